@@ -1,0 +1,5 @@
+add_subdirectory(support)
+add_subdirectory(capture)
+add_subdirectory(trace_text)
+add_subdirectory(decode)
+add_subdirectory(config)
