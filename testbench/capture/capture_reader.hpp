@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+namespace uenic::bench {
+
+struct CapturedFrame {
+  std::uint64_t number = 0;  ///< position in the file, from 1
+  std::int64_t time_ns = 0;  ///< since 1970; rebase it before converting to picoseconds
+  /// An Ethernet frame whatever the file's link type. Valid until the reader's next call.
+  std::span<const std::uint8_t> bytes;
+  std::size_t wire_length = 0;  ///< before the snap length cut it; at least bytes.size()
+};
+
+/// Streams the frames of a pcap or pcapng file, gzipped or not, in constant memory.
+/// Every failure is an InputError.
+class CaptureReader {
+ public:
+  /// `path` is a file, a FIFO, or "-" for standard input.
+  explicit CaptureReader(const std::string& path);
+  ~CaptureReader();
+  CaptureReader(const CaptureReader&) = delete;
+  CaptureReader& operator=(const CaptureReader&) = delete;
+
+  /// Nothing at the end of the capture, or where it was cut short.
+  std::optional<CapturedFrame> next();
+
+  /// Once next() has returned nothing: a line for the user if the capture was cut short.
+  [[nodiscard]] const std::optional<std::string>& warning() const { return warning_; }
+
+  /// The path, or "standard input", for messages.
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+ private:
+  struct Source;
+
+  std::string name_;
+  std::unique_ptr<Source> source_;  // null after the last frame
+  std::uint64_t frames_ = 0;
+  std::optional<std::string> warning_;
+};
+
+}  // namespace uenic::bench

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+
+namespace uenic::wire {
+
+inline constexpr std::uint8_t kNackTrimmed = 0x01;
+inline constexpr std::uint8_t kNackTrimmedLastHop = 0x02;
+inline constexpr std::uint8_t kNackTrimmedAck = 0x03;
+
+/// What a sender does about a NACK of an outstanding packet.
+enum class NackReaction : std::uint8_t {
+  kUnknown,  ///< an unassigned code, which changes nothing
+  kResend,
+  kRestart,  ///< renumber from the PSN in the NACK's payload and resend everything
+  kIgnore,   ///< the packet arrived; its response is not ready yet
+  kFail,     ///< the connection cannot go on
+};
+
+NackReaction nack_reaction(std::uint8_t nack_code);
+
+}  // namespace uenic::wire

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace uenic::wire {
+
+// Values of Pds::next_hdr: which semantic sublayer (SES) header follows.
+inline constexpr std::uint8_t kNextHdrNone = 0;
+inline constexpr std::uint8_t kNextHdrRequest = 3;
+inline constexpr std::uint8_t kNextHdrResponse = 4;
+inline constexpr std::uint8_t kNextHdrResponseWithData = 5;
+
+// Values of Ses::opcode in a request.
+inline constexpr std::uint8_t kSesNoOp = 0;
+inline constexpr std::uint8_t kSesWrite = 1;
+inline constexpr std::uint8_t kSesRead = 2;
+inline constexpr std::uint8_t kSesSend = 5;
+inline constexpr std::uint8_t kSesDatagramSend = 7;
+inline constexpr std::uint8_t kSesTaggedSend = 9;
+
+// Values of Ses::opcode in a response.
+inline constexpr std::uint8_t kSesDefaultResponse = 0;
+inline constexpr std::uint8_t kSesResponse = 1;
+inline constexpr std::uint8_t kSesResponseWithData = 2;
+inline constexpr std::uint8_t kSesNoResponseYet = 3;
+
+inline constexpr std::uint8_t kSesReturnOk = 1;
+
+/// A standard request, a response or a response with data, as Pds::next_hdr selects. A field that
+/// the header lacks is read as 0 and is not written.
+struct Ses {
+  // The first word.
+  std::uint8_t opcode = 0;
+  std::uint8_t version = 0;
+  bool delivery_complete = false;  ///< request
+  bool initiator_error = false;    ///< request
+  bool relative_address = false;   ///< request
+  bool header_data_valid = false;  ///< request
+  bool eom = false;                ///< request: the message's last packet
+  bool som = false;                ///< request: the message's first packet
+  std::uint8_t list = 0;           ///< responses
+  std::uint8_t return_code = 0;    ///< responses
+  std::uint16_t message_id = 0;
+
+  std::uint8_t ri_generation = 0;  ///< not in a response with data
+  std::uint32_t job_id = 0;
+
+  // Request.
+  std::uint16_t pid_on_fep = 0;
+  std::uint16_t resource_index = 0;
+  std::uint64_t buffer_offset = 0;
+  std::uint32_t initiator = 0;
+  std::uint64_t memory_key = 0;
+  std::uint64_t header_data = 0;  ///< with SOM
+  std::uint32_t request_length = 0;
+
+  // A request without SOM, and a response with data.
+  std::uint16_t payload_length = 0;
+  std::uint32_t message_offset = 0;
+
+  // Responses.
+  std::uint32_t modified_length = 0;
+  std::uint16_t read_request_message_id = 0;  ///< with data
+
+  friend bool operator==(const Ses&, const Ses&) = default;
+};
+
+inline constexpr std::size_t kSesFirstWordBytes = 4;
+
+/// The length of the three headers that Ses describes; 0 for any other `next_hdr`.
+std::size_t ses_header_bytes(std::uint8_t next_hdr);
+
+/// Reads the whole header if `bytes` holds it, else only the first word, which it must hold.
+Ses read_ses(std::uint8_t next_hdr, std::span<const std::uint8_t> bytes);
+
+/// `header` is zeroed and holds ses_header_bytes(), which is not 0.
+void write_ses(std::uint8_t next_hdr, const Ses& ses, std::span<std::uint8_t> header);
+
+}  // namespace uenic::wire
