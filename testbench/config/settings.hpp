@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace uenic::bench {
+
+/// Everything that `--set KEY=VALUE` can change. A key is its member's name without the unit.
+struct Settings {
+  struct Nic {
+    std::uint32_t line_rate_mbps = 400'000;
+    std::uint32_t mtu_bytes = 4096;
+    std::uint32_t clock_period_ps = 1000;  ///< Set as a frequency, by `nic.clock`.
+  } nic;
+
+  /// Parameters of the RTL.
+  struct Hardware {
+    std::uint32_t connections = 1024;
+    std::uint32_t window = 256;
+    std::uint32_t data_width = 512;
+    std::uint32_t packet_pool = 8192;
+  } hw;
+
+  struct CongestionControl {
+    bool enabled = true;  ///< `cc.algorithm` is `uec` rather than `none`.
+    std::uint32_t rtt_target_ns = 5000;
+    double decrease_factor = 2;
+    std::uint32_t min_rate_mbps = 1000;
+    std::uint32_t weight_cflag = 1;
+    std::uint32_t weight_rtt = 3;
+    std::uint32_t weight_npm = 2;
+    std::uint32_t increase_mbps = 4000;
+  } cc;
+
+  struct Retransmit {
+    std::uint32_t timeout_ns = 10'000;
+    std::uint32_t tick_ns = 1000;
+    std::uint32_t max_retries = 7;
+    double backoff = 2;
+    bool fast = true;
+  } retransmit;
+
+  struct Wire {
+    std::uint32_t udp_port = 4793;
+    std::uint32_t ip_protocol = 253;
+    bool crc = false;
+  } wire;
+};
+
+/// Applies one `KEY=VALUE`. Throws InputError for a bad key or value, and then changes nothing.
+void apply_setting(Settings& settings, std::string_view assignment);
+
+/// Throws InputError if two keys contradict each other. Call it after the last apply_setting().
+void validate(const Settings& settings);
+
+struct SettingText {
+  std::string key;
+  std::string value;
+};
+
+/// Every key with its value. Applying them all to any Settings makes it equal to this one.
+[[nodiscard]] std::vector<SettingText> list_settings(const Settings& settings);
+
+}  // namespace uenic::bench

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace uenic::bench {
+
+/// `word` as one argument of a POSIX shell command, quoted only if it has to be.
+[[nodiscard]] std::string shell_quote(std::string_view word);
+
+}  // namespace uenic::bench

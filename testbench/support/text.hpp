@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace uenic::bench {
+
+/// Without the ASCII white space at either end.
+[[nodiscard]] std::string_view trim(std::string_view text);
+
+/// Changes ASCII letters only.
+[[nodiscard]] std::string lower_case(std::string_view text);
+
+/// The user's text in quotes for a message: shortened, with control characters escaped.
+[[nodiscard]] std::string in_quotes(std::string_view text);
+
+/// The candidate that takes the fewest edits to reach; the first among equals.
+[[nodiscard]] std::string_view nearest(std::string_view word,
+                                       std::span<const std::string_view> candidates);
+
+}  // namespace uenic::bench
