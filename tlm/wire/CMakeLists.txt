@@ -1,0 +1,3 @@
+uenic_library(uenic_wire
+  SOURCES build.cpp checksum.cpp ip_address.cpp ip_layer.cpp nack_code.cpp parse.cpp pds.cpp ses.cpp
+  LINK Boost::headers)

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "tlm/wire/packet.hpp"
+
+// Everything below the transport: Ethernet, VLAN tags, IPv4 and IPv6.
+namespace uenic::wire {
+
+inline constexpr std::uint16_t kEtherTypeIpv4 = 0x0800;
+inline constexpr std::uint16_t kEtherTypeIpv6 = 0x86DD;
+inline constexpr std::size_t kEthernetHeaderBytes = 14;
+
+inline constexpr std::uint8_t kProtocolUdp = 17;
+inline constexpr std::size_t kUdpHeaderBytes = 8;
+inline constexpr std::size_t kEntropyHeaderBytes = 4;
+
+/// Where an IP packet lies in its frame. `payload` and `end` are what the headers claim: either can
+/// be beyond the frame, and `payload` beyond `end`.
+struct IpLayout {
+  bool is_v6 = false;
+  std::size_t begin = 0;
+  std::size_t payload = 0;  ///< after options and extension headers
+  std::size_t end = 0;
+  /// Nothing in an IPv4 fragment, or if the frame ends among the IPv6 extension headers.
+  std::optional<std::uint8_t> protocol;
+
+  /// The first byte of the source address, where the CRC trailer's coverage starts.
+  [[nodiscard]] std::size_t source_address() const { return begin + (is_v6 ? 8 : 12); }
+};
+
+/// Nothing unless the frame holds the fixed part of an IP header.
+std::optional<IpLayout> read_ip_layer(std::span<const std::uint8_t> frame, EthernetHeader& ethernet,
+                                      IpHeader& ip);
+
+/// Throws std::invalid_argument if no frame can hold these headers and `payload_bytes`.
+IpLayout plan_ip_layer(const EthernetHeader& ethernet, const IpHeader& ip, std::uint8_t protocol,
+                       std::size_t payload_bytes);
+
+/// `frame` is zeroed, and `layout` is the plan for the same headers.
+void write_ip_layer(const EthernetHeader& ethernet, const IpHeader& ip, const IpLayout& layout,
+                    std::span<std::uint8_t> frame);
+
+/// Sets DSCP and ECN, the length that `layout` gives, and the IPv4 checksum.
+void rewrite_ip_header(const IpHeader& ip, const IpLayout& layout, std::span<std::uint8_t> frame);
+
+}  // namespace uenic::wire
