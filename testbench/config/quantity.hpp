@@ -25,6 +25,9 @@ namespace uenic::bench {
 /// true/false, on/off, yes/no or 1/0.
 [[nodiscard]] bool parse_boolean(std::string_view text, std::string_view what);
 
+/// Whether `word` is a unit of time or size, for a reader that has split `2.5 us` in two.
+[[nodiscard]] bool is_time_or_size_unit(std::string_view word);
+
 // Each uses the largest unit that keeps the number whole, so that parsing gives the value back.
 [[nodiscard]] std::string format_time_ns(std::uint64_t ns);
 [[nodiscard]] std::string format_rate_mbps(std::uint64_t mbps);
