@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <span>
 
-// Big-endian field access for this folder's sources.
+// Big-endian access to header fields.
 namespace uenic::wire {
 
 using Bytes = std::span<std::uint8_t>;

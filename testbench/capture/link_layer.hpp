@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "testbench/capture/capture_reader.hpp"
+
+namespace uenic::bench {
+
+enum class LinkLayer : std::uint8_t { kEthernet, kCookedV1, kCookedV2, kRawIp, kLoopback };
+
+/// From libpcap's DLT number; nothing if that link type is not supported.
+std::optional<LinkLayer> link_layer_of(int dlt);
+
+/// Replaces the link header of `frame` by an Ethernet header with zero addresses, in `storage` if
+/// that takes a copy. A frame that ends inside its link header becomes empty.
+void convert_to_ethernet(LinkLayer link, CapturedFrame& frame, std::vector<std::uint8_t>& storage);
+
+}  // namespace uenic::bench
