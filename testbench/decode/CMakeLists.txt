@@ -1,0 +1,3 @@
+uenic_library(uenic_decode
+  SOURCES decode_printer.cpp frame_fields.cpp jsonl_line.cpp table_line.cpp
+  LINK uenic_wire fmt::fmt)

@@ -1,20 +1,16 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <cstdint>
 #include <ostream>
 #include <string>
 
+#include "testbench/decode/decode_options.hpp"
+#include "testbench/decode/table_line.hpp"
 #include "tlm/wire/parse.hpp"
 
 namespace uenic::bench {
-
-enum class DecodeFormat : std::uint8_t { kTable, kJsonl };
-
-struct DecodeOptions {
-  DecodeFormat format = DecodeFormat::kTable;
-  bool all_fields = false;  ///< also time, IP layer, entropy, the lesser PDS fields and SES
-  bool timestamps = false;  ///< show req_cc_state as the extension's tx_timestamp
-};
 
 struct DecodeCounts {
   std::uint64_t frames = 0;  ///< the sum of the next six
@@ -45,7 +41,8 @@ class DecodePrinter {
   DecodeOptions options_;
   DecodeCounts counts_;
   std::int64_t first_time_ns_ = 0;
-  bool heading_printed_ = false;
+  TableLayout table_;
+  fmt::memory_buffer line_;
 };
 
 }  // namespace uenic::bench

@@ -1,0 +1,118 @@
+#include "testbench/decode/frame_fields.hpp"
+
+namespace uenic::bench {
+namespace {
+
+void write_nscc_counts(FieldWriter& out, const wire::Pds& pds) {
+  out.number("service_time", pds.service_time);
+  out.number("rcvd_bytes", pds.rcvd_bytes);
+  out.number("ooo_count", pds.ooo_count);
+}
+
+void write_main_pds_fields(FieldWriter& out, const wire::Pds& pds) {
+  if (pds.is_control()) out.number("ctl_type", pds.next_hdr);
+  if (pds.is_request()) out.number("clear_psn_offset", pds.clear_psn_offset);
+  if (pds.is_nack()) out.number("nack_code", pds.nack_code);
+  if (pds.is_ack() && !pds.probe()) out.number("ack_psn_offset", pds.ack_psn_offset);
+  if (pds.has_sack()) {
+    out.number("sack_psn_offset", pds.sack_psn_offset);
+    out.hex64("sack_bitmap", pds.sack_bitmap);
+    out.number("cc_type", pds.cc_type);
+    out.number("mpr", pds.mpr);
+  }
+  if (pds.has_nscc_state() && !pds.has_extension()) write_nscc_counts(out, pds);
+  if (pds.has_credit_state()) out.number("ooo_count", pds.ooo_count);
+}
+
+void write_lesser_pds_fields(FieldWriter& out, const wire::Pds& pds, bool timestamps) {
+  if (pds.syn()) out.number("psn_offset", pds.psn_offset);
+  if (pds.is_cc_request() && !timestamps) {
+    out.number("ccc_id", pds.ccc_id());
+    out.number("credit_target", pds.credit_target());
+  }
+  if (pds.is_rudi()) out.number("pkt_id", pds.pkt_id);
+  if (pds.probe()) out.number("probe_opaque", static_cast<std::uint16_t>(pds.ack_psn_offset));
+  if (pds.has_extension()) write_nscc_counts(out, pds);
+  if (pds.has_nscc_state()) {
+    out.number("restore_cwnd", pds.restore_cwnd);
+    out.number("rcv_cwnd_pend", pds.rcv_cwnd_pend);
+  }
+  if (pds.has_credit_state()) out.number("credit", pds.credit());
+  if (pds.is_nack()) {
+    out.number("vendor_code", pds.vendor_code);
+    out.number("nack_payload", pds.payload);
+  }
+  if (pds.type == wire::PdsType::kNackCcx) out.number("nccx_type", pds.cc_type);
+  if (pds.is_control()) {
+    out.number("probe_opaque", pds.probe_opaque);
+    out.number("ctl_payload", pds.payload);
+  }
+}
+
+void write_ses_fields(FieldWriter& out, const wire::ParsedFrame& frame) {
+  if (frame.ses_extent == wire::SesExtent::kNone) return;
+  const wire::Ses& ses = frame.ses;
+  const bool is_request = frame.pds.next_hdr == wire::kNextHdrRequest;
+  out.number("ses_opcode", ses.opcode);
+  out.number("ses_message_id", ses.message_id);
+  if (is_request) {
+    out.number("ses_som", ses.som);
+    out.number("ses_eom", ses.eom);
+  } else {
+    out.number("ses_return_code", ses.return_code);
+  }
+  if (frame.ses_extent != wire::SesExtent::kWhole) return;
+
+  out.number("ses_job_id", ses.job_id);
+  if (is_request) {
+    out.hex64("ses_buffer_offset", ses.buffer_offset);
+    out.number("ses_request_length", ses.request_length);
+  } else {
+    out.number("ses_modified_length", ses.modified_length);
+  }
+  if (is_request ? !ses.som : frame.pds.next_hdr == wire::kNextHdrResponseWithData) {
+    out.number("ses_payload_length", ses.payload_length);
+    out.number("ses_message_offset", ses.message_offset);
+  }
+}
+
+void write_network_fields(FieldWriter& out, const wire::ParsedFrame& frame) {
+  out.number("ip_version", frame.ip.src.is_v6() ? 6 : 4);
+  out.number("vlan_tags", frame.ethernet.vlan_count);
+  out.number("dscp", frame.ip.dscp);
+  out.number("ecn", frame.ip.ecn);
+  if (wire::is_uet(frame.status)) out.number("entropy", frame.entropy);
+}
+
+}  // namespace
+
+void write_standard_fields(FieldWriter& out, const wire::ParsedFrame& frame,
+                           const DecodeOptions& options) {
+  if (frame.status == wire::FrameStatus::kRoce) {
+    out.number("bth_opcode", frame.bth.opcode);
+    out.number("dest_qp", frame.bth.dest_qp);
+  }
+  if (frame.status == wire::FrameStatus::kOk) {
+    write_main_pds_fields(out, frame.pds);
+    if (frame.crc_ok && (options.all_fields || !*frame.crc_ok)) out.number("crc_ok", *frame.crc_ok);
+    if (options.all_fields) {
+      write_lesser_pds_fields(out, frame.pds, options.timestamps);
+      write_ses_fields(out, frame);
+    }
+  }
+  if (options.all_fields) write_network_fields(out, frame);
+}
+
+bool has_extension_fields(const wire::Pds& pds, const DecodeOptions& options) {
+  return pds.has_extension() || (options.timestamps && pds.is_cc_request());
+}
+
+void write_extension_fields(FieldWriter& out, const wire::Pds& pds, const DecodeOptions& options) {
+  if (options.timestamps && pds.is_cc_request()) out.number("tx_timestamp", pds.req_cc_state);
+  if (!pds.has_extension()) return;
+  out.number("ce_count", pds.ce_count);
+  out.number("pkt_count", pds.pkt_count);
+  if (pds.echo_valid) out.number("rtt_echo", pds.rtt_echo);
+}
+
+}  // namespace uenic::bench
