@@ -1,0 +1,1 @@
+uenic_test(wire_test SOURCES frame_test.cpp header_test.cpp LINK uenic_wire)
