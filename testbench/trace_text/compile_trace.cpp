@@ -1,0 +1,125 @@
+#include "testbench/trace_text/compile_trace.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <iostream>
+#include <type_traits>
+
+#include "testbench/capture/capture_writer.hpp"
+#include "testbench/support/input_error.hpp"
+#include "testbench/support/output_file.hpp"
+#include "testbench/trace_text/conversation.hpp"
+#include "testbench/trace_text/parse_trace.hpp"
+
+namespace uenic::bench {
+namespace {
+
+namespace fs = std::filesystem;
+using trace::Conversation;
+using trace::Moment;
+
+constexpr std::size_t kMaxSourceMib = 64;
+// Time 0 is 2025-01-01 00:00 UTC: a date like a real capture's, and the same in every run.
+constexpr std::int64_t kEpochNs = 1'735'689'600'000'000'000;
+
+std::string read_text(std::istream& in, std::string_view name) {
+  std::string text;
+  std::array<char, 1 << 16> block{};
+  while (in.read(block.data(), block.size()) || in.gcount() > 0) {
+    const std::string_view bytes(block.data(), static_cast<std::size_t>(in.gcount()));
+    if (bytes.find('\0') != std::string_view::npos) {
+      throw InputError(fmt::format(
+          "{} is binary or UTF-16; save a text trace as UTF-8, and give a capture to replay",
+          name));
+    }
+    text += bytes;
+    if (text.size() > kMaxSourceMib << 20) {
+      throw InputError(fmt::format("{} is over {} MiB; split the trace", name, kMaxSourceMib));
+    }
+  }
+  if (!in.eof()) {
+    throw InputError(fmt::format("cannot read {}: {}; give the path of a .trace file", name,
+                                 std::strerror(errno)));
+  }
+  return text;
+}
+
+/// Frames at the same time keep the order of their lines.
+std::vector<Moment> in_time_order(const trace::Trace& trace) {
+  std::vector<Moment> moments;
+  for (const trace::Statement& statement : trace.statements) {
+    for (std::size_t i = 0; i < statement.frames; ++i) moments.push_back({&statement, i});
+  }
+  std::stable_sort(moments.begin(), moments.end(),
+                   [](const Moment& a, const Moment& b) { return a.time_ns() < b.time_ns(); });
+  return moments;
+}
+
+Conversation::Frame frame_on_wire(const Moment& moment, std::vector<Conversation>& conversations) {
+  const trace::Statement& statement = *moment.statement;
+  Conversation::Frame frame = std::visit(
+      [&]<typename Action>(const Action& action) {
+        if constexpr (std::is_same_v<Action, trace::Raw>) {
+          return action.bytes;
+        } else {
+          return conversations[statement.connection].frame(action, moment);
+        }
+      },
+      statement.action);
+  if (statement.cut_bytes >= frame.size()) {
+    throw InputError(fmt::format("cut leaves nothing of a {}-byte frame; lower it", frame.size()));
+  }
+  frame.resize(frame.size() - statement.cut_bytes);
+  return frame;
+}
+
+std::size_t write_capture(const trace::Trace& trace, std::string_view name, const fs::path& path) {
+  std::vector<Conversation> conversations;
+  conversations.reserve(trace.connections.size());
+  for (const trace::Connection& connection : trace.connections) {
+    conversations.emplace_back(connection, trace.clock_start_ns);
+  }
+  const std::vector<Moment> moments = in_time_order(trace);
+  CaptureWriter writer(path.string());
+  for (const Moment& moment : moments) {
+    Conversation::Frame frame;
+    try {
+      frame = frame_on_wire(moment, conversations);
+    } catch (const InputError& error) {
+      trace::throw_at(name, moment.statement->line, error);
+    }
+    const std::size_t captured = std::min(frame.size(), moment.statement->snap_bytes);
+    writer.write(kEpochNs + static_cast<std::int64_t>(moment.time_ns()),
+                 std::span(frame).first(captured), frame.size());
+  }
+  writer.close();
+  return moments.size();
+}
+
+}  // namespace
+
+std::size_t compile_trace(const fs::path& source_path, const fs::path& pcap_path) {
+  std::error_code absent;
+  if (fs::equivalent(source_path, pcap_path, absent)) {
+    throw InputError(fmt::format("the capture would replace its source, {}; give it another name",
+                                 source_path.string()));
+  }
+  const bool piped = source_path == "-";
+  const std::string name = piped ? "standard input" : source_path.string();
+  std::ifstream file;
+  if (!piped) file.open(source_path, std::ios::binary);
+  const trace::Trace trace = trace::parse_trace(read_text(piped ? std::cin : file, name), name);
+
+  if (pcap_path == "-") return write_capture(trace, name, pcap_path);
+  OutputFile output(pcap_path);
+  const std::size_t frames = write_capture(trace, name, output.working_path());
+  output.commit();
+  return frames;
+}
+
+}  // namespace uenic::bench

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+
+namespace uenic::bench {
+
+/// Compiles a text trace (docs/traces.md) to nanosecond pcap and returns the number of frames.
+/// Either path may be "-", for standard input or output. Throws InputError, naming the file and
+/// line, and then leaves no new file behind.
+std::size_t compile_trace(const std::filesystem::path& source_path,
+                          const std::filesystem::path& pcap_path);
+
+}  // namespace uenic::bench

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "testbench/trace_text/trace.hpp"
+
+namespace uenic::bench::trace {
+
+/// One frame of a statement.
+struct Moment {
+  const Statement* statement;
+  std::size_t index;
+
+  [[nodiscard]] std::uint64_t time_ns() const {
+    return statement->time_ns + index * statement->gap_ns;
+  }
+  [[nodiscard]] PacketNumber packet() const { return statement->packets[index]; }
+};
+
+/// Builds the frames of one connection, which it must be given in time order. It supplies what the
+/// text leaves out: PSNs, SYN, message headers, timestamps and echoes. Failures throw InputError.
+class Conversation {
+ public:
+  using Frame = std::vector<std::uint8_t>;
+
+  Conversation(const Connection& connection, std::uint32_t clock_start_ns)
+      : connection_(connection), clock_start_ns_(clock_start_ns), open_(connection.midstream) {}
+
+  Frame frame(const Send& send, const Moment& moment);
+  Frame frame(const Resend& resend, const Moment& moment);
+  Frame frame(const Close& close, const Moment& moment);
+  Frame frame(const Probe& probe, const Moment& moment);
+  Frame frame(const Ack& ack, const Moment& moment);
+  Frame frame(const Nack& nack, const Moment& moment);
+  Frame frame(const Reply& reply, const Moment& moment);
+
+ private:
+  struct SentPacket {
+    const Send* message = nullptr;  ///< null for a close
+    std::uint32_t position = 0;     ///< in its message
+    std::uint16_t message_id = 0;
+    std::uint32_t timestamp = 0;  ///< of its latest transmission
+  };
+
+  Frame transmit_new(const SentPacket& sent, const Moment& moment);
+  Frame transmit(PacketNumber number, std::uint8_t flags, const Moment& moment);
+  [[nodiscard]] wire::Packet outbound(PacketNumber number, std::uint8_t flags) const;
+  [[nodiscard]] wire::Packet inbound(wire::PdsType type, std::uint8_t flags) const;
+  void add_sack(const Ack& ack, const Moment& moment, PacketNumber cack, wire::Pds& pds) const;
+  void add_extension(const Ack& ack, PacketNumber number, wire::Pds& pds) const;
+
+  [[nodiscard]] bool was_sent(PacketNumber number) const;
+  [[nodiscard]] wire::Psn psn(PacketNumber number) const;
+  [[nodiscard]] std::uint32_t timestamp(std::uint64_t time_ns) const;
+
+  const Connection& connection_;
+  std::uint32_t clock_start_ns_;
+  bool open_;  ///< the peer's id is known, so requests go without SYN
+  std::vector<SentPacket> sent_;
+  PacketNumber cack_ = -1;
+  std::uint16_t message_id_ = 0;
+  const Statement* sending_ = nullptr;  ///< a send that has frames left
+};
+
+}  // namespace uenic::bench::trace

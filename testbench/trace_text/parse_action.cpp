@@ -1,0 +1,237 @@
+#include "testbench/trace_text/parse_action.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "testbench/config/quantity.hpp"
+#include "testbench/support/input_error.hpp"
+#include "testbench/support/text.hpp"
+#include "tlm/wire/nack_code.hpp"
+
+namespace uenic::bench::trace {
+namespace {
+
+constexpr std::size_t kNowhere = std::string_view::npos;
+constexpr std::uint64_t kDefaultPayloadBytes = 4096;
+constexpr std::uint64_t kMaxPayloadBytes = 16'383;  // the SES header's length has 14 bits
+constexpr std::uint64_t kServiceStepNs = 128;
+constexpr std::uint16_t kServiceOverflow = 0xFFFF;
+constexpr std::size_t kShortestPdsBytes = 4;
+
+PacketNumber parse_packet(std::string_view text, std::string_view what) {
+  const bool negative = text.starts_with('-');
+  const auto size =
+      static_cast<PacketNumber>(parse_within(text.substr(negative ? 1 : 0), what, 0, UINT32_MAX));
+  return negative ? -size : size;
+}
+
+/// Items between commas, each `N`, `FIRST..LAST` or `FIRST..LAST/STEP`.
+std::vector<PacketNumber> parse_packets(std::string_view text, std::string_view what,
+                                        std::size_t most) {
+  std::vector<PacketNumber> packets;
+  for (const std::string_view item : split_list(text)) {
+    const std::size_t dots = item.find("..");
+    const std::size_t slash = item.find('/', dots);
+    const PacketNumber first = parse_packet(item.substr(0, dots), what);
+    const PacketNumber last =
+        dots == kNowhere ? first : parse_packet(item.substr(0, slash).substr(dots + 2), what);
+    const auto step = static_cast<PacketNumber>(
+        slash == kNowhere ? 1 : parse_within(item.substr(slash + 1), "step", 1, UINT32_MAX));
+    if (last < first) {
+      throw InputError(
+          fmt::format("{}: {} runs backwards; write the lower end first", what, in_quotes(item)));
+    }
+    if (packets.size() + static_cast<std::size_t>((last - first) / step) >= most) {
+      throw InputError(
+          fmt::format("{}: the list names more than {} packets; shorten it", what, most));
+    }
+    for (PacketNumber packet = first; packet <= last; packet += step) packets.push_back(packet);
+  }
+  return packets;
+}
+
+void take_packets(Line& line, Statement& statement) {
+  statement.packets =
+      parse_packets(line.take_word("packet numbers, such as 3 or 0..7"), "packets", kMaxFrames);
+  statement.frames = statement.packets.size();
+}
+
+std::optional<PacketNumber> take_packet_option(Line& line, std::string_view name) {
+  const auto text = line.take_option(name);
+  if (!text) return std::nullopt;
+  return parse_packet(*text, name);
+}
+
+std::uint8_t take_reply_flags(Line& line) {
+  std::uint8_t flags = line.take_flag("marked") ? wire::kFlagMarked : 0;
+  if (line.take_flag("retx")) flags |= wire::kFlagRetx;
+  return flags;
+}
+
+std::uint16_t take_opaque(Line& line) {
+  return static_cast<std::uint16_t>(line.take_integer("opaque", 0, UINT16_MAX).value_or(0));
+}
+
+wire::PdsType take_ack_type(Line& line, const Connection& connection) {
+  const auto name = line.take_option("type").value_or(connection.standard ? "ack_cc" : "ack_ccx");
+  if (name == "ack") return wire::PdsType::kAck;
+  if (name == "ack_cc") return wire::PdsType::kAckCc;
+  if (name == "ack_ccx") return wire::PdsType::kAckCcx;
+  throw InputError(
+      fmt::format("type: {} is not an ACK type; use ack, ack_cc or ack_ccx", in_quotes(name)));
+}
+
+std::uint16_t take_service_time(Line& line) {
+  const std::string text = line.take_option("service").value_or("0");
+  if (text == "overflow") return kServiceOverflow;
+  const std::uint64_t ns = parse_time_ns(text, "service");
+  if (ns % kServiceStepNs != 0 || ns / kServiceStepNs >= kServiceOverflow) {
+    throw InputError(
+        fmt::format("service: {} does not fit the field; use a multiple of {}ns up to {}ns, or "
+                    "overflow",
+                    in_quotes(text), kServiceStepNs, kServiceStepNs * (kServiceOverflow - 1)));
+  }
+  return static_cast<std::uint16_t>(ns / kServiceStepNs);
+}
+
+void take_sack(Line& line, std::size_t frames, Ack& ack) {
+  if (const auto list = line.take_option("sack")) {
+    // The ACKs could not report more, and the bound keeps a short file from taking much memory.
+    ack.sack = parse_packets(*list, "sack", std::min(frames * kSackBits, kMaxFrames));
+    std::sort(ack.sack.begin(), ack.sack.end());
+  }
+  ack.sack_base = take_packet_option(line, "base");
+}
+
+void take_extension(Line& line, Ack& ack) {
+  const bool marked = (ack.flags & wire::kFlagMarked) != 0;
+  const std::string counts = line.take_option("ce").value_or(marked ? "1/1" : "0/1");
+  const std::size_t slash = counts.find('/');
+  if (slash == kNowhere) {
+    throw InputError(fmt::format("ce: {} has no denominator; write MARKED/ALL, such as ce=1/4",
+                                 in_quotes(counts)));
+  }
+  ack.ce_count = static_cast<std::uint8_t>(parse_within(counts.substr(0, slash), "ce", 0, 255));
+  ack.pkt_count = static_cast<std::uint8_t>(parse_within(counts.substr(slash + 1), "ce", 0, 255));
+
+  const auto echo = line.take_option("echo");
+  if (!echo) return;
+  ack.echo = *echo == "none" ? Ack::Echo::kNone : Ack::Echo::kGiven;
+  if (ack.echo == Ack::Echo::kGiven) ack.echo_time_ns = parse_trace_time_ns(*echo, "echo");
+}
+
+void parse_send(Line& line, const Connection& /*connection*/, Statement& statement) {
+  const std::uint64_t packets =
+      parse_within(line.take_word("the message's number of packets"), "packets", 1, kMaxFrames);
+  const std::uint64_t messages = line.take_integer("messages", 1, kMaxFrames).value_or(1);
+  const std::uint64_t skipped = line.take_integer("skip", 0, packets - 1).value_or(0);
+  const auto size = line.take_option("size");
+  const std::uint64_t bytes = size ? parse_size_bytes(*size, "size") : kDefaultPayloadBytes;
+  if (bytes > kMaxPayloadBytes) {
+    throw InputError(
+        fmt::format("size: {} bytes do not fit a packet; use at most {}", bytes, kMaxPayloadBytes));
+  }
+  if (packets * bytes > UINT32_MAX) {
+    throw InputError("the message is 4 GiB or more; lower its packets or size");
+  }
+  statement.frames = packets * messages - skipped;
+  statement.action = Send{.packets = static_cast<std::uint32_t>(packets),
+                          .payload_bytes = static_cast<std::uint32_t>(bytes),
+                          .skipped = static_cast<std::uint32_t>(skipped)};
+}
+
+void parse_resend(Line& line, const Connection& /*connection*/, Statement& statement) {
+  take_packets(line, statement);
+  statement.action = Resend{};
+}
+
+void parse_close(Line& /*line*/, const Connection& /*connection*/, Statement& statement) {
+  statement.action = Close{};
+}
+
+void parse_probe(Line& line, const Connection& /*connection*/, Statement& statement) {
+  statement.action = Probe{take_opaque(line)};
+}
+
+// An option that the ACK's type has no field for is not taken, and so is refused.
+void parse_ack(Line& line, const Connection& connection, Statement& statement) {
+  take_packets(line, statement);
+  Ack ack{.type = take_ack_type(line, connection), .flags = take_reply_flags(line)};
+  if (line.take_flag("probe")) {
+    ack.flags |= wire::kFlagProbe;
+    ack.probe_opaque = take_opaque(line);
+    ack.echo = Ack::Echo::kNone;
+  } else {
+    ack.cack = take_packet_option(line, "cack");
+  }
+  if (ack.type != wire::PdsType::kAck) {
+    take_sack(line, statement.frames, ack);
+    ack.service_time = take_service_time(line);
+  }
+  if (ack.type == wire::PdsType::kAckCcx) take_extension(line, ack);
+  statement.action = std::move(ack);
+}
+
+void parse_nack(Line& line, const Connection& /*connection*/, Statement& statement) {
+  take_packets(line, statement);
+  statement.action = Nack{.flags = take_reply_flags(line),
+                          .code = static_cast<std::uint8_t>(
+                              line.take_integer("code", 0, UINT8_MAX).value_or(wire::kNackTrimmed)),
+                          .payload = static_cast<std::uint32_t>(
+                              line.take_integer("payload", 0, UINT32_MAX).value_or(0))};
+}
+
+void parse_reply(Line& line, const Connection& /*connection*/, Statement& statement) {
+  Reply reply{line.take_hex()};
+  if (reply.bytes.size() < kShortestPdsBytes) {
+    throw InputError("a reply has at least 4 bytes; add some, or write the whole frame with raw");
+  }
+  statement.action = std::move(reply);
+}
+
+void parse_raw(Line& line, const Connection& /*connection*/, Statement& statement) {
+  Raw raw{line.take_hex()};
+  if (raw.bytes.empty()) throw InputError("the frame is empty; add its bytes in hexadecimal");
+  statement.action = std::move(raw);
+}
+
+struct Verb {
+  std::string_view name;
+  ActionParser parse;
+};
+
+constexpr auto kVerbs = std::to_array<Verb>({
+    {"send", parse_send},
+    {"resend", parse_resend},
+    {"close", parse_close},
+    {"probe", parse_probe},
+    {"ack", parse_ack},
+    {"nack", parse_nack},
+    {"reply", parse_reply},
+    {"raw", parse_raw},
+});
+
+}  // namespace
+
+std::uint64_t parse_trace_time_ns(std::string_view text, std::string_view what) {
+  const std::uint64_t ns = parse_time_ns(text, what);
+  if (ns > kMaxTimeNs) {
+    throw InputError(fmt::format("{}: {} is over 24 hours; count from the start of the trace", what,
+                                 in_quotes(text)));
+  }
+  return ns;
+}
+
+ActionParser action_parser(std::string_view verb) {
+  std::vector<std::string_view> names;
+  for (const Verb& known : kVerbs) {
+    if (known.name == verb) return known.parse;
+    names.push_back(known.name);
+  }
+  throw InputError(fmt::format("{} is not a verb; after the time comes one of {}", in_quotes(verb),
+                               fmt::join(names, ", ")));
+}
+
+}  // namespace uenic::bench::trace

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "testbench/support/input_error.hpp"
+#include "testbench/trace_text/trace.hpp"
+
+namespace uenic::bench::trace {
+
+/// `name` is what messages call the file. Throws InputError.
+Trace parse_trace(std::string_view text, std::string_view name);
+
+/// Throws `error` again with `NAME:LINE: ` in front.
+[[noreturn]] void throw_at(std::string_view name, std::size_t line, const InputError& error);
+
+}  // namespace uenic::bench::trace
