@@ -1,0 +1,118 @@
+// Reads the congestion signals out of an ACK: C-flag, CE-count, RTT sample and RTT-delta, and keeps
+// each connection's least and smoothed RTT. Latency is two cycles, at one event a cycle.
+module cflag_extractor #(
+  parameter int NumConnections = 1024
+) (
+  input  logic             clk_i,
+  input  logic             rst_ni,
+  input  logic [31:0]      clock_offset_ns_i,
+  input  logic [29:0]      rtt_target_ns_i,
+
+  input  logic             valid_i,
+  output logic             ready_o,
+  input  record_pkg::txn_t txn_i,
+
+  output logic             valid_o,
+  input  logic             ready_i,
+  output record_pkg::txn_t txn_o
+);
+  localparam int SlotWidth = $clog2(NumConnections);
+
+  assign ready_o = !valid_o || ready_i;
+
+  // Stage 1: the sample.
+  record_pkg::txn_t sample_q;
+  logic        sample_valid_q, is_ack, has_sent, has_rtt;
+  logic [31:0] sent_ns_q, arrival_ns_q;
+  logic [30:0] rtt_ns;
+
+  always_ff @(posedge clk_i) begin
+    if (ready_o && valid_i) begin
+      sample_q     <= txn_i;
+      sent_ns_q    <= txn_i.ev.has_echo ? wrap_pkg::minus(txn_i.ev.stamp_ns, clock_offset_ns_i)
+                                        : txn_i.pool.sent_ns;
+      // When the ACK would have come had the receiver answered at once.
+      arrival_ns_q <= wrap_pkg::minus(txn_i.ev.now_ns, {9'd0, txn_i.ev.service_time, 7'd0});
+    end
+  end
+
+  assign is_ack   = sample_q.ev.kind == record_pkg::EventAck && !sample_q.ev.probe &&
+                    sample_q.sack.verdict == record_pkg::VerdictAccepted;
+  // A stored send time is that of the latest copy, so the ACK must be known to answer that copy.
+  assign has_sent = sample_q.ev.has_echo ||
+                    (sample_q.sack.live && sample_q.pool.resends == {1'b0, sample_q.ev.retx});
+  assign rtt_ns   = 31'(wrap_pkg::minus(arrival_ns_q, sent_ns_q));
+  assign has_rtt  = is_ack && has_sent && sample_q.ev.service_time != '1 &&
+                    !wrap_pkg::is_before(arrival_ns_q, sent_ns_q);
+
+  // Stage 2: the connection's filters.
+  record_pkg::txn_t filter_q;
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) begin
+      sample_valid_q <= 1'b0;
+      valid_o        <= 1'b0;
+    end else if (ready_o) begin
+      sample_valid_q <= valid_i;
+      valid_o        <= sample_valid_q;
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (ready_o && sample_valid_q) begin
+      filter_q                  <= sample_q;
+      filter_q.signal.steers    <= has_rtt || (is_ack && sample_q.sack.live);
+      filter_q.signal.c_flag    <= sample_q.ev.c_flag;
+      filter_q.signal.ce_count  <= sample_q.ev.has_counts ? sample_q.ev.ce_count
+                                                          : 8'(sample_q.ev.c_flag);
+      filter_q.signal.pkt_count <= sample_q.ev.has_counts ? sample_q.ev.pkt_count : 8'd1;
+      filter_q.signal.has_rtt   <= has_rtt;
+      filter_q.signal.rtt_ns    <= {1'b0, rtt_ns};
+      filter_q.signal.sent_ns   <= sent_ns_q;
+    end
+  end
+
+  logic        sampled, sampled_d, is_open, unused_ready;
+  logic [30:0] min_ns, min_ns_d, smooth_ns, smooth_ns_d, sample_ns;
+  logic [31:0] error_ns;
+
+  assign is_open   = filter_q.ev.kind == record_pkg::EventOpen;
+  assign sample_ns = 31'(filter_q.signal.rtt_ns);
+  assign error_ns  = wrap_pkg::minus({1'b0, sample_ns}, {1'b0, smooth_ns});
+
+  always_comb begin
+    sampled_d   = sampled;
+    min_ns_d    = min_ns;
+    smooth_ns_d = smooth_ns;
+    if (is_open) begin
+      sampled_d   = 1'b0;
+      min_ns_d    = '0;
+      smooth_ns_d = {1'b0, rtt_target_ns_i};
+    end else if (filter_q.signal.has_rtt) begin
+      sampled_d   = 1'b1;
+      min_ns_d    = sampled && min_ns < sample_ns ? min_ns : sample_ns;
+      smooth_ns_d = sampled ? 31'(wrap_pkg::plus({1'b0, smooth_ns}, $signed(error_ns) >>> 3))
+                            : sample_ns;
+    end
+  end
+
+  state_ram #(.Depth(NumConnections), .Width(63)) u_state (
+    .clk_i, .rst_ni, .ready_o(unused_ready),
+    .read_i(ready_o && sample_valid_q), .read_addr_i(SlotWidth'(sample_q.lookup.slot)),
+    .read_data_o({sampled, min_ns, smooth_ns}),
+    .write_i(valid_o && ready_i && (is_open || filter_q.signal.has_rtt)),
+    .write_addr_i(SlotWidth'(filter_q.lookup.slot)),
+    .write_data_i({sampled_d, min_ns_d, smooth_ns_d})
+  );
+
+  always_comb begin
+    txn_o                      = filter_q;
+    txn_o.signal.delta_ns      = wrap_pkg::minus({1'b0, sample_ns}, {2'd0, rtt_target_ns_i});
+    txn_o.signal.sampled       = sampled_d;
+    txn_o.signal.min_rtt_ns    = {1'b0, min_ns_d};
+    txn_o.signal.smooth_rtt_ns = {1'b0, smooth_ns_d};
+    if (!filter_q.signal.has_rtt) begin
+      txn_o.signal.sent_ns = wrap_pkg::minus(filter_q.ev.now_ns, {1'b0, smooth_ns});
+    end
+  end
+endmodule

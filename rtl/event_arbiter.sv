@@ -1,0 +1,154 @@
+// Turns the inputs into one stream of events, whose order is the order of every state change.
+// Priority runs from frames over writes, sends and resends to walks, but a source that has waited
+// four cycles goes first, so that ACKs at full rate starve nothing. It adds no latency.
+module event_arbiter (
+  input  logic                          clk_i,
+  input  logic                          rst_ni,
+  input  logic [31:0]                   now_ns_i,
+
+  input  logic                          frame_valid_i,
+  output logic                          frame_ready_o,
+  input  record_pkg::ack_fields_t       frame_i,
+
+  input  logic                          write_valid_i,
+  output logic                          write_ready_o,
+  input  logic                          write_quiesce_i,  // wait for an empty pipeline
+  input  logic [csr_pkg::AddrWidth-1:0] write_addr_i,
+  input  logic [31:0]                   write_data_i,
+  input  logic [31:0]                   start_psn_i,
+
+  input  logic                          send_valid_i,
+  output logic                          send_ready_o,
+  input  logic [13:0]                   send_slot_i,
+  input  logic [31:0]                   send_psn_i,
+  input  logic                          send_som_i,
+  input  logic                          send_retx_i,
+
+  input  logic                          resend_valid_i,
+  output logic                          resend_ready_o,
+  input  record_pkg::event_t            resend_i,
+
+  input  logic                          walk_valid_i,
+  output logic                          walk_ready_o,
+  input  logic                          walk_urgent_i,  // otherwise it takes idle cycles only
+  input  record_pkg::event_t            walk_i,
+
+  output logic                          valid_o,
+  input  logic                          ready_i,
+  output record_pkg::event_t            event_o,
+  input  logic                          retire_i,  // an event leaves the pipeline
+  output logic                          empty_o
+);
+  localparam int NumSources = 5;
+  localparam int Frame = 0, Write = 1, Send = 2, Resend = 3, Walk = 4;
+
+  function automatic logic is_resend_code(input logic [7:0] code);
+    is_resend_code = (code >= 8'h01 && code <= 8'h0B) || code == 8'h0D || code == 8'h12 ||
+                     code == 8'h14 || code == 8'h1A || code == 8'hFD || code == 8'hFE;
+  endfunction
+
+  function automatic logic is_fatal_code(input logic [7:0] code);
+    is_fatal_code = (code >= 8'h0E && code <= 8'h11) || code == 8'h13 || code == 8'h15 ||
+                    code == 8'h16 || code == 8'h19 || code == 8'hFF;
+  endfunction
+
+  logic [NumSources-1:0] request, may_starve, starved, contest, grant;
+  logic [4:0]            in_flight_q;
+
+  assign empty_o    = in_flight_q == '0;
+  assign may_starve = {walk_urgent_i, 4'b1110};
+  assign request    = write_valid_i && write_quiesce_i
+                    ? {3'b000, empty_o, 1'b0}
+                    : {walk_valid_i, resend_valid_i, send_valid_i, write_valid_i, frame_valid_i};
+  assign contest    = |(request & starved) ? request & starved : request;
+  assign grant      = contest & -contest;
+  assign valid_o    = |request;
+  assign {walk_ready_o, resend_ready_o, send_ready_o, write_ready_o, frame_ready_o} =
+      ready_i ? grant : '0;
+
+  for (genvar source = 0; source < NumSources; source++) begin : gen_wait
+    logic [2:0] waited_q;
+    assign starved[source] = waited_q[2];
+    always_ff @(posedge clk_i or negedge rst_ni) begin
+      if (!rst_ni) begin
+        waited_q <= '0;
+      end else if (ready_i && request[source]) begin
+        if (grant[source] || !may_starve[source]) waited_q <= '0;
+        else if (!waited_q[2])                    waited_q <= waited_q + 1'b1;
+      end
+    end
+  end
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) in_flight_q <= '0;
+    else         in_flight_q <= in_flight_q + 5'(valid_o && ready_i) - 5'(retire_i);
+  end
+
+  record_pkg::event_t frame_event, write_event, send_event;
+  logic has_extension, unused_fields;
+
+  assign has_extension = frame_i.cc_type == 4'd14 && frame_i.ext_version == 4'd1;
+  assign unused_fields = ^frame_i;
+
+  always_comb begin
+    frame_event        = '0;
+    frame_event.kind   = record_pkg::EventFrame;
+    frame_event.frame  = frame_i.verdict;
+    frame_event.pdcid  = frame_i.dpdcid;
+    frame_event.psn    = frame_i.psn;
+    frame_event.c_flag = frame_i.flags[5];
+    frame_event.retx   = frame_i.flags[4];
+    if (frame_i.verdict == record_pkg::FrameAck) frame_event.kind = record_pkg::EventAck;
+    if (frame_i.verdict == record_pkg::FrameNack) frame_event.kind = record_pkg::EventNack;
+    if (frame_i.pds_type == 5'd10 || frame_i.pds_type == 5'd12) frame_event.rudi = frame_i.flags[3];
+    else frame_event.probe = frame_i.flags[3];
+    if (!frame_i.flags[3]) frame_event.ack_offset = frame_i.ack_psn_offset;
+    frame_event.sack_offset = frame_i.sack_psn_offset;
+    frame_event.sack_bitmap = frame_i.sack_bitmap;
+    if (has_extension || (frame_i.pds_type == 5'd8 && frame_i.cc_type == '0)) begin
+      frame_event.service_time = frame_i.service_time;
+    end
+    if (has_extension) begin
+      frame_event.has_counts = 1'b1;
+      frame_event.ce_count   = frame_i.ce_count;
+      frame_event.pkt_count  = frame_i.pkt_count;
+      frame_event.has_echo   = frame_i.echo_valid;
+      frame_event.stamp_ns   = frame_i.rtt_echo;
+    end
+    if (is_resend_code(frame_i.nack_code)) frame_event.action = record_pkg::NackResend;
+    if (is_fatal_code(frame_i.nack_code))  frame_event.action = record_pkg::NackFail;
+    if (frame_i.nack_code == 8'h17)        frame_event.action = record_pkg::NackRestart;
+  end
+
+  always_comb begin
+    write_event         = '0;
+    write_event.kind    = record_pkg::EventWrite;
+    write_event.address = write_addr_i;
+    write_event.data    = write_data_i;
+    if (csr_pkg::is_conn_open(write_addr_i)) begin
+      write_event.kind = record_pkg::EventOpen;
+      write_event.slot = write_data_i[csr_pkg::ConnOpenSlotLsb+:14];
+      write_event.psn  = start_psn_i;
+    end
+    if (csr_pkg::is_conn_close(write_addr_i)) begin
+      write_event.kind = record_pkg::EventClose;
+      write_event.slot = write_data_i[13:0];
+    end
+  end
+
+  always_comb begin
+    send_event      = '0;
+    send_event.kind = record_pkg::EventSend;
+    send_event.slot = send_slot_i;
+    send_event.psn  = send_psn_i;
+    send_event.som  = send_som_i;
+    send_event.retx = send_retx_i;
+  end
+
+  always_comb begin
+    event_o = (grant[Frame] ? frame_event : '0) | (grant[Write] ? write_event : '0) |
+              (grant[Send] ? send_event : '0) | (grant[Resend] ? resend_i : '0) |
+              (grant[Walk] ? walk_i : '0);
+    event_o.now_ns = now_ns_i;
+  end
+endmodule

@@ -1,0 +1,258 @@
+// The decisions of retransmit_timers. A message's timer lives in the pool entry of its oldest
+// unacknowledged packet, so progress clears the backoff by moving on to another entry.
+// Latency is three cycles, at one event a cycle.
+module loss_detector #(
+  parameter int NumConnections = 1024,
+  parameter int PoolPackets    = 8192
+) (
+  input  logic             clk_i,
+  input  logic             rst_ni,
+  input  logic [7:0]       max_retries_i,
+  input  logic             fast_i,
+  input  logic [1:0]       reorder_shift_i,
+
+  input  logic             valid_i,
+  output logic             ready_o,
+  input  record_pkg::txn_t txn_i,
+
+  output logic             valid_o,
+  input  logic             ready_i,
+  output record_pkg::txn_t txn_o
+);
+  localparam int SlotWidth  = $clog2(NumConnections);
+  localparam int IndexWidth = $clog2(PoolPackets);
+
+  typedef struct packed {
+    logic        failed;
+    logic        armed;        // these two outlive a connection, as the queues that they mirror do
+    logic        walk_queued;
+    logic [31:0] newest_sent_ns;
+    logic [31:0] progress_ns;
+    logic [31:0] base_moved_ns;
+  } connection_t;
+
+  typedef struct packed {
+    logic        running;
+    logic [31:0] started_ns;
+    logic [7:0]  retries;
+  } timer_t;
+
+  logic advance, cleared, accept, update_valid_q, deadline_valid_q;
+
+  assign advance = !valid_o || ready_i;
+  assign ready_o = advance && cleared;
+  assign accept  = valid_i && ready_o;
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) begin
+      update_valid_q   <= 1'b0;
+      deadline_valid_q <= 1'b0;
+      valid_o          <= 1'b0;
+    end else if (advance) begin
+      update_valid_q   <= accept;
+      deadline_valid_q <= update_valid_q;
+      valid_o          <= deadline_valid_q;
+    end
+  end
+
+  // Stage 1: the connection's state and one message's timer.
+  record_pkg::txn_t      update_q;
+  logic [IndexWidth-1:0] index, index_q;
+  logic                  has_holes_q;
+
+  assign index = txn_i.ev.kind == record_pkg::EventAck ? IndexWidth'(txn_i.pool.oldest_index)
+                                                       : IndexWidth'(txn_i.pool.index);
+
+  always_ff @(posedge clk_i) begin
+    if (accept) begin
+      update_q    <= txn_i;
+      index_q     <= index;
+      has_holes_q <= txn_i.sack.outstanding > txn_i.sack.used - txn_i.sack.acked_span;
+    end
+  end
+
+  connection_t connection, connection_d;
+  timer_t      timer, timer_d;
+  record_pkg::timer_result_t result;
+  logic [31:0] now_ns;
+  logic        updating, accepted, is_ack, is_step, progress, touches, expires, unused_ready;
+
+  assign updating = advance && update_valid_q;
+  assign now_ns   = update_q.ev.now_ns;
+  assign accepted = update_q.sack.verdict == record_pkg::VerdictAccepted;
+  assign is_ack   = accepted && update_q.ev.kind == record_pkg::EventAck;
+  assign is_step  = update_q.ev.kind == record_pkg::EventStep;
+  assign progress = is_ack && update_q.sack.newly_acked != '0;
+  assign touches  = (progress && update_q.sack.has_oldest) ||
+                    (is_step && update_q.sack.pending && update_q.sack.oldest_is_target);
+  assign expires  = update_q.pool.resend && update_q.ev.expiry && !connection.failed;
+
+  state_ram #(.Depth(NumConnections), .Width(99), .Clear(1'b1)) u_connections (
+    .clk_i, .rst_ni, .ready_o(cleared),
+    .read_i(accept), .read_addr_i(SlotWidth'(txn_i.lookup.slot)), .read_data_o(connection),
+    .write_i(updating && accepted), .write_addr_i(SlotWidth'(update_q.lookup.slot)),
+    .write_data_i(connection_d)
+  );
+
+  state_ram #(.Depth(PoolPackets), .Width(41)) u_timers (
+    .clk_i, .rst_ni, .ready_o(unused_ready),
+    .read_i(accept), .read_addr_i(index), .read_data_o(timer),
+    .write_i(updating && result.has_timer), .write_addr_i(index_q), .write_data_i(timer_d)
+  );
+
+  always_comb begin
+    connection_d = connection;
+    timer_d      = timer;
+    result       = '0;
+
+    if (progress) connection_d.progress_ns = now_ns;
+    if (update_q.sack.base_moved) connection_d.base_moved_ns = now_ns;
+    if (update_q.signal.has_rtt &&
+        wrap_pkg::is_before(connection.newest_sent_ns, update_q.signal.sent_ns)) begin
+      connection_d.newest_sent_ns = update_q.signal.sent_ns;
+    end
+    result.queue_walk = is_ack && fast_i && has_holes_q && !connection.failed &&
+                        !connection.walk_queued;
+    if (result.queue_walk) connection_d.walk_queued = 1'b1;
+    if (is_step && update_q.ev.first && !update_q.ev.timed) connection_d.walk_queued = 1'b0;
+
+    // An ACK reaches one timer. Any other whose packet it made the oldest starts when it is next
+    // touched, from the latest time at which that can have happened.
+    if (touches && !timer.running) begin
+      timer_d.running    = 1'b1;
+      timer_d.started_ns = update_q.sack.oldest_is_base ? connection_d.base_moved_ns
+                                                        : connection_d.progress_ns;
+    end
+
+    if (update_q.sack.fresh) begin
+      timer_d.running    = update_q.sack.oldest_is_target;
+      timer_d.started_ns = now_ns;
+      timer_d.retries    = '0;
+      result.arm         = !connection.armed && !connection.failed;
+      // After a long silence the old value could wrap into the future.
+      if (update_q.sack.outstanding == 12'd1) connection_d.newest_sent_ns = now_ns;
+    end
+    if (update_q.ev.kind == record_pkg::EventWalkEnd && update_q.ev.timed) begin
+      connection_d.armed = 1'b0;
+      result.arm         = update_q.sack.has_oldest && !connection.failed;
+    end
+    if (result.arm) connection_d.armed = 1'b1;
+
+    if (expires) begin
+      timer_d.started_ns = now_ns;
+      if (timer.retries >= max_retries_i) result.error = record_pkg::ErrorRetryLimit;
+      else timer_d.retries = timer.retries + 1'b1;
+    end
+    if (accepted && update_q.ev.kind == record_pkg::EventNack && !connection.failed) begin
+      if (update_q.ev.action == record_pkg::NackRestart) result.error = record_pkg::ErrorNackRestart;
+      if (update_q.ev.action == record_pkg::NackFail) result.error = record_pkg::ErrorNackFatal;
+    end
+    if (result.error != record_pkg::ErrorNone) connection_d.failed = 1'b1;
+    if (update_q.pool.resend && !connection_d.failed) begin
+      result.resend = update_q.ev.kind == record_pkg::EventNack ? record_pkg::CauseNack
+                                                                : update_q.ev.cause;
+    end
+    if (update_q.ev.kind == record_pkg::EventOpen) connection_d.failed = 1'b0;
+
+    result.has_timer      = touches || expires || update_q.sack.fresh;
+    result.running        = timer_d.running;
+    result.started_ns     = timer_d.started_ns;
+    result.retries        = timer_d.retries;
+    result.failed         = connection_d.failed;
+    result.armed          = connection_d.armed;
+    result.walk_queued    = connection_d.walk_queued;
+    result.newest_sent_ns = connection_d.newest_sent_ns;
+    result.progress_ns    = connection_d.progress_ns;
+    result.base_moved_ns  = connection_d.base_moved_ns;
+  end
+
+  // Stage 2: the timer's deadline, and how long before the newest sample the target left.
+  record_pkg::txn_t deadline_q;
+  logic [29:0] timeouts[16];
+  logic [17:0] address;
+  logic [31:0] start_ns;
+  logic [3:0]  backoff;
+
+  assign address = deadline_q.ev.address;
+
+  always_comb begin
+    start_ns = deadline_q.pool.sent_ns;
+    backoff  = deadline_q.timer.retries > 8'd15 ? 4'd15 : 4'(deadline_q.timer.retries);
+    if (wrap_pkg::is_within(deadline_q.timer.started_ns, deadline_q.pool.sent_ns,
+                            deadline_q.ev.now_ns)) begin
+      start_ns = deadline_q.timer.started_ns;
+    end
+    // No timer that starts or restarts after a walk began can end before this.
+    if (deadline_q.ev.kind == record_pkg::EventWalkEnd) begin
+      start_ns = deadline_q.ev.stamp_ns;
+      backoff  = '0;
+    end
+  end
+
+  // Stage 3: the verdict on a step, and what a walk remembers between steps.
+  record_pkg::txn_t decide_q;
+  logic [31:0] deadline_ns_q, overtaken_ns_q, wake_ns_q;
+  logic [13:0] walk_slot_q;
+  logic        has_wake_q, expired_q, holes_only_q;
+  logic        is_live_step, is_timer, expired, earlier, lost;
+
+  always_ff @(posedge clk_i) begin
+    if (updating) begin
+      deadline_q       <= update_q;
+      deadline_q.timer <= result;
+    end
+    if (advance && deadline_valid_q) begin
+      decide_q       <= deadline_q;
+      deadline_ns_q  <= wrap_pkg::plus(start_ns, {2'd0, timeouts[backoff]});
+      overtaken_ns_q <= wrap_pkg::minus(deadline_q.timer.newest_sent_ns, deadline_q.pool.sent_ns);
+      if (csr_pkg::is_timeout(address)) timeouts[address[5:2]] <= 30'(deadline_q.ev.data);
+    end
+  end
+
+  assign is_live_step = decide_q.ev.kind == record_pkg::EventStep && decide_q.sack.pending &&
+                        !decide_q.timer.failed;
+  assign is_timer     = is_live_step && decide_q.ev.timed && decide_q.sack.oldest_is_target;
+  assign expired      = !wrap_pkg::is_before(decide_q.ev.stamp_ns, deadline_ns_q);
+  assign earlier      = !has_wake_q || wrap_pkg::is_before(deadline_ns_q, wake_ns_q);
+  assign lost         = decide_q.sack.is_hole && !overtaken_ns_q[31] &&
+                        overtaken_ns_q > decide_q.signal.min_rtt_ns >> reorder_shift_i;
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) begin
+      has_wake_q <= 1'b0;
+      expired_q  <= 1'b0;
+    end else if (valid_o && ready_i) begin
+      if (is_timer) begin
+        has_wake_q <= has_wake_q || !expired;
+        expired_q  <= expired;
+      end else if (decide_q.ev.kind == record_pkg::EventWalkEnd) begin
+        has_wake_q <= 1'b0;
+        expired_q  <= 1'b0;
+      end else if (decide_q.ev.kind == record_pkg::EventOpen &&
+                   decide_q.lookup.slot == walk_slot_q) begin
+        expired_q <= 1'b0;
+      end
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (valid_o && ready_i && is_timer) begin
+      walk_slot_q  <= decide_q.lookup.slot;
+      holes_only_q <= decide_q.sack.is_hole;
+      if (!expired && earlier) wake_ns_q <= deadline_ns_q;
+    end
+  end
+
+  always_comb begin
+    txn_o               = decide_q;
+    txn_o.timer.expiry  = is_timer && expired;
+    txn_o.timer.wake_ns = decide_q.ev.kind == record_pkg::EventWalkEnd && !earlier ? wake_ns_q
+                                                                                   : deadline_ns_q;
+    if (is_live_step && !decide_q.ev.timed) begin
+      if (lost) txn_o.timer.propose = record_pkg::CauseSack;
+    end else if (is_timer ? expired
+                          : is_live_step && expired_q && (!holes_only_q || decide_q.sack.is_hole)) begin
+      txn_o.timer.propose = record_pkg::CauseTimeout;
+    end
+  end
+endmodule

@@ -1,0 +1,196 @@
+// The first stage of sack_bitmap: where a connection's window lies, whether an event fits it, and
+// how many pages of the packet pool it holds. The outputs describe the event loaded one advance ago.
+module psn_window #(
+  parameter int NumConnections = 1024,
+  parameter int Window         = 256,
+  parameter int PoolPackets    = 8192
+) (
+  input  logic                    clk_i,
+  input  logic                    rst_ni,
+  output logic                    cleared_o,
+
+  input  logic                    advance_i,
+  input  logic                    valid_i,
+  input  record_pkg::txn_t        txn_i,
+
+  output logic                    valid_o,
+  output record_pkg::txn_t        txn_o,
+  // Distances from the window's base before the event.
+  output logic [$clog2(Window):0] target_ahead_o,  // if the target is live
+  output logic [17:0]             sack_ahead_o,    // signed
+  output logic [$clog2(Window):0] retired_o,       // how far the base moves
+  output logic [15:0]             cack_lag_o       // from the latest cack_psn to the new base - 1
+);
+  localparam int SlotWidth  = $clog2(NumConnections);
+  localparam int CountWidth = $clog2(Window) + 1;
+  localparam int FreeWidth  = $clog2(PoolPackets / 8) + 1;
+
+  typedef struct packed {
+    logic                  is_open;
+    logic [31:0]           base_psn;
+    logic [CountWidth-1:0] used;
+    logic [CountWidth-1:0] head_pos;  // 0 while the window is empty
+    logic [15:0]           history;   // packets sent before the base; saturates
+    logic [15:0]           cack_lag;  // not 0 only while a mid-stream open awaits older ACKs
+  } state_t;
+
+  record_pkg::txn_t txn_q;
+  logic [31:0] target_psn_q, input_psn;
+  logic [17:0] sack_base_q;
+  logic [15:0] ack_offset, sack_offset;
+
+  assign input_psn   = txn_i.ev.psn;
+  assign ack_offset  = txn_i.ev.ack_offset;
+  assign sack_offset = txn_i.ev.sack_offset;
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni)        valid_o <= 1'b0;
+    else if (advance_i) valid_o <= valid_i;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (advance_i && valid_i) begin
+      txn_q        <= txn_i;
+      target_psn_q <= wrap_pkg::plus(input_psn, {{16{ack_offset[15]}}, ack_offset});
+      sack_base_q  <= input_psn[17:0] + {{2{sack_offset[15]}}, sack_offset};
+    end
+  end
+
+  state_t state, state_d;
+  record_pkg::sack_result_t result;
+
+  state_ram #(.Depth(NumConnections), .Width(65 + 2 * CountWidth), .Clear(1'b1)) u_state (
+    .clk_i, .rst_ni, .ready_o(cleared_o),
+    .read_i(advance_i && valid_i), .read_addr_i(SlotWidth'(txn_i.lookup.slot)), .read_data_o(state),
+    .write_i(advance_i && valid_o && result.verdict == record_pkg::VerdictAccepted),
+    .write_addr_i(SlotWidth'(txn_q.lookup.slot)), .write_data_i(state_d)
+  );
+
+  // Pages are counted one event late, which keeps the sum out of the loop through the state.
+  logic [FreeWidth-1:0] free_pages_q, free_pages;
+  logic [8:0]           freed_q;
+  logic                 taken_q;
+
+  assign free_pages = free_pages_q + FreeWidth'(freed_q) - FreeWidth'(taken_q);
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) begin
+      free_pages_q <= FreeWidth'(PoolPackets / 8);
+      freed_q      <= '0;
+      taken_q      <= 1'b0;
+    end else if (advance_i && valid_o) begin
+      free_pages_q <= free_pages;
+      freed_q      <= result.freed_pages;
+      taken_q      <= result.take_page;
+    end
+  end
+
+  // An offset has 16 bits, so 18 hold the distance of all that an ACK near the window names.
+  logic [31:0] distance;
+  logic [17:0] psn_ahead, target_ahead, used, earliest;
+  logic        is_near, psn_sent, target_sent, in_window, is_next, starts_page;
+
+  assign distance     = wrap_pkg::minus(txn_q.ev.psn, state.base_psn);
+  assign is_near      = distance[31:16] == '0 || distance[31:16] == '1;
+  assign psn_ahead    = distance[17:0];
+  assign target_ahead = txn_q.ev.first ? '0 : target_psn_q[17:0] - 18'(state.base_psn);
+  assign sack_ahead_o = sack_base_q - 18'(state.base_psn);
+  assign used         = 18'(state.used);
+  assign earliest     = {2'b11, ~state.history};  // what cack_psn is before the first packet arrives
+  assign psn_sent     = is_near && (psn_ahead[17] ? psn_ahead >= earliest : psn_ahead < used);
+  assign target_sent  = target_ahead[17] ? target_ahead >= earliest : target_ahead < used;
+  assign in_window    = (is_near || txn_q.ev.first) && target_ahead < used;
+  assign is_next      = is_near && psn_ahead == used;
+  assign starts_page  = 3'(state.head_pos + state.used) == '0;
+
+  record_pkg::verdict_e verdict;
+
+  always_comb begin
+    verdict = record_pkg::VerdictAccepted;
+    case (txn_q.ev.kind)
+      record_pkg::EventFrame, record_pkg::EventWrite: verdict = record_pkg::VerdictNone;
+      record_pkg::EventAck, record_pkg::EventNack, record_pkg::EventClose,
+      record_pkg::EventSend: begin
+        if (!txn_q.lookup.found || !state.is_open) begin
+          verdict = record_pkg::VerdictUnknownConnection;
+        end else if (txn_q.ev.kind == record_pkg::EventAck) begin
+          if (!psn_sent || !target_sent) verdict = record_pkg::VerdictNeverSent;
+        end else if (txn_q.ev.kind == record_pkg::EventSend && !in_window) begin
+          if (!is_next)                               verdict = record_pkg::VerdictOutOfSequence;
+          else if (state.used == CountWidth'(Window)) verdict = record_pkg::VerdictWindowFull;
+          else if (starts_page && free_pages == '0)   verdict = record_pkg::VerdictPoolEmpty;
+        end
+      end
+      default: ;
+    endcase
+  end
+
+  logic                  accepted, is_ack, resets, fresh, moves, drains;
+  logic [CountWidth-1:0] cack_retires;
+  logic [CountWidth:0]   held_end, moved_end;  // from the start of the base's page
+  logic [16:0]           history;
+
+  assign accepted     = verdict == record_pkg::VerdictAccepted;
+  assign is_ack       = txn_q.ev.kind == record_pkg::EventAck;
+  assign resets       = txn_q.ev.kind == record_pkg::EventOpen ||
+                        txn_q.ev.kind == record_pkg::EventClose;
+  assign fresh        = txn_q.ev.kind == record_pkg::EventSend && is_next;
+  assign moves        = is_ack && !psn_ahead[17];
+  assign cack_retires = CountWidth'(psn_ahead) + 1'b1;
+  assign drains       = resets || (moves && CountWidth'(psn_ahead) == state.used - 1'b1);
+  assign held_end     = (CountWidth + 1)'(3'(state.head_pos)) + (CountWidth + 1)'(state.used) +
+                        (CountWidth + 1)'(7);
+  assign moved_end    = (CountWidth + 1)'(3'(state.head_pos)) + (CountWidth + 1)'(cack_retires);
+  assign history      = 17'(state.history) + 17'(cack_retires);
+
+  always_comb begin
+    state_d = state;
+    if (fresh) state_d.used = state.used + 1'b1;
+    if (moves) begin
+      state_d.base_psn = wrap_pkg::plus(txn_q.ev.psn, 32'd1);
+      state_d.used     = state.used - cack_retires;
+      state_d.head_pos = state.head_pos + cack_retires;
+      state_d.history  = history[16] ? '1 : history[15:0];
+      state_d.cack_lag = '0;
+    end else if (is_ack && ~psn_ahead[15:0] < state.cack_lag) begin
+      state_d.cack_lag = ~psn_ahead[15:0];
+    end
+    if (drains) begin
+      state_d.used     = '0;
+      state_d.head_pos = '0;
+    end
+    if (resets) begin
+      state_d.is_open  = txn_q.ev.kind == record_pkg::EventOpen;
+      state_d.base_psn = txn_q.ev.psn;
+      state_d.history  = 16'(txn_q.ev.data >> csr_pkg::ConnOpenHistoryLsb);
+      state_d.cack_lag = 16'(txn_q.ev.data >> csr_pkg::ConnOpenHistoryLsb);
+    end
+  end
+
+  always_comb begin
+    result            = '0;
+    result.verdict    = verdict;
+    result.psn        = txn_q.ev.first ? state.base_psn : target_psn_q;
+    result.live       = accepted && !resets && txn_q.ev.kind != record_pkg::EventWalkEnd &&
+                        !txn_q.ev.probe && (in_window || fresh);
+    result.fresh      = accepted && fresh;
+    result.was_empty  = state.used == '0;
+    result.base_moved = accepted && moves;
+    result.base_psn   = state_d.base_psn;
+    result.used       = 12'(state_d.used);
+    result.pos        = 12'(CountWidth'(state.head_pos + CountWidth'(target_ahead)));
+    result.head_pos   = 12'(state.head_pos);
+    result.take_page  = accepted && fresh && starts_page;
+    if (accepted && drains)     result.freed_pages = 9'(held_end >> 3);
+    else if (accepted && moves) result.freed_pages = 9'(moved_end >> 3);
+  end
+
+  assign target_ahead_o = CountWidth'(target_ahead);
+  assign retired_o      = moves ? cack_retires : '0;
+  assign cack_lag_o     = state_d.cack_lag;
+
+  always_comb begin
+    txn_o      = txn_q;
+    txn_o.sack = result;
+  end
+endmodule

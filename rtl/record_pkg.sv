@@ -1,0 +1,238 @@
+// Generated from rtl/records.toml by tools/generate.py. Do not edit.
+package record_pkg;
+
+  // What ack_parser made of a frame.
+  typedef enum logic [2:0] {
+    FrameOther,  // not UET, or UET but neither an ACK nor a NACK
+    FrameAck,  // ACK, ACK_CC or ACK_CCX
+    FrameNack,  // NACK or NACK_CCX
+    FrameEncrypted,  // PDS type 1
+    FrameBadFcs,  // the MAC flagged it
+    FrameCutFrame,  // shorter than its IP length
+    FrameShortHeader,  // the IP packet ends inside the PDS header
+    FrameBadType  // an unassigned PDS type
+  } frame_verdict_e;
+
+  // Everything that passes the arbiter.
+  typedef enum logic [3:0] {
+    EventFrame,  // a received frame that is no well-formed ACK or NACK
+    EventAck,
+    EventNack,
+    EventSend,  // a packet left the NIC
+    EventOpen,
+    EventClose,
+    EventWrite,  // any other register write
+    EventStep,  // a walk over a connection's window looks at one packet
+    EventWalkEnd,
+    EventResend  // a resend that a step proposed, to be checked again and ordered
+  } event_kind_e;
+
+  // What a NACK's code asks of the sender.
+  typedef enum logic [1:0] {
+    NackNone,
+    NackResend,
+    NackRestart,
+    NackFail
+  } nack_action_e;
+
+  // Why a packet is resent.
+  typedef enum logic [1:0] {
+    CauseNone,
+    CauseTimeout,
+    CauseSack,
+    CauseNack
+  } resend_cause_e;
+
+  // Why a connection sends no more.
+  typedef enum logic [1:0] {
+    ErrorNone,
+    ErrorRetryLimit,
+    ErrorNackRestart,
+    ErrorNackFatal
+  } error_cause_e;
+
+  // Whether sack_bitmap let an event act on its connection. Only `accepted` changes state.
+  typedef enum logic [2:0] {
+    VerdictNone,  // the event is not about a connection
+    VerdictAccepted,
+    VerdictUnknownConnection,
+    VerdictNeverSent,  // an ACK of what was not sent
+    VerdictNotOutstanding,  // a NACK or resend of a packet that waits for no ACK
+    VerdictOutOfSequence,  // a send that is neither the next PSN nor in the window
+    VerdictWindowFull,  // a send beyond the window
+    VerdictPoolEmpty  // a send that needs a page of the packet pool when none is free
+  } verdict_e;
+
+  // What an event did to the rate.
+  typedef enum logic [1:0] {
+    RateHold,
+    RateCut,
+    RateRaise
+  } rate_action_e;
+
+  // ack_parser's result. In an ACK or NACK, fields are as on the wire, and 0 where it has none.
+  typedef struct packed {
+    frame_verdict_e verdict;
+    logic [4:0] pds_type;
+    logic [3:0] next_hdr;
+    logic [6:0] flags;
+    logic [15:0] ack_psn_offset;  // probe_opaque in a probe ACK
+    logic [7:0] nack_code;
+    logic [7:0] vendor_code;
+    logic [31:0] psn;  // cack_psn or nack_psn
+    logic [15:0] spdcid;
+    logic [15:0] dpdcid;
+    logic [31:0] nack_payload;
+    logic [3:0] cc_type;  // or ccx_type, or nccx_type
+    logic [7:0] mpr;
+    logic [15:0] sack_psn_offset;
+    logic [63:0] sack_bitmap;
+    logic [15:0] service_time;  // bytes 24 to 31 in NSCC's layout, whatever cc_type says
+    logic restore_cwnd;
+    logic [6:0] rcv_cwnd_pend;
+    logic [23:0] rcvd_bytes;
+    logic [15:0] ooo_count;
+    logic [3:0] ext_version;  // bytes 32 to 39 in the extension's layout, whatever cc_type says
+    logic echo_valid;
+    logic [7:0] ce_count;
+    logic [7:0] pkt_count;
+    logic [31:0] rtt_echo;
+  } ack_fields_t;
+
+  // An input, as the arbiter issues it. An event that is no frame has 0 in the fields that it does
+  // not use.
+  typedef struct packed {
+    event_kind_e kind;
+    logic [31:0] now_ns;  // the time port when it was issued
+    frame_verdict_e frame;  // frame, ack, nack
+    logic [15:0] pdcid;  // ack, nack: the NIC's own id
+    logic [13:0] slot;  // other kinds: the connection
+    logic [31:0] psn;  // cack_psn of an ack, start of an open, else the packet
+    logic [15:0] ack_offset;  // signed
+    logic [15:0] sack_offset;  // signed
+    logic [63:0] sack_bitmap;
+    logic [15:0] service_time;  // in 128 ns
+    logic c_flag;
+    logic retx;  // ack, nack, send
+    logic probe;  // an ack that names no packet
+    logic rudi;  // a nack that names no connection
+    logic has_counts;  // ce_count and pkt_count are present
+    logic [7:0] ce_count;
+    logic [7:0] pkt_count;
+    logic has_echo;
+    logic [31:0] stamp_ns;  // ack: the echo; step: the tick; resend: the send time that the step saw
+    nack_action_e action;
+    logic som;  // send: the first packet of a message
+    logic first;  // step: starts a walk, at the oldest packet of the window
+    logic timed;  // step, walk_end: the timer wheel began this walk, not an ACK
+    resend_cause_e cause;  // resend
+    logic expiry;  // resend: of the oldest packet of an expired message
+    logic [17:0] address;  // open, close, write
+    logic [31:0] data;  // open, close, write
+  } event_t;
+
+  // conn_lookup's result.
+  typedef struct packed {
+    logic found;  // the event names a slot
+    logic [13:0] slot;
+  } lookup_result_t;
+
+  // sack_bitmap's result. The target is ack_psn, or the event's packet. A position counts packets
+  // in the connection's pages of the packet pool, modulo twice the window.
+  typedef struct packed {
+    verdict_e verdict;
+    logic [31:0] psn;  // the target
+    logic live;  // the target has an entry in the pool
+    logic pending;  // the target waited for an ACK before this event
+    logic fresh;  // a send that took the next PSN
+    logic was_empty;  // the window was empty before this event
+    logic base_moved;
+    logic [11:0] newly_acked;
+    logic [31:0] base_psn;  // state: the oldest PSN in the window
+    logic [31:0] cack_psn;  // state: the latest that an ACK has carried
+    logic [11:0] used;  // state: packets from base_psn up to the next to send
+    logic [11:0] acked_span;  // state: packets from base_psn through the highest acknowledged
+    logic [11:0] outstanding;  // state: packets that wait for an ACK
+    logic is_hole;  // the target is below the highest acknowledged packet
+    logic has_oldest;  // a packet waits: the first from the start of the target's message on is
+    logic [11:0] oldest_pos;  // at this position,
+    logic oldest_is_base;  // perhaps at base_psn,
+    logic oldest_is_target;  // and perhaps the target itself
+    logic has_next;  // step: a packet after the target waits,
+    logic [11:0] next_ahead;  // this far from base_psn
+    logic [11:0] pos;  // position of the target
+    logic [11:0] head_pos;  // position of base_psn before this event
+    logic take_page;  // the target starts a page
+    logic [8:0] freed_pages;  // from the one that holds head_pos on
+  } sack_result_t;
+
+  // packet_pool's result.
+  typedef struct packed {
+    logic [16:0] index;  // the target's entry
+    logic [16:0] oldest_index;  // the entry at oldest_pos
+    logic [31:0] sent_ns;  // state: when the target last left
+    logic [1:0] resends;  // state: how often it was resent, up to 2
+    logic ordered;  // state: a resend was ordered and has not been seen to leave
+    logic resend;  // this event orders a resend
+  } pool_result_t;
+
+  // cflag_extractor's result.
+  typedef struct packed {
+    logic steers;  // the signal is recent enough to move the rate
+    logic c_flag;
+    logic [7:0] ce_count;
+    logic [7:0] pkt_count;
+    logic has_rtt;
+    logic [31:0] rtt_ns;
+    logic [31:0] delta_ns;  // signed: rtt_ns minus the target
+    logic [31:0] sent_ns;  // when the sampled packet left; with no sample, one smoothed RTT ago
+    logic sampled;  // state: the connection has had a sample
+    logic [31:0] min_rtt_ns;  // state
+    logic [31:0] smooth_rtt_ns;  // state
+  } signal_result_t;
+
+  // rate_table's result.
+  typedef struct packed {
+    logic bank;  // the bank in use when the event arrived
+    logic [8:0] cell_index;  // of an ACK that steers
+    rate_action_e action;
+    logic [20:0] rate_mbps;  // state
+    logic has_cut;  // state
+    logic [31:0] cut_ns;  // state: time of the last cut
+    logic has_changed;  // state
+    logic [31:0] changed_ns;  // state: time of the last cut or raise
+  } rate_result_t;
+
+  // retransmit_timers' result.
+  typedef struct packed {
+    resend_cause_e resend;  // the target is to be resent now
+    error_cause_e error;  // the connection fails now
+    resend_cause_e propose;  // step: queue a resend event for the target,
+    logic expiry;  // which counts as a timeout of its message
+    logic queue_walk;  // ack: queue a walk over the holes
+    logic arm;  // put the connection on the timer wheel,
+    logic [31:0] wake_ns;  // to be walked at the first tick from this time on
+    logic has_timer;  // the event read or wrote a message's timer:
+    logic running;  // state: its packet is known to be the oldest of its message
+    logic [31:0] started_ns;  // state
+    logic [7:0] retries;  // state: expiries since the message last made progress
+    logic failed;  // state
+    logic armed;  // state: on the wheel, or being walked for it
+    logic walk_queued;  // state
+    logic [31:0] newest_sent_ns;  // state: latest send time among the sampled packets
+    logic [31:0] progress_ns;  // state: when an ACK last covered anything new
+    logic [31:0] base_moved_ns;  // state
+  } timer_result_t;
+
+  // An event on its way through the pipeline. Each block fills in its own part.
+  typedef struct packed {
+    event_t ev;
+    lookup_result_t lookup;
+    sack_result_t sack;
+    pool_result_t pool;
+    signal_result_t signal;
+    rate_result_t rate;
+    timer_result_t timer;
+  } txn_t;
+
+endpackage

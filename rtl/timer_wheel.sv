@@ -1,0 +1,112 @@
+// Hands a connection back no later than the first tick at or after the time that it was put in
+// with; it may come earlier. 64 linked lists each cover the largest power of two within a tick.
+// A connection must not be put in again before it came out.
+module timer_wheel #(
+  parameter int NumConnections = 1024
+) (
+  input  logic                              clk_i,
+  input  logic                              rst_ni,
+  input  logic [31:0]                       now_ns_i,
+  input  logic [26:0]                       period_ns_i,
+
+  input  logic                              arm_i,
+  input  logic [$clog2(NumConnections)-1:0] arm_slot_i,
+  input  logic [31:0]                       arm_wake_ns_i,
+
+  output logic                              due_valid_o,
+  input  logic                              due_ready_i,
+  output logic [$clog2(NumConnections)-1:0] due_slot_o,
+  output logic [31:0]                       tick_ns_o,
+
+  output logic                              idle_o,
+  output logic [31:0]                       wake_ns_o  // while idle: nothing happens before this
+);
+  localparam int SlotWidth = $clog2(NumConnections);
+
+  logic        ticks, settled;
+  logic [31:0] next_tick_ns;
+
+  tick_clock u_ticks (
+    .clk_i, .rst_ni, .now_ns_i, .period_ns_i,
+    .tick_ns_o, .ticks_o(ticks), .settled_o(settled), .next_ns_o(next_tick_ns)
+  );
+
+  logic [4:0]  shift, shift_q;
+  logic [31:0] span_ns, aligned;
+
+  always_comb begin
+    shift = '0;
+    for (int i = 1; i < 27; i++) if (period_ns_i[i]) shift = 5'(i);
+  end
+
+  assign span_ns = 32'd1 << shift_q;
+  assign aligned = 32'hFFFFFFFF << shift_q;
+
+  // Putting in. A time that is past, or beyond the last list, goes to the nearest list.
+  logic                 arm_q;
+  logic [SlotWidth-1:0] arm_slot_q;
+  logic [31:0]          arm_wake_ns_q, cursor_ns_q, horizon_ns_q;
+  logic [63:0]          occupied_q;
+  logic [SlotWidth-1:0] heads[64];
+  logic [5:0]           cursor, list;
+
+  assign cursor = 6'(cursor_ns_q >> shift_q);
+  assign list   = wrap_pkg::is_before(arm_wake_ns_q, cursor_ns_q)  ? cursor
+                : wrap_pkg::is_before(arm_wake_ns_q, horizon_ns_q) ? 6'(arm_wake_ns_q >> shift_q)
+                                                                   : cursor - 1'b1;
+
+  // Taking out. The list that the tick falls in stays under the cursor, and is taken again when
+  // the tick moves on or gains an entry that is already due.
+  logic                 is_empty, behind, revisit_q, take, pop, has_link, unused_ready;
+  logic [SlotWidth-1:0] link, due_slot_d;
+
+  assign is_empty   = occupied_q == '0 && !arm_q;
+  assign behind     = wrap_pkg::is_before(cursor_ns_q, tick_ns_o & aligned);
+  assign take       = settled && !due_valid_o && (behind || revisit_q) &&
+                      !(arm_q && list == cursor);
+  assign pop        = due_valid_o && due_ready_i;
+  assign due_slot_d = due_valid_o ? link : heads[cursor];
+
+  state_ram #(.Depth(NumConnections), .Width(SlotWidth + 1)) u_links (
+    .clk_i, .rst_ni, .ready_o(unused_ready),
+    .read_i(take || pop), .read_addr_i(due_slot_d), .read_data_o({has_link, link}),
+    .write_i(arm_q), .write_addr_i(arm_slot_q), .write_data_i({occupied_q[list], heads[list]})
+  );
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) begin
+      arm_q       <= 1'b0;
+      occupied_q  <= '0;
+      revisit_q   <= 1'b0;
+      due_valid_o <= 1'b0;
+    end else begin
+      arm_q      <= arm_i;
+      occupied_q <= (occupied_q & ~(64'(take) << cursor)) | 64'(arm_q) << list;
+      if (is_empty) revisit_q <= 1'b0;
+      else if (ticks || (arm_q && !wrap_pkg::is_before(tick_ns_o, arm_wake_ns_q))) revisit_q <= 1'b1;
+      else if (take) revisit_q <= behind;
+      if (take)     due_valid_o <= occupied_q[cursor];
+      else if (pop) due_valid_o <= has_link;
+    end
+  end
+
+  logic [31:0] cursor_ns_d;
+
+  assign cursor_ns_d = is_empty ? now_ns_i & aligned : wrap_pkg::plus(cursor_ns_q, span_ns);
+
+  always_ff @(posedge clk_i) begin
+    shift_q       <= shift;
+    arm_slot_q    <= arm_slot_i;
+    arm_wake_ns_q <= arm_wake_ns_i;
+    if (arm_q) heads[list] <= arm_slot_q;
+    if (take || pop) due_slot_o <= due_slot_d;
+    if (is_empty || (take && behind)) begin
+      cursor_ns_q  <= cursor_ns_d;
+      horizon_ns_q <= wrap_pkg::plus(is_empty ? now_ns_i & aligned : horizon_ns_q,
+                                     is_empty ? span_ns << 6 : span_ns);
+    end
+  end
+
+  assign idle_o    = settled && !arm_q && !due_valid_o && (is_empty || !(behind || revisit_q));
+  assign wake_ns_o = is_empty ? {tick_ns_o[31:29] + 3'd1, tick_ns_o[28:0]} : next_tick_ns;
+endmodule

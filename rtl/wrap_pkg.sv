@@ -1,0 +1,29 @@
+// Arithmetic on PSNs and times, which count modulo 2^32 and so compare only by distance.
+package wrap_pkg;
+
+  // a - b. Each byte takes its borrow from a comparator of its own: synthesis without carry chains
+  // turns a plain subtraction into a ripple of twice the depth.
+  function automatic logic [31:0] minus(input logic [31:0] a, input logic [31:0] b);
+    minus[7:0]   = a[7:0] - b[7:0];
+    minus[15:8]  = a[7:0] < b[7:0] ? a[15:8] + ~b[15:8] : a[15:8] - b[15:8];
+    minus[23:16] = a[15:0] < b[15:0] ? a[23:16] + ~b[23:16] : a[23:16] - b[23:16];
+    minus[31:24] = a[23:0] < b[23:0] ? a[31:24] + ~b[31:24] : a[31:24] - b[31:24];
+  endfunction
+
+  function automatic logic [31:0] plus(input logic [31:0] a, input logic [31:0] b);
+    plus = ~minus(~a, b);
+  endfunction
+
+  // The sign of a - b.
+  function automatic logic is_before(input logic [31:0] a, input logic [31:0] b);
+    is_before = a[31] ^ b[31] ^ (a[30:0] < b[30:0]);
+  endfunction
+
+  // Whether counting up from `from` to `to`, both included, passes x. Unlike is_before, this stays
+  // right when x is more than half the ring old.
+  function automatic logic is_within(input logic [31:0] x, input logic [31:0] from,
+                                     input logic [31:0] to);
+    is_within = !((x < from) ^ (to < x) ^ (to < from));
+  endfunction
+
+endpackage

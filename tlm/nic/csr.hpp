@@ -1,0 +1,247 @@
+// Generated from firmware/registers.toml by tools/generate.py. Do not edit.
+// clang-format off
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+#include "tlm/nic/register.hpp"
+
+namespace uenic::nic {
+namespace reg {
+
+inline constexpr Register kConnections{"connections", 0x0, 1, Access::kRo};
+inline constexpr Register kWindow{"window", 0x4, 1, Access::kRo};
+inline constexpr Register kLookupRows{"lookup_rows", 0x8, 1, Access::kRo};
+inline constexpr Register kUdpPort{"udp_port", 0x100, 1, Access::kRw};
+inline constexpr Register kIpProtocol{"ip_protocol", 0x104, 1, Access::kRw};
+inline constexpr Register kClockOffset{"clock_offset", 0x108, 1, Access::kRw};
+inline constexpr Register kCc{"cc", 0x110, 1, Access::kRw};
+inline constexpr Register kRttTarget{"rtt_target", 0x114, 1, Access::kRw};
+inline constexpr Register kLineRate{"line_rate", 0x118, 1, Access::kRw};
+inline constexpr Register kMinRate{"min_rate", 0x11C, 1, Access::kRw};
+inline constexpr Register kTick{"tick", 0x120, 1, Access::kRw};
+inline constexpr Register kRetransmit{"retransmit", 0x124, 1, Access::kRw};
+inline constexpr Register kTimeout{"timeout", 0x180, 16, Access::kCommand};
+inline constexpr Register kConnStart{"conn_start", 0x200, 1, Access::kRw};
+inline constexpr Register kConnOpen{"conn_open", 0x204, 1, Access::kCommand};
+inline constexpr Register kConnClose{"conn_close", 0x208, 1, Access::kCommand};
+inline constexpr Register kRateSwap{"rate_swap", 0x300, 1, Access::kCommand};
+inline constexpr Register kRateTimeoutCut{"rate_timeout_cut", 0x304, 1, Access::kCommand};
+inline constexpr Register kRateCeEdge{"rate_ce_edge", 0x310, 4, Access::kCommand};
+inline constexpr Register kRateDeltaEdge{"rate_delta_edge", 0x320, 6, Access::kCommand};
+inline constexpr Register kRxFrames{"rx_frames", 0x400, 1, Access::kCounter};
+inline constexpr Register kRxAcks{"rx_acks", 0x404, 1, Access::kCounter};
+inline constexpr Register kRxNacks{"rx_nacks", 0x408, 1, Access::kCounter};
+inline constexpr Register kRxEncrypted{"rx_encrypted", 0x40C, 1, Access::kCounter};
+inline constexpr Register kRxBadFcs{"rx_bad_fcs", 0x410, 1, Access::kCounter};
+inline constexpr Register kRxCutFrame{"rx_cut_frame", 0x414, 1, Access::kCounter};
+inline constexpr Register kRxShortHeader{"rx_short_header", 0x418, 1, Access::kCounter};
+inline constexpr Register kRxBadType{"rx_bad_type", 0x41C, 1, Access::kCounter};
+inline constexpr Register kRxUnknownConnection{"rx_unknown_connection", 0x420, 1, Access::kCounter};
+inline constexpr Register kRxNeverSent{"rx_never_sent", 0x424, 1, Access::kCounter};
+inline constexpr Register kRxNotOutstanding{"rx_not_outstanding", 0x428, 1, Access::kCounter};
+inline constexpr Register kResendsTimeout{"resends_timeout", 0x440, 1, Access::kCounter};
+inline constexpr Register kResendsSack{"resends_sack", 0x444, 1, Access::kCounter};
+inline constexpr Register kResendsNack{"resends_nack", 0x448, 1, Access::kCounter};
+inline constexpr Register kConnectionErrors{"connection_errors", 0x44C, 1, Access::kCounter};
+inline constexpr Register kRateCell{"rate_cell", 0x800, 512, Access::kCommand};
+inline constexpr Register kLookupEntry{"lookup_entry", 0x20000, 32768, Access::kCommand};
+
+inline constexpr RegisterField kTimeoutNs{0, 30};
+inline constexpr RegisterField kConnOpenSlot{0, 14};
+inline constexpr RegisterField kConnOpenHistory{16, 16};
+inline constexpr RegisterField kConnCloseSlot{0, 14};
+inline constexpr RegisterField kRateSwapGo{0, 1};
+inline constexpr RegisterField kRateTimeoutCutMultiplier{0, 16};
+inline constexpr RegisterField kRateCeEdgeSixteenths{0, 4};
+inline constexpr RegisterField kRateDeltaEdgeNs{0, 32};
+inline constexpr RegisterField kRateCellMultiplier{0, 16};
+inline constexpr RegisterField kRateCellStepMbps{16, 16};
+inline constexpr RegisterField kLookupEntryPdcid{0, 16};
+inline constexpr RegisterField kLookupEntrySlot{16, 14};
+inline constexpr RegisterField kLookupEntryValid{31, 1};
+
+inline constexpr unsigned kAddressBits = 18;
+inline constexpr std::array kAll = {
+    kConnections,
+    kWindow,
+    kLookupRows,
+    kUdpPort,
+    kIpProtocol,
+    kClockOffset,
+    kCc,
+    kRttTarget,
+    kLineRate,
+    kMinRate,
+    kTick,
+    kRetransmit,
+    kTimeout,
+    kConnStart,
+    kConnOpen,
+    kConnClose,
+    kRateSwap,
+    kRateTimeoutCut,
+    kRateCeEdge,
+    kRateDeltaEdge,
+    kRxFrames,
+    kRxAcks,
+    kRxNacks,
+    kRxEncrypted,
+    kRxBadFcs,
+    kRxCutFrame,
+    kRxShortHeader,
+    kRxBadType,
+    kRxUnknownConnection,
+    kRxNeverSent,
+    kRxNotOutstanding,
+    kResendsTimeout,
+    kResendsSack,
+    kResendsNack,
+    kConnectionErrors,
+    kRateCell,
+    kLookupEntry,
+};
+inline constexpr std::array<std::uint32_t, 64> kLookupHash = {
+    0x43CACCAA, 0x72911F63, 0x4E675782, 0x9654E138,
+    0x90E16D79, 0xB6D10B52, 0xABAA09DA, 0x84F3F077,
+    0x7F1052B7, 0x83FB1415, 0xB0638B40, 0x71ABEFDF,
+    0xF209F8E2, 0x5DF22252, 0x56151BB9, 0xD816D450,
+    0x0AB9BA6C, 0xBF77BCEC, 0xB678015B, 0xC9241A24,
+    0xC89FE7FB, 0x41FE6749, 0x24E32125, 0x65FBF350,
+    0x302F1557, 0x55CF0F84, 0x0CF4C4A6, 0x1E1F84A8,
+    0x8C4B9361, 0x5171EBAB, 0x2303E64F, 0x2404DFF0,
+    0xA7DB51A3, 0x9962DBF4, 0x493CDD64, 0x7BB3BC4E,
+    0x3D44B91A, 0x6A6E38BF, 0xD3A6F327, 0x1B529397,
+    0xC88ED704, 0x4D683584, 0x7F471E28, 0x1539BD64,
+    0xC7F5DA15, 0x98EC0C3E, 0xA6F7996A, 0x0A23642A,
+    0x3228CE8C, 0xF2A3C2E8, 0x382494EA, 0x51718FAB,
+    0xDAD8E626, 0xD5816A7F, 0x44C1B9A5, 0x5F5BEE8F,
+    0xE091062B, 0xDD06AC02, 0x457745F7, 0x4F2446D2,
+    0x8A9C50D3, 0x3967B732, 0x7315ADD3, 0xE796A720
+};
+
+}  // namespace reg
+
+struct Config {
+  std::uint16_t udp_port = 4793;
+  std::uint8_t ip_protocol = 253;
+  std::uint32_t clock_offset_ns = 0;
+  bool cc_enable = false;
+  std::uint32_t rtt_target_ns = 5000;
+  std::uint32_t line_rate_mbps = 400000;
+  std::uint32_t min_rate_mbps = 1000;
+  std::uint32_t tick_ns = 1000;
+  std::uint8_t retransmit_max_retries = 7;
+  bool retransmit_fast = true;
+  std::uint8_t retransmit_reorder_shift = 2;
+  std::uint32_t conn_start_psn = 0;
+};
+
+struct Status {
+  std::uint16_t connections = 0;
+  std::uint16_t window_pkts = 0;
+  std::uint16_t lookup_rows = 0;
+};
+
+struct Counters {
+  std::uint32_t rx_frames = 0;
+  std::uint32_t rx_acks = 0;
+  std::uint32_t rx_nacks = 0;
+  std::uint32_t rx_encrypted = 0;
+  std::uint32_t rx_bad_fcs = 0;
+  std::uint32_t rx_cut_frame = 0;
+  std::uint32_t rx_short_header = 0;
+  std::uint32_t rx_bad_type = 0;
+  std::uint32_t rx_unknown_connection = 0;
+  std::uint32_t rx_never_sent = 0;
+  std::uint32_t rx_not_outstanding = 0;
+  std::uint32_t resends_timeout = 0;
+  std::uint32_t resends_sack = 0;
+  std::uint32_t resends_nack = 0;
+  std::uint32_t connection_errors = 0;
+};
+
+/// The register block: address decoding, stored registers and counters.
+struct Csr {
+  Config config;
+  Status status;
+  Counters counters;
+
+  static constexpr bool writable(std::uint32_t address) {
+    if (reg::kUdpPort.holds(address)) return true;
+    if (reg::kIpProtocol.holds(address)) return true;
+    if (reg::kClockOffset.holds(address)) return true;
+    if (reg::kCc.holds(address)) return true;
+    if (reg::kRttTarget.holds(address)) return true;
+    if (reg::kLineRate.holds(address)) return true;
+    if (reg::kMinRate.holds(address)) return true;
+    if (reg::kTick.holds(address)) return true;
+    if (reg::kRetransmit.holds(address)) return true;
+    if (reg::kTimeout.holds(address)) return true;
+    if (reg::kConnStart.holds(address)) return true;
+    if (reg::kConnOpen.holds(address)) return true;
+    if (reg::kConnClose.holds(address)) return true;
+    if (reg::kRateSwap.holds(address)) return true;
+    if (reg::kRateTimeoutCut.holds(address)) return true;
+    if (reg::kRateCeEdge.holds(address)) return true;
+    if (reg::kRateDeltaEdge.holds(address)) return true;
+    if (reg::kRateCell.holds(address)) return true;
+    if (reg::kLookupEntry.holds(address)) return true;
+    return false;
+  }
+
+  /// Commands are stored nowhere here.
+  void write(std::uint32_t address, std::uint32_t data) {
+    if (address == 0x100) config.udp_port = static_cast<std::uint16_t>(data >> 0 & 0xFFFFU);
+    if (address == 0x104) config.ip_protocol = static_cast<std::uint8_t>(data >> 0 & 0xFFU);
+    if (address == 0x108) config.clock_offset_ns = static_cast<std::uint32_t>(data >> 0 & 0xFFFFFFFFU);
+    if (address == 0x110) config.cc_enable = static_cast<bool>(data >> 0 & 0x1U);
+    if (address == 0x114) config.rtt_target_ns = static_cast<std::uint32_t>(data >> 0 & 0x3FFFFFFFU);
+    if (address == 0x118) config.line_rate_mbps = static_cast<std::uint32_t>(data >> 0 & 0x1FFFFFU);
+    if (address == 0x11C) config.min_rate_mbps = static_cast<std::uint32_t>(data >> 0 & 0x1FFFFFU);
+    if (address == 0x120) config.tick_ns = static_cast<std::uint32_t>(data >> 0 & 0x7FFFFFFU);
+    if (address == 0x124) config.retransmit_max_retries = static_cast<std::uint8_t>(data >> 0 & 0xFFU);
+    if (address == 0x124) config.retransmit_fast = static_cast<bool>(data >> 8 & 0x1U);
+    if (address == 0x124) config.retransmit_reorder_shift = static_cast<std::uint8_t>(data >> 9 & 0x3U);
+    if (address == 0x200) config.conn_start_psn = static_cast<std::uint32_t>(data >> 0 & 0xFFFFFFFFU);
+  }
+
+  /// Nothing for an address that cannot be read.
+  [[nodiscard]] std::optional<std::uint32_t> read(std::uint32_t address) const {
+    switch (address) {
+      case 0x0: return std::uint32_t{status.connections} << 0;
+      case 0x4: return std::uint32_t{status.window_pkts} << 0;
+      case 0x8: return std::uint32_t{status.lookup_rows} << 0;
+      case 0x100: return std::uint32_t{config.udp_port} << 0;
+      case 0x104: return std::uint32_t{config.ip_protocol} << 0;
+      case 0x108: return std::uint32_t{config.clock_offset_ns} << 0;
+      case 0x110: return std::uint32_t{config.cc_enable} << 0;
+      case 0x114: return std::uint32_t{config.rtt_target_ns} << 0;
+      case 0x118: return std::uint32_t{config.line_rate_mbps} << 0;
+      case 0x11C: return std::uint32_t{config.min_rate_mbps} << 0;
+      case 0x120: return std::uint32_t{config.tick_ns} << 0;
+      case 0x124: return std::uint32_t{config.retransmit_max_retries} << 0 | std::uint32_t{config.retransmit_fast} << 8 | std::uint32_t{config.retransmit_reorder_shift} << 9;
+      case 0x200: return std::uint32_t{config.conn_start_psn} << 0;
+      case 0x400: return std::uint32_t{counters.rx_frames} << 0;
+      case 0x404: return std::uint32_t{counters.rx_acks} << 0;
+      case 0x408: return std::uint32_t{counters.rx_nacks} << 0;
+      case 0x40C: return std::uint32_t{counters.rx_encrypted} << 0;
+      case 0x410: return std::uint32_t{counters.rx_bad_fcs} << 0;
+      case 0x414: return std::uint32_t{counters.rx_cut_frame} << 0;
+      case 0x418: return std::uint32_t{counters.rx_short_header} << 0;
+      case 0x41C: return std::uint32_t{counters.rx_bad_type} << 0;
+      case 0x420: return std::uint32_t{counters.rx_unknown_connection} << 0;
+      case 0x424: return std::uint32_t{counters.rx_never_sent} << 0;
+      case 0x428: return std::uint32_t{counters.rx_not_outstanding} << 0;
+      case 0x440: return std::uint32_t{counters.resends_timeout} << 0;
+      case 0x444: return std::uint32_t{counters.resends_sack} << 0;
+      case 0x448: return std::uint32_t{counters.resends_nack} << 0;
+      case 0x44C: return std::uint32_t{counters.connection_errors} << 0;
+      default: return std::nullopt;
+    }
+  }
+};
+
+}  // namespace uenic::nic

@@ -1,0 +1,502 @@
+// Generated from rtl/records.toml by tools/generate.py. Do not edit.
+// clang-format off
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+// visit() calls visitor(name, field, width) for each field, the RTL's top one first.
+namespace uenic::nic {
+
+/// What ack_parser made of a frame.
+enum class FrameVerdict : std::uint8_t {
+  kOther,  ///< not UET, or UET but neither an ACK nor a NACK
+  kAck,  ///< ACK, ACK_CC or ACK_CCX
+  kNack,  ///< NACK or NACK_CCX
+  kEncrypted,  ///< PDS type 1
+  kBadFcs,  ///< the MAC flagged it
+  kCutFrame,  ///< shorter than its IP length
+  kShortHeader,  ///< the IP packet ends inside the PDS header
+  kBadType,  ///< an unassigned PDS type
+};
+constexpr std::string_view name_of(FrameVerdict value) {
+  switch (value) {
+    case FrameVerdict::kOther: return "other";
+    case FrameVerdict::kAck: return "ack";
+    case FrameVerdict::kNack: return "nack";
+    case FrameVerdict::kEncrypted: return "encrypted";
+    case FrameVerdict::kBadFcs: return "bad_fcs";
+    case FrameVerdict::kCutFrame: return "cut_frame";
+    case FrameVerdict::kShortHeader: return "short_header";
+    case FrameVerdict::kBadType: return "bad_type";
+  }
+  return "invalid";
+}
+
+/// Everything that passes the arbiter.
+enum class EventKind : std::uint8_t {
+  kFrame,  ///< a received frame that is no well-formed ACK or NACK
+  kAck,
+  kNack,
+  kSend,  ///< a packet left the NIC
+  kOpen,
+  kClose,
+  kWrite,  ///< any other register write
+  kStep,  ///< a walk over a connection's window looks at one packet
+  kWalkEnd,
+  kResend,  ///< a resend that a step proposed, to be checked again and ordered
+};
+constexpr std::string_view name_of(EventKind value) {
+  switch (value) {
+    case EventKind::kFrame: return "frame";
+    case EventKind::kAck: return "ack";
+    case EventKind::kNack: return "nack";
+    case EventKind::kSend: return "send";
+    case EventKind::kOpen: return "open";
+    case EventKind::kClose: return "close";
+    case EventKind::kWrite: return "write";
+    case EventKind::kStep: return "step";
+    case EventKind::kWalkEnd: return "walk_end";
+    case EventKind::kResend: return "resend";
+  }
+  return "invalid";
+}
+
+/// What a NACK's code asks of the sender.
+enum class NackAction : std::uint8_t {
+  kNone,
+  kResend,
+  kRestart,
+  kFail,
+};
+constexpr std::string_view name_of(NackAction value) {
+  switch (value) {
+    case NackAction::kNone: return "none";
+    case NackAction::kResend: return "resend";
+    case NackAction::kRestart: return "restart";
+    case NackAction::kFail: return "fail";
+  }
+  return "invalid";
+}
+
+/// Why a packet is resent.
+enum class ResendCause : std::uint8_t {
+  kNone,
+  kTimeout,
+  kSack,
+  kNack,
+};
+constexpr std::string_view name_of(ResendCause value) {
+  switch (value) {
+    case ResendCause::kNone: return "none";
+    case ResendCause::kTimeout: return "timeout";
+    case ResendCause::kSack: return "sack";
+    case ResendCause::kNack: return "nack";
+  }
+  return "invalid";
+}
+
+/// Why a connection sends no more.
+enum class ErrorCause : std::uint8_t {
+  kNone,
+  kRetryLimit,
+  kNackRestart,
+  kNackFatal,
+};
+constexpr std::string_view name_of(ErrorCause value) {
+  switch (value) {
+    case ErrorCause::kNone: return "none";
+    case ErrorCause::kRetryLimit: return "retry_limit";
+    case ErrorCause::kNackRestart: return "nack_restart";
+    case ErrorCause::kNackFatal: return "nack_fatal";
+  }
+  return "invalid";
+}
+
+/// Whether sack_bitmap let an event act on its connection. Only `accepted` changes state.
+enum class Verdict : std::uint8_t {
+  kNone,  ///< the event is not about a connection
+  kAccepted,
+  kUnknownConnection,
+  kNeverSent,  ///< an ACK of what was not sent
+  kNotOutstanding,  ///< a NACK or resend of a packet that waits for no ACK
+  kOutOfSequence,  ///< a send that is neither the next PSN nor in the window
+  kWindowFull,  ///< a send beyond the window
+  kPoolEmpty,  ///< a send that needs a page of the packet pool when none is free
+};
+constexpr std::string_view name_of(Verdict value) {
+  switch (value) {
+    case Verdict::kNone: return "none";
+    case Verdict::kAccepted: return "accepted";
+    case Verdict::kUnknownConnection: return "unknown_connection";
+    case Verdict::kNeverSent: return "never_sent";
+    case Verdict::kNotOutstanding: return "not_outstanding";
+    case Verdict::kOutOfSequence: return "out_of_sequence";
+    case Verdict::kWindowFull: return "window_full";
+    case Verdict::kPoolEmpty: return "pool_empty";
+  }
+  return "invalid";
+}
+
+/// What an event did to the rate.
+enum class RateAction : std::uint8_t {
+  kHold,
+  kCut,
+  kRaise,
+};
+constexpr std::string_view name_of(RateAction value) {
+  switch (value) {
+    case RateAction::kHold: return "hold";
+    case RateAction::kCut: return "cut";
+    case RateAction::kRaise: return "raise";
+  }
+  return "invalid";
+}
+
+/// ack_parser's result. In an ACK or NACK, fields are as on the wire, and 0 where it has none.
+struct AckFields {
+  FrameVerdict verdict{};
+  std::uint8_t pds_type{};
+  std::uint8_t next_hdr{};
+  std::uint8_t flags{};
+  std::uint16_t ack_psn_offset{};  ///< probe_opaque in a probe ACK
+  std::uint8_t nack_code{};
+  std::uint8_t vendor_code{};
+  std::uint32_t psn{};  ///< cack_psn or nack_psn
+  std::uint16_t spdcid{};
+  std::uint16_t dpdcid{};
+  std::uint32_t nack_payload{};
+  std::uint8_t cc_type{};  ///< or ccx_type, or nccx_type
+  std::uint8_t mpr{};
+  std::uint16_t sack_psn_offset{};
+  std::uint64_t sack_bitmap{};
+  std::uint16_t service_time{};  ///< bytes 24 to 31 in NSCC's layout, whatever cc_type says
+  bool restore_cwnd{};
+  std::uint8_t rcv_cwnd_pend{};
+  std::uint32_t rcvd_bytes{};
+  std::uint16_t ooo_count{};
+  std::uint8_t ext_version{};  ///< bytes 32 to 39 in the extension's layout, whatever cc_type says
+  bool echo_valid{};
+  std::uint8_t ce_count{};
+  std::uint8_t pkt_count{};
+  std::uint32_t rtt_echo{};
+
+  static constexpr unsigned kBits = 356;
+  template <typename Self, typename Visitor>
+  static void visit(Self& self, Visitor&& visitor) {
+    visitor("verdict", self.verdict, 3U);
+    visitor("pds_type", self.pds_type, 5U);
+    visitor("next_hdr", self.next_hdr, 4U);
+    visitor("flags", self.flags, 7U);
+    visitor("ack_psn_offset", self.ack_psn_offset, 16U);
+    visitor("nack_code", self.nack_code, 8U);
+    visitor("vendor_code", self.vendor_code, 8U);
+    visitor("psn", self.psn, 32U);
+    visitor("spdcid", self.spdcid, 16U);
+    visitor("dpdcid", self.dpdcid, 16U);
+    visitor("nack_payload", self.nack_payload, 32U);
+    visitor("cc_type", self.cc_type, 4U);
+    visitor("mpr", self.mpr, 8U);
+    visitor("sack_psn_offset", self.sack_psn_offset, 16U);
+    visitor("sack_bitmap", self.sack_bitmap, 64U);
+    visitor("service_time", self.service_time, 16U);
+    visitor("restore_cwnd", self.restore_cwnd, 1U);
+    visitor("rcv_cwnd_pend", self.rcv_cwnd_pend, 7U);
+    visitor("rcvd_bytes", self.rcvd_bytes, 24U);
+    visitor("ooo_count", self.ooo_count, 16U);
+    visitor("ext_version", self.ext_version, 4U);
+    visitor("echo_valid", self.echo_valid, 1U);
+    visitor("ce_count", self.ce_count, 8U);
+    visitor("pkt_count", self.pkt_count, 8U);
+    visitor("rtt_echo", self.rtt_echo, 32U);
+  }
+  bool operator==(const AckFields&) const = default;
+};
+
+/// An input, as the arbiter issues it. An event that is no frame has 0 in the fields that it does
+/// not use.
+struct Event {
+  EventKind kind{};
+  std::uint32_t now_ns{};  ///< the time port when it was issued
+  FrameVerdict frame{};  ///< frame, ack, nack
+  std::uint16_t pdcid{};  ///< ack, nack: the NIC's own id
+  std::uint16_t slot{};  ///< other kinds: the connection
+  std::uint32_t psn{};  ///< cack_psn of an ack, start of an open, else the packet
+  std::uint16_t ack_offset{};  ///< signed
+  std::uint16_t sack_offset{};  ///< signed
+  std::uint64_t sack_bitmap{};
+  std::uint16_t service_time{};  ///< in 128 ns
+  bool c_flag{};
+  bool retx{};  ///< ack, nack, send
+  bool probe{};  ///< an ack that names no packet
+  bool rudi{};  ///< a nack that names no connection
+  bool has_counts{};  ///< ce_count and pkt_count are present
+  std::uint8_t ce_count{};
+  std::uint8_t pkt_count{};
+  bool has_echo{};
+  std::uint32_t stamp_ns{};  ///< ack: the echo; step: the tick; resend: the send time that the step saw
+  NackAction action{};
+  bool som{};  ///< send: the first packet of a message
+  bool first{};  ///< step: starts a walk, at the oldest packet of the window
+  bool timed{};  ///< step, walk_end: the timer wheel began this walk, not an ACK
+  ResendCause cause{};  ///< resend
+  bool expiry{};  ///< resend: of the oldest packet of an expired message
+  std::uint32_t address{};  ///< open, close, write
+  std::uint32_t data{};  ///< open, close, write
+
+  static constexpr unsigned kBits = 325;
+  template <typename Self, typename Visitor>
+  static void visit(Self& self, Visitor&& visitor) {
+    visitor("kind", self.kind, 4U);
+    visitor("now_ns", self.now_ns, 32U);
+    visitor("frame", self.frame, 3U);
+    visitor("pdcid", self.pdcid, 16U);
+    visitor("slot", self.slot, 14U);
+    visitor("psn", self.psn, 32U);
+    visitor("ack_offset", self.ack_offset, 16U);
+    visitor("sack_offset", self.sack_offset, 16U);
+    visitor("sack_bitmap", self.sack_bitmap, 64U);
+    visitor("service_time", self.service_time, 16U);
+    visitor("c_flag", self.c_flag, 1U);
+    visitor("retx", self.retx, 1U);
+    visitor("probe", self.probe, 1U);
+    visitor("rudi", self.rudi, 1U);
+    visitor("has_counts", self.has_counts, 1U);
+    visitor("ce_count", self.ce_count, 8U);
+    visitor("pkt_count", self.pkt_count, 8U);
+    visitor("has_echo", self.has_echo, 1U);
+    visitor("stamp_ns", self.stamp_ns, 32U);
+    visitor("action", self.action, 2U);
+    visitor("som", self.som, 1U);
+    visitor("first", self.first, 1U);
+    visitor("timed", self.timed, 1U);
+    visitor("cause", self.cause, 2U);
+    visitor("expiry", self.expiry, 1U);
+    visitor("address", self.address, 18U);
+    visitor("data", self.data, 32U);
+  }
+  bool operator==(const Event&) const = default;
+};
+
+/// conn_lookup's result.
+struct LookupResult {
+  bool found{};  ///< the event names a slot
+  std::uint16_t slot{};
+
+  static constexpr unsigned kBits = 15;
+  template <typename Self, typename Visitor>
+  static void visit(Self& self, Visitor&& visitor) {
+    visitor("found", self.found, 1U);
+    visitor("slot", self.slot, 14U);
+  }
+  bool operator==(const LookupResult&) const = default;
+};
+
+/// sack_bitmap's result. The target is ack_psn, or the event's packet. A position counts packets in
+/// the connection's pages of the packet pool, modulo twice the window.
+struct SackResult {
+  Verdict verdict{};
+  std::uint32_t psn{};  ///< the target
+  bool live{};  ///< the target has an entry in the pool
+  bool pending{};  ///< the target waited for an ACK before this event
+  bool fresh{};  ///< a send that took the next PSN
+  bool was_empty{};  ///< the window was empty before this event
+  bool base_moved{};
+  std::uint16_t newly_acked{};
+  std::uint32_t base_psn{};  ///< state: the oldest PSN in the window
+  std::uint32_t cack_psn{};  ///< state: the latest that an ACK has carried
+  std::uint16_t used{};  ///< state: packets from base_psn up to the next to send
+  std::uint16_t acked_span{};  ///< state: packets from base_psn through the highest acknowledged
+  std::uint16_t outstanding{};  ///< state: packets that wait for an ACK
+  bool is_hole{};  ///< the target is below the highest acknowledged packet
+  bool has_oldest{};  ///< a packet waits: the first from the start of the target's message on is
+  std::uint16_t oldest_pos{};  ///< at this position,
+  bool oldest_is_base{};  ///< perhaps at base_psn,
+  bool oldest_is_target{};  ///< and perhaps the target itself
+  bool has_next{};  ///< step: a packet after the target waits,
+  std::uint16_t next_ahead{};  ///< this far from base_psn
+  std::uint16_t pos{};  ///< position of the target
+  std::uint16_t head_pos{};  ///< position of base_psn before this event
+  bool take_page{};  ///< the target starts a page
+  std::uint16_t freed_pages{};  ///< from the one that holds head_pos on
+
+  static constexpr unsigned kBits = 215;
+  template <typename Self, typename Visitor>
+  static void visit(Self& self, Visitor&& visitor) {
+    visitor("verdict", self.verdict, 3U);
+    visitor("psn", self.psn, 32U);
+    visitor("live", self.live, 1U);
+    visitor("pending", self.pending, 1U);
+    visitor("fresh", self.fresh, 1U);
+    visitor("was_empty", self.was_empty, 1U);
+    visitor("base_moved", self.base_moved, 1U);
+    visitor("newly_acked", self.newly_acked, 12U);
+    visitor("base_psn", self.base_psn, 32U);
+    visitor("cack_psn", self.cack_psn, 32U);
+    visitor("used", self.used, 12U);
+    visitor("acked_span", self.acked_span, 12U);
+    visitor("outstanding", self.outstanding, 12U);
+    visitor("is_hole", self.is_hole, 1U);
+    visitor("has_oldest", self.has_oldest, 1U);
+    visitor("oldest_pos", self.oldest_pos, 12U);
+    visitor("oldest_is_base", self.oldest_is_base, 1U);
+    visitor("oldest_is_target", self.oldest_is_target, 1U);
+    visitor("has_next", self.has_next, 1U);
+    visitor("next_ahead", self.next_ahead, 12U);
+    visitor("pos", self.pos, 12U);
+    visitor("head_pos", self.head_pos, 12U);
+    visitor("take_page", self.take_page, 1U);
+    visitor("freed_pages", self.freed_pages, 9U);
+  }
+  bool operator==(const SackResult&) const = default;
+};
+
+/// packet_pool's result.
+struct PoolResult {
+  std::uint32_t index{};  ///< the target's entry
+  std::uint32_t oldest_index{};  ///< the entry at oldest_pos
+  std::uint32_t sent_ns{};  ///< state: when the target last left
+  std::uint8_t resends{};  ///< state: how often it was resent, up to 2
+  bool ordered{};  ///< state: a resend was ordered and has not been seen to leave
+  bool resend{};  ///< this event orders a resend
+
+  static constexpr unsigned kBits = 70;
+  template <typename Self, typename Visitor>
+  static void visit(Self& self, Visitor&& visitor) {
+    visitor("index", self.index, 17U);
+    visitor("oldest_index", self.oldest_index, 17U);
+    visitor("sent_ns", self.sent_ns, 32U);
+    visitor("resends", self.resends, 2U);
+    visitor("ordered", self.ordered, 1U);
+    visitor("resend", self.resend, 1U);
+  }
+  bool operator==(const PoolResult&) const = default;
+};
+
+/// cflag_extractor's result.
+struct SignalResult {
+  bool steers{};  ///< the signal is recent enough to move the rate
+  bool c_flag{};
+  std::uint8_t ce_count{};
+  std::uint8_t pkt_count{};
+  bool has_rtt{};
+  std::uint32_t rtt_ns{};
+  std::uint32_t delta_ns{};  ///< signed: rtt_ns minus the target
+  std::uint32_t sent_ns{};  ///< when the sampled packet left; with no sample, one smoothed RTT ago
+  bool sampled{};  ///< state: the connection has had a sample
+  std::uint32_t min_rtt_ns{};  ///< state
+  std::uint32_t smooth_rtt_ns{};  ///< state
+
+  static constexpr unsigned kBits = 180;
+  template <typename Self, typename Visitor>
+  static void visit(Self& self, Visitor&& visitor) {
+    visitor("steers", self.steers, 1U);
+    visitor("c_flag", self.c_flag, 1U);
+    visitor("ce_count", self.ce_count, 8U);
+    visitor("pkt_count", self.pkt_count, 8U);
+    visitor("has_rtt", self.has_rtt, 1U);
+    visitor("rtt_ns", self.rtt_ns, 32U);
+    visitor("delta_ns", self.delta_ns, 32U);
+    visitor("sent_ns", self.sent_ns, 32U);
+    visitor("sampled", self.sampled, 1U);
+    visitor("min_rtt_ns", self.min_rtt_ns, 32U);
+    visitor("smooth_rtt_ns", self.smooth_rtt_ns, 32U);
+  }
+  bool operator==(const SignalResult&) const = default;
+};
+
+/// rate_table's result.
+struct RateResult {
+  bool bank{};  ///< the bank in use when the event arrived
+  std::uint16_t cell_index{};  ///< of an ACK that steers
+  RateAction action{};
+  std::uint32_t rate_mbps{};  ///< state
+  bool has_cut{};  ///< state
+  std::uint32_t cut_ns{};  ///< state: time of the last cut
+  bool has_changed{};  ///< state
+  std::uint32_t changed_ns{};  ///< state: time of the last cut or raise
+
+  static constexpr unsigned kBits = 99;
+  template <typename Self, typename Visitor>
+  static void visit(Self& self, Visitor&& visitor) {
+    visitor("bank", self.bank, 1U);
+    visitor("cell_index", self.cell_index, 9U);
+    visitor("action", self.action, 2U);
+    visitor("rate_mbps", self.rate_mbps, 21U);
+    visitor("has_cut", self.has_cut, 1U);
+    visitor("cut_ns", self.cut_ns, 32U);
+    visitor("has_changed", self.has_changed, 1U);
+    visitor("changed_ns", self.changed_ns, 32U);
+  }
+  bool operator==(const RateResult&) const = default;
+};
+
+/// retransmit_timers' result.
+struct TimerResult {
+  ResendCause resend{};  ///< the target is to be resent now
+  ErrorCause error{};  ///< the connection fails now
+  ResendCause propose{};  ///< step: queue a resend event for the target,
+  bool expiry{};  ///< which counts as a timeout of its message
+  bool queue_walk{};  ///< ack: queue a walk over the holes
+  bool arm{};  ///< put the connection on the timer wheel,
+  std::uint32_t wake_ns{};  ///< to be walked at the first tick from this time on
+  bool has_timer{};  ///< the event read or wrote a message's timer:
+  bool running{};  ///< state: its packet is known to be the oldest of its message
+  std::uint32_t started_ns{};  ///< state
+  std::uint8_t retries{};  ///< state: expiries since the message last made progress
+  bool failed{};  ///< state
+  bool armed{};  ///< state: on the wheel, or being walked for it
+  bool walk_queued{};  ///< state
+  std::uint32_t newest_sent_ns{};  ///< state: latest send time among the sampled packets
+  std::uint32_t progress_ns{};  ///< state: when an ACK last covered anything new
+  std::uint32_t base_moved_ns{};  ///< state
+
+  static constexpr unsigned kBits = 182;
+  template <typename Self, typename Visitor>
+  static void visit(Self& self, Visitor&& visitor) {
+    visitor("resend", self.resend, 2U);
+    visitor("error", self.error, 2U);
+    visitor("propose", self.propose, 2U);
+    visitor("expiry", self.expiry, 1U);
+    visitor("queue_walk", self.queue_walk, 1U);
+    visitor("arm", self.arm, 1U);
+    visitor("wake_ns", self.wake_ns, 32U);
+    visitor("has_timer", self.has_timer, 1U);
+    visitor("running", self.running, 1U);
+    visitor("started_ns", self.started_ns, 32U);
+    visitor("retries", self.retries, 8U);
+    visitor("failed", self.failed, 1U);
+    visitor("armed", self.armed, 1U);
+    visitor("walk_queued", self.walk_queued, 1U);
+    visitor("newest_sent_ns", self.newest_sent_ns, 32U);
+    visitor("progress_ns", self.progress_ns, 32U);
+    visitor("base_moved_ns", self.base_moved_ns, 32U);
+  }
+  bool operator==(const TimerResult&) const = default;
+};
+
+/// An event on its way through the pipeline. Each block fills in its own part.
+struct Txn {
+  Event ev{};
+  LookupResult lookup{};
+  SackResult sack{};
+  PoolResult pool{};
+  SignalResult signal{};
+  RateResult rate{};
+  TimerResult timer{};
+
+  static constexpr unsigned kBits = 1086;
+  template <typename Self, typename Visitor>
+  static void visit(Self& self, Visitor&& visitor) {
+    visitor("ev", self.ev, 325U);
+    visitor("lookup", self.lookup, 15U);
+    visitor("sack", self.sack, 215U);
+    visitor("pool", self.pool, 70U);
+    visitor("signal", self.signal, 180U);
+    visitor("rate", self.rate, 99U);
+    visitor("timer", self.timer, 182U);
+  }
+  bool operator==(const Txn&) const = default;
+};
+
+}  // namespace uenic::nic

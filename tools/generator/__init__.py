@@ -1,0 +1,1 @@
+"""Turns the project's descriptions into SystemVerilog, C++, C and Markdown."""
