@@ -77,8 +77,8 @@ std::string explain_read_failure(const InputStream& stream, std::string_view pca
   }
   if (contains(pcap_error, "of the first interface")) {
     return fmt::format(
-        "cannot be read: {}; keep one interface with "
-        "`tshark -r FILE -Y 'frame.interface_id == N' -F nsecpcap -w OUT`",
+        "cannot be read: {}; keep one Ethernet interface with "
+        "`tshark -r FILE -Y 'frame.interface_id == N' -w - | editcap -T ether -F nsecpcap - OUT`",
         pcap_error);
   }
   return fmt::format("is corrupt ({}); copy or record the file again", pcap_error);

@@ -129,7 +129,8 @@ Reading read_bytes(const std::string& file) {
 }
 
 void check_clean(const Reading& reading, const Records& expected) {
-  CHECK(reading.error + reading.warning == "");
+  CAPTURE(reading.error, reading.warning);
+  CHECK((reading.error + reading.warning).empty());
   CHECK(reading.records == expected);
 }
 
@@ -266,7 +267,8 @@ TEST_CASE("A file that cannot be read says why", "[capture]") {
       {Packer{.link_type = 105}.pcap({}), "unsupported link type 802.11"},
       {one_frame + std::string(16, '\x7F'), "input: frame 2 is corrupt"},
       {Packer{.nanoseconds = false}.pcapng({{-1, "x", 1}}), "frame 1 is corrupt (its time"},
-      {packer.pcapng(kTwoFrames) + Packer{.link_type = 113}.interface(), "keep one interface"},
+      {packer.pcapng(kTwoFrames) + Packer{.link_type = 113}.interface(),
+       "keep one Ethernet interface"},
   };
   for (const auto& [file, message] : cases) CHECK_THAT(read_bytes(file).error, Contains(message));
 

@@ -118,8 +118,8 @@ TEST_CASE("Frames are built and parsed as their literal bytes", "[wire]") {
     packet.encapsulation = Encapsulation::kNative;
     config.crc = true;
     digits +=
-        "0800 46BA002C 00004000 40FD2217 0A000001 0A000002 01010101"
-        "C0000000 38200003 00001000 00070005 80482254";
+        "0800 46BA002C 00004000 40FD2419 0A000001 0A000002 00000000"
+        "C0000000 38200003 00001000 00070005 5EBD477A";
   }
   const ByteVector frame = hex(digits);
   CHECK(build_frame(packet, {}, config) == frame);

@@ -17,7 +17,6 @@ constexpr std::size_t kMaxIpLength = 0xFFFF;
 
 constexpr std::uint16_t kIpv4DontFragment = 0x4000;
 constexpr std::uint16_t kIpv4FragmentMask = 0x3FFF;  // "more fragments" and the offset
-constexpr std::uint8_t kIpv4NoOperation = 1;
 
 constexpr std::uint8_t kIpv6HopByHop = 0;
 constexpr std::uint8_t kIpv6Routing = 43;
@@ -87,7 +86,7 @@ void write_ipv4(const IpHeader& ip, std::uint8_t protocol, Bytes header) {
   store<2>(header, 6, kIpv4DontFragment);
   header[8] = ip.ttl;
   header[9] = protocol;
-  std::fill(header.begin() + kIpv4Bytes, header.end(), kIpv4NoOperation);
+  // Any options stay zero, which is "end of options".
 }
 
 void write_ipv6(const IpHeader& ip, std::uint8_t protocol, Bytes header) {
