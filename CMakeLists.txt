@@ -17,8 +17,10 @@ option(UENIC_BUILD_TESTS "Build the tests and benchmarks" ON)
 
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
+include(cmake/verilate.cmake)
 
 add_subdirectory(tlm)
+add_subdirectory(firmware)
 add_subdirectory(testbench)
 if(UENIC_BUILD_TESTS)
   enable_testing()

@@ -1,1 +1,2 @@
 add_subdirectory(wire)
+add_subdirectory(nic)

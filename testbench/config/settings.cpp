@@ -246,6 +246,13 @@ void validate(const Settings& settings) {
         "cc.weight_cflag and cc.weight_rtt are both 0, so no ACK could lower the rate; "
         "raise one, or set cc.algorithm=none");
   }
+  const std::uint32_t shortest_tick_ns = (8 * settings.nic.clock_period_ps + 999) / 1000;
+  if (settings.retransmit.tick_ns < shortest_tick_ns) {
+    throw InputError(fmt::format(
+        "retransmit.tick ({}) is under the 8 cycles of nic.clock that the timer wheel needs; raise "
+        "it to {} or more",
+        format_time_ns(settings.retransmit.tick_ns), format_time_ns(shortest_tick_ns)));
+  }
 }
 
 std::vector<SettingText> list_settings(const Settings& settings) {

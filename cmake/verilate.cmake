@@ -1,0 +1,22 @@
+file(STRINGS "${PROJECT_SOURCE_DIR}/rtl/uenic.f" UENIC_RTL_SOURCES)
+list(TRANSFORM UENIC_RTL_SOURCES PREPEND "${PROJECT_SOURCE_DIR}/")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/rtl/uenic.f")
+
+# A combinational loop warning is an error, because Verilator 5.006 can simulate one wrongly.
+set(UENIC_VERILATOR_OPTIONS -O3 --x-assign fast --x-initial fast -Werror-UNOPTFLAT
+                            --timescale 1ps/1ps)
+
+# uenic_verilate(TARGET TOP module PREFIX class [TRACE_FST] [SOURCES file...] [ARGS option...])
+# adds the RTL, and SOURCES after it, to TARGET.
+function(uenic_verilate target)
+  cmake_parse_arguments(arg "TRACE_FST" "TOP;PREFIX" "SOURCES;ARGS" ${ARGN})
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/${arg_PREFIX}")
+  if(arg_TRACE_FST)
+    set(trace TRACE_FST)
+  endif()
+  verilate(${target} ${trace} TOP_MODULE ${arg_TOP} PREFIX ${arg_PREFIX} DIRECTORY "${folder}"
+           SOURCES ${UENIC_RTL_SOURCES} ${arg_SOURCES} OPT_SLOW -O0 OPT_FAST -O2 OPT_GLOBAL -O1
+           VERILATOR_ARGS ${UENIC_VERILATOR_OPTIONS} ${arg_ARGS})
+  target_include_directories(${target} SYSTEM PUBLIC "${folder}" "${VERILATOR_ROOT}/include"
+                                                     "${VERILATOR_ROOT}/include/vltstd")
+endfunction()

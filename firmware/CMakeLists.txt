@@ -1,0 +1,3 @@
+uenic_library(uenic_firmware SOURCES boot.c connections.c rate_table.c)
+# A bus error in a register access reaches the bench as a C++ exception.
+target_compile_options(uenic_firmware PRIVATE -ffreestanding -fexceptions)

@@ -1,0 +1,21 @@
+// The firmware's only way to the hardware: whole-word register accesses.
+#ifndef UENIC_BUS_H
+#define UENIC_BUS_H
+
+#include <stdint.h>
+
+struct uenic_bus {
+  void* context;
+  uint32_t (*read)(void* context, uint32_t address);
+  void (*write)(void* context, uint32_t address, uint32_t data);
+};
+
+static inline uint32_t uenic_read(const struct uenic_bus* bus, uint32_t address) {
+  return bus->read(bus->context, address);
+}
+
+static inline void uenic_write(const struct uenic_bus* bus, uint32_t address, uint32_t data) {
+  bus->write(bus->context, address, data);
+}
+
+#endif

@@ -1,0 +1,64 @@
+#include "firmware/rate_table.h"
+
+#include "firmware/uenic_regs.h"
+
+enum {
+  kOne = 32768,  // as a multiplier
+  kFull = 16,    // the strongest level of a signal
+  kNoSample = 0,
+  kFarBelowTarget = 1,
+};
+
+// Each level is that of the bucket's upper edge.
+static const uint32_t kCeEdges[UENIC_RATE_CE_EDGE_COUNT] = {0, 4, 8, 12};
+static const uint32_t kCeLevels[8] = {0, 4, 8, 12, kFull, kFull, kFull, kFull};
+static const int32_t kDeltaEdgesNs[UENIC_RATE_DELTA_EDGE_COUNT] = {-501, 0, 1000, 2000, 4000, 8000};
+static const uint32_t kDeltaLevels[8] = {0, 0, 0, 1, 2, 4, 8, kFull};
+static const uint32_t kNpmLevels[4] = {0, 0, kFull / 2, kFull};
+
+// 1 - s (1 - 1 / decrease_factor) for the strength s = part / whole.
+static uint32_t cut_multiplier(const struct uenic_rate_policy* policy, uint32_t part,
+                               uint32_t whole) {
+  const uint64_t factor = policy->decrease_factor_q16;
+  const uint64_t scale = factor * whole;
+  return kOne - (uint32_t)(((factor - 65536) * part * kOne + scale / 2) / scale);
+}
+
+uint32_t uenic_rate_cell(const struct uenic_rate_policy* policy, uint32_t index) {
+  const uint32_t delta = index % 8;
+  const uint32_t ce = index / 8 % 8;
+  const uint32_t c_flag = index / 64 % 2;
+  const uint32_t npm = index / 128;
+
+  // The C-flag proves one mark, whatever the count says. Absent inputs carry no weight.
+  uint32_t part = policy->weight_cflag * kCeLevels[ce == 0 ? c_flag : ce];
+  uint32_t whole = policy->weight_cflag * kFull;
+  if (delta != kNoSample) {
+    part += policy->weight_rtt * kDeltaLevels[delta];
+    whole += policy->weight_rtt * kFull;
+  }
+  if (npm != 0) {
+    part += policy->weight_npm * kNpmLevels[npm];
+    whole += policy->weight_npm * kFull;
+  }
+
+  if (part != 0) return cut_multiplier(policy, part, whole) << UENIC_RATE_CELL_MULTIPLIER_LSB;
+  if (delta == kNoSample) return (uint32_t)kOne << UENIC_RATE_CELL_MULTIPLIER_LSB;
+  const uint32_t multiplier = delta == kFarBelowTarget ? kOne + kOne / 8 : kOne;
+  return multiplier << UENIC_RATE_CELL_MULTIPLIER_LSB |
+         policy->increase_mbps << UENIC_RATE_CELL_STEP_MBPS_LSB;
+}
+
+void uenic_load_rate_table(const struct uenic_bus* bus, const struct uenic_rate_policy* policy) {
+  for (uint32_t i = 0; i < UENIC_RATE_CELL_COUNT; ++i) {
+    uenic_write(bus, UENIC_RATE_CELL(i), uenic_rate_cell(policy, i));
+  }
+  for (uint32_t i = 0; i < UENIC_RATE_CE_EDGE_COUNT; ++i) {
+    uenic_write(bus, UENIC_RATE_CE_EDGE(i), kCeEdges[i]);
+  }
+  for (uint32_t i = 0; i < UENIC_RATE_DELTA_EDGE_COUNT; ++i) {
+    uenic_write(bus, UENIC_RATE_DELTA_EDGE(i), (uint32_t)kDeltaEdgesNs[i]);
+  }
+  uenic_write(bus, UENIC_RATE_TIMEOUT_CUT, cut_multiplier(policy, 1, 1));
+  uenic_write(bus, UENIC_RATE_SWAP, 1);
+}

@@ -1,0 +1,129 @@
+#include "testbench/cli/arguments.hpp"
+
+#include <fmt/format.h>
+
+#include <boost/program_options.hpp>
+
+#include "testbench/config/quantity.hpp"
+#include "testbench/support/input_error.hpp"
+#include "testbench/support/shell_quote.hpp"
+#include "testbench/support/text.hpp"
+
+namespace uenic::bench {
+namespace {
+
+namespace po = boost::program_options;
+
+po::parsed_options parse(const Usage& usage, const po::options_description& known,
+                         std::span<const std::string> words) {
+  try {
+    // No abbreviations: one that works today could become ambiguous tomorrow.
+    return po::command_line_parser(std::vector(words.begin(), words.end()))
+        .options(known)
+        .style(po::command_line_style::unix_style ^ po::command_line_style::allow_guessing)
+        .run();
+  } catch (const po::unknown_option& error) {
+    std::vector<std::string_view> names;
+    names.reserve(usage.options.size());
+    for (const Option& option : usage.options) names.emplace_back(option.name);
+    throw InputError(fmt::format("{} has no option {}. Did you mean --{}?", usage.command,
+                                 in_quotes(error.get_option_name()),
+                                 nearest(error.get_option_name(), names)));
+  } catch (const po::error& error) {
+    throw InputError(fmt::format("{}. See uenic {} --help.", error.what(), usage.command));
+  }
+}
+
+Engine parse_engine(const std::string& text) {
+  for (const Engine engine : {Engine::kTlm, Engine::kRtl, Engine::kCosim}) {
+    if (lower_case(text) == name_of(engine)) return engine;
+  }
+  throw InputError(fmt::format("--engine: {} is none of tlm, rtl and cosim.", in_quotes(text)));
+}
+
+}  // namespace
+
+Arguments::Arguments(const Usage& usage, std::span<const std::string> words)
+    : command_(usage.command) {
+  for (const std::string& word : words) {
+    command_line_ += (command_line_.empty() ? "" : " ") + shell_quote(word);
+  }
+  po::options_description known;
+  for (const Option& option : usage.options) {
+    if (option.value == nullptr) {
+      known.add_options()(option.name, "");
+    } else {
+      known.add_options()(option.name, po::value<std::string>(), "");
+    }
+  }
+
+  std::vector<std::string> operands;
+  const po::parsed_options parsed = parse(usage, known, words.subspan(2));
+  for (const po::option& option : parsed.options) {
+    std::vector<std::string>& values = option.position_key >= 0 ? operands : values_[option.string_key];
+    values.insert(values.end(), option.value.begin(), option.value.end());
+  }
+  const std::size_t wanted = usage.operand != nullptr ? 1 : 0;
+  if (operands.size() > wanted) {
+    throw InputError(fmt::format("{} does not expect {}. See uenic {} --help.", command_,
+                                 in_quotes(operands[wanted]), command_));
+  }
+  if (operands.size() < wanted) {
+    throw InputError(fmt::format("{} needs a {}, as in: {}", command_, usage.operand, usage.example));
+  }
+  if (wanted != 0) operand_ = operands[0];
+}
+
+std::vector<std::string> Arguments::values(const std::string& option) const {
+  return has(option) ? values_.at(option) : std::vector<std::string>();
+}
+
+std::optional<std::string> Arguments::value(const std::string& option) const {
+  const std::vector<std::string> all = values(option);
+  if (all.empty()) return std::nullopt;
+  if (all.back().empty()) throw InputError(fmt::format("--{} needs a value.", option));
+  return all.back();
+}
+
+std::string Arguments::required(const std::string& option) const {
+  if (std::optional<std::string> text = value(option)) return *text;
+  throw InputError(fmt::format("{0} needs --{1}. See uenic {0} --help.", command_, option));
+}
+
+RunOptions Arguments::run_options(Engine default_engine) const {
+  RunOptions run{.engine = default_engine,
+                 .waves = has("waves"),
+                 .rtl_sources = value("rtl").value_or(""),
+                 .out = value("out").value_or("uenic-out"),
+                 .command = command_line_};
+  if (const auto engine = value("engine")) run.engine = parse_engine(*engine);
+  if (const auto seed = value("seed")) run.seed = parse_integer(*seed, "--seed");
+  for (const std::string& assignment : values("set")) apply_setting(run.settings, assignment);
+  validate(run.settings);
+  if (run.engine == Engine::kTlm && has("rtl")) {
+    throw InputError("--rtl has no effect on the model alone. Add --engine rtl or --engine cosim.");
+  }
+  return run;
+}
+
+std::vector<Option> with_run_options(std::vector<Option> options) {
+  options.insert(options.end(),
+                 {{"set", "KEY=VALUE", "change a setting (docs/settings.md); may be repeated"},
+                  {"seed", "N", "for whatever is random; default 1"},
+                  {"waves", nullptr, "write the RTL's whole run to DIR/waves.fst"},
+                  {"rtl", "FOLDER", "take the RTL from a changed copy of rtl/"}});
+  return options;
+}
+
+std::string help_text(const Usage& usage) {
+  std::string text = fmt::format("usage: uenic {}{}{} [OPTIONS]\n\n{}\n\n", usage.command,
+                                 usage.operand != nullptr ? " " : "",
+                                 usage.operand != nullptr ? usage.operand : "", usage.about);
+  for (const Option& option : usage.options) {
+    const std::string form = fmt::format("{} {}", option.name, option.value != nullptr ? option.value : "");
+    text += fmt::format("  --{:<22}{}\n", form, option.help);
+  }
+  return text + fmt::format("\nexample: {}\n", usage.example);
+}
+
+}  // namespace uenic::bench

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "testbench/cosim/run_options.hpp"
+
+namespace uenic::bench {
+
+struct Option {
+  const char* name;
+  const char* value;  ///< its name in the help; null for a flag
+  const char* help;
+};
+
+struct Usage {
+  const char* command;
+  const char* operand;  ///< null if it takes none
+  const char* about;
+  const char* example;
+  std::vector<Option> options;
+};
+
+/// One command's arguments. Whatever is wrong with them is an InputError.
+class Arguments {
+ public:
+  /// `words` is the whole command line, from the program's name on.
+  Arguments(const Usage& usage, std::span<const std::string> words);
+
+  [[nodiscard]] bool has(const std::string& option) const { return values_.contains(option); }
+  [[nodiscard]] std::optional<std::string> value(const std::string& option) const;
+  [[nodiscard]] std::string required(const std::string& option) const;
+  [[nodiscard]] std::vector<std::string> values(const std::string& option) const;
+  [[nodiscard]] const std::string& operand() const { return operand_; }
+
+  /// From the options of with_run_options().
+  [[nodiscard]] RunOptions run_options(Engine default_engine) const;
+
+ private:
+  std::string command_;
+  std::string command_line_;
+  std::string operand_;
+  std::map<std::string, std::vector<std::string>> values_;
+};
+
+/// Adds the options that every command which can run the RTL has.
+std::vector<Option> with_run_options(std::vector<Option> options);
+
+std::string help_text(const Usage& usage);
+
+}  // namespace uenic::bench

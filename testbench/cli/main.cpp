@@ -1,0 +1,72 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <iostream>
+#include <systemc>
+
+#include "testbench/cli/commands.hpp"
+#include "testbench/support/input_error.hpp"
+#include "testbench/support/text.hpp"
+
+namespace uenic::bench {
+namespace {
+
+bool asks_for_help(const std::string& word) { return word == "--help" || word == "-h"; }
+
+std::string overview() {
+  std::string text = "usage: uenic COMMAND [OPTIONS]\n\n";
+  for (const Command& command : commands()) {
+    const std::string_view about = command.usage.about;
+    text += fmt::format("  {:<9}{}\n", command.usage.command, about.substr(0, about.find(". ")));
+  }
+  return text +
+         "\nuenic COMMAND --help has the options. The exit status is 0 if all checks hold,\n"
+         "1 if one failed, and 2 for bad usage or input.\n";
+}
+
+ExitStatus dispatch(const std::vector<std::string>& words) {
+  if (words.size() < 2) {
+    std::cerr << overview();
+    return kBadInput;
+  }
+  if (asks_for_help(words[1]) || words[1] == "help" || words[1] == "--version") {
+    std::cout << (words[1] == "--version" ? "uenic " UENIC_VERSION "\n" : overview());
+    return kDone;
+  }
+  std::vector<std::string_view> names;
+  for (const Command& command : commands()) {
+    names.emplace_back(command.usage.command);
+    if (words[1] != command.usage.command) continue;
+    if (std::none_of(words.begin(), words.end(), asks_for_help)) {
+      return command.run(Arguments(command.usage, words));
+    }
+    std::cout << help_text(command.usage);
+    return kDone;
+  }
+  throw InputError(fmt::format("there is no command {}. Did you mean {}?", in_quotes(words[1]),
+                               nearest(words[1], names)));
+}
+
+}  // namespace
+}  // namespace uenic::bench
+
+int sc_main(int argc, char** argv) {
+  using namespace uenic::bench;
+  try {
+    const ExitStatus status = dispatch({argv, argv + argc});
+    if (!std::cout.flush()) throw InputError("standard output cannot be written. Is the disk full?");
+    return status;
+  } catch (const InputError& error) {
+    std::cout.flush();
+    std::cerr << "uenic: " << error.what() << '\n';
+    return kBadInput;
+  }
+}
+
+// SystemC's own main() would print its banner.
+int main(int argc, char** argv) {
+  setenv("SYSTEMC_DISABLE_COPYRIGHT_MESSAGE", "1", 1);
+  std::ios::sync_with_stdio(false);
+  return sc_core::sc_elab_and_sim(argc, argv);
+}

@@ -1,0 +1,60 @@
+#include "testbench/cosim/cycle_bench.hpp"
+
+#include <algorithm>
+
+#include "testbench/cosim/scoreboard.hpp"
+
+namespace uenic::bench {
+
+CycleBench::CycleBench(const RtlSetup& setup, bool lockstep)
+    : period_ps_(setup.period_ps), harness_(setup) {
+  if (lockstep) {
+    scoreboard_ = std::make_unique<Scoreboard>("scoreboard", setup);
+    harness_.add_observer(*scoreboard_);
+    sc_core::sc_start(sc_core::SC_ZERO_TIME);  // binds the model's sockets
+  }
+  harness_.add_observer(*this);
+}
+
+CycleBench::~CycleBench() = default;
+
+std::uint64_t CycleBench::compared() const { return scoreboard_ ? scoreboard_->compared() : 0; }
+
+std::uint64_t CycleBench::now_ns() const {
+  return stopped_ns_.value_or((cycle_ - first_cycle_.value_or(cycle_)) * period_ps_ / 1000);
+}
+
+void CycleBench::sleep_until(std::uint64_t time_ns) {
+  if (!harness_.idle() || !first_cycle_) return;
+  const std::uint64_t wake_ps = std::min(time_ns, harness_.wake_ns()) * 1000;
+  cycle_ = std::max(cycle_, *first_cycle_ + (wake_ps + period_ps_ - 1) / period_ps_);
+}
+
+void CycleBench::finish() {
+  stopped_ns_ = now_ns();
+  do {
+    step();
+  } while (!harness_.idle());
+}
+
+void CycleBench::await_registers() {
+  while (harness_.registers().unanswered() != 0) step();
+}
+
+std::uint32_t CycleBench::read(std::uint32_t address) {
+  await_registers();
+  harness_.registers().start_read(address);
+  await_registers();
+  return read_;
+}
+
+void CycleBench::write(std::uint32_t address, std::uint32_t data) {
+  harness_.registers().push({{address, data}});
+  await_registers();
+}
+
+void CycleBench::on_read(const ReadResponse& response, bool /*settled*/) {
+  read_ = response.value.value_or(0);
+}
+
+}  // namespace uenic::bench

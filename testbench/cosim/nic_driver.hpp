@@ -1,0 +1,45 @@
+#pragma once
+
+#include <tlm_utils/simple_initiator_socket.h>
+
+#include <cstdint>
+#include <optional>
+#include <systemc>
+
+#include "testbench/cosim/firmware_bus.hpp"
+#include "tlm/nic/nic.hpp"
+
+namespace uenic::bench {
+
+/// Plain calls to a NIC's three sockets, for use from one SystemC thread.
+class NicDriver : public sc_core::sc_module, public FirmwareBus {
+ public:
+  NicDriver(const sc_core::sc_module_name& name, nic::Nic& nic);
+
+  void start_time();
+  /// Returns at once if that time is past.
+  void wait_until(std::uint64_t time_ns);
+  void finish();
+
+  void receive(nic::Frame frame) { frames_->b_transport(frame, delay_); }
+  void send(nic::Send send) { sends_->b_transport(send, delay_); }
+  /// These two throw Mismatch if the NIC refuses the access.
+  std::uint32_t read(std::uint32_t address) override;
+  void write(std::uint32_t address, std::uint32_t data) override;
+  /// Nothing if the NIC refuses it.
+  std::optional<std::uint32_t> access(tlm::tlm_command command, std::uint32_t address,
+                                      std::uint32_t data);
+
+ private:
+  void catch_up();
+  std::uint32_t require(tlm::tlm_command command, std::uint32_t address, std::uint32_t data);
+
+  nic::Nic& nic_;
+  tlm_utils::simple_initiator_socket<NicDriver> registers_{"registers"};
+  nic::InitiatorSocket<nic::Frame> frames_{"frames"};
+  nic::InitiatorSocket<nic::Send> sends_{"sends"};
+  sc_core::sc_time delay_;  // how far the calls have run ahead of the kernel
+  sc_core::sc_time time_zero_;
+};
+
+}  // namespace uenic::bench

@@ -1,0 +1,50 @@
+#include "testbench/cosim/run_options.hpp"
+
+#include <fmt/format.h>
+
+#include <fstream>
+
+#include "testbench/rtl/variants.hpp"
+#include "testbench/support/input_error.hpp"
+
+namespace uenic::bench {
+namespace {
+
+/// Verilator does not report a waveform that it cannot create.
+std::filesystem::path waveform_path(const RunOptions& options, const char* name) {
+  make_output_folder(options.out);
+  std::filesystem::path path = options.out / name;
+  if (!std::ofstream(path)) {
+    throw InputError(path.string() + ": cannot be written. Choose another folder with --out.");
+  }
+  return path;
+}
+
+}  // namespace
+
+void CheckResult::record(const Mismatch& found, const RtlHarness& harness,
+                         const RunOptions& options) {
+  mismatch = found;
+  reproduce = options.command;
+  waveform = waveform_path(options, "mismatch.fst");
+  harness.recorder().write_recent_waves(waveform);
+}
+
+RtlSetup rtl_setup_of(const RunOptions& options) {
+  RtlSetup setup{.hardware = hardware_of(options.settings),
+                 .period_ps = options.settings.nic.clock_period_ps};
+  setup.factory = load_rtl(setup.hardware, options.rtl_sources);
+  if (options.waves) setup.waves = waveform_path(options, "waves.fst");
+  return setup;
+}
+
+void make_output_folder(const std::filesystem::path& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) {
+    throw InputError(fmt::format("{}: cannot be used as a folder: {}. Choose another with --out.",
+                                 folder.string(), error.message()));
+  }
+}
+
+}  // namespace uenic::bench

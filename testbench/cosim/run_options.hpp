@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "testbench/cosim/setup.hpp"
+#include "testbench/rtl/rtl_harness.hpp"
+
+namespace uenic::bench {
+
+/// What every command that can run the RTL takes.
+struct RunOptions {
+  Settings settings;
+  Engine engine = Engine::kCosim;
+  std::uint64_t seed = 1;
+  bool waves = false;
+  std::filesystem::path rtl_sources;  ///< empty for the project's own
+  std::filesystem::path out;
+  std::string command;  ///< that repeats this run
+};
+
+/// What every such command finds out.
+struct CheckResult {
+  std::uint64_t compared = 0;
+  std::optional<RtlStatistics> rtl;
+  std::optional<Mismatch> mismatch;
+  std::filesystem::path waveform;  ///< of the cycles that led to the mismatch
+  std::string reproduce;
+
+  /// Also writes the waveform.
+  void record(const Mismatch& found, const RtlHarness& harness, const RunOptions& options);
+};
+
+/// Builds the variant if need be. Both throw InputError.
+RtlSetup rtl_setup_of(const RunOptions& options);
+void make_output_folder(const std::filesystem::path& folder);
+
+}  // namespace uenic::bench

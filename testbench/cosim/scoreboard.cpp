@@ -1,0 +1,120 @@
+#include "testbench/cosim/scoreboard.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "testbench/cosim/compare.hpp"
+
+namespace uenic::bench {
+namespace {
+
+std::string register_name(std::uint32_t address) {
+  for (const nic::Register& known : nic::reg::kAll) {
+    if (known.holds(address)) return std::string(known.name);
+  }
+  return fmt::format("address {:#x}", address);
+}
+
+void compare_rate_port(const RtlCommit& commit, const nic::Txn& model) {
+  decltype(commit.rate) expected;
+  if (model.sack.verdict == nic::Verdict::kAccepted) {
+    expected = {model.lookup.slot, model.rate.rate_mbps};
+  }
+  if (commit.rate == expected) return;
+  const auto text = [](const auto& rate) {
+    return rate ? fmt::format("{} Mb/s for slot {}", rate->second, rate->first) : "nothing";
+  };
+  throw Mismatch("rate_table", "rate port", text(commit.rate), text(expected));
+}
+
+void compare_latency(const RtlCommit& commit, nic::BlockId block) {
+  const unsigned rtl = commit.latency[block];
+  const unsigned model = nic::kBlocks[block].latency_cycles;
+  if (!commit.stalled && std::max(rtl, model) - std::min(rtl, model) > 1) {
+    throw Mismatch(nic::kBlocks[block].name, "latency in cycles", fmt::to_string(rtl),
+                   fmt::to_string(model));
+  }
+}
+
+}  // namespace
+
+Scoreboard::Scoreboard(const sc_core::sc_module_name& name, const RtlSetup& setup)
+    : sc_module(name),
+      model_("model", setup.hardware, sc_core::sc_time(setup.period_ps, sc_core::SC_PS)),
+      walks_(model_.sack_bitmap()),
+      deadlines_(setup.period_ps) {}
+
+void Scoreboard::on_commit(const RtlCommit& commit) {
+  ++compared_;
+  sc_core::sc_time latency;
+  const nic::Txn model = model_.run(model_event(commit), latency);
+  for (unsigned id = nic::kConnLookup; id < nic::kNumBlocks; ++id) {
+    const auto block = static_cast<nic::BlockId>(id);
+    compare(block, commit.txn, model);
+    if (block == nic::kSackBitmap && model.sack.verdict == nic::Verdict::kAccepted) {
+      compare_bitmap(commit, model.lookup.slot);
+    }
+    if (block == nic::kRateTable) compare_rate_port(commit, model);
+    compare_latency(commit, block);
+  }
+  walks_.observe(model);
+  deadlines_.observe(model, commit.time_ns, model_.csr().config.tick_ns);
+}
+
+nic::Event Scoreboard::model_event(const RtlCommit& commit) {
+  const nic::Config& config = model_.csr().config;
+  nic::BlockId maker = nic::kEventArbiter;
+  nic::Event event;
+  if (commit.frame) {
+    sc_core::sc_time latency;
+    const nic::AckFields fields = model_.parse(commit.frame->view(), latency);
+    compare(commit.fields, fields);
+    event = nic::event_of(fields);
+  } else if (commit.send) {
+    event = nic::event_of(*commit.send);
+  } else if (commit.write) {
+    event = nic::event_of(*commit.write, config.conn_start_psn);
+  } else {
+    maker = nic::kRetransmitTimers;
+    event = walks_.admit(commit.txn.ev, commit.time_ns, config.tick_ns);
+  }
+  event.now_ns = static_cast<std::uint32_t>(commit.time_ns);
+  compare(nic::kBlocks[maker].name, commit.txn.ev, event);
+  return event;
+}
+
+void Scoreboard::compare_bitmap(const RtlCommit& commit, std::uint16_t slot) const {
+  const auto model = model_.sack_bitmap().window(slot)->bitmap();
+  for (std::size_t word = 0; word < commit.waiting.size(); ++word) {
+    const auto expected = static_cast<std::uint32_t>(model[word / 2] >> 32 * (word % 2));
+    if (commit.waiting[word] == expected) continue;
+    const auto bit = static_cast<unsigned>(std::countr_zero(commit.waiting[word] ^ expected));
+    throw Mismatch("sack_bitmap", fmt::format("waiting[{}]", 32 * word + bit),
+                   fmt::to_string(commit.waiting[word] >> bit & 1U),
+                   fmt::to_string(expected >> bit & 1U));
+  }
+}
+
+void Scoreboard::on_write(const WriteResponse& response) {
+  const bool legal = nic::Csr::writable(response.write.address) && response.strobes == 0xF;
+  if (response.ok == legal) return;
+  throw Mismatch("csr", "write to " + register_name(response.write.address),
+                 response.ok ? "accepted" : "refused", legal ? "accepted" : "refused");
+}
+
+void Scoreboard::on_read(const ReadResponse& response, bool settled) {
+  const std::optional<std::uint32_t> model = model_.csr().read(response.address);
+  if (settled ? response.value == model : response.value.has_value() == model.has_value()) return;
+  const auto text = [](const auto& value) { return value ? fmt::to_string(*value) : "refused"; };
+  throw Mismatch("csr", register_name(response.address), text(response.value), text(model));
+}
+
+void Scoreboard::on_cycle(std::uint64_t cycle, std::uint64_t now_ns, bool stalled) {
+  deadlines_.on_cycle(cycle, now_ns, stalled, walks_.owes_work(), walks_.owes_urgent_work());
+}
+
+void Scoreboard::on_idle(std::uint64_t now_ns) { deadlines_.on_idle(now_ns, walks_.owes_work()); }
+
+}  // namespace uenic::bench

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <systemc>
+
+#include "testbench/cosim/deadline_checker.hpp"
+#include "testbench/cosim/walk_checker.hpp"
+#include "testbench/rtl/rtl_harness.hpp"
+#include "tlm/nic/pipeline.hpp"
+
+namespace uenic::bench {
+
+/// Lockstep. It gives the SystemC model the bench's own inputs in the RTL's commit order, and
+/// compares every block's result and state exactly. The blocks form a chain with no way back, so
+/// the first one that differs is the one at fault.
+class Scoreboard : public sc_core::sc_module, public RtlObserver {
+ public:
+  Scoreboard(const sc_core::sc_module_name& name, const RtlSetup& setup);
+
+  [[nodiscard]] std::uint64_t compared() const { return compared_; }
+
+  void on_commit(const RtlCommit& commit) override;
+  void on_write(const WriteResponse& response) override;
+  void on_read(const ReadResponse& response, bool settled) override;
+  void on_cycle(std::uint64_t cycle, std::uint64_t now_ns, bool stalled) override;
+  void on_idle(std::uint64_t now_ns) override;
+
+ private:
+  nic::Event model_event(const RtlCommit& commit);
+  void compare_bitmap(const RtlCommit& commit, std::uint16_t slot) const;
+
+  nic::Pipeline model_;
+  WalkChecker walks_;
+  DeadlineChecker deadlines_;
+  std::uint64_t compared_ = 0;
+};
+
+}  // namespace uenic::bench

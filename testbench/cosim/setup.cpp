@@ -1,0 +1,62 @@
+#include "testbench/cosim/setup.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace uenic::bench {
+namespace {
+
+/// Room for the longest IP packet; a capture's record may claim any length.
+constexpr std::size_t kMaxPaddedBytes = 65536 + 128;
+
+std::uint32_t q16(double factor) { return static_cast<std::uint32_t>(std::lround(factor * 65536)); }
+
+}  // namespace
+
+std::string_view name_of(Engine engine) {
+  if (engine == Engine::kTlm) return "tlm";
+  return engine == Engine::kRtl ? "rtl" : "cosim";
+}
+
+nic::Hardware hardware_of(const Settings& settings) {
+  return {.connections = settings.hw.connections,
+          .window = settings.hw.window,
+          .pool_packets = settings.hw.packet_pool,
+          .data_width = settings.hw.data_width};
+}
+
+uenic_config firmware_config_of(const Settings& settings) {
+  return {.udp_port = settings.wire.udp_port,
+          .ip_protocol = settings.wire.ip_protocol,
+          .line_rate_mbps = settings.nic.line_rate_mbps,
+          .min_rate_mbps = settings.cc.min_rate_mbps,
+          .rtt_target_ns = settings.cc.rtt_target_ns,
+          .tick_ns = settings.retransmit.tick_ns,
+          .cc_enable = settings.cc.enabled,
+          .rate = {.decrease_factor_q16 = q16(settings.cc.decrease_factor),
+                   .increase_mbps = settings.cc.increase_mbps,
+                   .weight_cflag = settings.cc.weight_cflag,
+                   .weight_rtt = settings.cc.weight_rtt,
+                   .weight_npm = settings.cc.weight_npm},
+          .retransmit = {.timeout_ns = settings.retransmit.timeout_ns,
+                         .backoff_q16 = q16(settings.retransmit.backoff),
+                         .max_retries = settings.retransmit.max_retries,
+                         .fast = settings.retransmit.fast}};
+}
+
+wire::WireConfig wire_config_of(const Settings& settings) {
+  return {.udp_port = static_cast<std::uint16_t>(settings.wire.udp_port),
+          .ip_protocol = static_cast<std::uint8_t>(settings.wire.ip_protocol),
+          .crc = settings.wire.crc};
+}
+
+OwnedFrame frame_on_wire(std::span<const std::uint8_t> captured, std::size_t wire_length,
+                         wire::FrameStatus status, std::uint64_t number) {
+  OwnedFrame frame{.bytes = {captured.begin(), captured.end()}, .tag = number};
+  if (wire::is_uet(status) && status != wire::FrameStatus::kTruncated) {
+    frame.bytes.resize(std::max(captured.size(), std::min(wire_length, kMaxPaddedBytes)));
+  }
+  return frame;
+}
+
+}  // namespace uenic::bench

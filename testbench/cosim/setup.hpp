@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "firmware/boot.h"
+#include "testbench/config/settings.hpp"
+#include "testbench/rtl/input_ports.hpp"
+#include "tlm/nic/hardware.hpp"
+#include "tlm/wire/parse.hpp"
+
+// From the user's settings and captures to what the hardware and the firmware take.
+namespace uenic::bench {
+
+enum class Engine : std::uint8_t { kTlm, kRtl, kCosim };
+
+std::string_view name_of(Engine engine);
+
+nic::Hardware hardware_of(const Settings& settings);
+uenic_config firmware_config_of(const Settings& settings);
+wire::WireConfig wire_config_of(const Settings& settings);
+
+/// The frame as the NIC received it. What a snap length cut off behind the transport header comes
+/// back as zeros, or the parser would take the frame for a malformed one.
+OwnedFrame frame_on_wire(std::span<const std::uint8_t> captured, std::size_t wire_length,
+                         wire::FrameStatus status, std::uint64_t number);
+
+}  // namespace uenic::bench

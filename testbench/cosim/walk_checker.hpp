@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <set>
+
+#include "tlm/nic/records.hpp"
+#include "tlm/nic/sack_bitmap.hpp"
+
+namespace uenic::bench {
+
+/// The RTL chooses when to issue steps and resends, but not which: each must be one that the model
+/// asked for, and a walk may not pass over a packet that waits. Throws Mismatch otherwise.
+class WalkChecker {
+ public:
+  explicit WalkChecker(const nic::SackBitmap& windows) : windows_(windows) {}
+
+  /// The event that the model takes where the RTL issued `rtl` at `now_ns`. Only a step's PSN, a
+  /// timed walk's connection and its tick are the RTL's choice; they are checked here.
+  [[nodiscard]] nic::Event admit(const nic::Event& rtl, std::uint64_t now_ns,
+                                 std::uint32_t tick_ns) const;
+  /// The model's result of every event.
+  void observe(const nic::Txn& txn);
+
+  [[nodiscard]] bool owes_urgent_work() const { return !resends_.empty() || (walk_ && walk_->timed); }
+  [[nodiscard]] bool owes_work() const { return !resends_.empty() || walk_ || !hole_walks_.empty(); }
+
+ private:
+  struct Walk {
+    std::uint16_t slot;
+    bool timed;
+    std::uint32_t tick_ns;
+    wire::Psn next;   // everything before it has been looked at
+    wire::Psn limit;  // where the walk may end
+    bool reopened = false;
+  };
+
+  [[nodiscard]] nic::Event admit_first_step(const nic::Event& rtl, std::uint64_t now_ns,
+                                            std::uint32_t tick_ns) const;
+  void require_none_skipped(const Walk& walk, wire::Psn until) const;
+
+  const nic::SackBitmap& windows_;
+  std::optional<Walk> walk_;
+  std::set<std::uint16_t> armed_;
+  std::deque<std::uint16_t> hole_walks_;
+  std::deque<nic::Event> resends_;
+};
+
+}  // namespace uenic::bench

@@ -1,0 +1,124 @@
+#include "testbench/decode/decode.hpp"
+
+#include <deque>
+
+#include "testbench/capture/capture_reader.hpp"
+#include "testbench/cosim/cycle_bench.hpp"
+#include "testbench/support/input_error.hpp"
+#include "tlm/nic/ack_parser.hpp"
+
+namespace uenic::bench {
+namespace {
+
+using wire::FrameStatus;
+
+/// Replaces what the model's parser found by what the RTL's did.
+void overrule(wire::ParsedFrame& frame, const nic::AckFields& rtl) {
+  switch (rtl.verdict) {
+    case nic::FrameVerdict::kAck:
+    case nic::FrameVerdict::kNack:
+      frame.status = FrameStatus::kOk;
+      frame.pds = nic::pds_of(rtl);
+      break;
+    case nic::FrameVerdict::kCutFrame:
+      if (frame.status != FrameStatus::kTruncated) frame.status = FrameStatus::kCutFrame;
+      break;
+    case nic::FrameVerdict::kShortHeader:
+      frame.status = FrameStatus::kShortHeader;
+      break;
+    case nic::FrameVerdict::kBadType:
+      frame.status = FrameStatus::kBadType;
+      break;
+    case nic::FrameVerdict::kEncrypted:
+      frame.status = FrameStatus::kEncrypted;
+      break;
+    default:  // it reads no requests, and leaves them and RoCEv2 to the model
+      if (frame.status != FrameStatus::kRoce &&
+          (frame.status != FrameStatus::kOk || frame.pds.is_ack() || frame.pds.is_nack())) {
+        frame.status = FrameStatus::kNotUet;
+      }
+  }
+}
+
+class RtlDecoder : private RtlObserver {
+ public:
+  RtlDecoder(const RunOptions& run, DecodePrinter& printer)
+      : printer_(printer), bench_(rtl_setup_of(run), run.engine == Engine::kCosim) {
+    bench_.harness().add_observer(*this);
+  }
+
+  CycleBench& bench() { return bench_; }
+
+  void decode(const CapturedFrame& captured, wire::ParsedFrame parsed) {
+    bench_.harness().frames().push(
+        frame_on_wire(captured.bytes, captured.wire_length, parsed.status, captured.number));
+    parsed.payload = {};
+    in_flight_.push_back({captured.time_ns, parsed});
+    while (bench_.harness().frames().queued() != 0) bench_.step();
+  }
+
+ private:
+  void on_commit(const RtlCommit& commit) override {
+    if (!commit.frame) return;
+    auto& [time_ns, parsed] = in_flight_.front();
+    overrule(parsed, commit.fields);
+    printer_.print(commit.tag, time_ns, parsed);
+    in_flight_.pop_front();
+  }
+
+  DecodePrinter& printer_;
+  CycleBench bench_;
+  std::deque<std::pair<std::int64_t, wire::ParsedFrame>> in_flight_;
+};
+
+template <typename Use>
+void for_each_frame(CaptureReader& reader, const RunOptions& run, const std::ostream& out, Use use) {
+  const wire::WireConfig config = wire_config_of(run.settings);
+  while (const std::optional<CapturedFrame> frame = reader.next()) {
+    use(*frame, wire::parse_frame(frame->bytes, frame->wire_length, config));
+    if (!out) return;  // the caller reports it
+  }
+}
+
+void decode_with_rtl(CaptureReader& reader, const RunOptions& run, DecodePrinter& printer,
+                     const std::ostream& out, DecodeResult& result) {
+  RtlDecoder decoder(run, printer);
+  CycleBench& bench = decoder.bench();
+  try {
+    const uenic_config config = firmware_config_of(run.settings);
+    uenic_boot(bench.bus(), &config);
+    try {
+      for_each_frame(reader, run, out, [&](const auto& captured, const auto& parsed) {
+        decoder.decode(captured, parsed);
+      });
+    } catch (const InputError&) {
+      bench.finish();  // the frames before a corrupt record still count
+      throw;
+    }
+    bench.finish();
+  } catch (const Mismatch& mismatch) {
+    result.record(mismatch, bench.harness(), run);
+  }
+  result.compared = bench.compared();
+}
+
+}  // namespace
+
+DecodeResult decode(const std::string& capture, const RunOptions& run, const DecodeOptions& options,
+                    std::ostream& out) {
+  CaptureReader reader(capture);
+  DecodePrinter printer(out, options);
+  DecodeResult result;
+  if (run.engine == Engine::kTlm) {
+    for_each_frame(reader, run, out, [&](const auto& captured, const auto& parsed) {
+      printer.print(captured.number, captured.time_ns, parsed);
+    });
+  } else {
+    decode_with_rtl(reader, run, printer, out, result);
+  }
+  result.counts = printer.counts();
+  result.warning = reader.warning();
+  return result;
+}
+
+}  // namespace uenic::bench

@@ -1,0 +1,3 @@
+uenic_library(uenic_replay
+  SOURCES event_log.cpp frame_source.cpp replay.cpp summary.cpp transmissions.cpp
+  LINK uenic_capture uenic_cosim Boost::json)

@@ -1,0 +1,88 @@
+#include "testbench/replay/event_log.hpp"
+
+#include <iterator>
+#include <utility>
+
+namespace uenic::bench {
+namespace {
+
+using nic::EventKind;
+using nic::Verdict;
+
+std::string number_or_null(std::optional<std::uint32_t> value) {
+  return value ? fmt::to_string(*value) : "null";
+}
+
+}  // namespace
+
+template <typename... Values>
+void EventLog::line(std::string_view event, const nic::Commit& commit,
+                    std::optional<std::uint16_t> pdcid, fmt::format_string<Values...> rest,
+                    Values&&... values) {
+  line_.clear();
+  fmt::format_to(std::back_inserter(line_), R"({{"event":"{}","time_ns":{},"pdc":{})", event,
+                 commit.time_ns, number_or_null(pdcid));
+  fmt::format_to(std::back_inserter(line_), rest, std::forward<Values>(values)...);
+  line_.append(std::string_view("}\n"));
+  file_.write({line_.data(), line_.size()});
+}
+
+void EventLog::write(const nic::Commit& commit, std::uint16_t pdcid) {
+  const nic::Txn& txn = commit.txn;
+  if (nic::is_frame(txn.ev.kind)) write_frame(commit, pdcid);
+  if (txn.sack.verdict != Verdict::kAccepted) return;
+
+  if (txn.lookup.slot >= outstanding_.size()) outstanding_.resize(txn.lookup.slot + 1U);
+  counts_.outstanding -= std::exchange(outstanding_[txn.lookup.slot], txn.sack.outstanding);
+  counts_.outstanding += txn.sack.outstanding;
+  if (txn.sack.fresh) ++counts_.packets;
+  if (txn.ev.kind == EventKind::kOpen) {
+    ++counts_.connections;
+    line("open", commit, pdcid, R"(,"psn":{})", txn.sack.base_psn);
+  }
+  if (txn.ev.kind == EventKind::kClose) line("close", commit, pdcid, "");
+  if (txn.timer.resend != nic::ResendCause::kNone) {
+    ++counts_.retransmits;
+    line("retransmit", commit, pdcid, R"(,"psn":{},"cause":"{}","rate_gbps":{})", txn.sack.psn,
+         name_of(txn.timer.resend), txn.rate.rate_mbps / 1000.0);
+  }
+  if (txn.timer.error != nic::ErrorCause::kNone) {
+    ++counts_.errors;
+    line("error", commit, pdcid, R"(,"cause":"{}","psn":{})", name_of(txn.timer.error), txn.sack.psn);
+  }
+}
+
+void EventLog::write_frame(const nic::Commit& commit, std::uint16_t pdcid) {
+  const nic::Txn& txn = commit.txn;
+  const bool truncated = truncated_.erase(commit.tag) != 0;
+  if (txn.ev.kind == EventKind::kFrame) {
+    if (txn.ev.frame == nic::FrameVerdict::kOther || txn.ev.frame == nic::FrameVerdict::kEncrypted) {
+      return;
+    }
+    write_ignored(commit, std::nullopt, truncated ? "truncated" : name_of(txn.ev.frame));
+  } else if (txn.sack.verdict != Verdict::kAccepted) {
+    const bool known = txn.sack.verdict != Verdict::kUnknownConnection;
+    write_ignored(commit, known ? std::optional(pdcid) : std::nullopt, name_of(txn.sack.verdict));
+  } else if (txn.ev.kind == EventKind::kNack) {
+    ++counts_.nacks;
+    line("nack", commit, pdcid, R"(,"frame":{},"psn":{},"action":"{}")", commit.tag, txn.sack.psn,
+         name_of(txn.ev.action));
+  } else {
+    ++counts_.acks;
+    line("ack", commit, pdcid,
+         R"(,"frame":{},"cack_psn":{},"newly_acked":{},"outstanding":{},"c_flag":{:d},)"
+         R"("ce_count":{},"rtt_ns":{},"rate_gbps":{})",
+         commit.tag, txn.sack.cack_psn, txn.sack.newly_acked, txn.sack.outstanding,
+         txn.signal.c_flag, txn.signal.ce_count,
+         number_or_null(txn.signal.has_rtt ? std::optional(txn.signal.rtt_ns) : std::nullopt),
+         txn.rate.rate_mbps / 1000.0);
+  }
+}
+
+void EventLog::write_ignored(const nic::Commit& commit, std::optional<std::uint16_t> pdcid,
+                             std::string_view cause) {
+  ++counts_.ignored;
+  line("ignored", commit, pdcid, R"(,"frame":{},"cause":"{}")", commit.tag, cause);
+}
+
+}  // namespace uenic::bench

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <set>
+
+#include "testbench/support/output_file.hpp"
+#include "tlm/nic/nic.hpp"
+
+namespace uenic::bench {
+
+struct EventCounts {
+  std::uint64_t connections = 0;
+  std::uint64_t packets = 0;  ///< first transmissions
+  std::uint64_t acks = 0;
+  std::uint64_t nacks = 0;
+  std::uint64_t retransmits = 0;
+  std::uint64_t errors = 0;
+  std::uint64_t ignored = 0;
+  std::uint64_t outstanding = 0;  ///< packets that still wait for an ACK
+};
+
+/// Writes events.jsonl from a NIC's commits.
+class EventLog {
+ public:
+  explicit EventLog(const std::filesystem::path& path) : file_(path) {}
+
+  /// The parser will find this frame short, but it was the capture that cut it.
+  void expect_truncated(std::uint64_t frame) { truncated_.insert(frame); }
+  /// `pdcid` is that of the commit's slot, if it has one.
+  void write(const nic::Commit& commit, std::uint16_t pdcid);
+  void commit() { file_.commit(); }
+
+  [[nodiscard]] const EventCounts& counts() const { return counts_; }
+
+ private:
+  void write_frame(const nic::Commit& commit, std::uint16_t pdcid);
+  void write_ignored(const nic::Commit& commit, std::optional<std::uint16_t> pdcid,
+                     std::string_view cause);
+  /// `rest` is the further keys, each after a comma.
+  template <typename... Values>
+  void line(std::string_view event, const nic::Commit& commit, std::optional<std::uint16_t> pdcid,
+            fmt::format_string<Values...> rest, Values&&... values);
+
+  OutputFile file_;
+  fmt::memory_buffer line_;
+  std::set<std::uint64_t> truncated_;
+  std::vector<std::uint16_t> outstanding_;  // by slot
+  EventCounts counts_;
+};
+
+}  // namespace uenic::bench

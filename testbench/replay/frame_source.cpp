@@ -1,0 +1,144 @@
+#include "testbench/replay/frame_source.hpp"
+
+#include <fmt/format.h>
+
+#include "testbench/cosim/setup.hpp"
+#include "testbench/support/input_error.hpp"
+
+namespace uenic::bench {
+namespace {
+
+constexpr std::int64_t kMaxDays = 7;
+constexpr std::int64_t kMaxSpanNs = kMaxDays * 24 * 3600 * 1'000'000'000;
+constexpr std::size_t kMaxHeldBytes = std::size_t{64} << 20;
+
+bool is_request(const wire::ParsedFrame& frame) {
+  return frame.status == wire::FrameStatus::kOk && frame.pds.is_request();
+}
+
+}  // namespace
+
+bool takes_psn(const wire::ParsedFrame& frame) {
+  const wire::Pds& pds = frame.pds;
+  return is_request(frame) ||
+         (frame.status == wire::FrameStatus::kOk && pds.is_control() &&
+          (pds.next_hdr == wire::kCtlClose || pds.next_hdr == wire::kCtlCloseRequest));
+}
+
+FrameSource::FrameSource(const std::string& path, std::optional<wire::IpAddress> nic,
+                         const wire::WireConfig& config)
+    : reader_(path), config_(config), nic_(nic.value_or(wire::IpAddress())) {
+  if (nic) {
+    read_until_nic();
+  } else {
+    read_until_sender();
+  }
+}
+
+void FrameSource::read_until_sender() {
+  std::size_t held_bytes = 0;
+  while (std::optional<ReplayFrame> frame = read_ip_frame()) {
+    if (!wire::is_uet(frame->parsed.status)) continue;
+    held_bytes += sizeof(ReplayFrame) + frame->received.bytes.size();
+    const ReplayFrame& held = held_.emplace_back(std::move(*frame));
+    if (is_request(held.parsed)) {
+      nic_ = held.parsed.ip.src;
+      return;
+    }
+    if (held_bytes > kMaxHeldBytes) break;
+  }
+  if (held_.empty()) fail_without_uet();
+  throw InputError(fmt::format(
+      "{}: no whole header of a reliable UET request in its first {} frames, so the NIC's address "
+      "is unknown. Name it, as in --nic {}",
+      name(), frames_read_, held_.front().parsed.ip.dst.to_string()));
+}
+
+void FrameSource::read_until_nic() {
+  std::optional<wire::IpAddress> candidate;
+  bool candidate_sends = false;
+  while (std::optional<ReplayFrame> frame = read_ip_frame()) {
+    if (!wire::is_uet(frame->parsed.status)) continue;
+    if (concerns_nic(*frame)) {
+      held_.push_back(std::move(*frame));
+      return;
+    }
+    if (candidate_sends) continue;
+    candidate_sends = is_request(frame->parsed);
+    candidate = candidate_sends ? frame->parsed.ip.src : frame->parsed.ip.dst;
+  }
+  if (!candidate) fail_without_uet();
+  throw InputError(fmt::format("{}: no UET frame goes to {}, and no request comes from it. Try --nic {}",
+                               name(), nic_.to_string(), candidate->to_string()));
+}
+
+void FrameSource::fail_without_uet() const {
+  throw InputError(fmt::format(
+      "{}: no UET frame among its {} frames. UET is taken to be UDP port {} or IP protocol {}; for "
+      "others, use --set wire.udp_port=N or --set wire.ip_protocol=N.{}",
+      name(), frames_read_, config_.udp_port, config_.ip_protocol,
+      reader_.warning() ? " Also, " + *reader_.warning() : ""));
+}
+
+std::optional<ReplayFrame> FrameSource::read_ip_frame() {
+  while (const std::optional<CapturedFrame> captured = reader_.next()) {
+    if (frames_read_++ == 0) first_time_ns_ = captured->time_ns;
+    ReplayFrame frame{.number = captured->number,
+                      .parsed = wire::parse_frame(captured->bytes, captured->wire_length, config_)};
+    if (!frame.parsed.has_ip) continue;
+    frame.parsed.payload = {};
+
+    const std::int64_t elapsed_ns = captured->time_ns - first_time_ns_;
+    if (elapsed_ns > kMaxSpanNs) {
+      throw InputError(fmt::format(
+          "{}: frame {} is more than {} days after the first, which is the limit. Split the "
+          "capture, or correct its times with editcap -S.",
+          name(), frame.number, kMaxDays));
+    }
+    frame.time_ns = static_cast<std::uint64_t>(std::max<std::int64_t>(elapsed_ns, 0));
+    if (frame.parsed.ip.dst == nic_ || nic_ == wire::IpAddress()) {
+      frame.received =
+          frame_on_wire(captured->bytes, captured->wire_length, frame.parsed.status, frame.number);
+    }
+    return frame;
+  }
+  return std::nullopt;
+}
+
+// On a loopback interface both ends have one address, so a request is asked about first.
+bool FrameSource::concerns_nic(ReplayFrame& frame) const {
+  if (frame.parsed.ip.src == nic_ && takes_psn(frame.parsed)) return true;
+  frame.is_received = frame.parsed.ip.dst == nic_;
+  return frame.is_received;
+}
+
+std::optional<ReplayFrame> FrameSource::next() {
+  while (true) {
+    std::optional<ReplayFrame> frame;
+    if (held_.empty()) {
+      frame = read_ip_frame();
+      if (!frame) return std::nullopt;
+    } else {
+      frame = std::move(held_.front());
+      held_.pop_front();
+    }
+    if (!concerns_nic(*frame)) continue;
+    if (frame->time_ns < time_ns_) ++frames_back_in_time_;
+    frame->time_ns = time_ns_ = std::max(time_ns_, frame->time_ns);
+    return frame;
+  }
+}
+
+std::vector<std::string> FrameSource::warnings() const {
+  std::vector<std::string> warnings;
+  if (const std::optional<std::string>& cut = reader_.warning()) warnings.push_back(*cut);
+  if (frames_back_in_time_ != 0) {
+    warnings.push_back(fmt::format(
+        "{}: {} frames are stamped earlier than one before them, and were replayed in file order. "
+        "reordercap sorts a capture by time.",
+        name(), frames_back_in_time_));
+  }
+  return warnings;
+}
+
+}  // namespace uenic::bench

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "testbench/capture/capture_reader.hpp"
+#include "testbench/rtl/input_ports.hpp"
+#include "tlm/wire/parse.hpp"
+
+namespace uenic::bench {
+
+/// A packet that takes a PSN: a reliable request, or a close or a request to close.
+bool takes_psn(const wire::ParsedFrame& frame);
+
+struct ReplayFrame {
+  std::uint64_t number = 0;
+  std::uint64_t time_ns = 0;  ///< from the capture's first frame; it never goes back
+  wire::ParsedFrame parsed;   ///< without its payload
+  bool is_received = false;   ///< otherwise the NIC sent it, and it takes a PSN
+  OwnedFrame received;
+};
+
+/// The frames of a capture that concern one NIC. Every failure is an InputError.
+class FrameSource {
+ public:
+  /// Without `nic`, the NIC is the sender of the first request. This reads up to the first frame
+  /// that concerns it, and fails if there is none.
+  FrameSource(const std::string& path, std::optional<wire::IpAddress> nic,
+              const wire::WireConfig& config);
+
+  std::optional<ReplayFrame> next();
+
+  [[nodiscard]] const std::string& name() const { return reader_.name(); }
+  [[nodiscard]] const wire::IpAddress& nic() const { return nic_; }
+  [[nodiscard]] std::uint64_t frames_read() const { return frames_read_; }
+  [[nodiscard]] std::vector<std::string> warnings() const;
+
+ private:
+  std::optional<ReplayFrame> read_ip_frame();
+  void read_until_sender();
+  void read_until_nic();
+  [[nodiscard]] bool concerns_nic(ReplayFrame& frame) const;
+  [[noreturn]] void fail_without_uet() const;
+
+  CaptureReader reader_;
+  wire::WireConfig config_;
+  wire::IpAddress nic_;
+  std::deque<ReplayFrame> held_;  // read while the NIC was being looked for
+  std::uint64_t frames_read_ = 0;
+  std::int64_t first_time_ns_ = 0;
+  std::uint64_t time_ns_ = 0;
+  std::uint64_t frames_back_in_time_ = 0;
+};
+
+}  // namespace uenic::bench

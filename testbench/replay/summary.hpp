@@ -1,0 +1,10 @@
+#pragma once
+
+#include "testbench/replay/replay.hpp"
+
+namespace uenic::bench {
+
+/// Writes summary.json into the output folder.
+void write_summary(const ReplayOptions& options, const ReplayResult& result);
+
+}  // namespace uenic::bench

@@ -1,0 +1,186 @@
+#include "testbench/replay/transmissions.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "firmware/uenic_regs.h"
+#include "testbench/support/input_error.hpp"
+
+namespace uenic::bench {
+namespace {
+
+constexpr std::int32_t kMaxHistory = UENIC_CONN_OPEN_HISTORY_MAX;
+
+}  // namespace
+
+void Transmissions::Oddity::add(std::uint64_t frame, std::uint64_t times) {
+  if (count == 0) first_frame = frame;
+  count += times;
+}
+
+Transmissions::Transmissions(NicDriver& driver, const Settings& settings, std::string capture_name)
+    : driver_(driver),
+      settings_(settings),
+      capture_name_(std::move(capture_name)),
+      holders_(settings.hw.connections) {
+  for (std::uint32_t slot = settings.hw.connections; slot-- > 0;) {
+    free_slots_.push_back(static_cast<std::uint16_t>(slot));
+  }
+}
+
+void Transmissions::transmit(const ReplayFrame& frame) {
+  const wire::Pds& pds = frame.parsed.pds;
+  if (pds.is_cc_request() && !clock_is_set_) {
+    driver_.write(UENIC_CLOCK_OFFSET, pds.req_cc_state - static_cast<std::uint32_t>(frame.time_ns));
+    clock_is_set_ = true;
+  }
+  if (frame.parsed.ses_extent == wire::SesExtent::kWhole &&
+      frame.parsed.payload_bytes > settings_.nic.mtu_bytes) {
+    above_mtu_.add(frame.number);
+  }
+
+  Connection& connection = connection_for(frame);
+  if (connection.failed) return after_error_.add(frame.number);
+
+  // PSNs leave in order, so those that the capture passed over did leave.
+  for (; wire::psn_later(pds.psn, connection.next_psn); ++connection.next_psn) {
+    missing_.add(frame.number);
+    const bool som = std::exchange(connection.message_ended, false);
+    driver_.send({.slot = connection.slot, .psn = connection.next_psn, .som = som, .tag = frame.number});
+  }
+  nic::Send send{.slot = connection.slot, .psn = pds.psn, .retx = pds.retx(), .tag = frame.number};
+  if (pds.psn == connection.next_psn) {
+    ++connection.next_psn;
+    send.som = starts_message(connection, frame);
+    connection.closing = pds.is_control() && pds.next_hdr == wire::kCtlClose;
+  }
+  driver_.send(send);
+}
+
+Transmissions::Connection& Transmissions::connection_for(const ReplayFrame& frame) {
+  const wire::Pds& pds = frame.parsed.pds;
+  const auto [entry, is_new] = connections_.try_emplace(pds.spdcid);
+  Connection& connection = entry->second;
+  if (!is_new && continues(connection, frame)) return connection;
+
+  if (is_new) {
+    if (free_slots_.empty()) {
+      refuse(frame.number, "one more open connection", "hw.connections", settings_.hw.connections);
+    }
+    connection.slot = free_slots_.back();
+    free_slots_.pop_back();
+  }
+  connection = {.slot = connection.slot,
+                .opened_by = frame.number,
+                .peer = frame.parsed.ip.dst,
+                .start_psn = pds.syn() ? std::optional(pds.start_psn()) : std::nullopt,
+                .next_psn = pds.psn};
+  opening_.push_back({pds.spdcid, frame.number});
+  const auto history = static_cast<std::uint16_t>(pds.syn() ? pds.psn_offset : kMaxHistory);
+  if (!uenic_open(driver_.connections(), pds.spdcid, connection.slot, pds.psn, history)) {
+    refuse(frame.number, "a place in the look-up tables for one more connection id",
+           "hw.connections", settings_.hw.connections);
+  }
+  return connection;
+}
+
+bool Transmissions::continues(const Connection& connection, const ReplayFrame& frame) {
+  const wire::Pds& pds = frame.parsed.pds;
+  if (frame.parsed.ip.dst != connection.peer) return false;
+  if (pds.syn() && connection.start_psn) return pds.start_psn() == *connection.start_psn;
+  if (pds.syn() && !pds.retx()) return false;
+  if (connection.failed) return true;
+  const std::int32_t ahead = wire::psn_distance(pds.psn, connection.next_psn);
+  if (ahead >= -kMaxHistory && ahead < static_cast<std::int32_t>(settings_.hw.window)) return true;
+  jumps_.add(frame.number);
+  return false;
+}
+
+bool Transmissions::starts_message(Connection& connection, const ReplayFrame& frame) {
+  const wire::ParsedFrame& parsed = frame.parsed;
+  const std::uint8_t next_hdr = parsed.pds.next_hdr;
+  // Control packets and the small and medium requests are messages of one packet.
+  if (parsed.pds.is_control() || (next_hdr != wire::kNextHdrNone && wire::ses_header_bytes(next_hdr) == 0)) {
+    return connection.message_ended = true;
+  }
+  if (parsed.ses_extent == wire::SesExtent::kNone) {
+    without_ses_.add(frame.number);
+    return std::exchange(connection.message_ended, false);
+  }
+  const bool starts =
+      connection.message_ended || parsed.ses.som || connection.message_id != parsed.ses.message_id;
+  connection.message_id = parsed.ses.message_id;
+  connection.message_ended = parsed.ses.eom;
+  return starts;
+}
+
+void Transmissions::close_finished() {
+  while (!finished_.empty()) {
+    const Holder holder = finished_.back();
+    finished_.pop_back();
+    if (const Connection* connection = connection_of(holder)) {
+      free_slots_.push_back(connection->slot);
+      connections_.erase(holder.pdcid);
+      uenic_close(driver_.connections(), holder.pdcid);
+    }
+  }
+}
+
+Transmissions::Connection* Transmissions::connection_of(const Holder& holder) {
+  const auto entry = connections_.find(holder.pdcid);
+  const bool current = entry != connections_.end() && entry->second.opened_by == holder.opened_by;
+  return current ? &entry->second : nullptr;
+}
+
+void Transmissions::observe(const nic::Commit& commit) {
+  const nic::Txn& txn = commit.txn;
+  if (!txn.lookup.found) return;
+  Holder& holder = holders_.at(txn.lookup.slot);
+  if (txn.ev.kind == nic::EventKind::kOpen && !opening_.empty()) {
+    holder = opening_.front();
+    opening_.pop_front();
+  }
+  if (txn.sack.verdict == nic::Verdict::kWindowFull) {
+    refuse(commit.tag,
+           fmt::format("one more packet beyond the cumulative ACK of connection {} (does the "
+                       "capture hold the ACKs?)", holder.pdcid),
+           "hw.window", settings_.hw.window);
+  }
+  if (txn.sack.verdict == nic::Verdict::kPoolEmpty) {
+    refuse(commit.tag, "one more page of 8 packets from the pool that all connections share",
+           "hw.packet_pool", settings_.hw.packet_pool);
+  }
+
+  const bool fails = txn.timer.error != nic::ErrorCause::kNone;
+  const bool drains = txn.sack.base_moved && txn.sack.used == 0;
+  if (Connection* connection = fails || drains ? connection_of(holder) : nullptr) {
+    connection->failed |= fails;
+    if (drains && connection->closing && txn.sack.base_psn == connection->next_psn) {
+      finished_.push_back(holder);
+    }
+  }
+}
+
+void Transmissions::refuse(std::uint64_t frame, const std::string& need, const char* key,
+                           std::uint32_t value) const {
+  throw InputError(fmt::format("{}: frame {} needs {}, and {} = {} is used up. Try --set {}={}",
+                               capture_name_, frame, need, key, value, key, 2 * value));
+}
+
+std::vector<std::string> Transmissions::warnings() const {
+  std::vector<std::string> warnings;
+  const auto warn = [&](const Oddity& oddity, const std::string& what) {
+    if (oddity.count == 0) return;
+    warnings.push_back(fmt::format("{}: {} ({}, first at frame {}).", capture_name_, what,
+                                   oddity.count, oddity.first_frame));
+  };
+  warn(missing_, "packets that the capture lacks were taken as sent with the next one");
+  warn(jumps_, "connections whose PSN jumped by more than a window were opened afresh");
+  warn(after_error_, "packets of a connection that had failed were skipped");
+  warn(without_ses_, "requests with no readable SES header were taken to continue their message");
+  warn(above_mtu_, fmt::format("requests have more payload than nic.mtu = {}", settings_.nic.mtu_bytes));
+  return warnings;
+}
+
+}  // namespace uenic::bench

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "testbench/config/settings.hpp"
+#include "testbench/cosim/nic_driver.hpp"
+#include "testbench/replay/frame_source.hpp"
+
+namespace uenic::bench {
+
+/// Stands in for the host and the transmit side: turns the NIC's captured packets into opens,
+/// sends and closes. Throws InputError where the capture needs more than the hardware has.
+class Transmissions {
+ public:
+  Transmissions(NicDriver& driver, const Settings& settings, std::string capture_name);
+
+  void transmit(const ReplayFrame& frame);
+  /// Closes the connections whose close has been acknowledged.
+  void close_finished();
+
+  /// Every commit, before pdcid_of() is asked about it.
+  void observe(const nic::Commit& commit);
+  [[nodiscard]] std::uint16_t pdcid_of(std::uint16_t slot) const { return holders_[slot].pdcid; }
+
+  [[nodiscard]] std::vector<std::string> warnings() const;
+
+ private:
+  struct Connection {
+    std::uint16_t slot = 0;
+    std::uint64_t opened_by = 0;  // the frame; it tells this connection from others of its id
+    wire::IpAddress peer;
+    std::optional<wire::Psn> start_psn;
+    wire::Psn next_psn = 0;
+    std::optional<std::uint16_t> message_id;
+    bool message_ended = true;
+    bool closing = false;
+    bool failed = false;
+  };
+  struct Holder {
+    std::uint16_t pdcid = 0;
+    std::uint64_t opened_by = 0;
+  };
+  /// How often something odd happened, and first in which frame.
+  struct Oddity {
+    std::uint64_t count = 0;
+    std::uint64_t first_frame = 0;
+
+    void add(std::uint64_t frame, std::uint64_t times = 1);
+  };
+
+  Connection& connection_for(const ReplayFrame& frame);
+  bool continues(const Connection& connection, const ReplayFrame& frame);
+  bool starts_message(Connection& connection, const ReplayFrame& frame);
+  Connection* connection_of(const Holder& holder);
+  [[noreturn]] void refuse(std::uint64_t frame, const std::string& need, const char* key,
+                           std::uint32_t value) const;
+
+  NicDriver& driver_;
+  Settings settings_;
+  std::string capture_name_;
+  bool clock_is_set_ = false;
+  std::unordered_map<std::uint16_t, Connection> connections_;
+  std::vector<std::uint16_t> free_slots_;
+  // Commits lag behind the calls, so they have a view of their own of who holds each slot.
+  std::vector<Holder> holders_;
+  std::deque<Holder> opening_;
+  std::vector<Holder> finished_;
+
+  Oddity missing_, jumps_, after_error_, without_ses_, above_mtu_;
+};
+
+}  // namespace uenic::bench

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <vector>
+
+#include "testbench/rtl/rtl_core.hpp"
+
+namespace uenic::bench {
+
+/// Runs the RTL, and can produce a waveform of its last few thousand cycles afterwards, from a
+/// snapshot and the inputs since. So a run pays for tracing only when it fails, even one that reads
+/// a pipe and cannot be repeated.
+class FlightRecorder {
+ public:
+  /// `waves`, unless empty, gets the whole run.
+  FlightRecorder(RtlFactory factory, std::uint32_t period_ps, const std::filesystem::path& waves);
+
+  void cycle(const RtlInputs& inputs, RtlOutputs& outputs, std::uint64_t cycle);
+  void write_recent_waves(const std::filesystem::path& path) const;
+
+ private:
+  struct Cycle {
+    RtlInputs inputs;
+    std::uint64_t number;
+  };
+  struct Stretch {
+    std::vector<std::uint8_t> start_state;
+    std::vector<Cycle> cycles;
+  };
+
+  RtlFactory factory_;
+  std::uint32_t period_ps_;
+  std::unique_ptr<RtlCore> core_;
+  Stretch previous_;
+  Stretch current_;
+};
+
+}  // namespace uenic::bench

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace uenic::bench {
+
+/// The RTL did something other than what the model, or a rule on its timing, expects: exit status 1.
+class Mismatch : public std::runtime_error {
+ public:
+  Mismatch(std::string_view block_name, std::string field_name, std::string rtl_value,
+           std::string model_value)
+      : std::runtime_error(std::string(block_name) + ": " + field_name + ": RTL " + rtl_value +
+                           ", model " + model_value),
+        block(block_name),
+        field(std::move(field_name)),
+        rtl(std::move(rtl_value)),
+        model(std::move(model_value)) {}
+
+  std::string block;
+  std::string field;
+  std::string rtl;
+  std::string model;
+
+  // Filled in by the harness.
+  std::uint64_t cycle = 0;  ///< in which the event left the block
+  std::uint64_t time_ns = 0;
+  std::uint64_t frame = 0;  ///< the event's own, or else the latest before it; 0 if none
+  std::string event;        ///< empty if no one event is to blame
+};
+
+}  // namespace uenic::bench

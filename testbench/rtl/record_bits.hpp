@@ -1,0 +1,52 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <type_traits>
+
+// Converts between a record and the words of its packed struct in the RTL, lowest word first.
+namespace uenic::bench {
+
+/// Calls leaf(field, lowest bit, width) for every field that is not itself a record.
+template <typename Record, typename Leaf>
+void for_each_packed_field(Record& record, unsigned top, Leaf&& leaf) {
+  std::remove_const_t<Record>::visit(
+      record, [&]<typename Field>(std::string_view /*name*/, Field& field, unsigned width) {
+        if constexpr (std::is_class_v<Field>) {
+          for_each_packed_field(field, top, leaf);
+        } else {
+          leaf(field, top - width, width);
+        }
+        top -= width;
+      });
+}
+
+template <typename Record>
+Record unpack(std::span<const std::uint32_t> words) {
+  Record record;
+  for_each_packed_field(
+      record, Record::kBits, [words]<typename Field>(Field& field, unsigned low, unsigned width) {
+        std::uint64_t value = words[low / 32] >> low % 32;
+        for (unsigned done = 32 - low % 32; done < width; done += 32) {
+          value |= std::uint64_t{words[(low + done) / 32]} << done;
+        }
+        field = static_cast<Field>(value & ~std::uint64_t{0} >> (64 - width));
+      });
+  return record;
+}
+
+template <typename Record>
+void pack(const Record& record, std::span<std::uint32_t> words) {
+  std::fill(words.begin(), words.end(), 0);
+  for_each_packed_field(record, Record::kBits, [words](auto field, unsigned low, unsigned width) {
+    const auto value = static_cast<std::uint64_t>(field);
+    words[low / 32] |= static_cast<std::uint32_t>(value << low % 32);
+    for (unsigned done = 32 - low % 32; done < width; done += 32) {
+      words[(low + done) / 32] |= static_cast<std::uint32_t>(value >> done);
+    }
+  });
+}
+
+}  // namespace uenic::bench

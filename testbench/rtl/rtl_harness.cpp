@@ -1,0 +1,162 @@
+#include "testbench/rtl/rtl_harness.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "tlm/nic/wrapping_time.hpp"
+
+namespace uenic::bench {
+namespace {
+
+constexpr std::uint64_t kResetCycles = 2;
+/// No port or event waits this long, back-pressure aside.
+constexpr std::uint32_t kPatienceCycles = 128;
+
+std::string describe(const RtlCommit& commit) {
+  const nic::Txn& txn = commit.txn;
+  if (commit.write) {
+    return fmt::format("write of {:#x} to register {:#x}", txn.ev.data, txn.ev.address);
+  }
+  if (!txn.lookup.found) return std::string(name_of(txn.ev.kind));
+  return fmt::format("{} on slot {}, PSN {}", name_of(txn.ev.kind), txn.lookup.slot, txn.sack.psn);
+}
+
+}  // namespace
+
+void RtlStatistics::Latency::add(unsigned cycles) {
+  min_cycles = events++ == 0 ? cycles : std::min(min_cycles, cycles);
+  max_cycles = std::max(max_cycles, cycles);
+}
+
+RtlHarness::RtlHarness(const RtlSetup& setup)
+    : hardware_(setup.hardware),
+      recorder_(setup.factory, setup.period_ps, setup.waves),
+      frames_(setup.hardware.beat_bytes()),
+      monitor_(setup.hardware) {}
+
+bool RtlHarness::all_frames_issued() const {
+  return frames_.queued() == 0 && monitor_.unissued_frames() == 0;
+}
+
+bool RtlHarness::idle() const {
+  return idle_ && frames_.queued() == 0 && sends_.queued() == 0 && registers_.unanswered() == 0;
+}
+
+std::uint64_t RtlHarness::wake_ns() const { return nic::unwrap_ns(outputs_.wake_ns, now_ns_); }
+
+void RtlHarness::cycle(std::uint64_t cycle, std::uint64_t now_ns, const Throttle& throttle) {
+  now_ns_ = now_ns;
+  inputs_.now_ns = static_cast<std::uint32_t>(now_ns);
+  inputs_.rst_n = statistics_.clocked_cycles++ >= kResetCycles;
+  inputs_.result_ready = throttle.result_ready;
+  inputs_.bready = inputs_.rready = throttle.response_ready;
+  if (booted_) {
+    frames_.drive(inputs_, throttle.offer_beat);
+    sends_.drive(inputs_);
+    registers_.drive(inputs_, throttle.offer_address, throttle.offer_data);
+  }
+  recorder_.cycle(inputs_, outputs_, cycle);
+  if (!inputs_.rst_n) return;
+
+  std::optional<RtlCommit> commit;
+  try {
+    observe(cycle, commit);
+  } catch (Mismatch& mismatch) {
+    mismatch.cycle = cycle;
+    mismatch.time_ns = commit ? commit->time_ns : now_ns;
+    mismatch.frame = latest_tag_;
+    if (commit) {
+      mismatch.event = describe(*commit);
+      for (unsigned block = 0; block < nic::kNumBlocks; ++block) {
+        if (nic::kBlocks[block].name == mismatch.block) mismatch.cycle = commit->left[block];
+      }
+    }
+    throw;
+  }
+}
+
+/// `commit` is set while a mismatch would be about that event.
+void RtlHarness::observe(std::uint64_t cycle, std::optional<RtlCommit>& commit) {
+  const bool stalled = outputs_.result_valid && !inputs_.result_ready;
+  const bool offered = inputs_.rx_valid || inputs_.send_valid || inputs_.awvalid ||
+                       inputs_.wvalid || inputs_.arvalid;
+  booted_ = booted_ || outputs_.idle;
+  idle_ = outputs_.idle && !offered;
+  if (outputs_.idle && !monitor_.empty()) {
+    throw Mismatch(nic::kBlocks[monitor_.oldest_block()].name, "an event", "lost", "committed");
+  }
+  if (inputs_.rx_valid) ++(outputs_.rx_ready ? statistics_.beats : statistics_.refused_beats);
+  if (inputs_.arvalid && outputs_.arready) read_settled_ = outputs_.idle;
+  check_progress(stalled);
+
+  if (const auto response = registers_.observe_write(inputs_, outputs_)) {
+    if (response->ok) monitor_.write_taken(response->write);
+    for (RtlObserver* observer : observers_) observer->on_write(*response);
+  }
+  if (const auto response = registers_.observe_read(inputs_, outputs_)) {
+    for (RtlObserver* observer : observers_) observer->on_read(*response, read_settled_);
+  }
+  if (auto frame = frames_.observe(inputs_, outputs_.rx_ready)) {
+    monitor_.frame_taken(std::move(*frame), cycle);
+  }
+  commit = monitor_.observe(outputs_, sends_.observe(inputs_, outputs_), stalled, cycle, now_ns_);
+  if (commit) {
+    if (commit->tag != 0) latest_tag_ = commit->tag;
+    count(*commit);
+    for (RtlObserver* observer : observers_) observer->on_commit(*commit);
+    commit.reset();
+  }
+  for (RtlObserver* observer : observers_) {
+    observer->on_cycle(cycle, now_ns_, stalled);
+    if (outputs_.idle) observer->on_idle(now_ns_);
+  }
+  if (outputs_.idle && wake_ns() <= now_ns_) {
+    throw Mismatch("retransmit_timers", "wake_ns while idle", "past", "in the future");
+  }
+}
+
+void RtlHarness::check_progress(bool stalled) {
+  const auto watch = [&](Wait wait, bool waits, std::string_view block, const char* what,
+                         std::uint32_t patience = kPatienceCycles) {
+    std::uint32_t& cycles = waited_[wait];
+    cycles = waits ? cycles + (stalled ? 0 : 1) : 0;
+    if (cycles > patience) {
+      throw Mismatch(block, what, fmt::format("none for {} cycles", patience), "one");
+    }
+  };
+  const nic::BlockId oldest = monitor_.oldest_block();
+  const std::string_view block = nic::kBlocks[oldest].name;
+  const bool commits = outputs_.result_valid;
+  const bool issues_frame = (outputs_.leaves >> nic::kAckParser & 1U) != 0;
+  // A write that empties the pipeline holds the others up, but is progress itself.
+  const bool blocked = !outputs_.bvalid;
+
+  watch(kForCommit, oldest > nic::kEventArbiter && !commits, block, "event out");
+  watch(kForIssue, monitor_.unissued_frames() != 0 && !issues_frame && blocked,
+        outputs_.parsed ? "event_arbiter" : "ack_parser", "frame passed on", 2 * kPatienceCycles);
+  watch(kForBeat, inputs_.rx_valid && !outputs_.rx_ready && !outputs_.parsed, "ack_parser",
+        "beat taken");
+  watch(kForSend, inputs_.send_valid && !outputs_.send_ready && blocked, "event_arbiter",
+        "send taken", 2 * kPatienceCycles);
+  watch(kForRegister, booted_ && registers_.unanswered() != 0 && blocked && !outputs_.rvalid, "csr",
+        "response", 4 * kPatienceCycles);
+  // The tick clock and the wheel are all that can be busy without events; so is a reset.
+  watch(kForIdle, !outputs_.idle && !commits && !inputs_.rx_valid && blocked && !outputs_.rvalid,
+        "retransmit_timers", "event or rest",
+        8 * kPatienceCycles + (booted_ ? 0 : hardware_.connections));
+}
+
+void RtlHarness::count(const RtlCommit& commit) {
+  for (unsigned block = commit.frame ? nic::kAckParser : nic::kConnLookup; block < nic::kNumBlocks;
+       ++block) {
+    statistics_.blocks[block].add(commit.latency[block]);
+  }
+  if (commit.frame && commit.rate) {
+    unsigned cycles = 0;
+    for (unsigned block = 0; block <= nic::kRateTable; ++block) cycles += commit.latency[block];
+    statistics_.last_beat_to_rate.add(cycles);
+  }
+}
+
+}  // namespace uenic::bench

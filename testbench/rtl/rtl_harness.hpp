@@ -1,0 +1,110 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "testbench/rtl/commit_monitor.hpp"
+#include "testbench/rtl/flight_recorder.hpp"
+#include "testbench/rtl/input_ports.hpp"
+#include "tlm/nic/hardware.hpp"
+
+namespace uenic::bench {
+
+struct RtlSetup {
+  nic::Hardware hardware;
+  RtlFactory factory = &uenic_make_rtl_core;
+  std::uint32_t period_ps = 1000;
+  std::filesystem::path waves;  ///< if not empty, gets the whole run
+};
+
+/// What the bench lets through in one cycle.
+struct Throttle {
+  bool result_ready = true;
+  bool response_ready = true;
+  bool offer_beat = true;
+  bool offer_address = true;
+  bool offer_data = true;
+};
+
+/// Any of these may throw Mismatch; the harness adds the place.
+class RtlObserver {
+ public:
+  virtual ~RtlObserver() = default;
+  virtual void on_commit(const RtlCommit& commit) = 0;
+  virtual void on_write(const WriteResponse& /*response*/) {}
+  /// `settled`: nothing was in flight, so the counters are up to date.
+  virtual void on_read(const ReadResponse& /*response*/, bool /*settled*/) {}
+  /// `stalled`: the result port was refused.
+  virtual void on_cycle(std::uint64_t /*cycle*/, std::uint64_t /*now_ns*/, bool /*stalled*/) {}
+  /// The RTL says that it has nothing to do.
+  virtual void on_idle(std::uint64_t /*now_ns*/) {}
+};
+
+struct RtlStatistics {
+  struct Latency {
+    std::uint64_t events = 0;
+    unsigned min_cycles = 0;
+    unsigned max_cycles = 0;
+
+    void add(unsigned cycles);
+  };
+
+  std::array<Latency, nic::kNumBlocks> blocks{};
+  Latency last_beat_to_rate;
+  std::uint64_t clocked_cycles = 0;
+  std::uint64_t beats = 0;
+  std::uint64_t refused_beats = 0;  ///< cycles in which a beat was offered and not taken
+};
+
+/// Drives uenic_top cycle by cycle from queues of inputs. It knows no SystemC and no model.
+class RtlHarness {
+ public:
+  explicit RtlHarness(const RtlSetup& setup);
+
+  /// Observers are called in the order in which they were added.
+  void add_observer(RtlObserver& observer) { observers_.push_back(&observer); }
+
+  FramePort& frames() { return frames_; }
+  SendPort& sends() { return sends_; }
+  RegisterPort& registers() { return registers_; }
+  [[nodiscard]] bool all_frames_issued() const;
+
+  /// Cycle numbers must rise, and may skip only while idle(). The first cycles are the reset.
+  void cycle(std::uint64_t cycle, std::uint64_t now_ns, const Throttle& throttle = {});
+
+  /// Nothing is queued, and the clock may stop until wake_ns().
+  [[nodiscard]] bool idle() const;
+  [[nodiscard]] std::uint64_t wake_ns() const;
+
+  [[nodiscard]] const RtlStatistics& statistics() const { return statistics_; }
+  [[nodiscard]] const FlightRecorder& recorder() const { return recorder_; }
+
+ private:
+  void observe(std::uint64_t cycle, std::optional<RtlCommit>& commit);
+  void check_progress(bool stalled);
+  void count(const RtlCommit& commit);
+
+  nic::Hardware hardware_;
+  FlightRecorder recorder_;
+  RtlInputs inputs_;
+  RtlOutputs outputs_;
+  FramePort frames_;
+  SendPort sends_;
+  RegisterPort registers_;
+  CommitMonitor monitor_;
+  std::vector<RtlObserver*> observers_;
+  RtlStatistics statistics_;
+
+  std::uint64_t now_ns_ = 0;
+  std::uint64_t latest_tag_ = 0;
+  bool booted_ = false;  // the RAMs have cleared themselves
+  bool idle_ = false;
+  bool read_settled_ = false;
+  enum Wait : std::uint8_t { kForBeat, kForSend, kForRegister, kForIssue, kForCommit, kForIdle };
+  std::array<std::uint32_t, kForIdle + 1> waited_{};
+};
+
+}  // namespace uenic::bench

@@ -1,0 +1,169 @@
+// Compiled into the program for the default parameters, and on demand for any others.
+#include <Vuenic_top.h>
+#include <verilated.h>
+#include <verilated_fst_c.h>
+#include <verilated_save.h>
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+
+#include "testbench/rtl/rtl_core.hpp"
+
+namespace uenic::bench {
+namespace {
+
+class StateWriter : public VerilatedSerialize {
+ public:
+  explicit StateWriter(std::vector<std::uint8_t>& state) : state_(state) { state_.clear(); }
+
+  void flush() override {
+    state_.insert(state_.end(), m_bufp, m_cp);
+    m_cp = m_bufp;
+  }
+
+ private:
+  std::vector<std::uint8_t>& state_;
+};
+
+class StateReader : public VerilatedDeserialize {
+ public:
+  explicit StateReader(const std::vector<std::uint8_t>& state) : state_(state) { m_endp = m_bufp; }
+
+ private:
+  void fill() override {
+    const auto kept = static_cast<std::size_t>(m_endp - m_cp);
+    const std::size_t added = std::min(bufferSize() - kept, state_.size() - position_);
+    if (added == 0) return;
+    std::memmove(m_bufp, m_cp, kept);
+    std::memcpy(m_bufp + kept, state_.data() + position_, added);
+    position_ += added;
+    m_cp = m_bufp;
+    m_endp = m_bufp + kept + added;
+  }
+
+  const std::vector<std::uint8_t>& state_;
+  std::size_t position_ = 0;
+};
+
+// A port is an integer or an array of words, by its width; on a little-endian host both are bytes.
+template <typename Port, typename Words>
+void read_port(const Port& port, Words& words) {
+  static_assert(sizeof port <= sizeof words);
+  std::memcpy(words.data(), &port, sizeof port);
+}
+
+template <typename Port>
+void write_port(Port& port, const std::uint8_t* bytes) {
+  std::memcpy(static_cast<void*>(&port), bytes, sizeof port);
+}
+
+class VerilatedCore : public RtlCore {
+ public:
+  VerilatedCore() {
+    context_.traceEverOn(true);
+    top_ = std::make_unique<Vuenic_top>(&context_, "");
+  }
+
+  void cycle(const RtlInputs& inputs, RtlOutputs& outputs, std::uint64_t time_ps,
+             std::uint32_t period_ps) override {
+    drive(inputs);
+    evaluate(false, time_ps);
+    sample(outputs);
+    evaluate(true, time_ps + period_ps / 2);
+  }
+
+  void record_waves(const std::string& path) override {
+    waves_ = std::make_unique<VerilatedFstC>();
+    top_->trace(waves_.get(), 99);
+    waves_->open(path.c_str());
+  }
+
+  void save(std::vector<std::uint8_t>& state) override {
+    StateWriter writer(state);
+    writer << *top_;
+    writer.flush();
+  }
+
+  void restore(const std::vector<std::uint8_t>& state) override {
+    StateReader reader(state);
+    reader >> *top_;
+  }
+
+ private:
+  void evaluate(bool clock, std::uint64_t time_ps) {
+    top_->clk_i = clock ? 1 : 0;
+    top_->eval();
+    if (waves_) waves_->dump(time_ps);
+  }
+
+  void drive(const RtlInputs& in) {
+    Vuenic_top& top = *top_;
+    top.rst_ni = in.rst_n;
+    top.now_ns_i = in.now_ns;
+    top.rx_tvalid_i = in.rx_valid;
+    top.rx_tlast_i = in.rx_last;
+    top.rx_tuser_i = in.rx_user;
+    std::array<std::uint8_t, 17> keep{};
+    std::fill_n(keep.begin(), in.rx_bytes / 8, 0xFF);
+    keep[in.rx_bytes / 8] = static_cast<std::uint8_t>((1U << in.rx_bytes % 8) - 1);
+    write_port(top.rx_tkeep_i, keep.data());
+    write_port(top.rx_tdata_i, in.rx_data.data());
+    top.csr_awvalid_i = in.awvalid;
+    top.csr_awaddr_i = in.awaddr;
+    top.csr_wvalid_i = in.wvalid;
+    top.csr_wdata_i = in.wdata;
+    top.csr_wstrb_i = in.wstrb;
+    top.csr_bready_i = in.bready;
+    top.csr_arvalid_i = in.arvalid;
+    top.csr_araddr_i = in.araddr;
+    top.csr_rready_i = in.rready;
+    top.send_valid_i = in.send_valid;
+    top.send_slot_i = in.send_slot;
+    top.send_psn_i = in.send_psn;
+    top.send_som_i = in.send_som;
+    top.send_retx_i = in.send_retx;
+    top.result_ready_i = in.result_ready;
+  }
+
+  void sample(RtlOutputs& out) const {
+    const Vuenic_top& top = *top_;
+    out.idle = top.idle_o != 0;
+    out.wake_ns = top.wake_ns_o;
+    out.rx_ready = top.rx_tready_o != 0;
+    out.send_ready = top.send_ready_o != 0;
+    out.awready = top.csr_awready_o != 0;
+    out.wready = top.csr_wready_o != 0;
+    out.bvalid = top.csr_bvalid_o != 0;
+    out.bresp = top.csr_bresp_o;
+    out.arready = top.csr_arready_o != 0;
+    out.rvalid = top.csr_rvalid_o != 0;
+    out.rresp = top.csr_rresp_o;
+    out.rdata = top.csr_rdata_o;
+    out.rate_valid = top.rate_valid_o != 0;
+    out.rate_slot = top.rate_slot_o;
+    out.rate_mbps = top.rate_mbps_o;
+    out.leaves = top.commit_leaves_o;
+    out.parsed = top.commit_parsed_o != 0;
+    out.result_valid = top.result_valid_o != 0;
+    if (out.parsed) read_port(top.commit_fields_o, out.fields);
+    if (out.leaves != 0) read_port(top.commit_waiting_o, out.waiting);
+    if (out.result_valid) {
+      read_port(top.commit_o, out.commit);
+      out.result = {top.result_kind_o,        top.result_verdict_o,  top.result_slot_o,
+                    top.result_psn_o,         top.result_cack_psn_o, top.result_newly_acked_o,
+                    top.result_outstanding_o, top.result_resend_o,   top.result_error_o};
+    }
+  }
+
+  VerilatedContext context_;
+  std::unique_ptr<Vuenic_top> top_;
+  std::unique_ptr<VerilatedFstC> waves_;  // closes before the model goes
+};
+
+}  // namespace
+}  // namespace uenic::bench
+
+__attribute__((visibility("default"))) uenic::bench::RtlCore* uenic_make_rtl_core() {
+  return new uenic::bench::VerilatedCore;
+}

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <random>
+
+namespace uenic::bench {
+
+/// Draws that are the same with every standard library, which its distributions are not.
+class Random {
+ public:
+  explicit Random(std::uint64_t seed) : engine_(seed) {}
+
+  template <typename Value = std::uint64_t>
+  Value any() {
+    return static_cast<Value>(engine_());
+  }
+  std::uint32_t below(std::uint64_t limit) { return static_cast<std::uint32_t>(engine_() % limit); }
+  bool chance(double probability) { return below(1U << 30) < probability * (1U << 30); }
+  template <typename Value>
+  Value one_of(std::initializer_list<Value> values) {
+    return values.begin()[below(values.size())];
+  }
+
+ private:
+  std::mt19937_64 engine_;
+};
+
+}  // namespace uenic::bench

@@ -1,0 +1,81 @@
+#include "testbench/stress/random_frames.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "tlm/wire/build.hpp"
+
+namespace uenic::bench {
+namespace {
+
+/// The builder writes one extension header; this cuts its room into several.
+void split_extension_header(std::vector<std::uint8_t>& frame, const wire::Packet& packet,
+                            Random& random) {
+  const std::size_t ip = 14 + 4 * std::size_t{packet.ethernet.vlan_count};
+  const std::size_t end = ip + 40 + packet.ip.option_bytes;
+  const std::uint8_t protocol = frame[ip + 40];
+  std::size_t link = ip + 6;
+  for (std::size_t at = ip + 40; at < end; at += 8 * (frame[at + 1] + std::size_t{1})) {
+    frame[link] = random.one_of<std::uint8_t>({0, 43, 60, 135});
+    frame[at + 1] = static_cast<std::uint8_t>(random.chance(0.5) ? 0 : random.below((end - at) / 8));
+    link = at;
+  }
+  frame[link] = protocol;
+}
+
+}  // namespace
+
+OwnedFrame plain_frame(const wire::Pds& pds) { return {wire::build_frame({.pds = pds})}; }
+
+OwnedFrame dressed_frame(const wire::Pds& pds, Random& random) {
+  wire::Packet packet{.entropy = random.any<std::uint16_t>(), .pds = pds};
+  packet.ethernet.vlan_count = static_cast<std::uint8_t>(random.below(3));
+  for (wire::VlanTag& tag : packet.ethernet.vlans) {
+    tag = {random.one_of({wire::kTpidCustomer, wire::kTpidService}), random.any<std::uint16_t>()};
+  }
+  if (random.chance(0.3)) packet.encapsulation = wire::Encapsulation::kNative;
+  const bool is_v6 = random.chance(0.5);
+  if (is_v6) packet.ip.src = packet.ip.dst = wire::IpAddress::v6(std::array<std::uint8_t, 16>{0xFD});
+  if (random.chance(0.5)) {
+    packet.ip.option_bytes = is_v6 ? 8 * random.below(random.one_of({5U, 40U})) : 4 * random.below(11);
+  }
+
+  std::vector<std::uint8_t> payload(random.chance(0.3) ? random.below(200) : 0);
+  for (std::uint8_t& byte : payload) byte = random.any<std::uint8_t>();
+  OwnedFrame frame{wire::build_frame(packet, payload)};
+  if (is_v6 && packet.ip.option_bytes != 0) split_extension_header(frame.bytes, packet, random);
+  return frame;
+}
+
+wire::Pds random_pds(Random& random) {
+  std::array<std::uint8_t, 40> header{};
+  for (std::uint8_t& byte : header) byte = random.any<std::uint8_t>();
+  header[0] = static_cast<std::uint8_t>((2 + random.below(13)) << 3 | (header[0] & 7U));
+  return wire::read_pds(header);
+}
+
+void damage(OwnedFrame& frame, Random& random) {
+  std::vector<std::uint8_t>& bytes = frame.bytes;
+  std::uint8_t& victim = bytes[12 + random.below(std::min<std::size_t>(bytes.size() - 12, 90))];
+  switch (random.below(8)) {
+    case 0:
+      frame.bad_fcs = true;
+      break;
+    case 1:
+      bytes.resize(random.below(bytes.size()));
+      break;
+    case 2:
+      bytes.resize(bytes.size() + random.below(70), random.any<std::uint8_t>());
+      break;
+    case 3:
+      bytes[17] = static_cast<std::uint8_t>(random.below(80));  // an untagged IPv4 packet's length
+      break;
+    case 4:
+      victim = random.one_of<std::uint8_t>({0, 8, 0xFF});
+      break;
+    default:
+      victim ^= static_cast<std::uint8_t>(1U << random.below(8));
+  }
+}
+
+}  // namespace uenic::bench

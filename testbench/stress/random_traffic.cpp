@@ -1,0 +1,230 @@
+#include "testbench/stress/random_traffic.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include "firmware/uenic_regs.h"
+#include "testbench/stress/random_frames.hpp"
+#include "tlm/wire/packet.hpp"
+
+namespace uenic::bench {
+namespace {
+
+constexpr std::size_t kMaxFrameBacklog = 64;
+constexpr std::uint32_t kMaxRefusals = 24;
+
+}  // namespace
+
+RandomTraffic::RandomTraffic(const nic::Hardware& hardware, std::uint32_t period_ps,
+                             std::uint64_t seed)
+    : hardware_(hardware), period_ps_(period_ps), random_(seed), connections_(hardware.connections) {}
+
+std::uint32_t RandomTraffic::read(std::uint32_t address) {
+  if (address != UENIC_LOOKUP_ROWS) throw std::logic_error("random traffic cannot wait for a read");
+  return hardware_.lookup_rows();
+}
+
+void RandomTraffic::write(std::uint32_t address, std::uint32_t data) {
+  inputs_.writes.push_back({{address, data}});
+}
+
+TrafficInputs RandomTraffic::next(std::uint64_t now_ns, const Backlog& backlog) {
+  if (!std::exchange(booted_, true)) {
+    boot();
+    return std::exchange(inputs_, {});
+  }
+  if (now_ns >= weather_.until_ns) weather_ = draw_weather(random_, now_ns, hardware_.connections);
+
+  for (; !packets_.empty() && packets_.begin()->first <= now_ns; packets_.erase(packets_.begin())) {
+    answer(packets_.begin()->second, now_ns);
+  }
+  for (; !replies_.empty() && replies_.begin()->first <= now_ns; replies_.erase(replies_.begin())) {
+    if (backlog.frames + inputs_.frames.size() >= kMaxFrameBacklog) {
+      ++network_.lost;
+      continue;
+    }
+    inputs_.frames.push_back(std::move(replies_.begin()->second));
+    inputs_.frames.back().tag = ++frames_;
+  }
+  if (weather_.send_rate != 0 && backlog.writes == 0 && random_.chance(0.002)) reconfigure();
+  if (backlog.sends < 2 && random_.chance(weather_.send_rate)) send(backlog);
+  return std::exchange(inputs_, {});
+}
+
+std::uint64_t RandomTraffic::quiet_until_ns() const {
+  std::uint64_t until_ns = weather_.send_rate == 0 ? weather_.until_ns : 0;
+  if (!packets_.empty()) until_ns = std::min(until_ns, packets_.begin()->first);
+  if (!replies_.empty()) until_ns = std::min(until_ns, replies_.begin()->first);
+  return until_ns;
+}
+
+uenic_retransmit_policy RandomTraffic::random_retransmit_policy() {
+  const bool patient = random_.chance(0.1);  // beyond the end of the backoff table
+  return {.timeout_ns = random_.one_of({150U, 400U, 1000U, 2500U, 6000U}) + random_.below(100),
+          .backoff_q16 = patient ? 66'000 : random_.one_of({65'536U, 98'304U, 131'072U}),
+          .max_retries = patient ? 17 : random_.below(5),
+          .fast = random_.chance(0.7)};
+}
+
+void RandomTraffic::boot() {
+  const std::uint32_t shortest_tick_ns = (8 * period_ps_ + 999) / 1000;
+  const uenic_config config{
+      .udp_port = wire::WireConfig().udp_port,
+      .ip_protocol = wire::WireConfig().ip_protocol,
+      .line_rate_mbps = 400'000,
+      .min_rate_mbps = 1000,
+      .rtt_target_ns = 600,
+      .tick_ns = std::max(random_.one_of({25U, 64U, 100U, 250U, 1000U}), shortest_tick_ns),
+      .cc_enable = true,
+      .rate = {131'072, 4000, 1, 3, 2},
+      .retransmit = random_retransmit_policy()};
+  uenic_boot(bus(), &config);
+  uenic_load_rate_table(bus(), &config.rate);  // both banks, since any may be swapped in
+  clock_offset_ns_ = random_.any<std::uint32_t>();
+  write(UENIC_CLOCK_OFFSET, clock_offset_ns_);
+}
+
+void RandomTraffic::reconfigure() {
+  switch (random_.below(12)) {
+    case 0: {
+      const uenic_retransmit_policy policy = random_retransmit_policy();
+      return uenic_set_retransmit(bus(), &policy);
+    }
+    case 1:
+      return write(UENIC_RTT_TARGET, random_.one_of({1U, 200U, 600U, 5000U}));
+    case 2:
+      return write(UENIC_LINE_RATE, random_.one_of({25'000U, 400'000U, UENIC_LINE_RATE_MBPS_MAX}));
+    case 3:
+      return write(UENIC_MIN_RATE, random_.one_of({1U, 1000U, 20'000U}));
+    case 4:
+      return write(UENIC_CC, random_.chance(0.9) ? 1 : 0);
+    case 5:  // refused: read-only, unmapped, unaligned, or not a whole word
+      return inputs_.writes.push_back(random_.one_of<RegisterWrite>({{{UENIC_RX_FRAMES, 1}},
+                                                                     {{UENIC_RATE_DELTA_EDGE(6), 1}},
+                                                                     {{UENIC_RTT_TARGET + 2, 1}},
+                                                                     {{UENIC_RTT_TARGET, 1}, 0x7}}));
+    default:
+      return load_random_table();
+  }
+}
+
+void RandomTraffic::load_random_table() {
+  if (random_.chance(0.02)) {
+    const uenic_rate_policy policy{65'536 + random_.below(300'000), random_.below(65'536),
+                                   random_.below(4), 1 + random_.below(4), 2};
+    return uenic_load_rate_table(bus(), &policy);
+  }
+  for (unsigned cells = random_.below(12); cells != 0; --cells) {
+    const std::uint32_t cell = random_.below(128);
+    write(UENIC_RATE_CELL(cell), random_.any<std::uint32_t>());
+  }
+  const std::uint32_t ce_edge = random_.below(UENIC_RATE_CE_EDGE_COUNT);
+  write(UENIC_RATE_CE_EDGE(ce_edge), random_.below(16));
+  const std::uint32_t delta_edge = random_.below(UENIC_RATE_DELTA_EDGE_COUNT);
+  write(UENIC_RATE_DELTA_EDGE(delta_edge), random_.below(2000) - 700);
+  write(UENIC_RATE_TIMEOUT_CUT, random_.below(34'000));
+  write(UENIC_RATE_SWAP, 1);
+}
+
+void RandomTraffic::send(const Backlog& backlog) {
+  const auto slot = static_cast<std::uint16_t>((weather_.first_slot + random_.below(weather_.slots)) %
+                                               hardware_.connections);
+  Connection& connection = connections_[slot];
+  const bool stuck = connection.refusals > kMaxRefusals && weather_.loss < 1;
+  if (!connection.opening && backlog.writes < 8 &&
+      (!connection.peer || stuck || random_.chance(weather_.reconnecting))) {
+    return reconnect(slot);
+  }
+  nic::Send send{.slot = slot, .psn = connection.next_psn, .som = random_.chance(weather_.message_start)};
+  if (random_.chance(weather_.oddness + 0.02)) {  // another copy, or a PSN out of turn
+    send.psn = connection.base_psn + random_.below(connection.next_psn - connection.base_psn + 4ULL) - 2;
+    send.retx = random_.chance(0.9);
+  } else if (!connection.peer) {
+    return;
+  } else if (connection.next_psn - connection.base_psn < hardware_.window || random_.chance(0.1)) {
+    ++connection.next_psn;
+  } else {
+    return;
+  }
+  inputs_.sends.push_back(send);
+}
+
+void RandomTraffic::reconnect(std::uint16_t slot) {
+  Connection& connection = connections_[slot];
+  if (connection.pdcid && random_.chance(0.5)) {
+    uenic_close(connections(), *connection.pdcid);
+    pdcids_.erase(*connection.pdcid);
+    connection.pdcid.reset();
+  }
+  while (!connection.pdcid) {
+    const auto pdcid = random_.any<std::uint16_t>();
+    if (pdcids_.insert(pdcid).second) connection.pdcid = pdcid;
+  }
+  const wire::Psn near = random_.one_of({0U, 0x80000000U, connection.base_psn, random_.any<wire::Psn>()});
+  const wire::Psn start = near - random_.below(200);
+  connection.opening = uenic_open(connections(), connection.pdcid.value_or(0), slot, start,
+                                  random_.one_of<std::uint16_t>({0, 0, 5, 0xFFFF}));
+}
+
+void RandomTraffic::observe(const nic::Txn& txn, std::uint64_t time_ns) {
+  if (!txn.lookup.found) return;
+  Connection& connection = connections_.at(txn.lookup.slot);
+  if (txn.sack.verdict != nic::Verdict::kAccepted) {
+    if (txn.ev.kind != nic::EventKind::kSend) return;
+    connection.next_psn = connection.committed_psn;
+    ++connection.refusals;
+    return;
+  }
+  connection.base_psn = txn.sack.base_psn;
+  connection.committed_psn = txn.sack.base_psn + txn.sack.used;
+  if (txn.ev.kind == nic::EventKind::kOpen) {
+    connection.peer = std::make_shared<RandomPeer>(connection.pdcid.value_or(0), txn.sack.base_psn);
+    connection.opening = false;
+  }
+  if (txn.ev.kind == nic::EventKind::kOpen || wire::psn_later(connection.committed_psn, connection.next_psn)) {
+    connection.next_psn = connection.committed_psn;
+  }
+  if (txn.ev.kind == nic::EventKind::kOpen || txn.sack.fresh) connection.refusals = 0;
+  if (txn.ev.kind == nic::EventKind::kClose || txn.timer.failed) connection.peer.reset();
+  if (!connection.peer) return;
+
+  connection.peer->assume_received_before(txn.sack.base_psn);
+  if (txn.ev.kind == nic::EventKind::kSend || txn.timer.resend != nic::ResendCause::kNone) {
+    launch(connection, txn, time_ns);
+  }
+}
+
+unsigned RandomTraffic::copies(double loss) {
+  if (random_.chance(loss)) {
+    ++network_.lost;
+    return 0;
+  }
+  if (!random_.chance(weather_.duplication)) return 1;
+  ++network_.duplicated;
+  return 2;
+}
+
+void RandomTraffic::launch(Connection& connection, const nic::Txn& txn, std::uint64_t time_ns) {
+  const Packet packet{connection.peer, txn.sack.psn, txn.ev.retx || txn.ev.kind != nic::EventKind::kSend,
+                      txn.ev.now_ns + clock_offset_ns_};
+  for (unsigned left = copies(weather_.loss); left != 0; --left) {
+    const std::uint64_t arrival_ns = time_ns + weather_.delay_ns + random_.below(weather_.jitter_ns + 1);
+    if (arrival_ns < connection.last_arrival_ns) ++network_.reordered;
+    connection.last_arrival_ns = arrival_ns;
+    packets_.emplace(arrival_ns, packet);
+  }
+}
+
+void RandomTraffic::answer(const Packet& packet, std::uint64_t now_ns) {
+  wire::Pds pds = packet.peer->answer(packet.psn, packet.retx, packet.timestamp, weather_, random_);
+  if (random_.chance(weather_.oddness / 2)) pds = random_pds(random_);
+  for (unsigned left = copies(weather_.reply_loss); left != 0; --left) {
+    OwnedFrame frame = random_.chance(weather_.dressing) ? dressed_frame(pds, random_) : plain_frame(pds);
+    if (random_.chance(weather_.oddness)) damage(frame, random_);
+    const std::uint64_t arrival_ns = now_ns + random_.below(weather_.jitter_ns / 2 + 1);
+    replies_.emplace(arrival_ns - arrival_ns % weather_.burst_ns + weather_.burst_ns, std::move(frame));
+  }
+}
+
+}  // namespace uenic::bench

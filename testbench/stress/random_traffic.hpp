@@ -1,0 +1,101 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "firmware/boot.h"
+#include "testbench/cosim/firmware_bus.hpp"
+#include "testbench/rtl/input_ports.hpp"
+#include "testbench/stress/random_peer.hpp"
+#include "tlm/nic/hardware.hpp"
+
+namespace uenic::bench {
+
+/// What a random run wants to put on the NIC's ports. Their order among each other is left open.
+struct TrafficInputs {
+  std::vector<OwnedFrame> frames;
+  std::vector<nic::Send> sends;
+  std::vector<RegisterWrite> writes;
+};
+
+struct Backlog {
+  std::size_t frames = 0;
+  std::size_t sends = 0;
+  std::size_t writes = 0;
+};
+
+/// What the network did to the traffic.
+struct NetworkCounts {
+  std::uint64_t lost = 0;
+  std::uint64_t duplicated = 0;
+  std::uint64_t reordered = 0;
+};
+
+/// Constrained-random stimulus in closed loop: a host that sends and reconfigures, a network that
+/// loses, reorders and duplicates, and peers that answer what the NIC really sent and resent.
+class RandomTraffic : private FirmwareBus {
+ public:
+  RandomTraffic(const nic::Hardware& hardware, std::uint32_t period_ps, std::uint64_t seed);
+
+  /// The first call's writes set the NIC up, and must be done before time starts.
+  TrafficInputs next(std::uint64_t now_ns, const Backlog& backlog);
+  /// Every commit.
+  void observe(const nic::Txn& txn, std::uint64_t time_ns);
+
+  /// Until when next() would have nothing to give.
+  [[nodiscard]] std::uint64_t quiet_until_ns() const;
+  [[nodiscard]] const Weather& weather() const { return weather_; }
+  [[nodiscard]] const NetworkCounts& network() const { return network_; }
+
+ private:
+  struct Connection {
+    std::optional<std::uint16_t> pdcid;
+    std::shared_ptr<RandomPeer> peer;  // null unless it is open and well
+    bool opening = false;
+    wire::Psn base_psn = 0;       // as of the last commit
+    wire::Psn committed_psn = 0;  // the next, likewise
+    wire::Psn next_psn = 0;
+    std::uint32_t refusals = 0;
+    std::uint64_t last_arrival_ns = 0;
+  };
+  struct Packet {
+    std::shared_ptr<RandomPeer> peer;  // it outlives a reconnect, to send late ACKs
+    wire::Psn psn;
+    bool retx;
+    std::uint32_t timestamp;
+  };
+
+  std::uint32_t read(std::uint32_t address) override;
+  void write(std::uint32_t address, std::uint32_t data) override;
+
+  void boot();
+  void reconfigure();
+  void load_random_table();
+  uenic_retransmit_policy random_retransmit_policy();
+  void send(const Backlog& backlog);
+  void reconnect(std::uint16_t slot);
+  void launch(Connection& connection, const nic::Txn& txn, std::uint64_t time_ns);
+  void answer(const Packet& packet, std::uint64_t now_ns);
+  /// 0 for a loss, 2 for a duplicate.
+  unsigned copies(double loss);
+
+  nic::Hardware hardware_;
+  std::uint32_t period_ps_;
+  Random random_;
+  Weather weather_;
+  bool booted_ = false;
+  std::uint32_t clock_offset_ns_ = 0;
+  std::uint64_t frames_ = 0;
+  std::vector<Connection> connections_;
+  std::set<std::uint16_t> pdcids_;
+  std::multimap<std::uint64_t, Packet> packets_;
+  std::multimap<std::uint64_t, OwnedFrame> replies_;
+  NetworkCounts network_;
+  TrafficInputs inputs_;
+};
+
+}  // namespace uenic::bench

@@ -1,0 +1,44 @@
+#include "testbench/stress/weather.hpp"
+
+#include <algorithm>
+
+namespace uenic::bench {
+
+Weather draw_weather(Random& random, std::uint64_t now_ns, std::uint32_t connections) {
+  if (random.chance(0.08)) {
+    // Silence, for a while or up to just before the NIC's clock wraps.
+    const std::uint64_t wrap_ns = ((now_ns >> 32) + 1) << 32;
+    const std::uint64_t until_ns = random.chance(0.5) ? wrap_ns - random.below(1500) : 0;
+    return {.until_ns = std::max(until_ns, now_ns + random.below(100'000))};
+  }
+  Weather weather{
+      .until_ns = now_ns + 500 + random.below(4000),
+      .first_slot = random.chance(0.7) ? 0 : random.below(connections),
+      .slots = std::min(random.one_of({1U, 1U, 2U, 4U, 16U, 64U}), connections),
+      .send_rate = random.one_of({0.01, 0.05, 0.1, 0.2, 0.3, 0.9}),
+      .message_start = random.one_of({1.0, 0.3, 0.05, 0.002}),
+      .delay_ns = random.one_of({0U, 20U, 100U, 300U, 700U}),
+      .jitter_ns = random.one_of({0U, 0U, 10U, 100U, 600U}),
+      .burst_ns = random.one_of({1U, 1U, 32U, 128U}),
+      .loss = random.one_of({0.0, 0.0, 0.005, 0.02, 0.1, 0.4}),
+      .reply_loss = random.one_of({0.0, 0.0, 0.1, 0.75, 0.97}),
+      .duplication = random.one_of({0.0, 0.02, 0.2}),
+      .trimming = random.one_of({0.0, 0.0, 0.02, 0.2}),
+      .marking = random.one_of({0.0, 0.0, 0.05, 0.5, 1.0}),
+      .plain_acks = random.one_of({0.0, 0.0, 0.3, 1.0}),
+      .dressing = random.one_of({0.0, 0.0, 0.1, 1.0}),
+      .oddness = random.one_of({0.0, 0.005, 0.05}),
+      .stalling = random.one_of({0.0, 0.0, 0.0, 0.1, 0.6}),
+      .reconnecting = random.one_of({0.0, 0.0005, 0.005}),
+  };
+  if (random.chance(0.03)) {
+    // Every connection sends into the void, which is what empties the pool.
+    weather.slots = connections;
+    weather.send_rate = weather.loss = 1;
+    weather.stalling = 0;
+    weather.until_ns = now_ns + 4000 + 24ULL * connections;
+  }
+  return weather;
+}
+
+}  // namespace uenic::bench

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+
+#include "testbench/stress/random.hpp"
+
+namespace uenic::bench {
+
+/// The constraints of one stretch of a random run. Each stretch draws its own, so that rare
+/// combinations last long enough to matter. Rates are chances for each cycle or packet.
+struct Weather {
+  std::uint64_t until_ns = 0;
+  std::uint32_t first_slot = 0;
+  std::uint32_t slots = 1;  ///< how many connections send
+  double send_rate = 0;
+  double message_start = 1;
+
+  std::uint32_t delay_ns = 0;
+  std::uint32_t jitter_ns = 0;
+  std::uint32_t burst_ns = 1;  ///< replies arrive together at multiples of this
+  double loss = 0;
+  double reply_loss = 0;
+  double duplication = 0;
+  double trimming = 0;
+  double marking = 0;
+  double plain_acks = 0;  ///< one beat each, so that they can come in every cycle
+  double dressing = 0;
+  double oddness = 0;  ///< damaged frames, false ACKs, stray register accesses
+
+  double stalling = 0;
+  double reconnecting = 0;
+};
+
+Weather draw_weather(Random& random, std::uint64_t now_ns, std::uint32_t connections);
+
+}  // namespace uenic::bench

@@ -1,0 +1,65 @@
+#include "tlm/nic/cflag_extractor.hpp"
+
+#include <algorithm>
+
+#include "tlm/nic/wrapping_time.hpp"
+
+namespace uenic::nic {
+namespace {
+
+constexpr std::uint32_t kServiceTimeUnitNs = 128;
+constexpr std::uint16_t kServiceTimeTooLong = 0xFFFF;
+
+}  // namespace
+
+void CflagExtractor::Filters::add(std::uint32_t rtt_ns) {
+  min_ns = sampled ? std::min(min_ns, rtt_ns) : rtt_ns;
+  smooth_ns = sampled ? static_cast<std::uint32_t>((7ULL * smooth_ns + rtt_ns) / 8) : rtt_ns;
+  sampled = true;
+}
+
+void CflagExtractor::process(Txn& txn) {
+  if (txn.sack.verdict != Verdict::kAccepted) return;
+  Filters& filters = filters_[txn.lookup.slot];
+  SignalResult& signal = txn.signal;
+
+  if (txn.ev.kind == EventKind::kOpen) filters = {.smooth_ns = config_.rtt_target_ns};
+  signal.sent_ns = txn.ev.now_ns - filters.smooth_ns;
+  if (txn.ev.kind == EventKind::kAck) read_signals(txn);
+  if (signal.has_rtt) filters.add(signal.rtt_ns);
+
+  signal.sampled = filters.sampled;
+  signal.min_rtt_ns = filters.min_ns;
+  signal.smooth_rtt_ns = filters.smooth_ns;
+}
+
+std::optional<std::uint32_t> CflagExtractor::send_time(const Txn& ack) const {
+  if (ack.ev.has_echo) return ack.ev.stamp_ns - config_.clock_offset_ns;
+  // The stored time is that of the latest copy, so the ACK must be known to answer that copy.
+  if (ack.sack.live && ack.pool.resends == (ack.ev.retx ? 1 : 0)) return ack.pool.sent_ns;
+  return std::nullopt;
+}
+
+void CflagExtractor::read_signals(Txn& ack) const {
+  const Event& event = ack.ev;
+  SignalResult& signal = ack.signal;
+  signal.c_flag = event.c_flag;
+  signal.ce_count = event.has_counts ? event.ce_count : static_cast<std::uint8_t>(event.c_flag);
+  signal.pkt_count = event.has_counts ? event.pkt_count : 1;
+  if (event.probe) return;  // a probe is not a data packet: it tells nothing of their fate
+
+  signal.steers = ack.sack.live;
+  const std::optional<std::uint32_t> sent_ns = send_time(ack);
+  if (!sent_ns || event.service_time == kServiceTimeTooLong) return;
+  const std::int32_t rtt_ns =
+      ns_between(*sent_ns + kServiceTimeUnitNs * event.service_time, event.now_ns);
+  if (rtt_ns < 0) return;
+
+  signal.steers = true;
+  signal.has_rtt = true;
+  signal.rtt_ns = static_cast<std::uint32_t>(rtt_ns);
+  signal.delta_ns = signal.rtt_ns - config_.rtt_target_ns;
+  signal.sent_ns = *sent_ns;
+}
+
+}  // namespace uenic::nic

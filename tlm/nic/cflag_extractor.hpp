@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "tlm/nic/csr.hpp"
+#include "tlm/nic/hardware.hpp"
+#include "tlm/nic/lazy_table.hpp"
+#include "tlm/nic/records.hpp"
+
+namespace uenic::nic {
+
+/// Reads C-flag, CE-count, RTT and RTT-delta out of an ACK, and filters each connection's RTT.
+class CflagExtractor {
+ public:
+  static constexpr BlockId kId = kCflagExtractor;
+
+  CflagExtractor(const Hardware& /*hardware*/, const Config& config) : config_(config) {}
+
+  void process(Txn& txn);
+
+ private:
+  struct Filters {
+    bool sampled = false;
+    std::uint32_t min_ns = 0;
+    std::uint32_t smooth_ns = 0;
+
+    void add(std::uint32_t rtt_ns);
+  };
+
+  [[nodiscard]] std::optional<std::uint32_t> send_time(const Txn& ack) const;
+  void read_signals(Txn& ack) const;
+
+  const Config& config_;
+  LazyTable<Filters> filters_;
+};
+
+}  // namespace uenic::nic

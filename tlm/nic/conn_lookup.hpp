@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <unordered_map>
+
+#include "tlm/nic/csr.hpp"
+#include "tlm/nic/hardware.hpp"
+#include "tlm/nic/records.hpp"
+
+namespace uenic::nic {
+
+/// Finds the slot of a connection id in two hashed tables of two ways each, which firmware fills.
+class ConnLookup {
+ public:
+  static constexpr BlockId kId = kConnLookup;
+
+  ConnLookup(const Hardware& hardware, const Config& /*config*/) : hardware_(hardware) {}
+
+  void process(Txn& txn);
+
+ private:
+  [[nodiscard]] LookupResult find(std::uint16_t pdcid) const;
+
+  Hardware hardware_;
+  std::unordered_map<std::uint32_t, std::uint32_t> entries_;  // the valid ones, as written
+};
+
+}  // namespace uenic::nic

@@ -1,0 +1,82 @@
+#include "tlm/nic/inputs.hpp"
+
+#include "tlm/nic/ack_parser.hpp"
+#include "tlm/nic/csr.hpp"
+#include "tlm/wire/nack_code.hpp"
+
+namespace uenic::nic {
+namespace {
+
+NackAction action_of(std::uint8_t nack_code) {
+  switch (wire::nack_reaction(nack_code)) {
+    case wire::NackReaction::kResend:
+      return NackAction::kResend;
+    case wire::NackReaction::kRestart:
+      return NackAction::kRestart;
+    case wire::NackReaction::kFail:
+      return NackAction::kFail;
+    default:
+      return NackAction::kNone;
+  }
+}
+
+}  // namespace
+
+Event event_of(const AckFields& frame) {
+  Event event{.kind = EventKind::kFrame, .frame = frame.verdict};
+  if (frame.verdict != FrameVerdict::kAck && frame.verdict != FrameVerdict::kNack) return event;
+
+  const wire::Pds pds = pds_of(frame);
+  event.kind = pds.is_ack() ? EventKind::kAck : EventKind::kNack;
+  event.pdcid = pds.dpdcid;
+  event.psn = frame.psn;
+  event.c_flag = pds.c_flag();
+  event.retx = pds.retx();
+  event.probe = pds.probe();
+  event.rudi = pds.nacks_rudi();
+  event.action = action_of(pds.nack_code);
+  if (!pds.probe()) event.ack_offset = frame.ack_psn_offset;
+  event.sack_offset = frame.sack_psn_offset;
+  event.sack_bitmap = pds.sack_bitmap;
+  if (pds.has_nscc_state()) event.service_time = pds.service_time;
+  if (pds.has_extension()) {
+    event.has_counts = true;
+    event.ce_count = pds.ce_count;
+    event.pkt_count = pds.pkt_count;
+    event.has_echo = pds.echo_valid;
+    event.stamp_ns = pds.rtt_echo;
+  }
+  return event;
+}
+
+Event event_of(const Send& send) {
+  return {.kind = EventKind::kSend,
+          .slot = send.slot,
+          .psn = send.psn,
+          .retx = send.retx,
+          .som = send.som};
+}
+
+Event event_of(const Write& write, std::uint32_t start_psn) {
+  Event event{.kind = EventKind::kWrite, .address = write.address, .data = write.data};
+  if (reg::kConnOpen.holds(write.address)) {
+    event.kind = EventKind::kOpen;
+    event.slot = static_cast<std::uint16_t>(reg::kConnOpenSlot.of(write.data));
+    event.psn = start_psn;
+  } else if (reg::kConnClose.holds(write.address)) {
+    event.kind = EventKind::kClose;
+    event.slot = static_cast<std::uint16_t>(reg::kConnCloseSlot.of(write.data));
+  }
+  return event;
+}
+
+Event resend_event_of(const Txn& step) {
+  return {.kind = EventKind::kResend,
+          .slot = step.lookup.slot,
+          .psn = step.sack.psn,
+          .stamp_ns = step.pool.sent_ns,
+          .cause = step.timer.propose,
+          .expiry = step.timer.expiry};
+}
+
+}  // namespace uenic::nic

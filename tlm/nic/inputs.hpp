@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "tlm/nic/records.hpp"
+
+// What enters the NIC, and the event that the arbiter makes of each.
+namespace uenic::nic {
+
+struct Frame {
+  std::span<const std::uint8_t> bytes;
+  bool bad_fcs = false;
+  std::uint64_t tag = 0;  ///< the caller's own, handed back with the commit
+};
+
+/// A packet that leaves the NIC: the next PSN of its connection, or another copy of an earlier one.
+struct Send {
+  std::uint16_t slot = 0;
+  std::uint32_t psn = 0;
+  bool som = false;
+  bool retx = false;
+  std::uint64_t tag = 0;
+};
+
+struct Write {
+  std::uint32_t address = 0;
+  std::uint32_t data = 0;
+};
+
+Event event_of(const AckFields& frame);
+Event event_of(const Send& send);
+/// `start_psn` is the conn_start register.
+Event event_of(const Write& write, std::uint32_t start_psn);
+/// The resend that a step proposed.
+Event resend_event_of(const Txn& step);
+
+constexpr bool is_frame(EventKind kind) {
+  return kind == EventKind::kFrame || kind == EventKind::kAck || kind == EventKind::kNack;
+}
+
+constexpr bool is_write(EventKind kind) {
+  return kind == EventKind::kOpen || kind == EventKind::kClose || kind == EventKind::kWrite;
+}
+
+}  // namespace uenic::nic

@@ -1,0 +1,62 @@
+#include "tlm/nic/packet_pool.hpp"
+
+namespace uenic::nic {
+
+void PacketPool::process(Txn& txn) {
+  const SackResult& sack = txn.sack;
+  if (sack.verdict != Verdict::kAccepted) return;
+
+  std::vector<std::uint32_t>& pages = pages_[txn.lookup.slot];
+  pages.resize(pages_per_ring_);
+  const auto index_at = [&pages](std::uint32_t position) {
+    return pages[position / kPagePackets] * kPagePackets + position % kPagePackets;
+  };
+  if (sack.take_page) pages[sack.pos / kPagePackets] = take_page();
+  for (std::uint32_t page = sack.freed_pages; page-- > 0;) {
+    free_pages_.push_back(pages[(sack.head_pos / kPagePackets + page) % pages_per_ring_]);
+  }
+
+  if (sack.has_oldest) txn.pool.oldest_index = index_at(sack.oldest_pos);
+  if (!sack.live) return;
+  txn.pool.index = index_at(sack.pos);
+  Entry& entry = entries_[txn.pool.index];
+  txn.pool.resend = update(txn, entry);
+  txn.pool.sent_ns = entry.sent_ns;
+  txn.pool.resends = entry.resends;
+  txn.pool.ordered = entry.ordered;
+}
+
+std::uint32_t PacketPool::take_page() {
+  if (free_pages_.empty()) return never_used_page_++;
+  const std::uint32_t page = free_pages_.back();
+  free_pages_.pop_back();
+  return page;
+}
+
+/// Returns whether the event orders a resend.
+bool PacketPool::update(const Txn& txn, Entry& entry) {
+  const Event& event = txn.ev;
+  const auto count_resend = [&entry] { entry.resends = entry.resends == 0 ? 1 : 2; };
+
+  if (event.kind == EventKind::kSend) {
+    if (txn.sack.fresh) entry = {};
+    entry.sent_ns = event.now_ns;
+    if (event.retx) {
+      if (!entry.ordered) count_resend();  // otherwise this is the copy that was ordered
+      entry.ordered = false;
+    }
+    return false;
+  }
+
+  // A proposal, or a NACK of the first copy, is void if the packet has left again since.
+  const bool proposed = event.kind == EventKind::kResend && event.stamp_ns == entry.sent_ns;
+  const bool nacked = event.kind == EventKind::kNack && event.action == NackAction::kResend &&
+                      (event.retx || entry.resends == 0);
+  if (!proposed && !nacked) return false;
+  count_resend();
+  entry.sent_ns = event.now_ns;
+  entry.ordered = true;
+  return true;
+}
+
+}  // namespace uenic::nic

@@ -1,0 +1,87 @@
+#include "tlm/nic/rate_table.hpp"
+
+#include "tlm/nic/wrapping_time.hpp"
+
+namespace uenic::nic {
+namespace {
+
+constexpr std::uint32_t kOne = 1U << 15;
+
+}  // namespace
+
+void RateTable::process(Txn& txn) {
+  const bool bank = bank_;
+  if (txn.ev.kind == EventKind::kWrite) write(txn.ev.address, txn.ev.data);
+  if (txn.sack.verdict == Verdict::kAccepted) {
+    RateResult& state = states_[txn.lookup.slot];
+    state.action = RateAction::kHold;
+    if (txn.ev.kind == EventKind::kOpen) {
+      state = {.rate_mbps = config_.line_rate_mbps};
+    } else if (txn.ev.expiry && txn.pool.resend) {
+      apply(txn, shape_.timeout_multiplier, 0, state);
+    } else if (txn.signal.steers) {
+      state.cell_index = cell_index(txn.signal);
+      const std::uint32_t cell = banks_[bank_ ? 1 : 0][state.cell_index];
+      apply(txn, reg::kRateCellMultiplier.of(cell), reg::kRateCellStepMbps.of(cell), state);
+    }
+    txn.rate = state;
+  }
+  txn.rate.bank = bank;
+}
+
+void RateTable::write(std::uint32_t address, std::uint32_t data) {
+  if (reg::kRateCell.holds(address)) {
+    banks_[bank_ ? 0 : 1][reg::kRateCell.index(address)] = data;
+  } else if (reg::kRateCeEdge.holds(address)) {
+    shadow_shape_.ce_sixteenths[reg::kRateCeEdge.index(address)] =
+        reg::kRateCeEdgeSixteenths.of(data);
+  } else if (reg::kRateDeltaEdge.holds(address)) {
+    shadow_shape_.delta_ns[reg::kRateDeltaEdge.index(address)] = static_cast<std::int32_t>(data);
+  } else if (reg::kRateTimeoutCut.holds(address)) {
+    shadow_shape_.timeout_multiplier = reg::kRateTimeoutCutMultiplier.of(data);
+  } else if (reg::kRateSwap.holds(address)) {
+    bank_ = !bank_;
+    shape_ = shadow_shape_;
+  }
+}
+
+// The NPM bucket is 0, since no report arrives.
+std::uint16_t RateTable::cell_index(const SignalResult& signal) const {
+  unsigned index = signal.c_flag ? 64 : 0;
+  for (const std::uint32_t edge : shape_.ce_sixteenths) {
+    if (16U * signal.ce_count > edge * signal.pkt_count) index += 8;
+  }
+  if (signal.has_rtt) {
+    ++index;
+    for (const std::int32_t edge : shape_.delta_ns) {
+      if (static_cast<std::int32_t>(signal.delta_ns) > edge) ++index;
+    }
+  }
+  return static_cast<std::uint16_t>(index);
+}
+
+void RateTable::apply(const Txn& txn, std::uint32_t multiplier, std::uint32_t step_mbps,
+                      RateResult& state) const {
+  if (!config_.cc_enable || (multiplier == kOne && step_mbps == 0)) return;
+
+  // A change counts only if its evidence is younger than the last one: one cut a round trip.
+  const std::uint32_t now_ns = txn.ev.now_ns;
+  if (multiplier < kOne) {
+    if (state.has_cut && is_within(state.cut_ns, txn.signal.sent_ns, now_ns)) return;
+    state.action = RateAction::kCut;
+    state.has_cut = true;
+    state.cut_ns = now_ns;
+  } else {
+    if (state.has_changed && is_within(state.changed_ns, txn.signal.sent_ns, now_ns)) return;
+    state.action = RateAction::kRaise;
+  }
+  state.has_changed = true;
+  state.changed_ns = now_ns;
+
+  const auto rate = static_cast<std::uint32_t>(
+      (std::uint64_t{state.rate_mbps} * multiplier + kOne / 2) / kOne + step_mbps);
+  state.rate_mbps =
+      rate > config_.line_rate_mbps ? config_.line_rate_mbps : std::max(rate, config_.min_rate_mbps);
+}
+
+}  // namespace uenic::nic

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "tlm/nic/csr.hpp"
+#include "tlm/nic/hardware.hpp"
+#include "tlm/nic/lazy_table.hpp"
+#include "tlm/nic/records.hpp"
+
+namespace uenic::nic {
+
+/// Looks the congestion signals up in the active bank, and applies the cell to the rate.
+class RateTable {
+ public:
+  static constexpr BlockId kId = kRateTable;
+
+  RateTable(const Hardware& /*hardware*/, const Config& config) : config_(config) {}
+
+  void process(Txn& txn);
+
+ private:
+  /// What is swapped together with the cells.
+  struct Shape {
+    std::array<std::uint32_t, reg::kRateCeEdge.count> ce_sixteenths{};
+    std::array<std::int32_t, reg::kRateDeltaEdge.count> delta_ns{};
+    std::uint32_t timeout_multiplier = 0;
+  };
+
+  void write(std::uint32_t address, std::uint32_t data);
+  [[nodiscard]] std::uint16_t cell_index(const SignalResult& signal) const;
+  void apply(const Txn& txn, std::uint32_t multiplier, std::uint32_t step_mbps,
+             RateResult& state) const;
+
+  const Config& config_;
+  std::array<std::array<std::uint32_t, reg::kRateCell.count>, 2> banks_{};
+  bool bank_ = false;
+  Shape shape_;
+  Shape shadow_shape_;
+  LazyTable<RateResult> states_;
+};
+
+}  // namespace uenic::nic

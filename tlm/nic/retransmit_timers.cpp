@@ -1,0 +1,169 @@
+#include "tlm/nic/retransmit_timers.hpp"
+
+#include <algorithm>
+
+#include "tlm/nic/wrapping_time.hpp"
+
+namespace uenic::nic {
+
+void RetransmitTimers::process(Txn& txn) {
+  const Event& event = txn.ev;
+  if (reg::kTimeout.holds(event.address)) {
+    timeouts_ns_[reg::kTimeout.index(event.address)] = reg::kTimeoutNs.of(event.data);
+  }
+  if (txn.sack.verdict != Verdict::kAccepted) return;
+
+  Connection& connection = connections_[txn.lookup.slot];
+  switch (event.kind) {
+    case EventKind::kOpen:
+      connection.failed = false;
+      if (walk_.slot == txn.lookup.slot) walk_.expired = false;
+      break;
+    case EventKind::kSend:
+      if (txn.sack.fresh) on_send(txn, connection);
+      break;
+    case EventKind::kAck:
+      on_ack(txn, connection);
+      break;
+    case EventKind::kNack:
+      on_nack(txn, connection);
+      break;
+    case EventKind::kResend:
+      on_resend(txn, connection);
+      break;
+    case EventKind::kStep:
+      on_step(txn, connection);
+      break;
+    case EventKind::kWalkEnd:
+      on_walk_end(txn, connection);
+      break;
+    default:
+      break;
+  }
+
+  TimerResult& result = txn.timer;
+  result.failed = connection.failed |= result.error != ErrorCause::kNone;
+  result.armed = connection.armed |= result.arm;
+  result.walk_queued = connection.walk_queued |= result.queue_walk;
+  result.newest_sent_ns = connection.newest_sent_ns;
+  result.progress_ns = connection.progress_ns;
+  result.base_moved_ns = connection.base_moved_ns;
+}
+
+void RetransmitTimers::on_send(Txn& txn, Connection& connection) {
+  const std::uint32_t now_ns = txn.ev.now_ns;
+  Timer& timer = timers_[txn.pool.index];
+  timer = {.running = txn.sack.oldest_is_target, .started_ns = now_ns};
+  report(timer, txn.timer);
+  // After a long silence the old value could wrap into the future.
+  if (txn.sack.outstanding == 1) connection.newest_sent_ns = now_ns;
+  txn.timer.arm = !connection.armed && !connection.failed;
+  txn.timer.wake_ns = now_ns + timeouts_ns_[0];
+}
+
+void RetransmitTimers::on_ack(Txn& txn, Connection& connection) {
+  const SackResult& sack = txn.sack;
+  if (sack.base_moved) connection.base_moved_ns = txn.ev.now_ns;
+  if (sack.newly_acked != 0) {
+    connection.progress_ns = txn.ev.now_ns;
+    if (sack.has_oldest) touch_oldest(txn, connection);
+  }
+  if (txn.signal.has_rtt && is_before(connection.newest_sent_ns, txn.signal.sent_ns)) {
+    connection.newest_sent_ns = txn.signal.sent_ns;
+  }
+  const bool has_holes = sack.outstanding > sack.used - sack.acked_span;
+  txn.timer.queue_walk =
+      config_.retransmit_fast && has_holes && !connection.failed && !connection.walk_queued;
+}
+
+void RetransmitTimers::on_nack(Txn& txn, const Connection& connection) {
+  if (connection.failed) return;
+  if (txn.pool.resend) txn.timer.resend = ResendCause::kNack;
+  if (txn.ev.action == NackAction::kRestart) txn.timer.error = ErrorCause::kNackRestart;
+  if (txn.ev.action == NackAction::kFail) txn.timer.error = ErrorCause::kNackFatal;
+}
+
+void RetransmitTimers::on_resend(Txn& txn, const Connection& connection) {
+  if (connection.failed || !txn.pool.resend) return;
+  if (txn.ev.expiry) {
+    Timer& timer = timers_[txn.pool.index];
+    const bool gives_up = timer.retries >= config_.retransmit_max_retries;
+    timer.started_ns = txn.ev.now_ns;
+    if (!gives_up) ++timer.retries;
+    report(timer, txn.timer);
+    if (gives_up) {
+      txn.timer.error = ErrorCause::kRetryLimit;
+      return;
+    }
+  }
+  txn.timer.resend = txn.ev.cause;
+}
+
+void RetransmitTimers::on_step(Txn& txn, Connection& connection) {
+  const SackResult& sack = txn.sack;
+  if (txn.ev.first && !txn.ev.timed) connection.walk_queued = false;
+  if (!sack.pending) return;
+  const Timer* timer = sack.oldest_is_target ? &touch_oldest(txn, connection) : nullptr;
+  if (connection.failed) return;
+
+  if (txn.ev.timed) {
+    if (timer != nullptr) check_timer(txn, *timer);
+    if (walk_.expired && (sack.is_hole || !walk_.holes_only)) {
+      txn.timer.propose = ResendCause::kTimeout;
+    }
+  } else {
+    const std::int64_t reorder_ns = txn.signal.min_rtt_ns >> config_.retransmit_reorder_shift;
+    if (sack.is_hole && ns_between(txn.pool.sent_ns, connection.newest_sent_ns) > reorder_ns) {
+      txn.timer.propose = ResendCause::kSack;
+    }
+  }
+}
+
+void RetransmitTimers::check_timer(Txn& step, const Timer& timer) {
+  // Resending the packet restarts its timer too.
+  const bool started_later = is_within(timer.started_ns, step.pool.sent_ns, step.ev.now_ns);
+  const std::size_t backoff = std::min<std::size_t>(timer.retries, timeouts_ns_.size() - 1);
+  const std::uint32_t deadline_ns =
+      (started_later ? timer.started_ns : step.pool.sent_ns) + timeouts_ns_[backoff];
+
+  walk_.slot = step.lookup.slot;
+  walk_.holes_only = step.sack.is_hole;
+  walk_.expired = step.timer.expiry = !is_before(step.ev.stamp_ns, deadline_ns);
+  if (!walk_.expired && (!walk_.wake_ns || is_before(deadline_ns, *walk_.wake_ns))) {
+    walk_.wake_ns = deadline_ns;
+  }
+}
+
+void RetransmitTimers::on_walk_end(Txn& txn, Connection& connection) {
+  if (txn.ev.timed) {
+    // No timer that starts or restarts after the walk began can end before this.
+    const std::uint32_t soonest_ns = txn.ev.stamp_ns + timeouts_ns_[0];
+    const bool found_sooner = walk_.wake_ns && !is_before(soonest_ns, *walk_.wake_ns);
+    connection.armed = false;
+    txn.timer.arm = txn.sack.outstanding != 0 && !connection.failed;
+    txn.timer.wake_ns = found_sooner ? *walk_.wake_ns : soonest_ns;
+  }
+  walk_ = {};
+}
+
+// An ACK reaches one timer. Any other whose packet it made the oldest starts when it is next
+// touched, from the latest time at which that can have happened.
+const RetransmitTimers::Timer& RetransmitTimers::touch_oldest(Txn& txn,
+                                                              const Connection& connection) {
+  Timer& timer = timers_[txn.pool.oldest_index];
+  if (!timer.running) {
+    timer.running = true;
+    timer.started_ns = txn.sack.oldest_is_base ? connection.base_moved_ns : connection.progress_ns;
+  }
+  report(timer, txn.timer);
+  return timer;
+}
+
+void RetransmitTimers::report(const Timer& timer, TimerResult& result) {
+  result.has_timer = true;
+  result.running = timer.running;
+  result.started_ns = timer.started_ns;
+  result.retries = timer.retries;
+}
+
+}  // namespace uenic::nic

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+#include "tlm/nic/csr.hpp"
+#include "tlm/nic/hardware.hpp"
+#include "tlm/nic/lazy_table.hpp"
+#include "tlm/nic/records.hpp"
+
+namespace uenic::nic {
+
+/// A timer for each outstanding message, kept with its oldest unacknowledged packet, and the
+/// decisions to resend and to give up. When walks happen is up to whoever issues the events.
+class RetransmitTimers {
+ public:
+  static constexpr BlockId kId = kRetransmitTimers;
+
+  RetransmitTimers(const Hardware& /*hardware*/, const Config& config) : config_(config) {}
+
+  void process(Txn& txn);
+
+ private:
+  struct Connection {
+    bool failed = false;
+    bool armed = false;
+    bool walk_queued = false;
+    std::uint32_t newest_sent_ns = 0;
+    std::uint32_t progress_ns = 0;
+    std::uint32_t base_moved_ns = 0;
+  };
+
+  struct Timer {
+    bool running = false;
+    std::uint32_t started_ns = 0;
+    std::uint8_t retries = 0;
+  };
+
+  /// What a timed walk remembers between steps.
+  struct Walk {
+    std::uint16_t slot = 0;
+    bool expired = false;  // the message that it is in
+    bool holes_only = false;
+    std::optional<std::uint32_t> wake_ns;
+  };
+
+  void on_send(Txn& txn, Connection& connection);
+  void on_ack(Txn& txn, Connection& connection);
+  static void on_nack(Txn& txn, const Connection& connection);
+  void on_resend(Txn& txn, const Connection& connection);
+  void on_step(Txn& txn, Connection& connection);
+  void check_timer(Txn& step, const Timer& timer);
+  void on_walk_end(Txn& txn, Connection& connection);
+  const Timer& touch_oldest(Txn& txn, const Connection& connection);
+  static void report(const Timer& timer, TimerResult& result);
+
+  const Config& config_;
+  std::array<std::uint32_t, reg::kTimeout.count> timeouts_ns_{};
+  LazyTable<Connection> connections_;
+  LazyTable<Timer> timers_;  // by pool index
+  Walk walk_;
+};
+
+}  // namespace uenic::nic

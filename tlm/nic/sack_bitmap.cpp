@@ -1,0 +1,155 @@
+#include "tlm/nic/sack_bitmap.hpp"
+
+#include <bit>
+
+namespace uenic::nic {
+namespace {
+
+constexpr std::int16_t as_signed(std::uint16_t offset) { return static_cast<std::int16_t>(offset); }
+constexpr std::uint16_t narrow(std::uint32_t count) { return static_cast<std::uint16_t>(count); }
+
+}  // namespace
+
+std::uint32_t SackBitmap::Connection::pages() const {
+  if (window.used() == 0) return 0;
+  return ((window.base() - page_origin) % kPagePackets + window.used() - 1) / kPagePackets + 1;
+}
+
+// One before the first PSN counts too: it is the cumulative ACK while nothing has arrived.
+bool SackBitmap::Connection::was_sent(std::int64_t ahead) const {
+  return ahead >= -1 - std::int64_t{history} && ahead < std::int64_t{window.used()};
+}
+
+const SendWindow* SackBitmap::window(std::uint16_t slot) const {
+  const Connection* connection = connections_.find(slot);
+  return connection != nullptr ? &connection->window : nullptr;
+}
+
+void SackBitmap::process(Txn& txn) {
+  const Event& event = txn.ev;
+  SackResult& result = txn.sack;
+  if (!txn.lookup.found) {
+    const bool names_none = event.kind == EventKind::kFrame || event.kind == EventKind::kWrite;
+    result.verdict = names_none ? Verdict::kNone : Verdict::kUnknownConnection;
+    return;
+  }
+  Connection& connection = connections_[txn.lookup.slot];
+  const SendWindow& window = connection.window;
+  result.verdict = judge(event, connection);
+  result.psn = event.first ? window.base() : wire::psn_add(event.psn, as_signed(event.ack_offset));
+  if (result.verdict != Verdict::kAccepted) return;
+
+  const wire::Psn origin = connection.page_origin;
+  const std::uint32_t pages_before = connection.pages();
+  const bool names_packet = !event.probe && event.kind != EventKind::kWalkEnd &&
+                            event.kind != EventKind::kOpen && event.kind != EventKind::kClose;
+  result.live = names_packet && window.holds(result.psn);
+  result.pending = names_packet && window.waits(result.psn);
+  result.was_empty = window.used() == 0;
+  result.head_pos = position(window.base(), origin);
+  result.pos = position(result.psn, origin);
+
+  apply(event, connection, result);
+
+  if (window.used() == 0) connection.page_origin = window.base();
+  const std::uint32_t pages = connection.pages();
+  result.take_page = pages > pages_before;
+  result.freed_pages = narrow(result.take_page ? 0 : pages_before - pages);
+  free_pages_ += pages_before - pages;
+  describe(connection, origin, result);
+}
+
+Verdict SackBitmap::judge(const Event& event, const Connection& connection) const {
+  const SendWindow& window = connection.window;
+  switch (event.kind) {
+    case EventKind::kOpen:
+    case EventKind::kStep:
+    case EventKind::kWalkEnd:
+      return Verdict::kAccepted;
+    case EventKind::kResend:
+      return window.waits(event.psn) ? Verdict::kAccepted : Verdict::kNotOutstanding;
+    default:
+      break;
+  }
+  if (!connection.is_open) return Verdict::kUnknownConnection;
+  if (event.kind == EventKind::kAck) {
+    const std::int64_t ahead = wire::psn_distance(event.psn, window.base());
+    if (!connection.was_sent(ahead) || !connection.was_sent(ahead + as_signed(event.ack_offset))) {
+      return Verdict::kNeverSent;
+    }
+  } else if (event.kind == EventKind::kNack) {
+    if (!window.waits(event.psn)) return Verdict::kNotOutstanding;
+  } else if (event.kind == EventKind::kSend && !window.holds(event.psn)) {
+    if (event.psn != window.next()) return Verdict::kOutOfSequence;
+    if (window.used() == hardware_.window) return Verdict::kWindowFull;
+    const bool starts_page = (event.psn - connection.page_origin) % kPagePackets == 0;
+    if (starts_page && free_pages_ == 0) return Verdict::kPoolEmpty;
+  }
+  return Verdict::kAccepted;
+}
+
+void SackBitmap::apply(const Event& event, Connection& connection, SackResult& result) const {
+  if (event.kind == EventKind::kAck) {
+    apply_ack(event, connection, result);
+  } else if (event.kind == EventKind::kSend && !result.live) {
+    connection.window.send(event.som);
+    result.fresh = true;
+    result.live = true;
+  } else if (event.kind == EventKind::kOpen || event.kind == EventKind::kClose) {
+    connection.is_open = event.kind == EventKind::kOpen;
+    connection.window = SendWindow(event.psn, hardware_.window);
+    connection.history = reg::kConnOpenHistory.of(event.data);
+    connection.cack_psn = event.psn - 1 - connection.history;
+  }
+}
+
+void SackBitmap::apply_ack(const Event& ack, Connection& connection, SackResult& result) {
+  SendWindow& window = connection.window;
+  const std::uint32_t outstanding = window.outstanding();
+  if (!ack.probe) window.acknowledge(result.psn);
+  const wire::Psn sack_base = wire::psn_add(ack.psn, as_signed(ack.sack_offset));
+  for (std::uint64_t bits = ack.sack_bitmap; bits != 0; bits &= bits - 1) {
+    window.acknowledge(wire::psn_add(sack_base, std::countr_zero(bits)));
+  }
+  if (wire::psn_later(ack.psn, connection.cack_psn)) connection.cack_psn = ack.psn;
+  if (window.holds(ack.psn)) {
+    const std::uint32_t count = ack.psn + 1 - window.base();
+    window.retire(count);
+    connection.history = std::min(connection.history + count, kMaxHistory);
+    result.base_moved = true;
+  }
+  result.newly_acked = narrow(outstanding - window.outstanding());
+}
+
+void SackBitmap::describe(const Connection& connection, wire::Psn origin,
+                          SackResult& result) const {
+  const SendWindow& window = connection.window;
+  result.base_psn = window.base();
+  result.cack_psn = connection.cack_psn;
+  result.used = narrow(window.used());
+  result.acked_span = narrow(window.acked_span());
+  result.outstanding = narrow(window.outstanding());
+
+  const bool in_window = result.live && window.holds(result.psn);
+  result.is_hole = in_window && result.psn - window.base() + 1 < window.acked_span();
+
+  // If nothing waits from the target's message on, the connection's oldest packet stands in.
+  auto oldest = in_window ? window.first_waiting(window.message_start(result.psn)) : std::nullopt;
+  if (!oldest) oldest = window.first_waiting(window.base());
+  if (oldest) {
+    result.has_oldest = true;
+    result.oldest_pos = position(*oldest, origin);
+    result.oldest_is_base = *oldest == window.base();
+    result.oldest_is_target = in_window && *oldest == result.psn;
+  }
+  if (const auto next = window.first_waiting(in_window ? result.psn + 1 : window.base())) {
+    result.has_next = true;
+    result.next_ahead = narrow(*next - window.base());
+  }
+}
+
+std::uint16_t SackBitmap::position(wire::Psn psn, wire::Psn origin) const {
+  return narrow((psn - origin) & (2 * hardware_.window - 1));
+}
+
+}  // namespace uenic::nic

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+
+#include "tlm/nic/csr.hpp"
+#include "tlm/nic/hardware.hpp"
+#include "tlm/nic/lazy_table.hpp"
+#include "tlm/nic/records.hpp"
+#include "tlm/nic/send_window.hpp"
+
+namespace uenic::nic {
+
+/// Decides whether an event fits its connection's window, and applies it there. It also counts the
+/// pages of the packet pool, since a send that finds none is refused.
+class SackBitmap {
+ public:
+  static constexpr BlockId kId = kSackBitmap;
+
+  SackBitmap(const Hardware& hardware, const Config& /*config*/)
+      : hardware_(hardware), free_pages_(hardware.pool_packets / kPagePackets) {}
+
+  void process(Txn& txn);
+
+  /// Null for a slot that no event has named.
+  [[nodiscard]] const SendWindow* window(std::uint16_t slot) const;
+
+ private:
+  struct Connection {
+    bool is_open = false;
+    SendWindow window;
+    wire::Psn cack_psn = 0;
+    wire::Psn page_origin = 0;  // the PSN at position 0
+    std::uint32_t history = 0;  // packets sent before the base, up to kMaxHistory
+
+    [[nodiscard]] std::uint32_t pages() const;
+    [[nodiscard]] bool was_sent(std::int64_t ahead) const;
+  };
+
+  static constexpr std::uint32_t kMaxHistory = 0xFFFF;
+
+  [[nodiscard]] Verdict judge(const Event& event, const Connection& connection) const;
+  void apply(const Event& event, Connection& connection, SackResult& result) const;
+  static void apply_ack(const Event& ack, Connection& connection, SackResult& result);
+  void describe(const Connection& connection, wire::Psn origin, SackResult& result) const;
+  [[nodiscard]] std::uint16_t position(wire::Psn psn, wire::Psn origin) const;
+
+  Hardware hardware_;
+  std::uint32_t free_pages_;
+  LazyTable<Connection> connections_;
+};
+
+}  // namespace uenic::nic

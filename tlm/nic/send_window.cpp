@@ -1,0 +1,56 @@
+#include "tlm/nic/send_window.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace uenic::nic {
+
+SendWindow::SendWindow(wire::Psn start, std::uint32_t size_pkts)
+    : base_(start),
+      index_mask_(size_pkts - 1),
+      waiting_(size_pkts / 64),
+      into_message_(size_pkts) {}
+
+bool SendWindow::waits(wire::Psn psn) const {
+  return holds(psn) && (waiting_[index(psn) / 64] >> psn % 64 & 1U) != 0;
+}
+
+wire::Psn SendWindow::message_start(wire::Psn psn) const {
+  return psn - std::min<std::uint32_t>(into_message_[index(psn)], psn - base_);
+}
+
+std::optional<wire::Psn> SendWindow::first_waiting(wire::Psn from) const {
+  for (wire::Psn psn = from; holds(psn); psn += 64 - psn % 64) {
+    const std::uint64_t bits = waiting_[index(psn) / 64] >> psn % 64;
+    if (bits == 0) continue;
+    psn += static_cast<wire::Psn>(std::countr_zero(bits));
+    if (holds(psn)) return psn;
+    break;  // the bit is the ring's oldest end
+  }
+  return std::nullopt;
+}
+
+void SendWindow::send(bool starts_message) {
+  const wire::Psn psn = next();
+  const std::uint32_t into_message = std::min(into_message_[index(psn - 1)] + 1U, index_mask_);
+  into_message_[index(psn)] = static_cast<std::uint16_t>(starts_message ? 0 : into_message);
+  waiting_[index(psn) / 64] |= std::uint64_t{1} << psn % 64;
+  ++used_;
+  ++outstanding_;
+}
+
+void SendWindow::acknowledge(wire::Psn psn) {
+  if (!waits(psn)) return;
+  waiting_[index(psn) / 64] &= ~(std::uint64_t{1} << psn % 64);
+  --outstanding_;
+  acked_span_ = std::max(acked_span_, psn - base_ + 1);
+}
+
+void SendWindow::retire(std::uint32_t count) {
+  for (std::uint32_t ahead = 0; ahead < count; ++ahead) acknowledge(base_ + ahead);
+  base_ += count;
+  used_ -= count;
+  acked_span_ -= count;
+}
+
+}  // namespace uenic::nic

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "tlm/wire/psn.hpp"
+
+namespace uenic::nic {
+
+/// One connection's packets from the cumulative ACK up to the next to send: which of them wait for
+/// an ACK, and which message each belongs to.
+class SendWindow {
+ public:
+  SendWindow() = default;
+  SendWindow(wire::Psn start, std::uint32_t size_pkts);
+
+  [[nodiscard]] wire::Psn base() const { return base_; }
+  [[nodiscard]] wire::Psn next() const { return base_ + used_; }
+  [[nodiscard]] std::uint32_t used() const { return used_; }
+  [[nodiscard]] std::uint32_t outstanding() const { return outstanding_; }
+  /// Packets from the base through the highest acknowledged one.
+  [[nodiscard]] std::uint32_t acked_span() const { return acked_span_; }
+  [[nodiscard]] bool holds(wire::Psn psn) const { return psn - base_ < used_; }
+  [[nodiscard]] bool waits(wire::Psn psn) const;
+  /// The first packet in the window of the message of `psn`, which the window holds.
+  [[nodiscard]] wire::Psn message_start(wire::Psn psn) const;
+  /// The first packet that waits, from `from` on; `from` is in the window or next().
+  [[nodiscard]] std::optional<wire::Psn> first_waiting(wire::Psn from) const;
+  /// Bit PSN modulo the size is set for each packet that waits.
+  [[nodiscard]] std::span<const std::uint64_t> bitmap() const { return waiting_; }
+
+  /// Takes the next PSN; the window must have room.
+  void send(bool starts_message);
+  /// A PSN outside the window changes nothing.
+  void acknowledge(wire::Psn psn);
+  /// Acknowledges the oldest `count` packets and moves the base past them.
+  void retire(std::uint32_t count);
+
+ private:
+  [[nodiscard]] std::uint32_t index(wire::Psn psn) const { return psn & index_mask_; }
+
+  wire::Psn base_ = 0;
+  std::uint32_t used_ = 0;
+  std::uint32_t outstanding_ = 0;
+  std::uint32_t acked_span_ = 0;
+  std::uint32_t index_mask_ = 0;
+  std::vector<std::uint64_t> waiting_;
+  std::vector<std::uint16_t> into_message_;  // packets since its start, up to the window's size
+};
+
+}  // namespace uenic::nic
