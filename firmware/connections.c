@@ -66,8 +66,8 @@ bool uenic_open(struct uenic_connections* connections, uint16_t pdcid, uint16_t 
 
   uenic_write(connections->bus, UENIC_CONN_START, start_psn);
   uenic_write(connections->bus, UENIC_CONN_OPEN,
-              (uint32_t)slot << UENIC_CONN_OPEN_SLOT_LSB |
-                  (uint32_t)history << UENIC_CONN_OPEN_HISTORY_LSB);
+              (uint32_t)slot << UENIC_CONN_OPEN_SLOT_LSB | (uint32_t)history
+                                                               << UENIC_CONN_OPEN_HISTORY_LSB);
   return true;
 }
 

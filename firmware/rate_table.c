@@ -45,8 +45,8 @@ uint32_t uenic_rate_cell(const struct uenic_rate_policy* policy, uint32_t index)
   if (part != 0) return cut_multiplier(policy, part, whole) << UENIC_RATE_CELL_MULTIPLIER_LSB;
   if (delta == kNoSample) return (uint32_t)kOne << UENIC_RATE_CELL_MULTIPLIER_LSB;
   const uint32_t multiplier = delta == kFarBelowTarget ? kOne + kOne / 8 : kOne;
-  return multiplier << UENIC_RATE_CELL_MULTIPLIER_LSB |
-         policy->increase_mbps << UENIC_RATE_CELL_STEP_MBPS_LSB;
+  return multiplier << UENIC_RATE_CELL_MULTIPLIER_LSB | policy->increase_mbps
+                                                            << UENIC_RATE_CELL_STEP_MBPS_LSB;
 }
 
 void uenic_load_rate_table(const struct uenic_bus* bus, const struct uenic_rate_policy* policy) {

@@ -170,31 +170,29 @@ module loss_detector #(
   record_pkg::txn_t deadline_q;
   logic [29:0] timeouts[16];
   logic [17:0] address;
-  logic [31:0] start_ns;
+  logic [31:0] timeout_ns, from_start_ns, from_send_ns;
   logic [3:0]  backoff;
+  logic        is_walk_end, started_later;
 
-  assign address = deadline_q.ev.address;
-
-  always_comb begin
-    start_ns = deadline_q.pool.sent_ns;
-    backoff  = deadline_q.timer.retries > 8'd15 ? 4'd15 : 4'(deadline_q.timer.retries);
-    if (wrap_pkg::is_within(deadline_q.timer.started_ns, deadline_q.pool.sent_ns,
-                            deadline_q.ev.now_ns)) begin
-      start_ns = deadline_q.timer.started_ns;
-    end
-    // No timer that starts or restarts after a walk began can end before this.
-    if (deadline_q.ev.kind == record_pkg::EventWalkEnd) begin
-      start_ns = deadline_q.ev.stamp_ns;
-      backoff  = '0;
-    end
-  end
+  // A walk's end reckons from its tick: no timer that starts or restarts later can end sooner.
+  assign address       = deadline_q.ev.address;
+  assign is_walk_end   = deadline_q.ev.kind == record_pkg::EventWalkEnd;
+  assign backoff       = is_walk_end ? '0
+                       : deadline_q.timer.retries > 8'd15 ? 4'd15 : 4'(deadline_q.timer.retries);
+  assign timeout_ns    = {2'd0, timeouts[backoff]};
+  assign from_start_ns = wrap_pkg::plus(deadline_q.timer.started_ns, timeout_ns);
+  assign from_send_ns  = wrap_pkg::plus(is_walk_end ? deadline_q.ev.stamp_ns
+                                                    : deadline_q.pool.sent_ns, timeout_ns);
+  assign started_later = !is_walk_end && wrap_pkg::is_within(deadline_q.timer.started_ns,
+                                                             deadline_q.pool.sent_ns,
+                                                             deadline_q.ev.now_ns);
 
   // Stage 3: the verdict on a step, and what a walk remembers between steps.
   record_pkg::txn_t decide_q;
-  logic [31:0] deadline_ns_q, overtaken_ns_q, wake_ns_q;
+  logic [31:0] deadline_ns_q, soonest_ns_q, lead_ns_q, wake_ns_q;
   logic [13:0] walk_slot_q;
   logic        has_wake_q, expired_q, holes_only_q;
-  logic        is_live_step, is_timer, expired, earlier, lost;
+  logic        is_live_step, is_timer, expired, all_young, earlier, lost;
 
   always_ff @(posedge clk_i) begin
     if (updating) begin
@@ -202,9 +200,10 @@ module loss_detector #(
       deadline_q.timer <= result;
     end
     if (advance && deadline_valid_q) begin
-      decide_q       <= deadline_q;
-      deadline_ns_q  <= wrap_pkg::plus(start_ns, {2'd0, timeouts[backoff]});
-      overtaken_ns_q <= wrap_pkg::minus(deadline_q.timer.newest_sent_ns, deadline_q.pool.sent_ns);
+      decide_q      <= deadline_q;
+      deadline_ns_q <= started_later ? from_start_ns : from_send_ns;
+      soonest_ns_q  <= from_send_ns;
+      lead_ns_q     <= wrap_pkg::minus(deadline_q.timer.newest_sent_ns, deadline_q.pool.sent_ns);
       if (csr_pkg::is_timeout(address)) timeouts[address[5:2]] <= 30'(deadline_q.ev.data);
     end
   end
@@ -213,9 +212,12 @@ module loss_detector #(
                         !decide_q.timer.failed;
   assign is_timer     = is_live_step && decide_q.ev.timed && decide_q.sack.oldest_is_target;
   assign expired      = !wrap_pkg::is_before(decide_q.ev.stamp_ns, deadline_ns_q);
+  // Packets leave in order, so no timer started before the base left, unless that was a resend.
+  assign all_young    = is_timer && decide_q.ev.first && decide_q.pool.resends == '0 &&
+                        wrap_pkg::is_before(decide_q.ev.stamp_ns, soonest_ns_q);
   assign earlier      = !has_wake_q || wrap_pkg::is_before(deadline_ns_q, wake_ns_q);
-  assign lost         = decide_q.sack.is_hole && !overtaken_ns_q[31] &&
-                        overtaken_ns_q > decide_q.signal.min_rtt_ns >> reorder_shift_i;
+  assign lost         = decide_q.sack.is_hole && !lead_ns_q[31] &&
+                        lead_ns_q > decide_q.signal.min_rtt_ns >> reorder_shift_i;
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
@@ -239,15 +241,16 @@ module loss_detector #(
     if (valid_o && ready_i && is_timer) begin
       walk_slot_q  <= decide_q.lookup.slot;
       holes_only_q <= decide_q.sack.is_hole;
-      if (!expired && earlier) wake_ns_q <= deadline_ns_q;
+      if (!expired && earlier) wake_ns_q <= all_young ? soonest_ns_q : deadline_ns_q;
     end
   end
 
   always_comb begin
-    txn_o               = decide_q;
-    txn_o.timer.expiry  = is_timer && expired;
-    txn_o.timer.wake_ns = decide_q.ev.kind == record_pkg::EventWalkEnd && !earlier ? wake_ns_q
-                                                                                   : deadline_ns_q;
+    txn_o                 = decide_q;
+    txn_o.timer.expiry    = is_timer && expired;
+    txn_o.timer.all_young = all_young;
+    txn_o.timer.wake_ns   =
+        decide_q.ev.kind == record_pkg::EventWalkEnd && !earlier ? wake_ns_q : deadline_ns_q;
     if (is_live_step && !decide_q.ev.timed) begin
       if (lost) txn_o.timer.propose = record_pkg::CauseSack;
     end else if (is_timer ? expired

@@ -130,7 +130,8 @@ module packet_pool #(
   logic [1:0]  resends, resends_d;
   logic        ordered, ordered_d, is_send, resend;
 
-  assign is_send = entry_txn_q.ev.kind == record_pkg::EventSend && entry_txn_q.sack.live;
+  assign is_send = entry_txn_q.ev.kind == record_pkg::EventSend && entry_txn_q.sack.live &&
+                   (entry_txn_q.sack.fresh || entry_txn_q.ev.retx);
 
   // Once a loss: a NACK of the first copy, or a proposal, is void if the packet has left again.
   assign resend = entry_txn_q.sack.pending &&
@@ -145,7 +146,7 @@ module packet_pool #(
     if (entry_txn_q.sack.fresh) begin
       resends_d = {1'b0, entry_txn_q.ev.retx};
       ordered_d = 1'b0;
-    end else if (resend || (is_send && entry_txn_q.ev.retx)) begin
+    end else if (resend || is_send) begin
       // The copy that follows an order is the resend that was counted then.
       if ((resend || !ordered) && !resends[1]) resends_d = resends + 1'b1;
       ordered_d = resend;

@@ -113,7 +113,7 @@ package record_pkg;
     logic [63:0] sack_bitmap;
     logic [15:0] service_time;  // in 128 ns
     logic c_flag;
-    logic retx;  // ack, nack, send
+    logic retx;  // ack, nack, send; a send that repeats a PSN without it changes nothing
     logic probe;  // an ack that names no packet
     logic rudi;  // a nack that names no connection
     logic has_counts;  // ce_count and pkt_count are present
@@ -209,6 +209,7 @@ package record_pkg;
     error_cause_e error;  // the connection fails now
     resend_cause_e propose;  // step: queue a resend event for the target,
     logic expiry;  // which counts as a timeout of its message
+    logic all_young;  // first step: no timer of the connection can be due, so the walk may end
     logic queue_walk;  // ack: queue a walk over the holes
     logic arm;  // put the connection on the timer wheel,
     logic [31:0] wake_ns;  // to be walked at the first tick from this time on

@@ -73,6 +73,7 @@ module retransmit_timers #(
     .due_valid_i(due_valid), .due_ready_o(due_ready), .due_slot_i(14'(due_slot)),
     .tick_ns_i(tick_ns),
     .holes_valid_i(holes_valid), .holes_ready_o(holes_ready), .holes_slot_i(14'(holes_slot)),
+    .young_valid_i(commits && txn_o.timer.all_young), .young_slot_i(14'(slot)),
     .hint_valid_i, .hint_i, .may_step_i(proposals < 6'(MaxProposals / 2)),
     .valid_o(walk_valid_o), .ready_i(walk_ready_i), .urgent_o(walk_urgent_o), .event_o(walk_o),
     .idle_o(walker_idle)

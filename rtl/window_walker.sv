@@ -16,6 +16,8 @@ module window_walker (
 
   input  logic               hint_valid_i,  // an event leaves sack_bitmap
   input  record_pkg::txn_t   hint_i,
+  input  logic               young_valid_i, // a first step found that no timer can be due
+  input  logic [13:0]        young_slot_i,
   input  logic               may_step_i,    // there is room for the resends that steps may propose
 
   output logic               valid_o,
@@ -27,7 +29,7 @@ module window_walker (
   typedef enum logic [1:0] {Idle, Start, Await, Stream} state_e;
 
   state_e      state_q;
-  logic        timed_q, hinted, at_end, issued, load, unused_hint;
+  logic        timed_q, hinted, pointless, at_end, issued, load, unused_hint;
   logic [13:0] slot_q;
   logic [31:0] tick_ns_q, base_psn_q;
   logic [11:0] cursor_q, limit_q, stepped;  // from base_psn_q
@@ -35,6 +37,7 @@ module window_walker (
 
   assign hinted        = hint_valid_i && hint_i.ev.kind == record_pkg::EventStep;
   assign hint_ahead    = 16'(hint_i.sack.base_psn) - base_psn_q[15:0] + 16'(hint_i.sack.next_ahead);
+  assign pointless     = young_valid_i && timed_q && young_slot_i == slot_q;
   assign at_end        = state_q == Stream && cursor_q >= limit_q;
   assign valid_o       = at_end || (may_step_i && (state_q == Start || state_q == Stream));
   assign issued        = valid_o && ready_i;
@@ -63,7 +66,7 @@ module window_walker (
       base_psn_q <= hint_i.sack.base_psn;
       cursor_q   <= hint_i.sack.next_ahead;
       limit_q    <= !hint_i.sack.has_next ? '0 : timed_q ? hint_i.sack.used : hint_i.sack.acked_span;
-    end else if (hinted && (!hint_i.sack.has_next || hint_ahead[15:12] != '0)) begin
+    end else if (pointless || (hinted && (!hint_i.sack.has_next || hint_ahead[15:12] != '0))) begin
       limit_q <= '0;
     end else begin
       cursor_q <= hinted && hint_ahead[11:0] > stepped ? hint_ahead[11:0] : stepped;

@@ -60,7 +60,8 @@ Arguments::Arguments(const Usage& usage, std::span<const std::string> words)
   std::vector<std::string> operands;
   const po::parsed_options parsed = parse(usage, known, words.subspan(2));
   for (const po::option& option : parsed.options) {
-    std::vector<std::string>& values = option.position_key >= 0 ? operands : values_[option.string_key];
+    std::vector<std::string>& values =
+        option.position_key >= 0 ? operands : values_[option.string_key];
     values.insert(values.end(), option.value.begin(), option.value.end());
   }
   const std::size_t wanted = usage.operand != nullptr ? 1 : 0;
@@ -69,7 +70,8 @@ Arguments::Arguments(const Usage& usage, std::span<const std::string> words)
                                  in_quotes(operands[wanted]), command_));
   }
   if (operands.size() < wanted) {
-    throw InputError(fmt::format("{} needs a {}, as in: {}", command_, usage.operand, usage.example));
+    throw InputError(
+        fmt::format("{} needs a {}, as in: {}", command_, usage.operand, usage.example));
   }
   if (wanted != 0) operand_ = operands[0];
 }
@@ -120,7 +122,8 @@ std::string help_text(const Usage& usage) {
                                  usage.operand != nullptr ? " " : "",
                                  usage.operand != nullptr ? usage.operand : "", usage.about);
   for (const Option& option : usage.options) {
-    const std::string form = fmt::format("{} {}", option.name, option.value != nullptr ? option.value : "");
+    const std::string form =
+        fmt::format("{} {}", option.name, option.value != nullptr ? option.value : "");
     text += fmt::format("  --{:<22}{}\n", form, option.help);
   }
   return text + fmt::format("\nexample: {}\n", usage.example);

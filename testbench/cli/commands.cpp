@@ -94,7 +94,8 @@ ExitStatus run_replay(const Arguments& arguments) {
       events.packets, events.acks, events.nacks, events.retransmits, events.errors, events.ignored,
       events.outstanding);
   if (options.engine == Engine::kCosim) std::cout << lockstep_line(result) << '\n';
-  std::cout << fmt::format("results: {} and summary.json\n", (options.out / "events.jsonl").string());
+  std::cout << fmt::format("results: {} and summary.json\n",
+                           (options.out / "events.jsonl").string());
   if (result.input_error) throw InputError(*result.input_error);
   return report_check(result);
 }
@@ -110,15 +111,18 @@ ExitStatus run_stress(const Arguments& arguments) {
   for (const std::string& assignment : arguments.values("set")) {
     const std::string key = lower_case(trim(assignment));
     if (!key.starts_with("hw.") && !key.starts_with("nic.clock")) {
-      throw InputError(fmt::format("stress draws its own settings, so {} would have no effect. It "
-                                   "takes hw.* and nic.clock.", in_quotes(assignment)));
+      throw InputError(
+          fmt::format("stress draws its own settings, so {} would have no effect. It "
+                      "takes hw.* and nic.clock.",
+                      in_quotes(assignment)));
     }
   }
   const RunOptions run = run_options(arguments, Engine::kCosim);
   const std::uint64_t events = parse_integer(arguments.value("events").value_or("1e6"), "--events");
   if (events == 0) throw InputError("--events: 0 would check nothing. Give 1 or more.");
   const StressResult result = stress(run, events);
-  for (const auto& [name, hits] : result.coverage) std::cout << fmt::format("{:>10}  {}\n", hits, name);
+  for (const auto& [name, hits] : result.coverage)
+    std::cout << fmt::format("{:>10}  {}\n", hits, name);
   std::cout << fmt::format("seed {}: {} random events and the steps of their walks\n{}\n", run.seed,
                            result.events, lockstep_line(result));
   return report_check(result);
@@ -129,7 +133,8 @@ ExitStatus run_stress(const Arguments& arguments) {
 std::vector<Command> commands() {
   const Option waveform_folder{"out", "DIR", "where a waveform goes; default uenic-out"};
   return {
-      {{"decode", "CAPTURE", "Prints the fields of each transport frame. CAPTURE may be - for standard input.",
+      {{"decode", "CAPTURE",
+        "Prints the fields of each transport frame. CAPTURE may be - for standard input.",
         "uenic decode nic.pcap --format jsonl",
         with_run_options({{"format", "table|jsonl", "default table"},
                           {"all-fields", nullptr, "also time, IP layer, entropy and SES"},
@@ -137,18 +142,23 @@ std::vector<Command> commands() {
                           {"engine", "tlm|rtl|cosim", "whose parser reads ACKs; default tlm"},
                           waveform_folder})},
        &run_decode},
-      {{"replay", "CAPTURE", "Drives one NIC with a capture, and says what it did. CAPTURE may be - for standard input.",
+      {{"replay", "CAPTURE",
+        "Drives one NIC with a capture, and says what it did. CAPTURE may be - for standard input.",
         "uenic replay nic.pcap --set retransmit.timeout=20us --out result",
-        with_run_options({{"out", "DIR", "where events.jsonl and summary.json go; required"},
-                          {"nic", "IP", "default: the sender of the first request"},
-                          {"until", "TIME", "run this long from the first frame; default: to the last"},
-                          {"engine", "tlm|rtl|cosim", "the model, the RTL, or both in lockstep (default)"}})},
+        with_run_options(
+            {{"out", "DIR", "where events.jsonl and summary.json go; required"},
+             {"nic", "IP", "default: the sender of the first request"},
+             {"until", "TIME", "run this long from the first frame; default: to the last"},
+             {"engine", "tlm|rtl|cosim", "the model, the RTL, or both in lockstep (default)"}})},
        &run_replay},
-      {{"compile", "TRACE", "Turns a text trace (docs/traces.md) into a capture.",
+      {{"compile",
+        "TRACE",
+        "Turns a text trace (docs/traces.md) into a capture.",
         "uenic compile vectors/replay/demo.trace --out demo.pcap",
         {{"out", "PCAP", "the file to write, or - for standard output; required"}}},
        &run_compile},
-      {{"stress", nullptr, "Runs constrained-random traffic through the RTL and the model in lockstep.",
+      {{"stress", nullptr,
+        "Runs constrained-random traffic through the RTL and the model in lockstep.",
         "uenic stress --events 1e5 --seed 7 --set hw.window=64",
         with_run_options({{"events", "N", "default 1e6"}, waveform_folder})},
        &run_stress},

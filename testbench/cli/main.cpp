@@ -55,7 +55,8 @@ int sc_main(int argc, char** argv) {
   using namespace uenic::bench;
   try {
     const ExitStatus status = dispatch({argv, argv + argc});
-    if (!std::cout.flush()) throw InputError("standard output cannot be written. Is the disk full?");
+    if (!std::cout.flush())
+      throw InputError("standard output cannot be written. Is the disk full?");
     return status;
   } catch (const InputError& error) {
     std::cout.flush();

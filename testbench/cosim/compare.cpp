@@ -16,7 +16,8 @@ using namespace nic;
 template <typename Record>
 std::vector<std::pair<std::string_view, std::string>> texts_of(const Record& record) {
   std::vector<std::pair<std::string_view, std::string>> texts;
-  Record::visit(record, [&texts]<typename Field>(std::string_view name, Field field, unsigned width) {
+  Record::visit(record, [&texts]<typename Field>(std::string_view name, Field field,
+                                                 unsigned width) {
     if constexpr (std::is_enum_v<Field>) {
       texts.emplace_back(name, name_of(field));
     } else {
@@ -108,7 +109,8 @@ TimerResult meaningful(TimerResult result, const Txn& model) {
 }  // namespace
 
 void compare(const AckFields& rtl, const AckFields& model) {
-  const bool has_fields = model.verdict == FrameVerdict::kAck || model.verdict == FrameVerdict::kNack;
+  const bool has_fields =
+      model.verdict == FrameVerdict::kAck || model.verdict == FrameVerdict::kNack;
   require_equal("ack_parser", has_fields ? rtl : AckFields{.verdict = rtl.verdict}, model);
 }
 

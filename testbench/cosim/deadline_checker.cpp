@@ -26,9 +26,11 @@ void DeadlineChecker::observe(const nic::Txn& txn, std::uint64_t time_ns, std::u
 
   if (event.first && event.timed) {
     by_tick_.erase({tick_of_slot_[slot], slot});
-    forgive(slot, nic::unwrap_ns(event.stamp_ns, time_ns));  // a walk for an older tick is no excuse
+    forgive(slot,
+            nic::unwrap_ns(event.stamp_ns, time_ns));  // a walk for an older tick is no excuse
   }
-  const std::uint64_t due_ns = nic::first_tick_from(nic::unwrap_ns(txn.timer.wake_ns, time_ns), tick_ns);
+  const std::uint64_t due_ns =
+      nic::first_tick_from(nic::unwrap_ns(txn.timer.wake_ns, time_ns), tick_ns);
   if (event.kind == nic::EventKind::kWalkEnd && event.timed) {
     forgive(slot, txn.timer.arm ? due_ns - 1 : ~std::uint64_t{0});
   }
@@ -49,7 +51,8 @@ void DeadlineChecker::on_cycle(std::uint64_t cycle, std::uint64_t now_ns, bool s
     const auto [tick_ns, slot] = *by_tick_.begin();
     // The RTL may have slept through the tick.
     const std::uint64_t slept_ns = now_ns - std::max(tick_ns, last_now_ns_);
-    overdue_.push_back({slot, tick_ns, clock - static_cast<std::int64_t>(slept_ns * 1000 / period_ps_)});
+    overdue_.push_back(
+        {slot, tick_ns, clock - static_cast<std::int64_t>(slept_ns * 1000 / period_ps_)});
   }
   last_now_ns_ = now_ns;
   if (!overdue_.empty() && clock - overdue_.front().since > kAllowanceCycles) {

@@ -21,7 +21,8 @@ class DeadlineChecker {
   /// The model's result of every event.
   void observe(const nic::Txn& txn, std::uint64_t time_ns, std::uint32_t tick_ns);
   /// `owes_work`: a walk or resend is under way or queued; `urgent`: for a timer.
-  void on_cycle(std::uint64_t cycle, std::uint64_t now_ns, bool stalled, bool owes_work, bool urgent);
+  void on_cycle(std::uint64_t cycle, std::uint64_t now_ns, bool stalled, bool owes_work,
+                bool urgent);
   void on_idle(std::uint64_t now_ns, bool owes_work) const;
 
  private:
@@ -32,7 +33,8 @@ class DeadlineChecker {
   };
 
   void forgive(std::uint16_t slot, std::uint64_t up_to_tick_ns);
-  [[noreturn]] static void reject_late(std::uint16_t slot, std::uint64_t tick_ns, std::uint64_t now_ns);
+  [[noreturn]] static void reject_late(std::uint16_t slot, std::uint64_t tick_ns,
+                                       std::uint64_t now_ns);
 
   std::uint32_t period_ps_;
   std::int64_t excused_cycles_ = 0;

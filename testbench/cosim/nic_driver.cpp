@@ -56,7 +56,8 @@ std::optional<std::uint32_t> NicDriver::access(tlm::tlm_command command, std::ui
 std::uint32_t NicDriver::require(tlm::tlm_command command, std::uint32_t address,
                                  std::uint32_t data) {
   const std::optional<std::uint32_t> result = access(command, address, data);
-  if (!result) throw Mismatch("csr", fmt::format("access to {:#x}", address), "refused", "accepted");
+  if (!result)
+    throw Mismatch("csr", fmt::format("access to {:#x}", address), "refused", "accepted");
   return *result;
 }
 

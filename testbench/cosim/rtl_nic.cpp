@@ -9,7 +9,10 @@ using sc_core::sc_time_stamp;
 
 RtlNic::RtlNic(const sc_core::sc_module_name& name, const RtlSetup& setup, Simulation& simulation,
                RtlObserver* checker)
-    : Nic(name), simulation_(simulation), harness_(setup), period_(setup.period_ps, sc_core::SC_PS) {
+    : Nic(name),
+      simulation_(simulation),
+      harness_(setup),
+      period_(setup.period_ps, sc_core::SC_PS) {
   if (checker != nullptr) harness_.add_observer(*checker);
   harness_.add_observer(*this);
   SC_THREAD(run_clock);
@@ -19,7 +22,8 @@ RtlNic::RtlNic(const sc_core::sc_module_name& name, const RtlSetup& setup, Simul
 void RtlNic::run_clock() {
   for (std::uint64_t cycle = 0;; ++cycle) {
     if (harness_.idle() && !has_waiter_) sleep();
-    cycle = std::max<std::uint64_t>(cycle, (sc_time_stamp().value() + period_.value() - 1) / period_.value());
+    cycle = std::max<std::uint64_t>(
+        cycle, (sc_time_stamp().value() + period_.value() - 1) / period_.value());
     wait(sc_time::from_value(cycle * period_.value()) - sc_time_stamp());
     wait(sc_core::SC_ZERO_TIME);  // lets in whatever else happens at this instant
     simulation_.guard([&] { harness_.cycle(cycle, clock_ns(sc_time_stamp())); });

@@ -28,11 +28,13 @@ Event WalkChecker::admit(const Event& rtl, std::uint64_t now_ns, std::uint32_t t
   }
   if (!walk_) return admit_first_step(rtl, now_ns, tick_ns);
 
-  Event event{.kind = rtl.kind, .slot = walk_->slot, .stamp_ns = walk_->tick_ns, .timed = walk_->timed};
+  Event event{
+      .kind = rtl.kind, .slot = walk_->slot, .stamp_ns = walk_->tick_ns, .timed = walk_->timed};
   if (rtl.kind == EventKind::kStep) {
     event.psn = rtl.psn;
     if (wire::psn_later(walk_->next, rtl.psn) || !wire::psn_later(walk_->limit, rtl.psn)) {
-      reject("psn", fmt::to_string(rtl.psn), fmt::format("{} to {}", walk_->next, walk_->limit - 1));
+      reject("psn", fmt::to_string(rtl.psn),
+             fmt::format("{} to {}", walk_->next, walk_->limit - 1));
     }
   }
   require_none_skipped(*walk_, rtl.kind == EventKind::kStep ? rtl.psn : walk_->limit);
@@ -60,9 +62,9 @@ Event WalkChecker::admit_first_step(const Event& rtl, std::uint64_t now_ns,
 
 void WalkChecker::require_none_skipped(const Walk& walk, wire::Psn until) const {
   const nic::SendWindow* window = windows_.window(walk.slot);
-  if (walk.reopened || window == nullptr) return;
-  const auto waiting =
-      window->first_waiting(wire::psn_later(window->base(), walk.next) ? window->base() : walk.next);
+  if (walk.may_skip || window == nullptr) return;
+  const auto waiting = window->first_waiting(
+      wire::psn_later(window->base(), walk.next) ? window->base() : walk.next);
   if (waiting && wire::psn_later(until, *waiting)) {
     reject("psn", fmt::format("skips {}", *waiting), "looks at it");
   }
@@ -78,11 +80,15 @@ void WalkChecker::observe(const nic::Txn& txn) {
     } else {
       hole_walks_.pop_front();
     }
-    walk_ = Walk{slot, event.timed, event.stamp_ns, sack.psn,
-                 sack.base_psn + (event.timed ? sack.used : sack.acked_span)};
+    walk_ = Walk{slot,
+                 event.timed,
+                 event.stamp_ns,
+                 sack.psn,
+                 sack.base_psn + (event.timed ? sack.used : sack.acked_span),
+                 txn.timer.all_young};
   }
   if (walk_ && event.kind == EventKind::kStep) walk_->next = sack.psn + 1;
-  if (walk_ && walk_->slot == slot && event.kind == EventKind::kOpen) walk_->reopened = true;
+  if (walk_ && walk_->slot == slot && event.kind == EventKind::kOpen) walk_->may_skip = true;
   if (event.kind == EventKind::kWalkEnd) walk_.reset();
   if (event.kind == EventKind::kResend) resends_.pop_front();
 

@@ -23,17 +23,21 @@ class WalkChecker {
   /// The model's result of every event.
   void observe(const nic::Txn& txn);
 
-  [[nodiscard]] bool owes_urgent_work() const { return !resends_.empty() || (walk_ && walk_->timed); }
-  [[nodiscard]] bool owes_work() const { return !resends_.empty() || walk_ || !hole_walks_.empty(); }
+  [[nodiscard]] bool owes_urgent_work() const {
+    return !resends_.empty() || (walk_ && walk_->timed);
+  }
+  [[nodiscard]] bool owes_work() const {
+    return !resends_.empty() || walk_ || !hole_walks_.empty();
+  }
 
  private:
   struct Walk {
     std::uint16_t slot;
     bool timed;
     std::uint32_t tick_ns;
-    wire::Psn next;   // everything before it has been looked at
-    wire::Psn limit;  // where the walk may end
-    bool reopened = false;
+    wire::Psn next;         // everything before it has been looked at
+    wire::Psn limit;        // where the walk may end
+    bool may_skip = false;  // nothing can be due, or the connection is another by now
   };
 
   [[nodiscard]] nic::Event admit_first_step(const nic::Event& rtl, std::uint64_t now_ns,

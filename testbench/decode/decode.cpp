@@ -72,7 +72,8 @@ class RtlDecoder : private RtlObserver {
 };
 
 template <typename Use>
-void for_each_frame(CaptureReader& reader, const RunOptions& run, const std::ostream& out, Use use) {
+void for_each_frame(CaptureReader& reader, const RunOptions& run, const std::ostream& out,
+                    Use use) {
   const wire::WireConfig config = wire_config_of(run.settings);
   while (const std::optional<CapturedFrame> frame = reader.next()) {
     use(*frame, wire::parse_frame(frame->bytes, frame->wire_length, config));

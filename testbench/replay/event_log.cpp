@@ -48,7 +48,8 @@ void EventLog::write(const nic::Commit& commit, std::uint16_t pdcid) {
   }
   if (txn.timer.error != nic::ErrorCause::kNone) {
     ++counts_.errors;
-    line("error", commit, pdcid, R"(,"cause":"{}","psn":{})", name_of(txn.timer.error), txn.sack.psn);
+    line("error", commit, pdcid, R"(,"cause":"{}","psn":{})", name_of(txn.timer.error),
+         txn.sack.psn);
   }
 }
 
@@ -56,7 +57,8 @@ void EventLog::write_frame(const nic::Commit& commit, std::uint16_t pdcid) {
   const nic::Txn& txn = commit.txn;
   const bool truncated = truncated_.erase(commit.tag) != 0;
   if (txn.ev.kind == EventKind::kFrame) {
-    if (txn.ev.frame == nic::FrameVerdict::kOther || txn.ev.frame == nic::FrameVerdict::kEncrypted) {
+    if (txn.ev.frame == nic::FrameVerdict::kOther ||
+        txn.ev.frame == nic::FrameVerdict::kEncrypted) {
       return;
     }
     write_ignored(commit, std::nullopt, truncated ? "truncated" : name_of(txn.ev.frame));

@@ -68,8 +68,9 @@ void FrameSource::read_until_nic() {
     candidate = candidate_sends ? frame->parsed.ip.src : frame->parsed.ip.dst;
   }
   if (!candidate) fail_without_uet();
-  throw InputError(fmt::format("{}: no UET frame goes to {}, and no request comes from it. Try --nic {}",
-                               name(), nic_.to_string(), candidate->to_string()));
+  throw InputError(
+      fmt::format("{}: no UET frame goes to {}, and no request comes from it. Try --nic {}", name(),
+                  nic_.to_string(), candidate->to_string()));
 }
 
 void FrameSource::fail_without_uet() const {

@@ -36,7 +36,8 @@ class Player : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Comm
     result.events = log_.counts();
     result.counters = counters_;
     result.warnings = source_.warnings();
-    for (std::string& warning : transmissions_.warnings()) result.warnings.push_back(std::move(warning));
+    for (std::string& warning : transmissions_.warnings())
+      result.warnings.push_back(std::move(warning));
   }
 
  private:
@@ -63,7 +64,8 @@ class Player : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Comm
         transmissions_.transmit(*frame);
         continue;
       }
-      if (frame->parsed.status == wire::FrameStatus::kTruncated) log_.expect_truncated(frame->number);
+      if (frame->parsed.status == wire::FrameStatus::kTruncated)
+        log_.expect_truncated(frame->number);
       driver_.receive(frame->received.view());
     }
     // A tick at the very end could only act after it.
@@ -111,7 +113,8 @@ ReplayResult replay(const ReplayOptions& options) {
     model = std::make_unique<nic::ModelNic>("nic", hardware_of(options.settings), cycle);
   } else {
     const RtlSetup setup = rtl_setup_of(options);
-    if (options.engine == Engine::kCosim) scoreboard = std::make_unique<Scoreboard>("scoreboard", setup);
+    if (options.engine == Engine::kCosim)
+      scoreboard = std::make_unique<Scoreboard>("scoreboard", setup);
     rtl = std::make_unique<RtlNic>("nic", setup, simulation, scoreboard.get());
   }
   Player player("player", options, rtl ? static_cast<nic::Nic&>(*rtl) : *model, source, simulation);

@@ -40,11 +40,16 @@ json::object latencies(const std::optional<RtlStatistics>& rtl) {
 }
 
 json::object describe(const Mismatch& mismatch, const ReplayResult& result) {
-  return {{"block", mismatch.block},     {"field", mismatch.field},
-          {"rtl", mismatch.rtl},         {"model", mismatch.model},
-          {"frame", mismatch.frame},     {"cycle", mismatch.cycle},
-          {"time_ns", mismatch.time_ns}, {"event", mismatch.event},
-          {"waveform", result.waveform.filename().string()}, {"reproduce", result.reproduce}};
+  return {{"block", mismatch.block},
+          {"field", mismatch.field},
+          {"rtl", mismatch.rtl},
+          {"model", mismatch.model},
+          {"frame", mismatch.frame},
+          {"cycle", mismatch.cycle},
+          {"time_ns", mismatch.time_ns},
+          {"event", mismatch.event},
+          {"waveform", result.waveform.filename().string()},
+          {"reproduce", result.reproduce}};
 }
 
 }  // namespace

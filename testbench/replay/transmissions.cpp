@@ -47,7 +47,8 @@ void Transmissions::transmit(const ReplayFrame& frame) {
   for (; wire::psn_later(pds.psn, connection.next_psn); ++connection.next_psn) {
     missing_.add(frame.number);
     const bool som = std::exchange(connection.message_ended, false);
-    driver_.send({.slot = connection.slot, .psn = connection.next_psn, .som = som, .tag = frame.number});
+    driver_.send(
+        {.slot = connection.slot, .psn = connection.next_psn, .som = som, .tag = frame.number});
   }
   nic::Send send{.slot = connection.slot, .psn = pds.psn, .retx = pds.retx(), .tag = frame.number};
   if (pds.psn == connection.next_psn) {
@@ -101,7 +102,8 @@ bool Transmissions::starts_message(Connection& connection, const ReplayFrame& fr
   const wire::ParsedFrame& parsed = frame.parsed;
   const std::uint8_t next_hdr = parsed.pds.next_hdr;
   // Control packets and the small and medium requests are messages of one packet.
-  if (parsed.pds.is_control() || (next_hdr != wire::kNextHdrNone && wire::ses_header_bytes(next_hdr) == 0)) {
+  if (parsed.pds.is_control() ||
+      (next_hdr != wire::kNextHdrNone && wire::ses_header_bytes(next_hdr) == 0)) {
     return connection.message_ended = true;
   }
   if (parsed.ses_extent == wire::SesExtent::kNone) {
@@ -144,7 +146,8 @@ void Transmissions::observe(const nic::Commit& commit) {
   if (txn.sack.verdict == nic::Verdict::kWindowFull) {
     refuse(commit.tag,
            fmt::format("one more packet beyond the cumulative ACK of connection {} (does the "
-                       "capture hold the ACKs?)", holder.pdcid),
+                       "capture hold the ACKs?)",
+                       holder.pdcid),
            "hw.window", settings_.hw.window);
   }
   if (txn.sack.verdict == nic::Verdict::kPoolEmpty) {
@@ -179,7 +182,8 @@ std::vector<std::string> Transmissions::warnings() const {
   warn(jumps_, "connections whose PSN jumped by more than a window were opened afresh");
   warn(after_error_, "packets of a connection that had failed were skipped");
   warn(without_ses_, "requests with no readable SES header were taken to continue their message");
-  warn(above_mtu_, fmt::format("requests have more payload than nic.mtu = {}", settings_.nic.mtu_bytes));
+  warn(above_mtu_,
+       fmt::format("requests have more payload than nic.mtu = {}", settings_.nic.mtu_bytes));
   return warnings;
 }
 

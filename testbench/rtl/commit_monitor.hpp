@@ -23,11 +23,11 @@ struct RtlCommit {
   std::optional<nic::Send> send;
   std::optional<nic::Write> write;
 
-  std::vector<std::uint32_t> waiting;                   ///< sack_bitmap's bitmap afterwards
+  std::vector<std::uint32_t> waiting;                           ///< sack_bitmap's bitmap afterwards
   std::optional<std::pair<std::uint16_t, std::uint32_t>> rate;  ///< slot and Mb/s on the rate port
-  std::array<std::uint64_t, nic::kNumBlocks> left{};    ///< the cycle in which it left each block
-  std::array<unsigned, nic::kNumBlocks> latency{};      ///< cycles in each block
-  bool stalled = false;                                 ///< back-pressure may have held it up
+  std::array<std::uint64_t, nic::kNumBlocks> left{};  ///< the cycle in which it left each block
+  std::array<unsigned, nic::kNumBlocks> latency{};    ///< cycles in each block
+  bool stalled = false;                               ///< back-pressure may have held it up
 };
 
 /// Follows each event through the pipeline by the commit port's strobes. It throws Mismatch unless
@@ -62,7 +62,7 @@ class CommitMonitor {
   std::size_t window_words_;
   std::deque<TakenFrame> frames_;
   std::deque<nic::Write> writes_;
-  std::deque<RtlCommit> events_;                      // in flight, oldest first
+  std::deque<RtlCommit> events_;                       // in flight, oldest first
   std::array<std::size_t, nic::kNumBlocks> passed_{};  // how many of them have left each block
   std::uint64_t last_stall_cycle_ = 0;
 };

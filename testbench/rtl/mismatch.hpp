@@ -7,7 +7,8 @@
 
 namespace uenic::bench {
 
-/// The RTL did something other than what the model, or a rule on its timing, expects: exit status 1.
+/// The RTL did something other than what the model, or a rule on its timing, expects: exit
+/// status 1.
 class Mismatch : public std::runtime_error {
  public:
   Mismatch(std::string_view block_name, std::string field_name, std::string rtl_value,

@@ -26,14 +26,14 @@ void for_each_packed_field(Record& record, unsigned top, Leaf&& leaf) {
 template <typename Record>
 Record unpack(std::span<const std::uint32_t> words) {
   Record record;
-  for_each_packed_field(
-      record, Record::kBits, [words]<typename Field>(Field& field, unsigned low, unsigned width) {
-        std::uint64_t value = words[low / 32] >> low % 32;
-        for (unsigned done = 32 - low % 32; done < width; done += 32) {
-          value |= std::uint64_t{words[(low + done) / 32]} << done;
-        }
-        field = static_cast<Field>(value & ~std::uint64_t{0} >> (64 - width));
-      });
+  for_each_packed_field(record, Record::kBits,
+                        [words]<typename Field>(Field& field, unsigned low, unsigned width) {
+                          std::uint64_t value = words[low / 32] >> low % 32;
+                          for (unsigned done = 32 - low % 32; done < width; done += 32) {
+                            value |= std::uint64_t{words[(low + done) / 32]} << done;
+                          }
+                          field = static_cast<Field>(value & ~std::uint64_t{0} >> (64 - width));
+                        });
   return record;
 }
 

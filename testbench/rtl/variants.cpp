@@ -22,8 +22,9 @@ namespace fs = std::filesystem;
 std::string read_text(const fs::path& path) {
   std::ifstream in(path, std::ios::binary);
   if (!in) {
-    throw InputError(path.string() +
-                     ": cannot be read. Building the RTL needs a folder with all the files of rtl/.");
+    throw InputError(
+        path.string() +
+        ": cannot be read. Building the RTL needs a folder with all the files of rtl/.");
   }
   std::ostringstream text;
   text << in.rdbuf();
@@ -83,7 +84,8 @@ using BuildFiles = std::vector<std::pair<fs::path, std::string>>;
 
 std::string fingerprint(const BuildFiles& files) {
   std::string all = UENIC_VERILATOR_VERSION;
-  for (const auto& [name, text] : files) all += fmt::format("\n{} {}\n{}", name.string(), text.size(), text);
+  for (const auto& [name, text] : files)
+    all += fmt::format("\n{} {}\n{}", name.string(), text.size(), text);
   return to_string(boost::uuids::name_generator_sha1(boost::uuids::ns::oid())(all));
 }
 
@@ -94,7 +96,8 @@ void build(const BuildFiles& files, const fs::path& library) {
     fs::create_directories((folder / name).parent_path());
     std::ofstream(folder / name, std::ios::binary) << text;
   }
-  const std::string command = fmt::format("cd {} && sh build.sh </dev/null >log 2>&1", quoted(folder));
+  const std::string command =
+      fmt::format("cd {} && sh build.sh </dev/null >log 2>&1", quoted(folder));
   if (std::system(command.c_str()) != 0) {
     throw InputError(fmt::format("the RTL did not build. {} has the sources and the log:\n{}",
                                  folder.string(), read_text(folder / "log").substr(0, 2000)));
@@ -124,14 +127,16 @@ RtlFactory load_rtl(const nic::Hardware& hardware, const fs::path& sources) {
       build(files, library);
     }
   } catch (const fs::filesystem_error& error) {
-    throw InputError(fmt::format("cannot cache the RTL in {}: {}. Set UENIC_CACHE to another folder.",
-                                 cache_folder().string(), error.code().message()));
+    throw InputError(
+        fmt::format("cannot cache the RTL in {}: {}. Set UENIC_CACHE to another folder.",
+                    cache_folder().string(), error.code().message()));
   }
 
   void* handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
   void* factory = handle != nullptr ? dlsym(handle, "uenic_make_rtl_core") : nullptr;
   if (factory == nullptr) {
-    throw InputError(fmt::format("{}. Delete {} to have it built again.", dlerror(), library.string()));
+    throw InputError(
+        fmt::format("{}. Delete {} to have it built again.", dlerror(), library.string()));
   }
   return reinterpret_cast<RtlFactory>(factory);
 }

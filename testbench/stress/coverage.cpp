@@ -20,7 +20,8 @@ void Coverage::sample(const RtlCommit& commit) {
   const bool adjacent = commit.left[kEventArbiter] == previous_cycle_ + 1;
   const bool same_connection = adjacent && previous_.lookup.slot == txn.lookup.slot;
   // The arbiter puts two events of one cycle in a row.
-  const bool ack_meets_expiry = (ack && previous_.timer.expiry) || (txn.timer.expiry && is_ack(previous_));
+  const bool ack_meets_expiry =
+      (ack && previous_.timer.expiry) || (txn.timer.expiry && is_ack(previous_));
 
   cover("ACK", ack);
   cover("stale or duplicate ACK", ack && sack.newly_acked == 0);
@@ -30,12 +31,14 @@ void Coverage::sample(const RtlCommit& commit) {
   cover("ACK of what was never sent", sack.verdict == Verdict::kNeverSent);
   cover("unknown connection", sack.verdict == Verdict::kUnknownConnection);
   cover("malformed frame", txn.ev.frame >= FrameVerdict::kBadFcs);
-  cover("ACK with the window across the PSN wrap", ack && sack.base_psn + sack.used < sack.base_psn);
+  cover("ACK with the window across the PSN wrap",
+        ack && sack.base_psn + sack.used < sack.base_psn);
   cover("RTT across the clock's wrap", txn.signal.has_rtt && txn.signal.sent_ns > txn.ev.now_ns);
   cover("back-pressure", commit.stalled);
   cover("ACKs back to back on one connection", same_connection && ack && is_ack(previous_));
   cover("rate changes back to back on one connection",
-        same_connection && txn.rate.action != RateAction::kHold && previous_.rate.action != RateAction::kHold);
+        same_connection && txn.rate.action != RateAction::kHold &&
+            previous_.rate.action != RateAction::kHold);
   cover("ACK in the cycle of an expiry", same_connection && ack_meets_expiry);
   cover("acknowledged while queued for resend",
         txn.ev.kind == EventKind::kResend && sack.verdict == Verdict::kNotOutstanding);

@@ -17,7 +17,8 @@ void split_extension_header(std::vector<std::uint8_t>& frame, const wire::Packet
   std::size_t link = ip + 6;
   for (std::size_t at = ip + 40; at < end; at += 8 * (frame[at + 1] + std::size_t{1})) {
     frame[link] = random.one_of<std::uint8_t>({0, 43, 60, 135});
-    frame[at + 1] = static_cast<std::uint8_t>(random.chance(0.5) ? 0 : random.below((end - at) / 8));
+    frame[at + 1] =
+        static_cast<std::uint8_t>(random.chance(0.5) ? 0 : random.below((end - at) / 8));
     link = at;
   }
   frame[link] = protocol;
@@ -35,9 +36,11 @@ OwnedFrame dressed_frame(const wire::Pds& pds, Random& random) {
   }
   if (random.chance(0.3)) packet.encapsulation = wire::Encapsulation::kNative;
   const bool is_v6 = random.chance(0.5);
-  if (is_v6) packet.ip.src = packet.ip.dst = wire::IpAddress::v6(std::array<std::uint8_t, 16>{0xFD});
+  if (is_v6)
+    packet.ip.src = packet.ip.dst = wire::IpAddress::v6(std::array<std::uint8_t, 16>{0xFD});
   if (random.chance(0.5)) {
-    packet.ip.option_bytes = is_v6 ? 8 * random.below(random.one_of({5U, 40U})) : 4 * random.below(11);
+    packet.ip.option_bytes =
+        is_v6 ? 8 * random.below(random.one_of({5U, 40U})) : 4 * random.below(11);
   }
 
   std::vector<std::uint8_t> payload(random.chance(0.3) ? random.below(200) : 0);

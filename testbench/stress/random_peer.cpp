@@ -88,7 +88,8 @@ void RandomPeer::assume_received_before(wire::Psn psn) {
 }
 
 void RandomPeer::fill_sack(wire::Pds& ack, wire::Psn psn, Random& random) const {
-  const wire::Psn base = random.chance(0.5) ? psn - random.below(64) : cack_psn_ + random.below(80) - 16;
+  const wire::Psn base =
+      random.chance(0.5) ? psn - random.below(64) : cack_psn_ + random.below(80) - 16;
   ack.sack_psn_offset = offset(base, ack.cack_psn);
   for (std::uint32_t bit = 0; bit < 64; ++bit) {
     if (!wire::psn_later(base + bit, cack_psn_) || beyond_.contains(base + bit)) {

@@ -18,7 +18,10 @@ constexpr std::uint32_t kMaxRefusals = 24;
 
 RandomTraffic::RandomTraffic(const nic::Hardware& hardware, std::uint32_t period_ps,
                              std::uint64_t seed)
-    : hardware_(hardware), period_ps_(period_ps), random_(seed), connections_(hardware.connections) {}
+    : hardware_(hardware),
+      period_ps_(period_ps),
+      random_(seed),
+      connections_(hardware.connections) {}
 
 std::uint32_t RandomTraffic::read(std::uint32_t address) {
   if (address != UENIC_LOOKUP_ROWS) throw std::logic_error("random traffic cannot wait for a read");
@@ -100,10 +103,11 @@ void RandomTraffic::reconfigure() {
     case 4:
       return write(UENIC_CC, random_.chance(0.9) ? 1 : 0);
     case 5:  // refused: read-only, unmapped, unaligned, or not a whole word
-      return inputs_.writes.push_back(random_.one_of<RegisterWrite>({{{UENIC_RX_FRAMES, 1}},
-                                                                     {{UENIC_RATE_DELTA_EDGE(6), 1}},
-                                                                     {{UENIC_RTT_TARGET + 2, 1}},
-                                                                     {{UENIC_RTT_TARGET, 1}, 0x7}}));
+      return inputs_.writes.push_back(
+          random_.one_of<RegisterWrite>({{{UENIC_RX_FRAMES, 1}},
+                                         {{UENIC_RATE_DELTA_EDGE(6), 1}},
+                                         {{UENIC_RTT_TARGET + 2, 1}},
+                                         {{UENIC_RTT_TARGET, 1}, 0x7}}));
     default:
       return load_random_table();
   }
@@ -128,17 +132,19 @@ void RandomTraffic::load_random_table() {
 }
 
 void RandomTraffic::send(const Backlog& backlog) {
-  const auto slot = static_cast<std::uint16_t>((weather_.first_slot + random_.below(weather_.slots)) %
-                                               hardware_.connections);
+  const auto slot = static_cast<std::uint16_t>(
+      (weather_.first_slot + random_.below(weather_.slots)) % hardware_.connections);
   Connection& connection = connections_[slot];
   const bool stuck = connection.refusals > kMaxRefusals && weather_.loss < 1;
   if (!connection.opening && backlog.writes < 8 &&
       (!connection.peer || stuck || random_.chance(weather_.reconnecting))) {
     return reconnect(slot);
   }
-  nic::Send send{.slot = slot, .psn = connection.next_psn, .som = random_.chance(weather_.message_start)};
+  nic::Send send{
+      .slot = slot, .psn = connection.next_psn, .som = random_.chance(weather_.message_start)};
   if (random_.chance(weather_.oddness + 0.02)) {  // another copy, or a PSN out of turn
-    send.psn = connection.base_psn + random_.below(connection.next_psn - connection.base_psn + 4ULL) - 2;
+    send.psn =
+        connection.base_psn + random_.below(connection.next_psn - connection.base_psn + 4ULL) - 2;
     send.retx = random_.chance(0.9);
   } else if (!connection.peer) {
     return;
@@ -161,7 +167,8 @@ void RandomTraffic::reconnect(std::uint16_t slot) {
     const auto pdcid = random_.any<std::uint16_t>();
     if (pdcids_.insert(pdcid).second) connection.pdcid = pdcid;
   }
-  const wire::Psn near = random_.one_of({0U, 0x80000000U, connection.base_psn, random_.any<wire::Psn>()});
+  const wire::Psn near =
+      random_.one_of({0U, 0x80000000U, connection.base_psn, random_.any<wire::Psn>()});
   const wire::Psn start = near - random_.below(200);
   connection.opening = uenic_open(connections(), connection.pdcid.value_or(0), slot, start,
                                   random_.one_of<std::uint16_t>({0, 0, 5, 0xFFFF}));
@@ -182,7 +189,8 @@ void RandomTraffic::observe(const nic::Txn& txn, std::uint64_t time_ns) {
     connection.peer = std::make_shared<RandomPeer>(connection.pdcid.value_or(0), txn.sack.base_psn);
     connection.opening = false;
   }
-  if (txn.ev.kind == nic::EventKind::kOpen || wire::psn_later(connection.committed_psn, connection.next_psn)) {
+  if (txn.ev.kind == nic::EventKind::kOpen ||
+      wire::psn_later(connection.committed_psn, connection.next_psn)) {
     connection.next_psn = connection.committed_psn;
   }
   if (txn.ev.kind == nic::EventKind::kOpen || txn.sack.fresh) connection.refusals = 0;
@@ -206,10 +214,12 @@ unsigned RandomTraffic::copies(double loss) {
 }
 
 void RandomTraffic::launch(Connection& connection, const nic::Txn& txn, std::uint64_t time_ns) {
-  const Packet packet{connection.peer, txn.sack.psn, txn.ev.retx || txn.ev.kind != nic::EventKind::kSend,
+  const Packet packet{connection.peer, txn.sack.psn,
+                      txn.ev.retx || txn.ev.kind != nic::EventKind::kSend,
                       txn.ev.now_ns + clock_offset_ns_};
   for (unsigned left = copies(weather_.loss); left != 0; --left) {
-    const std::uint64_t arrival_ns = time_ns + weather_.delay_ns + random_.below(weather_.jitter_ns + 1);
+    const std::uint64_t arrival_ns =
+        time_ns + weather_.delay_ns + random_.below(weather_.jitter_ns + 1);
     if (arrival_ns < connection.last_arrival_ns) ++network_.reordered;
     connection.last_arrival_ns = arrival_ns;
     packets_.emplace(arrival_ns, packet);
@@ -220,10 +230,12 @@ void RandomTraffic::answer(const Packet& packet, std::uint64_t now_ns) {
   wire::Pds pds = packet.peer->answer(packet.psn, packet.retx, packet.timestamp, weather_, random_);
   if (random_.chance(weather_.oddness / 2)) pds = random_pds(random_);
   for (unsigned left = copies(weather_.reply_loss); left != 0; --left) {
-    OwnedFrame frame = random_.chance(weather_.dressing) ? dressed_frame(pds, random_) : plain_frame(pds);
+    OwnedFrame frame =
+        random_.chance(weather_.dressing) ? dressed_frame(pds, random_) : plain_frame(pds);
     if (random_.chance(weather_.oddness)) damage(frame, random_);
     const std::uint64_t arrival_ns = now_ns + random_.below(weather_.jitter_ns / 2 + 1);
-    replies_.emplace(arrival_ns - arrival_ns % weather_.burst_ns + weather_.burst_ns, std::move(frame));
+    replies_.emplace(arrival_ns - arrival_ns % weather_.burst_ns + weather_.burst_ns,
+                     std::move(frame));
   }
 }
 

@@ -37,14 +37,16 @@ class StressRun : private RtlObserver {
     result.coverage = {{"packet or reply lost", network.lost},
                        {"packet reordered", network.reordered},
                        {"packet or reply duplicated", network.duplicated}};
-    result.coverage.insert(result.coverage.end(), coverage_.counts().begin(), coverage_.counts().end());
+    result.coverage.insert(result.coverage.end(), coverage_.counts().begin(),
+                           coverage_.counts().end());
   }
 
  private:
   void feed() {
     RtlHarness& rtl = bench_.harness();
-    TrafficInputs inputs = traffic_.next(
-        bench_.now_ns(), {rtl.frames().queued(), rtl.sends().queued(), rtl.registers().unanswered()});
+    TrafficInputs inputs =
+        traffic_.next(bench_.now_ns(),
+                      {rtl.frames().queued(), rtl.sends().queued(), rtl.registers().unanswered()});
     for (OwnedFrame& frame : inputs.frames) rtl.frames().push(std::move(frame));
     for (const nic::Send& send : inputs.sends) rtl.sends().push(send);
     for (const RegisterWrite& write : inputs.writes) rtl.registers().push(write);

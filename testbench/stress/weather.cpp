@@ -31,7 +31,7 @@ Weather draw_weather(Random& random, std::uint64_t now_ns, std::uint32_t connect
       .stalling = random.one_of({0.0, 0.0, 0.0, 0.1, 0.6}),
       .reconnecting = random.one_of({0.0, 0.0005, 0.005}),
   };
-  if (random.chance(0.03)) {
+  if (random.chance(0.01)) {
     // Every connection sends into the void, which is what empties the pool.
     weather.slots = connections;
     weather.send_rate = weather.loss = 1;

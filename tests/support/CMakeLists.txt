@@ -3,5 +3,6 @@ target_link_libraries(uenic_test_main PUBLIC Catch2::Catch2 uenic_systemc)
 target_compile_options(uenic_test_main PRIVATE -O0)
 uenic_target(uenic_test_main)
 
-uenic_library(uenic_test_support SOURCES files.cpp LINK Catch2::Catch2)
-target_compile_definitions(uenic_test_support PRIVATE UENIC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+uenic_library(uenic_test_support SOURCES files.cpp program.cpp LINK Catch2::Catch2 uenic_support)
+target_compile_definitions(uenic_test_support PRIVATE UENIC_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                                      UENIC_BINARY_DIR="${PROJECT_BINARY_DIR}")

@@ -7,7 +7,8 @@ void ConnLookup::process(Txn& txn) {
   if (event.kind == EventKind::kAck || event.kind == EventKind::kNack) {
     if (!event.rudi) txn.lookup = find(event.pdcid);
   } else if (reg::kLookupEntry.holds(event.address)) {
-    const std::uint32_t index = reg::kLookupEntry.index(event.address) % (4 * hardware_.lookup_rows());
+    const std::uint32_t index =
+        reg::kLookupEntry.index(event.address) % (4 * hardware_.lookup_rows());
     if (reg::kLookupEntryValid.of(event.data) != 0) {
       entries_[index] = event.data;
     } else {

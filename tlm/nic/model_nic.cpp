@@ -86,8 +86,11 @@ void ModelNic::walk(std::uint16_t slot, std::optional<std::uint64_t> tick_ns) {
   Event step = end;
   step.kind = EventKind::kStep;
   step.first = true;
-  for (SackResult sack = run(step).sack;
-       sack.has_next && (step.timed || sack.next_ahead < sack.acked_span); sack = run(step).sack) {
+  while (true) {
+    const Txn txn = run(step);
+    const SackResult& sack = txn.sack;
+    if (!sack.has_next || (step.timed ? txn.timer.all_young : sack.next_ahead >= sack.acked_span))
+      break;
     step.first = false;
     step.psn = sack.base_psn + sack.next_ahead;
   }

@@ -37,8 +37,8 @@ class ModelNic : public Nic {
   sc_core::sc_time cycle_;
   Pipeline pipeline_;
   sc_core::sc_time arbiter_free_at_;
-  std::uint64_t now_ns_ = 0;                             // of the events being run
-  std::multimap<std::uint64_t, std::uint16_t> due_;      // slots, by the tick of their next walk
+  std::uint64_t now_ns_ = 0;                         // of the events being run
+  std::multimap<std::uint64_t, std::uint16_t> due_;  // slots, by the tick of their next walk
   std::vector<Event> proposals_;
   sc_core::sc_event tick_;
 };

@@ -39,9 +39,9 @@ bool PacketPool::update(const Txn& txn, Entry& entry) {
   const auto count_resend = [&entry] { entry.resends = entry.resends == 0 ? 1 : 2; };
 
   if (event.kind == EventKind::kSend) {
-    if (txn.sack.fresh) entry = {};
-    entry.sent_ns = event.now_ns;
+    if (txn.sack.fresh) entry = {.sent_ns = event.now_ns};
     if (event.retx) {
+      entry.sent_ns = event.now_ns;
       if (!entry.ordered) count_resend();  // otherwise this is the copy that was ordered
       entry.ordered = false;
     }

@@ -80,8 +80,8 @@ void RateTable::apply(const Txn& txn, std::uint32_t multiplier, std::uint32_t st
 
   const auto rate = static_cast<std::uint32_t>(
       (std::uint64_t{state.rate_mbps} * multiplier + kOne / 2) / kOne + step_mbps);
-  state.rate_mbps =
-      rate > config_.line_rate_mbps ? config_.line_rate_mbps : std::max(rate, config_.min_rate_mbps);
+  state.rate_mbps = rate > config_.line_rate_mbps ? config_.line_rate_mbps
+                                                  : std::max(rate, config_.min_rate_mbps);
 }
 
 }  // namespace uenic::nic

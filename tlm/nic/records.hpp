@@ -227,7 +227,7 @@ struct Event {
   std::uint64_t sack_bitmap{};
   std::uint16_t service_time{};  ///< in 128 ns
   bool c_flag{};
-  bool retx{};  ///< ack, nack, send
+  bool retx{};  ///< ack, nack, send; a send that repeats a PSN without it changes nothing
   bool probe{};  ///< an ack that names no packet
   bool rudi{};  ///< a nack that names no connection
   bool has_counts{};  ///< ce_count and pkt_count are present
@@ -437,6 +437,7 @@ struct TimerResult {
   ErrorCause error{};  ///< the connection fails now
   ResendCause propose{};  ///< step: queue a resend event for the target,
   bool expiry{};  ///< which counts as a timeout of its message
+  bool all_young{};  ///< first step: no timer of the connection can be due, so the walk may end
   bool queue_walk{};  ///< ack: queue a walk over the holes
   bool arm{};  ///< put the connection on the timer wheel,
   std::uint32_t wake_ns{};  ///< to be walked at the first tick from this time on
@@ -451,13 +452,14 @@ struct TimerResult {
   std::uint32_t progress_ns{};  ///< state: when an ACK last covered anything new
   std::uint32_t base_moved_ns{};  ///< state
 
-  static constexpr unsigned kBits = 182;
+  static constexpr unsigned kBits = 183;
   template <typename Self, typename Visitor>
   static void visit(Self& self, Visitor&& visitor) {
     visitor("resend", self.resend, 2U);
     visitor("error", self.error, 2U);
     visitor("propose", self.propose, 2U);
     visitor("expiry", self.expiry, 1U);
+    visitor("all_young", self.all_young, 1U);
     visitor("queue_walk", self.queue_walk, 1U);
     visitor("arm", self.arm, 1U);
     visitor("wake_ns", self.wake_ns, 32U);
@@ -485,7 +487,7 @@ struct Txn {
   RateResult rate{};
   TimerResult timer{};
 
-  static constexpr unsigned kBits = 1086;
+  static constexpr unsigned kBits = 1087;
   template <typename Self, typename Visitor>
   static void visit(Self& self, Visitor&& visitor) {
     visitor("ev", self.ev, 325U);
@@ -494,7 +496,7 @@ struct Txn {
     visitor("pool", self.pool, 70U);
     visitor("signal", self.signal, 180U);
     visitor("rate", self.rate, 99U);
-    visitor("timer", self.timer, 182U);
+    visitor("timer", self.timer, 183U);
   }
   bool operator==(const Txn&) const = default;
 };

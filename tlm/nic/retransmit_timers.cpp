@@ -132,6 +132,13 @@ void RetransmitTimers::check_timer(Txn& step, const Timer& timer) {
   if (!walk_.expired && (!walk_.wake_ns || is_before(deadline_ns, *walk_.wake_ns))) {
     walk_.wake_ns = deadline_ns;
   }
+
+  // Packets leave in order, so no timer started before the base left, unless that was a resend.
+  const std::uint32_t soonest_ns = step.pool.sent_ns + timeouts_ns_[0];
+  if (step.ev.first && step.pool.resends == 0 && is_before(step.ev.stamp_ns, soonest_ns)) {
+    step.timer.all_young = true;
+    walk_.wake_ns = soonest_ns;
+  }
 }
 
 void RetransmitTimers::on_walk_end(Txn& txn, Connection& connection) {

@@ -18,7 +18,8 @@ constexpr bool is_within(std::uint32_t time, std::uint32_t from, std::uint32_t t
 
 /// The full time that is nearest to `near_ns` and wraps to `time`.
 constexpr std::uint64_t unwrap_ns(std::uint32_t time, std::uint64_t near_ns) {
-  return near_ns + static_cast<std::uint64_t>(ns_between(static_cast<std::uint32_t>(near_ns), time));
+  return near_ns +
+         static_cast<std::uint64_t>(ns_between(static_cast<std::uint32_t>(near_ns), time));
 }
 
 constexpr std::uint64_t first_tick_from(std::uint64_t time_ns, std::uint32_t tick_ns) {
