@@ -21,7 +21,7 @@ module header_window #(
   output logic                   bad_fcs_o,
   output logic                   is_uet_o,     // the other outputs mean nothing without it
   output logic                   cut_o,        // the frame ended before its IP packet
-  output logic [5:0]             pds_bytes_o,  // from the PDS header to the packet's end, up to 63
+  output logic [5:0]             pds_bytes_o,  // from the PDS header to the packet's end; exact to 55
   output logic [319:0]           pds_o,        // byte 0 on top
   output logic                   idle_o
 );
@@ -55,27 +55,31 @@ module header_window #(
   assign is_v6     = l3[15:0] == 16'hDD86 && l3[23:20] == 4'd6;
   assign unused_l3 = ^{l3[31:24], l3[87:80]};
 
-  // Stage 1: one beat, and how far the header chain has been followed.
+  // Stage 1: one beat, and how far the header chain has been followed. Positions are signed and
+  // count from this beat's first byte; they stop falling once they are well in the past.
   logic                 beat_valid_q, in_frame_q, last_q, bad_fcs_q, is_ip_q, is_v6_q;
   logic [DataWidth-1:0] beat_q;
   logic [BeatShift:0]   beat_bytes_q;
-  logic [17:0]          beat_offset_q, offset_q, offset_d, start;
-  logic [16:0]          ip_end_q;
+  logic [12:0]          header_q, header_d;    // position of the next header
+  logic [17:0]          packet_end_q;
+  logic [17:0]          payload_q, payload_d;  // bytes from that header to the packet's end
   logic [7:0]           protocol_q, protocol_d;
-  logic [15:0]          extension;
+  logic [15:0]          extension, ip_length;
   logic                 advance, step, step_again, native;
 
-  assign advance   = !valid_o || ready_i;
-  assign extension = beat_q[{offset_q[BeatShift-1:2], 5'd16}+:16];  // offsets are 2 modulo 4
-  assign step      = is_v6_q && is_extension(protocol_q) &&
-                     offset_q[17:BeatShift] == beat_offset_q[17:BeatShift];
+  assign advance    = !valid_o || ready_i;
+  assign ip_length  = is_v6 ? {l3[55:48], l3[63:56]} : {l3[39:32], l3[47:40]};
+  assign extension  = beat_q[{header_q[BeatShift-1:2], 5'd16}+:16];  // positions are 2 modulo 4
+  assign step       = is_v6_q && is_extension(protocol_q) && header_q[12:BeatShift] == '0;
   assign protocol_d = step ? extension[7:0] : protocol_q;
-  assign offset_d   = step ? offset_q + {7'd0, extension[15:8], 3'd0} + 18'd8 : offset_q;
+  assign header_d   = step ? {header_q[12:3] + {2'd0, extension[15:8]} + 10'd1, header_q[2:0]}
+                           : header_q;
+  assign payload_d  = step && !payload_q[17]
+                    ? {payload_q[17:3] + {7'h7F, ~extension[15:8]}, payload_q[2:0]} : payload_q;
   assign step_again = beat_valid_q && step && is_extension(protocol_d) &&
-                      offset_d[17:BeatShift] == beat_offset_q[17:BeatShift];
+                      header_d[12:BeatShift] == '0;
   assign tready_o   = advance && !step_again;
   assign native     = protocol_d != 8'd17;
-  assign start      = native ? offset_d - 18'd4 : offset_d;
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
@@ -92,7 +96,14 @@ module header_window #(
   always_ff @(posedge clk_i) begin
     if (advance && beat_valid_q) begin
       protocol_q <= protocol_d;
-      offset_q   <= offset_d;
+      header_q   <= header_d;
+      payload_q  <= payload_d;
+      if (!step_again) begin
+        if (header_q[12:8] != 5'b11110) begin
+          header_q[12:BeatShift] <= header_d[12:BeatShift] - 1'b1;
+        end
+        if (!packet_end_q[17]) packet_end_q <= packet_end_q - 18'(BeatBytes);
+      end
     end
     if (tready_o && tvalid_i) begin
       beat_q       <= tdata_i;
@@ -100,15 +111,12 @@ module header_window #(
       last_q       <= tlast_i;
       bad_fcs_q    <= tuser_i;
       if (!in_frame_q) begin
-        beat_offset_q <= '0;
-        is_ip_q       <= is_v4 || is_v6;
-        is_v6_q       <= is_v6;
-        protocol_q    <= is_v6 ? l3[71:64] : l3[95:88];
-        offset_q      <= 18'(7'(l3_offset + (is_v6 ? 7'd40 : {1'b0, l3[19:16], 2'd0})));
-        ip_end_q      <= is_v6 ? 17'(7'(l3_offset + 7'd40)) + {1'b0, l3[55:48], l3[63:56]}
-                               : 17'(l3_offset) + {1'b0, l3[39:32], l3[47:40]};
-      end else if (!beat_offset_q[17]) begin  // no IP packet reaches further
-        beat_offset_q <= beat_offset_q + 18'(BeatBytes);
+        is_ip_q      <= is_v4 || is_v6;
+        is_v6_q      <= is_v6;
+        protocol_q   <= is_v6 ? l3[71:64] : l3[95:88];
+        header_q     <= 13'(7'(l3_offset + (is_v6 ? 7'd40 : {1'b0, l3[19:16], 2'd0})));
+        payload_q    <= 18'(ip_length) - (is_v6 ? '0 : {12'd0, l3[19:16], 2'd0});
+        packet_end_q <= 18'(ip_length) + 18'(7'(l3_offset + (is_v6 ? 7'd40 : 7'd0)));
       end
     end
   end
@@ -116,44 +124,51 @@ module header_window #(
   // Stage 2: each word of the window is overwritten by every beat up to the one that holds it.
   logic [2*DataWidth-1:0] twice;
   logic [DataWidth-1:0]   rotated;
-  logic [17:0]            words_passed;  // signed: from the window's start to this beat's
+  logic [BeatShift-3:0]   rotation;
+  logic [WindowWords-1:0] not_passed;
   logic [15:0]            port_q;
-  logic [17:0]            frame_end_q, l4_end_q;
-  logic [16:0]            packet_end_q;
-  logic [18:0]            pds_bytes;
-  logic                   carries_udp_q, carries_native_q;
-  logic                   unused_start;
+  logic [12:0]            l4_q;
+  logic [17:0]            l4_bytes_q;
+  logic [BeatShift:0]     frame_end_q;
+  logic [6:0]             pds_bytes;
+  logic                   carries_udp_q, carries_native_q, unused_words;
 
   assign twice        = {beat_q, beat_q};
-  assign rotated      = twice[{1'b0, start[BeatShift-1:2], 5'd16}+:DataWidth];
-  assign words_passed = {1'b0, beat_offset_q[17:1]} - {1'b0, start[17:1]};
-  assign unused_start = ^{start[0], rotated};
+  assign rotation     = header_d[BeatShift-1:2] - (BeatShift - 2)'(native);
+  assign rotated      = twice[{1'b0, rotation, 5'd16}+:DataWidth];
+  assign unused_words = ^{not_passed, rotated};
 
-  for (genvar word = 4; word < WindowWords; word++) begin : gen_pds
+  for (genvar word = 0; word < WindowWords; word++) begin : gen_word
     localparam int At = 16 * (word % BeatWords);
-    always_ff @(posedge clk_i) begin
-      if (advance && beat_valid_q && $signed(words_passed) <= $signed(18'(word))) begin
-        pds_o[16*(WindowWords-1-word)+:16] <= {rotated[At+:8], rotated[At+8+:8]};
+    assign not_passed[word] = native ? $signed(header_d) >= $signed(13'(4 - 2 * word))
+                                     : $signed(header_d) >= $signed(13'(0 - 2 * word));
+    if (word >= 4) begin : gen_pds
+      always_ff @(posedge clk_i) begin
+        if (advance && beat_valid_q && not_passed[word]) begin
+          pds_o[16*(WindowWords-1-word)+:16] <= {rotated[At+:8], rotated[At+8+:8]};
+        end
       end
     end
   end
 
   always_ff @(posedge clk_i) begin
     if (advance && beat_valid_q) begin
-      if ($signed(words_passed) <= 18'sd1) port_q <= {rotated[23:16], rotated[31:24]};
+      if (not_passed[1]) port_q <= {rotated[23:16], rotated[31:24]};
       bad_fcs_o        <= bad_fcs_q;
       carries_udp_q    <= is_ip_q && !native;
       carries_native_q <= is_ip_q && native && protocol_d == ip_protocol_i;
-      l4_end_q         <= offset_d + 18'd4;
-      packet_end_q     <= ip_end_q;
-      frame_end_q      <= beat_offset_q + 18'(beat_bytes_q);
+      l4_q             <= header_d;
+      l4_bytes_q       <= payload_d;
+      frame_end_q      <= beat_bytes_q;
+      cut_o            <= $signed(packet_end_q) > $signed(18'(beat_bytes_q));
     end
   end
 
+  // The port, or the entropy header, must lie within both the frame and the packet.
   assign is_uet_o    = (carries_native_q || (carries_udp_q && port_q == udp_port_i)) &&
-                       l4_end_q <= frame_end_q && l4_end_q <= 18'(packet_end_q);
-  assign cut_o       = frame_end_q < 18'(packet_end_q);
-  assign pds_bytes   = 19'(packet_end_q) - 19'(l4_end_q) - (carries_udp_q ? 19'd4 : 19'd0);
-  assign pds_bytes_o = pds_bytes[18] ? 6'd0 : |pds_bytes[17:6] ? 6'd63 : pds_bytes[5:0];
+                       $signed(l4_q) <= $signed(13'(frame_end_q) - 13'd4) &&
+                       $signed(l4_bytes_q) >= 18'sd4;
+  assign pds_bytes   = {1'b0, l4_bytes_q[5:0]} - (carries_udp_q ? 7'd8 : 7'd4);
+  assign pds_bytes_o = |l4_bytes_q[16:6] ? 6'd56 : pds_bytes[6] ? 6'd0 : pds_bytes[5:0];
   assign idle_o      = !beat_valid_q && !valid_o;
 endmodule

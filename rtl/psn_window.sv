@@ -15,11 +15,15 @@ module psn_window #(
 
   output logic                    valid_o,
   output record_pkg::txn_t        txn_o,
-  // Distances from the window's base before the event.
-  output logic [$clog2(Window):0] target_ahead_o,  // if the target is live
-  output logic [17:0]             sack_ahead_o,    // signed
+  output logic [$clog2(Window):0] target_ahead_o,  // from the old base, if the target is live
   output logic [$clog2(Window):0] retired_o,       // how far the base moves
-  output logic [15:0]             cack_lag_o       // from the latest cack_psn to the new base - 1
+  output logic [15:0]             cack_lag_o,      // from the latest cack_psn to the new base - 1
+
+  // For ack_mask.
+  output logic [$clog2(Window)-1:0] old_base_o,
+  output logic [$clog2(Window)-1:0] sack_base_o,
+  output logic [11:0]               sack_word_o,
+  output logic [63:0]               sack_bits_o
 );
   localparam int SlotWidth  = $clog2(NumConnections);
   localparam int CountWidth = $clog2(Window) + 1;
@@ -67,11 +71,11 @@ module psn_window #(
   );
 
   // Pages are counted one event late, which keeps the sum out of the loop through the state.
-  logic [FreeWidth-1:0] free_pages_q, free_pages;
+  logic [FreeWidth-1:0] free_pages_q;
   logic [8:0]           freed_q;
-  logic                 taken_q;
+  logic                 taken_q, pool_is_empty;
 
-  assign free_pages = free_pages_q + FreeWidth'(freed_q) - FreeWidth'(taken_q);
+  assign pool_is_empty = freed_q == '0 && free_pages_q == FreeWidth'(taken_q);
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
@@ -79,7 +83,7 @@ module psn_window #(
       freed_q      <= '0;
       taken_q      <= 1'b0;
     end else if (advance_i && valid_o) begin
-      free_pages_q <= free_pages;
+      free_pages_q <= free_pages_q + FreeWidth'(freed_q) - FreeWidth'(taken_q);
       freed_q      <= result.freed_pages;
       taken_q      <= result.take_page;
     end
@@ -94,7 +98,6 @@ module psn_window #(
   assign is_near      = distance[31:16] == '0 || distance[31:16] == '1;
   assign psn_ahead    = distance[17:0];
   assign target_ahead = txn_q.ev.first ? '0 : target_psn_q[17:0] - 18'(state.base_psn);
-  assign sack_ahead_o = sack_base_q - 18'(state.base_psn);
   assign used         = 18'(state.used);
   assign earliest     = {2'b11, ~state.history};  // what cack_psn is before the first packet arrives
   assign psn_sent     = is_near && (psn_ahead[17] ? psn_ahead >= earliest : psn_ahead < used);
@@ -118,7 +121,7 @@ module psn_window #(
         end else if (txn_q.ev.kind == record_pkg::EventSend && !in_window) begin
           if (!is_next)                               verdict = record_pkg::VerdictOutOfSequence;
           else if (state.used == CountWidth'(Window)) verdict = record_pkg::VerdictWindowFull;
-          else if (starts_page && free_pages == '0)   verdict = record_pkg::VerdictPoolEmpty;
+          else if (starts_page && pool_is_empty)      verdict = record_pkg::VerdictPoolEmpty;
         end
       end
       default: ;
@@ -129,6 +132,7 @@ module psn_window #(
   logic [CountWidth-1:0] cack_retires;
   logic [CountWidth:0]   held_end, moved_end;  // from the start of the base's page
   logic [16:0]           history;
+  logic                  unused_offsets;
 
   assign accepted     = verdict == record_pkg::VerdictAccepted;
   assign is_ack       = txn_q.ev.kind == record_pkg::EventAck;
@@ -141,6 +145,7 @@ module psn_window #(
   assign held_end     = (CountWidth + 1)'(3'(state.head_pos)) + (CountWidth + 1)'(state.used) +
                         (CountWidth + 1)'(7);
   assign moved_end    = (CountWidth + 1)'(3'(state.head_pos)) + (CountWidth + 1)'(cack_retires);
+  assign unused_offsets = ^{held_end[2:0], moved_end[2:0]};
   assign history      = 17'(state.history) + 17'(cack_retires);
 
   always_comb begin
@@ -181,13 +186,17 @@ module psn_window #(
     result.pos        = 12'(CountWidth'(state.head_pos + CountWidth'(target_ahead)));
     result.head_pos   = 12'(state.head_pos);
     result.take_page  = accepted && fresh && starts_page;
-    if (accepted && drains)     result.freed_pages = 9'(held_end >> 3);
-    else if (accepted && moves) result.freed_pages = 9'(moved_end >> 3);
+    if (accepted && drains)     result.freed_pages = 9'(held_end[CountWidth:3]);
+    else if (accepted && moves) result.freed_pages = 9'(moved_end[CountWidth:3]);
   end
 
   assign target_ahead_o = CountWidth'(target_ahead);
   assign retired_o      = moves ? cack_retires : '0;
   assign cack_lag_o     = state_d.cack_lag;
+  assign old_base_o     = (CountWidth - 1)'(state.base_psn);
+  assign sack_base_o    = sack_base_q[CountWidth-2:0];
+  assign sack_word_o    = sack_base_q[17:6] - 12'(state.base_psn >> 6);
+  assign sack_bits_o    = 64'({txn_q.ev.sack_bitmap, txn_q.ev.sack_bitmap} << sack_base_q[5:0] >> 64);
 
   always_comb begin
     txn_o      = txn_q;

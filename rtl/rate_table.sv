@@ -1,8 +1,10 @@
 // Looks the congestion signals up in a table, and applies the cell's multiplier and step to the
 // connection's rate. Writes fill a shadow bank; a swap is an event, so no look-up mixes two tables.
-// Latency is two cycles, at one event a cycle.
+// Latency is two cycles, at one event a cycle. With RateStages = 2 the multiplication leaves the
+// forwarding loop, and an ACK right behind a change of its own connection's rate waits a cycle.
 module rate_table #(
-  parameter int NumConnections = 1024
+  parameter int NumConnections = 1024,
+  parameter int RateStages     = 1
 ) (
   input  logic             clk_i,
   input  logic             rst_ni,
@@ -30,7 +32,6 @@ module rate_table #(
   logic [NumCeEdges-1:0]    above_ce;
   logic [NumDeltaEdges-1:0] above_delta;
 
-  assign ready_o = !valid_o || ready_i;
   assign accept  = valid_i && ready_o;
   assign address = txn_i.ev.address;
   assign data    = txn_i.ev.data;
@@ -70,30 +71,26 @@ module rate_table #(
     if (swap) timeout_cut_q <= shadow_timeout_cut_q;
   end
 
-  // Stage 1: the rate. Each change needs the result of the one before, so the multiplication is
-  // inside the loop: the price of never stalling.
-  record_pkg::txn_t apply_q;
-  logic             apply_valid_q, timed_out_q;
+  // Stage 1: whether the rate changes, and the multiplication.
+  record_pkg::txn_t apply_q, result_q;
+  logic             apply_valid_q, timed_out_q, advance, applies;
 
   typedef struct packed {
-    logic [20:0] rate_mbps;
     logic        has_cut;
     logic [31:0] cut_ns;
     logic        has_changed;
     logic [31:0] changed_ns;
-  } state_t;
+  } history_t;
 
-  state_t      state, state_d;
+  history_t    history, history_d;
   logic [15:0] multiplier, step_mbps;
-  logic [37:0] product;
-  logic [22:0] scaled;
   logic [31:0] now_ns, sent_ns;
-  logic        is_open, acts, cuts, raises, unused_ready;
+  logic [20:0] stored_mbps, current_mbps, scaled_mbps, new_mbps;
+  logic [1:0]  unused_ready;
+  logic        is_open, acts, cuts, raises, follows_change, waits, changes_q, stores_q;
 
   assign multiplier = timed_out_q ? timeout_cut_q : cell_q[csr_pkg::RateCellMultiplierLsb+:16];
   assign step_mbps  = timed_out_q ? '0 : cell_q[csr_pkg::RateCellStepMbpsLsb+:16];
-  assign product    = 38'(state.rate_mbps) * 38'(multiplier) + 38'({step_mbps, 15'h4000});
-  assign scaled     = 23'(product >> 15);
 
   // A change counts only if its evidence is younger than the last one: one cut a round trip.
   assign now_ns  = apply_q.ev.now_ns;
@@ -101,34 +98,52 @@ module rate_table #(
   assign is_open = apply_q.ev.kind == record_pkg::EventOpen;
   assign acts    = enable_i && (timed_out_q || apply_q.signal.steers);
   assign cuts    = acts && multiplier < One &&
-                   !(state.has_cut && wrap_pkg::is_within(state.cut_ns, sent_ns, now_ns));
+                   !(history.has_cut && wrap_pkg::is_within(history.cut_ns, sent_ns, now_ns));
   assign raises  = acts && multiplier >= One && (multiplier != One || step_mbps != '0) &&
-                   !(state.has_changed && wrap_pkg::is_within(state.changed_ns, sent_ns, now_ns));
+                   !(history.has_changed && wrap_pkg::is_within(history.changed_ns, sent_ns, now_ns));
+
+  assign follows_change = valid_o && stores_q && result_q.lookup.slot == apply_q.lookup.slot;
+  assign current_mbps   = follows_change ? new_mbps : stored_mbps;
+  assign waits          = RateStages == 2 && apply_valid_q && acts && follows_change;
+  assign advance        = !valid_o || ready_i;
+  assign applies        = advance && apply_valid_q && !waits;
+  assign ready_o        = advance && !waits;
 
   always_comb begin
-    state_d = state;
+    history_d = history;
     if (cuts || raises) begin
-      if (scaled > 23'(line_rate_mbps_i))     state_d.rate_mbps = line_rate_mbps_i;
-      else if (scaled < 23'(min_rate_mbps_i)) state_d.rate_mbps = min_rate_mbps_i;
-      else                                    state_d.rate_mbps = scaled[20:0];
-      state_d.has_changed = 1'b1;
-      state_d.changed_ns  = now_ns;
+      history_d.has_changed = 1'b1;
+      history_d.changed_ns  = now_ns;
     end
     if (cuts) begin
-      state_d.has_cut = 1'b1;
-      state_d.cut_ns  = now_ns;
+      history_d.has_cut = 1'b1;
+      history_d.cut_ns  = now_ns;
     end
-    if (is_open) begin
-      state_d           = '0;
-      state_d.rate_mbps = line_rate_mbps_i;
-    end
+    if (is_open) history_d = '0;
   end
 
-  state_ram #(.Depth(NumConnections), .Width(87)) u_state (
-    .clk_i, .rst_ni, .ready_o(unused_ready),
-    .read_i(accept), .read_addr_i(SlotWidth'(txn_i.lookup.slot)), .read_data_o(state),
-    .write_i(ready_o && apply_valid_q && (is_open || acts)),
-    .write_addr_i(SlotWidth'(apply_q.lookup.slot)), .write_data_i(state_d)
+  state_ram #(.Depth(NumConnections), .Width(66)) u_history (
+    .clk_i, .rst_ni, .ready_o(unused_ready[0]),
+    .read_i(accept), .read_addr_i(SlotWidth'(txn_i.lookup.slot)), .read_data_o(history),
+    .write_i(applies && (is_open || acts)), .write_addr_i(SlotWidth'(apply_q.lookup.slot)),
+    .write_data_i(history_d)
+  );
+
+  rate_scaler #(.Split(RateStages == 2)) u_scaler (
+    .clk_i, .min_mbps_i(min_rate_mbps_i), .max_mbps_i(line_rate_mbps_i),
+    .load_i(applies), .rate_i(RateStages == 2 ? stored_mbps : current_mbps),
+    .multiplier_i(multiplier), .step_i(step_mbps), .rate_o(scaled_mbps)
+  );
+
+  // Stage 2: the new rate is stored.
+  assign new_mbps = changes_q ? scaled_mbps : result_q.rate.rate_mbps;
+
+  state_ram #(.Depth(NumConnections), .Width(21)) u_rates (
+    .clk_i, .rst_ni, .ready_o(unused_ready[1]),
+    .read_i(advance), .read_addr_i(SlotWidth'(waits ? apply_q.lookup.slot : txn_i.lookup.slot)),
+    .read_data_o(stored_mbps),
+    .write_i(valid_o && ready_i && stores_q), .write_addr_i(SlotWidth'(result_q.lookup.slot)),
+    .write_data_i(new_mbps)
   );
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
@@ -136,10 +151,10 @@ module rate_table #(
       bank_q        <= 1'b0;
       apply_valid_q <= 1'b0;
       valid_o       <= 1'b0;
-    end else if (ready_o) begin
-      bank_q        <= bank_q ^ swap;
-      apply_valid_q <= valid_i;
-      valid_o       <= apply_valid_q;
+    end else begin
+      if (swap) bank_q <= !bank_q;
+      if (ready_o) apply_valid_q <= valid_i;
+      if (advance) valid_o <= applies;
     end
   end
 
@@ -150,15 +165,22 @@ module rate_table #(
       apply_q.rate.cell_index <= cell_index;
       timed_out_q             <= txn_i.ev.expiry && txn_i.pool.resend;
     end
-    if (ready_o && apply_valid_q) begin
-      txn_o                  <= apply_q;
-      txn_o.rate.action      <= cuts ? record_pkg::RateCut
-                              : raises ? record_pkg::RateRaise : record_pkg::RateHold;
-      txn_o.rate.rate_mbps   <= state_d.rate_mbps;
-      txn_o.rate.has_cut     <= state_d.has_cut;
-      txn_o.rate.cut_ns      <= state_d.cut_ns;
-      txn_o.rate.has_changed <= state_d.has_changed;
-      txn_o.rate.changed_ns  <= state_d.changed_ns;
+    if (applies) begin
+      changes_q                 <= cuts || raises;
+      stores_q                  <= cuts || raises || is_open;
+      result_q                  <= apply_q;
+      result_q.rate.action      <= cuts ? record_pkg::RateCut
+                                 : raises ? record_pkg::RateRaise : record_pkg::RateHold;
+      result_q.rate.rate_mbps   <= is_open ? line_rate_mbps_i : current_mbps;
+      result_q.rate.has_cut     <= history_d.has_cut;
+      result_q.rate.cut_ns      <= history_d.cut_ns;
+      result_q.rate.has_changed <= history_d.has_changed;
+      result_q.rate.changed_ns  <= history_d.changed_ns;
     end
+  end
+
+  always_comb begin
+    txn_o                = result_q;
+    txn_o.rate.rate_mbps = new_mbps;
   end
 endmodule

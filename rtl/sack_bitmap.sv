@@ -31,31 +31,39 @@ module sack_bitmap #(
   record_pkg::txn_t      window_txn;
   logic                  window_valid;
   logic [CountWidth-1:0] window_ahead, window_retired;
-  logic [17:0]           window_sack_ahead;
+  logic [IndexWidth-1:0] window_old_base, window_sack_base;
+  logic [11:0]           window_sack_word;
+  logic [63:0]           window_sack_bits;
   logic [15:0]           window_cack_lag;
 
   psn_window #(.NumConnections(NumConnections), .Window(Window), .PoolPackets(PoolPackets))
   u_window (
     .clk_i, .rst_ni, .cleared_o(cleared),
     .advance_i(ready_o), .valid_i, .txn_i, .valid_o(window_valid), .txn_o(window_txn),
-    .target_ahead_o(window_ahead), .sack_ahead_o(window_sack_ahead), .retired_o(window_retired),
-    .cack_lag_o(window_cack_lag)
+    .target_ahead_o(window_ahead), .retired_o(window_retired), .cack_lag_o(window_cack_lag),
+    .old_base_o(window_old_base), .sack_base_o(window_sack_base), .sack_word_o(window_sack_word),
+    .sack_bits_o(window_sack_bits)
   );
 
   // Stage 2: the bitmaps.
   record_pkg::txn_t      update_q;
   logic                  update_valid_q;
   logic [CountWidth-1:0] ahead_q, retired_q;
-  logic [17:0]           sack_ahead_q;
+  logic [IndexWidth-1:0] old_base_q, sack_base_q;
+  logic [11:0]           sack_word_q;
+  logic [63:0]           sack_bits_q;
   logic [15:0]           cack_lag_q;
 
   always_ff @(posedge clk_i) begin
     if (advance && window_valid) begin
-      update_q     <= window_txn;
-      ahead_q      <= window_ahead;
-      retired_q    <= window_retired;
-      sack_ahead_q <= window_sack_ahead;
-      cack_lag_q   <= window_cack_lag;
+      update_q    <= window_txn;
+      ahead_q     <= window_ahead;
+      retired_q   <= window_retired;
+      cack_lag_q  <= window_cack_lag;
+      old_base_q  <= window_old_base;
+      sack_base_q <= window_sack_base;
+      sack_word_q <= window_sack_word;
+      sack_bits_q <= window_sack_bits;
     end
   end
 
@@ -81,8 +89,8 @@ module sack_bitmap #(
   );
 
   ack_mask #(.Window(Window)) u_mask (
-    .base_i(base), .retired_i(retired_q), .used_i(CountWidth'(update_q.sack.used)),
-    .sack_ahead_i(sack_ahead_q), .sack_bitmap_i(update_q.ev.sack_bitmap), .mask_o(covered)
+    .old_base_i(old_base_q), .new_base_i(base), .base_moved_i(update_q.sack.base_moved),
+    .sack_base_i(sack_base_q), .sack_word_i(sack_word_q), .sack_bits_i(sack_bits_q), .mask_o(covered)
   );
 
   always_comb begin
@@ -106,7 +114,7 @@ module sack_bitmap #(
   // Stage 3: what follows from the bitmaps.
   record_pkg::txn_t      report_q;
   logic [Window-1:0]     newly_acked_q;
-  logic [IndexWidth-1:0] message_start_q;
+  logic [IndexWidth-1:0] message_start_q, next_from_q, newest_q;
   logic [CountWidth-1:0] after_target_q;  // from the new base; 0 for a target outside the window
   logic [CountWidth-1:0] base_pos_q;
 
@@ -132,6 +140,8 @@ module sack_bitmap #(
       waiting_o       <= waiting_d;
       newly_acked_q   <= newly_acked;
       message_start_q <= in_window ? message_start : base;
+      next_from_q     <= in_window ? target + 1'b1 : base;
+      newest_q        <= base + IndexWidth'(update_q.sack.used) - 1'b1;
       after_target_q  <= in_window ? ahead_q - retired_q + 1'b1 : '0;
       base_pos_q      <= CountWidth'(update_q.sack.head_pos) + retired_q;
     end
@@ -148,12 +158,10 @@ module sack_bitmap #(
     .bits_i(waiting_o), .from_i(message_start_q), .found_o(has_oldest), .index_o(oldest)
   );
   ring_search #(.Width(Window)) u_next (
-    .bits_i(waiting_o), .from_i(new_base + IndexWidth'(after_target_q)),
-    .found_o(has_next), .index_o(next)
+    .bits_i(waiting_o), .from_i(next_from_q), .found_o(has_next), .index_o(next)
   );
   ring_search #(.Width(Window), .Backward(1'b1)) u_highest (
-    .bits_i(~waiting_o), .from_i(new_base + IndexWidth'(used) - 1'b1),
-    .found_o(has_highest), .index_o(highest)
+    .bits_i(~waiting_o), .from_i(newest_q), .found_o(has_highest), .index_o(highest)
   );
 
   assign oldest_ahead  = oldest - new_base;

@@ -15,6 +15,7 @@ rtl/ack_mask.sv
 rtl/sack_bitmap.sv
 rtl/packet_pool.sv
 rtl/cflag_extractor.sv
+rtl/rate_scaler.sv
 rtl/rate_table.sv
 rtl/loss_detector.sv
 rtl/tick_clock.sv

@@ -4,7 +4,8 @@ module uenic_top #(
   parameter int NumConnections = 1024,  // a power of two, 4 to 16384
   parameter int Window         = 256,   // packets; a power of two, 64 to 2048
   parameter int PoolPackets    = 8192,  // a power of two, 32 to 131072
-  parameter int DataWidth      = 512    // 256, 512 or 1024
+  parameter int DataWidth      = 512,   // 256, 512 or 1024
+  parameter int RateStages     = 1      // 1 never stalls; 2 has shorter paths
 ) (
   input  logic                          clk_i,
   input  logic                          rst_ni,
@@ -83,7 +84,8 @@ module uenic_top #(
   endfunction
 
   if (!is_power_of_two_in(NumConnections, 4, 16384) || !is_power_of_two_in(Window, 64, 2048) ||
-      !is_power_of_two_in(PoolPackets, 32, 131072) || !is_power_of_two_in(DataWidth, 256, 1024))
+      !is_power_of_two_in(PoolPackets, 32, 131072) || !is_power_of_two_in(DataWidth, 256, 1024) ||
+      !is_power_of_two_in(RateStages, 1, 2))
   begin : gen_illegal
     $error("uenic_top: a parameter is not a power of two in its range");
   end
@@ -179,7 +181,7 @@ module uenic_top #(
     .valid_o(cflag_valid), .ready_i(cflag_ready), .txn_o(cflag)
   );
 
-  rate_table #(.NumConnections(NumConnections)) u_rate_table (
+  rate_table #(.NumConnections(NumConnections), .RateStages(RateStages)) u_rate_table (
     .clk_i, .rst_ni, .enable_i(cfg.cc_enable),
     .line_rate_mbps_i(cfg.line_rate_mbps), .min_rate_mbps_i(cfg.min_rate_mbps),
     .valid_i(cflag_valid), .ready_o(cflag_ready), .txn_i(cflag),

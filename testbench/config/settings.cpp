@@ -177,6 +177,7 @@ std::vector<Field> fields_of(Settings& s) {
       power_of_two("hw.window", s.hw.window, 64, 2048),
       power_of_two("hw.data_width", s.hw.data_width, 256, 1024),
       power_of_two("hw.packet_pool", s.hw.packet_pool, 32, 131'072),
+      power_of_two("hw.rate_stages", s.hw.rate_stages, 1, 2),
       algorithm("cc.algorithm", s.cc.enabled),
       fixed_time("cc.rtt_target", s.cc.rtt_target_ns, 1),
       factor("cc.decrease_factor", s.cc.decrease_factor, 64),

@@ -21,6 +21,7 @@ struct Settings {
     std::uint32_t window = 256;
     std::uint32_t data_width = 512;
     std::uint32_t packet_pool = 8192;
+    std::uint32_t rate_stages = 1;
   } hw;
 
   struct CongestionControl {

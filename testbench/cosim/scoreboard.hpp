@@ -29,6 +29,7 @@ class Scoreboard : public sc_core::sc_module, public RtlObserver {
   nic::Event model_event(const RtlCommit& commit);
   void compare_bitmap(const RtlCommit& commit, std::uint16_t slot) const;
 
+  nic::Hardware hardware_;
   nic::Pipeline model_;
   WalkChecker walks_;
   DeadlineChecker deadlines_;

@@ -22,7 +22,8 @@ nic::Hardware hardware_of(const Settings& settings) {
   return {.connections = settings.hw.connections,
           .window = settings.hw.window,
           .pool_packets = settings.hw.packet_pool,
-          .data_width = settings.hw.data_width};
+          .data_width = settings.hw.data_width,
+          .rate_stages = settings.hw.rate_stages};
 }
 
 uenic_config firmware_config_of(const Settings& settings) {

@@ -63,7 +63,8 @@ std::string build_script(const nic::Hardware& hardware, const std::vector<fs::pa
   return fmt::format(
       "set -e\n"
       "{verilator} --cc --trace-fst {options} -Wno-fatal --Mdir obj --top-module uenic_top "
-      "-GNumConnections={connections} -GWindow={window} -GPoolPackets={pool} -GDataWidth={width}"
+      "-GNumConnections={connections} -GWindow={window} -GPoolPackets={pool} -GDataWidth={width} "
+      "-GRateStages={stages}"
       "{names}\n"
       "for file in obj/*.cpp; do\n"
       "  case $file in *Slow*|*Trace*|*Syms*) speed=slow;; *) speed=fast;; esac\n"
@@ -76,7 +77,7 @@ std::string build_script(const nic::Hardware& hardware, const std::vector<fs::pa
       fmt::arg("verilator", quoted(UENIC_VERILATOR)), fmt::arg("options", UENIC_VERILATOR_OPTIONS),
       fmt::arg("connections", hardware.connections), fmt::arg("window", hardware.window),
       fmt::arg("pool", hardware.pool_packets), fmt::arg("width", hardware.data_width),
-      fmt::arg("names", names), fmt::arg("compile", compile), fmt::arg("cxx", quoted(UENIC_CXX)));
+      fmt::arg("stages", hardware.rate_stages), fmt::arg("names", names), fmt::arg("compile", compile), fmt::arg("cxx", quoted(UENIC_CXX)));
 }
 
 /// Everything that a build reads, by its path in the build's folder.

@@ -1,0 +1,32 @@
+add_executable(rtl_bench rtl_bench.cpp)
+target_link_libraries(rtl_bench PRIVATE uenic_stress)
+uenic_target(rtl_bench)
+
+# It counts cycles, not seconds, so it can be a test too.
+add_test(NAME "The RTL takes a beat and an ACK every cycle, and 12 cycles to the new rate"
+         COMMAND rtl_bench 512)
+
+set(quiet ${CMAKE_COMMAND} -E env SYSTEMC_DISABLE_COPYRIGHT_MESSAGE=1
+          "UENIC_CACHE=${PROJECT_BINARY_DIR}/variants")
+add_custom_target(bench USES_TERMINAL VERBATIM
+  COMMAND ${quiet} $<TARGET_FILE:rtl_bench> 256
+  COMMAND ${quiet} $<TARGET_FILE:rtl_bench> 512
+  COMMAND ${quiet} $<TARGET_FILE:rtl_bench> 1024
+  DEPENDS rtl_bench)
+
+set(stress ${quiet} $<TARGET_FILE:uenic> stress --out "${PROJECT_BINARY_DIR}/stress")
+add_custom_target(stress USES_TERMINAL VERBATIM
+  COMMAND ${stress} --events 1e6 --seed 1
+  COMMAND ${stress} --events 1e6 --seed 2 --set hw.connections=4 --set hw.window=64
+          --set hw.packet_pool=32 --set hw.data_width=256 --set hw.rate_stages=2
+  COMMAND ${stress} --events 1e6 --seed 3 --set hw.connections=4096 --set hw.window=2048
+          --set hw.data_width=1024
+  DEPENDS uenic)
+
+set(synth "${PROJECT_SOURCE_DIR}/tools/synth.py")
+add_custom_target(synth USES_TERMINAL VERBATIM
+  COMMAND ${synth} check
+  COMMAND ${synth} netlist "${PROJECT_BINARY_DIR}/netlist"
+  COMMAND ${stress} --events 2e5 --rtl "${PROJECT_BINARY_DIR}/netlist"
+  COMMAND ${synth} report
+  DEPENDS uenic)

@@ -89,7 +89,8 @@ TEST_CASE("Rates are bits and sizes are bytes", "[config]") {
 TEST_CASE("The defaults are the documented ones", "[config]") {
   CHECK(as_line({}) ==
         "transport=uet nic.line_rate=400Gbps nic.mtu=4096 nic.clock=1GHz hw.connections=1024 "
-        "hw.window=256 hw.data_width=512 hw.packet_pool=8192 cc.algorithm=uec cc.rtt_target=5us "
+        "hw.window=256 hw.data_width=512 hw.packet_pool=8192 hw.rate_stages=1 "
+        "cc.algorithm=uec cc.rtt_target=5us "
         "cc.decrease_factor=2 cc.min_rate=1Gbps cc.weight_cflag=1 cc.weight_rtt=3 "
         "cc.weight_npm=2 cc.increase=4Gbps retransmit.timeout=10us retransmit.tick=1us "
         "retransmit.max_retries=7 retransmit.backoff=2 retransmit.fast=true wire.udp_port=4793 "
@@ -104,6 +105,7 @@ TEST_CASE("Each key sets its own member, and the listing gives the same again", 
                      "hw.window=0x800",
                      "hw.data_width=1024",
                      "hw.packet_pool=32",
+"hw.rate_stages=2",
                      "cc.algorithm=\"None\"",
                      "cc.rtt_target=7001",
                      "cc.decrease_factor=1.2345678901234567",
@@ -131,6 +133,7 @@ TEST_CASE("Each key sets its own member, and the listing gives the same again", 
   CHECK(s.hw.window == 2048);
   CHECK(s.hw.data_width == 1024);
   CHECK(s.hw.packet_pool == 32);
+  CHECK(s.hw.rate_stages == 2);
   CHECK_FALSE(s.cc.enabled);
   CHECK(s.cc.rtt_target_ns == 7001);
   CHECK(s.cc.decrease_factor == 1.2345678901234567);

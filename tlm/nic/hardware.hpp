@@ -14,6 +14,7 @@ struct Hardware {
   std::uint32_t window = 256;
   std::uint32_t pool_packets = 8192;
   std::uint32_t data_width = 512;
+  std::uint32_t rate_stages = 1;  ///< changes no result, so the model does not read it
 
   [[nodiscard]] constexpr std::uint32_t lookup_rows() const {
     return std::max(connections / 2, 64U);

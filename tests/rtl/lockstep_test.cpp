@@ -1,0 +1,169 @@
+// The whole pipeline in lockstep, and that the checks around it can fail.
+#include <fmt/format.h>
+
+#include <catch2/catch.hpp>
+#include <filesystem>
+#include <regex>
+#include <sstream>
+
+#include "testbench/support/shell_quote.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/program.hpp"
+
+namespace uenic::test {
+namespace {
+
+namespace fs = std::filesystem;
+using Catch::Contains;
+
+std::string quoted(const fs::path& path) { return bench::shell_quote(path.string()); }
+
+void replace_once(const fs::path& file, const std::string& from, const std::string& to) {
+  std::string text = read_file(file);
+  const std::size_t at = text.find(from);
+  INFO(file << " should hold " << from);
+  REQUIRE(at != std::string::npos);
+  write_file(file, text.replace(at, from.size(), to));
+}
+
+/// The cover points that a run of `uenic stress` did not reach.
+std::string unreached(const std::string& report) {
+  std::string names;
+  std::istringstream lines(report);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with("         0  ")) names += line.substr(12) + ';';
+  }
+  return names;
+}
+
+struct Fault {
+  const char* file;
+  const char* right;
+  const char* wrong;
+  const char* block;
+  const char* field;
+  const char* after = "";  // the text before `right`, where that occurs more than once
+};
+
+const std::vector<Fault> kFaults = {
+    {"ack_parser.sv", "pds[319-8*16-:64]", "{pds[319-8*20-:32], pds[319-8*16-:32]}", "ack_parser", "sack_bitmap"},
+    {"event_arbiter.sv", "frame_i.flags[5]", "frame_i.flags[4]", "event_arbiter", "c_flag"},
+    {"conn_lookup.sv", "|hit && !txn_q.ev.rudi", "1'b0", "conn_lookup", "found"},
+    {"sack_bitmap.sv", "(covered | target_bit)", "target_bit", "sack_bitmap", "newly_acked"},
+    {"packet_pool.sv", "listed_q != '0 ? free_page_q : unused_from_q", "unused_from_q", "packet_pool", "index"},
+    {"cflag_extractor.sv", "clock_offset_ns_i", "clock_offset_ns_i + 32'd1", "cflag_extractor", "rtt_ns", "stamp_ns, "},
+    {"rate_table.sv", "wrap_pkg::is_within(history.cut_ns, sent_ns, now_ns)", "1'b0", "rate_table", "action"},
+    {"loss_detector.sv", "{2'd0, timeouts[backoff]}", "{3'd0, timeouts[backoff][29:1]}", "retransmit_timers", "wake_ns"},
+    // These change when things happen, which commit order alone would let through.
+    {"timer_wheel.sv", "arm_wake_ns_i", "arm_wake_ns_i + 32'd2000", "retransmit_timers", "timers of slot", "<= "},
+    {"retransmit_timers.sv", "commits && txn_o.timer.queue_walk", "1'b0", "retransmit_timers", "walk or resend"},
+    {"window_walker.sv", "hint_i.sack.next_ahead", "hint_i.sack.next_ahead + 12'd1", "retransmit_timers", "psn", "<= "},
+    {"packet_pool.sv", "map_valid_q", "map_valid_q && !map_q.ev.c_flag", "packet_pool", "", "valid_o     <= "},
+    {"csr.sv", "count_i.rx_acks", "count_i.rx_nacks", "csr", "rx_acks"},
+};
+
+/// One build holds all the faults; fault N is switched on by a minimum rate of 2000 + N Mb/s.
+void plant_faults(const fs::path& rtl) {
+  fs::copy(source_path("rtl"), rtl);
+  for (std::size_t n = 0; n < kFaults.size(); ++n) {
+    const Fault& fault = kFaults[n];
+    replace_once(rtl / fault.file, fmt::format("{}{}", fault.after, fault.right),
+                 fmt::format("{}(uenic_top.cfg.min_rate_mbps == 21'd{} ? ({}) : ({}))", fault.after, 2000 + n, fault.wrong, fault.right));
+  }
+}
+
+}  // namespace
+
+TEST_CASE("Random traffic reaches every cover point with no mismatch", "[lockstep]") {
+  const TempDir out;
+  const Outcome run = run_uenic({"stress", "--events", "4e5", "--seed", "1", "--out", out.path()});
+  CHECK(run.err.empty());
+  CHECK(run.status == 0);
+  CHECK_THAT(run.out, Contains("no mismatch"));
+  CHECK(unreached(run.out).empty());
+}
+
+TEST_CASE("The smallest and a large variant are built on demand and agree with the model", "[lockstep]") {
+  const auto settings = GENERATE(
+      as<std::string>(),
+      "--set hw.connections=4 --set hw.window=64 --set hw.packet_pool=32 --set hw.data_width=256 "
+      "--set hw.rate_stages=2 --set nic.clock=390MHz",
+      "--set hw.connections=4096 --set hw.window=2048 --set hw.data_width=1024");
+  CAPTURE(settings);
+  const TempDir out;
+  const std::string command = fmt::format("uenic stress --events 6e4 --seed 2 {} --out {}", settings, quoted(out.path()));
+  const Outcome first = run_shell(command);
+  INFO(first.err);
+  CHECK(first.status == 0);
+  CHECK_THAT(first.out, Contains("no mismatch"));
+
+  const Outcome again = run_shell(command);
+  CHECK(again.err.empty());  // from the cache
+  CHECK(again.out == first.out);
+}
+
+TEST_CASE("A fault planted in each block is caught and attributed to it", "[lockstep]") {
+  const TempDir work;
+  plant_faults(work / "rtl");
+  REQUIRE(run_uenic({"compile", source_path("vectors/replay/demo.trace"), "--out", work / "a demo.pcap"}).status == 0);
+  const auto replay = [&](std::size_t min_rate_mbps) {
+    return run_uenic({"replay", work / "a demo.pcap", "--rtl", work / "rtl", "--out", work / "out",
+                      "--set", fmt::format("cc.min_rate={}Mbps", min_rate_mbps)});
+  };
+  const Outcome control = replay(1000);
+  INFO(control.err);
+  REQUIRE(control.status == 0);
+
+  for (std::size_t n = 0; n < kFaults.size(); ++n) {
+    const Fault& fault = kFaults[n];
+    CAPTURE(fault.file, fault.wrong);
+    fs::remove_all(work / "out");
+    const Outcome run = replay(2000 + n);
+    CHECK(run.status == 1);
+    CHECK_THAT(run.err, Contains(fmt::format("mismatch in {}\n  field      {}", fault.block, fault.field)));
+    CHECK_THAT(read_file(work / "out/summary.json"), Contains("\"mismatches\": 1"));
+    CHECK(fs::file_size(work / "out/mismatch.fst") > 10'000);
+
+    std::smatch report;
+    REQUIRE(std::regex_search(run.err, report,
+                              std::regex("RTL +\\S.*\n  model +\\S.*\n  frame +[1-9]\\d*\n(?:.*\n)?"
+                                         "  cycle +[1-9].*\n.*\n  reproduce +(.*)\n")));
+    CHECK(run_shell(report[1]).err == run.err);
+  }
+}
+
+TEST_CASE("Yosys finds no latch, and exactly the RAM that the design implies", "[synth]") {
+  const Outcome run = run_shell(quoted(source_path("tools/synth.py")) + " check");
+  INFO(run.err);
+  CHECK(run.status == 0);
+}
+
+TEST_CASE("The synthesis check catches a latch and a RAM of the wrong size", "[synth]") {
+  const TempDir work;
+  fs::copy(source_path("rtl"), work / "rtl");
+  replace_once(work / "rtl/timer_wheel.sv", "always_comb begin\n    shift = '0;", "always @* begin");
+  replace_once(work / "rtl/rate_table.sv", "cells[1024]", "cells[1000]");
+  const Outcome run = run_shell(quoted(source_path("tools/synth.py")) + " check --rtl " + quoted(work / "rtl"));
+  CHECK(run.status == 1);
+  CHECK_THAT(run.err, Contains("latch at") && Contains("rate_table.cells: RAM is (1000, 32)"));
+}
+
+TEST_CASE("A register map that was changed makes all four of its files stale", "[generate]") {
+  const TempDir work;
+  for (const char* folder : {"rtl", "firmware", "docs", "tlm"}) {
+    fs::copy(source_path(folder), work / folder, fs::copy_options::recursive);
+  }
+  const std::string check = quoted(source_path("tools/generate.py")) + " --check --root " + quoted(work.path());
+  CHECK(run_shell(check).status == 0);
+
+  replace_once(work / "firmware/registers.toml", "offset = 0x108", "offset = 0x10C");
+  const Outcome stale = run_shell(check);
+  CHECK(stale.status == 1);
+  CHECK_THAT(stale.err, Contains("rtl/csr.sv") && Contains("tlm/nic/csr.hpp") &&
+                            Contains("firmware/uenic_regs.h") && Contains("docs/registers.md"));
+
+  replace_once(work / "firmware/registers.toml", "offset = 0x10C", "offset = 0x104");
+  CHECK_THAT(run_shell(check).err, Contains("clock_offset: offsets must rise"));
+}
+
+}  // namespace uenic::test

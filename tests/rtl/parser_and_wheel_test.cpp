@@ -1,0 +1,108 @@
+// The two parts that do not take a pipeline record.
+#include <catch2/catch.hpp>
+#include <cstring>
+#include <deque>
+#include <map>
+
+#include "testbench/cosim/compare.hpp"
+#include "testbench/rtl/record_bits.hpp"
+#include "testbench/stress/random_frames.hpp"
+#include "tests/rtl/block_bench.hpp"
+#include "tlm/nic/ack_parser.hpp"
+#include "tlm/nic/wrapping_time.hpp"
+
+namespace uenic::test {
+namespace {
+
+bench::OwnedFrame random_frame(bench::Random& random) {
+  const wire::Pds pds = bench::random_pds(random);
+  bench::OwnedFrame frame = random.chance(0.2) ? bench::plain_frame(pds) : bench::dressed_frame(pds, random);
+  if (random.chance(0.0005)) frame.bytes.resize(140'000, 0x3C);  // beyond every counter's range
+  while (frame.bytes.size() > 18 && random.chance(0.5)) bench::damage(frame, random);
+  return frame;
+}
+
+}  // namespace
+
+TEST_CASE("ack_parser alone equals its model at each data width", "[block]") {
+  const auto width = GENERATE(as<std::uint8_t>(), 0, 1, 2);
+  CAPTURE(256 << width);
+  BlockBench bench(nic::kAckParser, width);
+  Vblock_bench& pins = bench.pins;
+  pins.width_i = width;
+
+  bench::FramePort port(32U << width);
+  bench::RtlInputs beat;
+  std::deque<nic::AckFields> expected;
+  std::map<nic::FrameVerdict, unsigned> verdicts;
+  for (unsigned done = 0; done < 20'000; bench.clock()) {
+    if (bench.cycle > 1'000'000) FAIL("the parser has stopped");
+    if (port.queued() == 0) port.push(random_frame(bench.random));
+    port.drive(beat, bench.allows());
+    std::memcpy(pins.tdata_i.data(), beat.rx_data.data(), beat.rx_data.size());
+    pins.valid_i = beat.rx_valid ? 1 : 0;
+    pins.tbytes_i = beat.rx_bytes;
+    pins.tlast_i = beat.rx_last ? 1 : 0;
+    pins.tuser_i = beat.rx_user ? 1 : 0;
+    pins.ready_i = bench.allows() ? 1 : 0;
+    bench.settle();
+
+    if (const auto frame = port.observe(beat, pins.ready_o != 0)) {
+      expected.push_back(nic::parse_ack(frame->view(), {}));
+    }
+    if (pins.valid_o == 0 || pins.ready_i == 0) continue;
+    if (expected.empty()) FAIL("more results came out than frames went in");
+    bench::compare(bench::unpack<nic::AckFields>(pins.fields_o.m_storage), expected.front());
+    ++verdicts[expected.front().verdict];
+    expected.pop_front();
+    ++done;
+  }
+  CHECK(verdicts.size() == 8);  // every verdict came up
+}
+
+TEST_CASE("timer_wheel hands each connection back once, and by its tick", "[block]") {
+  const auto tick_ns = GENERATE(8U, 100U, 128U, 1000U);
+  CAPTURE(tick_ns);
+  BlockBench bench(nic::kEventArbiter, tick_ns);
+  Vblock_bench& pins = bench.pins;
+  pins.tick_period_ns_i = tick_ns;
+
+  // An entry comes out a cycle after the one before it, and the cursor has lists to step over.
+  constexpr std::uint64_t kSlackNs = 48;
+  std::map<std::uint16_t, std::uint64_t> due_ns;
+  std::uint64_t skipped_ns = 0;
+  unsigned returned = 0;
+  unsigned off_grid = 0;
+  unsigned late = 0;
+  for (; bench.cycle < 200'000 || !due_ns.empty(); bench.clock()) {
+    if (bench.cycle > 400'000) FAIL("an entry never came back");
+    // Time leaps, as under a stopped clock, until it is just short of its wrap.
+    if (bench.cycle < 1000 && bench.cycle % 100 == 99 && skipped_ns < 0xFF000000) skipped_ns += 0x1FFFE000;
+    const std::uint64_t now_ns = bench.cycle + skipped_ns;
+    const auto slot = static_cast<std::uint16_t>(bench.random.below(1024));
+    const bool arms = bench.cycle > 1000 && bench.cycle < 200'000 && !due_ns.contains(slot) &&
+                      bench.random.chance(0.01);
+    const std::uint64_t wake_ns = now_ns - 50 + bench.random.below(bench.random.one_of({100U, 5000U, 100'000U}));
+    pins.now_ns_i = static_cast<std::uint32_t>(now_ns);
+    pins.valid_i = arms ? 1 : 0;
+    pins.arm_slot_i = slot;
+    pins.arm_wake_ns_i = static_cast<std::uint32_t>(wake_ns);
+    bench.settle();
+
+    if (pins.valid_o != 0) {
+      const auto entry = due_ns.find(pins.due_slot_o);
+      if (entry == due_ns.end()) FAIL("slot " << pins.due_slot_o << " was not on the wheel");
+      if (now_ns > entry->second + kSlackNs) ++late;
+      if (nic::unwrap_ns(pins.tick_ns_o, now_ns) % tick_ns != 0) ++off_grid;
+      due_ns.erase(entry);
+      ++returned;
+    }
+    if (arms) due_ns[slot] = std::max(now_ns, nic::first_tick_from(wake_ns, tick_ns));
+  }
+  CHECK(bench.cycle + skipped_ns > 0x100000000);
+  CHECK(returned > 1000);
+  CHECK(late == 0);
+  CHECK(off_grid == 0);
+}
+
+}  // namespace uenic::test

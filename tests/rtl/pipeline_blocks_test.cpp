@@ -1,0 +1,151 @@
+// Each block behind the arbiter alone: the model's record goes in without that block's part, and
+// must come out with it.
+
+// Verilator's headers do not compile after SystemC's.
+#include "tests/rtl/block_bench.hpp"
+
+#include <catch2/catch.hpp>
+#include <deque>
+#include <vector>
+
+#include "testbench/cosim/compare.hpp"
+#include "testbench/cosim/nic_driver.hpp"
+#include "testbench/rtl/record_bits.hpp"
+#include "testbench/stress/random_traffic.hpp"
+#include "tlm/nic/model_nic.hpp"
+
+namespace uenic::test {
+namespace {
+
+using nic::Txn;
+
+constexpr std::size_t kEvents = 60'000;
+
+/// The free-running model under random traffic.
+class Recording : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Commit> {
+ public:
+  SC_HAS_PROCESS(Recording);
+  Recording(const sc_core::sc_module_name& name, std::uint64_t seed)
+      : sc_module(name), traffic_({}, 1000, seed) {
+    nic_.commits.bind(*this);
+    SC_THREAD(run);
+  }
+
+  std::vector<Txn> txns;
+
+ private:
+  void run() {
+    feed();
+    driver_.start_time();
+    while (txns.size() < kEvents) {
+      now_ns_ = std::max(now_ns_ + 1, traffic_.quiet_until_ns());
+      driver_.wait_until(now_ns_);
+      feed();
+    }
+    sc_core::sc_pause();
+  }
+
+  void feed() {
+    const bench::TrafficInputs inputs = traffic_.next(now_ns_, {});
+    for (const auto& [write, strobes] : inputs.writes) {
+      if (strobes == 0xF) driver_.access(tlm::TLM_WRITE_COMMAND, write.address, write.data);
+    }
+    for (const nic::Send& send : inputs.sends) driver_.send(send);
+    for (const bench::OwnedFrame& frame : inputs.frames) driver_.receive(frame.view());
+  }
+
+  void write(const nic::Commit& commit) override {
+    txns.push_back(commit.txn);
+    now_ns_ = std::max(now_ns_, commit.time_ns);
+    traffic_.observe(commit.txn, commit.time_ns);
+  }
+
+  nic::ModelNic nic_{"nic", {}, sc_core::sc_time(1, sc_core::SC_NS)};
+  bench::NicDriver driver_{"driver", nic_};
+  bench::RandomTraffic traffic_;
+  std::uint64_t now_ns_ = 0;
+};
+
+Txn before(nic::BlockId block, Txn txn) {
+  if (block <= nic::kConnLookup) txn.lookup = {};
+  if (block <= nic::kSackBitmap) txn.sack = {};
+  if (block <= nic::kPacketPool) txn.pool = {};
+  if (block <= nic::kCflagExtractor) txn.signal = {};
+  if (block <= nic::kRateTable) txn.rate = {};
+  txn.timer = {};
+  return txn;
+}
+
+void configure(Vblock_bench& pins, const nic::Config& config) {
+  pins.clock_offset_ns_i = config.clock_offset_ns;
+  pins.rtt_target_ns_i = config.rtt_target_ns;
+  pins.cc_enable_i = config.cc_enable ? 1 : 0;
+  pins.line_rate_mbps_i = config.line_rate_mbps;
+  pins.min_rate_mbps_i = config.min_rate_mbps;
+  pins.max_retries_i = config.retransmit_max_retries;
+  pins.fast_i = config.retransmit_fast ? 1 : 0;
+}
+
+bool changes_config(const Txn& txn) {
+  return txn.ev.kind == nic::EventKind::kWrite && txn.ev.address < nic::reg::kTimeout.offset;
+}
+
+void check_block(nic::BlockId block) {
+  Recording recording("recording", block);
+  sc_core::sc_start();
+  const std::vector<Txn>& txns = recording.txns;
+
+  BlockBench bench(block, 1);
+  Vblock_bench& pins = bench.pins;
+  nic::Csr csr;
+  std::deque<std::uint64_t> entered;
+  std::size_t in = 0;
+  std::size_t refused = 0;
+  std::size_t off_latency = 0;
+  std::size_t acks = 0;
+  for (std::size_t out = 0; out < txns.size() && bench.cycle < 8 * txns.size(); bench.clock()) {
+    // As the arbiter does, a change of configuration waits until the block is empty.
+    const bool offers = in < txns.size() && bench.allows() && (in == out || !changes_config(txns[in]));
+    if (offers && changes_config(txns[in])) csr.write(txns[in].ev.address, txns[in].ev.data);
+    if (offers) bench::pack(before(block, txns[in]), pins.txn_i.m_storage);
+    configure(pins, csr.config);
+    pins.valid_i = offers ? 1 : 0;
+    pins.ready_i = bench.allows() ? 1 : 0;
+    bench.settle();
+
+    if (bench.full_rate() && pins.ready_o == 0) ++refused;
+    if (offers && pins.ready_o != 0) {
+      entered.push_back(bench.cycle);
+      ++in;
+    }
+    if (pins.valid_o == 0 || pins.ready_i == 0) continue;
+    if (entered.empty()) FAIL("more events came out than went in");
+    const auto rtl = bench::unpack<Txn>(pins.txn_o.m_storage);
+    for (unsigned part = nic::kEventArbiter; part <= block; ++part) {
+      bench::compare(static_cast<nic::BlockId>(part), rtl, txns[out]);
+    }
+    if (bench.unhindered() && bench.cycle - entered.front() != nic::kBlocks[block].latency_cycles) {
+      ++off_latency;
+    }
+    entered.pop_front();
+    if (txns[out++].sack.newly_acked != 0) ++acks;
+  }
+  CHECK(in == txns.size());
+  CHECK(entered.empty());
+  CHECK(refused == 0);
+  CHECK(off_latency == 0);
+  CHECK(acks > kEvents / 50);  // the traffic was alive
+}
+
+}  // namespace
+
+TEST_CASE("conn_lookup alone equals its model", "[block]") { check_block(nic::kConnLookup); }
+TEST_CASE("sack_bitmap alone equals its model", "[block]") { check_block(nic::kSackBitmap); }
+TEST_CASE("packet_pool alone equals its model", "[block]") { check_block(nic::kPacketPool); }
+TEST_CASE("cflag_extractor alone equals its model", "[block]") { check_block(nic::kCflagExtractor); }
+TEST_CASE("rate_table alone equals its model", "[block]") { check_block(nic::kRateTable); }
+TEST_CASE("retransmit_timers' decisions alone equal its model's", "[block]") {
+  check_block(nic::kRetransmitTimers);
+}
+
+}  // namespace uenic::test

@@ -1,0 +1,198 @@
+#!/usr/bin/env python3
+"""Synthesizes the RTL with Yosys.
+
+check    fails on a latch, on connection state outside RAM, or on RAM other than the design implies
+report   prints size and depth, for 1,024 connections and a window of 128
+netlist  writes Yosys's reading of the RTL to FOLDER, for `uenic stress --rtl FOLDER`
+"""
+
+import argparse
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+# What is not per-connection transport logic: the frame parser, the look-up and the register bus.
+PERIPHERY = ("ack_parser", "conn_lookup", "event_arbiter", "axi_lite_port", "csr")
+
+Cell = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Design:
+    rtl: Path
+    connections: int = 1024
+    window: int = 256
+    pool: int = 8192
+    rate_stages: int = 1
+
+    def parameters(self) -> dict[str, int]:
+        return {"NumConnections": self.connections, "Window": self.window, "DataWidth": 512,
+                "PoolPackets": self.pool, "RateStages": self.rate_stages}
+
+    def implied_rams(self) -> dict[str, tuple[int, int]]:
+        """Words and width of each RAM, added up from the fields that docs/architecture.md lists."""
+        slot, page = self.connections.bit_length() - 1, (self.pool // 8).bit_length() - 1
+        count = self.window.bit_length()
+        each_connection = {
+            "sack_bitmap.window.state": 1 + 32 + 2 * count + 16 + 16,
+            "sack_bitmap.bitmaps": 2 * self.window,
+            "packet_pool.page_table": (self.window // 8 + 1) * page,
+            "cflag_extractor.state": 1 + 31 + 31,
+            "rate_table.history": 2 * (1 + 32),
+            "rate_table.rates": 21,
+            "retransmit_timers.detector.connections": 3 + 3 * 32,
+            "retransmit_timers.wheel.links": 1 + slot,
+            "retransmit_timers.holes.words": slot,
+        }
+        lookup = (max(self.connections // 2, 64), 1 + slot + 16)
+        return {
+            **{name: (self.connections, width) for name, width in each_connection.items()},
+            **{f"conn_lookup.gen_way[{way}].entries": lookup for way in range(4)},
+            "packet_pool.links": (self.pool // 8, page),
+            "packet_pool.entries": (self.pool, 32 + 2 + 1),
+            "retransmit_timers.detector.timers": (self.pool, 1 + 32 + 8),
+            "rate_table.cells": (2 * 512, 32),
+            "retransmit_timers.detector.timeouts": (16, 30),
+            "retransmit_timers.wheel.heads": (64, slot),
+            "retransmit_timers.proposals.words": (32, 2 + slot + 32 + 32),
+        }
+
+
+def yosys(design: Design, script: str) -> tuple[list[Cell], str]:
+    """Runs `script` on the elaborated design; returns the top's cells afterwards, and the log."""
+    names = [Path(name).name for name in (design.rtl / "uenic.f").read_text().split()]
+    parameters = " ".join(f"-chparam {key} {value}" for key, value in design.parameters().items())
+    with tempfile.TemporaryDirectory() as folder:
+        for name in names:
+            Path(folder, name).symlink_to(design.rtl / name)
+        done = subprocess.run(
+            ["yosys", "-p", f"read_verilog -sv -defer {' '.join(names)}; "
+             f"hierarchy -check -top uenic_top {parameters}; {script}; write_json cells.json"],
+            cwd=folder, capture_output=True, text=True, check=False)
+        if done.returncode:
+            raise SystemExit(f"Yosys failed:\n{done.stdout[-2000:]}{done.stderr}")
+        top = json.loads(Path(folder, "cells.json").read_text())["modules"]["uenic_top"]
+    return list(top["cells"].values()), done.stdout
+
+
+def number(cell: Cell, parameter: str) -> int:
+    return int(cell["parameters"][parameter], 2)
+
+
+def rams_of(cells: list[Cell]) -> dict[str, tuple[int, int]]:
+    """Tables of constants have no write port, and are logic."""
+    return {
+        re.sub(r"\\|\bu_|\.mem$", "", cell["parameters"]["MEMID"]):
+        (number(cell, "SIZE"), number(cell, "WIDTH"))
+        for cell in cells if cell["type"] == "$mem_v2" and number(cell, "WR_PORTS")
+    }
+
+
+def check_storage(design: Design) -> tuple[list[str], int]:
+    """The faults, and the number of flip-flops."""
+    cells, _ = yosys(design, "proc; flatten; opt -fast; check -assert; memory -nomap -nordff")
+    faults = [f"latch at {cell['attributes'].get('src')}"
+              for cell in cells if "latch" in cell["type"]]
+    rams, implied = rams_of(cells), design.implied_rams()
+    faults += [f"{name}: RAM is {rams.get(name)}, the design implies {implied.get(name)}"
+               for name in sorted({*rams, *implied}) if rams.get(name) != implied.get(name)]
+    flip_flops = sum(number(cell, "WIDTH") for cell in cells if "dff" in cell["type"])
+    print(f"{design.connections} connections, window {design.window}, pool {design.pool}: "
+          f"{sum(words * width for words, width in rams.values())} RAM bits in {len(rams)} RAMs, "
+          f"{flip_flops} flip-flops with the commit port")
+    return faults, flip_flops
+
+
+def check(design: Design) -> int:
+    faults, flip_flops = check_storage(design)
+    if not faults:
+        faults, more = check_storage(replace(design, connections=16384, rate_stages=2))
+        if more - flip_flops >= 1024:
+            faults.append(f"16 times the connections add {more - flip_flops} flip-flops")
+    for fault in faults:
+        print(fault, file=sys.stderr)
+    return 1 if faults else 0
+
+
+def fpga_size(design: Design, leave_out: tuple[str, ...]) -> str:
+    boxes = "".join(f"blackbox {name} *\\{name} *\\{name}\\*; " for name in leave_out)
+    cells, _ = yosys(design, f"{boxes}delete -port uenic_top/commit_*; "
+                     "synth_xilinx -top uenic_top -family xcup -flatten -noiopad")
+    kinds = Counter(cell["type"] for cell in cells)
+
+    def total(pattern: str) -> int:
+        return sum(count for kind, count in kinds.items() if re.fullmatch(pattern, kind))
+
+    return (f"{total('LUT[1-6]')} LUTs, {total('FD.E')} flip-flops, "
+            f"{total('RAMB36.*') + total('RAMB18.*') / 2} block RAMs, {total('DSP.*')} DSPs, "
+            f"{total('RAM[0-9].*')} LUT RAMs")
+
+
+def depth(design: Design) -> str:
+    _, log = yosys(design, "delete -port uenic_top/commit_*; "
+                   "synth -top uenic_top -flatten -run :fine; opt -fast -full; techmap; "
+                   "opt -fast; abc -lut 6; delete t:$mem_v2; ltp -noff")
+    path = log[log.rindex("Longest topological path"):]
+    levels = re.findall(r"length=(\d+)", path)[0]
+    ends = re.findall(r"^ +(?:0|ff): \\?(\S+)", path, re.MULTILINE)
+    return f"{levels} LUT levels, from {' to '.join(ends)}"
+
+
+def report(design: Design) -> int:
+    design = replace(design, window=128)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        jobs = {
+            "uenic_top": pool.submit(fpga_size, design, ()),
+            f"without {', '.join(PERIPHERY)}": pool.submit(fpga_size, design, PERIPHERY),
+            "RateStages = 1": pool.submit(depth, design),
+            "RateStages = 2": pool.submit(depth, replace(design, rate_stages=2)),
+        }
+        for name, job in jobs.items():
+            print(f"{name}: {job.result()}", flush=True)
+    return 0
+
+
+def netlist(design: Design, folder: Path) -> int:
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        written = Path(scratch, "netlist.v")
+        # Verilator 5.006 can get a netlist wrong unless its buses are split.
+        yosys(design, "synth -top uenic_top -flatten -run :fine; opt_clean -purge; splitnets; "
+              f"opt_clean -purge; write_verilog -noattr {written}")
+        text = written.read_text()
+    declared = "".join(f"  parameter {k} = {v};\n" for k, v in design.parameters().items())
+    (folder / "netlist.v").write_text(text.replace(");\n", ");\n" + declared, 1))
+    (folder / "uenic.f").write_text("netlist.v\n")
+    return 0
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("job", choices=("check", "report", "netlist"))
+    parser.add_argument("folder", nargs="?", type=Path, metavar="FOLDER")
+    parser.add_argument("--rtl", type=Path, default=ROOT / "rtl", help="a changed copy of rtl/")
+    args = parser.parse_args()
+    if (args.job == "netlist") != (args.folder is not None):
+        parser.error("netlist takes a FOLDER, and the other jobs take none")
+    design = Design(args.rtl.resolve())
+    try:
+        if args.job == "netlist":
+            return netlist(design, args.folder)
+        return check(design) if args.job == "check" else report(design)
+    except OSError as error:
+        print(f"synth.py: {error}. It needs Yosys, and a folder like rtl/.", file=sys.stderr)
+        return 2
+
+
+if __name__ == "__main__":
+    sys.exit(main())
