@@ -73,12 +73,11 @@ module cflag_extractor #(
   end
 
   logic        sampled, sampled_d, is_open, unused_ready;
-  logic [30:0] min_ns, min_ns_d, smooth_ns, smooth_ns_d, sample_ns;
-  logic [31:0] error_ns;
+  logic [30:0] min_ns, min_ns_d, smooth_ns, smooth_ns_d, sample_ns, blend_ns;
 
   assign is_open   = filter_q.ev.kind == record_pkg::EventOpen;
   assign sample_ns = 31'(filter_q.signal.rtt_ns);
-  assign error_ns  = wrap_pkg::minus({1'b0, sample_ns}, {1'b0, smooth_ns});
+  assign blend_ns  = 31'(({smooth_ns, 3'd0} - 34'(smooth_ns) + 34'(sample_ns)) >> 3);
 
   always_comb begin
     sampled_d   = sampled;
@@ -91,8 +90,7 @@ module cflag_extractor #(
     end else if (filter_q.signal.has_rtt) begin
       sampled_d   = 1'b1;
       min_ns_d    = sampled && min_ns < sample_ns ? min_ns : sample_ns;
-      smooth_ns_d = sampled ? 31'(wrap_pkg::plus({1'b0, smooth_ns}, $signed(error_ns) >>> 3))
-                            : sample_ns;
+      smooth_ns_d = sampled ? blend_ns : sample_ns;
     end
   end
 

@@ -45,7 +45,7 @@ module conn_lookup #(
     logic [SlotWidth-1:0] entry_slot;
     logic [15:0]          entry_pdcid;
 
-    state_ram #(.Depth(NumRows), .Width(SlotWidth + 17), .Clear(1'b1)) u_entries (
+    state_ram #(.Depth(NumRows), .Width(SlotWidth + 17), .ClearBits(1)) u_entries (
       .clk_i, .rst_ni, .ready_o(cleared[way]),
       .read_i(valid_i && ready_o), .read_addr_i(hash[16*(way/2)+:RowWidth]),
       .read_data_o({entry_valid, entry_slot, entry_pdcid}),

@@ -87,7 +87,7 @@ module loss_detector #(
                     (is_step && update_q.sack.pending && update_q.sack.oldest_is_target);
   assign expires  = update_q.pool.resend && update_q.ev.expiry && !connection.failed;
 
-  state_ram #(.Depth(NumConnections), .Width(99), .Clear(1'b1)) u_connections (
+  state_ram #(.Depth(NumConnections), .Width(99), .ClearBits(3)) u_connections (
     .clk_i, .rst_ni, .ready_o(cleared),
     .read_i(accept), .read_addr_i(SlotWidth'(txn_i.lookup.slot)), .read_data_o(connection),
     .write_i(updating && accepted), .write_addr_i(SlotWidth'(update_q.lookup.slot)),
@@ -152,7 +152,12 @@ module loss_detector #(
       result.resend = update_q.ev.kind == record_pkg::EventNack ? record_pkg::CauseNack
                                                                 : update_q.ev.cause;
     end
-    if (update_q.ev.kind == record_pkg::EventOpen) connection_d.failed = 1'b0;
+    if (update_q.ev.kind == record_pkg::EventOpen) begin
+      connection_d.failed         = 1'b0;
+      connection_d.newest_sent_ns = now_ns;
+      connection_d.progress_ns    = now_ns;
+      connection_d.base_moved_ns  = now_ns;
+    end
 
     result.has_timer      = touches || expires || update_q.sack.fresh;
     result.running        = timer_d.running;

@@ -31,9 +31,9 @@ module psn_window #(
 
   typedef struct packed {
     logic                  is_open;
-    logic [31:0]           base_psn;
     logic [CountWidth-1:0] used;
     logic [CountWidth-1:0] head_pos;  // 0 while the window is empty
+    logic [31:0]           base_psn;  // from here on, set by the open
     logic [15:0]           history;   // packets sent before the base; saturates
     logic [15:0]           cack_lag;  // not 0 only while a mid-stream open awaits older ACKs
   } state_t;
@@ -63,7 +63,8 @@ module psn_window #(
   state_t state, state_d;
   record_pkg::sack_result_t result;
 
-  state_ram #(.Depth(NumConnections), .Width(65 + 2 * CountWidth), .Clear(1'b1)) u_state (
+  state_ram #(.Depth(NumConnections), .Width(65 + 2 * CountWidth), .ClearBits(1 + 2 * CountWidth))
+  u_state (
     .clk_i, .rst_ni, .ready_o(cleared_o),
     .read_i(advance_i && valid_i), .read_addr_i(SlotWidth'(txn_i.lookup.slot)), .read_data_o(state),
     .write_i(advance_i && valid_o && result.verdict == record_pkg::VerdictAccepted),

@@ -1,10 +1,10 @@
 // A RAM for read-modify-write at one access a cycle: a read sees a write of the same cycle.
-// read_data_o follows a read by one cycle and holds until the next. With Clear, the RAM zeroes
-// itself after reset, and takes no access until ready_o.
+// read_data_o follows a read by one cycle and holds until the next. With ClearBits, the RAM zeroes
+// that many top bits of each word after reset, and takes no access until ready_o.
 module state_ram #(
-  parameter int Depth = 1024,
-  parameter int Width = 32,
-  parameter bit Clear = 1'b0
+  parameter int Depth     = 1024,
+  parameter int Width     = 32,
+  parameter int ClearBits = 0
 ) (
   input  logic                     clk_i,
   input  logic                     rst_ni,
@@ -26,7 +26,7 @@ module state_ram #(
   logic             forward_q;
   logic [AddrWidth:0] cleared_q;
 
-  assign ready_o = !Clear || cleared_q[AddrWidth];
+  assign ready_o = ClearBits == 0 || cleared_q[AddrWidth];
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni)       cleared_q <= '0;
@@ -35,7 +35,8 @@ module state_ram #(
 
   always_ff @(posedge clk_i) begin
     if (write_i || !ready_o) begin
-      mem[ready_o ? write_addr_i : cleared_q[AddrWidth-1:0]] <= ready_o ? write_data_i : '0;
+      mem[ready_o ? write_addr_i : cleared_q[AddrWidth-1:0]] <=
+          ready_o ? write_data_i : write_data_i & {Width{1'b1}} >> ClearBits;
     end
     if (read_i) begin
       stored_q    <= mem[read_addr_i];

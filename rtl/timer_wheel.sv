@@ -55,15 +55,46 @@ module timer_wheel #(
                 : wrap_pkg::is_before(arm_wake_ns_q, horizon_ns_q) ? 6'(arm_wake_ns_q >> shift_q)
                                                                    : cursor - 1'b1;
 
+  // Resting. While every entry is more than two turns from its time, the wheel need not turn: the
+  // cursor just follows the clock, and the turn that follows the rest sorts the entries again.
+  // A turn puts every entry in once, so the earliest of a turn is the earliest of all.
+  logic [31:0] arm_rest_ns_q, rest_until_ns_q, alarm_ns;
+  logic [5:0]  steps_q;
+  logic        may_rest_q, has_limit_q, is_empty, rested, rests, steps;
+
+  assign is_empty = occupied_q == '0 && !arm_q;
+  assign rested   = may_rest_q && has_limit_q && !wrap_pkg::is_before(now_ns_i, rest_until_ns_q);
+  assign rests    = may_rest_q && !rested && !arm_q;
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) begin
+      may_rest_q  <= 1'b1;
+      has_limit_q <= 1'b0;
+      steps_q     <= '0;
+    end else begin
+      may_rest_q  <= is_empty || (may_rest_q ? !rested : steps && steps_q == '1);
+      has_limit_q <= arm_q || (has_limit_q && !rested && !is_empty);
+      steps_q     <= may_rest_q ? '0 : steps_q + 6'(steps);
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    arm_rest_ns_q <= wrap_pkg::minus(arm_wake_ns_i, span_ns << 7);
+    if (arm_q && (!has_limit_q || rested ||
+                  wrap_pkg::is_before(arm_rest_ns_q, rest_until_ns_q))) begin
+      rest_until_ns_q <= arm_rest_ns_q;
+    end
+  end
+
   // Taking out. The list that the tick falls in stays under the cursor, and is taken again when
   // the tick moves on or gains an entry that is already due.
-  logic                 is_empty, behind, revisit_q, take, pop, has_link, unused_ready;
+  logic                 behind, revisit_q, take, pop, has_link, unused_ready;
   logic [SlotWidth-1:0] link, due_slot_d;
 
-  assign is_empty   = occupied_q == '0 && !arm_q;
   assign behind     = wrap_pkg::is_before(cursor_ns_q, tick_ns_o & aligned);
-  assign take       = settled && !due_valid_o && (behind || revisit_q) &&
+  assign take       = settled && !may_rest_q && !due_valid_o && (behind || revisit_q) &&
                       !(arm_q && list == cursor);
+  assign steps      = take && behind;
   assign pop        = due_valid_o && due_ready_i;
   assign due_slot_d = due_valid_o ? link : heads[cursor];
 
@@ -82,7 +113,7 @@ module timer_wheel #(
     end else begin
       arm_q      <= arm_i;
       occupied_q <= (occupied_q & ~(64'(take) << cursor)) | 64'(arm_q) << list;
-      if (is_empty) revisit_q <= 1'b0;
+      if (rests) revisit_q <= 1'b0;
       else if (ticks || (arm_q && !wrap_pkg::is_before(tick_ns_o, arm_wake_ns_q))) revisit_q <= 1'b1;
       else if (take) revisit_q <= behind;
       if (take)     due_valid_o <= occupied_q[cursor];
@@ -90,23 +121,27 @@ module timer_wheel #(
     end
   end
 
-  logic [31:0] cursor_ns_d;
-
-  assign cursor_ns_d = is_empty ? now_ns_i & aligned : wrap_pkg::plus(cursor_ns_q, span_ns);
+  // After a stopped clock the cursor must reach the present even though the rest is over.
+  logic was_resting_q;
 
   always_ff @(posedge clk_i) begin
     shift_q       <= shift;
     arm_slot_q    <= arm_slot_i;
     arm_wake_ns_q <= arm_wake_ns_i;
+    was_resting_q <= rests;
     if (arm_q) heads[list] <= arm_slot_q;
     if (take || pop) due_slot_o <= due_slot_d;
-    if (is_empty || (take && behind)) begin
-      cursor_ns_q  <= cursor_ns_d;
-      horizon_ns_q <= wrap_pkg::plus(is_empty ? now_ns_i & aligned : horizon_ns_q,
-                                     is_empty ? span_ns << 6 : span_ns);
+    if (steps || rests || (was_resting_q && !arm_q)) begin
+      cursor_ns_q  <= may_rest_q ? now_ns_i & aligned : wrap_pkg::plus(cursor_ns_q, span_ns);
+      horizon_ns_q <= wrap_pkg::plus(may_rest_q ? now_ns_i & aligned : horizon_ns_q,
+                                     may_rest_q ? span_ns << 6 : span_ns);
     end
   end
 
-  assign idle_o    = settled && !arm_q && !due_valid_o && (is_empty || !(behind || revisit_q));
-  assign wake_ns_o = is_empty ? {tick_ns_o[31:29] + 3'd1, tick_ns_o[28:0]} : next_tick_ns;
+  assign alarm_ns  = {tick_ns_o[31:29] + 3'd1, tick_ns_o[28:0]};  // as far as tick_clock can leap
+  assign idle_o    = settled && !arm_q && !due_valid_o &&
+                     (rests || !(may_rest_q || is_empty || behind || revisit_q));
+  assign wake_ns_o = !may_rest_q ? next_tick_ns
+                   : has_limit_q && wrap_pkg::is_before(rest_until_ns_q, alarm_ns) ? rest_until_ns_q
+                                                                                   : alarm_ns;
 endmodule

@@ -29,14 +29,14 @@ module window_walker (
   typedef enum logic [1:0] {Idle, Start, Await, Stream} state_e;
 
   state_e      state_q;
-  logic        timed_q, hinted, pointless, at_end, issued, load, unused_hint;
+  logic        timed_q, hinted_q, pointless, at_end, issued, load, unused_hint;
   logic [13:0] slot_q;
   logic [31:0] tick_ns_q, base_psn_q;
   logic [11:0] cursor_q, limit_q, stepped;  // from base_psn_q
   logic [15:0] hint_ahead;
+  record_pkg::txn_t hint_q;  // a cycle late, to keep sack_bitmap's search out of the cursor's loop
 
-  assign hinted        = hint_valid_i && hint_i.ev.kind == record_pkg::EventStep;
-  assign hint_ahead    = 16'(hint_i.sack.base_psn) - base_psn_q[15:0] + 16'(hint_i.sack.next_ahead);
+  assign hint_ahead    = 16'(hint_q.sack.base_psn) - base_psn_q[15:0] + 16'(hint_q.sack.next_ahead);
   assign pointless     = young_valid_i && timed_q && young_slot_i == slot_q;
   assign at_end        = state_q == Stream && cursor_q >= limit_q;
   assign valid_o       = at_end || (may_step_i && (state_q == Start || state_q == Stream));
@@ -47,29 +47,35 @@ module window_walker (
   assign holes_ready_o = load && !due_valid_i;
   assign urgent_o      = timed_q || due_valid_i;
   assign idle_o        = state_q == Idle;
-  assign unused_hint   = ^hint_i;
+  assign unused_hint   = ^hint_q;
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni)                         state_q <= Idle;
     else if (load)                       state_q <= due_valid_i || holes_valid_i ? Start : Idle;
     else if (state_q == Start && issued) state_q <= Await;
-    else if (state_q == Await && hinted && hint_i.ev.first) state_q <= Stream;
+    else if (state_q == Await && hinted_q && hint_q.ev.first) state_q <= Stream;
+  end
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) hinted_q <= 1'b0;
+    else         hinted_q <= hint_valid_i && hint_i.ev.kind == record_pkg::EventStep;
   end
 
   always_ff @(posedge clk_i) begin
+    if (hint_valid_i) hint_q <= hint_i;
     if (load) begin
       timed_q   <= due_valid_i;
       slot_q    <= due_valid_i ? due_slot_i : holes_slot_i;
       tick_ns_q <= tick_ns_i;
     end
     if (state_q == Await) begin
-      base_psn_q <= hint_i.sack.base_psn;
-      cursor_q   <= hint_i.sack.next_ahead;
-      limit_q    <= !hint_i.sack.has_next ? '0 : timed_q ? hint_i.sack.used : hint_i.sack.acked_span;
-    end else if (pointless || (hinted && (!hint_i.sack.has_next || hint_ahead[15:12] != '0))) begin
+      base_psn_q <= hint_q.sack.base_psn;
+      cursor_q   <= hint_q.sack.next_ahead;
+      limit_q    <= !hint_q.sack.has_next ? '0 : timed_q ? hint_q.sack.used : hint_q.sack.acked_span;
+    end else if (pointless || (hinted_q && (!hint_q.sack.has_next || hint_ahead[15:12] != '0))) begin
       limit_q <= '0;
     end else begin
-      cursor_q <= hinted && hint_ahead[11:0] > stepped ? hint_ahead[11:0] : stepped;
+      cursor_q <= hinted_q && hint_ahead[11:0] > stepped ? hint_ahead[11:0] : stepped;
     end
   end
 

@@ -166,7 +166,8 @@ def netlist(design: Design, folder: Path) -> int:
     with tempfile.TemporaryDirectory() as scratch:
         written = Path(scratch, "netlist.v")
         # Verilator 5.006 can get a netlist wrong unless its buses are split.
-        yosys(design, "synth -top uenic_top -flatten -run :fine; opt_clean -purge; splitnets; "
+        yosys(design, "synth -top uenic_top -flatten -noalumacc -run :fine; "
+              "simplemap t:$mux; opt_expr; opt_clean -purge; splitnets; "
               f"opt_clean -purge; write_verilog -noattr {written}")
         text = written.read_text()
     declared = "".join(f"  parameter {k} = {v};\n" for k, v in design.parameters().items())

@@ -51,6 +51,10 @@ Scoreboard::Scoreboard(const sc_core::sc_module_name& name, const RtlSetup& setu
 
 void Scoreboard::on_commit(const RtlCommit& commit) {
   ++compared_;
+  // First, because a block that loses an event shows as a slow one, with the next event's record.
+  for (unsigned id = nic::kConnLookup; id < nic::kNumBlocks; ++id) {
+    compare_latency(commit, static_cast<nic::BlockId>(id), hardware_);
+  }
   sc_core::sc_time latency;
   const nic::Txn model = model_.run(model_event(commit), latency);
   for (unsigned id = nic::kConnLookup; id < nic::kNumBlocks; ++id) {
@@ -60,7 +64,6 @@ void Scoreboard::on_commit(const RtlCommit& commit) {
       compare_bitmap(commit, model.lookup.slot);
     }
     if (block == nic::kRateTable) compare_rate_port(commit, model);
-    compare_latency(commit, block, hardware_);
   }
   walks_.observe(model);
   deadlines_.observe(model, commit.time_ns, model_.csr().config.tick_ns);

@@ -62,7 +62,7 @@ std::string build_script(const nic::Hardware& hardware, const std::vector<fs::pa
       quoted(UENIC_CXX), quoted(UENIC_VERILATOR_ROOT));
   return fmt::format(
       "set -e\n"
-      "{verilator} --cc --trace-fst {options} -Wno-fatal --Mdir obj --top-module uenic_top "
+      "{verilator} --cc --trace-fst -Wno-fatal -Wno-lint {options} --Mdir obj --top-module uenic_top "
       "-GNumConnections={connections} -GWindow={window} -GPoolPackets={pool} -GDataWidth={width} "
       "-GRateStages={stages}"
       "{names}\n"

@@ -57,8 +57,8 @@ const std::vector<Fault> kFaults = {
     // These change when things happen, which commit order alone would let through.
     {"timer_wheel.sv", "arm_wake_ns_i", "arm_wake_ns_i + 32'd2000", "retransmit_timers", "timers of slot", "<= "},
     {"retransmit_timers.sv", "commits && txn_o.timer.queue_walk", "1'b0", "retransmit_timers", "walk or resend"},
-    {"window_walker.sv", "hint_i.sack.next_ahead", "hint_i.sack.next_ahead + 12'd1", "retransmit_timers", "psn", "<= "},
-    {"packet_pool.sv", "map_valid_q", "map_valid_q && !map_q.ev.c_flag", "packet_pool", "", "valid_o     <= "},
+    {"window_walker.sv", "hint_q.sack.next_ahead", "hint_q.sack.next_ahead + 12'd1", "retransmit_timers", "psn", "<= "},
+    {"packet_pool.sv", "map_valid_q", "map_valid_q && !map_q.ev.c_flag", "packet_pool", "latency", "valid_o     <= "},
     {"csr.sv", "count_i.rx_acks", "count_i.rx_nacks", "csr", "rx_acks"},
 };
 
@@ -100,6 +100,22 @@ TEST_CASE("The smallest and a large variant are built on demand and agree with t
   const Outcome again = run_shell(command);
   CHECK(again.err.empty());  // from the cache
   CHECK(again.out == first.out);
+}
+
+TEST_CASE("Seconds with a timer running cost few cycles", "[lockstep]") {
+  const TempDir work;
+  write_file(work / "lost.trace", "uenic-trace 1\nconnection a\n0 send a 1\n");
+  const Outcome run = run_shell(
+      fmt::format("cd {} && uenic compile lost.trace --out lost.pcap && uenic replay lost.pcap --out . "
+                  "--until 60s --set retransmit.timeout=1s --set retransmit.backoff=1",
+                  quoted(work.path())));
+  REQUIRE(run.status == 0);
+  // Each of the eight expiries is one tick after a whole second from the one before.
+  CHECK_THAT(read_file(work / "events.jsonl"), Contains(R"("event":"error","time_ns":80000080)"));
+  std::smatch cycles;
+  const std::string summary = read_file(work / "summary.json");
+  REQUIRE(std::regex_search(summary, cycles, std::regex(R"("clocked_cycles": (\d+))")));
+  CHECK(std::stoul(cycles[1]) < 30'000);
 }
 
 TEST_CASE("A fault planted in each block is caught and attributed to it", "[lockstep]") {

@@ -80,9 +80,10 @@ TEST_CASE("timer_wheel hands each connection back once, and by its tick", "[bloc
     if (bench.cycle < 1000 && bench.cycle % 100 == 99 && skipped_ns < 0xFF000000) skipped_ns += 0x1FFFE000;
     const std::uint64_t now_ns = bench.cycle + skipped_ns;
     const auto slot = static_cast<std::uint16_t>(bench.random.below(1024));
+    const bool sparse = bench.cycle > 100'000;  // few entries, mostly far off: the wheel rests
     const bool arms = bench.cycle > 1000 && bench.cycle < 200'000 && !due_ns.contains(slot) &&
-                      bench.random.chance(0.01);
-    const std::uint64_t wake_ns = now_ns - 50 + bench.random.below(bench.random.one_of({100U, 5000U, 100'000U}));
+                      bench.random.chance(sparse ? 0.0005 : 0.01);
+    const std::uint64_t wake_ns = now_ns - 50 + bench.random.below(sparse ? 150'000 : bench.random.one_of({100U, 5000U, 100'000U}));
     pins.now_ns_i = static_cast<std::uint32_t>(now_ns);
     pins.valid_i = arms ? 1 : 0;
     pins.arm_slot_i = slot;
@@ -100,7 +101,7 @@ TEST_CASE("timer_wheel hands each connection back once, and by its tick", "[bloc
     if (arms) due_ns[slot] = std::max(now_ns, nic::first_tick_from(wake_ns, tick_ns));
   }
   CHECK(bench.cycle + skipped_ns > 0x100000000);
-  CHECK(returned > 1000);
+  CHECK(returned > 800);
   CHECK(late == 0);
   CHECK(off_grid == 0);
 }

@@ -19,7 +19,8 @@ namespace {
 
 using nic::Txn;
 
-constexpr std::size_t kEvents = 60'000;
+constexpr std::size_t kUsefulAcks = 8000;
+constexpr std::size_t kMaxEvents = 400'000;
 
 /// The free-running model under random traffic.
 class Recording : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Commit> {
@@ -32,12 +33,13 @@ class Recording : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::C
   }
 
   std::vector<Txn> txns;
+  std::size_t useful_acks = 0;
 
  private:
   void run() {
     feed();
     driver_.start_time();
-    while (txns.size() < kEvents) {
+    while (useful_acks < kUsefulAcks && txns.size() < kMaxEvents) {
       now_ns_ = std::max(now_ns_ + 1, traffic_.quiet_until_ns());
       driver_.wait_until(now_ns_);
       feed();
@@ -56,6 +58,7 @@ class Recording : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::C
 
   void write(const nic::Commit& commit) override {
     txns.push_back(commit.txn);
+    if (commit.txn.sack.newly_acked != 0) ++useful_acks;
     now_ns_ = std::max(now_ns_, commit.time_ns);
     traffic_.observe(commit.txn, commit.time_ns);
   }
@@ -93,6 +96,7 @@ bool changes_config(const Txn& txn) {
 void check_block(nic::BlockId block) {
   Recording recording("recording", block);
   sc_core::sc_start();
+  REQUIRE(recording.useful_acks >= kUsefulAcks);
   const std::vector<Txn>& txns = recording.txns;
 
   BlockBench bench(block, 1);
@@ -102,7 +106,6 @@ void check_block(nic::BlockId block) {
   std::size_t in = 0;
   std::size_t refused = 0;
   std::size_t off_latency = 0;
-  std::size_t acks = 0;
   for (std::size_t out = 0; out < txns.size() && bench.cycle < 8 * txns.size(); bench.clock()) {
     // As the arbiter does, a change of configuration waits until the block is empty.
     const bool offers = in < txns.size() && bench.allows() && (in == out || !changes_config(txns[in]));
@@ -128,13 +131,12 @@ void check_block(nic::BlockId block) {
       ++off_latency;
     }
     entered.pop_front();
-    if (txns[out++].sack.newly_acked != 0) ++acks;
+    ++out;
   }
   CHECK(in == txns.size());
   CHECK(entered.empty());
   CHECK(refused == 0);
   CHECK(off_latency == 0);
-  CHECK(acks > kEvents / 50);  // the traffic was alive
 }
 
 }  // namespace

@@ -17,6 +17,7 @@ void RetransmitTimers::process(Txn& txn) {
   switch (event.kind) {
     case EventKind::kOpen:
       connection.failed = false;
+      connection.newest_sent_ns = connection.progress_ns = connection.base_moved_ns = event.now_ns;
       if (walk_.slot == txn.lookup.slot) walk_.expired = false;
       break;
     case EventKind::kSend:
