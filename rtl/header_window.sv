@@ -1,6 +1,6 @@
 // Follows Ethernet, VLAN and IP headers through a frame's beats, and keeps the 40 bytes where a PDS
-// header would be. The result comes two cycles after the last beat. It takes a beat a cycle, but
-// for one extra cycle for each IPv6 extension header that starts in the same beat as the one before.
+// header would be. The result comes two cycles after the last beat. It takes a beat a cycle, and
+// a cycle more for each IPv6 extension header that starts in the same beat as the one before it.
 module header_window #(
   parameter int DataWidth = 512
 ) (
@@ -21,7 +21,7 @@ module header_window #(
   output logic                   bad_fcs_o,
   output logic                   is_uet_o,     // the other outputs mean nothing without it
   output logic                   cut_o,        // the frame ended before its IP packet
-  output logic [5:0]             pds_bytes_o,  // from the PDS header to the packet's end; exact to 55
+  output logic [5:0]             pds_bytes_o,  // from PDS to the packet's end; exact to 55
   output logic [319:0]           pds_o,        // byte 0 on top
   output logic                   idle_o
 );

@@ -144,8 +144,11 @@ module loss_detector #(
       else timer_d.retries = timer.retries + 1'b1;
     end
     if (accepted && update_q.ev.kind == record_pkg::EventNack && !connection.failed) begin
-      if (update_q.ev.action == record_pkg::NackRestart) result.error = record_pkg::ErrorNackRestart;
-      if (update_q.ev.action == record_pkg::NackFail) result.error = record_pkg::ErrorNackFatal;
+      case (update_q.ev.action)
+        record_pkg::NackRestart: result.error = record_pkg::ErrorNackRestart;
+        record_pkg::NackFail:    result.error = record_pkg::ErrorNackFatal;
+        default: ;
+      endcase
     end
     if (result.error != record_pkg::ErrorNone) connection_d.failed = 1'b1;
     if (update_q.pool.resend && !connection_d.failed) begin
@@ -197,7 +200,7 @@ module loss_detector #(
   logic [31:0] deadline_ns_q, soonest_ns_q, lead_ns_q, wake_ns_q;
   logic [13:0] walk_slot_q;
   logic        has_wake_q, expired_q, holes_only_q;
-  logic        is_live_step, is_timer, expired, all_young, earlier, lost;
+  logic        is_live_step, is_timer, expired, follows, all_young, earlier, lost;
 
   always_ff @(posedge clk_i) begin
     if (updating) begin
@@ -217,6 +220,8 @@ module loss_detector #(
                         !decide_q.timer.failed;
   assign is_timer     = is_live_step && decide_q.ev.timed && decide_q.sack.oldest_is_target;
   assign expired      = !wrap_pkg::is_before(decide_q.ev.stamp_ns, deadline_ns_q);
+  // A later packet of the expired message.
+  assign follows      = is_live_step && expired_q && (!holes_only_q || decide_q.sack.is_hole);
   // Packets leave in order, so no timer started before the base left, unless that was a resend.
   assign all_young    = is_timer && decide_q.ev.first && decide_q.pool.resends == '0 &&
                         wrap_pkg::is_before(decide_q.ev.stamp_ns, soonest_ns_q);
@@ -258,8 +263,7 @@ module loss_detector #(
         decide_q.ev.kind == record_pkg::EventWalkEnd && !earlier ? wake_ns_q : deadline_ns_q;
     if (is_live_step && !decide_q.ev.timed) begin
       if (lost) txn_o.timer.propose = record_pkg::CauseSack;
-    end else if (is_timer ? expired
-                          : is_live_step && expired_q && (!holes_only_q || decide_q.sack.is_hole)) begin
+    end else if (is_timer ? expired : follows) begin
       txn_o.timer.propose = record_pkg::CauseTimeout;
     end
   end

@@ -1,5 +1,5 @@
 // The first stage of sack_bitmap: where a connection's window lies, whether an event fits it, and
-// how many pages of the packet pool it holds. The outputs describe the event loaded one advance ago.
+// how many pages of the packet pool it holds. The outputs describe the event in the stage.
 module psn_window #(
   parameter int NumConnections = 1024,
   parameter int Window         = 256,
@@ -100,7 +100,7 @@ module psn_window #(
   assign psn_ahead    = distance[17:0];
   assign target_ahead = txn_q.ev.first ? '0 : target_psn_q[17:0] - 18'(state.base_psn);
   assign used         = 18'(state.used);
-  assign earliest     = {2'b11, ~state.history};  // what cack_psn is before the first packet arrives
+  assign earliest     = {2'b11, ~state.history};  // cack_psn before the first packet arrives
   assign psn_sent     = is_near && (psn_ahead[17] ? psn_ahead >= earliest : psn_ahead < used);
   assign target_sent  = target_ahead[17] ? target_ahead >= earliest : target_ahead < used;
   assign in_window    = (is_near || txn_q.ev.first) && target_ahead < used;
@@ -197,7 +197,8 @@ module psn_window #(
   assign old_base_o     = (CountWidth - 1)'(state.base_psn);
   assign sack_base_o    = sack_base_q[CountWidth-2:0];
   assign sack_word_o    = sack_base_q[17:6] - 12'(state.base_psn >> 6);
-  assign sack_bits_o    = 64'({txn_q.ev.sack_bitmap, txn_q.ev.sack_bitmap} << sack_base_q[5:0] >> 64);
+  assign sack_bits_o    = 64'({txn_q.ev.sack_bitmap, txn_q.ev.sack_bitmap} <<
+                              sack_base_q[5:0] >> 64);
 
   always_comb begin
     txn_o      = txn_q;

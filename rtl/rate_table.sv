@@ -40,7 +40,9 @@ module rate_table #(
   for (genvar i = 0; i < NumCeEdges; i++) begin : gen_ce_edge
     logic [3:0] shadow_q, edge_q;
     always_ff @(posedge clk_i) begin
-      if (accept && csr_pkg::is_rate_ce_edge(address) && address[3:2] == 2'(i)) shadow_q <= data[3:0];
+      if (accept && csr_pkg::is_rate_ce_edge(address) && address[3:2] == 2'(i)) begin
+        shadow_q <= data[3:0];
+      end
       if (swap) edge_q <= shadow_q;
     end
     assign above_ce[i] = {txn_i.signal.ce_count, 4'd0} > 12'(txn_i.signal.pkt_count) * 12'(edge_q);
@@ -100,7 +102,8 @@ module rate_table #(
   assign cuts    = acts && multiplier < One &&
                    !(history.has_cut && wrap_pkg::is_within(history.cut_ns, sent_ns, now_ns));
   assign raises  = acts && multiplier >= One && (multiplier != One || step_mbps != '0) &&
-                   !(history.has_changed && wrap_pkg::is_within(history.changed_ns, sent_ns, now_ns));
+                   !(history.has_changed &&
+                     wrap_pkg::is_within(history.changed_ns, sent_ns, now_ns));
 
   assign follows_change = valid_o && stores_q && result_q.lookup.slot == apply_q.lookup.slot;
   assign current_mbps   = follows_change ? new_mbps : stored_mbps;

@@ -90,7 +90,8 @@ module sack_bitmap #(
 
   ack_mask #(.Window(Window)) u_mask (
     .old_base_i(old_base_q), .new_base_i(base), .base_moved_i(update_q.sack.base_moved),
-    .sack_base_i(sack_base_q), .sack_word_i(sack_word_q), .sack_bits_i(sack_bits_q), .mask_o(covered)
+    .sack_base_i(sack_base_q), .sack_word_i(sack_word_q), .sack_bits_i(sack_bits_q),
+    .mask_o(covered)
   );
 
   always_comb begin
@@ -100,7 +101,8 @@ module sack_bitmap #(
       waiting_d = waiting | target_bit;
       starts_d  = update_q.ev.som ? starts | target_bit : starts & ~target_bit;
     end
-    if (update_q.ev.kind == record_pkg::EventOpen || update_q.ev.kind == record_pkg::EventClose) begin
+    if (update_q.ev.kind == record_pkg::EventOpen ||
+        update_q.ev.kind == record_pkg::EventClose) begin
       waiting_d = '0;
     end
   end

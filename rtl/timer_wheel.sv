@@ -88,10 +88,11 @@ module timer_wheel #(
 
   // Taking out. The list that the tick falls in stays under the cursor, and is taken again when
   // the tick moves on or gains an entry that is already due.
-  logic                 behind, revisit_q, take, pop, has_link, unused_ready;
+  logic                 behind, arms_due, revisit_q, take, pop, has_link, unused_ready;
   logic [SlotWidth-1:0] link, due_slot_d;
 
   assign behind     = wrap_pkg::is_before(cursor_ns_q, tick_ns_o & aligned);
+  assign arms_due   = arm_q && !wrap_pkg::is_before(tick_ns_o, arm_wake_ns_q);
   assign take       = settled && !may_rest_q && !due_valid_o && (behind || revisit_q) &&
                       !(arm_q && list == cursor);
   assign steps      = take && behind;
@@ -113,9 +114,9 @@ module timer_wheel #(
     end else begin
       arm_q      <= arm_i;
       occupied_q <= (occupied_q & ~(64'(take) << cursor)) | 64'(arm_q) << list;
-      if (rests) revisit_q <= 1'b0;
-      else if (ticks || (arm_q && !wrap_pkg::is_before(tick_ns_o, arm_wake_ns_q))) revisit_q <= 1'b1;
-      else if (take) revisit_q <= behind;
+      if (rests)                  revisit_q <= 1'b0;
+      else if (ticks || arms_due) revisit_q <= 1'b1;
+      else if (take)              revisit_q <= behind;
       if (take)     due_valid_o <= occupied_q[cursor];
       else if (pop) due_valid_o <= has_link;
     end

@@ -145,7 +145,8 @@ module uenic_top #(
     .write_addr_i(write_addr), .write_data_i(write_data), .start_psn_i(cfg.conn_start_psn),
     .send_valid_i, .send_ready_o, .send_slot_i, .send_psn_i, .send_som_i, .send_retx_i,
     .resend_valid_i(resend_valid), .resend_ready_o(resend_ready), .resend_i(resend),
-    .walk_valid_i(walk_valid), .walk_ready_o(walk_ready), .walk_urgent_i(walk_urgent), .walk_i(walk),
+    .walk_valid_i(walk_valid), .walk_ready_o(walk_ready), .walk_urgent_i(walk_urgent),
+    .walk_i(walk),
     .valid_o(arbiter_valid), .ready_i(arbiter_ready), .event_o(issued),
     .retire_i(commits), .empty_o(pipeline_empty)
   );
@@ -196,7 +197,8 @@ module uenic_top #(
     .valid_i(rate_valid), .ready_o(rate_ready), .txn_i(rate),
     .valid_o(result_valid_o), .ready_i(result_ready_i), .txn_o(commit_o),
     .hint_valid_i(sack_valid && sack_ready), .hint_i(sack),
-    .walk_valid_o(walk_valid), .walk_ready_i(walk_ready), .walk_urgent_o(walk_urgent), .walk_o(walk),
+    .walk_valid_o(walk_valid), .walk_ready_i(walk_ready), .walk_urgent_o(walk_urgent),
+    .walk_o(walk),
     .resend_valid_o(resend_valid), .resend_ready_i(resend_ready), .resend_o(resend),
     .idle_o(timers_idle), .wake_ns_o
   );
@@ -205,7 +207,8 @@ module uenic_top #(
   assign idle_o  = parser_idle && port_idle && pipeline_empty && timers_idle && arbiter_ready &&
                    lookup_ready && rate_ready;  // the last three are low while RAMs clear
 
-  assign rate_valid_o = rate_valid && rate_ready && rate.sack.verdict == record_pkg::VerdictAccepted;
+  assign rate_valid_o = rate_valid && rate_ready &&
+                        rate.sack.verdict == record_pkg::VerdictAccepted;
   assign rate_slot_o  = rate.lookup.slot;
   assign rate_mbps_o  = rate.rate.rate_mbps;
 

@@ -29,7 +29,7 @@ module window_walker (
   typedef enum logic [1:0] {Idle, Start, Await, Stream} state_e;
 
   state_e      state_q;
-  logic        timed_q, hinted_q, pointless, at_end, issued, load, unused_hint;
+  logic        timed_q, hinted_q, pointless, exhausted, at_end, issued, load, unused_hint;
   logic [13:0] slot_q;
   logic [31:0] tick_ns_q, base_psn_q;
   logic [11:0] cursor_q, limit_q, stepped;  // from base_psn_q
@@ -38,6 +38,7 @@ module window_walker (
 
   assign hint_ahead    = 16'(hint_q.sack.base_psn) - base_psn_q[15:0] + 16'(hint_q.sack.next_ahead);
   assign pointless     = young_valid_i && timed_q && young_slot_i == slot_q;
+  assign exhausted     = hinted_q && (!hint_q.sack.has_next || hint_ahead[15:12] != '0);
   assign at_end        = state_q == Stream && cursor_q >= limit_q;
   assign valid_o       = at_end || (may_step_i && (state_q == Start || state_q == Stream));
   assign issued        = valid_o && ready_i;
@@ -71,8 +72,9 @@ module window_walker (
     if (state_q == Await) begin
       base_psn_q <= hint_q.sack.base_psn;
       cursor_q   <= hint_q.sack.next_ahead;
-      limit_q    <= !hint_q.sack.has_next ? '0 : timed_q ? hint_q.sack.used : hint_q.sack.acked_span;
-    end else if (pointless || (hinted_q && (!hint_q.sack.has_next || hint_ahead[15:12] != '0))) begin
+      limit_q    <= !hint_q.sack.has_next ? '0
+                  : timed_q ? hint_q.sack.used : hint_q.sack.acked_span;
+    end else if (pointless || exhausted) begin
       limit_q <= '0;
     end else begin
       cursor_q <= hinted_q && hint_ahead[11:0] > stepped ? hint_ahead[11:0] : stepped;

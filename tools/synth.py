@@ -165,11 +165,12 @@ def netlist(design: Design, folder: Path) -> int:
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
         written = Path(scratch, "netlist.v")
-        # Verilator 5.006 can get a netlist wrong unless its buses are split.
-        yosys(design, "synth -top uenic_top -flatten -noalumacc -run :fine; "
-              "simplemap t:$mux; opt_expr; opt_clean -purge; splitnets; "
+        # Verilator 5.006 takes a bus that feeds itself for a loop, and can get that wrong. So buses
+        # are split, and no logic reads an output port.
+        yosys(design, "synth -top uenic_top -flatten -noalumacc -run :fine; simplemap t:$mux; "
+              "opt_expr; iopadmap -bits -outpad pad A:Y; opt_clean -purge; splitnets; "
               f"opt_clean -purge; write_verilog -noattr {written}")
-        text = written.read_text()
+        text = written.read_text() + "module pad (input A, output Y);\n  assign Y = A;\nendmodule\n"
     declared = "".join(f"  parameter {k} = {v};\n" for k, v in design.parameters().items())
     (folder / "netlist.v").write_text(text.replace(");\n", ");\n" + declared, 1))
     (folder / "uenic.f").write_text("netlist.v\n")

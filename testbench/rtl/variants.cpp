@@ -62,7 +62,8 @@ std::string build_script(const nic::Hardware& hardware, const std::vector<fs::pa
       quoted(UENIC_CXX), quoted(UENIC_VERILATOR_ROOT));
   return fmt::format(
       "set -e\n"
-      "{verilator} --cc --trace-fst -Wno-fatal -Wno-lint {options} --Mdir obj --top-module uenic_top "
+      "{verilator} --cc --trace-fst -Wno-fatal -Wno-lint {options} --Mdir obj --top-module "
+      "uenic_top "
       "-GNumConnections={connections} -GWindow={window} -GPoolPackets={pool} -GDataWidth={width} "
       "-GRateStages={stages}"
       "{names}\n"
@@ -77,7 +78,8 @@ std::string build_script(const nic::Hardware& hardware, const std::vector<fs::pa
       fmt::arg("verilator", quoted(UENIC_VERILATOR)), fmt::arg("options", UENIC_VERILATOR_OPTIONS),
       fmt::arg("connections", hardware.connections), fmt::arg("window", hardware.window),
       fmt::arg("pool", hardware.pool_packets), fmt::arg("width", hardware.data_width),
-      fmt::arg("stages", hardware.rate_stages), fmt::arg("names", names), fmt::arg("compile", compile), fmt::arg("cxx", quoted(UENIC_CXX)));
+      fmt::arg("stages", hardware.rate_stages), fmt::arg("names", names),
+      fmt::arg("compile", compile), fmt::arg("cxx", quoted(UENIC_CXX)));
 }
 
 /// Everything that a build reads, by its path in the build's folder.

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <fstream>
 #include <memory>
 
 #include "testbench/rtl/rtl_core.hpp"
@@ -58,11 +59,25 @@ void write_port(Port& port, const std::uint8_t* bytes) {
   std::memcpy(static_cast<void*>(&port), bytes, sizeof port);
 }
 
+/// An FST header holds the time of writing, which would make the files of equal runs differ.
+void erase_date(const std::string& path) {
+  constexpr std::streamoff kDateOffset = 202;
+  const std::array<char, 119> date{'-'};
+  std::fstream file(path, std::ios::binary | std::ios::in | std::ios::out);
+  file.seekp(kDateOffset).write(date.data(), date.size());
+}
+
 class VerilatedCore : public RtlCore {
  public:
   VerilatedCore() {
     context_.traceEverOn(true);
     top_ = std::make_unique<Vuenic_top>(&context_, "");
+  }
+
+  ~VerilatedCore() override {
+    if (!waves_) return;
+    waves_->close();
+    erase_date(waves_path_);
   }
 
   void cycle(const RtlInputs& inputs, RtlOutputs& outputs, std::uint64_t time_ps,
@@ -77,6 +92,7 @@ class VerilatedCore : public RtlCore {
     waves_ = std::make_unique<VerilatedFstC>();
     top_->trace(waves_.get(), 99);
     waves_->open(path.c_str());
+    waves_path_ = path;
   }
 
   void save(std::vector<std::uint8_t>& state) override {
@@ -158,7 +174,8 @@ class VerilatedCore : public RtlCore {
 
   VerilatedContext context_;
   std::unique_ptr<Vuenic_top> top_;
-  std::unique_ptr<VerilatedFstC> waves_;  // closes before the model goes
+  std::unique_ptr<VerilatedFstC> waves_;
+  std::string waves_path_;
 };
 
 }  // namespace

@@ -62,7 +62,8 @@ class Benchmark : private RtlObserver {
       fmt::print("  {:<40}{:>6}{:>7}\n", nic::kBlocks[id].name, rtl, model);
       met = met && rtl <= model + 1 && model <= statistics.blocks[id].min_cycles + 1;
     }
-    fmt::print("  {:<40}{:>6}\n", "last beat to new rate, at worst", statistics.last_beat_to_rate.max_cycles);
+    fmt::print("  {:<40}{:>6}\n", "last beat to new rate, at worst",
+               statistics.last_beat_to_rate.max_cycles);
     return met;
   }
 
@@ -131,10 +132,11 @@ bool meets_targets(std::uint32_t data_width) {
   fmt::print("{} bits\n  {:<40}{:>6}{:>7}{:>8}{:>14}{:>14}\n", data_width, "load", "ACKs", "beats",
              "stalls", "ACKs a cycle", "rate changes");
   bool met = true;
-  for (const Load& load : {Load{"plain ACKs, one connection", wire::PdsType::kAck, 1},
-                           Load{"plain ACKs with holes, one connection", wire::PdsType::kAck, 1, true},
-                           Load{"plain ACKs, 1024 connections", wire::PdsType::kAck, 1024},
-                           Load{"ACK_CCX, one connection", wire::PdsType::kAckCcx, 1}}) {
+  for (const Load& load :
+       {Load{"plain ACKs, one connection", wire::PdsType::kAck, 1},
+        Load{"plain ACKs with holes, one connection", wire::PdsType::kAck, 1, true},
+        Load{"plain ACKs, 1024 connections", wire::PdsType::kAck, 1024},
+        Load{"ACK_CCX, one connection", wire::PdsType::kAckCcx, 1}}) {
     met = benchmark.run(load) && met;
   }
   return benchmark.report_latency() && met;

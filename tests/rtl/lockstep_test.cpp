@@ -46,19 +46,28 @@ struct Fault {
 };
 
 const std::vector<Fault> kFaults = {
-    {"ack_parser.sv", "pds[319-8*16-:64]", "{pds[319-8*20-:32], pds[319-8*16-:32]}", "ack_parser", "sack_bitmap"},
+    {"ack_parser.sv", "pds[319-8*16-:64]", "{pds[319-8*20-:32], pds[319-8*16-:32]}", "ack_parser",
+     "sack_bitmap"},
     {"event_arbiter.sv", "frame_i.flags[5]", "frame_i.flags[4]", "event_arbiter", "c_flag"},
     {"conn_lookup.sv", "|hit && !txn_q.ev.rudi", "1'b0", "conn_lookup", "found"},
     {"sack_bitmap.sv", "(covered | target_bit)", "target_bit", "sack_bitmap", "newly_acked"},
-    {"packet_pool.sv", "listed_q != '0 ? free_page_q : unused_from_q", "unused_from_q", "packet_pool", "index"},
-    {"cflag_extractor.sv", "clock_offset_ns_i", "clock_offset_ns_i + 32'd1", "cflag_extractor", "rtt_ns", "stamp_ns, "},
-    {"rate_table.sv", "wrap_pkg::is_within(history.cut_ns, sent_ns, now_ns)", "1'b0", "rate_table", "action"},
-    {"loss_detector.sv", "{2'd0, timeouts[backoff]}", "{3'd0, timeouts[backoff][29:1]}", "retransmit_timers", "wake_ns"},
+    {"packet_pool.sv", "listed_q != '0 ? free_page_q : unused_from_q", "unused_from_q",
+     "packet_pool", "index"},
+    {"cflag_extractor.sv", "clock_offset_ns_i", "clock_offset_ns_i + 32'd1", "cflag_extractor",
+     "rtt_ns", "stamp_ns, "},
+    {"rate_table.sv", "wrap_pkg::is_within(history.cut_ns, sent_ns, now_ns)", "1'b0", "rate_table",
+     "action"},
+    {"loss_detector.sv", "{2'd0, timeouts[backoff]}", "{3'd0, timeouts[backoff][29:1]}",
+     "retransmit_timers", "wake_ns"},
     // These change when things happen, which commit order alone would let through.
-    {"timer_wheel.sv", "arm_wake_ns_i", "arm_wake_ns_i + 32'd2000", "retransmit_timers", "timers of slot", "<= "},
-    {"retransmit_timers.sv", "commits && txn_o.timer.queue_walk", "1'b0", "retransmit_timers", "walk or resend"},
-    {"window_walker.sv", "hint_q.sack.next_ahead", "hint_q.sack.next_ahead + 12'd1", "retransmit_timers", "psn", "<= "},
-    {"packet_pool.sv", "map_valid_q", "map_valid_q && !map_q.ev.c_flag", "packet_pool", "latency", "valid_o     <= "},
+    {"timer_wheel.sv", "arm_wake_ns_i", "arm_wake_ns_i + 32'd2000", "retransmit_timers",
+     "timers of slot", "<= "},
+    {"retransmit_timers.sv", "commits && txn_o.timer.queue_walk", "1'b0", "retransmit_timers",
+     "walk or resend"},
+    {"window_walker.sv", "hint_q.sack.next_ahead", "hint_q.sack.next_ahead + 12'd1",
+     "retransmit_timers", "psn", "<= "},
+    {"packet_pool.sv", "map_valid_q", "map_valid_q && !map_q.ev.c_flag", "packet_pool", "latency",
+     "valid_o     <= "},
     {"csr.sv", "count_i.rx_acks", "count_i.rx_nacks", "csr", "rx_acks"},
 };
 
@@ -68,7 +77,8 @@ void plant_faults(const fs::path& rtl) {
   for (std::size_t n = 0; n < kFaults.size(); ++n) {
     const Fault& fault = kFaults[n];
     replace_once(rtl / fault.file, fmt::format("{}{}", fault.after, fault.right),
-                 fmt::format("{}(uenic_top.cfg.min_rate_mbps == 21'd{} ? ({}) : ({}))", fault.after, 2000 + n, fault.wrong, fault.right));
+                 fmt::format("{}(uenic_top.cfg.min_rate_mbps == 21'd{} ? ({}) : ({}))", fault.after,
+                             2000 + n, fault.wrong, fault.right));
   }
 }
 
@@ -83,7 +93,8 @@ TEST_CASE("Random traffic reaches every cover point with no mismatch", "[lockste
   CHECK(unreached(run.out).empty());
 }
 
-TEST_CASE("The smallest and a large variant are built on demand and agree with the model", "[lockstep]") {
+TEST_CASE("The smallest and a large variant are built on demand and agree with the model",
+          "[lockstep]") {
   const auto settings = GENERATE(
       as<std::string>(),
       "--set hw.connections=4 --set hw.window=64 --set hw.packet_pool=32 --set hw.data_width=256 "
@@ -91,7 +102,8 @@ TEST_CASE("The smallest and a large variant are built on demand and agree with t
       "--set hw.connections=4096 --set hw.window=2048 --set hw.data_width=1024");
   CAPTURE(settings);
   const TempDir out;
-  const std::string command = fmt::format("uenic stress --events 6e4 --seed 2 {} --out {}", settings, quoted(out.path()));
+  const std::string command =
+      fmt::format("uenic stress --events 6e4 --seed 2 {} --out {}", settings, quoted(out.path()));
   const Outcome first = run_shell(command);
   INFO(first.err);
   CHECK(first.status == 0);
@@ -105,10 +117,10 @@ TEST_CASE("The smallest and a large variant are built on demand and agree with t
 TEST_CASE("Seconds with a timer running cost few cycles", "[lockstep]") {
   const TempDir work;
   write_file(work / "lost.trace", "uenic-trace 1\nconnection a\n0 send a 1\n");
-  const Outcome run = run_shell(
-      fmt::format("cd {} && uenic compile lost.trace --out lost.pcap && uenic replay lost.pcap --out . "
-                  "--until 60s --set retransmit.timeout=1s --set retransmit.backoff=1",
-                  quoted(work.path())));
+  const Outcome run = run_shell(fmt::format(
+      "cd {} && uenic compile lost.trace --out lost.pcap && uenic replay lost.pcap --out . "
+      "--until 60s --set retransmit.timeout=1s --set retransmit.backoff=1",
+      quoted(work.path())));
   REQUIRE(run.status == 0);
   // Each of the eight expiries is one tick after a whole second from the one before.
   CHECK_THAT(read_file(work / "events.jsonl"), Contains(R"("event":"error","time_ns":80000080)"));
@@ -121,7 +133,9 @@ TEST_CASE("Seconds with a timer running cost few cycles", "[lockstep]") {
 TEST_CASE("A fault planted in each block is caught and attributed to it", "[lockstep]") {
   const TempDir work;
   plant_faults(work / "rtl");
-  REQUIRE(run_uenic({"compile", source_path("vectors/replay/demo.trace"), "--out", work / "a demo.pcap"}).status == 0);
+  REQUIRE(run_uenic(
+              {"compile", source_path("vectors/replay/demo.trace"), "--out", work / "a demo.pcap"})
+              .status == 0);
   const auto replay = [&](std::size_t min_rate_mbps) {
     return run_uenic({"replay", work / "a demo.pcap", "--rtl", work / "rtl", "--out", work / "out",
                       "--set", fmt::format("cc.min_rate={}Mbps", min_rate_mbps)});
@@ -136,7 +150,8 @@ TEST_CASE("A fault planted in each block is caught and attributed to it", "[lock
     fs::remove_all(work / "out");
     const Outcome run = replay(2000 + n);
     CHECK(run.status == 1);
-    CHECK_THAT(run.err, Contains(fmt::format("mismatch in {}\n  field      {}", fault.block, fault.field)));
+    CHECK_THAT(run.err,
+               Contains(fmt::format("mismatch in {}\n  field      {}", fault.block, fault.field)));
     CHECK_THAT(read_file(work / "out/summary.json"), Contains("\"mismatches\": 1"));
     CHECK(fs::file_size(work / "out/mismatch.fst") > 10'000);
 
@@ -144,7 +159,9 @@ TEST_CASE("A fault planted in each block is caught and attributed to it", "[lock
     REQUIRE(std::regex_search(run.err, report,
                               std::regex("RTL +\\S.*\n  model +\\S.*\n  frame +[1-9]\\d*\n(?:.*\n)?"
                                          "  cycle +[1-9].*\n.*\n  reproduce +(.*)\n")));
+    const std::string waveform = read_file(work / "out/mismatch.fst");
     CHECK(run_shell(report[1]).err == run.err);
+    CHECK((read_file(work / "out/mismatch.fst") == waveform));
   }
 }
 
@@ -157,9 +174,11 @@ TEST_CASE("Yosys finds no latch, and exactly the RAM that the design implies", "
 TEST_CASE("The synthesis check catches a latch and a RAM of the wrong size", "[synth]") {
   const TempDir work;
   fs::copy(source_path("rtl"), work / "rtl");
-  replace_once(work / "rtl/timer_wheel.sv", "always_comb begin\n    shift = '0;", "always @* begin");
+  replace_once(work / "rtl/timer_wheel.sv", "always_comb begin\n    shift = '0;",
+               "always @* begin");
   replace_once(work / "rtl/rate_table.sv", "cells[1024]", "cells[1000]");
-  const Outcome run = run_shell(quoted(source_path("tools/synth.py")) + " check --rtl " + quoted(work / "rtl"));
+  const Outcome run =
+      run_shell(quoted(source_path("tools/synth.py")) + " check --rtl " + quoted(work / "rtl"));
   CHECK(run.status == 1);
   CHECK_THAT(run.err, Contains("latch at") && Contains("rate_table.cells: RAM is (1000, 32)"));
 }
@@ -169,7 +188,8 @@ TEST_CASE("A register map that was changed makes all four of its files stale", "
   for (const char* folder : {"rtl", "firmware", "docs", "tlm"}) {
     fs::copy(source_path(folder), work / folder, fs::copy_options::recursive);
   }
-  const std::string check = quoted(source_path("tools/generate.py")) + " --check --root " + quoted(work.path());
+  const std::string check =
+      quoted(source_path("tools/generate.py")) + " --check --root " + quoted(work.path());
   CHECK(run_shell(check).status == 0);
 
   replace_once(work / "firmware/registers.toml", "offset = 0x108", "offset = 0x10C");

@@ -16,7 +16,8 @@ namespace {
 
 bench::OwnedFrame random_frame(bench::Random& random) {
   const wire::Pds pds = bench::random_pds(random);
-  bench::OwnedFrame frame = random.chance(0.2) ? bench::plain_frame(pds) : bench::dressed_frame(pds, random);
+  bench::OwnedFrame frame =
+      random.chance(0.2) ? bench::plain_frame(pds) : bench::dressed_frame(pds, random);
   if (random.chance(0.0005)) frame.bytes.resize(140'000, 0x3C);  // beyond every counter's range
   while (frame.bytes.size() > 18 && random.chance(0.5)) bench::damage(frame, random);
   return frame;
@@ -77,13 +78,16 @@ TEST_CASE("timer_wheel hands each connection back once, and by its tick", "[bloc
   for (; bench.cycle < 200'000 || !due_ns.empty(); bench.clock()) {
     if (bench.cycle > 400'000) FAIL("an entry never came back");
     // Time leaps, as under a stopped clock, until it is just short of its wrap.
-    if (bench.cycle < 1000 && bench.cycle % 100 == 99 && skipped_ns < 0xFF000000) skipped_ns += 0x1FFFE000;
+    if (bench.cycle < 1000 && bench.cycle % 100 == 99 && skipped_ns < 0xFF000000)
+      skipped_ns += 0x1FFFE000;
     const std::uint64_t now_ns = bench.cycle + skipped_ns;
     const auto slot = static_cast<std::uint16_t>(bench.random.below(1024));
     const bool sparse = bench.cycle > 100'000;  // few entries, mostly far off: the wheel rests
     const bool arms = bench.cycle > 1000 && bench.cycle < 200'000 && !due_ns.contains(slot) &&
                       bench.random.chance(sparse ? 0.0005 : 0.01);
-    const std::uint64_t wake_ns = now_ns - 50 + bench.random.below(sparse ? 150'000 : bench.random.one_of({100U, 5000U, 100'000U}));
+    const std::uint64_t wake_ns =
+        now_ns - 50 +
+        bench.random.below(sparse ? 150'000 : bench.random.one_of({100U, 5000U, 100'000U}));
     pins.now_ns_i = static_cast<std::uint32_t>(now_ns);
     pins.valid_i = arms ? 1 : 0;
     pins.arm_slot_i = slot;

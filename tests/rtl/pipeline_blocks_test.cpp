@@ -108,7 +108,8 @@ void check_block(nic::BlockId block) {
   std::size_t off_latency = 0;
   for (std::size_t out = 0; out < txns.size() && bench.cycle < 8 * txns.size(); bench.clock()) {
     // As the arbiter does, a change of configuration waits until the block is empty.
-    const bool offers = in < txns.size() && bench.allows() && (in == out || !changes_config(txns[in]));
+    const bool offers =
+        in < txns.size() && bench.allows() && (in == out || !changes_config(txns[in]));
     if (offers && changes_config(txns[in])) csr.write(txns[in].ev.address, txns[in].ev.data);
     if (offers) bench::pack(before(block, txns[in]), pins.txn_i.m_storage);
     configure(pins, csr.config);
@@ -144,7 +145,9 @@ void check_block(nic::BlockId block) {
 TEST_CASE("conn_lookup alone equals its model", "[block]") { check_block(nic::kConnLookup); }
 TEST_CASE("sack_bitmap alone equals its model", "[block]") { check_block(nic::kSackBitmap); }
 TEST_CASE("packet_pool alone equals its model", "[block]") { check_block(nic::kPacketPool); }
-TEST_CASE("cflag_extractor alone equals its model", "[block]") { check_block(nic::kCflagExtractor); }
+TEST_CASE("cflag_extractor alone equals its model", "[block]") {
+  check_block(nic::kCflagExtractor);
+}
 TEST_CASE("rate_table alone equals its model", "[block]") { check_block(nic::kRateTable); }
 TEST_CASE("retransmit_timers' decisions alone equal its model's", "[block]") {
   check_block(nic::kRetransmitTimers);

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-// visit() calls visitor(name, field, width) for each field, the RTL's top one first.
+// visit() calls visitor(name, field, width) for each field, from the top bit down.
 namespace uenic::nic {
 
 /// What ack_parser made of a frame.

@@ -111,7 +111,7 @@ def _cpp_record(record: Record) -> list[str]:
 
 def cpp_header(layout: Layout) -> list[str]:
     lines = ["#pragma once", "", "#include <cstdint>", "#include <string_view>", ""]
-    lines += ["// visit() calls visitor(name, field, width) for each field, the RTL's top one first."]
+    lines += ["// visit() calls visitor(name, field, width) for each field, from the top bit down."]
     lines += ["namespace uenic::nic {"]
     for enum in layout.enums:
         lines += _cpp_enum(enum)

@@ -97,7 +97,8 @@ module csr (
         lines += ["", f"  logic [31:0] {reg.name}_q;"]
         lines += ["  always_ff @(posedge clk_i or negedge rst_ni) begin"]
         lines += [f"    if (!rst_ni) {reg.name}_q <= '0;"]
-        lines += [f"    else if (count_i.{reg.name}) {reg.name}_q <= {reg.name}_q + 32'd1;", "  end"]
+        lines += [f"    else if (count_i.{reg.name}) {reg.name}_q <= {reg.name}_q + 32'd1;"]
+        lines += ["  end"]
     lines += ["", "  always_comb begin", "    read_legal_o = 1'b1;", "    read_data_o = '0;"]
     lines += ["    case (read_addr_i)"]
     source = {"rw": "config_o.{}", "ro": "status_i.{}", "counter": "{}_q"}
