@@ -107,9 +107,13 @@ std::optional<ReplayFrame> FrameSource::read_ip_frame() {
 }
 
 // On a loopback interface both ends have one address, so a request is asked about first.
-bool FrameSource::concerns_nic(ReplayFrame& frame) const {
+bool FrameSource::concerns_nic(ReplayFrame& frame) {
   if (frame.parsed.ip.src == nic_ && takes_psn(frame.parsed)) return true;
   frame.is_received = frame.parsed.ip.dst == nic_;
+  if (!frame.is_received && frame.parsed.ip.src == nic_ &&
+      frame.parsed.status == wire::FrameStatus::kTruncated) {
+    ++truncated_sends_;
+  }
   return frame.is_received;
 }
 
@@ -138,6 +142,12 @@ std::vector<std::string> FrameSource::warnings() const {
         "{}: {} frames are stamped earlier than one before them, and were replayed in file order. "
         "reordercap sorts a capture by time.",
         name(), frames_back_in_time_));
+  }
+  if (truncated_sends_ != 0) {
+    warnings.push_back(fmt::format(
+        "{}: {} frames from the NIC end inside their PDS header, and were skipped. Capture with a "
+        "snap length of 128 or more.",
+        name(), truncated_sends_));
   }
   return warnings;
 }

@@ -42,7 +42,7 @@ class FrameSource {
   std::optional<ReplayFrame> read_ip_frame();
   void read_until_sender();
   void read_until_nic();
-  [[nodiscard]] bool concerns_nic(ReplayFrame& frame) const;
+  [[nodiscard]] bool concerns_nic(ReplayFrame& frame);
   [[noreturn]] void fail_without_uet() const;
 
   CaptureReader reader_;
@@ -53,6 +53,7 @@ class FrameSource {
   std::int64_t first_time_ns_ = 0;
   std::uint64_t time_ns_ = 0;
   std::uint64_t frames_back_in_time_ = 0;
+  std::uint64_t truncated_sends_ = 0;
 };
 
 }  // namespace uenic::bench

@@ -40,6 +40,7 @@ void Transmissions::transmit(const ReplayFrame& frame) {
     above_mtu_.add(frame.number);
   }
 
+  if (repeats_closed(frame)) return;
   Connection& connection = connection_for(frame);
   if (connection.failed) return after_error_.add(frame.number);
 
@@ -59,6 +60,18 @@ void Transmissions::transmit(const ReplayFrame& frame) {
   driver_.send(send);
 }
 
+// A resend can cross the ACK that ends its connection. Opened anew, it would wait for ever.
+bool Transmissions::repeats_closed(const ReplayFrame& frame) const {
+  const wire::Pds& pds = frame.parsed.pds;
+  const auto entry = closed_.find(pds.spdcid);
+  if (entry == closed_.end() || !pds.retx()) return false;
+  const Connection& closed = entry->second;
+  if (frame.parsed.ip.dst != closed.peer) return false;
+  if (pds.syn() && closed.start_psn != pds.start_psn()) return false;
+  const std::int32_t ahead = wire::psn_distance(pds.psn, closed.next_psn);
+  return ahead < 0 && ahead >= -static_cast<std::int32_t>(settings_.hw.window);
+}
+
 Transmissions::Connection& Transmissions::connection_for(const ReplayFrame& frame) {
   const wire::Pds& pds = frame.parsed.pds;
   const auto [entry, is_new] = connections_.try_emplace(pds.spdcid);
@@ -71,6 +84,7 @@ Transmissions::Connection& Transmissions::connection_for(const ReplayFrame& fram
     }
     connection.slot = free_slots_.back();
     free_slots_.pop_back();
+    closed_.erase(pds.spdcid);
   }
   connection = {.slot = connection.slot,
                 .opened_by = frame.number,
@@ -88,7 +102,10 @@ Transmissions::Connection& Transmissions::connection_for(const ReplayFrame& fram
 
 bool Transmissions::continues(const Connection& connection, const ReplayFrame& frame) {
   const wire::Pds& pds = frame.parsed.pds;
-  if (frame.parsed.ip.dst != connection.peer) return false;
+  if (frame.parsed.ip.dst != connection.peer) {
+    other_peer_.add(frame.number);
+    return false;
+  }
   if (pds.syn() && connection.start_psn) return pds.start_psn() == *connection.start_psn;
   if (pds.syn() && !pds.retx()) return false;
   if (connection.failed) return true;
@@ -123,7 +140,7 @@ void Transmissions::close_finished() {
     finished_.pop_back();
     if (const Connection* connection = connection_of(holder)) {
       free_slots_.push_back(connection->slot);
-      connections_.erase(holder.pdcid);
+      closed_.insert(connections_.extract(holder.pdcid));
       uenic_close(driver_.connections(), holder.pdcid);
     }
   }
@@ -180,6 +197,7 @@ std::vector<std::string> Transmissions::warnings() const {
   };
   warn(missing_, "packets that the capture lacks were taken as sent with the next one");
   warn(jumps_, "connections whose PSN jumped by more than a window were opened afresh");
+  warn(other_peer_, "open connections whose id went to another peer were opened afresh");
   warn(after_error_, "packets of a connection that had failed were skipped");
   warn(without_ses_, "requests with no readable SES header were taken to continue their message");
   warn(above_mtu_,

@@ -53,6 +53,7 @@ class Transmissions {
     void add(std::uint64_t frame, std::uint64_t times = 1);
   };
 
+  [[nodiscard]] bool repeats_closed(const ReplayFrame& frame) const;
   Connection& connection_for(const ReplayFrame& frame);
   bool continues(const Connection& connection, const ReplayFrame& frame);
   bool starts_message(Connection& connection, const ReplayFrame& frame);
@@ -65,13 +66,14 @@ class Transmissions {
   std::string capture_name_;
   bool clock_is_set_ = false;
   std::unordered_map<std::uint16_t, Connection> connections_;
+  std::unordered_map<std::uint16_t, Connection> closed_;  // the last of each id that is not open
   std::vector<std::uint16_t> free_slots_;
   // Commits lag behind the calls, so they have a view of their own of who holds each slot.
   std::vector<Holder> holders_;
   std::deque<Holder> opening_;
   std::vector<Holder> finished_;
 
-  Oddity missing_, jumps_, after_error_, without_ses_, above_mtu_;
+  Oddity missing_, jumps_, other_peer_, after_error_, without_ses_, above_mtu_;
 };
 
 }  // namespace uenic::bench

@@ -1,0 +1,3 @@
+uenic_test(cli_test SOURCES expected_results_test.cpp replay_command_test.cpp replay_run.cpp
+           LINK uenic_capture Boost::json)
+add_dependencies(cli_test uenic)
