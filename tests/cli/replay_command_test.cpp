@@ -274,8 +274,8 @@ TEST_CASE("1024 connections of any ids are kept apart, and one more names hw.con
   arbitrary.resize(1024);
   for (const std::vector<unsigned>& ids : {arbitrary, strided}) {
     Objects wanted;
-    for (auto id = ids.rbegin(); id != ids.rend(); ++id) {
-      wanted.push_back({{"pdc", *id}, {"cack_psn", 7 * *id}, {"newly_acked", 1}});
+    for (const unsigned id : ids) {
+      wanted.push_back({{"pdc", id}, {"cack_psn", 7 * id}, {"newly_acked", 1}});
     }
     for (const char* engine : {"tlm", "cosim"}) {
       const ReplayRun run = replay_trace(one_packet_each(ids), options(engine));

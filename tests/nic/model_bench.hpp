@@ -37,7 +37,7 @@ inline void simulate(const std::function<void()>& body) {
 }
 
 /// The free-running model at 1 GHz, its driver, and all that it has committed.
-struct ModelBench : private tlm::tlm_analysis_if<nic::Commit> {
+struct ModelBench : tlm::tlm_analysis_if<nic::Commit> {
   nic::ModelNic model{sc_core::sc_gen_unique_name("nic"), {}, {1, sc_core::SC_NS}};
   bench::NicDriver driver{sc_core::sc_gen_unique_name("driver"), model};
   std::vector<nic::Commit> commits;
