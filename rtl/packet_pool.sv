@@ -128,16 +128,19 @@ module packet_pool #(
 
   logic [31:0] sent_ns, sent_ns_d;
   logic [1:0]  resends, resends_d;
-  logic        ordered, ordered_d, is_send, resend;
+  logic        ordered, ordered_d, is_send, nack_is_news, resend;
 
   assign is_send = entry_txn_q.ev.kind == record_pkg::EventSend && entry_txn_q.sack.live &&
                    (entry_txn_q.sack.fresh || entry_txn_q.ev.retx);
 
-  // Once a loss: a NACK of the first copy, or a proposal, is void if the packet has left again.
-  assign resend = entry_txn_q.sack.pending &&
+  // Once a loss: a NACK of the first copy, or a proposal, is void if the packet has left again. So
+  // is a NACK of a resend that comes within 512 ns of the latest, which is less than a round trip.
+  assign nack_is_news = entry_txn_q.ev.retx
+                      ? wrap_pkg::minus(entry_txn_q.ev.now_ns, sent_ns) >= 32'd512 : resends == '0;
+  assign resend       = entry_txn_q.sack.pending &&
       ((entry_txn_q.ev.kind == record_pkg::EventResend && sent_ns == entry_txn_q.ev.stamp_ns) ||
        (entry_txn_q.ev.kind == record_pkg::EventNack &&
-        entry_txn_q.ev.action == record_pkg::NackResend && (entry_txn_q.ev.retx || resends == '0)));
+        entry_txn_q.ev.action == record_pkg::NackResend && nack_is_news));
 
   always_comb begin
     sent_ns_d = is_send || resend ? entry_txn_q.ev.now_ns : sent_ns;

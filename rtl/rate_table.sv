@@ -61,10 +61,12 @@ module rate_table #(
   logic [31:0] cell_q;
   logic [15:0] shadow_timeout_cut_q, timeout_cut_q;
   logic [8:0]  cell_index;
+  logic [2:0]  ce_bucket, delta_bucket;
 
   // The two top bits are the NPM bucket: 0, since no report arrives.
-  assign cell_index = {2'd0, txn_i.signal.c_flag, 3'($countones(above_ce)),
-                       txn_i.signal.has_rtt ? 3'($countones(above_delta)) + 3'd1 : 3'd0};
+  assign cell_index   = {2'd0, txn_i.signal.c_flag, ce_bucket, delta_bucket};
+  assign ce_bucket    = 3'($countones(above_ce));
+  assign delta_bucket = txn_i.signal.has_rtt ? 3'($countones({above_delta, 1'b1})) : 3'd0;
 
   always_ff @(posedge clk_i) begin
     if (accept) cell_q <= cells[{bank_q, cell_index}];

@@ -1,6 +1,6 @@
 // Hands a connection back no later than the first tick at or after the time that it was put in
-// with; it may come earlier. 64 linked lists each cover the largest power of two within a tick.
-// A connection must not be put in again before it came out.
+// with; it may come earlier. 64 first-in, first-out lists each cover the largest power of two
+// within a tick. A connection must not be put in again before it came out.
 module timer_wheel #(
   parameter int NumConnections = 1024
 ) (
@@ -47,7 +47,7 @@ module timer_wheel #(
   logic [SlotWidth-1:0] arm_slot_q;
   logic [31:0]          arm_wake_ns_q, cursor_ns_q, horizon_ns_q;
   logic [63:0]          occupied_q;
-  logic [SlotWidth-1:0] heads[64];
+  logic [SlotWidth-1:0] heads[64], tails[64];
   logic [5:0]           cursor, list;
 
   assign cursor = 6'(cursor_ns_q >> shift_q);
@@ -88,8 +88,8 @@ module timer_wheel #(
 
   // Taking out. The list that the tick falls in stays under the cursor, and is taken again when
   // the tick moves on or gains an entry that is already due.
-  logic                 behind, arms_due, revisit_q, take, pop, has_link, unused_ready;
-  logic [SlotWidth-1:0] link, due_slot_d;
+  logic                 behind, arms_due, revisit_q, take, pop, unused_ready;
+  logic [SlotWidth-1:0] link, due_slot_d, last_due_q;
 
   assign behind     = wrap_pkg::is_before(cursor_ns_q, tick_ns_o & aligned);
   assign arms_due   = arm_q && !wrap_pkg::is_before(tick_ns_o, arm_wake_ns_q);
@@ -99,10 +99,10 @@ module timer_wheel #(
   assign pop        = due_valid_o && due_ready_i;
   assign due_slot_d = due_valid_o ? link : heads[cursor];
 
-  state_ram #(.Depth(NumConnections), .Width(SlotWidth + 1)) u_links (
+  state_ram #(.Depth(NumConnections), .Width(SlotWidth)) u_links (
     .clk_i, .rst_ni, .ready_o(unused_ready),
-    .read_i(take || pop), .read_addr_i(due_slot_d), .read_data_o({has_link, link}),
-    .write_i(arm_q), .write_addr_i(arm_slot_q), .write_data_i({occupied_q[list], heads[list]})
+    .read_i(take || pop), .read_addr_i(due_slot_d), .read_data_o(link),
+    .write_i(arm_q && occupied_q[list]), .write_addr_i(tails[list]), .write_data_i(arm_slot_q)
   );
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
@@ -118,7 +118,7 @@ module timer_wheel #(
       else if (ticks || arms_due) revisit_q <= 1'b1;
       else if (take)              revisit_q <= behind;
       if (take)     due_valid_o <= occupied_q[cursor];
-      else if (pop) due_valid_o <= has_link;
+      else if (pop) due_valid_o <= due_slot_o != last_due_q;
     end
   end
 
@@ -130,7 +130,9 @@ module timer_wheel #(
     arm_slot_q    <= arm_slot_i;
     arm_wake_ns_q <= arm_wake_ns_i;
     was_resting_q <= rests;
-    if (arm_q) heads[list] <= arm_slot_q;
+    if (arm_q) tails[list] <= arm_slot_q;
+    if (arm_q && !occupied_q[list]) heads[list] <= arm_slot_q;
+    if (take) last_due_q <= tails[cursor];
     if (take || pop) due_slot_o <= due_slot_d;
     if (steps || rests || (was_resting_q && !arm_q)) begin
       cursor_ns_q  <= may_rest_q ? now_ns_i & aligned : wrap_pkg::plus(cursor_ns_q, span_ns);

@@ -50,7 +50,7 @@ class Design:
             "rate_table.history": 2 * (1 + 32),
             "rate_table.rates": 21,
             "retransmit_timers.detector.connections": 3 + 3 * 32,
-            "retransmit_timers.wheel.links": 1 + slot,
+            "retransmit_timers.wheel.links": slot,
             "retransmit_timers.holes.words": slot,
         }
         lookup = (max(self.connections // 2, 64), 1 + slot + 16)
@@ -63,6 +63,7 @@ class Design:
             "rate_table.cells": (2 * 512, 32),
             "retransmit_timers.detector.timeouts": (16, 30),
             "retransmit_timers.wheel.heads": (64, slot),
+            "retransmit_timers.wheel.tails": (64, slot),
             "retransmit_timers.proposals.words": (32, 2 + slot + 32 + 32),
         }
 

@@ -43,6 +43,7 @@ void EventLog::write(const nic::Commit& commit, std::uint16_t pdcid) {
   if (txn.ev.kind == EventKind::kClose) line("close", commit, pdcid, "");
   if (txn.timer.resend != nic::ResendCause::kNone) {
     ++counts_.retransmits;
+    if (txn.timer.resend == nic::ResendCause::kSack) ++counts_.sack_retransmits;
     line("retransmit", commit, pdcid, R"(,"psn":{},"cause":"{}","rate_gbps":{})", txn.sack.psn,
          name_of(txn.timer.resend), txn.rate.rate_mbps / 1000.0);
   }

@@ -18,6 +18,7 @@ struct EventCounts {
   std::uint64_t acks = 0;
   std::uint64_t nacks = 0;
   std::uint64_t retransmits = 0;
+  std::uint64_t sack_retransmits = 0;  ///< among those
   std::uint64_t errors = 0;
   std::uint64_t ignored = 0;
   std::uint64_t outstanding = 0;  ///< packets that still wait for an ACK

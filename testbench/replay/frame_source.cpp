@@ -90,6 +90,7 @@ std::optional<ReplayFrame> FrameSource::read_ip_frame() {
     frame.parsed.payload = {};
 
     const std::int64_t elapsed_ns = captured->time_ns - first_time_ns_;
+    only_microseconds_ = only_microseconds_ && elapsed_ns % 1000 == 0;
     if (elapsed_ns > kMaxSpanNs) {
       throw InputError(fmt::format(
           "{}: frame {} is more than {} days after the first, which is the limit. Split the "

@@ -36,6 +36,7 @@ class FrameSource {
   [[nodiscard]] const std::string& name() const { return reader_.name(); }
   [[nodiscard]] const wire::IpAddress& nic() const { return nic_; }
   [[nodiscard]] std::uint64_t frames_read() const { return frames_read_; }
+  [[nodiscard]] bool has_only_microseconds() const { return only_microseconds_; }
   [[nodiscard]] std::vector<std::string> warnings() const;
 
  private:
@@ -52,6 +53,7 @@ class FrameSource {
   std::uint64_t frames_read_ = 0;
   std::int64_t first_time_ns_ = 0;
   std::uint64_t time_ns_ = 0;
+  bool only_microseconds_ = true;
   std::uint64_t frames_back_in_time_ = 0;
   std::uint64_t truncated_sends_ = 0;
 };

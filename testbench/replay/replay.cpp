@@ -36,6 +36,12 @@ class Player : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Comm
     result.events = log_.counts();
     result.counters = counters_;
     result.warnings = source_.warnings();
+    if (source_.has_only_microseconds() && result.events.sack_retransmits != 0) {
+      result.warnings.push_back(
+          source_.name() +
+          ": its times are whole microseconds, which can make reordering look like loss, so some "
+          "resends with cause sack may be false. Capture with tcpdump --nano.");
+    }
     for (std::string& warning : transmissions_.warnings())
       result.warnings.push_back(std::move(warning));
   }

@@ -184,8 +184,16 @@ void Transmissions::observe(const nic::Commit& commit) {
 
 void Transmissions::refuse(std::uint64_t frame, const std::string& need, const char* key,
                            std::uint32_t value) const {
-  throw InputError(fmt::format("{}: frame {} needs {}, and {} = {} is used up. Try --set {}={}",
-                               capture_name_, frame, need, key, value, key, 2 * value));
+  const std::string doubled = fmt::format("{}={}", key, 2 * value);
+  std::string remedy = "Try --set " + doubled;
+  try {
+    Settings larger;
+    apply_setting(larger, doubled);
+  } catch (const InputError&) {
+    remedy = "That is its largest value; replay a part of the capture";
+  }
+  throw InputError(fmt::format("{}: frame {} needs {}, and {} = {} is used up. {}", capture_name_,
+                               frame, need, key, value, remedy));
 }
 
 std::vector<std::string> Transmissions::warnings() const {

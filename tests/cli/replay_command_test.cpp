@@ -228,7 +228,39 @@ TEST_CASE("What a replay has to skip or guess draws a warning", "[cli]") {
                           "0 send a 1\n1us send b 1")
                  .err,
              Contains("another peer"));
+  CHECK_THAT(replay_trace("connection a\n0 send a 3 gap=1us\n6us ack a 2 cack=-1").err,
+             Contains("whole microseconds"));
   CHECK(replay_trace("connection a\n0 send a 1\n4us ack a 0").err.empty());
+}
+
+TEST_CASE("A storm of resends that outlasts --until brings no later tick", "[cli]") {
+  std::string lines;
+  for (int i = 0; i < 32; ++i) {
+    lines += fmt::format("connection c{0}\n{1} send c{0} 256 gap=1 size=8\n", i, 256 * i);
+  }
+  for (const char* engine : kEngines) {
+    CAPTURE(engine);
+    // Each message expires once, at 20 us; its next deadline is 40 us or later.
+    const ReplayRun run = replay_trace(
+        lines, {"--engine", engine, "--until", "29us", "--set", "retransmit.tick=10us"});
+    CHECK(run.status == 0);
+    CHECK(run.events_of("retransmit").size() == 32 * 256);
+  }
+}
+
+TEST_CASE("Connections that are due at one tick are served oldest first", "[cli]") {
+  std::string lines;
+  for (int i = 0; i < 200; ++i) {
+    lines += fmt::format("connection c{0}\n{1} send c{0} 1 size=8\n", i, 20 * i);
+  }
+  const ReplayRun run = replay_trace(lines, {"--until", "16us"});
+  const auto resends = run.events_of("retransmit");
+  REQUIRE(resends.size() == 200);
+  for (const auto& resend : resends) {
+    const std::int64_t deadline_ns = 10'000 + 20 * (resend.at("pdc").as_int64() - 1);
+    CHECK(resend.at("time_ns").as_int64() >= deadline_ns);
+    CHECK(resend.at("time_ns").as_int64() <= deadline_ns + 1100);
+  }
 }
 
 TEST_CASE("A window takes all its packets, and one more names hw.window", "[cli][limits]") {
@@ -239,8 +271,11 @@ TEST_CASE("A window takes all its packets, and one more names hw.window", "[cli]
     const ReplayRun run =
         replay_trace("connection a\n0 send a 257 gap=10 size=8", {"--engine", engine});
     check_refused(run, "hw.window");
-    CHECK_THAT(run.err, Contains("frame 257"));
+    CHECK_THAT(run.err, Contains("frame 257") && Contains("--set hw.window=512"));
   }
+  check_refused(replay_trace("connection a\n0 send a 2049 gap=1 size=8",
+                             {"--engine", "tlm", "--set", "hw.window=2048"}),
+                "largest value");
 }
 
 TEST_CASE("The pool takes all its packets, and one more names hw.packet_pool", "[cli][limits]") {

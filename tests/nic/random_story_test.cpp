@@ -168,8 +168,8 @@ class Story {
                                  .nack_code = 1,
                                  .nack_psn = flow.psn(packet)});
     bench_.driver.receive(
-        {.bytes = frame, .tag = tag([&flow, packet, retx](const nic::Txn&, std::int64_t) {
-                           flow.oracle.nack(packet, retx);
+        {.bytes = frame, .tag = tag([&flow, packet, retx](const nic::Txn&, std::int64_t at_ns) {
+                           flow.oracle.nack(packet, retx, at_ns);
                          })});
   }
 

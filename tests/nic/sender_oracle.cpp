@@ -164,10 +164,12 @@ void SenderOracle::set_rate(double gbps, const nic::Txn& result) {
           gbps);
 }
 
-void SenderOracle::nack(int packet, bool retx) {
+void SenderOracle::nack(int packet, bool retx, std::int64_t now_ns) {
   if (failed_ || !waiting_.contains(packet)) return;
-  // Once a loss: a NACK of the first copy is old news if that was replaced already.
-  if (retx || !packets_.at(static_cast<std::size_t>(packet)).resent) {
+  // Once a loss: a NACK of the first copy is old news if that was replaced already. So is
+  // one of a resend that comes sooner after the latest copy than any round trip.
+  const Packet& state = packets_.at(static_cast<std::size_t>(packet));
+  if (retx ? now_ns - state.sent_ns >= 512 : !state.resent) {
     owed_[packet] = ResendCause::kNack;
   }
 }

@@ -37,7 +37,7 @@ class SenderOracle {
   void settle(std::int64_t now_ns);
   void send(int packet, int message, std::int64_t now_ns);
   void ack(const StoryAck& ack, const nic::Txn& result, std::int64_t now_ns);
-  void nack(int packet, bool retx);
+  void nack(int packet, bool retx, std::int64_t now_ns);
   /// A resend or an error.
   void decide(const nic::Txn& result, std::int64_t now_ns);
 

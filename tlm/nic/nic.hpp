@@ -40,7 +40,7 @@ class Nic : public sc_core::sc_module {
   [[nodiscard]] std::uint64_t clock_ns(const sc_core::sc_time& at) const;
   /// When the clock will show `ns`; nothing while it stands.
   [[nodiscard]] std::optional<sc_core::sc_time> time_of(std::uint64_t ns) const;
-  void stop_clock(const sc_core::sc_time& at) { stopped_at_ = at; }
+  void stop_clock(const sc_core::sc_time& at) { stopped_at_ = stopped_at_.value_or(at); }
 
   virtual void receive(Frame& frame, sc_core::sc_time& delay) = 0;
   virtual void note_send(Send& send, sc_core::sc_time& delay) = 0;

@@ -1,6 +1,11 @@
 #include "tlm/nic/packet_pool.hpp"
 
 namespace uenic::nic {
+namespace {
+
+constexpr std::uint32_t kShortestRoundTripNs = 512;
+
+}  // namespace
 
 void PacketPool::process(Txn& txn) {
   const SackResult& sack = txn.sack;
@@ -48,10 +53,12 @@ bool PacketPool::update(const Txn& txn, Entry& entry) {
     return false;
   }
 
-  // A proposal, or a NACK of the first copy, is void if the packet has left again since.
+  // A proposal, or a NACK of the first copy, is void if the packet has left again since. So is a
+  // NACK of a resend that comes too soon to be about the latest one.
   const bool proposed = event.kind == EventKind::kResend && event.stamp_ns == entry.sent_ns;
-  const bool nacked = event.kind == EventKind::kNack && event.action == NackAction::kResend &&
-                      (event.retx || entry.resends == 0);
+  const bool nacked =
+      event.kind == EventKind::kNack && event.action == NackAction::kResend &&
+      (event.retx ? event.now_ns - entry.sent_ns >= kShortestRoundTripNs : entry.resends == 0);
   if (!proposed && !nacked) return false;
   count_resend();
   entry.sent_ns = event.now_ns;
