@@ -19,7 +19,6 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::int64_t kNsPerSecond = 1'000'000'000;
 // Leaves room for a fraction of up to 32 bits.
 constexpr std::int64_t kLastSecond = std::numeric_limits<std::int64_t>::max() / kNsPerSecond - 5;
 

@@ -9,6 +9,8 @@
 
 namespace uenic::bench {
 
+inline constexpr std::int64_t kNsPerSecond = 1'000'000'000;
+
 struct CapturedFrame {
   std::uint64_t number = 0;  ///< position in the file, from 1
   std::int64_t time_ns = 0;  ///< since 1970; rebase it before converting to picoseconds

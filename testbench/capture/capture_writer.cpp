@@ -11,13 +11,13 @@
 #include <limits>
 #include <new>
 
+#include "testbench/capture/capture_reader.hpp"
 #include "testbench/support/input_error.hpp"
 
 namespace uenic::bench {
 namespace {
 
 constexpr int kSnapLength = 262144;  // the most that libpcap reads back
-constexpr std::int64_t kNsPerSecond = 1'000'000'000;
 
 }  // namespace
 

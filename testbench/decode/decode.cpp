@@ -53,7 +53,7 @@ class RtlDecoder : private RtlObserver {
     bench_.harness().frames().push(
         frame_on_wire(captured.bytes, captured.wire_length, parsed.status, captured.number));
     parsed.payload = {};
-    in_flight_.push_back({captured.time_ns, parsed});
+    in_flight_.emplace_back(captured.time_ns, parsed);
     while (bench_.harness().frames().queued() != 0) bench_.step();
   }
 

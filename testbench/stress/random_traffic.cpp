@@ -146,9 +146,8 @@ void RandomTraffic::send(const Backlog& backlog) {
     send.psn =
         connection.base_psn + random_.below(connection.next_psn - connection.base_psn + 4ULL) - 2;
     send.retx = random_.chance(0.9);
-  } else if (!connection.peer) {
-    return;
-  } else if (connection.next_psn - connection.base_psn < hardware_.window || random_.chance(0.1)) {
+  } else if (connection.peer && (connection.next_psn - connection.base_psn < hardware_.window ||
+                                 random_.chance(0.1))) {
     ++connection.next_psn;
   } else {
     return;

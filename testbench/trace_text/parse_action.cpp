@@ -13,7 +13,6 @@
 namespace uenic::bench::trace {
 namespace {
 
-constexpr std::size_t kNowhere = std::string_view::npos;
 constexpr std::uint64_t kDefaultPayloadBytes = 4096;
 constexpr std::uint64_t kMaxPayloadBytes = 16'383;  // the SES header's length has 14 bits
 constexpr std::uint64_t kServiceStepNs = 128;
@@ -35,10 +34,13 @@ std::vector<PacketNumber> parse_packets(std::string_view text, std::string_view 
     const std::size_t dots = item.find("..");
     const std::size_t slash = item.find('/', dots);
     const PacketNumber first = parse_packet(item.substr(0, dots), what);
-    const PacketNumber last =
-        dots == kNowhere ? first : parse_packet(item.substr(0, slash).substr(dots + 2), what);
+    const PacketNumber last = dots == std::string_view::npos
+                                  ? first
+                                  : parse_packet(item.substr(0, slash).substr(dots + 2), what);
     const auto step = static_cast<PacketNumber>(
-        slash == kNowhere ? 1 : parse_within(item.substr(slash + 1), "step", 1, UINT32_MAX));
+        slash == std::string_view::npos
+            ? 1
+            : parse_within(item.substr(slash + 1), "step", 1, UINT32_MAX));
     if (last < first) {
       throw InputError(
           fmt::format("{}: {} runs backwards; write the lower end first", what, in_quotes(item)));
@@ -109,7 +111,7 @@ void take_extension(Line& line, Ack& ack) {
   const bool marked = (ack.flags & wire::kFlagMarked) != 0;
   const std::string counts = line.take_option("ce").value_or(marked ? "1/1" : "0/1");
   const std::size_t slash = counts.find('/');
-  if (slash == kNowhere) {
+  if (slash == std::string_view::npos) {
     throw InputError(fmt::format("ce: {} has no denominator; write MARKED/ALL, such as ce=1/4",
                                  in_quotes(counts)));
   }

@@ -75,8 +75,8 @@ class Benchmark : private RtlObserver {
   }
 
   void fill_windows(std::uint16_t connections, std::uint32_t packets) {
-    for (std::uint16_t slot = 0; slot < hardware_.connections; ++slot) {
-      uenic_close(bench_.connections(), slot);
+    for (std::uint32_t pdcid = 0; pdcid < hardware_.connections; ++pdcid) {
+      uenic_close(bench_.connections(), static_cast<std::uint16_t>(pdcid));
     }
     for (std::uint16_t slot = 0; slot < connections; ++slot) {
       uenic_open(bench_.connections(), slot, slot, 0, 0);

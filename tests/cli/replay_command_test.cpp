@@ -244,7 +244,7 @@ TEST_CASE("A storm of resends that outlasts --until brings no later tick", "[cli
     const ReplayRun run = replay_trace(
         lines, {"--engine", engine, "--until", "29us", "--set", "retransmit.tick=10us"});
     CHECK(run.status == 0);
-    CHECK(run.events_of("retransmit").size() == 32 * 256);
+    CHECK(run.events_of("retransmit").size() == 8192);
   }
 }
 

@@ -246,7 +246,7 @@ TEST_CASE("A packet that no frame can hold is refused", "[wire]") {
     SECTION("type") { packet.pds.type = PdsType::kEncrypted; }
     SECTION("tags") { packet.ethernet.vlan_count = 3; }
     SECTION("versions") { packet.ip.dst = IpAddress::parse("fd00::2").value(); }
-    SECTION("options") { packet.ip.option_bytes = GENERATE(2, 44); }
+    SECTION("options") { packet.ip.option_bytes = GENERATE(2U, 44U); }
   }
   CHECK_THROWS_AS(build_frame(packet, payload), std::invalid_argument);
 }

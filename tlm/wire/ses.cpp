@@ -22,7 +22,7 @@ void map_first_word(std::uint8_t next_hdr, auto header, auto& ses) {
   }
 }
 
-void map_request(auto header, auto& ses) {
+void map_ses_request(auto header, auto& ses) {
   Field<4, 8>::map(header, ses.ri_generation);
   Field<8, 12>::map(header, ses.pid_on_fep);
   Field<10, 12>::map(header, ses.resource_index);
@@ -54,7 +54,7 @@ void map_ses(std::uint8_t next_hdr, auto header, auto& ses) {
   map_first_word(next_hdr, header, ses);
   if (header.size() < ses_header_bytes(next_hdr)) return;
   Field<5, 24>::map(header, ses.job_id);
-  if (next_hdr == kNextHdrRequest) map_request(header, ses);
+  if (next_hdr == kNextHdrRequest) map_ses_request(header, ses);
   if (next_hdr == kNextHdrResponse) map_response(header, ses);
   if (next_hdr == kNextHdrResponseWithData) map_response_with_data(header, ses);
 }
