@@ -321,7 +321,7 @@ TEST_CASE("1024 connections of any ids are kept apart, and one more names hw.con
   }
 }
 
-TEST_CASE_METHOD(Files, "--waves writes an FST file", "[cli]") {
+TEST_CASE_METHOD(Files, "The waves option writes an FST file", "[cli]") {
   REQUIRE(run_uenic({"replay", story, "--out", folder / "quiet"}).status == 0);
   CHECK_FALSE(fs::exists(folder / "quiet/waves.fst"));
   REQUIRE(run_uenic({"replay", story, "--waves", "--out", folder / "out"}).status == 0);
