@@ -34,13 +34,6 @@ po::parsed_options parse(const Usage& usage, const po::options_description& know
   }
 }
 
-Engine parse_engine(const std::string& text) {
-  for (const Engine engine : {Engine::kTlm, Engine::kRtl, Engine::kCosim}) {
-    if (lower_case(text) == name_of(engine)) return engine;
-  }
-  throw InputError(fmt::format("--engine: {} is none of tlm, rtl and cosim.", in_quotes(text)));
-}
-
 }  // namespace
 
 Arguments::Arguments(const Usage& usage, std::span<const std::string> words)
@@ -98,7 +91,7 @@ RunOptions Arguments::run_options(Engine default_engine) const {
                  .rtl_sources = value("rtl").value_or(""),
                  .out = value("out").value_or("uenic-out"),
                  .command = command_line_};
-  if (const auto engine = value("engine")) run.engine = parse_engine(*engine);
+  if (const auto engine = value("engine")) run.engine = parse_engine(*engine, "--engine");
   if (const auto seed = value("seed")) run.seed = parse_integer(*seed, "--seed");
   for (const std::string& assignment : values("set")) apply_setting(run.settings, assignment);
   validate(run.settings);

@@ -65,14 +65,21 @@ Field whole(std::string_view key, std::uint32_t& member, Notation notation, std:
           [=, &member] { return notation.format(member); }};
 }
 
-/// A time that would need a measured or computed path RTT to be `auto`.
-Field fixed_time(std::string_view key, std::uint32_t& member, std::uint32_t min_ns) {
-  Field field = whole(key, member, kTime, min_ns, kSecondNs);
-  field.set = [key, set = std::move(field.set)](std::string_view text) {
-    if (lower_case(text) == "auto") refuse(key, text, kUnavailable, "give a time, such as 10us");
-    set(text);
-  };
-  return field;
+/// With `auto`, the time is the least that the NIC will use.
+Field time_or_auto(std::string_view key, std::uint32_t& member, bool& is_auto, std::uint32_t min_ns,
+                   std::uint32_t auto_ns) {
+  const Field time = whole(key, member, kTime, min_ns, kSecondNs);
+  return {key,
+          [=, &member, &is_auto](std::string_view text) {
+            const bool wants_auto = lower_case(text) == "auto";
+            if (wants_auto) {
+              member = auto_ns;
+            } else {
+              time.set(text);
+            }
+            is_auto = wants_auto;
+          },
+          [=, &is_auto] { return is_auto ? "auto" : time.get(); }};
 }
 
 Field power_of_two(std::string_view key, std::uint32_t& member, std::uint32_t min,
@@ -179,19 +186,31 @@ std::vector<Field> fields_of(Settings& s) {
       power_of_two("hw.packet_pool", s.hw.packet_pool, 32, 131'072),
       power_of_two("hw.rate_stages", s.hw.rate_stages, 1, 2),
       algorithm("cc.algorithm", s.cc.enabled),
-      fixed_time("cc.rtt_target", s.cc.rtt_target_ns, 1),
+      time_or_auto("cc.rtt_target", s.cc.rtt_target_ns, s.cc.rtt_target_is_auto, 1,
+                   Settings().cc.rtt_target_ns),
       factor("cc.decrease_factor", s.cc.decrease_factor, 64),
       whole("cc.min_rate", s.cc.min_rate_mbps, kRate, 1, kMaxRateMbps),
       whole("cc.weight_cflag", s.cc.weight_cflag, kInteger, 0, 255),
       whole("cc.weight_rtt", s.cc.weight_rtt, kInteger, 0, 255),
       whole("cc.weight_npm", s.cc.weight_npm, kInteger, 0, 255),
       whole("cc.increase", s.cc.increase_mbps, kRate, 0, 65'535),
-      fixed_time("retransmit.timeout", s.retransmit.timeout_ns, 100),
+      whole("cc.npm_low", s.cc.npm_low_bytes, kSize, 0, 1'000'000'000),
+      whole("cc.npm_high", s.cc.npm_high_bytes, kSize, 0, 1'000'000'000),
+      whole("cc.npm_max_age", s.cc.npm_max_age_ns, kTime, 0, kSecondNs),
+      time_or_auto("retransmit.timeout", s.retransmit.timeout_ns, s.retransmit.timeout_is_auto, 100,
+                   Settings().retransmit.timeout_ns),
       whole("retransmit.tick", s.retransmit.tick_ns, kTime, 10, kSecondNs / 10),
       whole("retransmit.max_retries", s.retransmit.max_retries, kInteger, 0, 255),
       factor("retransmit.backoff", s.retransmit.backoff, 16),
       boolean("retransmit.fast", s.retransmit.fast),
+      whole("ack.every", s.ack.every_pkts, kInteger, 1, 4095),
+      whole("ack.flush", s.ack.flush_ns, kTime, 0, 1'000'000),
+      boolean("ack.on_mark", s.ack.on_mark),
+      boolean("ack.mid_stream", s.ack.mid_stream),
+      whole("ack.linger", s.ack.linger_ns, kTime, 0, kSecondNs / 2),
       whole("wire.udp_port", s.wire.udp_port, kInteger, 1, 65'535),
+      whole("wire.npm_port", s.wire.npm_port, kInteger, 1, 65'535),
+      boolean("wire.extension", s.wire.extension),
       ip_protocol("wire.ip_protocol", s.wire.ip_protocol),
       boolean("wire.crc", s.wire.crc),
   };

@@ -27,24 +27,40 @@ struct Settings {
   struct CongestionControl {
     bool enabled = true;  ///< `cc.algorithm` is `uec` rather than `none`.
     std::uint32_t rtt_target_ns = 5000;
+    bool rtt_target_is_auto = false;  ///< then each connection's follows from its path
     double decrease_factor = 2;
     std::uint32_t min_rate_mbps = 1000;
     std::uint32_t weight_cflag = 1;
     std::uint32_t weight_rtt = 3;
     std::uint32_t weight_npm = 2;
     std::uint32_t increase_mbps = 4000;
+    std::uint32_t npm_low_bytes = 42'000;    ///< a reported queue above this is a signal,
+    std::uint32_t npm_high_bytes = 168'000;  ///< and above this the strongest
+    std::uint32_t npm_max_age_ns = 4000;
   } cc;
 
   struct Retransmit {
     std::uint32_t timeout_ns = 10'000;
+    bool timeout_is_auto = false;  ///< then it is at least twice the smoothed RTT
     std::uint32_t tick_ns = 1000;
     std::uint32_t max_retries = 7;
     double backoff = 2;
     bool fast = true;
   } retransmit;
 
+  /// The receiving side.
+  struct Ack {
+    std::uint32_t every_pkts = 4;
+    std::uint32_t flush_ns = 500;
+    bool on_mark = false;
+    bool mid_stream = false;  ///< any request opens a connection, not only a SYN
+    std::uint32_t linger_ns = 200'000;
+  } ack;
+
   struct Wire {
     std::uint32_t udp_port = 4793;
+    std::uint32_t npm_port = 49'793;
+    bool extension = true;
     std::uint32_t ip_protocol = 253;
     bool crc = false;
   } wire;

@@ -36,8 +36,8 @@ class NicDriver : public sc_core::sc_module, public FirmwareBus {
 
   nic::Nic& nic_;
   tlm_utils::simple_initiator_socket<NicDriver> registers_{"registers"};
-  nic::InitiatorSocket<nic::Frame> frames_{"frames"};
-  nic::InitiatorSocket<nic::Send> sends_{"sends"};
+  sim::InitiatorSocket<nic::Frame> frames_{"frames"};
+  sim::InitiatorSocket<nic::Send> sends_{"sends"};
   sc_core::sc_time delay_;  // how far the calls have run ahead of the kernel
   sc_core::sc_time time_zero_;
 };

@@ -13,11 +13,6 @@ std::uint32_t q16(double factor) { return static_cast<std::uint32_t>(std::lround
 
 }  // namespace
 
-std::string_view name_of(Engine engine) {
-  if (engine == Engine::kTlm) return "tlm";
-  return engine == Engine::kRtl ? "rtl" : "cosim";
-}
-
 nic::Hardware hardware_of(const Settings& settings) {
   return {.connections = settings.hw.connections,
           .window = settings.hw.window,

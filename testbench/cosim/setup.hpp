@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
 
 #include "firmware/boot.h"
+#include "testbench/config/engine.hpp"
 #include "testbench/config/settings.hpp"
 #include "testbench/rtl/input_ports.hpp"
 #include "tlm/nic/hardware.hpp"
@@ -11,10 +11,6 @@
 
 // From the user's settings and captures to what the hardware and the firmware take.
 namespace uenic::bench {
-
-enum class Engine : std::uint8_t { kTlm, kRtl, kCosim };
-
-std::string_view name_of(Engine engine);
 
 nic::Hardware hardware_of(const Settings& settings);
 uenic_config firmware_config_of(const Settings& settings);

@@ -16,8 +16,8 @@ constexpr std::size_t kPdsAt = 14 + 20 + 8;
 /// A bus master that can send any payload.
 struct Master : sc_core::sc_module {
   tlm_utils::simple_initiator_socket<Master> socket{"socket"};
-  nic::InitiatorSocket<nic::Frame> frames{"frames"};
-  nic::InitiatorSocket<nic::Send> sends{"sends"};
+  sim::InitiatorSocket<nic::Frame> frames{"frames"};
+  sim::InitiatorSocket<nic::Send> sends{"sends"};
   Word data[2] = {};
 
   Master(const sc_core::sc_module_name& name, nic::Nic& nic) : sc_module(name) {

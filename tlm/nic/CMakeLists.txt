@@ -4,4 +4,4 @@ uenic_library(uenic_nic_rules
           rate_table.cpp retransmit_timers.cpp sack_bitmap.cpp send_window.cpp
   LINK uenic_wire)
 uenic_library(uenic_nic SOURCES model_nic.cpp nic.cpp pipeline.cpp
-  LINK uenic_nic_rules uenic_systemc)
+  LINK uenic_nic_rules uenic_sim)

@@ -10,7 +10,7 @@
 #include "tlm/nic/rate_table.hpp"
 #include "tlm/nic/retransmit_timers.hpp"
 #include "tlm/nic/sack_bitmap.hpp"
-#include "tlm/nic/sockets.hpp"
+#include "tlm/sim/sockets.hpp"
 
 // The blocks as SystemC modules: each adds sockets and its latency to the plain rules.
 namespace uenic::nic {
@@ -25,8 +25,8 @@ struct BlockContext {
 template <typename Rules>
 class Block : public sc_core::sc_module {
  public:
-  TargetSocket<Txn, Block> in{"in", *this, &Block::transport};
-  InitiatorSocket<Txn> out{"out"};
+  sim::TargetSocket<Txn, Block> in{"in", *this, &Block::transport};
+  sim::InitiatorSocket<Txn> out{"out"};
 
   Block(const sc_core::sc_module_name& name, const BlockContext& context)
       : sc_module(name),
@@ -49,8 +49,8 @@ class Block : public sc_core::sc_module {
 /// A frame in, its verdict and fields out. The delay that comes in is that of the last beat.
 class AckParserBlock : public sc_core::sc_module {
  public:
-  TargetSocket<Frame, AckParserBlock> in{"in", *this, &AckParserBlock::transport};
-  InitiatorSocket<AckFields> out{"out"};
+  sim::TargetSocket<Frame, AckParserBlock> in{"in", *this, &AckParserBlock::transport};
+  sim::InitiatorSocket<AckFields> out{"out"};
 
   AckParserBlock(const sc_core::sc_module_name& name, const BlockContext& context)
       : sc_module(name),

@@ -7,7 +7,7 @@
 #include <systemc>
 
 #include "tlm/nic/inputs.hpp"
-#include "tlm/nic/sockets.hpp"
+#include "tlm/sim/sockets.hpp"
 
 namespace uenic::nic {
 
@@ -24,8 +24,8 @@ class Nic : public sc_core::sc_module {
  public:
   /// The registers, by the base protocol: whole, aligned words only.
   tlm_utils::simple_target_socket<Nic> csr{"csr"};
-  TargetSocket<Frame, Nic> rx{"rx", *this, &Nic::receive};
-  TargetSocket<Send, Nic> sends{"sends", *this, &Nic::note_send};
+  sim::TargetSocket<Frame, Nic> rx{"rx", *this, &Nic::receive};
+  sim::TargetSocket<Send, Nic> sends{"sends", *this, &Nic::note_send};
   tlm::tlm_analysis_port<Commit> commits{"commits"};
 
   /// The NIC's clock stands at 0 until this call, so that setting it up takes none of its time.

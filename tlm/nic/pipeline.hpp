@@ -28,18 +28,18 @@ class Pipeline : public sc_core::sc_module {
   BlockContext context_;
   AckFields fields_;
 
-  InitiatorSocket<Frame> frames_{"frames"};
+  sim::InitiatorSocket<Frame> frames_{"frames"};
   AckParserBlock ack_parser_{"ack_parser", context_};
-  TargetSocket<AckFields, Pipeline> parsed_{"parsed", *this, &Pipeline::take_fields};
+  sim::TargetSocket<AckFields, Pipeline> parsed_{"parsed", *this, &Pipeline::take_fields};
 
-  InitiatorSocket<Txn> events_{"events"};
+  sim::InitiatorSocket<Txn> events_{"events"};
   Block<ConnLookup> conn_lookup_{"conn_lookup", context_};
   Block<SackBitmap> sack_bitmap_{"sack_bitmap", context_};
   Block<PacketPool> packet_pool_{"packet_pool", context_};
   Block<CflagExtractor> cflag_extractor_{"cflag_extractor", context_};
   Block<RateTable> rate_table_{"rate_table", context_};
   Block<RetransmitTimers> retransmit_timers_{"retransmit_timers", context_};
-  TargetSocket<Txn, Pipeline> committed_{"committed", *this, &Pipeline::commit};
+  sim::TargetSocket<Txn, Pipeline> committed_{"committed", *this, &Pipeline::commit};
 };
 
 }  // namespace uenic::nic

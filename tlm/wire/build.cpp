@@ -8,6 +8,25 @@
 #include "tlm/wire/ip_layer.hpp"
 
 namespace uenic::wire {
+namespace {
+
+std::size_t bytes_before_pds(const Packet& packet) {
+  return packet.encapsulation == Encapsulation::kUdp ? kUdpHeaderBytes : kEntropyHeaderBytes;
+}
+
+void write_udp(std::uint16_t source_port, std::uint16_t destination_port, Bytes datagram) {
+  store<2>(datagram, 0, source_port);
+  store<2>(datagram, 2, destination_port);
+  store<2>(datagram, 4, datagram.size());
+}
+
+}  // namespace
+
+std::size_t transport_header_bytes(const Packet& packet) {
+  const Pds& pds = packet.pds;
+  return bytes_before_pds(packet) + pds_header_bytes(pds.type) +
+         (pds.is_control() ? 0 : ses_header_bytes(pds.next_hdr));
+}
 
 std::vector<std::uint8_t> build_frame(const Packet& packet, ConstBytes payload,
                                       const WireConfig& config) {
@@ -15,9 +34,9 @@ std::vector<std::uint8_t> build_frame(const Packet& packet, ConstBytes payload,
   const std::size_t pds_bytes = pds_header_bytes(pds.type);
   if (pds_bytes == 0) throw std::invalid_argument("only PDS types 2 to 14 can be built");
   const bool is_udp = packet.encapsulation == Encapsulation::kUdp;
-  const std::size_t pds_begin = is_udp ? kUdpHeaderBytes : kEntropyHeaderBytes;
-  const std::size_t ses_bytes = pds.is_control() ? 0 : ses_header_bytes(pds.next_hdr);
-  const std::size_t payload_begin = pds_begin + pds_bytes + ses_bytes;
+  const std::size_t pds_begin = bytes_before_pds(packet);
+  const std::size_t payload_begin = transport_header_bytes(packet);
+  const std::size_t ses_bytes = payload_begin - pds_begin - pds_bytes;
   const IpLayout ip =
       plan_ip_layer(packet.ethernet, packet.ip, is_udp ? kProtocolUdp : config.ip_protocol,
                     payload_begin + payload.size() + (config.crc ? kCrcBytes : 0));
@@ -25,10 +44,10 @@ std::vector<std::uint8_t> build_frame(const Packet& packet, ConstBytes payload,
   std::vector<std::uint8_t> frame(ip.end);
   write_ip_layer(packet.ethernet, packet.ip, ip, frame);
   const Bytes transport = Bytes(frame).subspan(ip.payload);
-  store<2>(transport, 0, packet.entropy);
   if (is_udp) {
-    store<2>(transport, 2, config.udp_port);
-    store<2>(transport, 4, transport.size());
+    write_udp(packet.entropy, config.udp_port, transport);
+  } else {
+    store<2>(transport, 0, packet.entropy);
   }
   write_pds(pds, transport.subspan(pds_begin, pds_bytes));
   if (ses_bytes != 0) {
@@ -40,6 +59,17 @@ std::vector<std::uint8_t> build_frame(const Packet& packet, ConstBytes payload,
     const ConstBytes covered = ConstBytes(frame).first(trailer).subspan(ip.source_address());
     store<kCrcBytes>(frame, trailer, crc32c(covered));
   }
+  return frame;
+}
+
+std::vector<std::uint8_t> build_npm_frame(const Packet& packet, ConstBytes report,
+                                          const WireConfig& config) {
+  const IpLayout ip =
+      plan_ip_layer(packet.ethernet, packet.ip, kProtocolUdp, kUdpHeaderBytes + report.size());
+  std::vector<std::uint8_t> frame(ip.end);
+  write_ip_layer(packet.ethernet, packet.ip, ip, frame);
+  write_udp(config.npm_port, config.npm_port, Bytes(frame).subspan(ip.payload));
+  std::ranges::copy(report, &frame[ip.payload + kUdpHeaderBytes]);
   return frame;
 }
 

@@ -20,6 +20,14 @@ std::vector<std::uint8_t> build_frame(const Packet& packet,
                                       std::span<const std::uint8_t> payload = {},
                                       const WireConfig& config = {});
 
+/// What build_frame() puts between the IP headers and the payload.
+std::size_t transport_header_bytes(const Packet& packet);
+
+/// An NPM report in UDP, behind the Ethernet and IP headers of `packet`.
+std::vector<std::uint8_t> build_npm_frame(const Packet& packet,
+                                          std::span<const std::uint8_t> report,
+                                          const WireConfig& config = {});
+
 /// Does what a trimming switch does: keeps `keep_bytes` after the IP headers, and rewrites DSCP,
 /// IP length and IPv4 checksum. ECN and the UDP length stay.
 /// Throws std::invalid_argument unless `frame` holds a whole IP packet.

@@ -110,6 +110,11 @@ void require(bool holds, const char* rule) {
 
 }  // namespace
 
+std::size_t ip_layer_bytes(const EthernetHeader& ethernet, const IpHeader& ip) {
+  return kEthernetHeaderBytes + kTagBytes * ethernet.vlan_count +
+         (ip.src.is_v6() ? kIpv6Bytes : kIpv4Bytes) + ip.option_bytes;
+}
+
 std::optional<IpLayout> read_ip_layer(ConstBytes frame, EthernetHeader& ethernet, IpHeader& ip) {
   if (frame.size() < kEthernetHeaderBytes) return std::nullopt;
   std::copy_n(&frame[0], kMacBytes, ethernet.dst.begin());
@@ -142,7 +147,7 @@ IpLayout plan_ip_layer(const EthernetHeader& ethernet, const IpHeader& ip, std::
             "IPv4 options take a multiple of 4 bytes, up to 40");
   }
   layout.begin = kEthernetHeaderBytes + kTagBytes * ethernet.vlan_count;
-  layout.payload = layout.begin + (layout.is_v6 ? kIpv6Bytes : kIpv4Bytes) + ip.option_bytes;
+  layout.payload = ip_layer_bytes(ethernet, ip);
   layout.end = layout.payload + payload_bytes;
   require(length_field(layout) <= kMaxIpLength, "the payload is too long for one IP packet");
   return layout;

@@ -32,6 +32,9 @@ struct IpLayout {
   [[nodiscard]] std::size_t source_address() const { return begin + (is_v6 ? 8 : 12); }
 };
 
+/// From the start of the frame to the IP payload.
+std::size_t ip_layer_bytes(const EthernetHeader& ethernet, const IpHeader& ip);
+
 /// Nothing unless the frame holds the fixed part of an IP header.
 std::optional<IpLayout> read_ip_layer(std::span<const std::uint8_t> frame, EthernetHeader& ethernet,
                                       IpHeader& ip);

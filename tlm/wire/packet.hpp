@@ -13,7 +13,8 @@ namespace uenic::wire {
 struct WireConfig {
   std::uint16_t udp_port = 4793;
   std::uint8_t ip_protocol = 253;  ///< of UET directly over IP
-  bool crc = false;                ///< packets end in a CRC-32C trailer
+  std::uint16_t npm_port = 49793;
+  bool crc = false;  ///< packets end in a CRC-32C trailer
   std::uint8_t dscp_trimmed = 8;
   std::uint8_t dscp_trimmed_last_hop = 16;
 

@@ -5,7 +5,7 @@
 #include <tlm>
 
 // TLM-2.0 sockets for payloads other than the generic one. They offer blocking transport only.
-namespace uenic::nic {
+namespace uenic::sim {
 
 template <typename Payload>
 struct Protocol {
@@ -69,4 +69,4 @@ class InitiatorSocket : public tlm::tlm_initiator_socket<32, Protocol<Payload>> 
   Backward backward_;
 };
 
-}  // namespace uenic::nic
+}  // namespace uenic::sim

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <utility>
+#include <vector>
+
+// What a report shows. All text is plain; the writer escapes it.
+namespace uenic::bench {
+
+struct Point {
+  double time_us = 0;
+  double value = 0;
+};
+
+enum class SeriesStyle : std::uint8_t { kLine, kSteps, kDots, kBars };
+
+struct Series {
+  std::string name;
+  SeriesStyle style = SeriesStyle::kLine;
+  std::vector<Point> points;  ///< in order of time
+};
+
+/// One chart. All panels share the time axis.
+struct Panel {
+  std::string title;
+  std::string unit;
+  std::string note;  ///< what was left out or merged; may be empty
+  std::vector<Series> series;
+};
+
+/// A labelled instant, drawn through every panel.
+struct Marker {
+  double time_us = 0;
+  std::string label;
+};
+
+struct Table {
+  std::string title;
+  std::string note;
+  std::vector<std::string> columns;
+  std::vector<std::vector<std::string>> rows;
+};
+
+struct Report {
+  std::string title;
+  std::vector<std::string> alerts;  ///< failures and warnings, shown first
+  std::vector<std::pair<std::string, std::string>> headline;  ///< name and value
+  double duration_us = 0;
+  std::vector<Panel> panels;
+  std::vector<Marker> markers;
+  std::vector<double> completion_us;  ///< drawn as a distribution, unless empty
+  std::vector<Table> tables;
+};
+
+/// One page that needs nothing else, not even a network. Throws InputError if it cannot be written.
+void write_report(const Report& report, const std::filesystem::path& path);
+
+}  // namespace uenic::bench

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "testbench/config/engine.hpp"
+#include "testbench/config/settings.hpp"
+#include "tlm/fabric/fabric_config.hpp"
+
+namespace uenic::bench {
+
+enum class FlowOperation : std::uint8_t { kWrite, kSend, kRead };
+
+/// Bytes from host `src` to host `dst`, on a connection of their own. `dst` asks for a READ.
+struct Flow {
+  static constexpr std::uint32_t kMaxMessageBytes = 0xFFFF'FFFF;
+
+  std::uint32_t src = 0;
+  std::uint32_t dst = 0;
+  std::uint64_t bytes = 0;
+  sim::Picos start_ps = 0;
+  FlowOperation operation = FlowOperation::kWrite;
+  bool in_order = false;                           ///< ROD rather than RUD
+  std::uint32_t message_bytes = kMaxMessageBytes;  ///< a larger flow is several messages
+  /// It also waits until these earlier flows have arrived whole.
+  std::vector<std::uint32_t> after;
+};
+
+/// All that `uenic run` simulates, checked and with the generators expanded.
+struct Scenario {
+  Settings settings;
+  fabric::Topology topology;
+  fabric::FabricConfig fabric;  ///< with the seed
+  std::vector<Flow> flows;
+  std::vector<std::optional<Engine>> engines;  ///< of each host, where the file names one
+  std::optional<sim::Picos> until_ps;
+  bool check_payload = true;
+  std::vector<SettingText> resolved;  ///< every key with the value that is in force
+  std::vector<std::string> warnings;
+};
+
+/// `assignments` are those of --set, and like `seed` they override the file. Throws InputError.
+Scenario read_scenario(const std::filesystem::path& path, std::span<const std::string> assignments,
+                       std::optional<std::uint64_t> seed);
+
+}  // namespace uenic::bench

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "tlm/fabric/topology.hpp"
+
+namespace uenic::fabric {
+
+/// Each rate is a chance for one frame.
+struct Faults {
+  double loss_rate = 0;
+  double burst_rate = 0;  ///< of starting a burst, which loses burst_frames in a row on that link
+  std::uint32_t burst_frames = 8;
+  double corruption_rate = 0;  ///< a bit flips, and the FCS shows it
+  double duplication_rate = 0;
+  double reorder_rate = 0;  ///< of being held up by a random part of reorder_delay_ps
+  sim::Picos reorder_delay_ps = 500 * sim::kNanosecond;
+};
+
+/// Of the link from one node to a neighbour.
+struct LinkFaults {
+  NodeId from = 0;
+  NodeId to = 0;
+  Faults faults;
+};
+
+/// A link that is down loses every frame that would arrive over it. Routes do not change.
+struct Outage {
+  NodeId from = 0;
+  NodeId to = 0;
+  sim::Picos down_ps = 0;
+  sim::Picos up_ps = sim::kNever;
+};
+
+/// Loses the first `times` transmissions of one data packet, or with `ack` the answers to them.
+struct ScriptedDrop {
+  std::uint32_t flow = 0;
+  std::uint64_t packet = 0;
+  std::uint32_t times = 1;
+  bool ack = false;
+};
+
+/// Sizes are of one queue of one egress port, and count frames with their FCS.
+struct SwitchConfig {
+  std::uint32_t buffer_bytes = 1'000'000;
+  bool ecn = true;
+  std::uint32_t ecn_min_bytes = 42'000;
+  std::uint32_t ecn_max_bytes = 168'000;
+  bool npm = false;
+  std::uint32_t npm_threshold_bytes = 42'000;      ///< a shorter queue is not reported
+  sim::Picos npm_interval_ps = sim::kMicrosecond;  ///< between reports on one flow in one queue
+};
+
+struct FabricConfig {
+  std::uint64_t seed = 1;
+  SwitchConfig switches;
+  Faults trip_faults;  ///< once for each trip through the fabric, on its last link
+  std::vector<LinkFaults> link_faults;
+  std::vector<Outage> outages;
+  std::vector<ScriptedDrop> drops;
+};
+
+}  // namespace uenic::fabric

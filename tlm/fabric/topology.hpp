@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tlm/sim/time.hpp"
+
+namespace uenic::fabric {
+
+/// Hosts come first, then the switches.
+using NodeId = std::uint32_t;
+
+struct LinkSpec {
+  std::uint32_t rate_mbps = 400'000;
+  sim::Picos latency_ps = sim::kMicrosecond;
+};
+
+/// Two links, one each way. `lower` is the end that is nearer to the hosts.
+struct Cable {
+  NodeId lower = 0;
+  NodeId upper = 0;
+  LinkSpec spec;
+};
+
+/// Which nodes there are and how they are joined. Each host has one cable: the first `hosts`, in
+/// order. A switch numbers its ports from 0 in the order of its cables.
+struct Topology {
+  std::uint32_t hosts = 0;
+  std::vector<std::string> switch_names;
+  std::vector<Cable> cables;
+  sim::Picos switch_latency_ps = 0;  ///< from a frame's last bit to its egress queue
+
+  /// "host3", "switch0", "leaf1", "spine0", "agg2" or "core5".
+  [[nodiscard]] std::string name_of(NodeId node) const;
+  [[nodiscard]] std::optional<NodeId> find(std::string_view name) const;
+};
+
+Topology star(std::uint32_t hosts, const LinkSpec& link);
+/// Hosts fill the leaves in order; every leaf has a cable to every spine.
+Topology leaf_spine(std::uint32_t hosts, std::uint32_t hosts_per_leaf, std::uint32_t spines,
+                    const LinkSpec& host_link, const LinkSpec& uplink);
+/// Three tiers of switches with an even `radix`, for up to radix^3 / 4 hosts, which fill the leaves
+/// in order. Leaves and pods that no host needs are left out.
+Topology fat_tree(std::uint32_t hosts, std::uint32_t radix, const LinkSpec& host_link,
+                  const LinkSpec& uplink);
+
+}  // namespace uenic::fabric

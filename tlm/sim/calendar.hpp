@@ -1,0 +1,125 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <queue>
+#include <systemc>
+#include <vector>
+
+#include "tlm/sim/time.hpp"
+
+namespace uenic::sim {
+
+inline Picos kernel_time() { return sc_core::sc_time_stamp().value(); }
+/// The time that a transaction's annotated delay stands for, and the reverse.
+inline Picos time_after(const sc_core::sc_time& delay) { return kernel_time() + delay.value(); }
+inline sc_core::sc_time delay_until(Picos time) {
+  return sc_core::sc_time::from_value(time - kernel_time());
+}
+
+/// All the timed calls of a model behind one SystemC event: a timing wheel, which costs a tenth of
+/// the kernel's own queue when thousands of packets are in flight. Calls come in order of time, and
+/// at one time in the order in which they were entered. They may not wait.
+class Calendar : public sc_core::sc_module {
+ public:
+  using Call = void (*)(void* object, void* argument);
+
+  SC_HAS_PROCESS(Calendar);
+  explicit Calendar(const sc_core::sc_module_name& name);
+
+  /// That of the call under way, which can be ahead of the kernel's; otherwise the kernel's.
+  [[nodiscard]] Picos now() const { return is_calling_ ? now_ : kernel_time(); }
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+  /// A time in the past means now. An entry cannot be withdrawn; see Alarm.
+  void enter(Picos time, Call call, void* object, void* argument);
+
+  template <auto Method, typename Object>
+  void at(Picos time, Object& object) {
+    enter(
+        time, [](void* self, void*) { (static_cast<Object*>(self)->*Method)(); }, &object, nullptr);
+  }
+  template <auto Method, typename Object, typename Argument>
+  void at(Picos time, Object& object, Argument* argument) {
+    enter(
+        time,
+        [](void* self, void* passed) {
+          (static_cast<Object*>(self)->*Method)(static_cast<Argument*>(passed));
+        },
+        &object, argument);
+  }
+
+  /// Lets calls run this far ahead of the kernel, which is faster. It changes no result as long as
+  /// no SystemC process outside the calendar takes part.
+  void set_quantum(Picos quantum) { quantum_ = quantum; }
+  /// No further call is made.
+  void halt() { halted_ = true; }
+
+ private:
+  static constexpr unsigned kSlotShift = 10;
+  static constexpr std::size_t kSlots = 1 << 14;
+  static constexpr std::uint32_t kNone = ~std::uint32_t{0};
+
+  struct Entry {
+    Picos time;
+    std::uint64_t number;
+    Call call;
+    void* object;
+    void* argument;
+
+    bool operator<(const Entry& other) const {  // the earlier is the greater
+      return time != other.time ? time > other.time : number > other.number;
+    }
+  };
+  struct Node {
+    Entry entry;
+    std::uint32_t next;
+  };
+
+  void run();
+  void open_next_slot();
+  [[nodiscard]] std::uint64_t next_occupied_slot() const;
+  void wake_at(Picos time);
+
+  std::vector<Entry> open_;  // all entries up to the end of open_slot_, the earliest last
+  std::uint64_t open_slot_ = 0;
+  std::vector<std::uint32_t> heads_;
+  std::array<std::uint64_t, kSlots / 64> occupied_{};
+  std::vector<Node> nodes_;
+  std::uint32_t free_node_ = kNone;
+  std::priority_queue<Entry> distant_;  // beyond one turn of the wheel when entered
+
+  std::size_t size_ = 0;
+  std::uint64_t entered_ = 0;
+  Picos now_ = 0;
+  Picos quantum_ = 0;
+  bool is_calling_ = false;
+  bool halted_ = false;
+  sc_core::sc_event due_;
+};
+
+/// Calls `Method` at the earliest time that it was set to since it last rang.
+template <typename Object, void (Object::*Method)()>
+class Alarm {
+ public:
+  Alarm(Calendar& calendar, Object& object) : calendar_(calendar), object_(object) {}
+
+  void set(Picos time) {
+    if (time >= time_) return;
+    time_ = std::max(time, calendar_.now());
+    calendar_.at<&Alarm::ring>(time_, *this);
+  }
+
+ private:
+  void ring() {
+    if (time_ != calendar_.now()) return;  // overtaken by an earlier setting
+    time_ = kNever;
+    (object_.*Method)();
+  }
+
+  Calendar& calendar_;
+  Object& object_;
+  Picos time_ = kNever;
+};
+
+}  // namespace uenic::sim

@@ -1,0 +1,53 @@
+#include "tlm/wire/descriptor.hpp"
+
+#include <deque>
+#include <utility>
+
+#include "tlm/wire/build.hpp"
+#include "tlm/wire/ip_layer.hpp"
+
+namespace uenic::wire {
+namespace {
+
+struct DescriptorPool {
+  std::deque<Descriptor> all;
+  Descriptor* first_free = nullptr;
+};
+
+// Never destroyed, as modules that hold descriptors can outlive any static object.
+DescriptorPool& descriptor_pool() {
+  static thread_local auto* const kPool = new DescriptorPool;
+  return *kPool;
+}
+
+}  // namespace
+
+void Descriptor::measure() {
+  const std::size_t transport = is_npm ? kUdpHeaderBytes : transport_header_bytes(headers);
+  frame_bytes = static_cast<std::uint32_t>(ip_layer_bytes(headers.ethernet, headers.ip) +
+                                           transport + payload_bytes);
+}
+
+void Recycle::operator()(Descriptor* descriptor) const {
+  descriptor->next = std::exchange(descriptor_pool().first_free, descriptor);
+}
+
+DescriptorPtr new_descriptor() {
+  DescriptorPool& pool = descriptor_pool();
+  if (pool.first_free == nullptr) return DescriptorPtr(&pool.all.emplace_back());
+  Descriptor* const descriptor = std::exchange(pool.first_free, pool.first_free->next);
+  descriptor->payload.clear();
+  *descriptor = {.payload = std::move(descriptor->payload)};  // keeps the capacity
+  return DescriptorPtr(descriptor);
+}
+
+std::vector<std::uint8_t> bytes_of(const Descriptor& descriptor, const WireConfig& config) {
+  if (descriptor.is_npm) return build_npm_frame(descriptor.headers, descriptor.payload, config);
+  if (!descriptor.payload.empty()) {
+    return build_frame(descriptor.headers, descriptor.payload, config);
+  }
+  return build_frame(descriptor.headers, std::vector<std::uint8_t>(descriptor.payload_bytes),
+                     config);
+}
+
+}  // namespace uenic::wire

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "tlm/wire/packet.hpp"
+
+namespace uenic::wire {
+
+/// What the simulation knows of a frame and the wire does not. Faults are drawn from it and results
+/// are credited by it; no NIC acts on it. An ACK or NACK has the label of the packet it answers.
+struct Label {
+  static constexpr std::uint32_t kNoFlow = ~std::uint32_t{0};
+
+  std::uint32_t flow = kNoFlow;
+  std::uint32_t attempt = 0;  ///< 0 for the first transmission
+  std::uint64_t packet = 0;   ///< counts through the flow's connection
+  bool is_data = false;       ///< it carries a part of the flow's messages
+
+  friend bool operator==(const Label&, const Label&) = default;
+};
+
+/// A frame as its headers; the bytes are built only where something needs them.
+struct Descriptor {
+  Descriptor* next = nullptr;     ///< for the queue that holds it
+  std::uint32_t frame_bytes = 0;  ///< without padding and FCS; set by measure()
+  std::uint32_t destination = 0;  ///< the fabric's: the host that ip.dst names
+  std::uint32_t path_hash = 0;    ///< the fabric's: of addresses and entropy
+  bool is_npm = false;            ///< `payload` is an NPM report; `headers` end with `ip`
+  bool bad_fcs = false;
+  Label label;
+  Packet headers;
+  std::uint32_t payload_bytes = 0;
+  std::vector<std::uint8_t> payload;  ///< that many, or empty for zeros
+
+  /// Call it once the headers and `payload_bytes` stand.
+  void measure();
+};
+
+/// With padding, FCS, preamble and the gap between frames.
+constexpr std::uint32_t line_bytes(std::uint32_t frame_bytes) {
+  return std::max(frame_bytes, 60U) + 24;
+}
+
+struct Recycle {
+  void operator()(Descriptor* descriptor) const;
+};
+using DescriptorPtr = std::unique_ptr<Descriptor, Recycle>;
+
+/// From a pool that the thread shares, with every member at its default.
+DescriptorPtr new_descriptor();
+
+/// Without padding and FCS.
+std::vector<std::uint8_t> bytes_of(const Descriptor& descriptor, const WireConfig& config = {});
+
+}  // namespace uenic::wire
