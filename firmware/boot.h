@@ -17,6 +17,22 @@ struct uenic_retransmit_policy {
   uint32_t backoff_q16;  // factor on the timeout after each expiry; 65536 is 1
   uint32_t max_retries;
   bool fast;
+  bool follows_rtt;  // the timeout is at least twice the smoothed RTT
+};
+
+struct uenic_ack_policy {
+  uint32_t every_pkts;
+  uint32_t flush_ns;
+  uint32_t linger_ns;
+  bool on_mark;
+  bool mid_stream;
+};
+
+struct uenic_npm_policy {
+  uint32_t port;
+  uint32_t low_bytes;
+  uint32_t high_bytes;
+  uint32_t max_age_ns;
 };
 
 struct uenic_config {
@@ -29,9 +45,17 @@ struct uenic_config {
   bool cc_enable;
   struct uenic_rate_policy rate;
   struct uenic_retransmit_policy retransmit;
+  bool own_targets;  // each connection's RTT target is that of its uenic_route
+  bool extension;
+  uint32_t mtu_bytes;
+  struct uenic_ack_policy ack;
+  struct uenic_npm_policy npm;
 };
 
 void uenic_boot(const struct uenic_bus* bus, const struct uenic_config* config);
+
+// Call it while no frame leaves. `ip` is as in uenic_route.
+void uenic_set_address(const struct uenic_bus* bus, uint64_t mac, const uint32_t ip[4]);
 
 // Timers that run already see the change at their connection's next walk.
 void uenic_set_retransmit(const struct uenic_bus* bus,

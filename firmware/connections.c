@@ -51,8 +51,7 @@ static bool insert(struct uenic_connections* connections, uint32_t entry, uint32
   return false;
 }
 
-bool uenic_open(struct uenic_connections* connections, uint16_t pdcid, uint16_t slot,
-                uint32_t start_psn, uint16_t history) {
+static bool map_id(struct uenic_connections* connections, uint16_t pdcid, uint16_t slot) {
   const uint32_t entry = kValid | (uint32_t)slot << UENIC_LOOKUP_ENTRY_SLOT_LSB |
                          (uint32_t)pdcid << UENIC_LOOKUP_ENTRY_PDCID_LSB;
   uint32_t place = 0;
@@ -62,12 +61,50 @@ bool uenic_open(struct uenic_connections* connections, uint16_t pdcid, uint16_t 
   for (uint32_t moves = 0; !placed && moves <= kMaxMoves; ++moves) {
     placed = insert(connections, entry, 0, moves) || insert(connections, entry, 1, moves);
   }
-  if (!placed) return false;
+  return placed;
+}
 
-  uenic_write(connections->bus, UENIC_CONN_START, start_psn);
-  uenic_write(connections->bus, UENIC_CONN_OPEN,
-              (uint32_t)slot << UENIC_CONN_OPEN_SLOT_LSB | (uint32_t)history
-                                                               << UENIC_CONN_OPEN_HISTORY_LSB);
+static void open_slot(const struct uenic_bus* bus, uint16_t slot, uint32_t start_psn,
+                      uint32_t rtt_target_ns, uint32_t options) {
+  uenic_write(bus, UENIC_CONN_START, start_psn);
+  uenic_write(bus, UENIC_CONN_TARGET, rtt_target_ns);
+  uenic_write(bus, UENIC_CONN_OPEN, (uint32_t)slot << UENIC_CONN_OPEN_SLOT_LSB | options);
+}
+
+static void stage_route(const struct uenic_bus* bus, uint16_t pdcid,
+                        const struct uenic_route* route) {
+  uenic_write(bus, UENIC_CONN_IDS,
+              (uint32_t)pdcid << UENIC_CONN_IDS_PDCID_LSB | (uint32_t)route->entropy
+                                                                << UENIC_CONN_IDS_ENTROPY_LSB);
+  uenic_write(bus, UENIC_CONN_PEER_MAC, (uint32_t)route->mac);
+  uenic_write(bus, UENIC_CONN_PEER,
+              ((uint32_t)(route->mac >> 32) & UENIC_CONN_PEER_MAC_HIGH_MAX)
+                      << UENIC_CONN_PEER_MAC_HIGH_LSB |
+                  route->vlan_count << UENIC_CONN_PEER_VLAN_COUNT_LSB |
+                  (uint32_t)route->is_v6 << UENIC_CONN_PEER_IS_V6_LSB |
+                  (uint32_t)route->native << UENIC_CONN_PEER_NATIVE_LSB);
+  for (uint32_t tag = 0; tag < route->vlan_count; ++tag) {
+    uenic_write(bus, UENIC_CONN_VLAN(tag), route->vlan_tags[tag]);
+  }
+  for (uint32_t word = 0; word < (route->is_v6 ? 4 : 1); ++word) {
+    uenic_write(bus, UENIC_CONN_PEER_IP(word), route->ip[word]);
+  }
+}
+
+bool uenic_connect(struct uenic_connections* connections, uint16_t pdcid, uint16_t slot,
+                   uint32_t start_psn, const struct uenic_route* route) {
+  if (!map_id(connections, pdcid, slot)) return false;
+  stage_route(connections->bus, pdcid, route);
+  open_slot(connections->bus, slot, start_psn, route->rtt_target_ns,
+            1u << UENIC_CONN_OPEN_SCHEDULED_LSB | (uint32_t)route->in_order
+                                                      << UENIC_CONN_OPEN_IN_ORDER_LSB);
+  return true;
+}
+
+bool uenic_open(struct uenic_connections* connections, uint16_t pdcid, uint16_t slot,
+                uint32_t start_psn, uint16_t history) {
+  if (!map_id(connections, pdcid, slot)) return false;
+  open_slot(connections->bus, slot, start_psn, 0, (uint32_t)history << UENIC_CONN_OPEN_HISTORY_LSB);
   return true;
 }
 

@@ -17,8 +17,26 @@ struct uenic_connections {
   uint32_t* entries;  // 4 * rows words, zeroed at first: a copy of the write-only tables
 };
 
-// Opens `slot` afresh for `pdcid`. `history` is how many packets it had sent before `start_psn`.
+// Where a connection's packets go, and how.
+struct uenic_route {
+  uint64_t mac;
+  uint32_t ip[4];  // the last four bytes first; an IPv4 address is ip[0]
+  uint32_t vlan_tags[2];
+  uint32_t vlan_count;
+  uint32_t rtt_target_ns;  // 0 takes the NIC's
+  uint16_t entropy;
+  bool is_v6;
+  bool native;
+  bool in_order;
+};
+
+// Opens `slot` afresh for a connection that the NIC sends on by itself, once messages are posted.
 // False, with nothing changed, if the tables have no room for the id.
+bool uenic_connect(struct uenic_connections* connections, uint16_t pdcid, uint16_t slot,
+                   uint32_t start_psn, const struct uenic_route* route);
+
+// The same for one whose packets are only reported to it. `history` is how many packets it had sent
+// before `start_psn`.
 bool uenic_open(struct uenic_connections* connections, uint16_t pdcid, uint16_t slot,
                 uint32_t start_psn, uint16_t history);
 

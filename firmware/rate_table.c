@@ -1,5 +1,7 @@
 #include "firmware/rate_table.h"
 
+#include <stdbool.h>
+
 #include "firmware/uenic_regs.h"
 
 enum {
@@ -7,6 +9,7 @@ enum {
   kFull = 16,    // the strongest level of a signal
   kNoSample = 0,
   kFarBelowTarget = 1,
+  kEscalation = 6,  // this CE bucket and the next stand for an NPM report itself
 };
 
 // Each level is that of the bucket's upper edge.
@@ -24,11 +27,23 @@ static uint32_t cut_multiplier(const struct uenic_rate_policy* policy, uint32_t 
   return kOne - (uint32_t)(((factor - 65536) * part * kOne + scale / 2) / scale);
 }
 
+// A report is the only input of its event. One that follows a weaker makes the rest of its cut.
+static uint32_t report_multiplier(const struct uenic_rate_policy* policy, uint32_t npm,
+                                  bool escalates) {
+  if (policy->weight_npm == 0) return kOne;
+  const uint32_t whole = cut_multiplier(policy, kNpmLevels[npm], kFull);
+  const uint32_t before = escalates ? cut_multiplier(policy, kNpmLevels[npm - 1], kFull) : kOne;
+  return (whole * kOne + before - 1) / before;
+}
+
 uint32_t uenic_rate_cell(const struct uenic_rate_policy* policy, uint32_t index) {
   const uint32_t delta = index % 8;
   const uint32_t ce = index / 8 % 8;
   const uint32_t c_flag = index / 64 % 2;
   const uint32_t npm = index / 128;
+  if (npm != 0 && ce >= kEscalation) {
+    return report_multiplier(policy, npm, ce == kEscalation) << UENIC_RATE_CELL_MULTIPLIER_LSB;
+  }
 
   // The C-flag proves one mark, whatever the count says. Absent inputs carry no weight.
   uint32_t part = policy->weight_cflag * kCeLevels[ce == 0 ? c_flag : ce];

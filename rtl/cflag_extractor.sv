@@ -1,5 +1,6 @@
 // Reads the congestion signals out of an ACK: C-flag, CE-count, RTT sample and RTT-delta, and keeps
-// each connection's least and smoothed RTT. Latency is two cycles, at one event a cycle.
+// each connection's least and smoothed RTT, its RTT target, and its strongest recent NPM report.
+// Latency is two cycles, at one event a cycle.
 module cflag_extractor #(
   parameter int NumConnections = 1024
 ) (
@@ -7,6 +8,8 @@ module cflag_extractor #(
   input  logic             rst_ni,
   input  logic [31:0]      clock_offset_ns_i,
   input  logic [29:0]      rtt_target_ns_i,
+  input  logic             own_targets_i,
+  input  logic [29:0]      npm_max_age_ns_i,
 
   input  logic             valid_i,
   output logic             ready_o,
@@ -61,7 +64,9 @@ module cflag_extractor #(
   always_ff @(posedge clk_i) begin
     if (ready_o && sample_valid_q) begin
       filter_q                  <= sample_q;
-      filter_q.signal.steers    <= has_rtt || (is_ack && sample_q.sack.live);
+      filter_q.signal.steers    <= has_rtt || (is_ack && sample_q.sack.live) ||
+                                   (sample_q.ev.kind == record_pkg::EventNpm &&
+                                    sample_q.sack.verdict == record_pkg::VerdictAccepted);
       filter_q.signal.c_flag    <= sample_q.ev.c_flag;
       filter_q.signal.ce_count  <= sample_q.ev.has_counts ? sample_q.ev.ce_count
                                                           : 8'(sample_q.ev.c_flag);
@@ -79,6 +84,23 @@ module cflag_extractor #(
   assign sample_ns = 31'(filter_q.signal.rtt_ns);
   assign blend_ns  = 31'(({smooth_ns, 3'd0} - 34'(smooth_ns) + 34'(sample_ns)) >> 3);
 
+  logic [29:0] own_target_ns, own_target_ns_d, target_ns;
+
+  assign own_target_ns_d = !is_open ? own_target_ns
+                         : filter_q.ev.stamp_ns != '0 ? 30'(filter_q.ev.stamp_ns) : rtt_target_ns_i;
+  assign target_ns       = own_targets_i ? own_target_ns_d : rtt_target_ns_i;
+
+  // Every event forgets a report that has aged out, long before its time can wrap.
+  logic [31:0] report_ns;
+  logic [1:0]  level, recent_level;
+  logic        is_report, replaces;
+
+  assign is_report    = filter_q.ev.kind == record_pkg::EventNpm;
+  assign recent_level =
+      !is_open && wrap_pkg::minus(filter_q.ev.now_ns, report_ns) < 32'(npm_max_age_ns_i) ? level
+                                                                                         : '0;
+  assign replaces     = is_report && filter_q.ev.npm_level >= recent_level;
+
   always_comb begin
     sampled_d   = sampled;
     min_ns_d    = min_ns;
@@ -86,7 +108,7 @@ module cflag_extractor #(
     if (is_open) begin
       sampled_d   = 1'b0;
       min_ns_d    = '0;
-      smooth_ns_d = {1'b0, rtt_target_ns_i};
+      smooth_ns_d = {1'b0, target_ns};
     end else if (filter_q.signal.has_rtt) begin
       sampled_d   = 1'b1;
       min_ns_d    = sampled && min_ns < sample_ns ? min_ns : sample_ns;
@@ -94,21 +116,26 @@ module cflag_extractor #(
     end
   end
 
-  state_ram #(.Depth(NumConnections), .Width(63)) u_state (
+  state_ram #(.Depth(NumConnections), .Width(127)) u_state (
     .clk_i, .rst_ni, .ready_o(unused_ready),
     .read_i(ready_o && sample_valid_q), .read_addr_i(SlotWidth'(sample_q.lookup.slot)),
-    .read_data_o({sampled, min_ns, smooth_ns}),
-    .write_i(valid_o && ready_i && (is_open || filter_q.signal.has_rtt)),
+    .read_data_o({sampled, min_ns, smooth_ns, own_target_ns, level, report_ns}),
+    .write_i(valid_o && ready_i && filter_q.sack.verdict == record_pkg::VerdictAccepted),
     .write_addr_i(SlotWidth'(filter_q.lookup.slot)),
-    .write_data_i({sampled_d, min_ns_d, smooth_ns_d})
+    .write_data_i({sampled_d, min_ns_d, smooth_ns_d, own_target_ns_d,
+                   replaces ? {filter_q.ev.npm_level, filter_q.ev.now_ns}
+                            : {recent_level, report_ns}})
   );
 
   always_comb begin
     txn_o                      = filter_q;
-    txn_o.signal.delta_ns      = wrap_pkg::minus({1'b0, sample_ns}, {2'd0, rtt_target_ns_i});
+    txn_o.signal.delta_ns      = wrap_pkg::minus({1'b0, sample_ns}, {2'd0, target_ns});
     txn_o.signal.sampled       = sampled_d;
     txn_o.signal.min_rtt_ns    = {1'b0, min_ns_d};
     txn_o.signal.smooth_rtt_ns = {1'b0, smooth_ns_d};
+    txn_o.signal.target_ns     = target_ns;
+    txn_o.signal.npm_bucket    = is_report ? filter_q.ev.npm_level : recent_level;
+    txn_o.signal.npm_escalates = filter_q.ev.npm_level == 2'd3 && recent_level == 2'd2;
     if (!filter_q.signal.has_rtt) begin
       txn_o.signal.sent_ns = wrap_pkg::minus(filter_q.ev.now_ns, {1'b0, smooth_ns});
     end

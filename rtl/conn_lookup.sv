@@ -1,4 +1,4 @@
-// Finds the slot of an ACK's or NACK's connection id in two hashed tables of two ways each.
+// Finds the slot of a received connection id in two hashed tables of two ways each.
 // Firmware places the ids, as in cuckoo hashing. Latency is one cycle, at one event a cycle.
 module conn_lookup #(
   parameter int NumConnections = 1024,
@@ -70,7 +70,8 @@ module conn_lookup #(
 
   always_comb begin
     txn_o = txn_q;
-    if (txn_q.ev.kind == record_pkg::EventAck || txn_q.ev.kind == record_pkg::EventNack) begin
+    if (txn_q.ev.kind == record_pkg::EventAck || txn_q.ev.kind == record_pkg::EventNack ||
+        txn_q.ev.kind == record_pkg::EventNpm) begin
       txn_o.lookup.found = |hit && !txn_q.ev.rudi;
       txn_o.lookup.slot  = 14'(SlotWidth'(slots[0+:SlotWidth] | slots[SlotWidth+:SlotWidth] |
                                slots[2*SlotWidth+:SlotWidth] | slots[3*SlotWidth+:SlotWidth]));

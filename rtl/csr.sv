@@ -27,10 +27,35 @@ module csr (
       write_addr_i == 18'h11c ||
       write_addr_i == 18'h120 ||
       write_addr_i == 18'h124 ||
+      write_addr_i == 18'h128 ||
+      write_addr_i == 18'h12c ||
+      write_addr_i == 18'h130 ||
+      write_addr_i == 18'h134 ||
+      write_addr_i == 18'h138 ||
+      write_addr_i == 18'h13c ||
+      write_addr_i == 18'h140 ||
+      write_addr_i == 18'h144 ||
+      write_addr_i == 18'h148 ||
+      write_addr_i == 18'h14c ||
+      write_addr_i == 18'h150 ||
+      write_addr_i == 18'h154 ||
+      write_addr_i == 18'h160 ||
+      write_addr_i == 18'h164 ||
+      write_addr_i == 18'h168 ||
+      write_addr_i == 18'h16c ||
       write_addr_i == 18'h200 ||
+      write_addr_i == 18'h20c ||
+      write_addr_i == 18'h210 ||
       csr_pkg::is_timeout(write_addr_i) ||
+      csr_pkg::is_timeout_shift(write_addr_i) ||
       csr_pkg::is_conn_open(write_addr_i) ||
       csr_pkg::is_conn_close(write_addr_i) ||
+      csr_pkg::is_post(write_addr_i) ||
+      csr_pkg::is_conn_ids(write_addr_i) ||
+      csr_pkg::is_conn_peer_mac(write_addr_i) ||
+      csr_pkg::is_conn_peer(write_addr_i) ||
+      csr_pkg::is_conn_vlan(write_addr_i) ||
+      csr_pkg::is_conn_peer_ip(write_addr_i) ||
       csr_pkg::is_rate_swap(write_addr_i) ||
       csr_pkg::is_rate_timeout_cut(write_addr_i) ||
       csr_pkg::is_rate_ce_edge(write_addr_i) ||
@@ -45,7 +70,23 @@ module csr (
       write_addr_i == 18'h118 ||
       write_addr_i == 18'h11c ||
       write_addr_i == 18'h120 ||
-      write_addr_i == 18'h124;
+      write_addr_i == 18'h124 ||
+      write_addr_i == 18'h128 ||
+      write_addr_i == 18'h12c ||
+      write_addr_i == 18'h130 ||
+      write_addr_i == 18'h134 ||
+      write_addr_i == 18'h138 ||
+      write_addr_i == 18'h13c ||
+      write_addr_i == 18'h140 ||
+      write_addr_i == 18'h144 ||
+      write_addr_i == 18'h148 ||
+      write_addr_i == 18'h14c ||
+      write_addr_i == 18'h150 ||
+      write_addr_i == 18'h154 ||
+      write_addr_i == 18'h160 ||
+      write_addr_i == 18'h164 ||
+      write_addr_i == 18'h168 ||
+      write_addr_i == 18'h16c;
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
@@ -53,6 +94,7 @@ module csr (
       config_o.ip_protocol <= 8'd253;
       config_o.clock_offset_ns <= 32'd0;
       config_o.cc_enable <= 1'd0;
+      config_o.cc_own_targets <= 1'd0;
       config_o.rtt_target_ns <= 30'd5000;
       config_o.line_rate_mbps <= 21'd400000;
       config_o.min_rate_mbps <= 21'd1000;
@@ -60,12 +102,37 @@ module csr (
       config_o.retransmit_max_retries <= 8'd7;
       config_o.retransmit_fast <= 1'd1;
       config_o.retransmit_reorder_shift <= 2'd2;
+      config_o.mtu_bytes <= 15'd4096;
+      config_o.mtu_overhead_bytes <= 8'd126;
+      config_o.ack_every_pkts <= 12'd4;
+      config_o.ack_on_mark <= 1'd0;
+      config_o.ack_mid_stream <= 1'd0;
+      config_o.ack_flush_ns <= 20'd500;
+      config_o.ack_linger_ns <= 29'd200000;
+      config_o.npm_low_bytes <= 32'd42000;
+      config_o.npm_high_bytes <= 32'd168000;
+      config_o.npm_max_age_ns <= 30'd4000;
+      config_o.npm_port <= 16'd49793;
+      config_o.dscp_request <= 6'd0;
+      config_o.dscp_control <= 6'd46;
+      config_o.dscp_trimmed <= 6'd8;
+      config_o.dscp_trimmed_last_hop <= 6'd16;
+      config_o.extension_enable <= 1'd1;
+      config_o.local_mac_low <= 32'd0;
+      config_o.local_mac_high <= 16'd0;
+      config_o.local_ip_0 <= 32'd0;
+      config_o.local_ip_1 <= 32'd0;
+      config_o.local_ip_2 <= 32'd0;
+      config_o.local_ip_3 <= 32'd0;
       config_o.conn_start_psn <= 32'd0;
+      config_o.conn_target_ns <= 30'd0;
+      config_o.post_size_bytes <= 32'd0;
     end else if (write_i) begin
       if (write_addr_i == 18'h100) config_o.udp_port <= write_data_i[15:0];
       if (write_addr_i == 18'h104) config_o.ip_protocol <= write_data_i[7:0];
       if (write_addr_i == 18'h108) config_o.clock_offset_ns <= write_data_i[31:0];
       if (write_addr_i == 18'h110) config_o.cc_enable <= write_data_i[0];
+      if (write_addr_i == 18'h110) config_o.cc_own_targets <= write_data_i[1];
       if (write_addr_i == 18'h114) config_o.rtt_target_ns <= write_data_i[29:0];
       if (write_addr_i == 18'h118) config_o.line_rate_mbps <= write_data_i[20:0];
       if (write_addr_i == 18'h11c) config_o.min_rate_mbps <= write_data_i[20:0];
@@ -73,7 +140,31 @@ module csr (
       if (write_addr_i == 18'h124) config_o.retransmit_max_retries <= write_data_i[7:0];
       if (write_addr_i == 18'h124) config_o.retransmit_fast <= write_data_i[8];
       if (write_addr_i == 18'h124) config_o.retransmit_reorder_shift <= write_data_i[10:9];
+      if (write_addr_i == 18'h128) config_o.mtu_bytes <= write_data_i[14:0];
+      if (write_addr_i == 18'h128) config_o.mtu_overhead_bytes <= write_data_i[23:16];
+      if (write_addr_i == 18'h12c) config_o.ack_every_pkts <= write_data_i[11:0];
+      if (write_addr_i == 18'h12c) config_o.ack_on_mark <= write_data_i[12];
+      if (write_addr_i == 18'h12c) config_o.ack_mid_stream <= write_data_i[13];
+      if (write_addr_i == 18'h130) config_o.ack_flush_ns <= write_data_i[19:0];
+      if (write_addr_i == 18'h134) config_o.ack_linger_ns <= write_data_i[28:0];
+      if (write_addr_i == 18'h138) config_o.npm_low_bytes <= write_data_i[31:0];
+      if (write_addr_i == 18'h13c) config_o.npm_high_bytes <= write_data_i[31:0];
+      if (write_addr_i == 18'h140) config_o.npm_max_age_ns <= write_data_i[29:0];
+      if (write_addr_i == 18'h144) config_o.npm_port <= write_data_i[15:0];
+      if (write_addr_i == 18'h148) config_o.dscp_request <= write_data_i[5:0];
+      if (write_addr_i == 18'h148) config_o.dscp_control <= write_data_i[13:8];
+      if (write_addr_i == 18'h148) config_o.dscp_trimmed <= write_data_i[21:16];
+      if (write_addr_i == 18'h148) config_o.dscp_trimmed_last_hop <= write_data_i[29:24];
+      if (write_addr_i == 18'h14c) config_o.extension_enable <= write_data_i[0];
+      if (write_addr_i == 18'h150) config_o.local_mac_low <= write_data_i[31:0];
+      if (write_addr_i == 18'h154) config_o.local_mac_high <= write_data_i[15:0];
+      if (write_addr_i == 18'h160) config_o.local_ip_0 <= write_data_i[31:0];
+      if (write_addr_i == 18'h164) config_o.local_ip_1 <= write_data_i[31:0];
+      if (write_addr_i == 18'h168) config_o.local_ip_2 <= write_data_i[31:0];
+      if (write_addr_i == 18'h16c) config_o.local_ip_3 <= write_data_i[31:0];
       if (write_addr_i == 18'h200) config_o.conn_start_psn <= write_data_i[31:0];
+      if (write_addr_i == 18'h20c) config_o.conn_target_ns <= write_data_i[29:0];
+      if (write_addr_i == 18'h210) config_o.post_size_bytes <= write_data_i[31:0];
     end
   end
 
@@ -143,6 +234,30 @@ module csr (
     else if (count_i.rx_not_outstanding) rx_not_outstanding_q <= rx_not_outstanding_q + 32'd1;
   end
 
+  logic [31:0] rx_requests_q;
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) rx_requests_q <= '0;
+    else if (count_i.rx_requests) rx_requests_q <= rx_requests_q + 32'd1;
+  end
+
+  logic [31:0] rx_duplicates_q;
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) rx_duplicates_q <= '0;
+    else if (count_i.rx_duplicates) rx_duplicates_q <= rx_duplicates_q + 32'd1;
+  end
+
+  logic [31:0] rx_npm_reports_q;
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) rx_npm_reports_q <= '0;
+    else if (count_i.rx_npm_reports) rx_npm_reports_q <= rx_npm_reports_q + 32'd1;
+  end
+
+  logic [31:0] rx_npm_dropped_q;
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) rx_npm_dropped_q <= '0;
+    else if (count_i.rx_npm_dropped) rx_npm_dropped_q <= rx_npm_dropped_q + 32'd1;
+  end
+
   logic [31:0] resends_timeout_q;
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) resends_timeout_q <= '0;
@@ -165,6 +280,30 @@ module csr (
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) connection_errors_q <= '0;
     else if (count_i.connection_errors) connection_errors_q <= connection_errors_q + 32'd1;
+  end
+
+  logic [31:0] tx_packets_q;
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) tx_packets_q <= '0;
+    else if (count_i.tx_packets) tx_packets_q <= tx_packets_q + 32'd1;
+  end
+
+  logic [31:0] tx_resends_q;
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) tx_resends_q <= '0;
+    else if (count_i.tx_resends) tx_resends_q <= tx_resends_q + 32'd1;
+  end
+
+  logic [31:0] tx_acks_q;
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) tx_acks_q <= '0;
+    else if (count_i.tx_acks) tx_acks_q <= tx_acks_q + 32'd1;
+  end
+
+  logic [31:0] tx_nacks_q;
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) tx_nacks_q <= '0;
+    else if (count_i.tx_nacks) tx_nacks_q <= tx_nacks_q + 32'd1;
   end
 
   always_comb begin
@@ -191,6 +330,7 @@ module csr (
       end
       18'h110: begin
         read_data_o[0] = config_o.cc_enable;
+        read_data_o[1] = config_o.cc_own_targets;
       end
       18'h114: begin
         read_data_o[29:0] = config_o.rtt_target_ns;
@@ -209,8 +349,68 @@ module csr (
         read_data_o[8] = config_o.retransmit_fast;
         read_data_o[10:9] = config_o.retransmit_reorder_shift;
       end
+      18'h128: begin
+        read_data_o[14:0] = config_o.mtu_bytes;
+        read_data_o[23:16] = config_o.mtu_overhead_bytes;
+      end
+      18'h12c: begin
+        read_data_o[11:0] = config_o.ack_every_pkts;
+        read_data_o[12] = config_o.ack_on_mark;
+        read_data_o[13] = config_o.ack_mid_stream;
+      end
+      18'h130: begin
+        read_data_o[19:0] = config_o.ack_flush_ns;
+      end
+      18'h134: begin
+        read_data_o[28:0] = config_o.ack_linger_ns;
+      end
+      18'h138: begin
+        read_data_o[31:0] = config_o.npm_low_bytes;
+      end
+      18'h13c: begin
+        read_data_o[31:0] = config_o.npm_high_bytes;
+      end
+      18'h140: begin
+        read_data_o[29:0] = config_o.npm_max_age_ns;
+      end
+      18'h144: begin
+        read_data_o[15:0] = config_o.npm_port;
+      end
+      18'h148: begin
+        read_data_o[5:0] = config_o.dscp_request;
+        read_data_o[13:8] = config_o.dscp_control;
+        read_data_o[21:16] = config_o.dscp_trimmed;
+        read_data_o[29:24] = config_o.dscp_trimmed_last_hop;
+      end
+      18'h14c: begin
+        read_data_o[0] = config_o.extension_enable;
+      end
+      18'h150: begin
+        read_data_o[31:0] = config_o.local_mac_low;
+      end
+      18'h154: begin
+        read_data_o[15:0] = config_o.local_mac_high;
+      end
+      18'h160: begin
+        read_data_o[31:0] = config_o.local_ip_0;
+      end
+      18'h164: begin
+        read_data_o[31:0] = config_o.local_ip_1;
+      end
+      18'h168: begin
+        read_data_o[31:0] = config_o.local_ip_2;
+      end
+      18'h16c: begin
+        read_data_o[31:0] = config_o.local_ip_3;
+      end
       18'h200: begin
         read_data_o[31:0] = config_o.conn_start_psn;
+      end
+      18'h20c: begin
+        read_data_o[29:0] = config_o.conn_target_ns;
+      end
+      18'h210: begin
+        read_data_o[31:0] = config_o.post_size_bytes;
       end
       18'h400: begin
         read_data_o[31:0] = rx_frames_q;
@@ -245,6 +445,18 @@ module csr (
       18'h428: begin
         read_data_o[31:0] = rx_not_outstanding_q;
       end
+      18'h42c: begin
+        read_data_o[31:0] = rx_requests_q;
+      end
+      18'h430: begin
+        read_data_o[31:0] = rx_duplicates_q;
+      end
+      18'h434: begin
+        read_data_o[31:0] = rx_npm_reports_q;
+      end
+      18'h438: begin
+        read_data_o[31:0] = rx_npm_dropped_q;
+      end
       18'h440: begin
         read_data_o[31:0] = resends_timeout_q;
       end
@@ -256,6 +468,18 @@ module csr (
       end
       18'h44c: begin
         read_data_o[31:0] = connection_errors_q;
+      end
+      18'h450: begin
+        read_data_o[31:0] = tx_packets_q;
+      end
+      18'h454: begin
+        read_data_o[31:0] = tx_resends_q;
+      end
+      18'h458: begin
+        read_data_o[31:0] = tx_acks_q;
+      end
+      18'h45c: begin
+        read_data_o[31:0] = tx_nacks_q;
       end
       default: read_legal_o = 1'b0;
     endcase

@@ -8,6 +8,7 @@ package csr_pkg;
     logic [7:0] ip_protocol;
     logic [31:0] clock_offset_ns;
     logic cc_enable;
+    logic cc_own_targets;
     logic [29:0] rtt_target_ns;
     logic [20:0] line_rate_mbps;
     logic [20:0] min_rate_mbps;
@@ -15,7 +16,31 @@ package csr_pkg;
     logic [7:0] retransmit_max_retries;
     logic retransmit_fast;
     logic [1:0] retransmit_reorder_shift;
+    logic [14:0] mtu_bytes;
+    logic [7:0] mtu_overhead_bytes;
+    logic [11:0] ack_every_pkts;
+    logic ack_on_mark;
+    logic ack_mid_stream;
+    logic [19:0] ack_flush_ns;
+    logic [28:0] ack_linger_ns;
+    logic [31:0] npm_low_bytes;
+    logic [31:0] npm_high_bytes;
+    logic [29:0] npm_max_age_ns;
+    logic [15:0] npm_port;
+    logic [5:0] dscp_request;
+    logic [5:0] dscp_control;
+    logic [5:0] dscp_trimmed;
+    logic [5:0] dscp_trimmed_last_hop;
+    logic extension_enable;
+    logic [31:0] local_mac_low;
+    logic [15:0] local_mac_high;
+    logic [31:0] local_ip_0;
+    logic [31:0] local_ip_1;
+    logic [31:0] local_ip_2;
+    logic [31:0] local_ip_3;
     logic [31:0] conn_start_psn;
+    logic [29:0] conn_target_ns;
+    logic [31:0] post_size_bytes;
   } config_t;
 
   typedef struct packed {
@@ -36,23 +61,60 @@ package csr_pkg;
     logic rx_unknown_connection;
     logic rx_never_sent;
     logic rx_not_outstanding;
+    logic rx_requests;
+    logic rx_duplicates;
+    logic rx_npm_reports;
+    logic rx_npm_dropped;
     logic resends_timeout;
     logic resends_sack;
     logic resends_nack;
     logic connection_errors;
+    logic tx_packets;
+    logic tx_resends;
+    logic tx_acks;
+    logic tx_nacks;
   } count_t;
 
   // Commands: their addresses, and where their fields start.
   function automatic logic is_timeout(input logic [AddrWidth-1:0] a);
     is_timeout = (a & 18'h3ffc3) == 18'h180;
   endfunction
+  function automatic logic is_timeout_shift(input logic [AddrWidth-1:0] a);
+    is_timeout_shift = (a & 18'h3ffc3) == 18'h1c0;
+  endfunction
   function automatic logic is_conn_open(input logic [AddrWidth-1:0] a);
     is_conn_open = (a & 18'h3ffff) == 18'h204;
   endfunction
   localparam int ConnOpenSlotLsb = 0;
+  localparam int ConnOpenScheduledLsb = 14;
+  localparam int ConnOpenInOrderLsb = 15;
   localparam int ConnOpenHistoryLsb = 16;
   function automatic logic is_conn_close(input logic [AddrWidth-1:0] a);
     is_conn_close = (a & 18'h3ffff) == 18'h208;
+  endfunction
+  function automatic logic is_post(input logic [AddrWidth-1:0] a);
+    is_post = (a & 18'h3ffff) == 18'h214;
+  endfunction
+  function automatic logic is_conn_ids(input logic [AddrWidth-1:0] a);
+    is_conn_ids = (a & 18'h3ffff) == 18'h218;
+  endfunction
+  localparam int ConnIdsPdcidLsb = 0;
+  localparam int ConnIdsEntropyLsb = 16;
+  function automatic logic is_conn_peer_mac(input logic [AddrWidth-1:0] a);
+    is_conn_peer_mac = (a & 18'h3ffff) == 18'h21c;
+  endfunction
+  function automatic logic is_conn_peer(input logic [AddrWidth-1:0] a);
+    is_conn_peer = (a & 18'h3ffff) == 18'h220;
+  endfunction
+  localparam int ConnPeerMacHighLsb = 0;
+  localparam int ConnPeerVlanCountLsb = 16;
+  localparam int ConnPeerIsV6Lsb = 18;
+  localparam int ConnPeerNativeLsb = 19;
+  function automatic logic is_conn_vlan(input logic [AddrWidth-1:0] a);
+    is_conn_vlan = (a & 18'h3fffb) == 18'h228;
+  endfunction
+  function automatic logic is_conn_peer_ip(input logic [AddrWidth-1:0] a);
+    is_conn_peer_ip = (a & 18'h3fff3) == 18'h230;
   endfunction
   function automatic logic is_rate_swap(input logic [AddrWidth-1:0] a);
     is_rate_swap = (a & 18'h3ffff) == 18'h300;

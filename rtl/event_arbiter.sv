@@ -1,6 +1,7 @@
 // Turns the inputs into one stream of events, whose order is the order of every state change.
-// Priority runs from frames over writes, sends and resends to walks, but a source that has waited
-// four cycles goes first, so that ACKs at full rate starve nothing. It adds no latency.
+// Priority runs from frames over writes, sends, resends, NPM records and tx_scheduler to walks, but
+// a source that has waited four cycles goes first, so that ACKs at full rate starve nothing.
+// It adds no latency.
 module event_arbiter (
   input  logic                          clk_i,
   input  logic                          rst_ni,
@@ -16,6 +17,8 @@ module event_arbiter (
   input  logic [csr_pkg::AddrWidth-1:0] write_addr_i,
   input  logic [31:0]                   write_data_i,
   input  logic [31:0]                   start_psn_i,
+  input  logic [29:0]                   target_ns_i,
+  input  logic [31:0]                   post_bytes_i,
 
   input  logic                          send_valid_i,
   output logic                          send_ready_o,
@@ -28,6 +31,14 @@ module event_arbiter (
   output logic                          resend_ready_o,
   input  record_pkg::event_t            resend_i,
 
+  input  logic                          npm_valid_i,
+  output logic                          npm_ready_o,
+  input  record_pkg::event_t            npm_i,
+
+  input  logic                          turn_valid_i,
+  output logic                          turn_ready_o,
+  input  record_pkg::event_t            turn_i,
+
   input  logic                          walk_valid_i,
   output logic                          walk_ready_o,
   input  logic                          walk_urgent_i,  // otherwise it takes idle cycles only
@@ -39,8 +50,8 @@ module event_arbiter (
   input  logic                          retire_i,  // an event leaves the pipeline
   output logic                          empty_o
 );
-  localparam int NumSources = 5;
-  localparam int Frame = 0, Write = 1, Send = 2, Resend = 3, Walk = 4;
+  localparam int NumSources = 7;
+  localparam int Frame = 0, Write = 1, Send = 2, Resend = 3, Npm = 4, Turn = 5, Walk = 6;
 
   function automatic logic is_resend_code(input logic [7:0] code);
     is_resend_code = (code >= 8'h01 && code <= 8'h0B) || code == 8'h0D || code == 8'h12 ||
@@ -56,15 +67,16 @@ module event_arbiter (
   logic [4:0]            in_flight_q;
 
   assign empty_o    = in_flight_q == '0;
-  assign may_starve = {walk_urgent_i, 4'b1110};
+  assign may_starve = {walk_urgent_i, 6'b111110};
   assign request    = write_valid_i && write_quiesce_i
-                    ? {3'b000, empty_o, 1'b0}
-                    : {walk_valid_i, resend_valid_i, send_valid_i, write_valid_i, frame_valid_i};
+                    ? {5'b00000, empty_o, 1'b0}
+                    : {walk_valid_i, turn_valid_i, npm_valid_i, resend_valid_i, send_valid_i,
+                       write_valid_i, frame_valid_i};
   assign contest    = |(request & starved) ? request & starved : request;
   assign grant      = contest & -contest;
   assign valid_o    = |request;
-  assign {walk_ready_o, resend_ready_o, send_ready_o, write_ready_o, frame_ready_o} =
-      ready_i ? grant : '0;
+  assign {walk_ready_o, turn_ready_o, npm_ready_o, resend_ready_o, send_ready_o, write_ready_o,
+          frame_ready_o} = ready_i ? grant : '0;
 
   for (genvar source = 0; source < NumSources; source++) begin : gen_wait
     logic [2:0] waited_q;
@@ -103,6 +115,8 @@ module event_arbiter (
     if (frame_i.pds_type == 5'd10 || frame_i.pds_type == 5'd12) frame_event.rudi = frame_i.flags[3];
     else frame_event.probe = frame_i.flags[3];
     if (!frame_i.flags[3]) frame_event.ack_offset = frame_i.ack_psn_offset;
+    frame_event.peer_pdcid  = frame_i.spdcid;
+    frame_event.mpr         = frame_i.mpr;
     frame_event.sack_offset = frame_i.sack_psn_offset;
     frame_event.sack_bitmap = frame_i.sack_bitmap;
     if (has_extension || (frame_i.pds_type == 5'd8 && frame_i.cc_type == '0)) begin
@@ -126,9 +140,16 @@ module event_arbiter (
     write_event.address = write_addr_i;
     write_event.data    = write_data_i;
     if (csr_pkg::is_conn_open(write_addr_i)) begin
-      write_event.kind = record_pkg::EventOpen;
-      write_event.slot = write_data_i[csr_pkg::ConnOpenSlotLsb+:14];
-      write_event.psn  = start_psn_i;
+      write_event.kind     = record_pkg::EventOpen;
+      write_event.slot     = write_data_i[csr_pkg::ConnOpenSlotLsb+:14];
+      write_event.psn      = start_psn_i;
+      write_event.stamp_ns = {2'd0, target_ns_i};
+    end
+    if (csr_pkg::is_post(write_addr_i)) begin
+      write_event.kind  = record_pkg::EventPost;
+      write_event.slot  = write_data_i[13:0];
+      write_event.probe = 1'b1;
+      write_event.data  = post_bytes_i;
     end
     if (csr_pkg::is_conn_close(write_addr_i)) begin
       write_event.kind = record_pkg::EventClose;
@@ -148,6 +169,7 @@ module event_arbiter (
   always_comb begin
     event_o = (grant[Frame] ? frame_event : '0) | (grant[Write] ? write_event : '0) |
               (grant[Send] ? send_event : '0) | (grant[Resend] ? resend_i : '0) |
+              (grant[Npm] ? npm_i : '0) | (grant[Turn] ? turn_i : '0) |
               (grant[Walk] ? walk_i : '0);
     event_o.now_ns = now_ns_i;
   end

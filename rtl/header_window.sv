@@ -8,6 +8,7 @@ module header_window #(
   input  logic                   rst_ni,
   input  logic [15:0]            udp_port_i,
   input  logic [7:0]             ip_protocol_i,
+  input  logic [15:0]            npm_port_i,
 
   input  logic                   tvalid_i,
   output logic                   tready_o,
@@ -19,10 +20,18 @@ module header_window #(
   output logic                   valid_o,
   input  logic                   ready_i,
   output logic                   bad_fcs_o,
-  output logic                   is_uet_o,     // the other outputs mean nothing without it
+  output logic                   is_uet_o,
+  output logic                   is_npm_o,     // the other outputs mean nothing without either
   output logic                   cut_o,        // the frame ended before its IP packet
   output logic [5:0]             pds_bytes_o,  // from PDS to the packet's end; exact to 55
   output logic [319:0]           pds_o,        // byte 0 on top
+  output logic [383:0]           head_o,       // the frame's first 48 bytes, likewise
+  output logic [1:0]             vlan_count_o,
+  output logic                   is_v6_o,
+  output logic                   native_o,
+  output logic [15:0]            entropy_o,
+  output logic [15:0]            ip_payload_bytes_o,
+  output logic [16:0]            packet_end_o,  // from the start of the frame
   output logic                   idle_o
 );
   localparam int BeatBytes = DataWidth / 8;
@@ -61,7 +70,8 @@ module header_window #(
   logic [DataWidth-1:0] beat_q;
   logic [BeatShift:0]   beat_bytes_q;
   logic [12:0]          header_q, header_d;    // position of the next header
-  logic [17:0]          packet_end_q;
+  logic [17:0]          packet_end, packet_end_q;
+  logic [1:0]           tags_q, beat_number_q;  // the number's bit N: this is beat N
   logic [17:0]          payload_q, payload_d;  // bytes from that header to the packet's end
   logic [7:0]           protocol_q, protocol_d;
   logic [15:0]          extension, ip_length;
@@ -69,6 +79,7 @@ module header_window #(
 
   assign advance    = !valid_o || ready_i;
   assign ip_length  = is_v6 ? {l3[55:48], l3[63:56]} : {l3[39:32], l3[47:40]};
+  assign packet_end = 18'(ip_length) + 18'(7'(l3_offset + (is_v6 ? 7'd40 : 7'd0)));
   assign extension  = beat_q[{header_q[BeatShift-1:2], 5'd16}+:16];  // positions are 2 modulo 4
   assign step       = is_v6_q && is_extension(protocol_q) && header_q[12:BeatShift] == '0;
   assign protocol_d = step ? extension[7:0] : protocol_q;
@@ -106,17 +117,19 @@ module header_window #(
       end
     end
     if (tready_o && tvalid_i) begin
-      beat_q       <= tdata_i;
-      beat_bytes_q <= (BeatShift + 1)'($countones(tkeep_i));
-      last_q       <= tlast_i;
-      bad_fcs_q    <= tuser_i;
+      beat_q        <= tdata_i;
+      beat_bytes_q  <= (BeatShift + 1)'($countones(tkeep_i));
+      beat_number_q <= in_frame_q ? beat_number_q << 1 : 2'b01;
+      last_q        <= tlast_i;
+      bad_fcs_q     <= tuser_i;
       if (!in_frame_q) begin
         is_ip_q      <= is_v4 || is_v6;
         is_v6_q      <= is_v6;
         protocol_q   <= is_v6 ? l3[71:64] : l3[95:88];
         header_q     <= 13'(7'(l3_offset + (is_v6 ? 7'd40 : {1'b0, l3[19:16], 2'd0})));
         payload_q    <= 18'(ip_length) - (is_v6 ? '0 : {12'd0, l3[19:16], 2'd0});
-        packet_end_q <= 18'(ip_length) + 18'(7'(l3_offset + (is_v6 ? 7'd40 : 7'd0)));
+        packet_end_q <= packet_end;
+        tags_q       <= tags;
       end
     end
   end
@@ -131,7 +144,7 @@ module header_window #(
   logic [17:0]            l4_bytes_q;
   logic [BeatShift:0]     frame_end_q;
   logic [6:0]             pds_bytes;
-  logic                   carries_udp_q, carries_native_q, unused_words;
+  logic                   carries_udp_q, carries_native_q, has_ports, unused_words;
 
   assign twice        = {beat_q, beat_q};
   assign rotation     = header_d[BeatShift-1:2] - (BeatShift - 2)'(native);
@@ -152,8 +165,20 @@ module header_window #(
   end
 
   always_ff @(posedge clk_i) begin
+    if (advance && beat_valid_q && beat_number_q != '0) begin
+      for (int i = 0; i < 48; i++) begin
+        if (beat_number_q[i/BeatBytes]) head_o[8*(47-i)+:8] <= beat_q[8*(i%BeatBytes)+:8];
+      end
+    end
     if (advance && beat_valid_q) begin
+      if (beat_number_q[0]) packet_end_o <= packet_end_q[16:0];
+      // A native packet's entropy lies where the UDP length would.
+      if (native ? not_passed[2] : not_passed[0]) begin
+        entropy_o <= native ? {rotated[39:32], rotated[47:40]} : {rotated[7:0], rotated[15:8]};
+      end
       if (not_passed[1]) port_q <= {rotated[23:16], rotated[31:24]};
+      vlan_count_o     <= tags_q;
+      is_v6_o          <= is_v6_q;
       bad_fcs_o        <= bad_fcs_q;
       carries_udp_q    <= is_ip_q && !native;
       carries_native_q <= is_ip_q && native && protocol_d == ip_protocol_i;
@@ -165,10 +190,14 @@ module header_window #(
   end
 
   // The port, or the entropy header, must lie within both the frame and the packet.
-  assign is_uet_o    = (carries_native_q || (carries_udp_q && port_q == udp_port_i)) &&
-                       $signed(l4_q) <= $signed(13'(frame_end_q) - 13'd4) &&
+  assign has_ports   = $signed(l4_q) <= $signed(13'(frame_end_q) - 13'd4) &&
                        $signed(l4_bytes_q) >= 18'sd4;
+  assign is_uet_o    = has_ports && (carries_native_q || (carries_udp_q && port_q == udp_port_i));
+  assign is_npm_o    = has_ports && carries_udp_q && port_q == npm_port_i && !is_uet_o;
+  assign native_o    = !carries_udp_q;
   assign pds_bytes   = {1'b0, l4_bytes_q[5:0]} - (carries_udp_q ? 7'd8 : 7'd4);
   assign pds_bytes_o = |l4_bytes_q[16:6] ? 6'd56 : pds_bytes[6] ? 6'd0 : pds_bytes[5:0];
   assign idle_o      = !beat_valid_q && !valid_o;
+
+  assign ip_payload_bytes_o = l4_bytes_q[15:0];
 endmodule

@@ -177,23 +177,30 @@ module loss_detector #(
   // Stage 2: the timer's deadline, and how long before the newest sample the target left.
   record_pkg::txn_t deadline_q;
   logic [29:0] timeouts[16];
+  logic [4:0]  shifts[16];
+  logic [61:0] from_rtt_ns;
   logic [17:0] address;
   logic [31:0] timeout_ns, from_start_ns, from_send_ns;
   logic [3:0]  backoff;
-  logic        is_walk_end, started_later;
+  logic        is_walk_end, from_tick, started_later;
 
   // A walk's end reckons from its tick: no timer that starts or restarts later can end sooner.
+  // So does a packet that is waiting to be resent, whose timer will restart when it leaves.
   assign address       = deadline_q.ev.address;
   assign is_walk_end   = deadline_q.ev.kind == record_pkg::EventWalkEnd;
   assign backoff       = is_walk_end ? '0
                        : deadline_q.timer.retries > 8'd15 ? 4'd15 : 4'(deadline_q.timer.retries);
-  assign timeout_ns    = {2'd0, timeouts[backoff]};
+  assign from_tick     = is_walk_end || (deadline_q.sack.scheduled && deadline_q.pool.ordered);
+  assign from_rtt_ns   = 62'(deadline_q.signal.smooth_rtt_ns) << shifts[backoff];
+  assign timeout_ns    = shifts[backoff] == '0 || from_rtt_ns < 62'(timeouts[backoff])
+                       ? {2'd0, timeouts[backoff]}
+                       : {2'd0, from_rtt_ns[29:0] | {30{from_rtt_ns[61:30] != '0}}};
   assign from_start_ns = wrap_pkg::plus(deadline_q.timer.started_ns, timeout_ns);
-  assign from_send_ns  = wrap_pkg::plus(is_walk_end ? deadline_q.ev.stamp_ns
-                                                    : deadline_q.pool.sent_ns, timeout_ns);
-  assign started_later = !is_walk_end && wrap_pkg::is_within(deadline_q.timer.started_ns,
-                                                             deadline_q.pool.sent_ns,
-                                                             deadline_q.ev.now_ns);
+  assign from_send_ns  = wrap_pkg::plus(from_tick ? deadline_q.ev.stamp_ns
+                                                  : deadline_q.pool.sent_ns, timeout_ns);
+  assign started_later = !from_tick && wrap_pkg::is_within(deadline_q.timer.started_ns,
+                                                           deadline_q.pool.sent_ns,
+                                                           deadline_q.ev.now_ns);
 
   // Stage 3: the verdict on a step, and what a walk remembers between steps.
   record_pkg::txn_t decide_q;
@@ -213,6 +220,7 @@ module loss_detector #(
       soonest_ns_q  <= from_send_ns;
       lead_ns_q     <= wrap_pkg::minus(deadline_q.timer.newest_sent_ns, deadline_q.pool.sent_ns);
       if (csr_pkg::is_timeout(address)) timeouts[address[5:2]] <= 30'(deadline_q.ev.data);
+      if (csr_pkg::is_timeout_shift(address)) shifts[address[5:2]] <= 5'(deadline_q.ev.data);
     end
   end
 
@@ -261,7 +269,9 @@ module loss_detector #(
     txn_o.timer.all_young = all_young;
     txn_o.timer.wake_ns   =
         decide_q.ev.kind == record_pkg::EventWalkEnd && !earlier ? wake_ns_q : deadline_ns_q;
-    if (is_live_step && !decide_q.ev.timed) begin
+    if (decide_q.sack.scheduled && decide_q.pool.ordered) begin
+      txn_o.timer.propose = record_pkg::CauseNone;
+    end else if (is_live_step && !decide_q.ev.timed) begin
       if (lost) txn_o.timer.propose = record_pkg::CauseSack;
     end else if (is_timer ? expired : follows) begin
       txn_o.timer.propose = record_pkg::CauseTimeout;

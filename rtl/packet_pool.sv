@@ -137,9 +137,10 @@ module packet_pool #(
   // is a NACK of a resend that comes within 512 ns of the latest, which is less than a round trip.
   assign nack_is_news = entry_txn_q.ev.retx
                       ? wrap_pkg::minus(entry_txn_q.ev.now_ns, sent_ns) >= 32'd512 : resends == '0;
-  assign resend       = entry_txn_q.sack.pending &&
+  // tx_scheduler takes one order for a packet, and on an ordered connection reads NACKs itself.
+  assign resend       = entry_txn_q.sack.pending && !(entry_txn_q.sack.scheduled && ordered) &&
       ((entry_txn_q.ev.kind == record_pkg::EventResend && sent_ns == entry_txn_q.ev.stamp_ns) ||
-       (entry_txn_q.ev.kind == record_pkg::EventNack &&
+       (entry_txn_q.ev.kind == record_pkg::EventNack && !entry_txn_q.sack.in_order &&
         entry_txn_q.ev.action == record_pkg::NackResend && nack_is_news));
 
   always_comb begin

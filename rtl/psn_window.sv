@@ -34,6 +34,8 @@ module psn_window #(
     logic [CountWidth-1:0] used;
     logic [CountWidth-1:0] head_pos;  // 0 while the window is empty
     logic [31:0]           base_psn;  // from here on, set by the open
+    logic                  scheduled;
+    logic                  in_order;
     logic [15:0]           history;   // packets sent before the base; saturates
     logic [15:0]           cack_lag;  // not 0 only while a mid-stream open awaits older ACKs
   } state_t;
@@ -63,7 +65,7 @@ module psn_window #(
   state_t state, state_d;
   record_pkg::sack_result_t result;
 
-  state_ram #(.Depth(NumConnections), .Width(65 + 2 * CountWidth), .ClearBits(1 + 2 * CountWidth))
+  state_ram #(.Depth(NumConnections), .Width(67 + 2 * CountWidth), .ClearBits(1 + 2 * CountWidth))
   u_state (
     .clk_i, .rst_ni, .ready_o(cleared_o),
     .read_i(advance_i && valid_i), .read_addr_i(SlotWidth'(txn_i.lookup.slot)), .read_data_o(state),
@@ -93,7 +95,7 @@ module psn_window #(
   // An offset has 16 bits, so 18 hold the distance of all that an ACK near the window names.
   logic [31:0] distance;
   logic [17:0] psn_ahead, target_ahead, used, earliest;
-  logic        is_near, psn_sent, target_sent, in_window, is_next, starts_page;
+  logic        is_near, psn_sent, target_sent, in_window, is_next, starts_page, is_full, lacks_a_page;
 
   assign distance     = wrap_pkg::minus(txn_q.ev.psn, state.base_psn);
   assign is_near      = distance[31:16] == '0 || distance[31:16] == '1;
@@ -106,7 +108,10 @@ module psn_window #(
   assign in_window    = (is_near || txn_q.ev.first) && target_ahead < used;
   assign is_next      = is_near && psn_ahead == used;
   assign starts_page  = 3'(state.head_pos + state.used) == '0;
+  assign is_full      = state.used == CountWidth'(Window);
+  assign lacks_a_page = starts_page && pool_is_empty;
 
+  // A turn of tx_scheduler is accepted even if its packet no longer fits, so that it can plan anew.
   record_pkg::verdict_e verdict;
 
   always_comb begin
@@ -114,15 +119,16 @@ module psn_window #(
     case (txn_q.ev.kind)
       record_pkg::EventFrame, record_pkg::EventWrite: verdict = record_pkg::VerdictNone;
       record_pkg::EventAck, record_pkg::EventNack, record_pkg::EventClose,
-      record_pkg::EventSend: begin
-        if (!txn_q.lookup.found || !state.is_open) begin
+      record_pkg::EventSend, record_pkg::EventPost, record_pkg::EventNpm: begin
+        if (!txn_q.lookup.found || !state.is_open || (txn_q.ev.scheduled && !state.scheduled)) begin
           verdict = record_pkg::VerdictUnknownConnection;
         end else if (txn_q.ev.kind == record_pkg::EventAck) begin
           if (!psn_sent || !target_sent) verdict = record_pkg::VerdictNeverSent;
-        end else if (txn_q.ev.kind == record_pkg::EventSend && !in_window) begin
-          if (!is_next)                               verdict = record_pkg::VerdictOutOfSequence;
-          else if (state.used == CountWidth'(Window)) verdict = record_pkg::VerdictWindowFull;
-          else if (starts_page && pool_is_empty)      verdict = record_pkg::VerdictPoolEmpty;
+        end else if (txn_q.ev.kind == record_pkg::EventSend && !in_window &&
+                     !txn_q.ev.scheduled) begin
+          if (!is_next)          verdict = record_pkg::VerdictOutOfSequence;
+          else if (is_full)      verdict = record_pkg::VerdictWindowFull;
+          else if (lacks_a_page) verdict = record_pkg::VerdictPoolEmpty;
         end
       end
       default: ;
@@ -139,7 +145,8 @@ module psn_window #(
   assign is_ack       = txn_q.ev.kind == record_pkg::EventAck;
   assign resets       = txn_q.ev.kind == record_pkg::EventOpen ||
                         txn_q.ev.kind == record_pkg::EventClose;
-  assign fresh        = txn_q.ev.kind == record_pkg::EventSend && is_next;
+  assign fresh        = txn_q.ev.kind == record_pkg::EventSend && is_next && !is_full &&
+                        !lacks_a_page && !(txn_q.ev.scheduled && txn_q.ev.retx);
   assign moves        = is_ack && !psn_ahead[17];
   assign cack_retires = CountWidth'(psn_ahead) + 1'b1;
   assign drains       = resets || (moves && CountWidth'(psn_ahead) == state.used - 1'b1);
@@ -166,10 +173,12 @@ module psn_window #(
       state_d.head_pos = '0;
     end
     if (resets) begin
-      state_d.is_open  = txn_q.ev.kind == record_pkg::EventOpen;
-      state_d.base_psn = txn_q.ev.psn;
-      state_d.history  = 16'(txn_q.ev.data >> csr_pkg::ConnOpenHistoryLsb);
-      state_d.cack_lag = 16'(txn_q.ev.data >> csr_pkg::ConnOpenHistoryLsb);
+      state_d.is_open   = txn_q.ev.kind == record_pkg::EventOpen;
+      state_d.base_psn  = txn_q.ev.psn;
+      state_d.scheduled = state_d.is_open && 1'(txn_q.ev.data >> csr_pkg::ConnOpenScheduledLsb);
+      state_d.in_order  = state_d.scheduled && 1'(txn_q.ev.data >> csr_pkg::ConnOpenInOrderLsb);
+      state_d.history   = 16'(txn_q.ev.data >> csr_pkg::ConnOpenHistoryLsb);
+      state_d.cack_lag  = 16'(txn_q.ev.data >> csr_pkg::ConnOpenHistoryLsb);
     end
   end
 
@@ -182,6 +191,8 @@ module psn_window #(
     result.fresh      = accepted && fresh;
     result.was_empty  = state.used == '0;
     result.base_moved = accepted && moves;
+    result.scheduled  = state_d.scheduled;
+    result.in_order   = state_d.in_order;
     result.base_psn   = state_d.base_psn;
     result.used       = 12'(state_d.used);
     result.pos        = 12'(CountWidth'(state.head_pos + CountWidth'(target_ahead)));

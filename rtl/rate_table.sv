@@ -61,11 +61,13 @@ module rate_table #(
   logic [31:0] cell_q;
   logic [15:0] shadow_timeout_cut_q, timeout_cut_q;
   logic [8:0]  cell_index;
-  logic [2:0]  ce_bucket, delta_bucket;
+  logic [2:0]  marks_bucket, ce_bucket, delta_bucket;
 
-  // The two top bits are the NPM bucket: 0, since no report arrives.
-  assign cell_index   = {2'd0, txn_i.signal.c_flag, ce_bucket, delta_bucket};
-  assign ce_bucket    = 3'($countones(above_ce));
+  // A report has no marks to count, and takes the two CE buckets that no ACK reaches.
+  assign cell_index   = {txn_i.signal.npm_bucket, txn_i.signal.c_flag, ce_bucket, delta_bucket};
+  assign marks_bucket = 3'($countones(above_ce));
+  assign ce_bucket    = txn_i.ev.kind == record_pkg::EventNpm ? {2'b11, !txn_i.signal.npm_escalates}
+                                                              : marks_bucket;
   assign delta_bucket = txn_i.signal.has_rtt ? 3'($countones({above_delta, 1'b1})) : 3'd0;
 
   always_ff @(posedge clk_i) begin
@@ -82,6 +84,7 @@ module rate_table #(
   typedef struct packed {
     logic        has_cut;
     logic [31:0] cut_ns;
+    logic        cut_is_partial;
     logic        has_changed;
     logic [31:0] changed_ns;
   } history_t;
@@ -102,7 +105,8 @@ module rate_table #(
   assign is_open = apply_q.ev.kind == record_pkg::EventOpen;
   assign acts    = enable_i && (timed_out_q || apply_q.signal.steers);
   assign cuts    = acts && multiplier < One &&
-                   !(history.has_cut && wrap_pkg::is_within(history.cut_ns, sent_ns, now_ns));
+                   (!(history.has_cut && wrap_pkg::is_within(history.cut_ns, sent_ns, now_ns)) ||
+                    (history.cut_is_partial && apply_q.signal.npm_escalates));
   assign raises  = acts && multiplier >= One && (multiplier != One || step_mbps != '0) &&
                    !(history.has_changed &&
                      wrap_pkg::is_within(history.changed_ns, sent_ns, now_ns));
@@ -121,13 +125,14 @@ module rate_table #(
       history_d.changed_ns  = now_ns;
     end
     if (cuts) begin
-      history_d.has_cut = 1'b1;
-      history_d.cut_ns  = now_ns;
+      history_d.has_cut        = 1'b1;
+      history_d.cut_ns         = now_ns;
+      history_d.cut_is_partial = apply_q.ev.npm_level == 2'd2;
     end
     if (is_open) history_d = '0;
   end
 
-  state_ram #(.Depth(NumConnections), .Width(66)) u_history (
+  state_ram #(.Depth(NumConnections), .Width(67)) u_history (
     .clk_i, .rst_ni, .ready_o(unused_ready[0]),
     .read_i(accept), .read_addr_i(SlotWidth'(txn_i.lookup.slot)), .read_data_o(history),
     .write_i(applies && (is_open || acts)), .write_addr_i(SlotWidth'(apply_q.lookup.slot)),
@@ -179,6 +184,7 @@ module rate_table #(
       result_q.rate.rate_mbps   <= is_open ? line_rate_mbps_i : current_mbps;
       result_q.rate.has_cut     <= history_d.has_cut;
       result_q.rate.cut_ns      <= history_d.cut_ns;
+      result_q.rate.cut_is_partial <= history_d.cut_is_partial;
       result_q.rate.has_changed <= history_d.has_changed;
       result_q.rate.changed_ns  <= history_d.changed_ns;
     end

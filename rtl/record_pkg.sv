@@ -18,13 +18,15 @@ package record_pkg;
     EventFrame,  // a received frame that is no well-formed ACK or NACK
     EventAck,
     EventNack,
-    EventSend,  // a packet left the NIC
+    EventSend,  // a packet leaves the NIC
     EventOpen,
     EventClose,
     EventWrite,  // any other register write
     EventStep,  // a walk over a connection's window looks at one packet
     EventWalkEnd,
-    EventResend  // a resend that a step proposed, to be checked again and ordered
+    EventResend,  // a resend that a step proposed, to be checked again and ordered
+    EventPost,  // the host has a message for a connection
+    EventNpm  // one record of a switch's report
   } event_kind_e;
 
   // What a NACK's code asks of the sender.
@@ -70,6 +72,101 @@ package record_pkg;
     RateRaise
   } rate_action_e;
 
+  // What a frame asks of ack_generator.
+  typedef enum logic [2:0] {
+    RequestNone,
+    RequestData,  // a reliable request
+    RequestTrimmed,  // one that a switch cut short
+    RequestTrimmedLastHop,
+    RequestClose,
+    RequestProbe,
+    RequestQuery  // asks again for the ACK of one packet
+  } request_kind_e;
+
+  // The host's answer when it is offered a new packet.
+  typedef enum logic [1:0] {
+    PlacementTaken,
+    PlacementNotNow,  // it has no buffer yet; the packet counts as lost
+    PlacementNever  // the request is wrong; the sender's connection fails
+  } placement_e;
+
+  // What ack_generator made of a request.
+  typedef enum logic [2:0] {
+    OutcomeNone,  // a flush timer, a probe or a query
+    OutcomeFresh,  // it had not arrived before, and was taken
+    OutcomeDuplicate,
+    OutcomeDropped,  // the host could not take it yet
+    OutcomeRefused  // it is answered with a NACK
+  } outcome_e;
+
+  // How to reach a peer. Tags that it lacks are 0, as is all but the low word of an IPv4 address.
+  typedef struct packed {
+    logic [47:0] mac;
+    logic [1:0] vlan_count;
+    logic [63:0] vlan_tags;  // the outer one on top
+    logic is_v6;
+    logic [63:0] ip_high;
+    logic [63:0] ip_low;
+    logic native;  // UET directly over IP
+    logic [15:0] entropy;
+  } route_t;
+
+  // ack_parser's result for ack_generator. The rest means nothing if `kind` is none.
+  typedef struct packed {
+    request_kind_e kind;
+    route_t route;  // back to the sender
+    logic marked;  // ECN is CE
+    logic [15:0] bytes;  // of the IP payload
+    logic in_order;
+    logic retx;
+    logic ack_request;
+    logic syn;
+    logic [15:0] clear_offset;  // signed; probe_opaque in a control packet
+    logic [31:0] psn;
+    logic [15:0] spdcid;
+    logic [15:0] dpdcid;  // psn_offset with SYN
+    logic has_stamp;
+    logic [31:0] stamp_ns;  // or a control packet's payload; otherwise 0
+  } request_fields_t;
+
+  // An ACK, or with a code a NACK, which has no more than the fields down to `dpdcid`.
+  typedef struct packed {
+    logic [7:0] nack_code;
+    logic marked;
+    logic retx;
+    logic [31:0] psn;  // cack_psn or nack_psn
+    logic [15:0] spdcid;
+    logic [15:0] dpdcid;
+    logic probe;
+    logic [15:0] ack_offset;  // or probe_opaque
+    logic [15:0] sack_offset;
+    logic [63:0] sack_bitmap;
+    logic [15:0] service_time;
+    logic [23:0] rcvd_bytes;
+    logic [15:0] ooo_count;
+    logic echo_valid;
+    logic [7:0] ce_count;
+    logic [7:0] pkt_count;
+    logic [31:0] rtt_echo;
+  } reply_t;
+
+  // What came of a request or a flush timer in ack_generator.
+  typedef struct packed {
+    logic [31:0] now_ns;  // the time port when it was taken
+    logic is_flush;
+    outcome_e outcome;
+    logic found;  // it has a connection; otherwise the next six mean nothing
+    logic [13:0] slot;
+    logic opened;  // by this request
+    logic closed;  // state
+    logic [31:0] cack_psn;  // state
+    logic [11:0] unanswered;  // state: packets since the last ACK
+    logic arms;  // a flush timer starts
+    logic replies;  // otherwise the rest means nothing
+    reply_t reply;
+    route_t route;
+  } receipt_t;
+
   // ack_parser's result. In an ACK or NACK, fields are as on the wire, and 0 where it has none.
   typedef struct packed {
     frame_verdict_e verdict;
@@ -105,7 +202,9 @@ package record_pkg;
     event_kind_e kind;
     logic [31:0] now_ns;  // the time port when it was issued
     frame_verdict_e frame;  // frame, ack, nack
-    logic [15:0] pdcid;  // ack, nack: the NIC's own id
+    logic [15:0] pdcid;  // ack, nack, npm: the NIC's own id
+    logic [15:0] peer_pdcid;  // ack, nack
+    logic [7:0] mpr;  // ack
     logic [13:0] slot;  // other kinds: the connection
     logic [31:0] psn;  // cack_psn of an ack, start of an open, else the packet
     logic [15:0] ack_offset;  // signed
@@ -114,21 +213,23 @@ package record_pkg;
     logic [15:0] service_time;  // in 128 ns
     logic c_flag;
     logic retx;  // ack, nack, send; a send that repeats a PSN without it changes nothing
-    logic probe;  // an ack that names no packet
+    logic probe;  // an ack that names no packet, a post, an npm
     logic rudi;  // a nack that names no connection
     logic has_counts;  // ce_count and pkt_count are present
     logic [7:0] ce_count;
     logic [7:0] pkt_count;
     logic has_echo;
-    logic [31:0] stamp_ns;  // ack: the echo; step: the tick; resend: the send time that the step saw
+    logic [31:0] stamp_ns;  // ack: the echo; step: the tick; resend: the send time that the step saw; open: the RTT target
     nack_action_e action;
     logic som;  // send: the first packet of a message
+    logic scheduled;  // send: tx_scheduler proposes it, and it goes only if it still fits
+    logic [1:0] npm_level;  // npm: its bucket
     logic first;  // step: starts a walk, at the oldest packet of the window
     logic timed;  // step, walk_end: the timer wheel began this walk, not an ACK
     resend_cause_e cause;  // resend
     logic expiry;  // resend: of the oldest packet of an expired message
-    logic [17:0] address;  // open, close, write
-    logic [31:0] data;  // open, close, write
+    logic [17:0] address;  // open, close, post, write
+    logic [31:0] data;  // open, close, write; post: the message's bytes
   } event_t;
 
   // conn_lookup's result.
@@ -148,6 +249,8 @@ package record_pkg;
     logic was_empty;  // the window was empty before this event
     logic base_moved;
     logic [11:0] newly_acked;
+    logic scheduled;  // state: tx_scheduler sends for this connection
+    logic in_order;  // state
     logic [31:0] base_psn;  // state: the oldest PSN in the window
     logic [31:0] cack_psn;  // state: the latest that an ACK has carried
     logic [11:0] used;  // state: packets from base_psn up to the next to send
@@ -189,16 +292,20 @@ package record_pkg;
     logic sampled;  // state: the connection has had a sample
     logic [31:0] min_rtt_ns;  // state
     logic [31:0] smooth_rtt_ns;  // state
+    logic [29:0] target_ns;  // state
+    logic [1:0] npm_bucket;  // of this report, or of the strongest recent one; 0 with none
+    logic npm_escalates;  // this report takes the bucket from 2 to 3
   } signal_result_t;
 
   // rate_table's result.
   typedef struct packed {
     logic bank;  // the bank in use when the event arrived
-    logic [8:0] cell_index;  // of an ACK that steers
+    logic [8:0] cell_index;  // of an event that steers
     rate_action_e action;
     logic [20:0] rate_mbps;  // state
     logic has_cut;  // state
     logic [31:0] cut_ns;  // state: time of the last cut
+    logic cut_is_partial;  // state: a report in NPM bucket 2 made it, and one in 3 may complete it
     logic has_changed;  // state
     logic [31:0] changed_ns;  // state: time of the last cut or raise
   } rate_result_t;
@@ -225,6 +332,25 @@ package record_pkg;
     logic [31:0] base_moved_ns;  // state
   } timer_result_t;
 
+  // tx_scheduler's result. All but the first four mean nothing unless `sack.scheduled` is set.
+  typedef struct packed {
+    logic emits;  // the target goes to packet_builder now
+    logic message_sent;  // it is the last of its message, so the host may post the next
+    logic post_refused;
+    logic queues;  // put the connection in line,
+    logic [31:0] due_ns;  // to send from this time on
+    logic ack_request;  // of the packet that goes
+    logic syn;  // state: no ACK has come yet
+    logic [15:0] peer_pdcid;  // state
+    logic has_message;  // state
+    logic [31:0] bytes_left;  // state
+    logic [11:0] lost;  // state: packets that wait to be resent
+    logic [35:0] gap;  // state: the pause after the last packet, in 256ths of a ns
+    logic [31:0] offer_psn;  // state: what it will send at its turn; a resend of base_psn - 1 is nothing
+    logic offer_som;  // state
+    logic offer_retx;  // state
+  } schedule_result_t;
+
   // An event on its way through the pipeline. Each block fills in its own part.
   typedef struct packed {
     event_t ev;
@@ -234,6 +360,7 @@ package record_pkg;
     signal_result_t signal;
     rate_result_t rate;
     timer_result_t timer;
+    schedule_result_t schedule;
   } txn_t;
 
 endpackage

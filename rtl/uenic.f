@@ -22,4 +22,16 @@ rtl/tick_clock.sv
 rtl/timer_wheel.sv
 rtl/window_walker.sv
 rtl/retransmit_timers.sv
+rtl/tx_backlog.sv
+rtl/tx_pacer.sv
+rtl/tx_line.sv
+rtl/tx_scheduler.sv
+rtl/peer_lookup.sv
+rtl/sack_extract.sv
+rtl/ack_generator.sv
+rtl/npm_receiver.sv
+rtl/frame_header.sv
+rtl/frame_streamer.sv
+rtl/packet_builder.sv
+rtl/event_counts.sv
 rtl/uenic_top.sv

@@ -1,5 +1,6 @@
-// The sender's side of an Ultra Ethernet NIC's transport: ACKs and NACKs in, rates and resends out.
-// Every input becomes an event that passes each block once, in order, and then commits.
+// An Ultra Ethernet NIC's transport, between a MAC and a host's DMA engine. On the sending side,
+// every input becomes an event that passes each block once, in order, and then commits. The
+// receiving side shares no state with it, and is ack_generator alone.
 module uenic_top #(
   parameter int NumConnections = 1024,  // a power of two, 4 to 16384
   parameter int Window         = 256,   // packets; a power of two, 64 to 2048
@@ -23,6 +24,34 @@ module uenic_top #(
   input  logic                          rx_tlast_i,
   input  logic                          rx_tuser_i,  // with the last beat: bad FCS
 
+  // AXI4-Stream: frames to send, without padding and FCS.
+  output logic                          tx_tvalid_o,
+  input  logic                          tx_tready_i,
+  output logic [DataWidth-1:0]          tx_tdata_o,
+  output logic [DataWidth/8-1:0]        tx_tkeep_o,
+  output logic                          tx_tlast_o,
+
+  // The host is asked what a packet carries, and answers with its ready.
+  output logic                          fetch_valid_o,
+  input  logic                          fetch_ready_i,
+  output logic [13:0]                   fetch_slot_o,
+  output logic [31:0]                   fetch_psn_o,
+  output logic [6:0]                    fetch_offset_o,    // of the body in the frame
+  input  logic                          fetch_control_i,   // a control packet, which has no body
+  input  logic [3:0]                    fetch_next_hdr_i,  // or its ctl_type
+  input  logic [14:0]                   fetch_bytes_i,     // of the body: SES header and payload
+
+  // AXI4-Stream: that body, each byte in the lane that it has in the frame.
+  input  logic                          body_tvalid_i,
+  output logic                          body_tready_o,
+  input  logic [DataWidth-1:0]          body_tdata_i,
+
+  // The oldest request that has not been judged is new: the host may place it, and says if it did.
+  output logic                          place_valid_o,
+  input  logic                          place_ready_i,
+  output logic [13:0]                   place_slot_o,
+  input  record_pkg::placement_e        placement_i,
+
   // AXI4-Lite: registers.
   input  logic                          csr_awvalid_i,
   output logic                          csr_awready_o,
@@ -42,7 +71,7 @@ module uenic_top #(
   output logic [31:0]                   csr_rdata_o,
   output logic [1:0]                    csr_rresp_o,
 
-  // Packets that the NIC sends.
+  // Packets that something other than tx_scheduler sends, as in a replay.
   input  logic                          send_valid_i,
   output logic                          send_ready_o,
   input  logic [13:0]                   send_slot_i,
@@ -65,17 +94,21 @@ module uenic_top #(
   output logic [31:0]                   result_cack_psn_o,
   output logic [11:0]                   result_newly_acked_o,
   output logic [11:0]                   result_outstanding_o,
+  output logic                          result_message_sent_o,
   output record_pkg::resend_cause_e     result_resend_o,
   output record_pkg::error_cause_e      result_error_o,
 
   // The commit port, for verification. Left open, it costs nothing.
   output record_pkg::txn_t              commit_o,          // with the result's handshake
   // An event leaves: bit 0 ack_parser, 1 event_arbiter, 2 conn_lookup, 3 sack_bitmap,
-  // 4 packet_pool, 5 cflag_extractor, 6 rate_table, 7 retransmit_timers.
-  output logic [7:0]                    commit_leaves_o,
-  output logic                          commit_parsed_o,   // ack_parser offers commit_fields_o
+  // 4 packet_pool, 5 cflag_extractor, 6 rate_table, 7 retransmit_timers, 8 tx_scheduler.
+  output logic [8:0]                    commit_leaves_o,
+  output logic                          commit_parsed_o,   // ack_parser offers the next two
   output record_pkg::ack_fields_t       commit_fields_o,
-  output logic [Window-1:0]             commit_waiting_o   // with bit 3
+  output record_pkg::request_fields_t   commit_request_o,
+  output logic [Window-1:0]             commit_waiting_o,  // with bit 3
+  output logic                          commit_received_o, // ack_generator commits the next
+  output record_pkg::receipt_t          commit_receipt_o
 );
   localparam int LookupRows = NumConnections < 128 ? 64 : NumConnections / 2;
 
@@ -123,28 +156,70 @@ module uenic_top #(
   );
 
   // The pipeline. Each signal is named after the block that it leaves.
-  record_pkg::event_t issued, walk, resend;
-  record_pkg::txn_t   arbiter, lookup, sack, pool, cflag, rate;
+  record_pkg::event_t issued, walk, resend, npm, turn;
+  record_pkg::txn_t   arbiter, lookup, sack, pool, cflag, rate, timers;
   logic parser_ready, arbiter_valid, arbiter_ready, lookup_valid, lookup_ready;
   logic sack_valid, sack_ready, pool_valid, pool_ready, cflag_valid, cflag_ready;
   logic rate_valid, rate_ready, walk_valid, walk_ready, walk_urgent, resend_valid, resend_ready;
-  logic commits, parser_idle, pipeline_empty, timers_idle;
+  logic timers_valid, timers_ready, npm_valid, npm_ready, turn_valid, turn_ready, packet_left;
+  logic commits, parser_idle, pipeline_empty, timers_idle, scheduler_idle, builder_idle;
+  logic scheduler_has_wake;
+  logic [31:0] timers_wake_ns, scheduler_wake_ns;
+
+  // A frame goes to the arbiter, and at the same time to the block that it is for.
+  logic [63:0] npm_header;
+  logic [31:0] generator_wake_ns;
+  logic [16:0] npm_end;
+  logic [15:0] npm_bytes;
+  logic is_request, generator_ready, generator_idle, generator_has_wake, receipt_valid, reply_ready;
+  logic is_npm, npm_busy, npm_taken, npm_dropped, rx_held, parser_tready, frame_valid;
+
+  assign is_request  = commit_request_o.kind != record_pkg::RequestNone;
+  assign frame_valid = commit_parsed_o && !npm_busy && (!is_request || generator_ready);
+  assign rx_held     = npm_busy || (commit_parsed_o && is_npm);
+  assign rx_tready_o = parser_tready && !rx_held;
 
   ack_parser #(.DataWidth(DataWidth)) u_ack_parser (
     .clk_i, .rst_ni, .udp_port_i(cfg.udp_port), .ip_protocol_i(cfg.ip_protocol),
-    .tvalid_i(rx_tvalid_i), .tready_o(rx_tready_o), .tdata_i(rx_tdata_i), .tkeep_i(rx_tkeep_i),
-    .tlast_i(rx_tlast_i), .tuser_i(rx_tuser_i),
+    .npm_port_i(cfg.npm_port), .dscp_trimmed_i(cfg.dscp_trimmed),
+    .dscp_last_hop_i(cfg.dscp_trimmed_last_hop),
+    .tvalid_i(rx_tvalid_i && !rx_held), .tready_o(parser_tready), .tdata_i(rx_tdata_i),
+    .tkeep_i(rx_tkeep_i), .tlast_i(rx_tlast_i), .tuser_i(rx_tuser_i),
     .valid_o(commit_parsed_o), .ready_i(parser_ready), .fields_o(commit_fields_o),
-    .idle_o(parser_idle)
+    .request_o(commit_request_o), .is_npm_o(is_npm), .npm_header_o(npm_header),
+    .npm_bytes_o(npm_bytes), .npm_end_o(npm_end), .idle_o(parser_idle)
   );
+
+  npm_receiver #(.DataWidth(DataWidth)) u_npm_receiver (
+    .clk_i, .rst_ni, .low_bytes_i(cfg.npm_low_bytes), .high_bytes_i(cfg.npm_high_bytes),
+    .beat_i(rx_tvalid_i && rx_tready_o), .tdata_i(rx_tdata_i), .tlast_i(rx_tlast_i),
+    .parsed_i(parser_ready), .is_npm_i(is_npm), .header_i(npm_header), .bytes_i(npm_bytes),
+    .end_i(npm_end), .busy_o(npm_busy), .takes_o(npm_taken), .drops_o(npm_dropped),
+    .valid_o(npm_valid), .ready_i(npm_ready), .event_o(npm)
+  );
+
+  ack_generator #(.NumConnections(NumConnections), .Window(Window)) u_ack_generator (
+    .clk_i, .rst_ni, .now_ns_i, .every_pkts_i(cfg.ack_every_pkts), .on_mark_i(cfg.ack_on_mark),
+    .mid_stream_i(cfg.ack_mid_stream), .flush_ns_i(cfg.ack_flush_ns),
+    .linger_ns_i(cfg.ack_linger_ns),
+    .valid_i(parser_ready && is_request), .ready_o(generator_ready), .request_i(commit_request_o),
+    .place_valid_o, .place_ready_i, .place_slot_o, .placement_i,
+    .valid_o(receipt_valid), .ready_i(reply_ready), .receipt_o(commit_receipt_o),
+    .idle_o(generator_idle), .has_wake_o(generator_has_wake), .wake_ns_o(generator_wake_ns)
+  );
+
+  assign commit_received_o = receipt_valid && reply_ready;
 
   event_arbiter u_event_arbiter (
     .clk_i, .rst_ni, .now_ns_i,
-    .frame_valid_i(commit_parsed_o), .frame_ready_o(parser_ready), .frame_i(commit_fields_o),
+    .frame_valid_i(frame_valid), .frame_ready_o(parser_ready), .frame_i(commit_fields_o),
     .write_valid_i(write_valid), .write_ready_o(write_ready), .write_quiesce_i(write_quiesce),
     .write_addr_i(write_addr), .write_data_i(write_data), .start_psn_i(cfg.conn_start_psn),
+    .target_ns_i(cfg.conn_target_ns), .post_bytes_i(cfg.post_size_bytes),
     .send_valid_i, .send_ready_o, .send_slot_i, .send_psn_i, .send_som_i, .send_retx_i,
     .resend_valid_i(resend_valid), .resend_ready_o(resend_ready), .resend_i(resend),
+    .npm_valid_i(npm_valid), .npm_ready_o(npm_ready), .npm_i(npm),
+    .turn_valid_i(turn_valid), .turn_ready_o(turn_ready), .turn_i(turn),
     .walk_valid_i(walk_valid), .walk_ready_o(walk_ready), .walk_urgent_i(walk_urgent),
     .walk_i(walk),
     .valid_o(arbiter_valid), .ready_i(arbiter_ready), .event_o(issued),
@@ -178,6 +253,7 @@ module uenic_top #(
 
   cflag_extractor #(.NumConnections(NumConnections)) u_cflag_extractor (
     .clk_i, .rst_ni, .clock_offset_ns_i(cfg.clock_offset_ns), .rtt_target_ns_i(cfg.rtt_target_ns),
+    .own_targets_i(cfg.cc_own_targets), .npm_max_age_ns_i(cfg.npm_max_age_ns),
     .valid_i(pool_valid), .ready_o(pool_ready), .txn_i(pool),
     .valid_o(cflag_valid), .ready_i(cflag_ready), .txn_o(cflag)
   );
@@ -195,17 +271,47 @@ module uenic_top #(
     .max_retries_i(cfg.retransmit_max_retries), .fast_i(cfg.retransmit_fast),
     .reorder_shift_i(cfg.retransmit_reorder_shift),
     .valid_i(rate_valid), .ready_o(rate_ready), .txn_i(rate),
-    .valid_o(result_valid_o), .ready_i(result_ready_i), .txn_o(commit_o),
+    .valid_o(timers_valid), .ready_i(timers_ready), .txn_o(timers),
     .hint_valid_i(sack_valid && sack_ready), .hint_i(sack),
     .walk_valid_o(walk_valid), .walk_ready_i(walk_ready), .walk_urgent_o(walk_urgent),
     .walk_o(walk),
     .resend_valid_o(resend_valid), .resend_ready_i(resend_ready), .resend_o(resend),
-    .idle_o(timers_idle), .wake_ns_o
+    .idle_o(timers_idle), .wake_ns_o(timers_wake_ns)
   );
 
+  tx_scheduler #(.NumConnections(NumConnections), .Window(Window)) u_tx_scheduler (
+    .clk_i, .rst_ni, .now_ns_i, .limit_i(cfg.cc_enable), .mtu_bytes_i(cfg.mtu_bytes),
+    .overhead_bytes_i(cfg.mtu_overhead_bytes),
+    .valid_i(timers_valid), .ready_o(timers_ready), .txn_i(timers),
+    .valid_o(result_valid_o), .ready_i(result_ready_i), .txn_o(commit_o),
+    .turn_valid_o(turn_valid), .turn_ready_i(turn_ready), .turn_o(turn),
+    .packet_left_i(packet_left),
+    .idle_o(scheduler_idle), .has_wake_o(scheduler_has_wake), .wake_ns_o(scheduler_wake_ns)
+  );
+
+  packet_builder #(.NumConnections(NumConnections), .Window(Window), .DataWidth(DataWidth))
+  u_packet_builder (
+    .clk_i, .rst_ni, .cfg_i(cfg), .commit_i(commits), .txn_i(commit_o), .packet_left_o(packet_left),
+    .reply_valid_i(receipt_valid && commit_receipt_o.replies), .reply_ready_o(reply_ready),
+    .reply_i(commit_receipt_o.reply), .reply_route_i(commit_receipt_o.route),
+    .fetch_valid_o, .fetch_ready_i, .fetch_slot_o, .fetch_psn_o, .fetch_offset_o,
+    .fetch_control_i, .fetch_next_hdr_i, .fetch_bytes_i,
+    .body_tvalid_i, .body_tready_o, .body_tdata_i,
+    .tvalid_o(tx_tvalid_o), .tready_i(tx_tready_i), .tdata_o(tx_tdata_o), .tkeep_o(tx_tkeep_o),
+    .tlast_o(tx_tlast_o), .idle_o(builder_idle)
+  );
+
+  logic [31:0] sending_wake_ns;
+
+  assign sending_wake_ns = scheduler_has_wake ? wrap_pkg::sooner(scheduler_wake_ns, timers_wake_ns)
+                                              : timers_wake_ns;
+  assign wake_ns_o       = generator_has_wake ? wrap_pkg::sooner(generator_wake_ns, sending_wake_ns)
+                                              : sending_wake_ns;
+
   assign commits = result_valid_o && result_ready_i;
-  assign idle_o  = parser_idle && port_idle && pipeline_empty && timers_idle && arbiter_ready &&
-                   lookup_ready && rate_ready;  // the last three are low while RAMs clear
+  assign idle_o  = parser_idle && port_idle && pipeline_empty && timers_idle && scheduler_idle &&
+                   builder_idle && generator_idle && !npm_busy &&
+                   arbiter_ready && lookup_ready && rate_ready;  // these are low while RAMs clear
 
   assign rate_valid_o = rate_valid && rate_ready &&
                         rate.sack.verdict == record_pkg::VerdictAccepted;
@@ -219,36 +325,19 @@ module uenic_top #(
   assign result_cack_psn_o    = commit_o.sack.cack_psn;
   assign result_newly_acked_o = commit_o.sack.newly_acked;
   assign result_outstanding_o = commit_o.sack.outstanding;
+  assign result_message_sent_o = commit_o.schedule.message_sent;
   assign result_resend_o      = commit_o.timer.resend;
   assign result_error_o       = commit_o.timer.error;
 
-  assign commit_leaves_o = {commits, rate_valid && rate_ready, cflag_valid && cflag_ready,
+  assign commit_leaves_o = {commits, timers_valid && timers_ready,
+                            rate_valid && rate_ready, cflag_valid && cflag_ready,
                             pool_valid && pool_ready, sack_valid && sack_ready,
                             lookup_valid && lookup_ready, arbiter_valid && arbiter_ready,
                             parser_ready};
 
-  logic is_ack, is_nack, is_reply;
-
-  assign is_ack   = commits && result_kind_o == record_pkg::EventAck;
-  assign is_nack  = commits && result_kind_o == record_pkg::EventNack;
-  assign is_reply = is_ack || is_nack;
-
-  always_comb begin
-    count.rx_frames       = is_reply || (commits && result_kind_o == record_pkg::EventFrame);
-    count.rx_acks         = is_ack && result_verdict_o == record_pkg::VerdictAccepted;
-    count.rx_nacks        = is_nack && result_verdict_o == record_pkg::VerdictAccepted;
-    count.rx_encrypted    = commits && commit_o.ev.frame == record_pkg::FrameEncrypted;
-    count.rx_bad_fcs      = commits && commit_o.ev.frame == record_pkg::FrameBadFcs;
-    count.rx_cut_frame    = commits && commit_o.ev.frame == record_pkg::FrameCutFrame;
-    count.rx_short_header = commits && commit_o.ev.frame == record_pkg::FrameShortHeader;
-    count.rx_bad_type     = commits && commit_o.ev.frame == record_pkg::FrameBadType;
-    count.rx_unknown_connection =
-        is_reply && result_verdict_o == record_pkg::VerdictUnknownConnection;
-    count.rx_never_sent      = is_reply && result_verdict_o == record_pkg::VerdictNeverSent;
-    count.rx_not_outstanding = is_reply && result_verdict_o == record_pkg::VerdictNotOutstanding;
-    count.resends_timeout    = commits && result_resend_o == record_pkg::CauseTimeout;
-    count.resends_sack       = commits && result_resend_o == record_pkg::CauseSack;
-    count.resends_nack       = commits && result_resend_o == record_pkg::CauseNack;
-    count.connection_errors  = commits && result_error_o != record_pkg::ErrorNone;
-  end
+  event_counts u_event_counts (
+    .commit_i(commits), .txn_i(commit_o), .received_i(commit_received_o),
+    .receipt_i(commit_receipt_o), .npm_taken_i(npm_taken), .npm_dropped_i(npm_dropped),
+    .count_o(count)
+  );
 endmodule

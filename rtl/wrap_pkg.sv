@@ -19,6 +19,10 @@ package wrap_pkg;
     is_before = a[31] ^ b[31] ^ (a[30:0] < b[30:0]);
   endfunction
 
+  function automatic logic [31:0] sooner(input logic [31:0] a, input logic [31:0] b);
+    sooner = is_before(a, b) ? a : b;
+  endfunction
+
   // Whether counting up from `from` to `to`, both included, passes x. Unlike is_before, this stays
   // right when x is more than half the ring old.
   function automatic logic is_within(input logic [31:0] x, input logic [31:0] from,

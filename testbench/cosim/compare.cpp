@@ -18,7 +18,9 @@ std::vector<std::pair<std::string_view, std::string>> texts_of(const Record& rec
   std::vector<std::pair<std::string_view, std::string>> texts;
   Record::visit(record, [&texts]<typename Field>(std::string_view name, Field field,
                                                  unsigned width) {
-    if constexpr (std::is_enum_v<Field>) {
+    if constexpr (std::is_class_v<Field>) {
+      for (auto& inner : texts_of(field)) texts.push_back(std::move(inner));
+    } else if constexpr (std::is_enum_v<Field>) {
       texts.emplace_back(name, name_of(field));
     } else {
       const std::uint64_t value = field;
@@ -106,7 +108,33 @@ TimerResult meaningful(TimerResult result, const Txn& model) {
   return result;
 }
 
+ScheduleResult meaningful(ScheduleResult result, const Txn& model) {
+  if (!model.sack.scheduled) {
+    return {result.emits, result.message_sent, result.post_refused, result.queues};
+  }
+  return result;
+}
+
 }  // namespace
+
+void compare(const RequestFields& rtl, const RequestFields& model) {
+  require_equal("ack_parser", model.kind == RequestKind::kNone ? RequestFields{rtl.kind} : rtl,
+                model);
+}
+
+void compare(const Receipt& rtl, const Receipt& model) {
+  Receipt meant = rtl;
+  if (!model.found) {
+    meant.slot = meant.unanswered = 0;
+    meant.cack_psn = 0;
+    meant.closed = false;
+  }
+  if (!model.replies) {
+    meant.reply = {};
+    meant.route = {};
+  }
+  require_equal("ack_generator", meant, model);
+}
 
 void compare(const AckFields& rtl, const AckFields& model) {
   const bool has_fields =
@@ -137,6 +165,8 @@ void compare(BlockId block, const Txn& rtl, const Txn& model) {
       return part(&Txn::rate);
     case kRetransmitTimers:
       return part(&Txn::timer);
+    case kTxScheduler:
+      return part(&Txn::schedule);
     default:
       return compare(kBlocks[block].name, rtl.ev, model.ev);
   }

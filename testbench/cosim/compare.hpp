@@ -8,6 +8,8 @@
 namespace uenic::bench {
 
 void compare(const nic::AckFields& rtl, const nic::AckFields& model);
+void compare(const nic::RequestFields& rtl, const nic::RequestFields& model);
+void compare(const nic::Receipt& rtl, const nic::Receipt& model);
 void compare(std::string_view block, const nic::Event& rtl, const nic::Event& model);
 /// The part that `block` fills in.
 void compare(nic::BlockId block, const nic::Txn& rtl, const nic::Txn& model);

@@ -12,8 +12,8 @@ namespace uenic::bench {
 namespace {
 
 // The most that one of each can cost, against inputs that want every cycle.
-constexpr std::int64_t kWalkEventCycles = 12;
-constexpr std::int64_t kWriteCycles = 16;
+constexpr std::int64_t kWalkEventCycles = 14;
+constexpr std::int64_t kWriteCycles = 20;
 
 }  // namespace
 
@@ -21,7 +21,8 @@ void DeadlineChecker::observe(const nic::Txn& txn, std::uint64_t time_ns, std::u
   const nic::Event& event = txn.ev;
   const std::uint16_t slot = txn.lookup.slot;
   committed_ = true;
-  worked_ = !nic::is_frame(event.kind) && event.kind != nic::EventKind::kSend;
+  worked_ = !nic::is_frame(event.kind) && event.kind != nic::EventKind::kSend &&
+            event.kind != nic::EventKind::kNpm;
   if (worked_) excused_cycles_ += nic::is_write(event.kind) ? kWriteCycles : kWalkEventCycles;
 
   if (event.first && event.timed) {

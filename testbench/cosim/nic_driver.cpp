@@ -4,12 +4,10 @@
 
 #include <algorithm>
 
+#include "testbench/cosim/simulation.hpp"
 #include "testbench/rtl/mismatch.hpp"
 
 namespace uenic::bench {
-
-using sc_core::sc_time;
-using sc_core::sc_time_stamp;
 
 NicDriver::NicDriver(const sc_core::sc_module_name& name, nic::Nic& nic)
     : sc_module(name), nic_(nic) {
@@ -18,26 +16,20 @@ NicDriver::NicDriver(const sc_core::sc_module_name& name, nic::Nic& nic)
   sends_.bind(nic.sends);
 }
 
-void NicDriver::catch_up() {
-  if (delay_ != sc_core::SC_ZERO_TIME) sc_core::wait(delay_);
-  delay_ = sc_core::SC_ZERO_TIME;
-}
-
 void NicDriver::start_time() {
-  catch_up();
-  time_zero_ = sc_time_stamp();
+  catch_up(delay_);
+  time_zero_ = sim::kernel_time();
   nic_.start_time();
 }
 
 void NicDriver::wait_until(std::uint64_t time_ns) {
-  static const std::uint64_t kUnitsPerNs = sc_time(1, sc_core::SC_NS).value();
-  const sc_time at = time_zero_ + sc_time::from_value(time_ns * kUnitsPerNs);
-  if (at > sc_time_stamp()) delay_ = std::max(delay_, at - sc_time_stamp());
-  catch_up();
+  delay_ =
+      sim::delay_until(std::max(sim::time_after(delay_), time_zero_ + time_ns * sim::kNanosecond));
+  catch_up(delay_);
 }
 
 void NicDriver::finish() {
-  catch_up();
+  catch_up(delay_);
   nic_.finish();
 }
 

@@ -31,7 +31,6 @@ class NicDriver : public sc_core::sc_module, public FirmwareBus {
                                       std::uint32_t data);
 
  private:
-  void catch_up();
   std::uint32_t require(tlm::tlm_command command, std::uint32_t address, std::uint32_t data);
 
   nic::Nic& nic_;
@@ -39,7 +38,7 @@ class NicDriver : public sc_core::sc_module, public FirmwareBus {
   sim::InitiatorSocket<nic::Frame> frames_{"frames"};
   sim::InitiatorSocket<nic::Send> sends_{"sends"};
   sc_core::sc_time delay_;  // how far the calls have run ahead of the kernel
-  sc_core::sc_time time_zero_;
+  sim::Picos time_zero_ = 0;
 };
 
 }  // namespace uenic::bench

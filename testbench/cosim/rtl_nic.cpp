@@ -2,17 +2,16 @@
 
 #include <algorithm>
 
+#include "tlm/nic/routes.hpp"
+#include "tlm/wire/parse.hpp"
+
 namespace uenic::bench {
 
 using sc_core::sc_time;
-using sc_core::sc_time_stamp;
 
 RtlNic::RtlNic(const sc_core::sc_module_name& name, const RtlSetup& setup, Simulation& simulation,
                RtlObserver* checker)
-    : Nic(name),
-      simulation_(simulation),
-      harness_(setup),
-      period_(setup.period_ps, sc_core::SC_PS) {
+    : Nic(name), simulation_(simulation), harness_(setup), period_ps_(setup.period_ps) {
   if (checker != nullptr) harness_.add_observer(*checker);
   harness_.add_observer(*this);
   SC_THREAD(run_clock);
@@ -21,12 +20,14 @@ RtlNic::RtlNic(const sc_core::sc_module_name& name, const RtlSetup& setup, Simul
 
 void RtlNic::run_clock() {
   for (std::uint64_t cycle = 0;; ++cycle) {
-    if (harness_.idle() && !has_waiter_) sleep();
-    cycle = std::max<std::uint64_t>(
-        cycle, (sc_time_stamp().value() + period_.value() - 1) / period_.value());
-    wait(sc_time::from_value(cycle * period_.value()) - sc_time_stamp());
+    if (harness_.idle() && !has_waiter_ && arriving_.empty() && posted_.empty()) sleep();
+    cycle = std::max(cycle, (sim::kernel_time() + period_ps_ - 1) / period_ps_);
+    const sim::Picos now = cycle * period_ps_;
+    wait(sim::delay_until(now));
     wait(sc_core::SC_ZERO_TIME);  // lets in whatever else happens at this instant
-    simulation_.guard([&] { harness_.cycle(cycle, clock_ns(sc_time_stamp())); });
+    admit_posted();
+    const bool line_is_free = harness_.sends_a_frame() || mac_.free_at() < now + period_ps_;
+    simulation_.guard([&] { harness_.cycle(cycle, clock_ns(now), {.tx_ready = line_is_free}); });
     if (has_waiter_) {
       has_waiter_ = false;
       clocked_.notify();
@@ -35,10 +36,20 @@ void RtlNic::run_clock() {
 }
 
 void RtlNic::sleep() {
-  if (const std::optional<sc_time> wake = time_of(harness_.wake_ns())) {
-    wait(*wake - sc_time_stamp(), needed_);
+  if (const sim::Picos wake = time_of(harness_.wake_ns()); wake != sim::kNever) {
+    wait(sim::delay_until(wake), needed_);
   } else {
     wait(needed_);
+  }
+}
+
+void RtlNic::admit_posted() {
+  const sim::Picos now = sim::kernel_time();
+  for (; !arriving_.empty() && arriving_.front().first <= now; arriving_.pop_front()) {
+    harness_.frames().push(std::move(arriving_.front().second));
+  }
+  for (; !posted_.empty() && posted_.front().first <= now; posted_.pop_front()) {
+    harness_.registers().push({posted_.front().second});
   }
 }
 
@@ -51,11 +62,6 @@ void RtlNic::clock_until(Condition condition) {
   }
 }
 
-void RtlNic::catch_up(sc_time& delay) {
-  if (delay != sc_core::SC_ZERO_TIME) sc_core::wait(delay);
-  delay = sc_core::SC_ZERO_TIME;
-}
-
 void RtlNic::start_time() {
   Nic::start_time();
   needed_.notify();  // so that it sleeps with an alarm
@@ -63,7 +69,7 @@ void RtlNic::start_time() {
 
 void RtlNic::finish() {
   clock_until([this] { return harness_.all_frames_issued(); });
-  stop_clock(sc_time_stamp());
+  stop_clock(sim::kernel_time());
   // One cycle at least, so that the RTL and its checker see the final time.
   const std::uint64_t cycles = harness_.statistics().clocked_cycles;
   clock_until([&] { return harness_.statistics().clocked_cycles > cycles && harness_.idle(); });
@@ -97,8 +103,50 @@ std::optional<std::uint32_t> RtlNic::read(std::uint32_t address, sc_time& delay)
   return read_;
 }
 
+void RtlNic::take_from_line(wire::DescriptorPtr& frame, sc_time& delay) {
+  arriving_.emplace_back(
+      sim::time_after(delay),
+      OwnedFrame{.bytes = wire::bytes_of(*frame, nic::wire_config_of(harness_.config())),
+                 .bad_fcs = frame->bad_fcs,
+                 .tag = ++frames_from_line_,
+                 .label = frame->label});
+  needed_.notify();
+}
+
+void RtlNic::post_write(const nic::Write& write, sim::Picos time) {
+  posted_.emplace_back(time, write);
+  needed_.notify();
+}
+
 void RtlNic::on_commit(const RtlCommit& commit) {
-  commits.write({commit.txn, commit.time_ns, commit.tag});
+  if (commit.packet) packet_labels_.push_back(commit.packet->label);
+  commits.write({commit.txn, commit.time_ns, commit.tag, sim::kernel_time()});
+}
+
+void RtlNic::on_receipt(const RtlReceipt& seen, std::uint64_t /*now_ns*/) {
+  const TakenRequest* const request = seen.request ? &*seen.request : nullptr;
+  const wire::Label label = reply_label(seen.receipt, request ? &request->frame.label : nullptr);
+  if (seen.receipt.replies) reply_labels_.push_back(label);
+  receipts.write({seen.receipt, request ? &request->fields : nullptr, seen.time_ns,
+                  request ? request->frame.tag : 0});
+}
+
+// The line carries descriptors, so one must stand for exactly the bytes that the RTL sent.
+void RtlNic::on_sent(const SentFrame& frame) {
+  const wire::WireConfig config = nic::wire_config_of(harness_.config());
+  wire::DescriptorPtr sent = wire::descriptor_of(frame.bytes, config);
+  const wire::Pds& pds = sent->headers.pds;
+  std::deque<wire::Label>& labels = pds.is_ack() || pds.is_nack() ? reply_labels_ : packet_labels_;
+  if (labels.empty() || wire::pds_header_bytes(pds.type) == 0 ||
+      wire::bytes_of(*sent, config) != frame.bytes) {
+    throw Mismatch("packet_builder", "a frame", "malformed or unasked for", "well-formed");
+  }
+  sent->label = labels.front();
+  labels.pop_front();
+  const sim::Picos last_bit =
+      mac_.send(sent->frame_bytes, harness_.config().line_rate_mbps, frame.first_cycle * period_ps_,
+                (frame.last_cycle + 1) * period_ps_);
+  put_on_line(std::move(sent), last_bit);
 }
 
 }  // namespace uenic::bench

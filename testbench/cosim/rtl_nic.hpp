@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <optional>
 
 #include "testbench/cosim/simulation.hpp"
 #include "testbench/rtl/rtl_harness.hpp"
+#include "tlm/nic/mac.hpp"
 #include "tlm/nic/nic.hpp"
 
 namespace uenic::bench {
@@ -18,6 +20,7 @@ class RtlNic : public nic::Nic, private RtlObserver {
   RtlNic(const sc_core::sc_module_name& name, const RtlSetup& setup, Simulation& simulation,
          RtlObserver* checker);
 
+  void attach(nic::HostSide& host) override { harness_.attach(host); }
   void start_time() override;
   void finish() override;
   [[nodiscard]] const RtlHarness& harness() const { return harness_; }
@@ -27,22 +30,32 @@ class RtlNic : public nic::Nic, private RtlObserver {
   void note_send(nic::Send& send, sc_core::sc_time& delay) override;
   bool write(const nic::Write& write, sc_core::sc_time& delay) override;
   std::optional<std::uint32_t> read(std::uint32_t address, sc_core::sc_time& delay) override;
+  void take_from_line(wire::DescriptorPtr& frame, sc_core::sc_time& delay) override;
+  void post_write(const nic::Write& write, sim::Picos time) override;
 
   void on_commit(const RtlCommit& commit) override;
+  void on_receipt(const RtlReceipt& seen, std::uint64_t now_ns) override;
+  void on_sent(const SentFrame& frame) override;
   void on_write(const WriteResponse& response) override { write_ok_ = response.ok; }
   void on_read(const ReadResponse& response, bool /*settled*/) override { read_ = response.value; }
 
   void run_clock();
   void sleep();
-  static void catch_up(sc_core::sc_time& delay);
+  void admit_posted();
   template <typename Condition>
   void clock_until(Condition condition);
 
   Simulation& simulation_;
   RtlHarness harness_;
-  sc_core::sc_time period_;
+  sim::Picos period_ps_;
+  nic::Mac mac_;
+  std::deque<std::pair<sim::Picos, OwnedFrame>> arriving_;  // each from its time on
+  std::deque<std::pair<sim::Picos, nic::Write>> posted_;
+  std::deque<wire::Label> packet_labels_;  // of the frames in packet_builder
+  std::deque<wire::Label> reply_labels_;
   sc_core::sc_event needed_;
   sc_core::sc_event clocked_;
+  std::uint64_t frames_from_line_ = 0;
   bool has_waiter_ = false;
   bool write_ok_ = false;
   std::optional<std::uint32_t> read_;

@@ -47,7 +47,8 @@ Scoreboard::Scoreboard(const sc_core::sc_module_name& name, const RtlSetup& setu
       hardware_(setup.hardware),
       model_("model", setup.hardware, sc_core::sc_time(setup.period_ps, sc_core::SC_PS)),
       walks_(model_.sack_bitmap()),
-      deadlines_(setup.period_ps) {}
+      deadlines_(setup.period_ps),
+      ports_(model_, setup.period_ps) {}
 
 void Scoreboard::on_commit(const RtlCommit& commit) {
   ++compared_;
@@ -56,7 +57,8 @@ void Scoreboard::on_commit(const RtlCommit& commit) {
     compare_latency(commit, static_cast<nic::BlockId>(id), hardware_);
   }
   sc_core::sc_time latency;
-  const nic::Txn model = model_.run(model_event(commit), latency);
+  nic::Txn model{.ev = model_event(commit)};
+  model_.run(model, latency);
   for (unsigned id = nic::kConnLookup; id < nic::kNumBlocks; ++id) {
     const auto block = static_cast<nic::BlockId>(id);
     compare(block, commit.txn, model);
@@ -67,27 +69,42 @@ void Scoreboard::on_commit(const RtlCommit& commit) {
   }
   walks_.observe(model);
   deadlines_.observe(model, commit.time_ns, model_.csr().config.tick_ns);
+  turns_.observe(model, commit.time_ns, commit.left[nic::kTxScheduler]);
+  if (commit.packet) ports_.on_emitted(model, *commit.packet);
+}
+
+void Scoreboard::on_receipt(const RtlReceipt& receipt, std::uint64_t now_ns) {
+  ++compared_;
+  ports_.on_receipt(receipt, now_ns);
 }
 
 nic::Event Scoreboard::model_event(const RtlCommit& commit) {
   const nic::Config& config = model_.csr().config;
-  nic::BlockId maker = nic::kEventArbiter;
+  std::string_view maker = "event_arbiter";
   nic::Event event;
   if (commit.frame) {
     sc_core::sc_time latency;
-    const nic::AckFields fields = model_.parse(commit.frame->view(), latency);
-    compare(commit.fields, fields);
-    event = nic::event_of(fields);
+    nic::Parsed parsed = model_.parse(commit.frame->view(), latency);
+    compare(commit.fields, parsed.fields);
+    compare(commit.request, parsed.request);
+    ports_.on_parsed(parsed);
+    event = nic::event_of(parsed.fields);
   } else if (commit.send) {
     event = nic::event_of(*commit.send);
   } else if (commit.write) {
-    event = nic::event_of(*commit.write, config.conn_start_psn);
+    event = nic::event_of(*commit.write, config);
+  } else if (commit.txn.ev.kind == nic::EventKind::kNpm) {
+    maker = "npm_receiver";
+    event = ports_.admit_record();
+  } else if (commit.txn.ev.scheduled) {
+    maker = "tx_scheduler";
+    event = turns_.admit(commit.txn.ev.slot, commit.left[nic::kEventArbiter], commit.time_ns);
   } else {
-    maker = nic::kRetransmitTimers;
+    maker = "retransmit_timers";
     event = walks_.admit(commit.txn.ev, commit.time_ns, config.tick_ns);
   }
   event.now_ns = static_cast<std::uint32_t>(commit.time_ns);
-  compare(nic::kBlocks[maker].name, commit.txn.ev, event);
+  compare(maker, commit.txn.ev, event);
   return event;
 }
 
@@ -105,6 +122,7 @@ void Scoreboard::compare_bitmap(const RtlCommit& commit, std::uint16_t slot) con
 
 void Scoreboard::on_write(const WriteResponse& response) {
   const bool legal = nic::Csr::writable(response.write.address) && response.strobes == 0xF;
+  if (legal) model_.store_early(response.write);
   if (response.ok == legal) return;
   throw Mismatch("csr", "write to " + register_name(response.write.address),
                  response.ok ? "accepted" : "refused", legal ? "accepted" : "refused");
@@ -119,8 +137,13 @@ void Scoreboard::on_read(const ReadResponse& response, bool settled) {
 
 void Scoreboard::on_cycle(std::uint64_t cycle, std::uint64_t now_ns, bool stalled) {
   deadlines_.on_cycle(cycle, now_ns, stalled, walks_.owes_work(), walks_.owes_urgent_work());
+  turns_.on_cycle(now_ns, stalled || ports_.packet_under_way());
 }
 
-void Scoreboard::on_idle(std::uint64_t now_ns) { deadlines_.on_idle(now_ns, walks_.owes_work()); }
+void Scoreboard::on_idle(std::uint64_t now_ns, std::uint64_t wake_ns) {
+  deadlines_.on_idle(now_ns, walks_.owes_work());
+  turns_.on_idle(wake_ns);
+  ports_.on_idle(now_ns, wake_ns);
+}
 
 }  // namespace uenic::bench

@@ -4,6 +4,8 @@
 #include <systemc>
 
 #include "testbench/cosim/deadline_checker.hpp"
+#include "testbench/cosim/port_checker.hpp"
+#include "testbench/cosim/turn_checker.hpp"
 #include "testbench/cosim/walk_checker.hpp"
 #include "testbench/rtl/rtl_harness.hpp"
 #include "tlm/nic/pipeline.hpp"
@@ -20,10 +22,12 @@ class Scoreboard : public sc_core::sc_module, public RtlObserver {
   [[nodiscard]] std::uint64_t compared() const { return compared_; }
 
   void on_commit(const RtlCommit& commit) override;
+  void on_receipt(const RtlReceipt& receipt, std::uint64_t now_ns) override;
+  void on_sent(const SentFrame& frame) override { ports_.on_sent(frame); }
   void on_write(const WriteResponse& response) override;
   void on_read(const ReadResponse& response, bool settled) override;
   void on_cycle(std::uint64_t cycle, std::uint64_t now_ns, bool stalled) override;
-  void on_idle(std::uint64_t now_ns) override;
+  void on_idle(std::uint64_t now_ns, std::uint64_t wake_ns) override;
 
  private:
   nic::Event model_event(const RtlCommit& commit);
@@ -33,6 +37,8 @@ class Scoreboard : public sc_core::sc_module, public RtlObserver {
   nic::Pipeline model_;
   WalkChecker walks_;
   DeadlineChecker deadlines_;
+  TurnChecker turns_;
+  PortChecker ports_;
   std::uint64_t compared_ = 0;
 };
 

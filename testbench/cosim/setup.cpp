@@ -37,12 +37,26 @@ uenic_config firmware_config_of(const Settings& settings) {
           .retransmit = {.timeout_ns = settings.retransmit.timeout_ns,
                          .backoff_q16 = q16(settings.retransmit.backoff),
                          .max_retries = settings.retransmit.max_retries,
-                         .fast = settings.retransmit.fast}};
+                         .fast = settings.retransmit.fast,
+                         .follows_rtt = settings.retransmit.timeout_is_auto},
+          .own_targets = settings.cc.rtt_target_is_auto,
+          .extension = settings.wire.extension,
+          .mtu_bytes = settings.nic.mtu_bytes,
+          .ack = {.every_pkts = settings.ack.every_pkts,
+                  .flush_ns = settings.ack.flush_ns,
+                  .linger_ns = settings.ack.linger_ns,
+                  .on_mark = settings.ack.on_mark,
+                  .mid_stream = settings.ack.mid_stream},
+          .npm = {.port = settings.wire.npm_port,
+                  .low_bytes = settings.cc.npm_low_bytes,
+                  .high_bytes = settings.cc.npm_high_bytes,
+                  .max_age_ns = settings.cc.npm_max_age_ns}};
 }
 
 wire::WireConfig wire_config_of(const Settings& settings) {
   return {.udp_port = static_cast<std::uint16_t>(settings.wire.udp_port),
           .ip_protocol = static_cast<std::uint8_t>(settings.wire.ip_protocol),
+          .npm_port = static_cast<std::uint16_t>(settings.wire.npm_port),
           .crc = settings.wire.crc};
 }
 

@@ -6,6 +6,12 @@
 
 namespace uenic::bench {
 
+/// For a thread: waits out a transaction's annotated delay.
+inline void catch_up(sc_core::sc_time& delay) {
+  if (delay != sc_core::SC_ZERO_TIME) sc_core::wait(delay);
+  delay = sc_core::SC_ZERO_TIME;
+}
+
 /// Runs the SystemC kernel, and carries an InputError or a Mismatch out of a process as what it is:
 /// the kernel would turn it into a report.
 class Simulation {

@@ -13,9 +13,11 @@ bool leaves(const RtlOutputs& outputs, unsigned block) {
 
 RtlResult result_of(const nic::Txn& txn) {
   const auto number = [](auto value) { return static_cast<std::uint32_t>(value); };
-  return {number(txn.ev.kind),  number(txn.sack.verdict), txn.lookup.slot,
-          txn.sack.psn,         txn.sack.cack_psn,        txn.sack.newly_acked,
-          txn.sack.outstanding, number(txn.timer.resend), number(txn.timer.error)};
+  return {number(txn.ev.kind),     number(txn.sack.verdict),
+          txn.lookup.slot,         txn.sack.psn,
+          txn.sack.cack_psn,       txn.sack.newly_acked,
+          txn.sack.outstanding,    number(txn.timer.resend),
+          number(txn.timer.error), number(txn.schedule.message_sent)};
 }
 
 }  // namespace
@@ -54,7 +56,7 @@ std::optional<RtlCommit> CommitMonitor::observe(const RtlOutputs& outputs,
       event.rate = {outputs.rate_slot, outputs.rate_mbps};
     }
   }
-  if (!leaves(outputs, nic::kRetransmitTimers)) return std::nullopt;
+  if (!leaves(outputs, nic::kTxScheduler)) return std::nullopt;
   return commit(outputs);
 }
 
@@ -74,6 +76,7 @@ void CommitMonitor::issue(const RtlOutputs& outputs, std::optional<nic::Send> se
   event.latency[nic::kAckParser] = static_cast<unsigned>(parsed_cycle - taken.last_beat_cycle);
   event.latency[nic::kEventArbiter] = static_cast<unsigned>(cycle - parsed_cycle);
   event.fields = unpack<nic::AckFields>(outputs.fields);
+  event.request = unpack<nic::RequestFields>(outputs.request);
   event.tag = taken.frame.tag;
   event.frame = std::move(taken.frame);
   frames_.pop_front();

@@ -19,7 +19,9 @@ struct RtlCommit {
   std::uint64_t tag = 0;
 
   std::optional<OwnedFrame> frame;
-  nic::AckFields fields;  ///< with a frame
+  nic::AckFields fields;       ///< with a frame
+  nic::RequestFields request;  ///< likewise
+  wire::DescriptorPtr packet;  ///< that it emits, as the host filled it in
   std::optional<nic::Send> send;
   std::optional<nic::Write> write;
 
@@ -43,6 +45,8 @@ class CommitMonitor {
   std::optional<RtlCommit> observe(const RtlOutputs& outputs, std::optional<nic::Send> send,
                                    bool stalled, std::uint64_t cycle, std::uint64_t now_ns);
 
+  /// The one that was issued last, while it is in flight.
+  [[nodiscard]] const RtlCommit& newest() const { return events_.back(); }
   /// The block that holds the oldest event, or the arbiter if there is none.
   [[nodiscard]] nic::BlockId oldest_block() const;
   [[nodiscard]] std::size_t unissued_frames() const { return frames_.size(); }

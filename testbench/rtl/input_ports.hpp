@@ -17,6 +17,7 @@ struct OwnedFrame {
   std::vector<std::uint8_t> bytes;
   bool bad_fcs = false;
   std::uint64_t tag = 0;
+  wire::Label label;
 
   [[nodiscard]] nic::Frame view() const { return {bytes, bad_fcs, tag}; }
 };

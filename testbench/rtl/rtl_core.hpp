@@ -35,6 +35,17 @@ struct RtlInputs {
   std::uint32_t send_psn = 0;
 
   bool result_ready = true;
+  bool tx_ready = true;
+
+  bool fetch_ready = false;
+  bool fetch_control = false;
+  std::uint8_t fetch_next_hdr = 0;
+  std::uint16_t fetch_bytes = 0;
+  bool body_valid = false;
+  std::array<std::uint8_t, 128> body_data{};
+
+  bool place_ready = false;
+  std::uint8_t placement = 0;
 };
 
 /// The narrow ports that repeat parts of the commit record.
@@ -48,6 +59,7 @@ struct RtlResult {
   std::uint32_t outstanding = 0;
   std::uint32_t resend = 0;
   std::uint32_t error = 0;
+  std::uint32_t message_sent = 0;
 
   bool operator==(const RtlResult&) const = default;
 };
@@ -75,9 +87,25 @@ struct RtlOutputs {
   bool result_valid = false;
   RtlResult result;
 
-  std::uint8_t leaves = 0;  ///< a bit for each nic::BlockId
+  bool tx_valid = false;
+  bool tx_last = false;
+  std::uint8_t tx_bytes = 0;  ///< 0 unless the ones of tkeep are its lowest bits
+  std::array<std::uint8_t, 128> tx_data{};
+
+  bool fetch_valid = false;
+  bool body_ready = false;
+  std::uint8_t fetch_offset = 0;
+  std::uint16_t fetch_slot = 0;
+  std::uint32_t fetch_psn = 0;
+  bool place_valid = false;
+
+  bool received = false;
+  std::array<std::uint32_t, 24> receipt{};
+
+  std::uint16_t leaves = 0;  ///< a bit for each nic::BlockId
   bool parsed = false;
   std::array<std::uint32_t, 16> fields{};
+  std::array<std::uint32_t, 16> request{};
   std::array<std::uint32_t, 48> commit{};
   std::array<std::uint32_t, 64> waiting{};
 };

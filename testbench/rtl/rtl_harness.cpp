@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "tlm/nic/routes.hpp"
 #include "tlm/nic/wrapping_time.hpp"
+#include "tlm/wire/parse.hpp"
 
 namespace uenic::bench {
 namespace {
@@ -31,8 +33,11 @@ void RtlStatistics::Latency::add(unsigned cycles) {
 
 RtlHarness::RtlHarness(const RtlSetup& setup)
     : hardware_(setup.hardware),
+      period_ps_(setup.period_ps),
       recorder_(setup.factory, setup.period_ps, setup.waves),
       frames_(setup.hardware.beat_bytes()),
+      bodies_(setup.hardware.beat_bytes()),
+      transmit_(setup.hardware.beat_bytes()),
       monitor_(setup.hardware) {}
 
 bool RtlHarness::all_frames_issued() const {
@@ -51,7 +56,10 @@ void RtlHarness::cycle(std::uint64_t cycle, std::uint64_t now_ns, const Throttle
   inputs_.rst_n = statistics_.clocked_cycles++ >= kResetCycles;
   inputs_.result_ready = throttle.result_ready;
   inputs_.bready = inputs_.rready = throttle.response_ready;
+  inputs_.tx_ready = throttle.tx_ready;
   if (booted_) {
+    bodies_.drive(inputs_, throttle.host_ready);
+    receipts_.drive(inputs_, throttle.host_ready);
     frames_.drive(inputs_, throttle.offer_beat);
     sends_.drive(inputs_);
     registers_.drive(inputs_, throttle.offer_address, throttle.offer_data);
@@ -86,12 +94,22 @@ void RtlHarness::observe(std::uint64_t cycle, std::optional<RtlCommit>& commit) 
   if (outputs_.idle && !monitor_.empty()) {
     throw Mismatch(nic::kBlocks[monitor_.oldest_block()].name, "an event", "lost", "committed");
   }
+  if (outputs_.idle && !receipts_.empty()) {
+    throw Mismatch("ack_generator", "a request", "lost", "has a receipt");
+  }
+  if (outputs_.idle && !bodies_.empty()) {
+    throw Mismatch("packet_builder", "a packet", "lost", "sent");
+  }
   if (inputs_.rx_valid) ++(outputs_.rx_ready ? statistics_.beats : statistics_.refused_beats);
   if (inputs_.arvalid && outputs_.arready) read_settled_ = outputs_.idle;
-  check_progress(stalled);
+  check_progress(stalled, outputs_.result_valid &&
+                              outputs_.result.kind == static_cast<unsigned>(nic::EventKind::kNpm));
 
   if (const auto response = registers_.observe_write(inputs_, outputs_)) {
-    if (response->ok) monitor_.write_taken(response->write);
+    if (response->ok) {
+      monitor_.write_taken(response->write);
+      written_.write(response->write.address, response->write.data);
+    }
     for (RtlObserver* observer : observers_) observer->on_write(*response);
   }
   if (const auto response = registers_.observe_read(inputs_, outputs_)) {
@@ -100,23 +118,55 @@ void RtlHarness::observe(std::uint64_t cycle, std::optional<RtlCommit>& commit) 
   if (auto frame = frames_.observe(inputs_, outputs_.rx_ready)) {
     monitor_.frame_taken(std::move(*frame), cycle);
   }
+  bodies_.observe(inputs_, outputs_);
+  if (const auto frame = transmit_.observe(outputs_, inputs_.tx_ready, cycle)) {
+    for (RtlObserver* observer : observers_) observer->on_sent(*frame);
+  }
   commit = monitor_.observe(outputs_, sends_.observe(inputs_, outputs_), stalled, cycle, now_ns_);
   if (commit) {
     if (commit->tag != 0) latest_tag_ = commit->tag;
     count(*commit);
+    if (commit->txn.schedule.emits) fetch(*commit);
     for (RtlObserver* observer : observers_) observer->on_commit(*commit);
     commit.reset();
   }
+  observe_receiving(cycle);
   for (RtlObserver* observer : observers_) {
     observer->on_cycle(cycle, now_ns_, stalled);
-    if (outputs_.idle) observer->on_idle(now_ns_);
+    if (outputs_.idle) observer->on_idle(now_ns_, wake_ns());
   }
   if (outputs_.idle && wake_ns() <= now_ns_) {
     throw Mismatch("retransmit_timers", "wake_ns while idle", "past", "in the future");
   }
 }
 
-void RtlHarness::check_progress(bool stalled) {
+void RtlHarness::observe_receiving(std::uint64_t cycle) {
+  const auto ask_host = [&](const OwnedFrame& frame) {
+    const wire::DescriptorPtr packet =
+        wire::descriptor_of(frame.bytes, nic::wire_config_of(config()));
+    packet->label = frame.label;
+    return host_->place(*packet, cycle * period_ps_);
+  };
+  if (const auto receipt = receipts_.observe(inputs_, outputs_, now_ns_, ask_host)) {
+    if (receipt->request && receipt->request->frame.tag != 0)
+      latest_tag_ = receipt->request->frame.tag;
+    for (RtlObserver* observer : observers_) observer->on_receipt(*receipt, now_ns_);
+  }
+  if ((outputs_.leaves >> nic::kAckParser & 1U) == 0) return;
+  const RtlCommit& issued = monitor_.newest();
+  if (issued.frame && issued.request.kind != nic::RequestKind::kNone) {
+    receipts_.request_taken({*issued.frame, issued.request}, now_ns_);
+  }
+}
+
+void RtlHarness::fetch(RtlCommit& commit) {
+  const nic::Txn& txn = commit.txn;
+  commit.packet = wire::new_descriptor();
+  host_->fetch(txn.lookup.slot, txn.sack.psn, *commit.packet);
+  bodies_.push(txn.lookup.slot, txn.sack.psn, *commit.packet);
+}
+
+void RtlHarness::check_progress(bool stalled, bool committed_record) {
   const auto watch = [&](Wait wait, bool waits, std::string_view block, const char* what,
                          std::uint32_t patience = kPatienceCycles) {
     std::uint32_t& cycles = waited_[wait];
@@ -131,20 +181,25 @@ void RtlHarness::check_progress(bool stalled) {
   const bool issues_frame = (outputs_.leaves >> nic::kAckParser & 1U) != 0;
   // A write that empties the pipeline holds the others up, but is progress itself.
   const bool blocked = !outputs_.bvalid;
+  // So is all that a received frame can have to wait for.
+  const bool transmits = outputs_.tx_valid;
+  const bool quiet = blocked && !transmits && !outputs_.received && !committed_record;
 
   watch(kForCommit, oldest > nic::kEventArbiter && !commits, block, "event out");
-  watch(kForIssue, monitor_.unissued_frames() != 0 && !issues_frame && blocked,
+  watch(kForIssue, monitor_.unissued_frames() != 0 && !issues_frame && quiet,
         outputs_.parsed ? "event_arbiter" : "ack_parser", "frame passed on", 2 * kPatienceCycles);
-  watch(kForBeat, inputs_.rx_valid && !outputs_.rx_ready && !outputs_.parsed, "ack_parser",
-        "beat taken");
+  watch(kForBeat, inputs_.rx_valid && !outputs_.rx_ready && !outputs_.parsed && quiet, "ack_parser",
+        "beat taken", 2 * kPatienceCycles);
+  watch(kForReceipt, !receipts_.empty() && !outputs_.received && !transmits, "ack_generator",
+        "receipt");
   watch(kForSend, inputs_.send_valid && !outputs_.send_ready && blocked, "event_arbiter",
         "send taken", 2 * kPatienceCycles);
   watch(kForRegister, booted_ && registers_.unanswered() != 0 && blocked && !outputs_.rvalid, "csr",
         "response", 4 * kPatienceCycles);
-  // The tick clock and the wheel are all that can be busy without events; so is a reset.
-  watch(kForIdle, !outputs_.idle && !commits && !inputs_.rx_valid && blocked && !outputs_.rvalid,
-        "retransmit_timers", "event or rest",
-        8 * kPatienceCycles + (booted_ ? 0 : hardware_.connections));
+  // The tick clock, the wheel and the line of senders are all that can be busy without events; so
+  // is a reset.
+  watch(kForIdle, !outputs_.idle && !commits && !inputs_.rx_valid && quiet && !outputs_.rvalid,
+        "retransmit_timers", "event or rest", 8 * kPatienceCycles + 2 * hardware_.connections);
 }
 
 void RtlHarness::count(const RtlCommit& commit) {

@@ -8,7 +8,9 @@
 
 #include "testbench/rtl/commit_monitor.hpp"
 #include "testbench/rtl/flight_recorder.hpp"
+#include "testbench/rtl/host_ports.hpp"
 #include "testbench/rtl/input_ports.hpp"
+#include "testbench/rtl/receipt_monitor.hpp"
 #include "tlm/nic/hardware.hpp"
 
 namespace uenic::bench {
@@ -27,6 +29,8 @@ struct Throttle {
   bool offer_beat = true;
   bool offer_address = true;
   bool offer_data = true;
+  bool tx_ready = true;
+  bool host_ready = true;
 };
 
 /// Any of these may throw Mismatch; the harness adds the place.
@@ -34,13 +38,15 @@ class RtlObserver {
  public:
   virtual ~RtlObserver() = default;
   virtual void on_commit(const RtlCommit& commit) = 0;
+  virtual void on_receipt(const RtlReceipt& /*receipt*/, std::uint64_t /*now_ns*/) {}
+  virtual void on_sent(const SentFrame& /*frame*/) {}
   virtual void on_write(const WriteResponse& /*response*/) {}
   /// `settled`: nothing was in flight, so the counters are up to date.
   virtual void on_read(const ReadResponse& /*response*/, bool /*settled*/) {}
   /// `stalled`: the result port was refused.
   virtual void on_cycle(std::uint64_t /*cycle*/, std::uint64_t /*now_ns*/, bool /*stalled*/) {}
   /// The RTL says that it has nothing to do.
-  virtual void on_idle(std::uint64_t /*now_ns*/) {}
+  virtual void on_idle(std::uint64_t /*now_ns*/, std::uint64_t /*wake_ns*/) {}
 };
 
 struct RtlStatistics {
@@ -67,6 +73,11 @@ class RtlHarness {
   /// Observers are called in the order in which they were added.
   void add_observer(RtlObserver& observer) { observers_.push_back(&observer); }
 
+  void attach(nic::HostSide& host) { host_ = &host; }
+  /// The stored registers, as the writes that were answered have left them.
+  [[nodiscard]] const nic::Config& config() const { return written_.config; }
+  [[nodiscard]] bool sends_a_frame() const { return transmit_.in_frame(); }
+
   FramePort& frames() { return frames_; }
   SendPort& sends() { return sends_; }
   RegisterPort& registers() { return registers_; }
@@ -84,17 +95,26 @@ class RtlHarness {
 
  private:
   void observe(std::uint64_t cycle, std::optional<RtlCommit>& commit);
-  void check_progress(bool stalled);
+  void observe_receiving(std::uint64_t cycle);
+  void fetch(RtlCommit& commit);
+  void check_progress(bool stalled, bool committed_record);
   void count(const RtlCommit& commit);
 
   nic::Hardware hardware_;
+  std::uint32_t period_ps_;
+  nic::HostSide no_host_;
+  nic::HostSide* host_ = &no_host_;
+  nic::Csr written_;
   FlightRecorder recorder_;
   RtlInputs inputs_;
   RtlOutputs outputs_;
   FramePort frames_;
   SendPort sends_;
   RegisterPort registers_;
+  BodyPort bodies_;
+  TransmitPort transmit_;
   CommitMonitor monitor_;
+  ReceiptMonitor receipts_;
   std::vector<RtlObserver*> observers_;
   RtlStatistics statistics_;
 
@@ -103,7 +123,15 @@ class RtlHarness {
   bool booted_ = false;  // the RAMs have cleared themselves
   bool idle_ = false;
   bool read_settled_ = false;
-  enum Wait : std::uint8_t { kForBeat, kForSend, kForRegister, kForIssue, kForCommit, kForIdle };
+  enum Wait : std::uint8_t {
+    kForBeat,
+    kForSend,
+    kForRegister,
+    kForIssue,
+    kForCommit,
+    kForReceipt,
+    kForIdle
+  };
   std::array<std::uint32_t, kForIdle + 1> waited_{};
 };
 

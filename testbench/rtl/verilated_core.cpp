@@ -5,6 +5,7 @@
 #include <verilated_save.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <fstream>
 #include <memory>
@@ -57,6 +58,16 @@ void read_port(const Port& port, Words& words) {
 template <typename Port>
 void write_port(Port& port, const std::uint8_t* bytes) {
   std::memcpy(static_cast<void*>(&port), bytes, sizeof port);
+}
+
+template <typename Port>
+std::uint8_t kept_bytes(const Port& keep) {
+  std::array<std::uint64_t, 2> bits{};
+  read_port(keep, bits);
+  const int low = std::countr_one(bits[0]);
+  const int ones = low < 64 ? low : low + std::countr_one(bits[1]);
+  return static_cast<std::uint8_t>(ones == std::popcount(bits[0]) + std::popcount(bits[1]) ? ones
+                                                                                           : 0);
 }
 
 /// An FST header holds the time of writing, which would make the files of equal runs differ.
@@ -140,6 +151,15 @@ class VerilatedCore : public RtlCore {
     top.send_som_i = in.send_som;
     top.send_retx_i = in.send_retx;
     top.result_ready_i = in.result_ready;
+    top.tx_tready_i = in.tx_ready;
+    top.fetch_ready_i = in.fetch_ready;
+    top.fetch_control_i = in.fetch_control;
+    top.fetch_next_hdr_i = in.fetch_next_hdr;
+    top.fetch_bytes_i = in.fetch_bytes;
+    top.body_tvalid_i = in.body_valid;
+    write_port(top.body_tdata_i, in.body_data.data());
+    top.place_ready_i = in.place_ready;
+    top.placement_i = in.placement;
   }
 
   void sample(RtlOutputs& out) const {
@@ -162,13 +182,31 @@ class VerilatedCore : public RtlCore {
     out.leaves = top.commit_leaves_o;
     out.parsed = top.commit_parsed_o != 0;
     out.result_valid = top.result_valid_o != 0;
-    if (out.parsed) read_port(top.commit_fields_o, out.fields);
+    out.tx_valid = top.tx_tvalid_o != 0;
+    out.tx_last = top.tx_tlast_o != 0;
+    out.fetch_valid = top.fetch_valid_o != 0;
+    out.fetch_slot = top.fetch_slot_o;
+    out.fetch_psn = top.fetch_psn_o;
+    out.fetch_offset = top.fetch_offset_o;
+    out.body_ready = top.body_tready_o != 0;
+    out.place_valid = top.place_valid_o != 0;
+    out.received = top.commit_received_o != 0;
+    if (out.tx_valid) {
+      read_port(top.tx_tdata_o, out.tx_data);
+      out.tx_bytes = kept_bytes(top.tx_tkeep_o);
+    }
+    if (out.received) read_port(top.commit_receipt_o, out.receipt);
+    if (out.parsed) {
+      read_port(top.commit_fields_o, out.fields);
+      read_port(top.commit_request_o, out.request);
+    }
     if (out.leaves != 0) read_port(top.commit_waiting_o, out.waiting);
     if (out.result_valid) {
       read_port(top.commit_o, out.commit);
       out.result = {top.result_kind_o,        top.result_verdict_o,  top.result_slot_o,
                     top.result_psn_o,         top.result_cack_psn_o, top.result_newly_acked_o,
-                    top.result_outstanding_o, top.result_resend_o,   top.result_error_o};
+                    top.result_outstanding_o, top.result_resend_o,   top.result_error_o,
+                    top.result_message_sent_o};
     }
   }
 

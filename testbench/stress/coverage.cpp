@@ -1,16 +1,24 @@
 #include "testbench/stress/coverage.hpp"
 
 #include "tlm/nic/csr.hpp"
+#include "tlm/wire/nack_code.hpp"
 
 namespace uenic::bench {
+namespace {
+
+/// Every sample names the same points in the same order.
+auto counter_into(CoverCounts& counts) {
+  return [&counts, index = std::size_t{0}](std::string_view name, bool hit) mutable {
+    if (index == counts.size()) counts.emplace_back(name, 0);
+    counts[index++].second += hit ? 1 : 0;
+  };
+}
+
+}  // namespace
 
 void Coverage::sample(const RtlCommit& commit) {
   using namespace nic;
-  std::size_t index = 0;
-  const auto cover = [&](std::string_view name, bool hit) {
-    if (index == counts_.size()) counts_.emplace_back(name, 0);
-    counts_[index++].second += hit ? 1 : 0;
-  };
+  auto cover = counter_into(of_events_);
   const auto is_ack = [](const Txn& txn) {
     return txn.ev.kind == EventKind::kAck && txn.sack.verdict == Verdict::kAccepted;
   };
@@ -55,8 +63,59 @@ void Coverage::sample(const RtlCommit& commit) {
   cover("empty pool", sack.verdict == Verdict::kPoolEmpty);
   cover("reopened with packets outstanding", txn.ev.kind == EventKind::kOpen && !sack.was_empty);
 
+  const ScheduleResult& schedule = txn.schedule;
+  const bool turn = txn.ev.scheduled && sack.verdict == Verdict::kAccepted;
+  cover("packet sent by the scheduler", schedule.emits && !txn.ev.retx);
+  cover("its resend", schedule.emits && txn.ev.retx && !sack.in_order);
+  cover("its resend on an ordered connection", schedule.emits && txn.ev.retx && sack.in_order);
+  cover("acknowledged while waiting for its turn", turn && txn.ev.retx && !sack.pending);
+  cover("stopped by a limit", schedule.emits && schedule.has_message && !schedule.queues);
+  cover("paced", schedule.queues && schedule.due_ns != txn.ev.now_ns);
+  cover("turn of a closed connection", txn.ev.scheduled && !turn);
+  cover("post refused", schedule.post_refused);
+  cover("timer of a packet that waits for its turn",
+        txn.ev.timed && sack.oldest_is_target && sack.scheduled && txn.pool.ordered);
+  cover("cut on an NPM report",
+        txn.ev.kind == EventKind::kNpm && txn.rate.action == RateAction::kCut);
+  cover("NPM report that escalates", txn.signal.npm_escalates && txn.signal.steers);
+  cover("ACK with a recent NPM report", ack && txn.signal.npm_bucket != 0);
+
   previous_ = txn;
   previous_cycle_ = commit.left[kEventArbiter];
+}
+
+void Coverage::sample(const nic::Receipt& receipt) {
+  using nic::Outcome;
+  auto cover = counter_into(of_receipts_);
+  const nic::Reply& reply = receipt.reply;
+  const bool acks = receipt.replies && reply.nack_code == 0;
+  cover("connection opened by a request", receipt.opened);
+  cover("connection closed by its sender", receipt.closed && receipt.outcome == Outcome::kFresh);
+  cover("duplicate request", receipt.outcome == Outcome::kDuplicate);
+  cover("packet that the host cannot take yet", receipt.outcome == Outcome::kDropped);
+  cover("coalesced ACK", acks && reply.pkt_count > 1);
+  cover("ACK on a flush timer", acks && receipt.is_flush);
+  cover("ACK with SACK bits beyond the first 64", acks && reply.sack_offset - 8U < 0x8000);
+  cover("ACK of a probe", acks && reply.probe);
+  const auto cover_nack = [&](std::string_view name, std::uint8_t code) {
+    cover(name, receipt.replies && reply.nack_code == code);
+  };
+  cover_nack("NACK: trimmed", wire::kNackTrimmed);
+  cover_nack("NACK: no room for a connection", wire::kNackNoConnections);
+  cover_nack("NACK: outside the window", wire::kNackOutsideWindow);
+  cover_nack("NACK: out of order", wire::kNackOutOfOrder);
+  cover_nack("NACK: unknown connection", wire::kNackUnknownConnection);
+  cover_nack("NACK: closed", wire::kNackClosing);
+  cover_nack("NACK: never received", wire::kNackNeverReceived);
+  cover_nack("NACK: bad SYN", wire::kNackBadSyn);
+  cover_nack("NACK: wrong delivery mode", wire::kNackWrongMode);
+  cover_nack("NACK: refused by the host", wire::kNackUnexpected);
+}
+
+CoverCounts Coverage::counts() const {
+  CoverCounts all = of_events_;
+  all.insert(all.end(), of_receipts_.begin(), of_receipts_.end());
+  return all;
 }
 
 }  // namespace uenic::bench

@@ -14,11 +14,15 @@ using CoverCounts = std::vector<std::pair<std::string_view, std::uint64_t>>;
 /// Counts the situations that a random run is there to reach, from what the RTL committed.
 class Coverage {
  public:
+  Coverage() { sample(nic::Receipt{}); }  // so that a run with none lists its points too
+
   void sample(const RtlCommit& commit);
-  [[nodiscard]] const CoverCounts& counts() const { return counts_; }
+  void sample(const nic::Receipt& receipt);
+  [[nodiscard]] CoverCounts counts() const;
 
  private:
-  CoverCounts counts_;
+  CoverCounts of_events_;
+  CoverCounts of_receipts_;
   nic::Txn previous_;
   std::uint64_t previous_cycle_ = 0;
 };

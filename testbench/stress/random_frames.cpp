@@ -4,6 +4,7 @@
 #include <array>
 
 #include "tlm/wire/build.hpp"
+#include "tlm/wire/npm.hpp"
 
 namespace uenic::bench {
 namespace {
@@ -28,26 +29,60 @@ void split_extension_header(std::vector<std::uint8_t>& frame, const wire::Packet
 
 OwnedFrame plain_frame(const wire::Pds& pds) { return {wire::build_frame({.pds = pds})}; }
 
-OwnedFrame dressed_frame(const wire::Pds& pds, Random& random) {
-  wire::Packet packet{.entropy = random.any<std::uint16_t>(), .pds = pds};
+wire::Packet random_shape(Random& random) {
+  wire::Packet packet{.entropy = random.any<std::uint16_t>()};
+  for (std::uint8_t& byte : packet.ethernet.src) byte = random.any<std::uint8_t>();
   packet.ethernet.vlan_count = static_cast<std::uint8_t>(random.below(3));
   for (wire::VlanTag& tag : packet.ethernet.vlans) {
     tag = {random.one_of({wire::kTpidCustomer, wire::kTpidService}), random.any<std::uint16_t>()};
   }
   if (random.chance(0.3)) packet.encapsulation = wire::Encapsulation::kNative;
   const bool is_v6 = random.chance(0.5);
-  if (is_v6)
-    packet.ip.src = packet.ip.dst = wire::IpAddress::v6(std::array<std::uint8_t, 16>{0xFD});
+  std::array<std::uint8_t, 16> address{};
+  for (std::uint8_t& byte : address) byte = random.any<std::uint8_t>();
+  packet.ip.src = packet.ip.dst =
+      is_v6 ? wire::IpAddress::v6(address) : wire::IpAddress::v4(std::span(address).first<4>());
   if (random.chance(0.5)) {
     packet.ip.option_bytes =
         is_v6 ? 8 * random.below(random.one_of({5U, 40U})) : 4 * random.below(11);
   }
+  return packet;
+}
 
+OwnedFrame dressed_frame(const wire::Packet& packet, Random& random) {
   std::vector<std::uint8_t> payload(random.chance(0.3) ? random.below(200) : 0);
   for (std::uint8_t& byte : payload) byte = random.any<std::uint8_t>();
   OwnedFrame frame{wire::build_frame(packet, payload)};
-  if (is_v6 && packet.ip.option_bytes != 0) split_extension_header(frame.bytes, packet, random);
+  if (packet.ip.src.is_v6() && packet.ip.option_bytes != 0) {
+    split_extension_header(frame.bytes, packet, random);
+  }
   return frame;
+}
+
+OwnedFrame dressed_frame(const wire::Pds& pds, Random& random) {
+  wire::Packet packet = random_shape(random);
+  packet.pds = pds;
+  return dressed_frame(packet, random);
+}
+
+OwnedFrame random_report(std::span<const std::uint16_t> pdcids, std::uint16_t seq, Random& random) {
+  wire::NpmReport report{
+      .seq = static_cast<std::uint16_t>(seq - random.one_of({0, 0, 0, 0, 3, 0x8000})),
+      .switch_id = random.one_of({1U, 2U, 0x40U, 0xFFFF0001U})};  // the last two share 1's entry
+  report.records.resize(1 + random.below(random.one_of({1U, 1U, 4U, 32U})));
+  for (wire::NpmRecord& record : report.records) {
+    record = {.pdcid = pdcids[random.below(pdcids.size())],
+              .entropy = random.any<std::uint16_t>(),
+              .port = random.any<std::uint16_t>(),
+              .drop_prob = random.one_of<std::uint16_t>({0, 0, 0, 0, 0, 1, 0x100}),
+              .queue_depth = random.one_of({0U, 42'000U, 42'001U, 168'000U, 168'001U}),
+              .flow_depth = random.one_of({0U, 1U, 1U, 0x10000U})};
+  }
+  wire::Packet packet = random_shape(random);
+  if (packet.ip.src.is_v6() && random.chance(0.1)) {
+    packet.ip.option_bytes = 8 * (50 + random.below(70));  // around npm_receiver's limit
+  }
+  return {wire::build_npm_frame(packet, wire::build_npm(report))};
 }
 
 wire::Pds random_pds(Random& random) {

@@ -45,6 +45,7 @@ wire::Pds RandomPeer::answer(wire::Psn psn, bool retx, std::uint32_t timestamp,
   const bool marked = random.chance(weather.marking);
   wire::Pds pds{.flags = static_cast<std::uint8_t>((marked ? wire::kFlagMarked : 0) |
                                                    (retx ? wire::kFlagRetx : 0)),
+                .spdcid = random.any<std::uint16_t>(),
                 .dpdcid = pdcid_};
   if (random.chance(weather.trimming)) {
     pds.type = random.one_of({wire::PdsType::kNack, wire::PdsType::kNackCcx});
@@ -66,6 +67,7 @@ wire::Pds RandomPeer::answer(wire::Psn psn, bool retx, std::uint32_t timestamp,
   fill_sack(pds, psn, random);
   pds.cc_type = pds.type == wire::PdsType::kAckCcx ? wire::kCcxTypeExtension : wire::kCcTypeNscc;
   if (random.chance(0.03)) pds.cc_type ^= 1U;
+  pds.mpr = random.one_of<std::uint8_t>({0, 1, 2, 255});
   pds.service_time = random.chance(0.1) ? 1 : 0;
   pds.ext_version = wire::kExtensionVersion;
   pds.echo_valid = random.chance(0.95);

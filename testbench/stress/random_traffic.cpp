@@ -1,10 +1,12 @@
 #include "testbench/stress/random_traffic.hpp"
 
 #include <algorithm>
+#include <array>
 #include <stdexcept>
 #include <utility>
 
 #include "firmware/uenic_regs.h"
+#include "testbench/config/settings.hpp"
 #include "testbench/stress/random_frames.hpp"
 #include "tlm/wire/packet.hpp"
 
@@ -21,6 +23,7 @@ RandomTraffic::RandomTraffic(const nic::Hardware& hardware, std::uint32_t period
     : hardware_(hardware),
       period_ps_(period_ps),
       random_(seed),
+      senders_(hardware, random_),
       connections_(hardware.connections) {}
 
 std::uint32_t RandomTraffic::read(std::uint32_t address) {
@@ -42,6 +45,7 @@ TrafficInputs RandomTraffic::next(std::uint64_t now_ns, const Backlog& backlog) 
   for (; !packets_.empty() && packets_.begin()->first <= now_ns; packets_.erase(packets_.begin())) {
     answer(packets_.begin()->second, now_ns);
   }
+  receive_unasked(now_ns);
   for (; !replies_.empty() && replies_.begin()->first <= now_ns; replies_.erase(replies_.begin())) {
     if (backlog.frames + inputs_.frames.size() >= kMaxFrameBacklog) {
       ++network_.lost;
@@ -67,23 +71,35 @@ uenic_retransmit_policy RandomTraffic::random_retransmit_policy() {
   return {.timeout_ns = random_.one_of({150U, 400U, 1000U, 2500U, 6000U}) + random_.below(100),
           .backoff_q16 = patient ? 66'000 : random_.one_of({65'536U, 98'304U, 131'072U}),
           .max_retries = patient ? 17 : random_.below(5),
-          .fast = random_.chance(0.7)};
+          .fast = random_.chance(0.7),
+          .follows_rtt = random_.chance(0.3)};
 }
 
 void RandomTraffic::boot() {
-  const std::uint32_t shortest_tick_ns = (8 * period_ps_ + 999) / 1000;
-  const uenic_config config{
-      .udp_port = wire::WireConfig().udp_port,
-      .ip_protocol = wire::WireConfig().ip_protocol,
-      .line_rate_mbps = 400'000,
-      .min_rate_mbps = 1000,
-      .rtt_target_ns = 600,
-      .tick_ns = std::max(random_.one_of({25U, 64U, 100U, 250U, 1000U}), shortest_tick_ns),
-      .cc_enable = true,
-      .rate = {131'072, 4000, 1, 3, 2},
-      .retransmit = random_retransmit_policy()};
+  mtu_bytes_ = random_.one_of({256U, 1000U, 4096U});
+  const uenic_config config{.udp_port = wire::WireConfig().udp_port,
+                            .ip_protocol = wire::WireConfig().ip_protocol,
+                            .line_rate_mbps = 400'000,
+                            .min_rate_mbps = 1000,
+                            .rtt_target_ns = 600,
+                            .tick_ns = std::max(random_.one_of({25U, 64U, 100U, 250U, 1000U}),
+                                                shortest_tick_ns(period_ps_)),
+                            .cc_enable = true,
+                            .rate = {131'072, 4000, 1, 3, 2},
+                            .retransmit = random_retransmit_policy(),
+                            .own_targets = true,
+                            .extension = random_.chance(0.8),
+                            .mtu_bytes = mtu_bytes_,
+                            .ack = {.every_pkts = random_.one_of({2U, 4U, 4U, 300U}),
+                                    .flush_ns = random_.one_of({0U, 100U, 500U, 20'000U}),
+                                    .linger_ns = random_.one_of({0U, 5000U}),
+                                    .on_mark = random_.chance(0.3),
+                                    .mid_stream = random_.chance(0.3)},
+                            .npm = {wire::WireConfig().npm_port, 42'000, 168'000, 600}};
   uenic_boot(bus(), &config);
   uenic_load_rate_table(bus(), &config.rate);  // both banks, since any may be swapped in
+  const uenic_route own = random_route();
+  uenic_set_address(bus(), own.mac, own.ip);
   clock_offset_ns_ = random_.any<std::uint32_t>();
   write(UENIC_CLOCK_OFFSET, clock_offset_ns_);
 }
@@ -101,7 +117,7 @@ void RandomTraffic::reconfigure() {
     case 3:
       return write(UENIC_MIN_RATE, random_.one_of({1U, 1000U, 20'000U}));
     case 4:
-      return write(UENIC_CC, random_.chance(0.9) ? 1 : 0);
+      return write(UENIC_CC, random_.one_of({0U, 1U, 3U, 3U, 3U, 3U}));
     case 5:  // refused: read-only, unmapped, unaligned, or not a whole word
       return inputs_.writes.push_back(
           random_.one_of<RegisterWrite>({{{UENIC_RX_FRAMES, 1}},
@@ -120,7 +136,7 @@ void RandomTraffic::load_random_table() {
     return uenic_load_rate_table(bus(), &policy);
   }
   for (unsigned cells = random_.below(12); cells != 0; --cells) {
-    const std::uint32_t cell = random_.below(128);
+    const std::uint32_t cell = random_.below(random_.one_of({128U, 512U}));
     write(UENIC_RATE_CELL(cell), random_.any<std::uint32_t>());
   }
   const std::uint32_t ce_edge = random_.below(UENIC_RATE_CE_EDGE_COUNT);
@@ -131,15 +147,60 @@ void RandomTraffic::load_random_table() {
   write(UENIC_RATE_SWAP, 1);
 }
 
+void RandomTraffic::receive_unasked(std::uint64_t now_ns) {
+  const auto receive = [&](OwnedFrame frame) {
+    if (random_.chance(weather_.oddness)) damage(frame, random_);
+    replies_.emplace(now_ns, std::move(frame));
+  };
+  if (random_.chance(weather_.request_rate)) {
+    receive(dressed_frame(senders_.next(weather_, random_), random_));
+  }
+  if (random_.chance(weather_.report_rate)) {
+    std::array<std::uint16_t, 4> pdcids{};
+    for (std::uint16_t& pdcid : pdcids) pdcid = connections_[pick_slot()].pdcid.value_or(0);
+    receive(random_report(pdcids, ++report_seq_, random_));
+  }
+}
+
+std::uint16_t RandomTraffic::pick_slot() {
+  return static_cast<std::uint16_t>((weather_.first_slot + random_.below(weather_.slots)) %
+                                    hardware_.connections);
+}
+
+void RandomTraffic::post(std::uint16_t slot, const Backlog& backlog) {
+  bool& has_message = connections_[slot].has_message;
+  if (backlog.writes >= 8 || (has_message && !random_.chance(weather_.oddness))) return;
+  has_message = true;
+  const std::uint32_t packets =
+      random_.below(static_cast<std::uint64_t>(2 / weather_.message_start));
+  const std::uint32_t rest = random_.one_of({0U, 1U, mtu_bytes_ - 1, random_.below(mtu_bytes_)});
+  write(UENIC_POST_SIZE, random_.chance(0.002) ? ~rest : packets * mtu_bytes_ + rest);
+  write(UENIC_POST, slot);
+}
+
+uenic_route RandomTraffic::random_route() {
+  const auto word = [this] { return random_.any<std::uint32_t>(); };
+  const auto tag = [&] { return std::uint32_t{wire::kTpidCustomer} << 16 | word() >> 16; };
+  return {.mac = random_.any() >> 16,
+          .ip = {word(), word(), word(), word()},
+          .vlan_tags = {tag(), tag()},
+          .vlan_count = random_.below(3),
+          .rtt_target_ns = random_.one_of({0U, 100U, 1000U, 30'000U}),
+          .entropy = random_.any<std::uint16_t>(),
+          .is_v6 = random_.chance(0.5),
+          .native = random_.chance(0.3),
+          .in_order = random_.chance(0.3)};
+}
+
 void RandomTraffic::send(const Backlog& backlog) {
-  const auto slot = static_cast<std::uint16_t>(
-      (weather_.first_slot + random_.below(weather_.slots)) % hardware_.connections);
+  const std::uint16_t slot = pick_slot();
   Connection& connection = connections_[slot];
   const bool stuck = connection.refusals > kMaxRefusals && weather_.loss < 1;
   if (!connection.opening && backlog.writes < 8 &&
       (!connection.peer || stuck || random_.chance(weather_.reconnecting))) {
     return reconnect(slot);
   }
+  if (connection.scheduled != random_.chance(weather_.oddness / 4)) return post(slot, backlog);
   nic::Send send{
       .slot = slot, .psn = connection.next_psn, .som = random_.chance(weather_.message_start)};
   if (random_.chance(weather_.oddness + 0.02)) {  // another copy, or a PSN out of turn
@@ -169,8 +230,13 @@ void RandomTraffic::reconnect(std::uint16_t slot) {
   const wire::Psn near =
       random_.one_of({0U, 0x80000000U, connection.base_psn, random_.any<wire::Psn>()});
   const wire::Psn start = near - random_.below(200);
-  connection.opening = uenic_open(connections(), connection.pdcid.value_or(0), slot, start,
-                                  random_.one_of<std::uint16_t>({0, 0, 5, 0xFFFF}));
+  const std::uint16_t pdcid = connection.pdcid.value_or(0);
+  const uenic_route route = random_route();
+  connection.scheduled = random_.chance(0.5);
+  connection.opening = connection.scheduled
+                           ? uenic_connect(connections(), pdcid, slot, start, &route)
+                           : uenic_open(connections(), pdcid, slot, start,
+                                        random_.one_of<std::uint16_t>({0, 0, 5, 0xFFFF}));
 }
 
 void RandomTraffic::observe(const nic::Txn& txn, std::uint64_t time_ns) {
@@ -182,6 +248,7 @@ void RandomTraffic::observe(const nic::Txn& txn, std::uint64_t time_ns) {
     ++connection.refusals;
     return;
   }
+  connection.has_message = txn.schedule.has_message && txn.sack.scheduled;
   connection.base_psn = txn.sack.base_psn;
   connection.committed_psn = txn.sack.base_psn + txn.sack.used;
   if (txn.ev.kind == nic::EventKind::kOpen) {
@@ -197,9 +264,9 @@ void RandomTraffic::observe(const nic::Txn& txn, std::uint64_t time_ns) {
   if (!connection.peer) return;
 
   connection.peer->assume_received_before(txn.sack.base_psn);
-  if (txn.ev.kind == nic::EventKind::kSend || txn.timer.resend != nic::ResendCause::kNone) {
-    launch(connection, txn, time_ns);
-  }
+  const bool reported = txn.ev.kind == nic::EventKind::kSend && !txn.ev.scheduled;
+  const bool ordered = txn.timer.resend != nic::ResendCause::kNone && !txn.sack.scheduled;
+  if (reported || ordered || txn.schedule.emits) launch(connection, txn, time_ns);
 }
 
 unsigned RandomTraffic::copies(double loss) {

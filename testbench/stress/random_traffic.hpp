@@ -11,6 +11,7 @@
 #include "testbench/cosim/firmware_bus.hpp"
 #include "testbench/rtl/input_ports.hpp"
 #include "testbench/stress/random_peer.hpp"
+#include "testbench/stress/random_senders.hpp"
 #include "tlm/nic/hardware.hpp"
 
 namespace uenic::bench {
@@ -36,7 +37,8 @@ struct NetworkCounts {
 };
 
 /// Constrained-random stimulus in closed loop: a host that sends and reconfigures, a network that
-/// loses, reorders and duplicates, and peers that answer what the NIC really sent and resent.
+/// loses, reorders and duplicates, peers that answer what the NIC really sent and resent, and
+/// others that send to it.
 class RandomTraffic : private FirmwareBus {
  public:
   RandomTraffic(const nic::Hardware& hardware, std::uint32_t period_ps, std::uint64_t seed);
@@ -45,6 +47,10 @@ class RandomTraffic : private FirmwareBus {
   TrafficInputs next(std::uint64_t now_ns, const Backlog& backlog);
   /// Every commit.
   void observe(const nic::Txn& txn, std::uint64_t time_ns);
+  /// Every receipt of a request.
+  void observe(const nic::RequestFields& request, const nic::Receipt& receipt) {
+    senders_.observe(request, receipt);
+  }
 
   /// Until when next() would have nothing to give.
   [[nodiscard]] std::uint64_t quiet_until_ns() const;
@@ -56,6 +62,8 @@ class RandomTraffic : private FirmwareBus {
     std::optional<std::uint16_t> pdcid;
     std::shared_ptr<RandomPeer> peer;  // null unless it is open and well
     bool opening = false;
+    bool scheduled = false;
+    bool has_message = false;
     wire::Psn base_psn = 0;       // as of the last commit
     wire::Psn committed_psn = 0;  // the next, likewise
     wire::Psn next_psn = 0;
@@ -77,6 +85,10 @@ class RandomTraffic : private FirmwareBus {
   void load_random_table();
   uenic_retransmit_policy random_retransmit_policy();
   void send(const Backlog& backlog);
+  void post(std::uint16_t slot, const Backlog& backlog);
+  void receive_unasked(std::uint64_t now_ns);
+  [[nodiscard]] std::uint16_t pick_slot();
+  uenic_route random_route();
   void reconnect(std::uint16_t slot);
   void launch(Connection& connection, const nic::Txn& txn, std::uint64_t time_ns);
   void answer(const Packet& packet, std::uint64_t now_ns);
@@ -86,7 +98,10 @@ class RandomTraffic : private FirmwareBus {
   nic::Hardware hardware_;
   std::uint32_t period_ps_;
   Random random_;
+  RandomSenders senders_;
   Weather weather_;
+  std::uint32_t mtu_bytes_ = 0;
+  std::uint16_t report_seq_ = 0xFF00;
   bool booted_ = false;
   std::uint32_t clock_offset_ns_ = 0;
   std::uint64_t frames_ = 0;

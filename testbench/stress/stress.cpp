@@ -1,6 +1,7 @@
 #include "testbench/stress/stress.hpp"
 
 #include "testbench/cosim/cycle_bench.hpp"
+#include "testbench/stress/random_host.hpp"
 #include "testbench/stress/random_traffic.hpp"
 #include "tlm/nic/csr.hpp"
 
@@ -10,7 +11,11 @@ namespace {
 class StressRun : private RtlObserver {
  public:
   StressRun(const RtlSetup& setup, std::uint64_t seed)
-      : bench_(setup, true), traffic_(setup.hardware, setup.period_ps, seed), random_(~seed) {
+      : bench_(setup, true),
+        traffic_(setup.hardware, setup.period_ps, seed),
+        random_(~seed),
+        host_(seed + 1) {
+    bench_.harness().attach(host_);
     bench_.harness().add_observer(*this);
   }
 
@@ -37,8 +42,7 @@ class StressRun : private RtlObserver {
     result.coverage = {{"packet or reply lost", network.lost},
                        {"packet reordered", network.reordered},
                        {"packet or reply duplicated", network.duplicated}};
-    result.coverage.insert(result.coverage.end(), coverage_.counts().begin(),
-                           coverage_.counts().end());
+    for (const auto& point : coverage_.counts()) result.coverage.push_back(point);
   }
 
  private:
@@ -59,7 +63,7 @@ class StressRun : private RtlObserver {
     const double stalling = traffic_.weather().stalling;
     if (stalling == 0) return {};
     const auto passes = [&] { return !random_.chance(stalling); };
-    return {passes(), passes(), passes(), passes(), passes()};
+    return {passes(), passes(), passes(), passes(), passes(), passes(), passes()};
   }
 
   void on_commit(const RtlCommit& commit) override {
@@ -69,9 +73,15 @@ class StressRun : private RtlObserver {
     traffic_.observe(commit.txn, commit.time_ns);
   }
 
+  void on_receipt(const RtlReceipt& seen, std::uint64_t /*now_ns*/) override {
+    coverage_.sample(seen.receipt);
+    if (seen.request) traffic_.observe(seen.request->fields, seen.receipt);
+  }
+
   CycleBench bench_;
   RandomTraffic traffic_;
   Random random_;
+  RandomHost host_;
   Coverage coverage_;
   std::uint64_t events_ = 0;
 };

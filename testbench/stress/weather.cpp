@@ -28,6 +28,8 @@ Weather draw_weather(Random& random, std::uint64_t now_ns, std::uint32_t connect
       .plain_acks = random.one_of({0.0, 0.0, 0.3, 1.0}),
       .dressing = random.one_of({0.0, 0.0, 0.1, 1.0}),
       .oddness = random.one_of({0.0, 0.005, 0.05}),
+      .request_rate = random.one_of({0.0, 0.0, 0.01, 0.05, 0.15}),
+      .report_rate = random.one_of({0.0, 0.0, 0.001, 0.005}),
       .stalling = random.one_of({0.0, 0.0, 0.0, 0.1, 0.6}),
       .reconnecting = random.one_of({0.0, 0.0005, 0.005}),
   };
@@ -35,7 +37,7 @@ Weather draw_weather(Random& random, std::uint64_t now_ns, std::uint32_t connect
     // Every connection sends into the void, which is what empties the pool.
     weather.slots = connections;
     weather.send_rate = weather.loss = 1;
-    weather.stalling = 0;
+    weather.stalling = weather.request_rate = 0;
     weather.until_ns = now_ns + 4000 + 24ULL * connections;
   }
   return weather;

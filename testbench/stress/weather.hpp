@@ -27,6 +27,9 @@ struct Weather {
   double dressing = 0;
   double oddness = 0;  ///< damaged frames, false ACKs, stray register accesses
 
+  double request_rate = 0;  ///< of frames from remote senders
+  double report_rate = 0;   ///< of NPM reports
+
   double stalling = 0;
   double reconnecting = 0;
 };

@@ -2,7 +2,7 @@
 module block_bench (
   input  logic                    clk_i,
   input  logic                    rst_ni,
-  input  logic [2:0]              block_i,  // as in commit_leaves_o
+  input  logic [3:0]              block_i,  // as in commit_leaves_o
   input  logic                    valid_i,
   output logic                    ready_o,
   output logic                    valid_o,
@@ -13,6 +13,10 @@ module block_bench (
   output record_pkg::txn_t        txn_o,
   input  logic [31:0]             clock_offset_ns_i,
   input  logic [29:0]             rtt_target_ns_i,
+  input  logic                    own_targets_i,
+  input  logic [29:0]             npm_max_age_ns_i,
+  input  logic [14:0]             mtu_bytes_i,
+  input  logic [7:0]              overhead_bytes_i,
   input  logic                    cc_enable_i,
   input  logic [20:0]             line_rate_mbps_i,
   input  logic [20:0]             min_rate_mbps_i,
@@ -35,18 +39,18 @@ module block_bench (
   output logic [9:0]              due_slot_o,
   output logic [31:0]             tick_ns_o
 );
-  logic [7:0] offered, ready, valid;
+  logic [8:0] offered, ready, valid;
   logic [2:0] parser_ready, parser_valid, unused_parser_idle;
   logic       unused_wheel_idle;
   logic [31:0]  unused_wake_ns;
   logic [255:0] unused_waiting;
-  record_pkg::txn_t        txns[2:7];
+  record_pkg::txn_t        txns[2:8];
   record_pkg::ack_fields_t fields[3];
 
-  assign offered  = 8'(valid_i) << block_i;
+  assign offered  = 9'(valid_i) << block_i;
   assign ready_o  = ready[block_i];
   assign valid_o  = valid[block_i];
-  assign txn_o    = txns[block_i < 3'd2 ? 3'd2 : block_i];
+  assign txn_o    = txns[block_i < 4'd2 ? 4'd2 : block_i];
   assign fields_o = fields[width_i];
   assign ready[0] = parser_ready[width_i];
   assign valid[0] = parser_valid[width_i];
@@ -54,8 +58,13 @@ module block_bench (
 
   for (genvar i = 0; i < 3; i++) begin : gen_parser
     localparam int Width = 256 << i;
+    record_pkg::request_fields_t unused_request;
+    logic [97:0] unused_npm;
     ack_parser #(.DataWidth(Width)) u_parser (
       .clk_i, .rst_ni, .udp_port_i(16'd4793), .ip_protocol_i(8'd253),
+      .npm_port_i(16'd49793), .dscp_trimmed_i(6'd8), .dscp_last_hop_i(6'd16),
+      .request_o(unused_request), .is_npm_o(unused_npm[97]), .npm_header_o(unused_npm[96:33]),
+      .npm_bytes_o(unused_npm[32:17]), .npm_end_o(unused_npm[16:0]),
       .tvalid_i(offered[0] && width_i == 2'(i)), .tready_o(parser_ready[i]),
       .tdata_i(tdata_i[Width-1:0]), .tkeep_i(~({(Width / 8) {1'b1}} << tbytes_i)),
       .tlast_i, .tuser_i,
@@ -87,6 +96,7 @@ module block_bench (
 
   cflag_extractor u_cflag_extractor (
     .clk_i, .rst_ni, .txn_i, .ready_i, .clock_offset_ns_i, .rtt_target_ns_i,
+    .own_targets_i, .npm_max_age_ns_i,
     .valid_i(offered[5]), .ready_o(ready[5]), .valid_o(valid[5]), .txn_o(txns[5])
   );
 
@@ -98,5 +108,16 @@ module block_bench (
   loss_detector u_loss_detector (
     .clk_i, .rst_ni, .txn_i, .ready_i, .max_retries_i, .fast_i, .reorder_shift_i(2'd2),
     .valid_i(offered[7]), .ready_o(ready[7]), .valid_o(valid[7]), .txn_o(txns[7])
+  );
+
+  record_pkg::event_t unused_turn;
+  logic [34:0]        unused_line;
+
+  tx_scheduler u_tx_scheduler (
+    .clk_i, .rst_ni, .txn_i, .ready_i, .now_ns_i, .limit_i(cc_enable_i), .mtu_bytes_i,
+    .overhead_bytes_i, .turn_ready_i(1'b0), .packet_left_i(1'b0), .turn_o(unused_turn),
+    .turn_valid_o(unused_line[34]), .idle_o(unused_line[33]), .has_wake_o(unused_line[32]),
+    .wake_ns_o(unused_line[31:0]),
+    .valid_i(offered[8]), .ready_o(ready[8]), .valid_o(valid[8]), .txn_o(txns[8])
   );
 endmodule

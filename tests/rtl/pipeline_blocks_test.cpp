@@ -75,13 +75,18 @@ Txn before(nic::BlockId block, Txn txn) {
   if (block <= nic::kPacketPool) txn.pool = {};
   if (block <= nic::kCflagExtractor) txn.signal = {};
   if (block <= nic::kRateTable) txn.rate = {};
-  txn.timer = {};
+  if (block <= nic::kRetransmitTimers) txn.timer = {};
+  txn.schedule = {};
   return txn;
 }
 
 void configure(Vblock_bench& pins, const nic::Config& config) {
   pins.clock_offset_ns_i = config.clock_offset_ns;
   pins.rtt_target_ns_i = config.rtt_target_ns;
+  pins.own_targets_i = config.cc_own_targets ? 1 : 0;
+  pins.npm_max_age_ns_i = config.npm_max_age_ns;
+  pins.mtu_bytes_i = config.mtu_bytes;
+  pins.overhead_bytes_i = config.mtu_overhead_bytes;
   pins.cc_enable_i = config.cc_enable ? 1 : 0;
   pins.line_rate_mbps_i = config.line_rate_mbps;
   pins.min_rate_mbps_i = config.min_rate_mbps;
@@ -151,6 +156,9 @@ TEST_CASE("cflag_extractor alone equals its model", "[block]") {
 TEST_CASE("rate_table alone equals its model", "[block]") { check_block(nic::kRateTable); }
 TEST_CASE("retransmit_timers' decisions alone equal its model's", "[block]") {
   check_block(nic::kRetransmitTimers);
+}
+TEST_CASE("tx_scheduler's decisions alone equal its model's", "[block]") {
+  check_block(nic::kTxScheduler);
 }
 
 }  // namespace uenic::test

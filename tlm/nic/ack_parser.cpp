@@ -1,15 +1,17 @@
 #include "tlm/nic/ack_parser.hpp"
 
+#include "tlm/nic/routes.hpp"
+#include "tlm/wire/ip_layer.hpp"
 #include "tlm/wire/parse.hpp"
 
 namespace uenic::nic {
 namespace {
 
-FrameVerdict verdict_of(const wire::ParsedFrame& frame) {
-  switch (frame.status) {
-    case wire::FrameStatus::kOk:
-      if (frame.pds.is_ack()) return FrameVerdict::kAck;
-      return frame.pds.is_nack() ? FrameVerdict::kNack : FrameVerdict::kOther;
+/// npm_receiver keeps no more of a frame.
+constexpr std::uint32_t kMaxNpmFrameBytes = 1024;
+
+FrameVerdict verdict_of(wire::FrameStatus status) {
+  switch (status) {
     case wire::FrameStatus::kCutFrame:
       return FrameVerdict::kCutFrame;
     case wire::FrameStatus::kShortHeader:
@@ -52,18 +54,75 @@ void pair_up(Fields& fields, Pds& pds, bool is_nack, Copy copy) {
   copy(fields.rtt_echo, pds.rtt_echo);
 }
 
+RequestKind kind_of(const wire::Packet& packet, const Config& config) {
+  const wire::Pds& pds = packet.pds;
+  if (pds.is_request()) {
+    if (packet.ip.dscp == config.dscp_trimmed) return RequestKind::kTrimmed;
+    return packet.ip.dscp == config.dscp_trimmed_last_hop ? RequestKind::kTrimmedLastHop
+                                                          : RequestKind::kData;
+  }
+  if (!pds.is_control()) return RequestKind::kNone;
+  if (pds.next_hdr == wire::kCtlAckRequest) return RequestKind::kQuery;
+  if (pds.next_hdr == wire::kCtlClose) return RequestKind::kClose;
+  return pds.next_hdr == wire::kCtlProbe ? RequestKind::kProbe : RequestKind::kNone;
+}
+
+RequestFields request_of(const wire::Packet& packet, std::uint32_t ip_end, const Config& config) {
+  const RequestKind kind = kind_of(packet, config);
+  if (kind == RequestKind::kNone) return {};
+  const wire::Pds& pds = packet.pds;
+  const bool is_control = pds.is_control();
+  return {.kind = kind,
+          .route = route_back(packet),
+          .marked = packet.ip.ecn == wire::kEcnCongestion,
+          .bytes = static_cast<std::uint16_t>(ip_end - ip_layer_bytes(packet.ethernet, packet.ip)),
+          .in_order = pds.is_ordered(),
+          .retx = pds.retx(),
+          .ack_request = pds.ack_request(),
+          .syn = pds.syn(),
+          .clear_offset =
+              is_control ? pds.probe_opaque : static_cast<std::uint16_t>(pds.clear_psn_offset),
+          .psn = pds.psn,
+          .spdcid = pds.spdcid,
+          .dpdcid = pds.syn() ? pds.psn_offset : pds.dpdcid,
+          .has_stamp = pds.is_cc_request(),
+          .stamp_ns = is_control ? pds.payload : pds.req_cc_state};
+}
+
+void read_packet(const wire::Packet& packet, std::uint32_t ip_end, const Config& config,
+                 Parsed& parsed) {
+  const wire::Pds& pds = packet.pds;
+  if (pds.is_ack() || pds.is_nack()) {
+    parsed.fields.verdict = pds.is_ack() ? FrameVerdict::kAck : FrameVerdict::kNack;
+    pair_up(parsed.fields, pds, pds.is_nack(),
+            []<typename To>(To& to, const auto& from) { to = static_cast<To>(from); });
+  } else {
+    parsed.request = request_of(packet, ip_end, config);
+  }
+}
+
+void read_report(std::span<const std::uint8_t> report, std::uint32_t ip_end, Parsed& parsed) {
+  parsed.is_npm = true;
+  if (ip_end <= kMaxNpmFrameBytes) parsed.report = wire::parse_npm(report);
+}
+
 }  // namespace
 
-AckFields parse_ack(const Frame& frame, const Config& config) {
-  if (frame.bad_fcs) return {.verdict = FrameVerdict::kBadFcs};
-  const wire::ParsedFrame parsed = wire::parse_frame(
-      frame.bytes, {.udp_port = config.udp_port, .ip_protocol = config.ip_protocol});
-  AckFields fields{.verdict = verdict_of(parsed)};
-  if (fields.verdict == FrameVerdict::kAck || fields.verdict == FrameVerdict::kNack) {
-    pair_up(fields, parsed.pds, parsed.pds.is_nack(),
-            []<typename To>(To& to, const auto& from) { to = static_cast<To>(from); });
+void AckParser::process(Parsing& parsing) const {
+  const auto& [frame, parsed] = parsing;
+  const wire::Descriptor* const descriptor = frame.descriptor;
+  if (descriptor != nullptr ? descriptor->bad_fcs : frame.bad_fcs) {
+    parsed.fields.verdict = FrameVerdict::kBadFcs;
+  } else if (descriptor != nullptr && descriptor->is_npm) {
+    read_report(descriptor->payload, descriptor->frame_bytes, parsed);
+  } else if (descriptor != nullptr) {
+    read_packet(descriptor->headers, descriptor->frame_bytes, config_, parsed);
+  } else {
+    const wire::ParsedFrame read = wire::parse_frame(frame.bytes, wire_config_of(config_));
+    parsed.fields.verdict = verdict_of(read.status);
+    if (read.status == wire::FrameStatus::kOk) read_packet(read, read.ip_end, config_, parsed);
+    if (read.is_npm) read_report(read.payload, read.ip_end, parsed);
   }
-  return fields;
 }
 
 wire::Pds pds_of(const AckFields& fields) {

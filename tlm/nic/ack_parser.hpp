@@ -1,13 +1,40 @@
 #pragma once
 
+#include <optional>
+
 #include "tlm/nic/csr.hpp"
+#include "tlm/nic/hardware.hpp"
 #include "tlm/nic/inputs.hpp"
+#include "tlm/wire/npm.hpp"
 #include "tlm/wire/pds.hpp"
 
 namespace uenic::nic {
 
-/// A verdict on any frame, and the fields of an ACK or NACK.
-AckFields parse_ack(const Frame& frame, const Config& config);
+/// All that ack_parser makes of a frame.
+struct Parsed {
+  AckFields fields;
+  RequestFields request;
+  bool is_npm = false;
+  std::optional<wire::NpmReport> report;  ///< with `is_npm`, unless it is malformed
+};
+
+struct Parsing {
+  const Frame& frame;
+  Parsed& parsed;  ///< comes in empty
+};
+
+class AckParser {
+ public:
+  using Payload = Parsing;
+  static constexpr unsigned kLatencyCycles = kBlocks[kAckParser].latency_cycles;
+
+  AckParser(const Hardware& /*hardware*/, const Config& config) : config_(config) {}
+
+  void process(Parsing& parsing) const;
+
+ private:
+  const Config& config_;
+};
 
 /// The header that the fields of an ACK or NACK came from.
 wire::Pds pds_of(const AckFields& fields);

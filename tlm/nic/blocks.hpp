@@ -1,15 +1,10 @@
 #pragma once
 
-#include <string>
 #include <systemc>
 
-#include "tlm/nic/ack_parser.hpp"
-#include "tlm/nic/cflag_extractor.hpp"
-#include "tlm/nic/conn_lookup.hpp"
-#include "tlm/nic/packet_pool.hpp"
-#include "tlm/nic/rate_table.hpp"
-#include "tlm/nic/retransmit_timers.hpp"
-#include "tlm/nic/sack_bitmap.hpp"
+#include "tlm/nic/csr.hpp"
+#include "tlm/nic/hardware.hpp"
+#include "tlm/nic/records.hpp"
 #include "tlm/sim/sockets.hpp"
 
 // The blocks as SystemC modules: each adds sockets and its latency to the plain rules.
@@ -46,25 +41,29 @@ class Block : public sc_core::sc_module {
   sc_core::sc_time latency_;
 };
 
-/// A frame in, its verdict and fields out. The delay that comes in is that of the last beat.
-class AckParserBlock : public sc_core::sc_module {
+/// A block beside the chain, whose result is the transaction's response.
+template <typename Rules>
+class SideBlock : public sc_core::sc_module {
  public:
-  sim::TargetSocket<Frame, AckParserBlock> in{"in", *this, &AckParserBlock::transport};
-  sim::InitiatorSocket<AckFields> out{"out"};
+  using Payload = typename Rules::Payload;
 
-  AckParserBlock(const sc_core::sc_module_name& name, const BlockContext& context)
+  sim::TargetSocket<Payload, SideBlock> in{"in", *this, &SideBlock::transport};
+
+  SideBlock(const sc_core::sc_module_name& name, const BlockContext& context)
       : sc_module(name),
-        config_(context.config),
-        latency_(context.cycle * kBlocks[kAckParser].latency_cycles) {}
+        rules_(context.hardware, context.config),
+        latency_(context.cycle * Rules::kLatencyCycles) {}
+
+  [[nodiscard]] Rules& rules() { return rules_; }
+  [[nodiscard]] const Rules& rules() const { return rules_; }
 
  private:
-  void transport(Frame& frame, sc_core::sc_time& delay) {
-    AckFields fields = parse_ack(frame, config_);
+  void transport(Payload& payload, sc_core::sc_time& delay) {
+    rules_.process(payload);
     delay += latency_;
-    out->b_transport(fields, delay);
   }
 
-  const Config& config_;
+  Rules rules_;
   sc_core::sc_time latency_;
 };
 

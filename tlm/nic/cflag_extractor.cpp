@@ -23,7 +23,12 @@ void CflagExtractor::process(Txn& txn) {
   Filters& filters = filters_[txn.lookup.slot];
   SignalResult& signal = txn.signal;
 
-  if (txn.ev.kind == EventKind::kOpen) filters = {.smooth_ns = config_.rtt_target_ns};
+  const bool opens = txn.ev.kind == EventKind::kOpen;
+  if (opens)
+    filters = {.own_target_ns = txn.ev.stamp_ns != 0 ? txn.ev.stamp_ns : config_.rtt_target_ns};
+  signal.target_ns = config_.cc_own_targets ? filters.own_target_ns : config_.rtt_target_ns;
+  if (opens) filters.smooth_ns = signal.target_ns;
+  read_reports(txn, filters);
   signal.sent_ns = txn.ev.now_ns - filters.smooth_ns;
   if (txn.ev.kind == EventKind::kAck) read_signals(txn);
   if (signal.has_rtt) filters.add(signal.rtt_ns);
@@ -31,6 +36,22 @@ void CflagExtractor::process(Txn& txn) {
   signal.sampled = filters.sampled;
   signal.min_rtt_ns = filters.min_ns;
   signal.smooth_rtt_ns = filters.smooth_ns;
+}
+
+// Every event forgets a report that has aged out, long before its time can wrap.
+void CflagExtractor::read_reports(Txn& txn, Filters& filters) const {
+  const Event& event = txn.ev;
+  if (event.now_ns - filters.report_ns >= config_.npm_max_age_ns) filters.npm_level = 0;
+  txn.signal.npm_bucket = filters.npm_level;
+  if (event.kind != EventKind::kNpm) return;
+
+  txn.signal.steers = true;
+  txn.signal.npm_bucket = event.npm_level;
+  txn.signal.npm_escalates = filters.npm_level == 2 && event.npm_level == 3;
+  if (event.npm_level >= filters.npm_level) {
+    filters.npm_level = event.npm_level;
+    filters.report_ns = event.now_ns;
+  }
 }
 
 std::optional<std::uint32_t> CflagExtractor::send_time(const Txn& ack) const {
@@ -58,7 +79,7 @@ void CflagExtractor::read_signals(Txn& ack) const {
   signal.steers = true;
   signal.has_rtt = true;
   signal.rtt_ns = static_cast<std::uint32_t>(rtt_ns);
-  signal.delta_ns = signal.rtt_ns - config_.rtt_target_ns;
+  signal.delta_ns = signal.rtt_ns - signal.target_ns;
   signal.sent_ns = *sent_ns;
 }
 

@@ -10,7 +10,8 @@
 
 namespace uenic::nic {
 
-/// Reads C-flag, CE-count, RTT and RTT-delta out of an ACK, and filters each connection's RTT.
+/// Reads C-flag, CE-count, RTT and RTT-delta out of an ACK, and keeps each connection's RTT
+/// filters, its RTT target and its strongest recent NPM report.
 class CflagExtractor {
  public:
   static constexpr BlockId kId = kCflagExtractor;
@@ -24,12 +25,16 @@ class CflagExtractor {
     bool sampled = false;
     std::uint32_t min_ns = 0;
     std::uint32_t smooth_ns = 0;
+    std::uint32_t own_target_ns = 0;
+    std::uint8_t npm_level = 0;
+    std::uint32_t report_ns = 0;
 
     void add(std::uint32_t rtt_ns);
   };
 
   [[nodiscard]] std::optional<std::uint32_t> send_time(const Txn& ack) const;
   void read_signals(Txn& ack) const;
+  void read_reports(Txn& txn, Filters& filters) const;
 
   const Config& config_;
   LazyTable<Filters> filters_;

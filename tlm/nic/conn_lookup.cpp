@@ -4,7 +4,8 @@ namespace uenic::nic {
 
 void ConnLookup::process(Txn& txn) {
   const Event& event = txn.ev;
-  if (event.kind == EventKind::kAck || event.kind == EventKind::kNack) {
+  if (event.kind == EventKind::kAck || event.kind == EventKind::kNack ||
+      event.kind == EventKind::kNpm) {
     if (!event.rudi) txn.lookup = find(event.pdcid);
   } else if (reg::kLookupEntry.holds(event.address)) {
     const std::uint32_t index =

@@ -23,10 +23,35 @@ inline constexpr Register kLineRate{"line_rate", 0x118, 1, Access::kRw};
 inline constexpr Register kMinRate{"min_rate", 0x11C, 1, Access::kRw};
 inline constexpr Register kTick{"tick", 0x120, 1, Access::kRw};
 inline constexpr Register kRetransmit{"retransmit", 0x124, 1, Access::kRw};
+inline constexpr Register kMtu{"mtu", 0x128, 1, Access::kRw};
+inline constexpr Register kAck{"ack", 0x12C, 1, Access::kRw};
+inline constexpr Register kAckFlush{"ack_flush", 0x130, 1, Access::kRw};
+inline constexpr Register kAckLinger{"ack_linger", 0x134, 1, Access::kRw};
+inline constexpr Register kNpmLow{"npm_low", 0x138, 1, Access::kRw};
+inline constexpr Register kNpmHigh{"npm_high", 0x13C, 1, Access::kRw};
+inline constexpr Register kNpmMaxAge{"npm_max_age", 0x140, 1, Access::kRw};
+inline constexpr Register kNpmPort{"npm_port", 0x144, 1, Access::kRw};
+inline constexpr Register kDscp{"dscp", 0x148, 1, Access::kRw};
+inline constexpr Register kExtension{"extension", 0x14C, 1, Access::kRw};
+inline constexpr Register kLocalMacLow{"local_mac_low", 0x150, 1, Access::kRw};
+inline constexpr Register kLocalMacHigh{"local_mac_high", 0x154, 1, Access::kRw};
+inline constexpr Register kLocalIp0{"local_ip_0", 0x160, 1, Access::kRw};
+inline constexpr Register kLocalIp1{"local_ip_1", 0x164, 1, Access::kRw};
+inline constexpr Register kLocalIp2{"local_ip_2", 0x168, 1, Access::kRw};
+inline constexpr Register kLocalIp3{"local_ip_3", 0x16C, 1, Access::kRw};
 inline constexpr Register kTimeout{"timeout", 0x180, 16, Access::kCommand};
+inline constexpr Register kTimeoutShift{"timeout_shift", 0x1C0, 16, Access::kCommand};
 inline constexpr Register kConnStart{"conn_start", 0x200, 1, Access::kRw};
 inline constexpr Register kConnOpen{"conn_open", 0x204, 1, Access::kCommand};
 inline constexpr Register kConnClose{"conn_close", 0x208, 1, Access::kCommand};
+inline constexpr Register kConnTarget{"conn_target", 0x20C, 1, Access::kRw};
+inline constexpr Register kPostSize{"post_size", 0x210, 1, Access::kRw};
+inline constexpr Register kPost{"post", 0x214, 1, Access::kCommand};
+inline constexpr Register kConnIds{"conn_ids", 0x218, 1, Access::kCommand};
+inline constexpr Register kConnPeerMac{"conn_peer_mac", 0x21C, 1, Access::kCommand};
+inline constexpr Register kConnPeer{"conn_peer", 0x220, 1, Access::kCommand};
+inline constexpr Register kConnVlan{"conn_vlan", 0x228, 2, Access::kCommand};
+inline constexpr Register kConnPeerIp{"conn_peer_ip", 0x230, 4, Access::kCommand};
 inline constexpr Register kRateSwap{"rate_swap", 0x300, 1, Access::kCommand};
 inline constexpr Register kRateTimeoutCut{"rate_timeout_cut", 0x304, 1, Access::kCommand};
 inline constexpr Register kRateCeEdge{"rate_ce_edge", 0x310, 4, Access::kCommand};
@@ -42,17 +67,38 @@ inline constexpr Register kRxBadType{"rx_bad_type", 0x41C, 1, Access::kCounter};
 inline constexpr Register kRxUnknownConnection{"rx_unknown_connection", 0x420, 1, Access::kCounter};
 inline constexpr Register kRxNeverSent{"rx_never_sent", 0x424, 1, Access::kCounter};
 inline constexpr Register kRxNotOutstanding{"rx_not_outstanding", 0x428, 1, Access::kCounter};
+inline constexpr Register kRxRequests{"rx_requests", 0x42C, 1, Access::kCounter};
+inline constexpr Register kRxDuplicates{"rx_duplicates", 0x430, 1, Access::kCounter};
+inline constexpr Register kRxNpmReports{"rx_npm_reports", 0x434, 1, Access::kCounter};
+inline constexpr Register kRxNpmDropped{"rx_npm_dropped", 0x438, 1, Access::kCounter};
 inline constexpr Register kResendsTimeout{"resends_timeout", 0x440, 1, Access::kCounter};
 inline constexpr Register kResendsSack{"resends_sack", 0x444, 1, Access::kCounter};
 inline constexpr Register kResendsNack{"resends_nack", 0x448, 1, Access::kCounter};
 inline constexpr Register kConnectionErrors{"connection_errors", 0x44C, 1, Access::kCounter};
+inline constexpr Register kTxPackets{"tx_packets", 0x450, 1, Access::kCounter};
+inline constexpr Register kTxResends{"tx_resends", 0x454, 1, Access::kCounter};
+inline constexpr Register kTxAcks{"tx_acks", 0x458, 1, Access::kCounter};
+inline constexpr Register kTxNacks{"tx_nacks", 0x45C, 1, Access::kCounter};
 inline constexpr Register kRateCell{"rate_cell", 0x800, 512, Access::kCommand};
 inline constexpr Register kLookupEntry{"lookup_entry", 0x20000, 32768, Access::kCommand};
 
 inline constexpr RegisterField kTimeoutNs{0, 30};
+inline constexpr RegisterField kTimeoutShiftBits{0, 5};
 inline constexpr RegisterField kConnOpenSlot{0, 14};
+inline constexpr RegisterField kConnOpenScheduled{14, 1};
+inline constexpr RegisterField kConnOpenInOrder{15, 1};
 inline constexpr RegisterField kConnOpenHistory{16, 16};
 inline constexpr RegisterField kConnCloseSlot{0, 14};
+inline constexpr RegisterField kPostSlot{0, 14};
+inline constexpr RegisterField kConnIdsPdcid{0, 16};
+inline constexpr RegisterField kConnIdsEntropy{16, 16};
+inline constexpr RegisterField kConnPeerMacLow{0, 32};
+inline constexpr RegisterField kConnPeerMacHigh{0, 16};
+inline constexpr RegisterField kConnPeerVlanCount{16, 2};
+inline constexpr RegisterField kConnPeerIsV6{18, 1};
+inline constexpr RegisterField kConnPeerNative{19, 1};
+inline constexpr RegisterField kConnVlanTag{0, 32};
+inline constexpr RegisterField kConnPeerIpWord{0, 32};
 inline constexpr RegisterField kRateSwapGo{0, 1};
 inline constexpr RegisterField kRateTimeoutCutMultiplier{0, 16};
 inline constexpr RegisterField kRateCeEdgeSixteenths{0, 4};
@@ -77,10 +123,35 @@ inline constexpr std::array kAll = {
     kMinRate,
     kTick,
     kRetransmit,
+    kMtu,
+    kAck,
+    kAckFlush,
+    kAckLinger,
+    kNpmLow,
+    kNpmHigh,
+    kNpmMaxAge,
+    kNpmPort,
+    kDscp,
+    kExtension,
+    kLocalMacLow,
+    kLocalMacHigh,
+    kLocalIp0,
+    kLocalIp1,
+    kLocalIp2,
+    kLocalIp3,
     kTimeout,
+    kTimeoutShift,
     kConnStart,
     kConnOpen,
     kConnClose,
+    kConnTarget,
+    kPostSize,
+    kPost,
+    kConnIds,
+    kConnPeerMac,
+    kConnPeer,
+    kConnVlan,
+    kConnPeerIp,
     kRateSwap,
     kRateTimeoutCut,
     kRateCeEdge,
@@ -96,10 +167,18 @@ inline constexpr std::array kAll = {
     kRxUnknownConnection,
     kRxNeverSent,
     kRxNotOutstanding,
+    kRxRequests,
+    kRxDuplicates,
+    kRxNpmReports,
+    kRxNpmDropped,
     kResendsTimeout,
     kResendsSack,
     kResendsNack,
     kConnectionErrors,
+    kTxPackets,
+    kTxResends,
+    kTxAcks,
+    kTxNacks,
     kRateCell,
     kLookupEntry,
 };
@@ -129,6 +208,7 @@ struct Config {
   std::uint8_t ip_protocol = 253;
   std::uint32_t clock_offset_ns = 0;
   bool cc_enable = false;
+  bool cc_own_targets = false;
   std::uint32_t rtt_target_ns = 5000;
   std::uint32_t line_rate_mbps = 400000;
   std::uint32_t min_rate_mbps = 1000;
@@ -136,7 +216,31 @@ struct Config {
   std::uint8_t retransmit_max_retries = 7;
   bool retransmit_fast = true;
   std::uint8_t retransmit_reorder_shift = 2;
+  std::uint16_t mtu_bytes = 4096;
+  std::uint8_t mtu_overhead_bytes = 126;
+  std::uint16_t ack_every_pkts = 4;
+  bool ack_on_mark = false;
+  bool ack_mid_stream = false;
+  std::uint32_t ack_flush_ns = 500;
+  std::uint32_t ack_linger_ns = 200000;
+  std::uint32_t npm_low_bytes = 42000;
+  std::uint32_t npm_high_bytes = 168000;
+  std::uint32_t npm_max_age_ns = 4000;
+  std::uint16_t npm_port = 49793;
+  std::uint8_t dscp_request = 0;
+  std::uint8_t dscp_control = 46;
+  std::uint8_t dscp_trimmed = 8;
+  std::uint8_t dscp_trimmed_last_hop = 16;
+  bool extension_enable = true;
+  std::uint32_t local_mac_low = 0;
+  std::uint16_t local_mac_high = 0;
+  std::uint32_t local_ip_0 = 0;
+  std::uint32_t local_ip_1 = 0;
+  std::uint32_t local_ip_2 = 0;
+  std::uint32_t local_ip_3 = 0;
   std::uint32_t conn_start_psn = 0;
+  std::uint32_t conn_target_ns = 0;
+  std::uint32_t post_size_bytes = 0;
 };
 
 struct Status {
@@ -157,10 +261,18 @@ struct Counters {
   std::uint32_t rx_unknown_connection = 0;
   std::uint32_t rx_never_sent = 0;
   std::uint32_t rx_not_outstanding = 0;
+  std::uint32_t rx_requests = 0;
+  std::uint32_t rx_duplicates = 0;
+  std::uint32_t rx_npm_reports = 0;
+  std::uint32_t rx_npm_dropped = 0;
   std::uint32_t resends_timeout = 0;
   std::uint32_t resends_sack = 0;
   std::uint32_t resends_nack = 0;
   std::uint32_t connection_errors = 0;
+  std::uint32_t tx_packets = 0;
+  std::uint32_t tx_resends = 0;
+  std::uint32_t tx_acks = 0;
+  std::uint32_t tx_nacks = 0;
 };
 
 /// The register block: address decoding, stored registers and counters.
@@ -179,10 +291,35 @@ struct Csr {
     if (reg::kMinRate.holds(address)) return true;
     if (reg::kTick.holds(address)) return true;
     if (reg::kRetransmit.holds(address)) return true;
+    if (reg::kMtu.holds(address)) return true;
+    if (reg::kAck.holds(address)) return true;
+    if (reg::kAckFlush.holds(address)) return true;
+    if (reg::kAckLinger.holds(address)) return true;
+    if (reg::kNpmLow.holds(address)) return true;
+    if (reg::kNpmHigh.holds(address)) return true;
+    if (reg::kNpmMaxAge.holds(address)) return true;
+    if (reg::kNpmPort.holds(address)) return true;
+    if (reg::kDscp.holds(address)) return true;
+    if (reg::kExtension.holds(address)) return true;
+    if (reg::kLocalMacLow.holds(address)) return true;
+    if (reg::kLocalMacHigh.holds(address)) return true;
+    if (reg::kLocalIp0.holds(address)) return true;
+    if (reg::kLocalIp1.holds(address)) return true;
+    if (reg::kLocalIp2.holds(address)) return true;
+    if (reg::kLocalIp3.holds(address)) return true;
     if (reg::kTimeout.holds(address)) return true;
+    if (reg::kTimeoutShift.holds(address)) return true;
     if (reg::kConnStart.holds(address)) return true;
     if (reg::kConnOpen.holds(address)) return true;
     if (reg::kConnClose.holds(address)) return true;
+    if (reg::kConnTarget.holds(address)) return true;
+    if (reg::kPostSize.holds(address)) return true;
+    if (reg::kPost.holds(address)) return true;
+    if (reg::kConnIds.holds(address)) return true;
+    if (reg::kConnPeerMac.holds(address)) return true;
+    if (reg::kConnPeer.holds(address)) return true;
+    if (reg::kConnVlan.holds(address)) return true;
+    if (reg::kConnPeerIp.holds(address)) return true;
     if (reg::kRateSwap.holds(address)) return true;
     if (reg::kRateTimeoutCut.holds(address)) return true;
     if (reg::kRateCeEdge.holds(address)) return true;
@@ -198,6 +335,7 @@ struct Csr {
     if (address == 0x104) config.ip_protocol = static_cast<std::uint8_t>(data >> 0 & 0xFFU);
     if (address == 0x108) config.clock_offset_ns = static_cast<std::uint32_t>(data >> 0 & 0xFFFFFFFFU);
     if (address == 0x110) config.cc_enable = static_cast<bool>(data >> 0 & 0x1U);
+    if (address == 0x110) config.cc_own_targets = static_cast<bool>(data >> 1 & 0x1U);
     if (address == 0x114) config.rtt_target_ns = static_cast<std::uint32_t>(data >> 0 & 0x3FFFFFFFU);
     if (address == 0x118) config.line_rate_mbps = static_cast<std::uint32_t>(data >> 0 & 0x1FFFFFU);
     if (address == 0x11C) config.min_rate_mbps = static_cast<std::uint32_t>(data >> 0 & 0x1FFFFFU);
@@ -205,7 +343,31 @@ struct Csr {
     if (address == 0x124) config.retransmit_max_retries = static_cast<std::uint8_t>(data >> 0 & 0xFFU);
     if (address == 0x124) config.retransmit_fast = static_cast<bool>(data >> 8 & 0x1U);
     if (address == 0x124) config.retransmit_reorder_shift = static_cast<std::uint8_t>(data >> 9 & 0x3U);
+    if (address == 0x128) config.mtu_bytes = static_cast<std::uint16_t>(data >> 0 & 0x7FFFU);
+    if (address == 0x128) config.mtu_overhead_bytes = static_cast<std::uint8_t>(data >> 16 & 0xFFU);
+    if (address == 0x12C) config.ack_every_pkts = static_cast<std::uint16_t>(data >> 0 & 0xFFFU);
+    if (address == 0x12C) config.ack_on_mark = static_cast<bool>(data >> 12 & 0x1U);
+    if (address == 0x12C) config.ack_mid_stream = static_cast<bool>(data >> 13 & 0x1U);
+    if (address == 0x130) config.ack_flush_ns = static_cast<std::uint32_t>(data >> 0 & 0xFFFFFU);
+    if (address == 0x134) config.ack_linger_ns = static_cast<std::uint32_t>(data >> 0 & 0x1FFFFFFFU);
+    if (address == 0x138) config.npm_low_bytes = static_cast<std::uint32_t>(data >> 0 & 0xFFFFFFFFU);
+    if (address == 0x13C) config.npm_high_bytes = static_cast<std::uint32_t>(data >> 0 & 0xFFFFFFFFU);
+    if (address == 0x140) config.npm_max_age_ns = static_cast<std::uint32_t>(data >> 0 & 0x3FFFFFFFU);
+    if (address == 0x144) config.npm_port = static_cast<std::uint16_t>(data >> 0 & 0xFFFFU);
+    if (address == 0x148) config.dscp_request = static_cast<std::uint8_t>(data >> 0 & 0x3FU);
+    if (address == 0x148) config.dscp_control = static_cast<std::uint8_t>(data >> 8 & 0x3FU);
+    if (address == 0x148) config.dscp_trimmed = static_cast<std::uint8_t>(data >> 16 & 0x3FU);
+    if (address == 0x148) config.dscp_trimmed_last_hop = static_cast<std::uint8_t>(data >> 24 & 0x3FU);
+    if (address == 0x14C) config.extension_enable = static_cast<bool>(data >> 0 & 0x1U);
+    if (address == 0x150) config.local_mac_low = static_cast<std::uint32_t>(data >> 0 & 0xFFFFFFFFU);
+    if (address == 0x154) config.local_mac_high = static_cast<std::uint16_t>(data >> 0 & 0xFFFFU);
+    if (address == 0x160) config.local_ip_0 = static_cast<std::uint32_t>(data >> 0 & 0xFFFFFFFFU);
+    if (address == 0x164) config.local_ip_1 = static_cast<std::uint32_t>(data >> 0 & 0xFFFFFFFFU);
+    if (address == 0x168) config.local_ip_2 = static_cast<std::uint32_t>(data >> 0 & 0xFFFFFFFFU);
+    if (address == 0x16C) config.local_ip_3 = static_cast<std::uint32_t>(data >> 0 & 0xFFFFFFFFU);
     if (address == 0x200) config.conn_start_psn = static_cast<std::uint32_t>(data >> 0 & 0xFFFFFFFFU);
+    if (address == 0x20C) config.conn_target_ns = static_cast<std::uint32_t>(data >> 0 & 0x3FFFFFFFU);
+    if (address == 0x210) config.post_size_bytes = static_cast<std::uint32_t>(data >> 0 & 0xFFFFFFFFU);
   }
 
   /// Nothing for an address that cannot be read.
@@ -217,13 +379,31 @@ struct Csr {
       case 0x100: return std::uint32_t{config.udp_port} << 0;
       case 0x104: return std::uint32_t{config.ip_protocol} << 0;
       case 0x108: return std::uint32_t{config.clock_offset_ns} << 0;
-      case 0x110: return std::uint32_t{config.cc_enable} << 0;
+      case 0x110: return std::uint32_t{config.cc_enable} << 0 | std::uint32_t{config.cc_own_targets} << 1;
       case 0x114: return std::uint32_t{config.rtt_target_ns} << 0;
       case 0x118: return std::uint32_t{config.line_rate_mbps} << 0;
       case 0x11C: return std::uint32_t{config.min_rate_mbps} << 0;
       case 0x120: return std::uint32_t{config.tick_ns} << 0;
       case 0x124: return std::uint32_t{config.retransmit_max_retries} << 0 | std::uint32_t{config.retransmit_fast} << 8 | std::uint32_t{config.retransmit_reorder_shift} << 9;
+      case 0x128: return std::uint32_t{config.mtu_bytes} << 0 | std::uint32_t{config.mtu_overhead_bytes} << 16;
+      case 0x12C: return std::uint32_t{config.ack_every_pkts} << 0 | std::uint32_t{config.ack_on_mark} << 12 | std::uint32_t{config.ack_mid_stream} << 13;
+      case 0x130: return std::uint32_t{config.ack_flush_ns} << 0;
+      case 0x134: return std::uint32_t{config.ack_linger_ns} << 0;
+      case 0x138: return std::uint32_t{config.npm_low_bytes} << 0;
+      case 0x13C: return std::uint32_t{config.npm_high_bytes} << 0;
+      case 0x140: return std::uint32_t{config.npm_max_age_ns} << 0;
+      case 0x144: return std::uint32_t{config.npm_port} << 0;
+      case 0x148: return std::uint32_t{config.dscp_request} << 0 | std::uint32_t{config.dscp_control} << 8 | std::uint32_t{config.dscp_trimmed} << 16 | std::uint32_t{config.dscp_trimmed_last_hop} << 24;
+      case 0x14C: return std::uint32_t{config.extension_enable} << 0;
+      case 0x150: return std::uint32_t{config.local_mac_low} << 0;
+      case 0x154: return std::uint32_t{config.local_mac_high} << 0;
+      case 0x160: return std::uint32_t{config.local_ip_0} << 0;
+      case 0x164: return std::uint32_t{config.local_ip_1} << 0;
+      case 0x168: return std::uint32_t{config.local_ip_2} << 0;
+      case 0x16C: return std::uint32_t{config.local_ip_3} << 0;
       case 0x200: return std::uint32_t{config.conn_start_psn} << 0;
+      case 0x20C: return std::uint32_t{config.conn_target_ns} << 0;
+      case 0x210: return std::uint32_t{config.post_size_bytes} << 0;
       case 0x400: return std::uint32_t{counters.rx_frames} << 0;
       case 0x404: return std::uint32_t{counters.rx_acks} << 0;
       case 0x408: return std::uint32_t{counters.rx_nacks} << 0;
@@ -235,10 +415,18 @@ struct Csr {
       case 0x420: return std::uint32_t{counters.rx_unknown_connection} << 0;
       case 0x424: return std::uint32_t{counters.rx_never_sent} << 0;
       case 0x428: return std::uint32_t{counters.rx_not_outstanding} << 0;
+      case 0x42C: return std::uint32_t{counters.rx_requests} << 0;
+      case 0x430: return std::uint32_t{counters.rx_duplicates} << 0;
+      case 0x434: return std::uint32_t{counters.rx_npm_reports} << 0;
+      case 0x438: return std::uint32_t{counters.rx_npm_dropped} << 0;
       case 0x440: return std::uint32_t{counters.resends_timeout} << 0;
       case 0x444: return std::uint32_t{counters.resends_sack} << 0;
       case 0x448: return std::uint32_t{counters.resends_nack} << 0;
       case 0x44C: return std::uint32_t{counters.connection_errors} << 0;
+      case 0x450: return std::uint32_t{counters.tx_packets} << 0;
+      case 0x454: return std::uint32_t{counters.tx_resends} << 0;
+      case 0x458: return std::uint32_t{counters.tx_acks} << 0;
+      case 0x45C: return std::uint32_t{counters.tx_nacks} << 0;
       default: return std::nullopt;
     }
   }

@@ -19,6 +19,8 @@ struct Hardware {
   [[nodiscard]] constexpr std::uint32_t lookup_rows() const {
     return std::max(connections / 2, 64U);
   }
+  /// For the connections on which the NIC receives.
+  [[nodiscard]] constexpr std::uint32_t peer_slots() const { return std::max(connections, 16U); }
   [[nodiscard]] constexpr std::size_t beat_bytes() const { return data_width / 8; }
   [[nodiscard]] constexpr std::size_t beats(std::size_t frame_bytes) const {
     return std::max<std::size_t>((frame_bytes + beat_bytes() - 1) / beat_bytes(), 1);
@@ -39,6 +41,7 @@ enum BlockId : std::uint8_t {
   kCflagExtractor,
   kRateTable,
   kRetransmitTimers,
+  kTxScheduler,
   kNumBlocks,
 };
 
@@ -56,6 +59,7 @@ inline constexpr std::array<BlockInfo, kNumBlocks> kBlocks = {{
     {"cflag_extractor", 2},
     {"rate_table", 2},
     {"retransmit_timers", 3},
+    {"tx_scheduler", 4},
 }};
 
 }  // namespace uenic::nic

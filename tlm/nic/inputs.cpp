@@ -1,7 +1,6 @@
 #include "tlm/nic/inputs.hpp"
 
 #include "tlm/nic/ack_parser.hpp"
-#include "tlm/nic/csr.hpp"
 #include "tlm/wire/nack_code.hpp"
 
 namespace uenic::nic {
@@ -29,6 +28,8 @@ Event event_of(const AckFields& frame) {
   const wire::Pds pds = pds_of(frame);
   event.kind = pds.is_ack() ? EventKind::kAck : EventKind::kNack;
   event.pdcid = pds.dpdcid;
+  event.peer_pdcid = pds.spdcid;
+  event.mpr = pds.mpr;
   event.psn = frame.psn;
   event.c_flag = pds.c_flag();
   event.retx = pds.retx();
@@ -57,12 +58,18 @@ Event event_of(const Send& send) {
           .som = send.som};
 }
 
-Event event_of(const Write& write, std::uint32_t start_psn) {
+Event event_of(const Write& write, const Config& config) {
   Event event{.kind = EventKind::kWrite, .address = write.address, .data = write.data};
   if (reg::kConnOpen.holds(write.address)) {
     event.kind = EventKind::kOpen;
     event.slot = static_cast<std::uint16_t>(reg::kConnOpenSlot.of(write.data));
-    event.psn = start_psn;
+    event.psn = config.conn_start_psn;
+    event.stamp_ns = config.conn_target_ns;
+  } else if (reg::kPost.holds(write.address)) {
+    event.kind = EventKind::kPost;
+    event.slot = static_cast<std::uint16_t>(reg::kPostSlot.of(write.data));
+    event.probe = true;
+    event.data = config.post_size_bytes;
   } else if (reg::kConnClose.holds(write.address)) {
     event.kind = EventKind::kClose;
     event.slot = static_cast<std::uint16_t>(reg::kConnCloseSlot.of(write.data));

@@ -3,7 +3,9 @@
 #include <cstdint>
 #include <span>
 
+#include "tlm/nic/csr.hpp"
 #include "tlm/nic/records.hpp"
+#include "tlm/wire/descriptor.hpp"
 
 // What enters the NIC, and the event that the arbiter makes of each.
 namespace uenic::nic {
@@ -11,7 +13,8 @@ namespace uenic::nic {
 struct Frame {
   std::span<const std::uint8_t> bytes;
   bool bad_fcs = false;
-  std::uint64_t tag = 0;  ///< the caller's own, handed back with the commit
+  std::uint64_t tag = 0;                         ///< the caller's own, handed back with the commit
+  const wire::Descriptor* descriptor = nullptr;  ///< stands for the first two, unless null
 };
 
 /// A packet that leaves the NIC: the next PSN of its connection, or another copy of an earlier one.
@@ -30,8 +33,8 @@ struct Write {
 
 Event event_of(const AckFields& frame);
 Event event_of(const Send& send);
-/// `start_psn` is the conn_start register.
-Event event_of(const Write& write, std::uint32_t start_psn);
+/// An open and a post take values from the staging registers in `config`.
+Event event_of(const Write& write, const Config& config);
 /// The resend that a step proposed.
 Event resend_event_of(const Txn& step);
 
@@ -40,7 +43,8 @@ constexpr bool is_frame(EventKind kind) {
 }
 
 constexpr bool is_write(EventKind kind) {
-  return kind == EventKind::kOpen || kind == EventKind::kClose || kind == EventKind::kWrite;
+  return kind == EventKind::kOpen || kind == EventKind::kClose || kind == EventKind::kPost ||
+         kind == EventKind::kWrite;
 }
 
 }  // namespace uenic::nic

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <vector>
 
 namespace uenic::nic {
@@ -21,6 +22,20 @@ class LazyTable {
 
  private:
   std::vector<Entry> entries_;
+};
+
+/// The same for large entries with scattered indices: each takes memory when it is first used.
+template <typename Entry>
+class SparseTable {
+ public:
+  Entry& operator[](std::size_t index) {
+    std::unique_ptr<Entry>& entry = entries_[index];
+    if (!entry) entry = std::make_unique<Entry>();
+    return *entry;
+  }
+
+ private:
+  LazyTable<std::unique_ptr<Entry>> entries_;
 };
 
 }  // namespace uenic::nic

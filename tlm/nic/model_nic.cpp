@@ -1,3 +1,4 @@
+// ModelNic's registers, arbiter and timers. Its two ports are in model_nic_ports.cpp.
 #include "tlm/nic/model_nic.hpp"
 
 #include <algorithm>
@@ -8,77 +9,99 @@ namespace uenic::nic {
 namespace {
 
 using sc_core::sc_time;
-using sc_core::sc_time_stamp;
+using sim::Picos;
 
 // As the RTL has them, unloaded.
 constexpr unsigned kRegisterCycles = 2;
+constexpr unsigned kPostedWriteCycles = 2;
 constexpr unsigned kTickToResendCycles = 19;
+constexpr unsigned kCommitToTurnCycles = 2;
 
 }  // namespace
 
 ModelNic::ModelNic(const sc_core::sc_module_name& name, const Hardware& hardware,
-                   const sc_time& cycle)
-    : Nic(name), hardware_(hardware), cycle_(cycle), pipeline_("pipeline", hardware, cycle) {
-  SC_METHOD(on_tick);
-  sensitive << tick_;
-  dont_initialize();
-}
+                   const sc_time& cycle, sim::Calendar* calendar)
+    : Nic(name),
+      hardware_(hardware),
+      cycle_(cycle.value()),
+      own_calendar_(calendar != nullptr ? nullptr : std::make_unique<sim::Calendar>("calendar")),
+      calendar_(calendar != nullptr ? *calendar : *own_calendar_),
+      pipeline_("pipeline", hardware, cycle) {}
 
 void ModelNic::finish() {
-  stop_clock(std::max(sc_time_stamp(), arbiter_free_at_));
+  stop_clock(std::max(calendar_.now(), arbiter_free_at_));
   on_tick();  // a tick that has passed may still be on its way
-  tick_.cancel();
-}
-
-void ModelNic::receive(Frame& frame, sc_time& delay) {
-  const auto beats = static_cast<double>(hardware_.beats(frame.bytes.size()));
-  sc_time parsed = delay + cycle_ * (beats - 1);
-  const Event event = event_of(pipeline_.parse(frame, parsed));
-  delay = issue(event, parsed, frame.tag) - cycle_ * kBlocks[kAckParser].latency_cycles;
 }
 
 void ModelNic::note_send(Send& send, sc_time& delay) {
-  delay = issue(event_of(send), delay, send.tag);
+  delay = sim::delay_until(issue(event_of(send), sim::time_after(delay), send.tag));
 }
 
 bool ModelNic::write(const Write& write, sc_time& delay) {
-  delay += cycle_ * (kRegisterCycles - 1);
-  if (!Csr::writable(write.address)) return false;
-  delay = issue(event_of(write, pipeline_.csr().config.conn_start_psn), delay, 0) + cycle_;
-  return true;
+  Picos time = sim::time_after(delay) + cycle_ * (kRegisterCycles - 1);
+  const bool allowed = Csr::writable(write.address);
+  if (allowed) time = issue(event_of(write, pipeline_.csr().config), time) + cycle_;
+  delay = sim::delay_until(time);
+  return allowed;
 }
 
 std::optional<std::uint32_t> ModelNic::read(std::uint32_t address, sc_time& delay) {
-  delay += cycle_ * kRegisterCycles;
+  delay += sc_time::from_value(cycle_ * kRegisterCycles);
   return pipeline_.csr().read(address);
 }
 
-sc_time ModelNic::issue(const Event& event, const sc_time& delay, std::uint64_t tag) {
-  const sc_time at = std::max(sc_time_stamp() + delay, arbiter_free_at_);
-  arbiter_free_at_ = at + cycle_;
-  now_ns_ = std::max(now_ns_, clock_ns(at));
-  const Txn txn = run(event, tag);
-  if (txn.timer.queue_walk) walk(txn.lookup.slot, std::nullopt);
-  if (txn.timer.arm) schedule_tick();
-  return arbiter_free_at_ - sc_time_stamp();
+void ModelNic::post_write(const Write& write, Picos time) {
+  doorbell_free_at_ = std::max(doorbell_free_at_, time) + cycle_ * kPostedWriteCycles;
+  issue(event_of(write, pipeline_.csr().config), doorbell_free_at_);
 }
 
-Txn ModelNic::run(Event event, std::uint64_t tag) {
-  event.now_ns = static_cast<std::uint32_t>(now_ns_);
+Picos ModelNic::issue(const Event& event, Picos time, std::uint64_t tag) {
+  const Picos at = std::max(time, arbiter_free_at_);
+  arbiter_free_at_ = at + cycle_;
+  now_ns_ = std::max(now_ns_, clock_ns(at));
+  const Commit commit = run(event, at, tag);
+  if (commit.txn.timer.queue_walk) walk(commit.txn.lookup.slot, commit.done, std::nullopt);
+  if (commit.txn.timer.arm) schedule_tick();
+  return arbiter_free_at_;
+}
+
+Commit ModelNic::run(const Event& event, Picos time, std::uint64_t tag) {
+  Commit commit{.txn = {.ev = event}, .time_ns = now_ns_, .tag = tag};
+  Txn& txn = commit.txn;
+  txn.ev.now_ns = static_cast<std::uint32_t>(now_ns_);
   sc_time latency;
-  const Commit commit{pipeline_.run(event, latency), now_ns_, tag};
-  const Txn& txn = commit.txn;
+  pipeline_.run(txn, latency);
+  commit.done = time + latency.value();
+
+  const std::uint16_t slot = txn.lookup.slot;
   if (txn.timer.arm) {
     const std::uint32_t tick_ns = std::max(pipeline_.csr().config.tick_ns, 1U);
-    due_.emplace(first_tick_from(unwrap_ns(txn.timer.wake_ns, now_ns_), tick_ns), txn.lookup.slot);
+    due_.emplace(first_tick_from(unwrap_ns(txn.timer.wake_ns, now_ns_), tick_ns), slot);
   }
   if (txn.timer.propose != ResendCause::kNone) proposals_.push_back(resend_event_of(txn));
+  if (txn.sack.scheduled) offers_[slot] = txn.schedule;
+  if (txn.schedule.queues) {
+    const Picos due = time_of(unwrap_ns(txn.schedule.due_ns, now_ns_));
+    line_.push({std::max(due, commit.done + cycle_ * kCommitToTurnCycles), turns_++, slot});
+  }
+  if (event.scheduled) {
+    Picos done = commit.done;
+    if (txn.schedule.emits) {
+      wire::DescriptorPtr frame = wire::new_descriptor();
+      host().fetch(slot, txn.sack.psn, *frame);
+      sc_time building = sc_time::from_value(cycle_);  // for the host's answer
+      pipeline_.build({.txn = &txn, .frame = *frame}, building);
+      done = transmit(std::move(frame), done + building.value());
+    }
+    under_way_until_ = {std::min(under_way_until_[1], done), std::max(under_way_until_[1], done)};
+  }
+  if (txn.schedule.queues || event.scheduled) schedule_turn();
   commits.write(commit);
-  return txn;
+  return commit;
 }
 
 /// Over the whole window for a tick, else over its holes.
-void ModelNic::walk(std::uint16_t slot, std::optional<std::uint64_t> tick_ns) {
+void ModelNic::walk(std::uint16_t slot, Picos time, std::optional<std::uint64_t> tick_ns) {
   Event end{.kind = EventKind::kWalkEnd,
             .slot = slot,
             .stamp_ns = static_cast<std::uint32_t>(tick_ns.value_or(0)),
@@ -87,35 +110,35 @@ void ModelNic::walk(std::uint16_t slot, std::optional<std::uint64_t> tick_ns) {
   step.kind = EventKind::kStep;
   step.first = true;
   while (true) {
-    const Txn txn = run(step);
-    const SackResult& sack = txn.sack;
-    if (!sack.has_next || (step.timed ? txn.timer.all_young : sack.next_ahead >= sack.acked_span))
+    const Commit commit = run(step, time);
+    const SackResult& sack = commit.txn.sack;
+    if (!sack.has_next ||
+        (step.timed ? commit.txn.timer.all_young : sack.next_ahead >= sack.acked_span)) {
       break;
+    }
     step.first = false;
     step.psn = sack.base_psn + sack.next_ahead;
   }
-  run(end);
-  for (const Event& resend : proposals_) run(resend);
+  run(end, time);
+  for (const Event& resend : proposals_) run(resend, time);
   proposals_.clear();
 }
 
 void ModelNic::on_tick() {
-  now_ns_ = std::max(now_ns_, clock_ns(sc_time_stamp()));
+  now_ns_ = std::max(now_ns_, clock_ns(calendar_.now()));
   const std::uint64_t tick_ns = now_ns_ - now_ns_ % std::max(pipeline_.csr().config.tick_ns, 1U);
   // Walks put connections back, so take the due ones out first.
   std::vector<std::uint16_t> slots;
   for (; !due_.empty() && due_.begin()->first <= tick_ns; due_.erase(due_.begin())) {
     slots.push_back(due_.begin()->second);
   }
-  for (const std::uint16_t slot : slots) walk(slot, tick_ns);
+  for (const std::uint16_t slot : slots) walk(slot, calendar_.now(), tick_ns);
   schedule_tick();
 }
 
 void ModelNic::schedule_tick() {
-  if (due_.empty()) return;
-  if (const std::optional<sc_time> at = time_of(due_.begin()->first)) {
-    tick_.notify(std::max(*at, sc_time_stamp()) - sc_time_stamp() + cycle_ * kTickToResendCycles);
-  }
+  const Picos at = due_.empty() ? sim::kNever : time_of(due_.begin()->first);
+  if (at != sim::kNever) tick_.set(std::max(at, calendar_.now()) + cycle_ * kTickToResendCycles);
 }
 
 }  // namespace uenic::nic

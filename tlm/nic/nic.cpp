@@ -8,50 +8,75 @@
 namespace uenic::nic {
 namespace {
 
-std::uint64_t units_per_ns() {
-  static const std::uint64_t kUnits = sc_core::sc_time(1, sc_core::SC_NS).value();
-  return kUnits;
+tlm::tlm_response_status check_shape(const tlm::tlm_generic_payload& payload) {
+  constexpr unsigned kWordBytes = sizeof(std::uint32_t);
+  if (payload.get_address() >> reg::kAddressBits != 0) return tlm::TLM_ADDRESS_ERROR_RESPONSE;
+  if (payload.get_data_length() != kWordBytes || payload.get_streaming_width() < kWordBytes) {
+    return tlm::TLM_BURST_ERROR_RESPONSE;
+  }
+  if (payload.get_byte_enable_ptr() != nullptr) return tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE;
+  return tlm::TLM_OK_RESPONSE;
+}
+
+Write write_of(const tlm::tlm_generic_payload& payload) {
+  Write write{.address = static_cast<std::uint32_t>(payload.get_address())};
+  std::memcpy(&write.data, payload.get_data_ptr(), sizeof write.data);
+  return write;
 }
 
 }  // namespace
 
 Nic::Nic(const sc_core::sc_module_name& name) : sc_module(name) {
   csr.register_b_transport(this, &Nic::access_register);
+  doorbells.register_b_transport(this, &Nic::ring_doorbell);
 }
 
-std::uint64_t Nic::clock_ns(const sc_core::sc_time& at) const {
-  if (!time_zero_) return 0;
-  return (std::min(at, stopped_at_.value_or(at)) - *time_zero_).value() / units_per_ns();
+std::uint64_t Nic::clock_ns(sim::Picos at) const {
+  return time_zero_ ? (std::min(at, stopped_at_) - *time_zero_) / sim::kNanosecond : 0;
 }
 
-std::optional<sc_core::sc_time> Nic::time_of(std::uint64_t ns) const {
-  if (!time_zero_ || stopped_at_) return std::nullopt;
-  return *time_zero_ + sc_core::sc_time::from_value(ns * units_per_ns());
+sim::Picos Nic::time_of(std::uint64_t ns) const {
+  if (!time_zero_ || stopped_at_ != sim::kNever) return sim::kNever;
+  return *time_zero_ + ns * sim::kNanosecond;
+}
+
+void Nic::put_on_line(wire::DescriptorPtr frame, sim::Picos last_bit) {
+  if (line_out.size() == 0) return;
+  sc_core::sc_time delay = sim::delay_until(last_bit);
+  line_out->b_transport(frame, delay);
+}
+
+wire::Label Nic::reply_label(const Receipt& receipt, const wire::Label* request) {
+  if (request == nullptr) return held_back_[receipt.slot];
+  if (receipt.outcome == Outcome::kFresh && !receipt.replies) held_back_[receipt.slot] = *request;
+  return *request;
 }
 
 void Nic::access_register(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
-  payload.set_response_status(try_access(payload, delay));
+  payload.set_response_status(check_shape(payload));
+  if (!payload.is_response_ok()) return;
+  bool allowed = true;
+  if (payload.is_write()) {
+    allowed = write(write_of(payload), delay);
+  } else if (payload.is_read()) {
+    const auto value = read(static_cast<std::uint32_t>(payload.get_address()), delay);
+    allowed = value.has_value();
+    if (value) std::memcpy(payload.get_data_ptr(), &*value, sizeof *value);
+  }
+  if (!allowed) payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
 }
 
-tlm::tlm_response_status Nic::try_access(tlm::tlm_generic_payload& payload,
-                                         sc_core::sc_time& delay) {
-  std::uint32_t word = 0;
-  if (payload.get_address() >> reg::kAddressBits != 0) return tlm::TLM_ADDRESS_ERROR_RESPONSE;
-  if (payload.get_data_length() != sizeof word || payload.get_streaming_width() < sizeof word) {
-    return tlm::TLM_BURST_ERROR_RESPONSE;
+void Nic::ring_doorbell(int /*initiator*/, tlm::tlm_generic_payload& payload,
+                        sc_core::sc_time& delay) {
+  payload.set_response_status(payload.is_read() ? tlm::TLM_COMMAND_ERROR_RESPONSE
+                                                : check_shape(payload));
+  if (!payload.is_response_ok() || !payload.is_write()) return;
+  const Write write = write_of(payload);
+  if (Csr::writable(write.address)) {
+    post_write(write, sim::time_after(delay));
+  } else {
+    payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
   }
-  if (payload.get_byte_enable_ptr() != nullptr) return tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE;
-
-  const auto address = static_cast<std::uint32_t>(payload.get_address());
-  if (payload.is_write()) {
-    std::memcpy(&word, payload.get_data_ptr(), sizeof word);
-    if (!write({address, word}, delay)) return tlm::TLM_ADDRESS_ERROR_RESPONSE;
-  } else if (payload.is_read()) {
-    const std::optional<std::uint32_t> value = read(address, delay);
-    if (!value) return tlm::TLM_ADDRESS_ERROR_RESPONSE;
-    std::memcpy(payload.get_data_ptr(), &*value, sizeof word);
-  }
-  return tlm::TLM_OK_RESPONSE;
 }
 
 }  // namespace uenic::nic

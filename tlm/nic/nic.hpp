@@ -1,12 +1,16 @@
 #pragma once
 
+#include <tlm_utils/multi_passthrough_target_socket.h>
 #include <tlm_utils/simple_target_socket.h>
 
 #include <cstdint>
 #include <optional>
 #include <systemc>
 
+#include "tlm/nic/host_side.hpp"
 #include "tlm/nic/inputs.hpp"
+#include "tlm/nic/lazy_table.hpp"
+#include "tlm/sim/calendar.hpp"
 #include "tlm/sim/sockets.hpp"
 
 namespace uenic::nic {
@@ -16,20 +20,43 @@ struct Commit {
   Txn txn;
   std::uint64_t time_ns = 0;  ///< when it passed the arbiter, from time zero
   std::uint64_t tag = 0;      ///< of its Frame or Send
+  sim::Picos done = 0;        ///< when it leaves the last block; the model tells of it earlier
 };
 
-/// The outside of a NIC, whether the model or the RTL is behind it. Calls come from SystemC threads
-/// and may wait. Inputs take effect in the order of the calls.
+/// What ack_generator did.
+struct Received {
+  const Receipt& receipt;
+  const RequestFields* request;  ///< null for a flush timer
+  std::uint64_t time_ns;
+  std::uint64_t tag;
+};
+
+/// The outside of a NIC, whether the model or the RTL is behind it. Inputs on one socket take
+/// effect in the order of the calls. Listeners may not call back into the NIC.
 class Nic : public sc_core::sc_module {
  public:
+  // These three are for SystemC threads, as they may wait. Their inputs are also in order among
+  // each other.
   /// The registers, by the base protocol: whole, aligned words only.
   tlm_utils::simple_target_socket<Nic> csr{"csr"};
   sim::TargetSocket<Frame, Nic> rx{"rx", *this, &Nic::receive};
   sim::TargetSocket<Send, Nic> sends{"sends", *this, &Nic::note_send};
+
+  // These three never wait, and may be left unbound.
+  /// Posted writes to the registers, for any number of initiators.
+  tlm_utils::multi_passthrough_target_socket_optional<Nic> doorbells{"doorbells"};
+  /// The time of a frame is that of its last bit.
+  sim::TargetSocket<wire::DescriptorPtr, Nic, sim::kOptional> line_in{"line_in", *this,
+                                                                      &Nic::take_from_line};
+  sim::InitiatorSocket<wire::DescriptorPtr, sim::kOptional> line_out{"line_out"};
+
   tlm::tlm_analysis_port<Commit> commits{"commits"};
+  tlm::tlm_analysis_port<Received> receipts{"receipts"};
+
+  virtual void attach(HostSide& host) { host_ = &host; }
 
   /// The NIC's clock stands at 0 until this call, so that setting it up takes none of its time.
-  virtual void start_time() { time_zero_ = sc_core::sc_time_stamp(); }
+  virtual void start_time() { time_zero_ = sim::kernel_time(); }
 
   /// Stops the NIC's clock, and returns when all that was under way has committed.
   virtual void finish() = 0;
@@ -37,23 +64,35 @@ class Nic : public sc_core::sc_module {
  protected:
   explicit Nic(const sc_core::sc_module_name& name);
 
-  [[nodiscard]] std::uint64_t clock_ns(const sc_core::sc_time& at) const;
-  /// When the clock will show `ns`; nothing while it stands.
-  [[nodiscard]] std::optional<sc_core::sc_time> time_of(std::uint64_t ns) const;
-  void stop_clock(const sc_core::sc_time& at) { stopped_at_ = stopped_at_.value_or(at); }
+  [[nodiscard]] std::uint64_t clock_ns(sim::Picos at) const;
+  /// When the clock will show `ns`; never while it stands.
+  [[nodiscard]] sim::Picos time_of(std::uint64_t ns) const;
+  void stop_clock(sim::Picos at) { stopped_at_ = std::min(stopped_at_, at); }
+
+  [[nodiscard]] HostSide& host() const { return *host_; }
+  void put_on_line(wire::DescriptorPtr frame, sim::Picos last_bit);
+  /// Of the packet that a receipt's reply answers. Call it for every receipt; `request` is null for
+  /// a flush timer.
+  wire::Label reply_label(const Receipt& receipt, const wire::Label* request);
 
   virtual void receive(Frame& frame, sc_core::sc_time& delay) = 0;
   virtual void note_send(Send& send, sc_core::sc_time& delay) = 0;
+  virtual void take_from_line(wire::DescriptorPtr& frame, sc_core::sc_time& delay) = 0;
   /// False, or nothing, if the register does not allow the access.
   virtual bool write(const Write& write, sc_core::sc_time& delay) = 0;
   virtual std::optional<std::uint32_t> read(std::uint32_t address, sc_core::sc_time& delay) = 0;
+  /// The register allows it.
+  virtual void post_write(const Write& write, sim::Picos time) = 0;
 
  private:
   void access_register(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
-  tlm::tlm_response_status try_access(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+  void ring_doorbell(int initiator, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
 
-  std::optional<sc_core::sc_time> time_zero_;
-  std::optional<sc_core::sc_time> stopped_at_;
+  HostSide no_host_;
+  HostSide* host_ = &no_host_;
+  SparseTable<wire::Label> held_back_;  // of the packet that each slot's flush timer would answer
+  std::optional<sim::Picos> time_zero_;
+  sim::Picos stopped_at_ = sim::kNever;
 };
 
 }  // namespace uenic::nic

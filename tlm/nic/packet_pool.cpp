@@ -53,6 +53,10 @@ bool PacketPool::update(const Txn& txn, Entry& entry) {
     return false;
   }
 
+  // tx_scheduler takes one order for a packet, and on an ordered connection reads NACKs itself.
+  if (txn.sack.scheduled && entry.ordered) return false;
+  if (txn.sack.in_order && event.kind == EventKind::kNack) return false;
+
   // A proposal, or a NACK of the first copy, is void if the packet has left again since. So is a
   // NACK of a resend that comes too soon to be about the latest one.
   const bool proposed = event.kind == EventKind::kResend && event.stamp_ns == entry.sent_ns;

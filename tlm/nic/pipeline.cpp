@@ -3,9 +3,9 @@
 namespace uenic::nic {
 namespace {
 
-void count_frame(const Txn& txn, Counters& counters) {
+void count_frame(FrameVerdict verdict, Counters& counters) {
   ++counters.rx_frames;
-  switch (txn.ev.frame) {
+  switch (verdict) {
     case FrameVerdict::kEncrypted:
       ++counters.rx_encrypted;
       break;
@@ -24,6 +24,9 @@ void count_frame(const Txn& txn, Counters& counters) {
     default:
       break;
   }
+}
+
+void count_reply(const Txn& txn, Counters& counters) {
   switch (txn.sack.verdict) {
     case Verdict::kAccepted:
       ++(txn.ev.kind == EventKind::kAck ? counters.rx_acks : counters.rx_nacks);
@@ -51,33 +54,64 @@ Pipeline::Pipeline(const sc_core::sc_module_name& name, const Hardware& hardware
                  .window_pkts = static_cast<std::uint16_t>(hardware.window),
                  .lookup_rows = static_cast<std::uint16_t>(hardware.lookup_rows())};
   frames_.bind(ack_parser_.in);
-  ack_parser_.out.bind(parsed_);
+  requests_.bind(ack_generator_.in);
+  reports_.bind(npm_receiver_.in);
+  outgoing_.bind(packet_builder_.in);
   events_.bind(conn_lookup_.in);
   conn_lookup_.out.bind(sack_bitmap_.in);
   sack_bitmap_.out.bind(packet_pool_.in);
   packet_pool_.out.bind(cflag_extractor_.in);
   cflag_extractor_.out.bind(rate_table_.in);
   rate_table_.out.bind(retransmit_timers_.in);
-  retransmit_timers_.out.bind(committed_);
+  retransmit_timers_.out.bind(tx_scheduler_.in);
+  tx_scheduler_.out.bind(committed_);
 }
 
-AckFields Pipeline::parse(Frame frame, sc_core::sc_time& delay) {
-  frames_->b_transport(frame, delay);
-  return fields_;
+Parsed Pipeline::parse(const Frame& frame, sc_core::sc_time& delay) {
+  Parsed parsed;
+  Parsing parsing{frame, parsed};
+  frames_->b_transport(parsing, delay);
+  return parsed;
 }
 
-Txn Pipeline::run(const Event& event, sc_core::sc_time& delay) {
-  if (event.kind == EventKind::kWrite) csr_.write(event.address, event.data);
-  Txn txn{.ev = event};
+void Pipeline::run(Txn& txn, sc_core::sc_time& delay) {
+  if (txn.ev.kind == EventKind::kWrite) csr_.write(txn.ev.address, txn.ev.data);
   events_->b_transport(txn, delay);
-  return txn;
 }
 
-void Pipeline::take_fields(AckFields& fields, sc_core::sc_time& /*delay*/) { fields_ = fields; }
+void Pipeline::receive(Reception& reception, sc_core::sc_time& delay) {
+  requests_->b_transport(reception, delay);
+  const Receipt& receipt = reception.receipt;
+  Counters& counters = csr_.counters;
+  if (!receipt.is_flush) ++counters.rx_requests;
+  if (receipt.outcome == Outcome::kDuplicate) ++counters.rx_duplicates;
+  if (receipt.replies) ++(receipt.reply.nack_code == 0 ? counters.tx_acks : counters.tx_nacks);
+}
+
+void Pipeline::screen(std::optional<wire::NpmReport>& report, sc_core::sc_time& delay) {
+  reports_->b_transport(report, delay);
+  ++(report ? csr_.counters.rx_npm_reports : csr_.counters.rx_npm_dropped);
+}
+
+void Pipeline::build(Outgoing outgoing, sc_core::sc_time& delay) {
+  outgoing_->b_transport(outgoing, delay);
+}
+
+void Pipeline::pass_over(FrameVerdict verdict) { count_frame(verdict, csr_.counters); }
+
+void Pipeline::store_early(const Write& write) {
+  if (write.address < reg::kTimeout.offset) csr_.write(write.address, write.data);
+}
 
 void Pipeline::commit(Txn& txn, sc_core::sc_time& /*delay*/) {
   Counters& counters = csr_.counters;
-  if (is_frame(txn.ev.kind)) count_frame(txn, counters);
+  if (is_write(txn.ev.kind)) packet_builder_.rules().follow(txn);
+  if (is_frame(txn.ev.kind)) {
+    count_frame(txn.ev.frame, counters);
+    count_reply(txn, counters);
+  }
+  if (txn.schedule.emits) ++counters.tx_packets;
+  if (txn.schedule.emits && txn.ev.retx) ++counters.tx_resends;
   if (txn.timer.resend == ResendCause::kTimeout) ++counters.resends_timeout;
   if (txn.timer.resend == ResendCause::kSack) ++counters.resends_sack;
   if (txn.timer.resend == ResendCause::kNack) ++counters.resends_nack;

@@ -2,7 +2,18 @@
 
 #include <systemc>
 
+#include "tlm/nic/ack_generator.hpp"
+#include "tlm/nic/ack_parser.hpp"
 #include "tlm/nic/blocks.hpp"
+#include "tlm/nic/cflag_extractor.hpp"
+#include "tlm/nic/conn_lookup.hpp"
+#include "tlm/nic/npm_receiver.hpp"
+#include "tlm/nic/packet_builder.hpp"
+#include "tlm/nic/packet_pool.hpp"
+#include "tlm/nic/rate_table.hpp"
+#include "tlm/nic/retransmit_timers.hpp"
+#include "tlm/nic/sack_bitmap.hpp"
+#include "tlm/nic/tx_scheduler.hpp"
 
 namespace uenic::nic {
 
@@ -13,24 +24,38 @@ class Pipeline : public sc_core::sc_module {
   Pipeline(const sc_core::sc_module_name& name, const Hardware& hardware,
            const sc_core::sc_time& cycle);
 
-  /// Both add the blocks' latency to `delay`.
-  AckFields parse(Frame frame, sc_core::sc_time& delay);
-  Txn run(const Event& event, sc_core::sc_time& delay);
+  // Each adds its blocks' latency to `delay`.
+  Parsed parse(const Frame& frame, sc_core::sc_time& delay);
+  /// `txn` comes in with its event alone.
+  void run(Txn& txn, sc_core::sc_time& delay);
+  void receive(Reception& reception, sc_core::sc_time& delay);
+  void screen(std::optional<wire::NpmReport>& report, sc_core::sc_time& delay);
+  void build(Outgoing outgoing, sc_core::sc_time& delay);
+
+  /// The same as running the event of a frame that is no ACK or NACK, which only counts it.
+  void pass_over(FrameVerdict verdict);
+  /// A stored register changes when its write passes the arbiter, which the blocks beside the chain
+  /// can see before that write commits.
+  void store_early(const Write& write);
 
   [[nodiscard]] const Csr& csr() const { return csr_; }
   [[nodiscard]] const SackBitmap& sack_bitmap() const { return sack_bitmap_.rules(); }
+  [[nodiscard]] const AckGenerator& ack_generator() const { return ack_generator_.rules(); }
 
  private:
-  void take_fields(AckFields& fields, sc_core::sc_time& delay);
   void commit(Txn& txn, sc_core::sc_time& delay);
 
   Csr csr_;
   BlockContext context_;
-  AckFields fields_;
 
-  sim::InitiatorSocket<Frame> frames_{"frames"};
-  AckParserBlock ack_parser_{"ack_parser", context_};
-  sim::TargetSocket<AckFields, Pipeline> parsed_{"parsed", *this, &Pipeline::take_fields};
+  sim::InitiatorSocket<Parsing> frames_{"frames"};
+  SideBlock<AckParser> ack_parser_{"ack_parser", context_};
+  sim::InitiatorSocket<Reception> requests_{"requests"};
+  SideBlock<AckGenerator> ack_generator_{"ack_generator", context_};
+  sim::InitiatorSocket<NpmReceiver::Payload> reports_{"reports"};
+  SideBlock<NpmReceiver> npm_receiver_{"npm_receiver", context_};
+  sim::InitiatorSocket<Outgoing> outgoing_{"outgoing"};
+  SideBlock<PacketBuilder> packet_builder_{"packet_builder", context_};
 
   sim::InitiatorSocket<Txn> events_{"events"};
   Block<ConnLookup> conn_lookup_{"conn_lookup", context_};
@@ -39,6 +64,7 @@ class Pipeline : public sc_core::sc_module {
   Block<CflagExtractor> cflag_extractor_{"cflag_extractor", context_};
   Block<RateTable> rate_table_{"rate_table", context_};
   Block<RetransmitTimers> retransmit_timers_{"retransmit_timers", context_};
+  Block<TxScheduler> tx_scheduler_{"tx_scheduler", context_};
   sim::TargetSocket<Txn, Pipeline> committed_{"committed", *this, &Pipeline::commit};
 };
 

@@ -20,7 +20,7 @@ void RateTable::process(Txn& txn) {
     } else if (txn.ev.expiry && txn.pool.resend) {
       apply(txn, shape_.timeout_multiplier, 0, state);
     } else if (txn.signal.steers) {
-      state.cell_index = cell_index(txn.signal);
+      state.cell_index = cell_index(txn);
       const std::uint32_t cell = banks_[bank_ ? 1 : 0][state.cell_index];
       apply(txn, reg::kRateCellMultiplier.of(cell), reg::kRateCellStepMbps.of(cell), state);
     }
@@ -45,9 +45,13 @@ void RateTable::write(std::uint32_t address, std::uint32_t data) {
   }
 }
 
-// The NPM bucket is 0, since no report arrives.
-std::uint16_t RateTable::cell_index(const SignalResult& signal) const {
-  unsigned index = signal.c_flag ? 64 : 0;
+std::uint16_t RateTable::cell_index(const Txn& txn) const {
+  const SignalResult& signal = txn.signal;
+  unsigned index = 128U * signal.npm_bucket + (signal.c_flag ? 64 : 0);
+  // A report has no marks to count, and takes the two CE buckets that no ACK reaches.
+  if (txn.ev.kind == EventKind::kNpm) {
+    return static_cast<std::uint16_t>(index + 8 * (signal.npm_escalates ? 6 : 7));
+  }
   for (const std::uint32_t edge : shape_.ce_sixteenths) {
     if (16U * signal.ce_count > edge * signal.pkt_count) index += 8;
   }
@@ -67,7 +71,9 @@ void RateTable::apply(const Txn& txn, std::uint32_t multiplier, std::uint32_t st
   // A change counts only if its evidence is younger than the last one: one cut a round trip.
   const std::uint32_t now_ns = txn.ev.now_ns;
   if (multiplier < kOne) {
-    if (state.has_cut && is_within(state.cut_ns, txn.signal.sent_ns, now_ns)) return;
+    const bool completes = state.cut_is_partial && txn.signal.npm_escalates;
+    if (state.has_cut && is_within(state.cut_ns, txn.signal.sent_ns, now_ns) && !completes) return;
+    state.cut_is_partial = txn.ev.npm_level == 2;
     state.action = RateAction::kCut;
     state.has_cut = true;
     state.cut_ns = now_ns;

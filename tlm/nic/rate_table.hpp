@@ -28,7 +28,7 @@ class RateTable {
   };
 
   void write(std::uint32_t address, std::uint32_t data);
-  [[nodiscard]] std::uint16_t cell_index(const SignalResult& signal) const;
+  [[nodiscard]] std::uint16_t cell_index(const Txn& txn) const;
   void apply(const Txn& txn, std::uint32_t multiplier, std::uint32_t step_mbps,
              RateResult& state) const;
 

@@ -38,13 +38,15 @@ enum class EventKind : std::uint8_t {
   kFrame,  ///< a received frame that is no well-formed ACK or NACK
   kAck,
   kNack,
-  kSend,  ///< a packet left the NIC
+  kSend,  ///< a packet leaves the NIC
   kOpen,
   kClose,
   kWrite,  ///< any other register write
   kStep,  ///< a walk over a connection's window looks at one packet
   kWalkEnd,
   kResend,  ///< a resend that a step proposed, to be checked again and ordered
+  kPost,  ///< the host has a message for a connection
+  kNpm,  ///< one record of a switch's report
 };
 constexpr std::string_view name_of(EventKind value) {
   switch (value) {
@@ -58,6 +60,8 @@ constexpr std::string_view name_of(EventKind value) {
     case EventKind::kStep: return "step";
     case EventKind::kWalkEnd: return "walk_end";
     case EventKind::kResend: return "resend";
+    case EventKind::kPost: return "post";
+    case EventKind::kNpm: return "npm";
   }
   return "invalid";
 }
@@ -153,6 +157,207 @@ constexpr std::string_view name_of(RateAction value) {
   return "invalid";
 }
 
+/// What a frame asks of ack_generator.
+enum class RequestKind : std::uint8_t {
+  kNone,
+  kData,  ///< a reliable request
+  kTrimmed,  ///< one that a switch cut short
+  kTrimmedLastHop,
+  kClose,
+  kProbe,
+  kQuery,  ///< asks again for the ACK of one packet
+};
+constexpr std::string_view name_of(RequestKind value) {
+  switch (value) {
+    case RequestKind::kNone: return "none";
+    case RequestKind::kData: return "data";
+    case RequestKind::kTrimmed: return "trimmed";
+    case RequestKind::kTrimmedLastHop: return "trimmed_last_hop";
+    case RequestKind::kClose: return "close";
+    case RequestKind::kProbe: return "probe";
+    case RequestKind::kQuery: return "query";
+  }
+  return "invalid";
+}
+
+/// The host's answer when it is offered a new packet.
+enum class Placement : std::uint8_t {
+  kTaken,
+  kNotNow,  ///< it has no buffer yet; the packet counts as lost
+  kNever,  ///< the request is wrong; the sender's connection fails
+};
+constexpr std::string_view name_of(Placement value) {
+  switch (value) {
+    case Placement::kTaken: return "taken";
+    case Placement::kNotNow: return "not_now";
+    case Placement::kNever: return "never";
+  }
+  return "invalid";
+}
+
+/// What ack_generator made of a request.
+enum class Outcome : std::uint8_t {
+  kNone,  ///< a flush timer, a probe or a query
+  kFresh,  ///< it had not arrived before, and was taken
+  kDuplicate,
+  kDropped,  ///< the host could not take it yet
+  kRefused,  ///< it is answered with a NACK
+};
+constexpr std::string_view name_of(Outcome value) {
+  switch (value) {
+    case Outcome::kNone: return "none";
+    case Outcome::kFresh: return "fresh";
+    case Outcome::kDuplicate: return "duplicate";
+    case Outcome::kDropped: return "dropped";
+    case Outcome::kRefused: return "refused";
+  }
+  return "invalid";
+}
+
+/// How to reach a peer. Tags that it lacks are 0, as is all but the low word of an IPv4 address.
+struct Route {
+  std::uint64_t mac{};
+  std::uint8_t vlan_count{};
+  std::uint64_t vlan_tags{};  ///< the outer one on top
+  bool is_v6{};
+  std::uint64_t ip_high{};
+  std::uint64_t ip_low{};
+  bool native{};  ///< UET directly over IP
+  std::uint16_t entropy{};
+
+  static constexpr unsigned kBits = 260;
+  template <typename Self, typename Visitor>
+  static void visit(Self& self, Visitor&& visitor) {
+    visitor("mac", self.mac, 48U);
+    visitor("vlan_count", self.vlan_count, 2U);
+    visitor("vlan_tags", self.vlan_tags, 64U);
+    visitor("is_v6", self.is_v6, 1U);
+    visitor("ip_high", self.ip_high, 64U);
+    visitor("ip_low", self.ip_low, 64U);
+    visitor("native", self.native, 1U);
+    visitor("entropy", self.entropy, 16U);
+  }
+  bool operator==(const Route&) const = default;
+};
+
+/// ack_parser's result for ack_generator. The rest means nothing if `kind` is none.
+struct RequestFields {
+  RequestKind kind{};
+  Route route{};  ///< back to the sender
+  bool marked{};  ///< ECN is CE
+  std::uint16_t bytes{};  ///< of the IP payload
+  bool in_order{};
+  bool retx{};
+  bool ack_request{};
+  bool syn{};
+  std::uint16_t clear_offset{};  ///< signed; probe_opaque in a control packet
+  std::uint32_t psn{};
+  std::uint16_t spdcid{};
+  std::uint16_t dpdcid{};  ///< psn_offset with SYN
+  bool has_stamp{};
+  std::uint32_t stamp_ns{};  ///< or a control packet's payload; otherwise 0
+
+  static constexpr unsigned kBits = 397;
+  template <typename Self, typename Visitor>
+  static void visit(Self& self, Visitor&& visitor) {
+    visitor("kind", self.kind, 3U);
+    visitor("route", self.route, 260U);
+    visitor("marked", self.marked, 1U);
+    visitor("bytes", self.bytes, 16U);
+    visitor("in_order", self.in_order, 1U);
+    visitor("retx", self.retx, 1U);
+    visitor("ack_request", self.ack_request, 1U);
+    visitor("syn", self.syn, 1U);
+    visitor("clear_offset", self.clear_offset, 16U);
+    visitor("psn", self.psn, 32U);
+    visitor("spdcid", self.spdcid, 16U);
+    visitor("dpdcid", self.dpdcid, 16U);
+    visitor("has_stamp", self.has_stamp, 1U);
+    visitor("stamp_ns", self.stamp_ns, 32U);
+  }
+  bool operator==(const RequestFields&) const = default;
+};
+
+/// An ACK, or with a code a NACK, which has no more than the fields down to `dpdcid`.
+struct Reply {
+  std::uint8_t nack_code{};
+  bool marked{};
+  bool retx{};
+  std::uint32_t psn{};  ///< cack_psn or nack_psn
+  std::uint16_t spdcid{};
+  std::uint16_t dpdcid{};
+  bool probe{};
+  std::uint16_t ack_offset{};  ///< or probe_opaque
+  std::uint16_t sack_offset{};
+  std::uint64_t sack_bitmap{};
+  std::uint16_t service_time{};
+  std::uint32_t rcvd_bytes{};
+  std::uint16_t ooo_count{};
+  bool echo_valid{};
+  std::uint8_t ce_count{};
+  std::uint8_t pkt_count{};
+  std::uint32_t rtt_echo{};
+
+  static constexpr unsigned kBits = 276;
+  template <typename Self, typename Visitor>
+  static void visit(Self& self, Visitor&& visitor) {
+    visitor("nack_code", self.nack_code, 8U);
+    visitor("marked", self.marked, 1U);
+    visitor("retx", self.retx, 1U);
+    visitor("psn", self.psn, 32U);
+    visitor("spdcid", self.spdcid, 16U);
+    visitor("dpdcid", self.dpdcid, 16U);
+    visitor("probe", self.probe, 1U);
+    visitor("ack_offset", self.ack_offset, 16U);
+    visitor("sack_offset", self.sack_offset, 16U);
+    visitor("sack_bitmap", self.sack_bitmap, 64U);
+    visitor("service_time", self.service_time, 16U);
+    visitor("rcvd_bytes", self.rcvd_bytes, 24U);
+    visitor("ooo_count", self.ooo_count, 16U);
+    visitor("echo_valid", self.echo_valid, 1U);
+    visitor("ce_count", self.ce_count, 8U);
+    visitor("pkt_count", self.pkt_count, 8U);
+    visitor("rtt_echo", self.rtt_echo, 32U);
+  }
+  bool operator==(const Reply&) const = default;
+};
+
+/// What came of a request or a flush timer in ack_generator.
+struct Receipt {
+  std::uint32_t now_ns{};  ///< the time port when it was taken
+  bool is_flush{};
+  Outcome outcome{};
+  bool found{};  ///< it has a connection; otherwise the next six mean nothing
+  std::uint16_t slot{};
+  bool opened{};  ///< by this request
+  bool closed{};  ///< state
+  std::uint32_t cack_psn{};  ///< state
+  std::uint16_t unanswered{};  ///< state: packets since the last ACK
+  bool arms{};  ///< a flush timer starts
+  bool replies{};  ///< otherwise the rest means nothing
+  Reply reply{};
+  Route route{};
+
+  static constexpr unsigned kBits = 635;
+  template <typename Self, typename Visitor>
+  static void visit(Self& self, Visitor&& visitor) {
+    visitor("now_ns", self.now_ns, 32U);
+    visitor("is_flush", self.is_flush, 1U);
+    visitor("outcome", self.outcome, 3U);
+    visitor("found", self.found, 1U);
+    visitor("slot", self.slot, 14U);
+    visitor("opened", self.opened, 1U);
+    visitor("closed", self.closed, 1U);
+    visitor("cack_psn", self.cack_psn, 32U);
+    visitor("unanswered", self.unanswered, 12U);
+    visitor("arms", self.arms, 1U);
+    visitor("replies", self.replies, 1U);
+    visitor("reply", self.reply, 276U);
+    visitor("route", self.route, 260U);
+  }
+  bool operator==(const Receipt&) const = default;
+};
+
 /// ack_parser's result. In an ACK or NACK, fields are as on the wire, and 0 where it has none.
 struct AckFields {
   FrameVerdict verdict{};
@@ -219,7 +424,9 @@ struct Event {
   EventKind kind{};
   std::uint32_t now_ns{};  ///< the time port when it was issued
   FrameVerdict frame{};  ///< frame, ack, nack
-  std::uint16_t pdcid{};  ///< ack, nack: the NIC's own id
+  std::uint16_t pdcid{};  ///< ack, nack, npm: the NIC's own id
+  std::uint16_t peer_pdcid{};  ///< ack, nack
+  std::uint8_t mpr{};  ///< ack
   std::uint16_t slot{};  ///< other kinds: the connection
   std::uint32_t psn{};  ///< cack_psn of an ack, start of an open, else the packet
   std::uint16_t ack_offset{};  ///< signed
@@ -228,29 +435,33 @@ struct Event {
   std::uint16_t service_time{};  ///< in 128 ns
   bool c_flag{};
   bool retx{};  ///< ack, nack, send; a send that repeats a PSN without it changes nothing
-  bool probe{};  ///< an ack that names no packet
+  bool probe{};  ///< an ack that names no packet, a post, an npm
   bool rudi{};  ///< a nack that names no connection
   bool has_counts{};  ///< ce_count and pkt_count are present
   std::uint8_t ce_count{};
   std::uint8_t pkt_count{};
   bool has_echo{};
-  std::uint32_t stamp_ns{};  ///< ack: the echo; step: the tick; resend: the send time that the step saw
+  std::uint32_t stamp_ns{};  ///< ack: the echo; step: the tick; resend: the send time that the step saw; open: the RTT target
   NackAction action{};
   bool som{};  ///< send: the first packet of a message
+  bool scheduled{};  ///< send: tx_scheduler proposes it, and it goes only if it still fits
+  std::uint8_t npm_level{};  ///< npm: its bucket
   bool first{};  ///< step: starts a walk, at the oldest packet of the window
   bool timed{};  ///< step, walk_end: the timer wheel began this walk, not an ACK
   ResendCause cause{};  ///< resend
   bool expiry{};  ///< resend: of the oldest packet of an expired message
-  std::uint32_t address{};  ///< open, close, write
-  std::uint32_t data{};  ///< open, close, write
+  std::uint32_t address{};  ///< open, close, post, write
+  std::uint32_t data{};  ///< open, close, write; post: the message's bytes
 
-  static constexpr unsigned kBits = 325;
+  static constexpr unsigned kBits = 352;
   template <typename Self, typename Visitor>
   static void visit(Self& self, Visitor&& visitor) {
     visitor("kind", self.kind, 4U);
     visitor("now_ns", self.now_ns, 32U);
     visitor("frame", self.frame, 3U);
     visitor("pdcid", self.pdcid, 16U);
+    visitor("peer_pdcid", self.peer_pdcid, 16U);
+    visitor("mpr", self.mpr, 8U);
     visitor("slot", self.slot, 14U);
     visitor("psn", self.psn, 32U);
     visitor("ack_offset", self.ack_offset, 16U);
@@ -268,6 +479,8 @@ struct Event {
     visitor("stamp_ns", self.stamp_ns, 32U);
     visitor("action", self.action, 2U);
     visitor("som", self.som, 1U);
+    visitor("scheduled", self.scheduled, 1U);
+    visitor("npm_level", self.npm_level, 2U);
     visitor("first", self.first, 1U);
     visitor("timed", self.timed, 1U);
     visitor("cause", self.cause, 2U);
@@ -303,6 +516,8 @@ struct SackResult {
   bool was_empty{};  ///< the window was empty before this event
   bool base_moved{};
   std::uint16_t newly_acked{};
+  bool scheduled{};  ///< state: tx_scheduler sends for this connection
+  bool in_order{};  ///< state
   std::uint32_t base_psn{};  ///< state: the oldest PSN in the window
   std::uint32_t cack_psn{};  ///< state: the latest that an ACK has carried
   std::uint16_t used{};  ///< state: packets from base_psn up to the next to send
@@ -320,7 +535,7 @@ struct SackResult {
   bool take_page{};  ///< the target starts a page
   std::uint16_t freed_pages{};  ///< from the one that holds head_pos on
 
-  static constexpr unsigned kBits = 215;
+  static constexpr unsigned kBits = 217;
   template <typename Self, typename Visitor>
   static void visit(Self& self, Visitor&& visitor) {
     visitor("verdict", self.verdict, 3U);
@@ -331,6 +546,8 @@ struct SackResult {
     visitor("was_empty", self.was_empty, 1U);
     visitor("base_moved", self.base_moved, 1U);
     visitor("newly_acked", self.newly_acked, 12U);
+    visitor("scheduled", self.scheduled, 1U);
+    visitor("in_order", self.in_order, 1U);
     visitor("base_psn", self.base_psn, 32U);
     visitor("cack_psn", self.cack_psn, 32U);
     visitor("used", self.used, 12U);
@@ -386,8 +603,11 @@ struct SignalResult {
   bool sampled{};  ///< state: the connection has had a sample
   std::uint32_t min_rtt_ns{};  ///< state
   std::uint32_t smooth_rtt_ns{};  ///< state
+  std::uint32_t target_ns{};  ///< state
+  std::uint8_t npm_bucket{};  ///< of this report, or of the strongest recent one; 0 with none
+  bool npm_escalates{};  ///< this report takes the bucket from 2 to 3
 
-  static constexpr unsigned kBits = 180;
+  static constexpr unsigned kBits = 213;
   template <typename Self, typename Visitor>
   static void visit(Self& self, Visitor&& visitor) {
     visitor("steers", self.steers, 1U);
@@ -401,6 +621,9 @@ struct SignalResult {
     visitor("sampled", self.sampled, 1U);
     visitor("min_rtt_ns", self.min_rtt_ns, 32U);
     visitor("smooth_rtt_ns", self.smooth_rtt_ns, 32U);
+    visitor("target_ns", self.target_ns, 30U);
+    visitor("npm_bucket", self.npm_bucket, 2U);
+    visitor("npm_escalates", self.npm_escalates, 1U);
   }
   bool operator==(const SignalResult&) const = default;
 };
@@ -408,15 +631,16 @@ struct SignalResult {
 /// rate_table's result.
 struct RateResult {
   bool bank{};  ///< the bank in use when the event arrived
-  std::uint16_t cell_index{};  ///< of an ACK that steers
+  std::uint16_t cell_index{};  ///< of an event that steers
   RateAction action{};
   std::uint32_t rate_mbps{};  ///< state
   bool has_cut{};  ///< state
   std::uint32_t cut_ns{};  ///< state: time of the last cut
+  bool cut_is_partial{};  ///< state: a report in NPM bucket 2 made it, and one in 3 may complete it
   bool has_changed{};  ///< state
   std::uint32_t changed_ns{};  ///< state: time of the last cut or raise
 
-  static constexpr unsigned kBits = 99;
+  static constexpr unsigned kBits = 100;
   template <typename Self, typename Visitor>
   static void visit(Self& self, Visitor&& visitor) {
     visitor("bank", self.bank, 1U);
@@ -425,6 +649,7 @@ struct RateResult {
     visitor("rate_mbps", self.rate_mbps, 21U);
     visitor("has_cut", self.has_cut, 1U);
     visitor("cut_ns", self.cut_ns, 32U);
+    visitor("cut_is_partial", self.cut_is_partial, 1U);
     visitor("has_changed", self.has_changed, 1U);
     visitor("changed_ns", self.changed_ns, 32U);
   }
@@ -477,6 +702,46 @@ struct TimerResult {
   bool operator==(const TimerResult&) const = default;
 };
 
+/// tx_scheduler's result. All but the first four mean nothing unless `sack.scheduled` is set.
+struct ScheduleResult {
+  bool emits{};  ///< the target goes to packet_builder now
+  bool message_sent{};  ///< it is the last of its message, so the host may post the next
+  bool post_refused{};
+  bool queues{};  ///< put the connection in line,
+  std::uint32_t due_ns{};  ///< to send from this time on
+  bool ack_request{};  ///< of the packet that goes
+  bool syn{};  ///< state: no ACK has come yet
+  std::uint16_t peer_pdcid{};  ///< state
+  bool has_message{};  ///< state
+  std::uint32_t bytes_left{};  ///< state
+  std::uint16_t lost{};  ///< state: packets that wait to be resent
+  std::uint64_t gap{};  ///< state: the pause after the last packet, in 256ths of a ns
+  std::uint32_t offer_psn{};  ///< state: what it will send at its turn; a resend of base_psn - 1 is nothing
+  bool offer_som{};  ///< state
+  bool offer_retx{};  ///< state
+
+  static constexpr unsigned kBits = 169;
+  template <typename Self, typename Visitor>
+  static void visit(Self& self, Visitor&& visitor) {
+    visitor("emits", self.emits, 1U);
+    visitor("message_sent", self.message_sent, 1U);
+    visitor("post_refused", self.post_refused, 1U);
+    visitor("queues", self.queues, 1U);
+    visitor("due_ns", self.due_ns, 32U);
+    visitor("ack_request", self.ack_request, 1U);
+    visitor("syn", self.syn, 1U);
+    visitor("peer_pdcid", self.peer_pdcid, 16U);
+    visitor("has_message", self.has_message, 1U);
+    visitor("bytes_left", self.bytes_left, 32U);
+    visitor("lost", self.lost, 12U);
+    visitor("gap", self.gap, 36U);
+    visitor("offer_psn", self.offer_psn, 32U);
+    visitor("offer_som", self.offer_som, 1U);
+    visitor("offer_retx", self.offer_retx, 1U);
+  }
+  bool operator==(const ScheduleResult&) const = default;
+};
+
 /// An event on its way through the pipeline. Each block fills in its own part.
 struct Txn {
   Event ev{};
@@ -486,17 +751,19 @@ struct Txn {
   SignalResult signal{};
   RateResult rate{};
   TimerResult timer{};
+  ScheduleResult schedule{};
 
-  static constexpr unsigned kBits = 1087;
+  static constexpr unsigned kBits = 1319;
   template <typename Self, typename Visitor>
   static void visit(Self& self, Visitor&& visitor) {
-    visitor("ev", self.ev, 325U);
+    visitor("ev", self.ev, 352U);
     visitor("lookup", self.lookup, 15U);
-    visitor("sack", self.sack, 215U);
+    visitor("sack", self.sack, 217U);
     visitor("pool", self.pool, 70U);
-    visitor("signal", self.signal, 180U);
-    visitor("rate", self.rate, 99U);
+    visitor("signal", self.signal, 213U);
+    visitor("rate", self.rate, 100U);
     visitor("timer", self.timer, 183U);
+    visitor("schedule", self.schedule, 169U);
   }
   bool operator==(const Txn&) const = default;
 };

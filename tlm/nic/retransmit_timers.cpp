@@ -5,11 +5,18 @@
 #include "tlm/nic/wrapping_time.hpp"
 
 namespace uenic::nic {
+namespace {
+
+bool waits_for_scheduler(const Txn& txn) { return txn.sack.scheduled && txn.pool.ordered; }
+
+}  // namespace
 
 void RetransmitTimers::process(Txn& txn) {
   const Event& event = txn.ev;
   if (reg::kTimeout.holds(event.address)) {
     timeouts_ns_[reg::kTimeout.index(event.address)] = reg::kTimeoutNs.of(event.data);
+  } else if (reg::kTimeoutShift.holds(event.address)) {
+    rtt_shifts_[reg::kTimeoutShift.index(event.address)] = reg::kTimeoutShiftBits.of(event.data);
   }
   if (txn.sack.verdict != Verdict::kAccepted) return;
 
@@ -59,7 +66,7 @@ void RetransmitTimers::on_send(Txn& txn, Connection& connection) {
   // After a long silence the old value could wrap into the future.
   if (txn.sack.outstanding == 1) connection.newest_sent_ns = now_ns;
   txn.timer.arm = !connection.armed && !connection.failed;
-  txn.timer.wake_ns = now_ns + timeouts_ns_[0];
+  txn.timer.wake_ns = now_ns + timeout_ns(txn);
 }
 
 void RetransmitTimers::on_ack(Txn& txn, Connection& connection) {
@@ -118,14 +125,15 @@ void RetransmitTimers::on_step(Txn& txn, Connection& connection) {
       txn.timer.propose = ResendCause::kSack;
     }
   }
+  if (waits_for_scheduler(txn)) txn.timer.propose = ResendCause::kNone;
 }
 
 void RetransmitTimers::check_timer(Txn& step, const Timer& timer) {
-  // Resending the packet restarts its timer too.
+  // Resending the packet restarts its timer too, so one that is about to be resent has time.
   const bool started_later = is_within(timer.started_ns, step.pool.sent_ns, step.ev.now_ns);
-  const std::size_t backoff = std::min<std::size_t>(timer.retries, timeouts_ns_.size() - 1);
-  const std::uint32_t deadline_ns =
-      (started_later ? timer.started_ns : step.pool.sent_ns) + timeouts_ns_[backoff];
+  std::uint32_t deadline_ns = started_later ? timer.started_ns : step.pool.sent_ns;
+  if (waits_for_scheduler(step)) deadline_ns = step.ev.stamp_ns;
+  deadline_ns += timeout_ns(step, timer.retries);
 
   walk_.slot = step.lookup.slot;
   walk_.holes_only = step.sack.is_hole;
@@ -135,7 +143,7 @@ void RetransmitTimers::check_timer(Txn& step, const Timer& timer) {
   }
 
   // Packets leave in order, so no timer started before the base left, unless that was a resend.
-  const std::uint32_t soonest_ns = step.pool.sent_ns + timeouts_ns_[0];
+  const std::uint32_t soonest_ns = step.pool.sent_ns + timeout_ns(step);
   if (step.ev.first && step.pool.resends == 0 && is_before(step.ev.stamp_ns, soonest_ns)) {
     step.timer.all_young = true;
     walk_.wake_ns = soonest_ns;
@@ -145,7 +153,7 @@ void RetransmitTimers::check_timer(Txn& step, const Timer& timer) {
 void RetransmitTimers::on_walk_end(Txn& txn, Connection& connection) {
   if (txn.ev.timed) {
     // No timer that starts or restarts after the walk began can end before this.
-    const std::uint32_t soonest_ns = txn.ev.stamp_ns + timeouts_ns_[0];
+    const std::uint32_t soonest_ns = txn.ev.stamp_ns + timeout_ns(txn);
     const bool found_sooner = walk_.wake_ns && !is_before(soonest_ns, *walk_.wake_ns);
     connection.armed = false;
     txn.timer.arm = txn.sack.outstanding != 0 && !connection.failed;
@@ -165,6 +173,14 @@ const RetransmitTimers::Timer& RetransmitTimers::touch_oldest(Txn& txn,
   }
   report(timer, txn.timer);
   return timer;
+}
+
+std::uint32_t RetransmitTimers::timeout_ns(const Txn& txn, std::uint8_t retries) const {
+  const std::size_t backoff = std::min<std::size_t>(retries, timeouts_ns_.size() - 1);
+  if (rtt_shifts_[backoff] == 0) return timeouts_ns_[backoff];
+  return static_cast<std::uint32_t>(
+      std::clamp<std::uint64_t>(std::uint64_t{txn.signal.smooth_rtt_ns} << rtt_shifts_[backoff],
+                                timeouts_ns_[backoff], reg::kTimeoutNs.of(~0U)));
 }
 
 void RetransmitTimers::report(const Timer& timer, TimerResult& result) {

@@ -53,10 +53,12 @@ class RetransmitTimers {
   void check_timer(Txn& step, const Timer& timer);
   void on_walk_end(Txn& txn, Connection& connection);
   const Timer& touch_oldest(Txn& txn, const Connection& connection);
+  [[nodiscard]] std::uint32_t timeout_ns(const Txn& txn, std::uint8_t retries = 0) const;
   static void report(const Timer& timer, TimerResult& result);
 
   const Config& config_;
   std::array<std::uint32_t, reg::kTimeout.count> timeouts_ns_{};
+  std::array<std::uint32_t, reg::kTimeoutShift.count> rtt_shifts_{};
   LazyTable<Connection> connections_;
   LazyTable<Timer> timers_;  // by pool index
   Walk walk_;

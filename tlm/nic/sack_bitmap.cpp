@@ -71,7 +71,9 @@ Verdict SackBitmap::judge(const Event& event, const Connection& connection) cons
     default:
       break;
   }
-  if (!connection.is_open) return Verdict::kUnknownConnection;
+  if (!connection.is_open || (event.scheduled && !connection.scheduled)) {
+    return Verdict::kUnknownConnection;
+  }
   if (event.kind == EventKind::kAck) {
     const std::int64_t ahead = wire::psn_distance(event.psn, window.base());
     if (!connection.was_sent(ahead) || !connection.was_sent(ahead + as_signed(event.ack_offset))) {
@@ -79,24 +81,35 @@ Verdict SackBitmap::judge(const Event& event, const Connection& connection) cons
     }
   } else if (event.kind == EventKind::kNack) {
     if (!window.waits(event.psn)) return Verdict::kNotOutstanding;
-  } else if (event.kind == EventKind::kSend && !window.holds(event.psn)) {
-    if (event.psn != window.next()) return Verdict::kOutOfSequence;
-    if (window.used() == hardware_.window) return Verdict::kWindowFull;
-    const bool starts_page = (event.psn - connection.page_origin) % kPagePackets == 0;
-    if (starts_page && free_pages_ == 0) return Verdict::kPoolEmpty;
+  } else if (event.kind == EventKind::kSend && !window.holds(event.psn) && !event.scheduled) {
+    return judge_new_packet(event.psn, connection);
   }
+  // So is a turn of tx_scheduler whose packet no longer fits, so that it can plan anew.
   return Verdict::kAccepted;
+}
+
+Verdict SackBitmap::judge_new_packet(wire::Psn psn, const Connection& connection) const {
+  if (psn != connection.window.next()) return Verdict::kOutOfSequence;
+  if (connection.window.used() == hardware_.window) return Verdict::kWindowFull;
+  const bool starts_page = (psn - connection.page_origin) % kPagePackets == 0;
+  return starts_page && free_pages_ == 0 ? Verdict::kPoolEmpty : Verdict::kAccepted;
 }
 
 void SackBitmap::apply(const Event& event, Connection& connection, SackResult& result) const {
   if (event.kind == EventKind::kAck) {
     apply_ack(event, connection, result);
   } else if (event.kind == EventKind::kSend && !result.live) {
+    if (event.scheduled &&
+        (event.retx || judge_new_packet(event.psn, connection) != Verdict::kAccepted)) {
+      return;
+    }
     connection.window.send(event.som);
     result.fresh = true;
     result.live = true;
   } else if (event.kind == EventKind::kOpen || event.kind == EventKind::kClose) {
     connection.is_open = event.kind == EventKind::kOpen;
+    connection.scheduled = connection.is_open && reg::kConnOpenScheduled.of(event.data) != 0;
+    connection.in_order = connection.scheduled && reg::kConnOpenInOrder.of(event.data) != 0;
     connection.window = SendWindow(event.psn, hardware_.window);
     connection.history = reg::kConnOpenHistory.of(event.data);
     connection.cack_psn = event.psn - 1 - connection.history;
@@ -124,6 +137,8 @@ void SackBitmap::apply_ack(const Event& ack, Connection& connection, SackResult&
 void SackBitmap::describe(const Connection& connection, wire::Psn origin,
                           SackResult& result) const {
   const SendWindow& window = connection.window;
+  result.scheduled = connection.scheduled;
+  result.in_order = connection.in_order;
   result.base_psn = window.base();
   result.cack_psn = connection.cack_psn;
   result.used = narrow(window.used());

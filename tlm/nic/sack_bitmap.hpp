@@ -27,6 +27,8 @@ class SackBitmap {
  private:
   struct Connection {
     bool is_open = false;
+    bool scheduled = false;
+    bool in_order = false;
     SendWindow window;
     wire::Psn cack_psn = 0;
     wire::Psn page_origin = 0;  // the PSN at position 0
@@ -36,9 +38,10 @@ class SackBitmap {
     [[nodiscard]] bool was_sent(std::int64_t ahead) const;
   };
 
-  static constexpr std::uint32_t kMaxHistory = 0xFFFF;
+  static constexpr std::uint32_t kMaxHistory = reg::kConnOpenHistory.of(~0U);
 
   [[nodiscard]] Verdict judge(const Event& event, const Connection& connection) const;
+  [[nodiscard]] Verdict judge_new_packet(wire::Psn psn, const Connection& connection) const;
   void apply(const Event& event, Connection& connection, SackResult& result) const;
   static void apply_ack(const Event& ack, Connection& connection, SackResult& result);
   void describe(const Connection& connection, wire::Psn origin, SackResult& result) const;

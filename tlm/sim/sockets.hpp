@@ -17,14 +17,17 @@ inline tlm::tlm_sync_enum refuse_non_blocking() {
   throw std::logic_error("uenic's frame and event sockets take b_transport only");
 }
 
+inline constexpr sc_core::sc_port_policy kRequired = sc_core::SC_ONE_OR_MORE_BOUND;
+inline constexpr sc_core::sc_port_policy kOptional = sc_core::SC_ZERO_OR_MORE_BOUND;
+
 /// Hands each transaction to a member function of its owner.
-template <typename Payload, typename Owner>
-class TargetSocket : public tlm::tlm_target_socket<32, Protocol<Payload>> {
+template <typename Payload, typename Owner, sc_core::sc_port_policy Binding = kRequired>
+class TargetSocket : public tlm::tlm_target_socket<32, Protocol<Payload>, 1, Binding> {
  public:
   using Handler = void (Owner::*)(Payload&, sc_core::sc_time&);
 
   TargetSocket(const char* name, Owner& owner, Handler handler)
-      : tlm::tlm_target_socket<32, Protocol<Payload>>(name), forward_(owner, handler) {
+      : tlm::tlm_target_socket<32, Protocol<Payload>, 1, Binding>(name), forward_(owner, handler) {
     this->bind(forward_);
   }
 
@@ -50,11 +53,11 @@ class TargetSocket : public tlm::tlm_target_socket<32, Protocol<Payload>> {
   Forward forward_;
 };
 
-template <typename Payload>
-class InitiatorSocket : public tlm::tlm_initiator_socket<32, Protocol<Payload>> {
+template <typename Payload, sc_core::sc_port_policy Binding = kRequired>
+class InitiatorSocket : public tlm::tlm_initiator_socket<32, Protocol<Payload>, 1, Binding> {
  public:
   explicit InitiatorSocket(const char* name)
-      : tlm::tlm_initiator_socket<32, Protocol<Payload>>(name) {
+      : tlm::tlm_initiator_socket<32, Protocol<Payload>, 1, Binding>(name) {
     this->bind(backward_);
   }
 

@@ -7,6 +7,15 @@ namespace uenic::wire {
 inline constexpr std::uint8_t kNackTrimmed = 0x01;
 inline constexpr std::uint8_t kNackTrimmedLastHop = 0x02;
 inline constexpr std::uint8_t kNackTrimmedAck = 0x03;
+inline constexpr std::uint8_t kNackNoConnections = 0x04;
+inline constexpr std::uint8_t kNackOutsideWindow = 0x0B;
+inline constexpr std::uint8_t kNackOutOfOrder = 0x0D;
+inline constexpr std::uint8_t kNackUnknownConnection = 0x0E;
+inline constexpr std::uint8_t kNackClosing = 0x10;
+inline constexpr std::uint8_t kNackNeverReceived = 0x12;
+inline constexpr std::uint8_t kNackBadSyn = 0x15;
+inline constexpr std::uint8_t kNackWrongMode = 0x16;
+inline constexpr std::uint8_t kNackUnexpected = 0x19;
 
 /// What a sender does about a NACK of an outstanding packet.
 enum class NackReaction : std::uint8_t {

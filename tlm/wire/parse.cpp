@@ -95,6 +95,7 @@ ParsedFrame parse_frame(ConstBytes captured, std::size_t wire_length, const Wire
   const std::optional<IpLayout> ip = read_ip_layer(captured, frame.ethernet, frame.ip);
   frame.has_ip = ip.has_value();
   if (!ip) return frame;
+  frame.ip_end = static_cast<std::uint32_t>(ip->end);
   const ConstBytes transport = between(captured, ip->payload, ip->end);
   if (transport.size() < kPortPairBytes) return frame;
 
@@ -106,6 +107,11 @@ ParsedFrame parse_frame(ConstBytes captured, std::size_t wire_length, const Wire
   } else if (ip->protocol == config.ip_protocol) {
     frame.encapsulation = Encapsulation::kNative;
     pds_begin += kEntropyHeaderBytes;
+  } else if (is_udp && port == config.npm_port) {
+    frame.is_npm = true;
+    if (ip->end <= captured.size()) frame.payload = between(transport, kUdpHeaderBytes, ip->end);
+    frame.payload_bytes = static_cast<std::uint32_t>(frame.payload.size());
+    return frame;
   } else {
     if (is_udp && port == kRoceUdpPort && transport.size() >= kUdpHeaderBytes + kBthBytes) {
       frame.status = FrameStatus::kRoce;
@@ -123,6 +129,17 @@ ParsedFrame parse_frame(ConstBytes captured, std::size_t wire_length, const Wire
     read_body(captured, *ip, pds_begin + pds_header_bytes(frame.pds.type), config.crc, frame);
   }
   return frame;
+}
+
+DescriptorPtr descriptor_of(ConstBytes frame, const WireConfig& config) {
+  const ParsedFrame parsed = parse_frame(frame, config);
+  DescriptorPtr descriptor = new_descriptor();
+  descriptor->frame_bytes = static_cast<std::uint32_t>(frame.size());
+  descriptor->is_npm = parsed.is_npm;
+  descriptor->headers = static_cast<const Packet&>(parsed);
+  descriptor->payload_bytes = static_cast<std::uint32_t>(parsed.payload.size());
+  descriptor->payload.assign(parsed.payload.begin(), parsed.payload.end());
+  return descriptor;
 }
 
 }  // namespace uenic::wire

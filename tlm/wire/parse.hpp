@@ -6,7 +6,7 @@
 #include <span>
 #include <string_view>
 
-#include "tlm/wire/packet.hpp"
+#include "tlm/wire/descriptor.hpp"
 
 namespace uenic::wire {
 
@@ -50,6 +50,9 @@ struct ParsedFrame : Packet {
   FrameStatus status = FrameStatus::kNotUet;
   bool has_ip = false;  ///< `ip` is filled in, which it can be with any status
   Bth bth;              ///< with kRoce
+  /// With kNotUet: it goes to the NPM port. `payload` is then its report, or empty if that is cut.
+  bool is_npm = false;
+  std::uint32_t ip_end = 0;  ///< with `has_ip`: where the packet ends in the frame, by its length
 
   SesExtent ses_extent = SesExtent::kNone;
   bool trimmed = false;  ///< by its DSCP; then it has no SES, payload or CRC
@@ -70,5 +73,8 @@ ParsedFrame parse_frame(std::span<const std::uint8_t> captured, std::size_t wire
 inline ParsedFrame parse_frame(std::span<const std::uint8_t> frame, const WireConfig& config = {}) {
   return parse_frame(frame, frame.size(), config);
 }
+
+/// Of a whole frame, with its payload; it has no label.
+DescriptorPtr descriptor_of(std::span<const std::uint8_t> frame, const WireConfig& config = {});
 
 }  // namespace uenic::wire

@@ -149,6 +149,10 @@ struct Pds {
   [[nodiscard]] constexpr bool syn() const {
     return (is_request() || is_control()) && flag(kFlagSyn);
   }
+  [[nodiscard]] constexpr bool is_ordered() const {
+    return type == PdsType::kRodRequest || type == PdsType::kRodCcRequest ||
+           (is_control() && flag(kFlagOrdered));
+  }
   [[nodiscard]] constexpr bool probe() const { return is_ack() && flag(kFlagProbe); }
   [[nodiscard]] constexpr bool nacks_rudi() const { return is_nack() && flag(kFlagNackRudi); }
 

@@ -1,0 +1,48 @@
+// Which counters go up in this cycle.
+module event_counts (
+  input  logic                 commit_i,
+  input  record_pkg::txn_t     txn_i,
+  input  logic                 received_i,
+  input  record_pkg::receipt_t receipt_i,
+  input  logic                 npm_taken_i,
+  input  logic                 npm_dropped_i,
+  output csr_pkg::count_t      count_o
+);
+  record_pkg::verdict_e verdict;
+  logic is_ack, is_nack, is_reply, replies, unused_bits;
+
+  assign verdict     = txn_i.sack.verdict;
+  assign is_ack      = commit_i && txn_i.ev.kind == record_pkg::EventAck;
+  assign is_nack     = commit_i && txn_i.ev.kind == record_pkg::EventNack;
+  assign is_reply    = is_ack || is_nack;
+  assign replies     = received_i && receipt_i.replies;
+  assign unused_bits = ^{txn_i, receipt_i};
+
+  always_comb begin
+    count_o.rx_frames       = is_reply || (commit_i && txn_i.ev.kind == record_pkg::EventFrame);
+    count_o.rx_acks         = is_ack && verdict == record_pkg::VerdictAccepted;
+    count_o.rx_nacks        = is_nack && verdict == record_pkg::VerdictAccepted;
+    count_o.rx_encrypted    = commit_i && txn_i.ev.frame == record_pkg::FrameEncrypted;
+    count_o.rx_bad_fcs      = commit_i && txn_i.ev.frame == record_pkg::FrameBadFcs;
+    count_o.rx_cut_frame    = commit_i && txn_i.ev.frame == record_pkg::FrameCutFrame;
+    count_o.rx_short_header = commit_i && txn_i.ev.frame == record_pkg::FrameShortHeader;
+    count_o.rx_bad_type     = commit_i && txn_i.ev.frame == record_pkg::FrameBadType;
+
+    count_o.rx_unknown_connection = is_reply && verdict == record_pkg::VerdictUnknownConnection;
+    count_o.rx_never_sent         = is_reply && verdict == record_pkg::VerdictNeverSent;
+    count_o.rx_not_outstanding    = is_reply && verdict == record_pkg::VerdictNotOutstanding;
+
+    count_o.rx_requests       = received_i && !receipt_i.is_flush;
+    count_o.rx_duplicates     = received_i && receipt_i.outcome == record_pkg::OutcomeDuplicate;
+    count_o.rx_npm_reports    = npm_taken_i;
+    count_o.rx_npm_dropped    = npm_dropped_i;
+    count_o.resends_timeout   = commit_i && txn_i.timer.resend == record_pkg::CauseTimeout;
+    count_o.resends_sack      = commit_i && txn_i.timer.resend == record_pkg::CauseSack;
+    count_o.resends_nack      = commit_i && txn_i.timer.resend == record_pkg::CauseNack;
+    count_o.connection_errors = commit_i && txn_i.timer.error != record_pkg::ErrorNone;
+    count_o.tx_packets        = commit_i && txn_i.schedule.emits;
+    count_o.tx_resends        = commit_i && txn_i.schedule.emits && txn_i.ev.retx;
+    count_o.tx_acks           = replies && receipt_i.reply.nack_code == '0;
+    count_o.tx_nacks          = replies && receipt_i.reply.nack_code != '0;
+  end
+endmodule

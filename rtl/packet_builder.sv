@@ -1,0 +1,227 @@
+// Makes frames of the packets that tx_scheduler emits and of ack_generator's replies, which go
+// first. The host's DMA engine supplies what follows a request's PDS header. The MAC is left to pad
+// a frame and add its FCS. A reply's first beat comes three cycles after it, a packet's four.
+module packet_builder #(
+  parameter int NumConnections = 1024,
+  parameter int Window         = 256,
+  parameter int DataWidth      = 512
+) (
+  input  logic                   clk_i,
+  input  logic                   rst_ni,
+  input  csr_pkg::config_t       cfg_i,
+
+  input  logic                   commit_i,  // at most two packets may be under way
+  input  record_pkg::txn_t       txn_i,
+  output logic                   packet_left_o,
+
+  input  logic                   reply_valid_i,
+  output logic                   reply_ready_o,
+  input  record_pkg::reply_t     reply_i,
+  input  record_pkg::route_t     reply_route_i,
+
+  output logic                   fetch_valid_o,
+  input  logic                   fetch_ready_i,
+  output logic [13:0]            fetch_slot_o,
+  output logic [31:0]            fetch_psn_o,
+  output logic [6:0]             fetch_offset_o,
+  input  logic                   fetch_control_i,
+  input  logic [3:0]             fetch_next_hdr_i,
+  input  logic [14:0]            fetch_bytes_i,
+
+  input  logic                   body_tvalid_i,
+  output logic                   body_tready_o,
+  input  logic [DataWidth-1:0]   body_tdata_i,
+
+  output logic                   tvalid_o,
+  input  logic                   tready_i,
+  output logic [DataWidth-1:0]   tdata_o,
+  output logic [DataWidth/8-1:0] tkeep_o,
+  output logic                   tlast_o,
+  output logic                   idle_o
+);
+  localparam int SlotWidth  = $clog2(NumConnections);
+  localparam int RouteBits  = 260;
+  localparam int ReplyBits  = 276;
+  localparam int MaxReplies = 16;
+
+  typedef struct packed {
+    logic [SlotWidth-1:0] slot;
+    logic                 in_order;
+    logic                 retx;
+    logic                 ack_request;
+    logic                 syn;
+    logic [31:0]          psn;
+    logic [11:0]          ahead;  // of the oldest packet in the window
+    logic [15:0]          peer_pdcid;
+    logic [31:0]          sent_ns;
+  } order_t;
+
+  // Each connection's route, from the registers that were written before its open.
+  record_pkg::route_t staged_q, stored_route;
+  order_t      emitted_q;
+  logic [17:0] address;
+  logic [31:0] data;
+  logic [15:0] staged_pdcid_q, stored_pdcid;
+  logic [1:0]  vlan_count;
+  logic        emitted_valid_q, unused_bits, unused_ready;
+
+  assign address     = txn_i.ev.address;
+  assign data        = txn_i.ev.data;
+  assign vlan_count  = data[csr_pkg::ConnPeerVlanCountLsb+:2];
+  assign unused_bits = ^{txn_i, cfg_i};
+
+  always_ff @(posedge clk_i) begin
+    if (commit_i && csr_pkg::is_conn_ids(address)) begin
+      staged_pdcid_q   <= data[csr_pkg::ConnIdsPdcidLsb+:16];
+      staged_q.entropy <= data[csr_pkg::ConnIdsEntropyLsb+:16];
+    end
+    if (commit_i && csr_pkg::is_conn_peer_mac(address)) staged_q.mac[31:0] <= data;
+    if (commit_i && csr_pkg::is_conn_peer(address)) begin
+      staged_q.mac[47:32] <= data[csr_pkg::ConnPeerMacHighLsb+:16];
+      staged_q.vlan_count <= vlan_count == 2'd3 ? 2'd2 : vlan_count;
+      staged_q.is_v6      <= data[csr_pkg::ConnPeerIsV6Lsb];
+      staged_q.native     <= data[csr_pkg::ConnPeerNativeLsb];
+    end
+    if (commit_i && csr_pkg::is_conn_vlan(address)) begin
+      if (address[2]) staged_q.vlan_tags[31:0] <= data;
+      else            staged_q.vlan_tags[63:32] <= data;
+    end
+    if (commit_i && csr_pkg::is_conn_peer_ip(address)) begin
+      if (address[3:2] == 2'd0) staged_q.ip_low[31:0] <= data;
+      if (address[3:2] == 2'd1) staged_q.ip_low[63:32] <= data;
+      if (address[3:2] == 2'd2) staged_q.ip_high[31:0] <= data;
+      if (address[3:2] == 2'd3) staged_q.ip_high[63:32] <= data;
+    end
+    if (commit_i && txn_i.schedule.emits) begin
+      emitted_q.slot        <= SlotWidth'(txn_i.lookup.slot);
+      emitted_q.in_order    <= txn_i.sack.in_order;
+      emitted_q.retx        <= txn_i.ev.retx;
+      emitted_q.ack_request <= txn_i.schedule.ack_request;
+      emitted_q.syn         <= txn_i.schedule.syn;
+      emitted_q.psn         <= txn_i.sack.psn;
+      emitted_q.ahead       <= 12'(txn_i.sack.psn) - 12'(txn_i.sack.base_psn);
+      emitted_q.peer_pdcid  <= txn_i.schedule.peer_pdcid;
+      emitted_q.sent_ns     <= wrap_pkg::plus(txn_i.ev.now_ns, cfg_i.clock_offset_ns);
+    end
+  end
+
+  state_ram #(.Depth(NumConnections), .Width(RouteBits + 16)) u_routes (
+    .clk_i, .rst_ni, .ready_o(unused_ready),
+    .read_i(commit_i && txn_i.schedule.emits), .read_addr_i(SlotWidth'(txn_i.lookup.slot)),
+    .read_data_o({stored_route, stored_pdcid}),
+    .write_i(commit_i && txn_i.ev.kind == record_pkg::EventOpen),
+    .write_addr_i(SlotWidth'(txn_i.lookup.slot)), .write_data_i({staged_q, staged_pdcid_q})
+  );
+
+  // The two queues.
+  record_pkg::route_t order_route, reply_route;
+  record_pkg::reply_t reply;
+  order_t      order;
+  logic [15:0] order_pdcid;
+  logic [4:0]  replies;
+  logic [1:0]  unused_orders;
+  logic        has_order, has_reply, loaded_q, has_room, streamer_ready, streamer_idle;
+  logic        asking_q, takes_reply, takes_order, loaded_order_q, streams_order_q;
+
+  // Once the host has been asked, the request stands until it answers.
+  assign has_room      = !loaded_q || streamer_ready;
+  assign takes_reply   = has_reply && has_room && !asking_q;
+  assign fetch_valid_o = asking_q;
+  assign takes_order   = asking_q && fetch_ready_i;
+  assign reply_ready_o = replies != 5'(MaxReplies);
+  assign packet_left_o = tvalid_o && tready_i && tlast_o && streams_order_q;
+  assign idle_o        = !emitted_valid_q && !has_order && !has_reply && !loaded_q && streamer_idle;
+
+  fifo #(.Depth(2), .Width(RouteBits + 16 + SlotWidth + 96)) u_orders (
+    .clk_i, .rst_ni, .push_i(emitted_valid_q), .data_i({stored_route, stored_pdcid, emitted_q}),
+    .valid_o(has_order), .ready_i(takes_order), .data_o({order_route, order_pdcid, order}),
+    .count_o(unused_orders)
+  );
+
+  fifo #(.Depth(MaxReplies), .Width(RouteBits + ReplyBits)) u_replies (
+    .clk_i, .rst_ni, .push_i(reply_valid_i && reply_ready_o), .data_i({reply_route_i, reply_i}),
+    .valid_o(has_reply), .ready_i(takes_reply), .data_o({reply_route, reply}), .count_o(replies)
+  );
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) begin
+      emitted_valid_q <= 1'b0;
+      asking_q        <= 1'b0;
+      loaded_q        <= 1'b0;
+    end else begin
+      emitted_valid_q <= commit_i && txn_i.schedule.emits;
+      asking_q        <= asking_q ? !fetch_ready_i
+                                  : (has_order || emitted_valid_q) && has_room && !has_reply;
+      if (has_room) loaded_q <= takes_reply || takes_order;
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (has_room) loaded_order_q <= takes_order;
+    if (streamer_ready) streams_order_q <= loaded_order_q;
+  end
+
+  // The PDS header.
+  logic [319:0] pds;
+  logic [7:0]   traffic_class;
+  logic [6:0]   before_pds_bytes;
+  logic [5:0]   pds_bytes, request_bytes;
+  logic [4:0]   request_type;
+  logic         extended;
+
+  assign extended       = cfg_i.extension_enable;
+  assign request_type   = (extended ? 5'd13 : 5'd2) + 5'(order.in_order);
+  assign request_bytes  = extended ? 6'd16 : 6'd12;
+  assign fetch_slot_o   = 14'(order.slot);
+  assign fetch_psn_o    = order.psn;
+  assign fetch_offset_o = before_pds_bytes + 7'(request_bytes);
+
+  always_comb begin
+    pds           = '0;
+    pds_bytes     = 6'd16;
+    traffic_class = {cfg_i.dscp_control, 2'b00};
+    if (asking_q) begin
+      pds[319-:96] = {fetch_control_i ? 5'd11 : request_type, fetch_next_hdr_i, 1'b0,
+                      fetch_control_i && order.in_order, order.retx, order.ack_request, order.syn,
+                      2'd0, fetch_control_i ? 16'd0 : ~{4'd0, order.ahead}, order.psn, order_pdcid,
+                      order.syn ? {4'd0, order.ahead} : order.peer_pdcid};
+      if (!fetch_control_i) begin
+        pds[223-:32]  = order.sent_ns;
+        pds_bytes     = request_bytes;
+        traffic_class = {cfg_i.dscp_request, 2'b10};
+      end
+    end else if (reply.nack_code != '0) begin
+      pds[319-:96] = {5'd10, 5'd0, reply.marked, reply.retx, 4'd0, reply.nack_code, 8'd0, reply.psn,
+                      reply.spdcid, reply.dpdcid};
+    end else begin
+      pds       = {extended ? 5'd9 : 5'd8, 5'd0, reply.marked, reply.retx, reply.probe, 3'd0,
+                   reply.ack_offset, reply.psn, reply.spdcid, reply.dpdcid,
+                   extended ? 8'hE0 : 8'h00, 8'(Window / 128), reply.sack_offset, reply.sack_bitmap,
+                   reply.service_time, 8'd0, reply.rcvd_bytes, reply.ooo_count,
+                   7'h08, reply.echo_valid, reply.ce_count, reply.pkt_count, 8'd0, reply.rtt_echo};
+      pds_bytes = extended ? 6'd40 : 6'd32;
+    end
+  end
+
+  logic [879:0] header;
+  logic [14:0]  body_bytes;
+  logic [6:0]   header_bytes;
+
+  frame_header u_header (
+    .clk_i, .local_mac_i({cfg_i.local_mac_high, cfg_i.local_mac_low}),
+    .local_ip_i({cfg_i.local_ip_3, cfg_i.local_ip_2, cfg_i.local_ip_1, cfg_i.local_ip_0}),
+    .udp_port_i(cfg_i.udp_port), .ip_protocol_i(cfg_i.ip_protocol),
+    .load_i(takes_reply || takes_order), .route_i(asking_q ? order_route : reply_route),
+    .traffic_class_i(traffic_class), .pds_i(pds), .pds_bytes_i(pds_bytes),
+    .body_bytes_i(asking_q && !fetch_control_i ? fetch_bytes_i : '0),
+    .before_pds_bytes_o(before_pds_bytes),
+    .header_o(header), .header_bytes_o(header_bytes), .body_bytes_o(body_bytes)
+  );
+
+  frame_streamer #(.DataWidth(DataWidth)) u_streamer (
+    .clk_i, .rst_ni, .valid_i(loaded_q), .ready_o(streamer_ready),
+    .header_i(header), .header_bytes_i(header_bytes), .body_bytes_i(body_bytes),
+    .body_tvalid_i, .body_tready_o, .body_tdata_i,
+    .tvalid_o, .tready_i, .tdata_o, .tkeep_o, .tlast_o, .idle_o(streamer_idle)
+  );
+endmodule

@@ -1,0 +1,140 @@
+// The first half of tx_scheduler: what each connection has to send. That is the rest of one message,
+// and the packets that were declared lost. Latency is one cycle, at one event a cycle.
+module tx_backlog #(
+  parameter int NumConnections = 1024,
+  parameter int Window         = 256
+) (
+  input  logic                      clk_i,
+  input  logic                      rst_ni,
+  input  logic [14:0]               mtu_bytes_i,
+
+  input  logic                      advance_i,
+  input  logic                      valid_i,
+  input  record_pkg::txn_t          txn_i,
+
+  output logic                      valid_o,
+  output record_pkg::txn_t          txn_o,
+  output logic [14:0]               bytes_o,     // of the packet that goes; a resend counts as full
+  output logic                      has_room_o,  // the window and the peer allow one more packet
+  output logic [Window-1:0]         lost_o       // bit PSN modulo Window; unordered delivery only
+);
+  localparam int SlotWidth  = $clog2(NumConnections);
+  localparam int IndexWidth = $clog2(Window);
+  localparam int CountWidth = IndexWidth + 1;
+
+  typedef struct packed {
+    logic                  has_message;
+    logic                  starts_message;
+    logic [31:0]           bytes_left;
+    logic                  established;
+    logic [15:0]           peer_pdcid;
+    logic [7:0]            mpr;
+    logic                  going_back;  // ordered delivery: until the base moves, NACKs are old news
+    logic [CountWidth-1:0] lost;        // ordered delivery: the newest so many; else the ring's bits
+  } state_t;
+
+  record_pkg::txn_t txn_q;
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni)        valid_o <= 1'b0;
+    else if (advance_i) valid_o <= valid_i;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (advance_i && valid_i) txn_q <= txn_i;
+  end
+
+  state_t state, state_d;
+  logic [Window-1:0] ring;
+  logic              active, unused_ready;
+
+  assign active = txn_q.sack.verdict == record_pkg::VerdictAccepted && txn_q.sack.scheduled;
+
+  state_ram #(.Depth(NumConnections), .Width(60 + CountWidth + Window)) u_state (
+    .clk_i, .rst_ni, .ready_o(unused_ready),
+    .read_i(advance_i && valid_i), .read_addr_i(SlotWidth'(txn_i.lookup.slot)),
+    .read_data_o({state, ring}),
+    .write_i(advance_i && valid_o && active), .write_addr_i(SlotWidth'(txn_q.lookup.slot)),
+    .write_data_i({state_d, lost_o})
+  );
+
+  logic [IndexWidth-1:0] target;
+  logic [CountWidth-1:0] used, from_newest;  // 1 for the newest packet
+  logic is_open, is_post, resends, sends_new, is_last, declared, leaves_ring, goes_back;
+
+  assign target      = IndexWidth'(txn_q.sack.psn);
+  assign used        = CountWidth'(txn_q.sack.used);
+  assign from_newest = CountWidth'(txn_q.sack.base_psn) + used - CountWidth'(txn_q.sack.psn);
+  assign is_open     = txn_q.ev.kind == record_pkg::EventOpen;
+  assign is_post     = txn_q.ev.kind == record_pkg::EventPost;
+  assign resends     = txn_q.ev.scheduled && txn_q.ev.retx;
+  assign sends_new   = txn_q.ev.scheduled && txn_q.sack.fresh && state.has_message;
+  assign is_last     = state.bytes_left <= 32'(mtu_bytes_i);
+  assign declared    = txn_q.timer.resend != record_pkg::CauseNone;
+  // An ACK leaves the ring alone: the bit of an acknowledged packet goes at its turn, unsent.
+  assign leaves_ring = resends || txn_q.sack.fresh;
+  assign goes_back   = (declared && from_newest > state.lost) ||
+                       (txn_q.ev.kind == record_pkg::EventNack &&
+                        txn_q.ev.action == record_pkg::NackResend && !state.going_back);
+
+  always_comb begin
+    state_d = state;
+    lost_o  = ring;
+    if (is_post && !state.has_message) begin
+      state_d.has_message    = 1'b1;
+      state_d.starts_message = 1'b1;
+      state_d.bytes_left     = txn_q.ev.data;
+    end
+    if (sends_new) begin
+      state_d.has_message    = !is_last;
+      state_d.starts_message = 1'b0;
+      state_d.bytes_left     = is_last ? '0 : wrap_pkg::minus(state.bytes_left, 32'(mtu_bytes_i));
+    end
+    if (txn_q.ev.kind == record_pkg::EventAck) begin
+      state_d.established = 1'b1;
+      if (!state.established) state_d.peer_pdcid = txn_q.ev.peer_pdcid;
+    end
+    if (txn_q.sack.base_moved) begin
+      state_d.mpr        = txn_q.ev.mpr;
+      state_d.going_back = 1'b0;
+    end
+
+    if (!txn_q.sack.in_order) begin
+      if (declared || leaves_ring) lost_o[target] = declared;
+      if (declared && !ring[target])   state_d.lost = state.lost + 1'b1;
+      if (leaves_ring && ring[target]) state_d.lost = state.lost - 1'b1;
+    end else if (goes_back) begin
+      state_d.going_back = 1'b1;
+      state_d.lost       = used;
+    end else if (state.lost > used) begin
+      state_d.lost = used;
+    end else if (txn_q.sack.fresh && state.lost != '0) begin
+      state_d.lost = state.lost + 1'b1;
+    end else if (resends && txn_q.sack.live && from_newest == state.lost) begin
+      state_d.lost = state.lost - 1'b1;
+    end
+
+    if (is_open) begin
+      state_d = '0;
+      lost_o  = '0;
+    end
+  end
+
+  assign bytes_o    = sends_new && is_last ? state.bytes_left[14:0] : mtu_bytes_i;
+  assign has_room_o = used != CountWidth'(Window) &&
+                      (state_d.mpr == '0 || 15'(used) < {state_d.mpr, 7'd0});
+
+  always_comb begin
+    txn_o                       = txn_q;
+    txn_o.schedule.emits        = active && !txn_q.timer.failed &&
+                                  (sends_new || (resends && txn_q.sack.pending));
+    txn_o.schedule.message_sent = active && !txn_q.timer.failed && sends_new && is_last;
+    txn_o.schedule.post_refused = is_post && (!active || state.has_message);
+    txn_o.schedule.syn          = !state_d.established;
+    txn_o.schedule.peer_pdcid   = state_d.peer_pdcid;
+    txn_o.schedule.has_message  = state_d.has_message;
+    txn_o.schedule.bytes_left   = state_d.bytes_left;
+    txn_o.schedule.lost         = 12'(state_d.lost);
+    txn_o.schedule.offer_som    = state_d.starts_message;
+  end
+endmodule

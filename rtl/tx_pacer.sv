@@ -1,0 +1,168 @@
+// The second half of tx_scheduler: which packet of a connection comes next, whether the packets in
+// flight leave room for it, and when its rate lets it go. Latency is three cycles, at one event a
+// cycle.
+module tx_pacer #(
+  parameter int NumConnections = 1024,
+  parameter int Window         = 256
+) (
+  input  logic              clk_i,
+  input  logic              rst_ni,
+  output logic              cleared_o,
+  input  logic              limit_i,  // the rate limits the packets in flight
+  input  logic [14:0]       mtu_bytes_i,
+  input  logic [7:0]        overhead_bytes_i,
+
+  input  logic              advance_i,
+  input  logic              valid_i,
+  input  record_pkg::txn_t  txn_i,
+  input  logic [14:0]       bytes_i,
+  input  logic              has_room_i,
+  input  logic [Window-1:0] lost_i,
+
+  output logic              valid_o,
+  output record_pkg::txn_t  txn_o
+);
+  localparam int SlotWidth  = $clog2(NumConnections);
+  localparam int IndexWidth = $clog2(Window);
+  localparam logic [35:0] RetryGap = 36'd256 << 8;  // after the packet pool had no page
+
+  logic search_valid_q, scale_valid_q;
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) begin
+      search_valid_q <= 1'b0;
+      scale_valid_q  <= 1'b0;
+      valid_o        <= 1'b0;
+    end else if (advance_i) begin
+      search_valid_q <= valid_i;
+      scale_valid_q  <= search_valid_q;
+      valid_o        <= scale_valid_q;
+    end
+  end
+
+  // Stage 1: the oldest lost packet, and the rate as a 9-bit mantissa and a shift.
+  record_pkg::txn_t      search_q;
+  logic [Window-1:0]     lost_q;
+  logic [15:0]           line_bytes_q;
+  logic                  has_room_q, unused_found, unused_bits;
+  logic [IndexWidth-1:0] base, oldest_lost, lost_ahead;
+  logic [20:0]           rate_mbps, normalised;
+  logic [4:0]            shift;
+
+  // A byte's time at the mantissa's upper end, so that pacing is never slower than the rate.
+  logic [12:0] byte_times[256];
+  initial for (int i = 0; i < 256; i++) byte_times[i] = 13'(2048000 / (257 + i));
+
+  assign base        = IndexWidth'(search_q.sack.base_psn);
+  assign rate_mbps   = search_q.rate.rate_mbps;
+  assign normalised  = rate_mbps << shift;
+  assign unused_bits = ^normalised;
+  assign lost_ahead  = search_q.sack.in_order
+                     ? IndexWidth'(search_q.sack.used - search_q.schedule.lost) : oldest_lost - base;
+
+  always_comb begin
+    shift = 5'd20;
+    for (int i = 1; i < 21; i++) if (rate_mbps[i]) shift = 5'(20 - i);
+  end
+
+  ring_search #(.Width(Window)) u_oldest_lost (
+    .bits_i(lost_q), .from_i(base), .found_o(unused_found), .index_o(oldest_lost)
+  );
+
+  // Stage 2: the products. Mb/s times ns counts thousandths of a bit.
+  record_pkg::txn_t scale_q;
+  logic [27:0] frame_millibits_q;
+  logic [15:0] scale_bytes_q;
+  logic [12:0] byte_time_q, offer_ahead_q;  // the latter is signed
+  logic [11:0] in_flight_q;
+  logic [4:0]  shift_q;
+  logic        has_offer_q, has_lost, has_new;
+
+  assign has_lost = search_q.schedule.lost != '0 && !search_q.timer.failed;
+  assign has_new  = search_q.schedule.has_message && has_room_q && !search_q.timer.failed;
+
+  // Stage 3: the connection's pause, and whether it is in line.
+  record_pkg::txn_t pace_q;
+  logic [50:0] budget_q;
+  logic [39:0] flying_q;
+  logic [35:0] interval_q;
+  logic        wants_q, is_exempt_q;
+
+  always_ff @(posedge clk_i) begin
+    frame_millibits_q <= (28'(mtu_bytes_i) + 28'(overhead_bytes_i)) * 28'd8000;
+    if (advance_i && valid_i) begin
+      search_q     <= txn_i;
+      lost_q       <= lost_i;
+      line_bytes_q <= 16'(bytes_i) + 16'(overhead_bytes_i);
+      has_room_q   <= has_room_i;
+    end
+    if (advance_i && search_valid_q) begin
+      scale_q                     <= search_q;
+      scale_q.schedule.offer_retx <= has_lost || !has_new;
+      scale_q.schedule.offer_som  <= search_q.schedule.offer_som && has_new && !has_lost;
+      has_offer_q   <= has_lost || has_new;
+      offer_ahead_q <= has_lost ? 13'(lost_ahead) : has_new ? 13'(search_q.sack.used) : '1;
+      in_flight_q   <= search_q.sack.outstanding > search_q.schedule.lost
+                     ? search_q.sack.outstanding - search_q.schedule.lost : '0;
+      scale_bytes_q <= line_bytes_q;
+      byte_time_q   <= byte_times[normalised[19:12]];
+      shift_q       <= shift;
+    end
+    if (advance_i && scale_valid_q) begin
+      pace_q                    <= scale_q;
+      pace_q.schedule.offer_psn <=
+          wrap_pkg::plus(scale_q.sack.base_psn, {{19{offer_ahead_q[12]}}, offer_ahead_q});
+      budget_q    <= 51'(scale_q.rate.rate_mbps) * 51'(scale_q.signal.target_ns);
+      flying_q    <= 40'(in_flight_q) * 40'(frame_millibits_q);
+      interval_q  <= 36'(((49'(scale_bytes_q) * 49'(byte_time_q)) << shift_q) >> 12);
+      wants_q     <= has_offer_q;
+      // Nothing else can move the base, so the oldest packet's resend does not wait for room.
+      is_exempt_q <= !limit_i || in_flight_q == '0 || offer_ahead_q == '0;
+    end
+  end
+
+  logic [31:0] since_ns, since_ns_d, now_ns;
+  logic [35:0] gap, gap_d;
+  logic [39:0] elapsed, lateness;
+  logic        queued, active, may_send, found_no_page, restarts, queues, waits;
+
+  assign now_ns        = pace_q.ev.now_ns;
+  assign active        = pace_q.sack.verdict == record_pkg::VerdictAccepted &&
+                         pace_q.sack.scheduled;
+  assign may_send      = wants_q && (is_exempt_q || 51'(flying_q) < budget_q);
+  assign queues        = active && may_send && (!queued || pace_q.ev.scheduled);
+  assign found_no_page = pace_q.ev.scheduled && !pace_q.ev.retx && !pace_q.sack.fresh;
+  assign restarts      = active && (pace_q.schedule.emits || found_no_page ||
+                                    pace_q.ev.kind == record_pkg::EventOpen);
+  assign elapsed       = {wrap_pkg::minus(now_ns, since_ns), 8'd0};
+  assign waits         = elapsed < 40'(gap);
+  assign lateness      = waits ? '0 : elapsed - 40'(gap);
+  assign since_ns_d    = restarts ? now_ns : since_ns;
+
+  // A packet that went late shortens the next pause, so that the mean is the rate's.
+  always_comb begin
+    if (!restarts)                       gap_d = gap;
+    else if (!pace_q.schedule.emits)     gap_d = found_no_page ? RetryGap : '0;
+    else if (lateness < 40'(interval_q)) gap_d = interval_q - lateness[35:0];
+    else                                 gap_d = '0;
+  end
+
+  // `queued` outlives a connection, as the line that it mirrors does.
+  state_ram #(.Depth(NumConnections), .Width(69), .ClearBits(1)) u_state (
+    .clk_i, .rst_ni, .ready_o(cleared_o),
+    .read_i(advance_i && scale_valid_q), .read_addr_i(SlotWidth'(scale_q.lookup.slot)),
+    .read_data_o({queued, since_ns, gap}),
+    .write_i(advance_i && valid_o && (active || pace_q.ev.scheduled)),
+    .write_addr_i(SlotWidth'(pace_q.lookup.slot)),
+    .write_data_i({queues || (queued && !pace_q.ev.scheduled), since_ns_d, gap_d})
+  );
+
+  always_comb begin
+    txn_o                      = pace_q;
+    txn_o.schedule.queues      = queues;
+    txn_o.schedule.due_ns      = restarts || waits
+        ? wrap_pkg::plus(since_ns_d, 32'(gap_d[35:8]) + 32'(gap_d[7:0] != '0)) : now_ns;
+    txn_o.schedule.gap         = gap_d;
+    txn_o.schedule.ack_request = pace_q.ev.retx || pace_q.schedule.message_sent || !may_send;
+  end
+endmodule

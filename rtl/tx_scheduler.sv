@@ -1,0 +1,107 @@
+// Decides which connection sends what, and when. Every event updates its connection's offer, the
+// packet that it would send next, and puts it in line if it may. At its turn the offer becomes a
+// send event, which is checked again on its way here and then goes to packet_builder.
+// Latency is four cycles, at one event a cycle.
+module tx_scheduler #(
+  parameter int NumConnections = 1024,
+  parameter int Window         = 256
+) (
+  input  logic               clk_i,
+  input  logic               rst_ni,
+  input  logic [31:0]        now_ns_i,
+  input  logic               limit_i,  // the rate limits the packets in flight
+  input  logic [14:0]        mtu_bytes_i,
+  input  logic [7:0]         overhead_bytes_i,
+
+  input  logic               valid_i,
+  output logic               ready_o,
+  input  record_pkg::txn_t   txn_i,
+
+  output logic               valid_o,
+  input  logic               ready_i,
+  output record_pkg::txn_t   txn_o,
+
+  output logic               turn_valid_o,
+  input  logic               turn_ready_i,
+  output record_pkg::event_t turn_o,
+  input  logic               packet_left_i,  // the last beat of one that was emitted
+
+  output logic               idle_o,
+  output logic               has_wake_o,
+  output logic [31:0]        wake_ns_o
+);
+  localparam int SlotWidth = $clog2(NumConnections);
+
+  record_pkg::txn_t  backlog;
+  logic [Window-1:0] lost;
+  logic [14:0]       bytes;
+  logic              cleared, backlog_valid, has_room, commits;
+
+  assign ready_o = (!valid_o || ready_i) && cleared;
+  assign commits = valid_o && ready_i;
+
+  tx_backlog #(.NumConnections(NumConnections), .Window(Window)) u_backlog (
+    .clk_i, .rst_ni, .mtu_bytes_i, .advance_i(ready_o), .valid_i, .txn_i,
+    .valid_o(backlog_valid), .txn_o(backlog), .bytes_o(bytes), .has_room_o(has_room), .lost_o(lost)
+  );
+
+  tx_pacer #(.NumConnections(NumConnections), .Window(Window)) u_pacer (
+    .clk_i, .rst_ni, .cleared_o(cleared), .limit_i, .mtu_bytes_i, .overhead_bytes_i,
+    .advance_i(ready_o), .valid_i(backlog_valid), .txn_i(backlog), .bytes_i(bytes),
+    .has_room_i(has_room), .lost_i(lost), .valid_o, .txn_o
+  );
+
+  logic [SlotWidth-1:0] slot, head_slot, turn_slot_q;
+  logic [31:0]          offer_psn;
+  logic [1:0]           under_way_q;
+  logic                 head_valid, has_turn_q, line_idle, offer_som, offer_retx, unused_ready;
+
+  assign slot = SlotWidth'(txn_o.lookup.slot);
+
+  tx_line #(.NumConnections(NumConnections)) u_line (
+    .clk_i, .rst_ni, .now_ns_i,
+    .push_i(commits && txn_o.schedule.queues), .push_slot_i(slot),
+    .push_due_ns_i(txn_o.schedule.due_ns),
+    .valid_o(head_valid), .ready_i(!has_turn_q), .slot_o(head_slot),
+    .idle_o(line_idle), .has_wake_o, .wake_ns_o
+  );
+
+  // Read in every cycle, so that a turn takes the offer of the last commit before it.
+  state_ram #(.Depth(NumConnections), .Width(34)) u_offers (
+    .clk_i, .rst_ni, .ready_o(unused_ready),
+    .read_i(1'b1), .read_addr_i(has_turn_q ? turn_slot_q : head_slot),
+    .read_data_o({offer_psn, offer_som, offer_retx}),
+    .write_i(commits && txn_o.sack.verdict == record_pkg::VerdictAccepted && txn_o.sack.scheduled),
+    .write_addr_i(slot),
+    .write_data_i({txn_o.schedule.offer_psn, txn_o.schedule.offer_som, txn_o.schedule.offer_retx})
+  );
+
+  // Two packets under way keep the line busy; more would only make their timestamps older.
+  assign turn_valid_o = has_turn_q && under_way_q != 2'd2;
+  assign idle_o       = line_idle && !has_turn_q;
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) begin
+      has_turn_q  <= 1'b0;
+      under_way_q <= '0;
+    end else begin
+      has_turn_q  <= has_turn_q ? !(turn_valid_o && turn_ready_i) : head_valid;
+      under_way_q <= under_way_q + 2'(turn_valid_o && turn_ready_i) - 2'(packet_left_i) -
+                     2'(commits && txn_o.ev.scheduled && !txn_o.schedule.emits);
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (!has_turn_q) turn_slot_q <= head_slot;
+  end
+
+  always_comb begin
+    turn_o           = '0;
+    turn_o.kind      = record_pkg::EventSend;
+    turn_o.scheduled = 1'b1;
+    turn_o.slot      = 14'(turn_slot_q);
+    turn_o.psn       = offer_psn;
+    turn_o.som       = offer_som;
+    turn_o.retx      = offer_retx;
+  end
+endmodule

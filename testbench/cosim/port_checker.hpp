@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <vector>
+
+#include "testbench/rtl/rtl_harness.hpp"
+#include "tlm/nic/pipeline.hpp"
+
+namespace uenic::bench {
+
+/// Lockstep for the blocks beside the chain: ack_generator's receipts and flush timers,
+/// npm_receiver's records, and every byte that packet_builder sends. Throws Mismatch.
+class PortChecker {
+ public:
+  PortChecker(nic::Pipeline& model, std::uint32_t period_ps)
+      : model_(model), period_ps_(period_ps) {}
+
+  /// The model's reading of every frame, when its event commits.
+  void on_parsed(nic::Parsed& parsed);
+  /// The event that the model takes where the RTL issued an NPM record.
+  [[nodiscard]] nic::Event admit_record();
+  /// `packet` is as the host filled it in.
+  void on_emitted(const nic::Txn& txn, const wire::Descriptor& packet);
+  void on_receipt(const RtlReceipt& seen, std::uint64_t now_ns);
+  void on_sent(const SentFrame& frame);
+  void on_idle(std::uint64_t now_ns, std::uint64_t wake_ns) const;
+
+  [[nodiscard]] bool packet_under_way() const { return !packets_.empty(); }
+
+ private:
+  void check_flush_time(const RtlReceipt& seen) const;
+  std::vector<std::uint8_t> build(const nic::Outgoing& outgoing);
+
+  nic::Pipeline& model_;
+  std::uint32_t period_ps_;
+  std::uint64_t last_receipt_ns_ = 0;
+  std::deque<wire::NpmRecord> records_;
+  std::deque<std::vector<std::uint8_t>> packets_;
+  std::deque<std::vector<std::uint8_t>> replies_;
+};
+
+}  // namespace uenic::bench

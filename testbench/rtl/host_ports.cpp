@@ -1,0 +1,95 @@
+#include "testbench/rtl/host_ports.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "testbench/rtl/mismatch.hpp"
+
+namespace uenic::bench {
+namespace {
+
+constexpr std::size_t kLongestFrameBytes = 33'000;
+constexpr std::uint8_t kUnusedLane = 0xA5;  // not 0, so that the RTL cannot rely on it
+
+}  // namespace
+
+void BodyPort::push(std::uint16_t slot, wire::Psn psn, const wire::Descriptor& packet) {
+  const wire::Pds& pds = packet.headers.pds;
+  Body& body = unfetched_.emplace_back(Body{slot, psn, pds.is_control(), pds.next_hdr});
+  if (body.is_control) return;
+  const std::size_t ses_bytes = wire::ses_header_bytes(pds.next_hdr);
+  body.bytes.resize(ses_bytes + packet.payload_bytes);
+  const std::span<std::uint8_t> bytes(body.bytes);
+  if (ses_bytes != 0) wire::write_ses(pds.next_hdr, packet.headers.ses, bytes.first(ses_bytes));
+  std::ranges::copy(packet.payload, bytes.subspan(ses_bytes).begin());
+}
+
+void BodyPort::drive(RtlInputs& inputs, bool may_offer) const {
+  inputs.fetch_ready = may_offer && !unfetched_.empty();
+  if (inputs.fetch_ready) {
+    const Body& body = unfetched_.front();
+    inputs.fetch_control = body.is_control;
+    inputs.fetch_next_hdr = body.next_hdr;
+    inputs.fetch_bytes = static_cast<std::uint16_t>(body.bytes.size());
+  }
+  if (inputs.body_valid || streaming_.empty() || !may_offer) return;
+  inputs.body_valid = true;
+  std::copy_n(&streaming_.front()[position_], beat_bytes_, inputs.body_data.begin());
+}
+
+void BodyPort::observe(RtlInputs& inputs, const RtlOutputs& outputs) {
+  if (inputs.body_valid && outputs.body_ready) {
+    inputs.body_valid = false;
+    position_ += beat_bytes_;
+    if (position_ == streaming_.front().size()) {
+      streaming_.pop_front();
+      position_ = 0;
+    }
+  }
+  if (!outputs.fetch_valid) return;
+  const auto text = [](unsigned slot, wire::Psn psn) {
+    return fmt::format("slot {}, PSN {}", slot, psn);
+  };
+  if (unfetched_.empty() || unfetched_.front().slot != outputs.fetch_slot ||
+      unfetched_.front().psn != outputs.fetch_psn) {
+    throw Mismatch(
+        "packet_builder", "fetch", text(outputs.fetch_slot, outputs.fetch_psn),
+        unfetched_.empty() ? "none" : text(unfetched_.front().slot, unfetched_.front().psn));
+  }
+  if (!inputs.fetch_ready) return;
+  if (const std::vector<std::uint8_t>& bytes = unfetched_.front().bytes; !bytes.empty()) {
+    const std::size_t lane = outputs.fetch_offset % beat_bytes_;
+    const std::size_t beats = (lane + bytes.size() + beat_bytes_ - 1) / beat_bytes_;
+    std::ranges::copy(bytes, &streaming_.emplace_back(beats * beat_bytes_, kUnusedLane)[lane]);
+  }
+  unfetched_.pop_front();
+}
+
+std::optional<SentFrame> TransmitPort::observe(const RtlOutputs& outputs, bool ready,
+                                               std::uint64_t cycle) {
+  const std::span<const std::uint8_t> beat(outputs.tx_data.data(),
+                                           outputs.tx_valid ? outputs.tx_bytes : 0);
+  if (!refused_beat_.empty() && !std::ranges::equal(beat, refused_beat_)) {
+    throw Mismatch("packet_builder", "a beat that was not taken", "changed", "held");
+  }
+  refused_beat_.clear();
+  if (!outputs.tx_valid) return std::nullopt;
+  if (beat.empty() || (!outputs.tx_last && beat.size() != beat_bytes_)) {
+    throw Mismatch("packet_builder", "tkeep", "has a gap", "all ones but for the last beat's top");
+  }
+  if (!ready) {
+    refused_beat_.assign(beat.begin(), beat.end());
+    return std::nullopt;
+  }
+  if (!in_frame()) frame_.first_cycle = cycle;
+  frame_.last_cycle = cycle;
+  frame_.bytes.insert(frame_.bytes.end(), beat.begin(), beat.end());
+  if (frame_.bytes.size() > kLongestFrameBytes) {
+    throw Mismatch("packet_builder", "tlast", "never comes", "ends the frame");
+  }
+  return outputs.tx_last ? std::optional(std::exchange(frame_, {})) : std::nullopt;
+}
+
+}  // namespace uenic::bench

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+#include "testbench/rtl/input_ports.hpp"
+#include "tlm/nic/host_side.hpp"
+
+namespace uenic::bench {
+
+struct TakenRequest {
+  OwnedFrame frame;
+  nic::RequestFields fields;
+  std::optional<nic::Placement> placement;  ///< the host's answer, if it was asked
+};
+
+/// All that the commit port showed of one step of ack_generator.
+struct RtlReceipt {
+  nic::Receipt receipt;
+  std::uint64_t time_ns = 0;            ///< when it was taken
+  std::optional<TakenRequest> request;  ///< none for a flush timer
+};
+
+/// Follows each request through ack_generator, and passes its offers on to the host. It throws
+/// Mismatch unless each has one receipt, and is offered at most once.
+class ReceiptMonitor {
+ public:
+  void request_taken(TakenRequest request, std::uint64_t now_ns);
+  [[nodiscard]] bool empty() const { return !request_; }
+
+  void drive(RtlInputs& inputs, bool may_answer) const;
+  /// `ask` is called for the host's answer about a frame.
+  template <typename Ask>
+  std::optional<RtlReceipt> observe(const RtlInputs& inputs, const RtlOutputs& outputs,
+                                    std::uint64_t now_ns, Ask ask) {
+    if (outputs.place_valid && !answer_) answer_ = ask(offered().frame);
+    if (outputs.place_valid && inputs.place_ready) offered().placement = std::exchange(answer_, {});
+    if (!outputs.received) return std::nullopt;
+    return receipt(outputs, now_ns);
+  }
+
+ private:
+  TakenRequest& offered();
+  RtlReceipt receipt(const RtlOutputs& outputs, std::uint64_t now_ns);
+
+  std::optional<TakenRequest> request_;
+  std::uint64_t taken_ns_ = 0;
+  std::optional<nic::Placement> answer_;
+};
+
+}  // namespace uenic::bench

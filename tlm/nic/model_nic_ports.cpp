@@ -1,0 +1,151 @@
+// ModelNic's receive and transmit ports.
+#include <algorithm>
+
+#include "tlm/nic/model_nic.hpp"
+#include "tlm/nic/routes.hpp"
+#include "tlm/nic/wrapping_time.hpp"
+#include "tlm/wire/parse.hpp"
+
+namespace uenic::nic {
+namespace {
+
+constexpr unsigned kPlaceCycles = 2;
+
+class HostPlacer final : public Placer {
+ public:
+  HostPlacer(HostSide& host, const wire::Descriptor& packet, sim::Picos time)
+      : host_(host), packet_(packet), time_(time) {}
+
+  Placement place() override {
+    asked = true;
+    return host_.place(packet_, time_);
+  }
+
+  bool asked = false;
+
+ private:
+  HostSide& host_;
+  const wire::Descriptor& packet_;
+  sim::Picos time_;
+};
+
+}  // namespace
+
+void ModelNic::receive(Frame& frame, sc_core::sc_time& delay) {
+  delay += sc_core::sc_time::from_value(cycle_ * (hardware_.beats(frame.bytes.size()) - 1));
+  Parsed parsed = pipeline_.parse(frame, delay);
+  const sim::Picos issued = issue(event_of(parsed.fields), sim::time_after(delay), frame.tag);
+  if (parsed.request.kind != RequestKind::kNone) {
+    const wire::WireConfig config = wire_config_of(pipeline_.csr().config);
+    serve_request(parsed.request, *wire::descriptor_of(frame.bytes, config), issued - cycle_,
+                  frame.tag);
+  }
+  if (parsed.is_npm) serve_report(parsed.report, issued - cycle_);
+  delay = sim::delay_until(issued - cycle_ * kBlocks[kAckParser].latency_cycles);
+}
+
+// The MAC stores a frame whole, and then passes it on beat by beat.
+void ModelNic::take_from_line(wire::DescriptorPtr& frame, sc_core::sc_time& delay) {
+  const sim::Picos arrival = sim::time_after(delay);
+  const bool port_is_busy = rx_free_at_ > arrival;
+  rx_free_at_ = std::max(rx_free_at_, arrival) + cycle_ * hardware_.beats(frame->frame_bytes);
+  if (!port_is_busy && waiting_frames_.empty()) return parse(*frame, rx_free_at_ - cycle_);
+  // Run ahead of its time, it would hold up the events that come between.
+  waiting_frames_.push_back(std::move(frame));
+  calendar_.at<&ModelNic::parse_waiting_frame>(rx_free_at_ - cycle_, *this);
+}
+
+void ModelNic::parse_waiting_frame() {
+  const wire::DescriptorPtr frame = std::move(waiting_frames_.front());
+  waiting_frames_.pop_front();
+  parse(*frame, calendar_.now());
+}
+
+void ModelNic::parse(const wire::Descriptor& frame, sim::Picos last_beat) {
+  sc_core::sc_time latency;
+  Parsed parsed = pipeline_.parse({.descriptor = &frame}, latency);
+  const sim::Picos time = last_beat + latency.value();
+  if (parsed.fields.verdict == FrameVerdict::kAck || parsed.fields.verdict == FrameVerdict::kNack) {
+    issue(event_of(parsed.fields), time);
+    return;
+  }
+  pipeline_.pass_over(parsed.fields.verdict);
+  if (parsed.request.kind != RequestKind::kNone) serve_request(parsed.request, frame, time, 0);
+  if (parsed.is_npm) serve_report(parsed.report, time);
+}
+
+void ModelNic::serve_request(const RequestFields& request, const wire::Descriptor& packet,
+                             sim::Picos time, std::uint64_t tag) {
+  flush_until(time);
+  time = std::max(time, generator_free_at_);
+  HostPlacer placer(host(), packet, time + cycle_ * AckGenerator::kLatencyCycles);
+  Reception reception{&request, &placer, {.now_ns = static_cast<std::uint32_t>(clock_ns(time))}};
+  sc_core::sc_time latency;
+  pipeline_.receive(reception, latency);
+  generator_free_at_ = time + latency.value() + cycle_ * (placer.asked ? kPlaceCycles + 1 : 1);
+  answer(reception, &packet.label, time, tag);
+  if (reception.receipt.arms) flush_until(time);
+}
+
+void ModelNic::serve_report(std::optional<wire::NpmReport>& report, sim::Picos time) {
+  sc_core::sc_time latency;
+  pipeline_.screen(report, latency);
+  if (!report) return;
+  time += latency.value();
+  for (const wire::NpmRecord& record : report->records) {
+    issue(event_of(record, pipeline_.csr().config), time);
+    time += cycle_ * NpmReceiver::kRecordCycles;
+  }
+}
+
+void ModelNic::flush_until(sim::Picos time) {
+  while (const std::optional<std::uint32_t> due_ns = pipeline_.ack_generator().next_flush_ns()) {
+    const sim::Picos due = time_of(unwrap_ns(*due_ns, clock_ns(time)));
+    if (due > time) return flush_.set(due);
+    const sim::Picos start = std::max({due, generator_free_at_, calendar_.now()});
+    Reception reception{.receipt = {.now_ns = static_cast<std::uint32_t>(clock_ns(start))}};
+    sc_core::sc_time latency;
+    pipeline_.receive(reception, latency);
+    generator_free_at_ = start + latency.value() + cycle_;
+    answer(reception, nullptr, start, 0);
+  }
+}
+
+void ModelNic::on_flush() { flush_until(calendar_.now()); }
+
+void ModelNic::answer(Reception& reception, const wire::Label* label, sim::Picos time,
+                      std::uint64_t tag) {
+  const Receipt& receipt = reception.receipt;
+  const wire::Label answered = reply_label(receipt, label);
+  receipts.write({receipt, reception.request, clock_ns(time), tag});
+  if (!receipt.replies) return;
+  wire::DescriptorPtr frame = wire::new_descriptor();
+  frame->label = answered;
+  sc_core::sc_time building;
+  pipeline_.build({.receipt = &receipt, .frame = *frame}, building);
+  transmit(std::move(frame), generator_free_at_ - cycle_ + building.value());
+}
+
+void ModelNic::schedule_turn() {
+  if (!line_.empty()) turn_.set(std::max(line_.top().due, under_way_until_[0]));
+}
+
+void ModelNic::on_turn() {
+  if (line_.empty() || std::max(line_.top().due, under_way_until_[0]) > calendar_.now()) {
+    return schedule_turn();
+  }
+  const std::uint16_t slot = line_.top().slot;
+  line_.pop();
+  issue(turn_event_of(slot, offers_[slot]), calendar_.now());
+}
+
+sim::Picos ModelNic::transmit(wire::DescriptorPtr frame, sim::Picos ready) {
+  const sim::Picos first_beat = std::max(ready, mac_.free_at());
+  const sim::Picos beats_end = first_beat + cycle_ * hardware_.beats(frame->frame_bytes);
+  const sim::Picos last_bit =
+      mac_.send(frame->frame_bytes, pipeline_.csr().config.line_rate_mbps, first_beat, beats_end);
+  put_on_line(std::move(frame), last_bit);
+  return beats_end;
+}
+
+}  // namespace uenic::nic

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+
+#include "tlm/nic/csr.hpp"
+#include "tlm/nic/hardware.hpp"
+#include "tlm/nic/lazy_table.hpp"
+#include "tlm/nic/records.hpp"
+#include "tlm/wire/descriptor.hpp"
+
+namespace uenic::nic {
+
+/// A frame to be made, of the packet that `txn` emits or of the reply in `receipt`.
+struct Outgoing {
+  const Txn* txn = nullptr;
+  const Receipt* receipt = nullptr;
+  wire::Descriptor& frame;  ///< for a packet, it comes in as HostSide::fetch() left it
+};
+
+/// Keeps each connection's route, and writes the headers down to PDS.
+class PacketBuilder {
+ public:
+  using Payload = Outgoing;
+  /// To the first beat of a reply; a packet's comes after the host's answer.
+  static constexpr unsigned kLatencyCycles = 3;
+
+  PacketBuilder(const Hardware& hardware, const Config& config)
+      : mpr_(static_cast<std::uint8_t>(hardware.window / 128)), config_(config) {}
+
+  /// Every committed register write.
+  void follow(const Txn& write);
+  void process(Outgoing& outgoing);
+
+ private:
+  struct Connection {
+    Route route;
+    std::uint16_t pdcid = 0;
+  };
+
+  void build_packet(const Txn& txn, wire::Packet& packet);
+  void build_reply(const Receipt& receipt, wire::Packet& packet) const;
+
+  std::uint8_t mpr_;
+  const Config& config_;
+  Connection staged_;
+  LazyTable<Connection> connections_;
+};
+
+}  // namespace uenic::nic

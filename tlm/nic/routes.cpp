@@ -1,0 +1,68 @@
+#include "tlm/nic/routes.hpp"
+
+#include <boost/endian/conversion.hpp>
+
+namespace uenic::nic {
+namespace {
+
+namespace endian = boost::endian;
+
+wire::IpAddress address_of(bool is_v6, std::uint64_t high, std::uint64_t low) {
+  std::array<std::uint8_t, 16> bytes{};
+  endian::store_big_u64(&bytes[0], high);
+  endian::store_big_u64(&bytes[8], low);
+  return is_v6 ? wire::IpAddress::v6(bytes) : wire::IpAddress::v4(std::span(bytes).last<4>());
+}
+
+constexpr std::uint64_t joined(std::uint32_t high, std::uint32_t low) {
+  return std::uint64_t{high} << 32 | low;
+}
+
+}  // namespace
+
+Route route_back(const wire::Packet& packet) {
+  const std::uint8_t* const ip = packet.ip.src.bytes().data();
+  Route route{.mac = endian::load_big_u48(packet.ethernet.src.data()),
+              .vlan_count = packet.ethernet.vlan_count,
+              .is_v6 = packet.ip.src.is_v6(),
+              .native = packet.encapsulation == wire::Encapsulation::kNative,
+              .entropy = packet.entropy};
+  for (unsigned tag = 0; tag < route.vlan_count; ++tag) {
+    const auto [tpid, tci] = packet.ethernet.vlans[tag];
+    route.vlan_tags |= (std::uint64_t{tpid} << 16 | tci) << 32 * (1 - tag);
+  }
+  route.ip_high = route.is_v6 ? endian::load_big_u64(ip) : 0;
+  route.ip_low = route.is_v6 ? endian::load_big_u64(ip + 8) : endian::load_big_u32(ip);
+  return route;
+}
+
+void address_along(const Route& route, const Config& config, wire::Packet& packet) {
+  wire::EthernetHeader& ethernet = packet.ethernet;
+  endian::store_big_u48(ethernet.dst.data(), route.mac);
+  endian::store_big_u48(ethernet.src.data(), joined(config.local_mac_high, config.local_mac_low));
+  ethernet.vlan_count = route.vlan_count;
+  for (unsigned tag = 0; tag < route.vlan_count; ++tag) {
+    const std::uint64_t bits = route.vlan_tags >> 32 * (1 - tag);
+    ethernet.vlans[tag] = {static_cast<std::uint16_t>(bits >> 16),
+                           static_cast<std::uint16_t>(bits)};
+  }
+  packet.ip.src = address_of(route.is_v6, joined(config.local_ip_3, config.local_ip_2),
+                             joined(config.local_ip_1, config.local_ip_0));
+  packet.ip.dst = peer_of(route);
+  packet.encapsulation = route.native ? wire::Encapsulation::kNative : wire::Encapsulation::kUdp;
+  packet.entropy = route.entropy;
+}
+
+wire::IpAddress peer_of(const Route& route) {
+  return address_of(route.is_v6, route.ip_high, route.ip_low);
+}
+
+wire::WireConfig wire_config_of(const Config& config) {
+  return {.udp_port = config.udp_port,
+          .ip_protocol = config.ip_protocol,
+          .npm_port = config.npm_port,
+          .dscp_trimmed = config.dscp_trimmed,
+          .dscp_trimmed_last_hop = config.dscp_trimmed_last_hop};
+}
+
+}  // namespace uenic::nic

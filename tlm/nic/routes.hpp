@@ -1,0 +1,19 @@
+#pragma once
+
+#include "tlm/nic/csr.hpp"
+#include "tlm/nic/records.hpp"
+#include "tlm/wire/packet.hpp"
+
+// Between the hardware's view of addresses and the wire's.
+namespace uenic::nic {
+
+/// To the sender of a packet, the way that it came.
+Route route_back(const wire::Packet& packet);
+
+/// Sets the addresses, tags, encapsulation and entropy of a packet from this NIC.
+void address_along(const Route& route, const Config& config, wire::Packet& packet);
+
+wire::IpAddress peer_of(const Route& route);
+wire::WireConfig wire_config_of(const Config& config);
+
+}  // namespace uenic::nic

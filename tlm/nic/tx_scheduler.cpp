@@ -1,0 +1,183 @@
+#include "tlm/nic/tx_scheduler.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace uenic::nic {
+namespace {
+
+constexpr unsigned kGapShift = 8;
+constexpr std::uint64_t kPoolRetryGap = 256 << kGapShift;
+constexpr std::uint64_t kMillibitsPerByte = 8000;  // Mb/s times ns counts thousandths of a bit
+
+/// The rate is rounded up to a mantissa of 9 bits, so pacing is up to 0.4% fast and never slow.
+std::uint64_t interval_of(std::uint32_t line_bytes, std::uint32_t rate_mbps) {
+  const int shift = std::countl_zero(rate_mbps | 1U) - 11;
+  const std::uint32_t mantissa = 256 | rate_mbps << shift >> 12;
+  const std::uint64_t byte_time = (std::uint32_t{kMillibitsPerByte} << kGapShift) / (mantissa + 1);
+  return (line_bytes * byte_time << shift >> 12) % (std::uint64_t{1} << 36);
+}
+
+bool is_resend_turn(const Event& event) { return event.scheduled && event.retx; }
+
+}  // namespace
+
+void TxScheduler::process(Txn& txn) {
+  const Event& event = txn.ev;
+  ScheduleResult& result = txn.schedule;
+  if (event.scheduled) connections_[txn.lookup.slot].queued = false;
+  if (txn.sack.verdict != Verdict::kAccepted || !txn.sack.scheduled) {
+    result.post_refused = event.kind == EventKind::kPost;
+    return;
+  }
+
+  Connection& connection = connections_[txn.lookup.slot];
+  if (event.kind == EventKind::kOpen) {
+    connection = {.queued = connection.queued,
+                  .since_ns = event.now_ns,
+                  .lost_ring = std::vector<std::uint64_t>(window_pkts_ / 64)};
+  } else if (event.kind == EventKind::kAck && !connection.established) {
+    connection.established = true;
+    connection.peer_pdcid = event.peer_pdcid;
+  }
+  if (txn.sack.base_moved) {
+    connection.mpr = event.mpr;
+    connection.going_back = false;
+  }
+  const std::uint32_t bytes = follow_message(txn, connection);
+  if (txn.sack.in_order) {
+    follow_losses_in_order(txn, connection);
+  } else {
+    follow_losses(txn, connection);
+  }
+  const bool may_send = offer(txn, connection);
+  pace(txn, bytes, connection);
+
+  result.queues = may_send && !connection.queued;
+  connection.queued |= may_send;
+  result.ack_request = event.retx || result.message_sent || !may_send;
+  result.syn = !connection.established;
+  result.peer_pdcid = connection.peer_pdcid;
+  result.has_message = connection.has_message;
+  result.bytes_left = connection.bytes_left;
+  result.lost = static_cast<std::uint16_t>(connection.lost);
+  result.gap = connection.gap;
+}
+
+std::uint32_t TxScheduler::follow_message(Txn& txn, Connection& connection) const {
+  const Event& event = txn.ev;
+  ScheduleResult& result = txn.schedule;
+  std::uint32_t bytes = config_.mtu_bytes;
+  if (event.kind == EventKind::kPost) {
+    result.post_refused = connection.has_message;
+    if (!connection.has_message) {
+      connection.has_message = connection.starts_message = true;
+      connection.bytes_left = event.data;
+    }
+  } else if (event.scheduled && txn.sack.fresh && connection.has_message) {
+    connection.has_message = connection.bytes_left > bytes;
+    connection.starts_message = false;
+    bytes = std::min(bytes, connection.bytes_left);
+    connection.bytes_left -= bytes;
+    result.emits = !txn.timer.failed;
+    result.message_sent = result.emits && !connection.has_message;
+  } else {
+    result.emits = is_resend_turn(event) && txn.sack.pending && !txn.timer.failed;
+  }
+  return bytes;
+}
+
+// An ACK leaves the ring alone: the bit of an acknowledged packet goes at its turn, unsent.
+void TxScheduler::follow_losses(const Txn& txn, Connection& connection) const {
+  const bool declared = txn.timer.resend != ResendCause::kNone;
+  if (!declared && !is_resend_turn(txn.ev) && !txn.sack.fresh) return;
+  std::uint64_t& word = connection.lost_ring[(txn.sack.psn & (window_pkts_ - 1)) / 64];
+  const std::uint64_t bit = std::uint64_t{1} << txn.sack.psn % 64;
+  if (declared == ((word & bit) != 0)) return;
+  word ^= bit;
+  connection.lost = declared ? connection.lost + 1 : connection.lost - 1;
+}
+
+// The receiver discards all behind a gap, so a loss means going back to the oldest packet.
+void TxScheduler::follow_losses_in_order(const Txn& txn, Connection& connection) {
+  const SackResult& sack = txn.sack;
+  const std::uint32_t from_newest = sack.base_psn + sack.used - sack.psn;  // 1 for the newest
+  const bool timed_out = txn.timer.resend != ResendCause::kNone && from_newest > connection.lost;
+  const bool nacked = txn.ev.kind == EventKind::kNack && txn.ev.action == NackAction::kResend &&
+                      !connection.going_back;
+  if (timed_out || nacked) {
+    connection.going_back = true;
+    connection.lost = sack.used;
+  } else if (connection.lost > sack.used) {
+    connection.lost = sack.used;
+  } else if (sack.fresh && connection.lost != 0) {
+    ++connection.lost;
+  } else if (is_resend_turn(txn.ev) && sack.live && from_newest == connection.lost) {
+    --connection.lost;
+  }
+}
+
+bool TxScheduler::offer(Txn& txn, const Connection& connection) const {
+  const SackResult& sack = txn.sack;
+  ScheduleResult& result = txn.schedule;
+  const bool has_room =
+      sack.used < window_pkts_ && (connection.mpr == 0 || sack.used < 128U * connection.mpr);
+  if (txn.timer.failed || (connection.lost == 0 && !(connection.has_message && has_room))) {
+    result.offer_psn = sack.base_psn - 1;
+    result.offer_retx = true;
+    return false;
+  }
+  result.offer_retx = connection.lost != 0;
+  result.offer_som = !result.offer_retx && connection.starts_message;
+  const std::uint32_t ahead = result.offer_retx ? oldest_lost_ahead(txn, connection) : sack.used;
+  result.offer_psn = sack.base_psn + ahead;
+
+  // Nothing else can move the base, so the oldest packet's resend does not wait for room.
+  if (!config_.cc_enable || ahead == 0 || sack.outstanding <= connection.lost) return true;
+  const std::uint64_t frame_bytes = config_.mtu_bytes + config_.mtu_overhead_bytes;
+  return (sack.outstanding - connection.lost) * frame_bytes * kMillibitsPerByte <
+         std::uint64_t{txn.rate.rate_mbps} * txn.signal.target_ns;
+}
+
+std::uint32_t TxScheduler::oldest_lost_ahead(const Txn& txn, const Connection& connection) const {
+  if (txn.sack.in_order) return txn.sack.used - connection.lost;
+  for (std::uint32_t ahead = 0;;) {
+    const std::uint32_t index = (txn.sack.base_psn + ahead) & (window_pkts_ - 1);
+    if (const std::uint64_t bits = connection.lost_ring[index / 64] >> index % 64) {
+      return ahead + static_cast<std::uint32_t>(std::countr_zero(bits));
+    }
+    ahead += 64 - index % 64;
+  }
+}
+
+void TxScheduler::pace(Txn& txn, std::uint32_t bytes, Connection& connection) const {
+  const Event& event = txn.ev;
+  const std::uint64_t elapsed = std::uint64_t{event.now_ns - connection.since_ns} << kGapShift;
+  if (txn.schedule.emits) {
+    // A packet that went late shortens the next pause, so that the mean is the rate's.
+    const std::uint64_t lateness = elapsed - std::min(elapsed, connection.gap);
+    const std::uint64_t interval =
+        interval_of(bytes + config_.mtu_overhead_bytes, txn.rate.rate_mbps);
+    connection.gap = interval - std::min(interval, lateness);
+    connection.since_ns = event.now_ns;
+  } else if (event.scheduled && !event.retx && !txn.sack.fresh) {
+    connection.gap = kPoolRetryGap;
+    connection.since_ns = event.now_ns;
+  } else if (elapsed >= connection.gap) {
+    txn.schedule.due_ns = event.now_ns;
+    return;
+  }
+  txn.schedule.due_ns =
+      connection.since_ns + static_cast<std::uint32_t>((connection.gap + 255) >> kGapShift);
+}
+
+Event turn_event_of(std::uint16_t slot, const ScheduleResult& last) {
+  return {.kind = EventKind::kSend,
+          .slot = slot,
+          .psn = last.offer_psn,
+          .retx = last.offer_retx,
+          .som = last.offer_som,
+          .scheduled = true};
+}
+
+}  // namespace uenic::nic

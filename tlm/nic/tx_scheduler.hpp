@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "tlm/nic/csr.hpp"
+#include "tlm/nic/hardware.hpp"
+#include "tlm/nic/lazy_table.hpp"
+#include "tlm/nic/records.hpp"
+
+namespace uenic::nic {
+
+/// What each connection sends next, whether it may, and from when on. Which of those that may goes
+/// first is up to whoever issues the events.
+class TxScheduler {
+ public:
+  static constexpr BlockId kId = kTxScheduler;
+
+  TxScheduler(const Hardware& hardware, const Config& config)
+      : window_pkts_(hardware.window), config_(config) {}
+
+  void process(Txn& txn);
+
+ private:
+  struct Connection {
+    bool queued = false;  // it outlives a connection, as the line that it mirrors does
+    bool has_message = false;
+    bool starts_message = false;
+    bool established = false;
+    bool going_back = false;  // until the base moves, NACKs are old news
+    std::uint8_t mpr = 0;
+    std::uint16_t peer_pdcid = 0;
+    std::uint32_t bytes_left = 0;
+    std::uint32_t lost = 0;  // ordered delivery: the newest so many; else the bits of lost_ring
+    std::uint32_t since_ns = 0;
+    std::uint64_t gap = 0;  // the pause from since_ns on, in 256ths of a ns
+    std::vector<std::uint64_t> lost_ring;
+  };
+
+  /// Returns the payload of the packet that goes; a resend counts as full.
+  std::uint32_t follow_message(Txn& txn, Connection& connection) const;
+  void follow_losses(const Txn& txn, Connection& connection) const;
+  static void follow_losses_in_order(const Txn& txn, Connection& connection);
+  /// Returns whether the offer may go as far as the window and the packets in flight are concerned.
+  bool offer(Txn& txn, const Connection& connection) const;
+  [[nodiscard]] std::uint32_t oldest_lost_ahead(const Txn& txn, const Connection& connection) const;
+  void pace(Txn& txn, std::uint32_t bytes, Connection& connection) const;
+
+  std::uint32_t window_pkts_;
+  const Config& config_;
+  LazyTable<Connection> connections_;
+};
+
+/// What a connection's turn issues, given the scheduler's last result for it.
+Event turn_event_of(std::uint16_t slot, const ScheduleResult& last);
+
+}  // namespace uenic::nic
