@@ -1,0 +1,1 @@
+uenic_library(uenic_topology SOURCES routes.cpp topology.cpp LINK uenic_wire)

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <string_view>
 
 #include "tlm/fabric/topology.hpp"
 #include "tlm/wire/descriptor.hpp"
@@ -18,6 +20,12 @@ enum class LossCause : std::uint8_t {
 };
 inline constexpr std::size_t kNumLossCauses = 7;
 
+constexpr std::string_view name_of(LossCause cause) {
+  constexpr std::array<std::string_view, kNumLossCauses> kNames{
+      "queue_full", "random", "burst", "corrupted", "scripted", "link_down", "no_route"};
+  return kNames[static_cast<std::size_t>(cause)];
+}
+
 /// One switch egress port and the link behind it.
 struct PortCounters {
   NodeId node = 0;
@@ -29,8 +37,8 @@ struct PortCounters {
   std::uint64_t drops = 0;  ///< for a full queue
   std::uint64_t link_losses = 0;
   std::uint64_t ecn_marks = 0;
-  std::uint64_t npm_reports = 0;  ///< about this port
-  std::uint32_t max_queue_bytes = 0;
+  std::uint64_t npm_reports = 0;      ///< about this port
+  std::uint32_t max_queue_bytes = 0;  ///< of either queue
 };
 
 /// Times count from Fabric::start_time(), and calls about different ports need not come in their

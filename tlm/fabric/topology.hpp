@@ -33,10 +33,15 @@ struct Topology {
   std::vector<Cable> cables;
   sim::Picos switch_latency_ps = 0;  ///< from a frame's last bit to its egress queue
 
+  [[nodiscard]] std::uint32_t switches() const {
+    return static_cast<std::uint32_t>(switch_names.size());
+  }
   /// "host3", "switch0", "leaf1", "spine0", "agg2" or "core5".
   [[nodiscard]] std::string name_of(NodeId node) const;
   [[nodiscard]] std::optional<NodeId> find(std::string_view name) const;
 };
+
+// Each of these throws std::invalid_argument for a shape that cannot be built.
 
 Topology star(std::uint32_t hosts, const LinkSpec& link);
 /// Hosts fill the leaves in order; every leaf has a cable to every spine.

@@ -1,0 +1,137 @@
+#include "tlm/fabric/routes.hpp"
+
+#include <algorithm>
+#include <map>
+#include <stdexcept>
+
+namespace uenic::fabric {
+namespace {
+
+void check_cables(const Topology& topology) {
+  if (topology.cables.size() < topology.hosts) throw std::invalid_argument("a host has no cable");
+  const auto is_switch = [&](NodeId node) { return node - topology.hosts < topology.switches(); };
+  for (std::size_t index = 0; index < topology.cables.size(); ++index) {
+    const Cable& cable = topology.cables[index];
+    const bool lower_fits = index < topology.hosts ? cable.lower == index : is_switch(cable.lower);
+    if (!lower_fits || !is_switch(cable.upper) || cable.spec.rate_mbps == 0) {
+      throw std::invalid_argument("cable " + std::to_string(index) + " has a wrong end or no rate");
+    }
+  }
+}
+
+/// The index of `value` in `values`, which it joins if it is new.
+template <typename Value>
+std::uint32_t intern(const Value& value, std::vector<Value>& values,
+                     std::map<Value, std::uint32_t>& indices) {
+  const auto [place, is_new] = indices.try_emplace(value, values.size());
+  if (is_new) values.push_back(value);
+  return place->second;
+}
+
+}  // namespace
+
+/// Fills the table by a breadth-first search from each leaf.
+class Routes::Builder {
+ public:
+  Builder(Routes& routes, const Topology& topology)
+      : routes_(routes), topology_(topology), trunks_(topology.hosts + topology.switches()) {}
+
+  void build() {
+    const std::vector<NodeId> leaves = read_cables();
+    routes_.leaves_ = leaves.size();
+    routes_.table_.resize(leaves.size() * topology_.switches());
+    for (std::uint32_t leaf = 0; leaf < leaves.size(); ++leaf) search(leaves[leaf], leaf);
+  }
+
+ private:
+  static constexpr std::uint32_t kUnreached = ~std::uint32_t{0};
+
+  /// A port that leads to another switch.
+  struct Trunk {
+    std::uint32_t port;
+    NodeId peer;
+    LinkSpec spec;
+  };
+
+  /// Returns the leaves.
+  std::vector<NodeId> read_cables() {
+    std::vector<NodeId> leaves;
+    std::map<NodeId, std::uint32_t> leaf_indices;
+    std::vector<std::uint32_t> ports(trunks_.size());
+    for (const auto& [lower, upper, spec] : topology_.cables) {
+      if (lower < topology_.hosts) {
+        routes_.attachments_.push_back(
+            {upper, ports[upper]++, intern(upper, leaves, leaf_indices), spec});
+      } else {
+        trunks_[lower].push_back({ports[lower]++, upper, spec});
+        trunks_[upper].push_back({ports[upper]++, lower, spec});
+      }
+    }
+    return leaves;
+  }
+
+  void search(NodeId root, std::uint32_t leaf) {
+    std::vector<std::uint32_t> hops(trunks_.size(), kUnreached);
+    std::vector<std::uint32_t> paths(trunks_.size());
+    std::vector<NodeId> reached{root};
+    hops[root] = 0;
+    Choice choice;
+    std::vector<Step> steps;
+    for (std::size_t index = 0; index < reached.size(); ++index) {
+      const NodeId node = reached[index];
+      choice.ports.clear();
+      steps.clear();
+      for (const auto& [port, peer, spec] : trunks_[node]) {
+        if (hops[peer] == kUnreached) {
+          hops[peer] = hops[node] + 1;
+          reached.push_back(peer);
+        } else if (hops[peer] < hops[node]) {
+          choice.ports.push_back(port);
+          const Step step{spec.rate_mbps, spec.latency_ps, paths[peer]};
+          if (std::ranges::find(steps, step) == steps.end()) steps.push_back(step);
+        }
+      }
+      choice.paths = paths[node] = intern(steps, routes_.paths_, path_indices_);
+      routes_.table_[routes_.cell(node, leaf)] = intern(choice, routes_.choices_, choice_indices_);
+    }
+    if (reached.size() != topology_.switches()) {
+      throw std::invalid_argument("not every switch has a path to " + topology_.name_of(root));
+    }
+  }
+
+  Routes& routes_;
+  const Topology& topology_;
+  std::vector<std::vector<Trunk>> trunks_;  // of each node
+  std::map<Choice, std::uint32_t> choice_indices_;
+  std::map<std::vector<Step>, std::uint32_t> path_indices_;
+};
+
+Routes::Routes(const Topology& topology) : switch_latency_ps_(topology.switch_latency_ps) {
+  check_cables(topology);
+  Builder(*this, topology).build();
+}
+
+sim::Picos Routes::unloaded_rtt(NodeId src, NodeId dst, std::uint32_t data_line_bytes,
+                                std::uint32_t ack_line_bytes) const {
+  return one_way(src, dst, data_line_bytes) + one_way(dst, src, ack_line_bytes);
+}
+
+sim::Picos Routes::one_way(NodeId src, NodeId dst, std::uint32_t line_bytes) const {
+  const Attachment& first = attachments_.at(src);
+  const Attachment& last = attachments_.at(dst);
+  return sim::line_time(line_bytes, first.spec.rate_mbps) + first.spec.latency_ps +
+         switch_latency_ps_ + slowest(choice(first.node, last.leaf).paths, line_bytes) +
+         sim::line_time(line_bytes, last.spec.rate_mbps) + last.spec.latency_ps;
+}
+
+// Where a tier's links are alike, a set has one step, so this costs one turn a hop.
+sim::Picos Routes::slowest(std::uint32_t paths, std::uint32_t line_bytes) const {
+  sim::Picos time = 0;
+  for (const Step& step : paths_[paths]) {
+    time = std::max(time, sim::line_time(line_bytes, step.rate_mbps) + step.latency_ps +
+                              switch_latency_ps_ + slowest(step.rest, line_bytes));
+  }
+  return time;
+}
+
+}  // namespace uenic::fabric

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "tlm/fabric/topology.hpp"
+
+namespace uenic::fabric {
+
+/// All shortest paths, by hop count, from every switch to every host. The table has one number for
+/// each switch and leaf (a switch with hosts); equal sets of ports and of paths are stored once.
+class Routes {
+ public:
+  /// Throws std::invalid_argument if the topology breaks its own rules or is not connected.
+  explicit Routes(const Topology& topology);
+
+  /// The ports of switch `node` that begin a shortest path to `host`: at least one, in order.
+  [[nodiscard]] std::span<const std::uint32_t> ports_towards(NodeId node, NodeId host) const {
+    const Attachment& attachment = attachments_[host];
+    if (attachment.node == node) return {&attachment.port, 1};
+    return choice(node, attachment.leaf).ports;
+  }
+
+  /// One data frame there and one ACK back through empty queues, each on the slowest of the
+  /// shortest paths, from the first bit that `src` sends to the last that it receives.
+  [[nodiscard]] sim::Picos unloaded_rtt(NodeId src, NodeId dst, std::uint32_t data_line_bytes,
+                                        std::uint32_t ack_line_bytes) const;
+
+ private:
+  class Builder;
+
+  struct Attachment {
+    NodeId node;
+    std::uint32_t port;
+    std::uint32_t leaf;
+    LinkSpec spec;
+  };
+  /// A link to another switch, and an index into paths_ for the way on from there.
+  struct Step {
+    std::uint32_t rate_mbps;
+    sim::Picos latency_ps;
+    std::uint32_t rest;
+
+    friend std::strong_ordering operator<=>(const Step&, const Step&) = default;
+  };
+  struct Choice {
+    std::vector<std::uint32_t> ports;
+    std::uint32_t paths = 0;
+
+    friend std::strong_ordering operator<=>(const Choice&, const Choice&) = default;
+  };
+
+  [[nodiscard]] std::size_t cell(NodeId node, std::uint32_t leaf) const {
+    return (node - attachments_.size()) * leaves_ + leaf;
+  }
+  [[nodiscard]] const Choice& choice(NodeId node, std::uint32_t leaf) const {
+    return choices_[table_[cell(node, leaf)]];
+  }
+  [[nodiscard]] sim::Picos one_way(NodeId src, NodeId dst, std::uint32_t line_bytes) const;
+  [[nodiscard]] sim::Picos slowest(std::uint32_t paths, std::uint32_t line_bytes) const;
+
+  sim::Picos switch_latency_ps_;
+  std::vector<Attachment> attachments_;
+  std::size_t leaves_ = 0;
+  std::vector<std::uint32_t> table_;
+  std::vector<Choice> choices_;
+  std::vector<std::vector<Step>> paths_;  // each the distinct first steps of a set of paths
+};
+
+}  // namespace uenic::fabric
