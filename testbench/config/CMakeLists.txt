@@ -1,1 +1,1 @@
-uenic_library(uenic_config SOURCES engine.cpp quantity.cpp settings.cpp LINK uenic_support)
+uenic_library(uenic_config SOURCES engine.cpp field.cpp quantity.cpp settings.cpp LINK uenic_support)

@@ -31,7 +31,7 @@ constexpr auto kTimeUnits = std::to_array<Unit>({
     {"", kKilo}, {"ns", kKilo}, {"nsec", kKilo},
     {"us", kMega}, {"usec", kMega}, {"\xC2\xB5s", kMega}, {"\xCE\xBCs", kMega},  // micro sign, mu
     {"ms", kGiga}, {"msec", kGiga},
-    {"s", kTera}, {"sec", kTera}, {"min", 60 * kTera}});
+    {"s", kTera}, {"sec", kTera}, {"min", 60 * kTera}, {"h", 3600 * kTera}});
 constexpr auto kRateUnits = std::to_array<Unit>({
     {"bps", 1}, {"b/s", 1}, {"bit/s", 1},
     {"kbps", kKilo}, {"kb/s", kKilo}, {"kbit/s", kKilo}, {"kbit", kKilo}, {"k", kKilo},
@@ -42,7 +42,7 @@ constexpr auto kFrequencyUnits = std::to_array<Unit>({
     {"hz", 1}, {"khz", kKilo}, {"mhz", kMega}, {"ghz", kGiga}});
 constexpr auto kSizeUnits = std::to_array<Unit>({
     {"", 1}, {"b", 1}, {"byte", 1}, {"bytes", 1},
-    {"kb", kKilo}, {"mb", kMega}, {"gb", kGiga}, {"tb", kTera},
+    {"kb", kKilo}, {"mb", kMega}, {"gb", kGiga}, {"tb", kTera}, {"pb", kKilo * kTera},
     {"kib", 1ULL << 10}, {"mib", 1ULL << 20}, {"gib", 1ULL << 30}, {"tib", 1ULL << 40}});
 // clang-format on
 constexpr auto kNoUnits = std::to_array<Unit>({{"", 1}});
@@ -106,9 +106,10 @@ class Quantity {
     return value;
   }
 
-  [[nodiscard]] double real() const {
-    if (!unit().empty()) fail("is not a plain number", hint_);
-    const std::string plain = fmt::format("{}e{}", digits_, exponent_);
+  [[nodiscard]] double real(bool may_be_percent = false) const {
+    const bool percent = may_be_percent && unit() == "%";
+    if (!percent && !unit().empty()) fail("is not a plain number", hint_);
+    const std::string plain = fmt::format("{}e{}", digits_, exponent_ - (percent ? 2 : 0));
     double value = 0;
     if (std::from_chars(plain.data(), plain.data() + plain.size(), value).ec != std::errc()) {
       fail("is out of range", hint_);
@@ -196,7 +197,7 @@ std::uint64_t parse_frequency_hz(std::string_view text, std::string_view what) {
 
 std::uint64_t parse_size_bytes(std::string_view text, std::string_view what) {
   const Quantity size(text, what, "write a size in B, KB, MB, GB, KiB, MiB or GiB, such as 4KiB");
-  for (const std::string_view bits : {"Kb", "Mb", "Gb", "Tb"}) {
+  for (const std::string_view bits : {"Kb", "Mb", "Gb", "Tb", "Pb"}) {
     if (size.unit() == bits) size.fail("reads as bits", "write bytes with a capital B");
   }
   return size.whole(kSizeUnits, 1, "bytes");
@@ -220,6 +221,14 @@ double parse_real(std::string_view text, std::string_view what) {
   return Quantity(text, what, "write a number, such as 1.5").real();
 }
 
+double parse_fraction(std::string_view text, std::string_view what) {
+  constexpr std::string_view kHint = "write 0 to 1, or a percentage such as \"5%\"";
+  const Quantity number(text, what, kHint);
+  const double value = number.real(/*may_be_percent=*/true);
+  if (value > 1) number.fail("is out of range", kHint);
+  return value;
+}
+
 bool parse_boolean(std::string_view text, std::string_view what) {
   const std::string word = lower_case(trim(text));
   if (word == "true" || word == "on" || word == "yes" || word == "1") return true;
@@ -234,6 +243,10 @@ bool is_time_or_size_unit(std::string_view word) {
          std::any_of(kSizeUnits.begin(), kSizeUnits.end(), matches);
 }
 
+std::string format_time_ps(std::uint64_t ps) {
+  return ps % kKilo == 0 ? format_time_ns(ps / kKilo) : fmt::format("{}ps", ps);
+}
+
 std::string format_time_ns(std::uint64_t ns) {
   return format_in_largest_unit(ns, std::to_array<std::string_view>({"ns", "us", "ms", "s"}));
 }
@@ -245,5 +258,12 @@ std::string format_rate_mbps(std::uint64_t mbps) {
 std::string format_frequency_hz(std::uint64_t hz) {
   return format_in_largest_unit(hz, std::to_array<std::string_view>({"Hz", "kHz", "MHz", "GHz"}));
 }
+
+std::string format_size_bytes(std::uint64_t bytes) {
+  return format_in_largest_unit(
+      bytes, std::to_array<std::string_view>({"", "KB", "MB", "GB", "TB", "PB"}));
+}
+
+std::string format_integer(std::uint64_t value) { return std::to_string(value); }
 
 }  // namespace uenic::bench

@@ -22,6 +22,8 @@ namespace uenic::bench {
 [[nodiscard]] std::uint64_t parse_integer(std::string_view text, std::string_view what);
 /// Finite and not negative.
 [[nodiscard]] double parse_real(std::string_view text, std::string_view what);
+/// From 0 to 1, or a percentage.
+[[nodiscard]] double parse_fraction(std::string_view text, std::string_view what);
 /// true/false, on/off, yes/no or 1/0.
 [[nodiscard]] bool parse_boolean(std::string_view text, std::string_view what);
 
@@ -29,8 +31,12 @@ namespace uenic::bench {
 [[nodiscard]] bool is_time_or_size_unit(std::string_view word);
 
 // Each uses the largest unit that keeps the number whole, so that parsing gives the value back.
+[[nodiscard]] std::string format_time_ps(std::uint64_t ps);
 [[nodiscard]] std::string format_time_ns(std::uint64_t ns);
 [[nodiscard]] std::string format_rate_mbps(std::uint64_t mbps);
 [[nodiscard]] std::string format_frequency_hz(std::uint64_t hz);
+/// A bare number where no unit keeps it whole.
+[[nodiscard]] std::string format_size_bytes(std::uint64_t bytes);
+[[nodiscard]] std::string format_integer(std::uint64_t value);
 
 }  // namespace uenic::bench

@@ -5,10 +5,14 @@
 #include <string_view>
 #include <vector>
 
+#include "testbench/config/field.hpp"
+
 namespace uenic::bench {
 
-/// Everything that `--set KEY=VALUE` can change. A key is its member's name without the unit.
+/// What `--set KEY=VALUE` can change in a NIC. A key is its member's name without the unit.
 struct Settings {
+  static constexpr std::uint32_t kMaxRateMbps = 2'000'000;
+
   struct Nic {
     std::uint32_t line_rate_mbps = 400'000;
     std::uint32_t mtu_bytes = 4096;
@@ -69,13 +73,14 @@ struct Settings {
 /// Applies one `KEY=VALUE`. Throws InputError for a bad key or value, and then changes nothing.
 void apply_setting(Settings& settings, std::string_view assignment);
 
-/// Throws InputError if two keys contradict each other. Call it after the last apply_setting().
+/// For a NIC on its own: throws InputError if two keys contradict each other, or if one needs a
+/// scenario. Call it after the last apply_setting().
 void validate(const Settings& settings);
 
-struct SettingText {
-  std::string key;
-  std::string value;
-};
+/// The part of validate() that holds in a scenario too. Throws Contradiction.
+void refuse_contradictions(const Settings& settings);
+
+[[nodiscard]] std::vector<Field> fields_of(Settings& s);
 
 /// Every key with its value. Applying them all to any Settings makes it equal to this one.
 [[nodiscard]] std::vector<SettingText> list_settings(const Settings& settings);

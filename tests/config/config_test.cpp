@@ -92,8 +92,11 @@ TEST_CASE("The defaults are the documented ones", "[config]") {
         "hw.window=256 hw.data_width=512 hw.packet_pool=8192 hw.rate_stages=1 "
         "cc.algorithm=uec cc.rtt_target=5us "
         "cc.decrease_factor=2 cc.min_rate=1Gbps cc.weight_cflag=1 cc.weight_rtt=3 "
-        "cc.weight_npm=2 cc.increase=4Gbps retransmit.timeout=10us retransmit.tick=1us "
-        "retransmit.max_retries=7 retransmit.backoff=2 retransmit.fast=true wire.udp_port=4793 "
+        "cc.weight_npm=2 cc.increase=4Gbps cc.npm_low=42KB cc.npm_high=168KB cc.npm_max_age=4us "
+        "retransmit.timeout=10us retransmit.tick=1us "
+        "retransmit.max_retries=7 retransmit.backoff=2 retransmit.fast=true "
+        "ack.every=4 ack.flush=500ns ack.on_mark=false ack.mid_stream=false ack.linger=200us "
+        "wire.udp_port=4793 wire.npm_port=49793 wire.extension=true "
         "wire.ip_protocol=253 wire.crc=false ");
 }
 
@@ -119,6 +122,15 @@ TEST_CASE("Each key sets its own member, and the listing gives the same again", 
                      "retransmit.max_retries=255",
                      "retransmit.backoff=1.5",
                      "retransmit.fast=OFF",
+                     "cc.npm_low=1001",
+                     "cc.npm_high=2MB",
+                     "cc.npm_max_age=3us",
+                     "ack.every=9",
+                     "ack.flush=0",
+                     "ack.on_mark=true",
+                     "ack.linger=1ms",
+                     "wire.npm_port=7",
+                     "wire.extension=false",
                      "wire.udp_port=49150",
                      "wire.ip_protocol=254",
                      "wire.crc=yes"});
@@ -147,6 +159,16 @@ TEST_CASE("Each key sets its own member, and the listing gives the same again", 
   CHECK(s.retransmit.max_retries == 255);
   CHECK(s.retransmit.backoff == 1.5);
   CHECK_FALSE(s.retransmit.fast);
+  CHECK(s.cc.npm_low_bytes == 1001);
+  CHECK(s.cc.npm_high_bytes == 2'000'000);
+  CHECK(s.cc.npm_max_age_ns == 3000);
+  CHECK(s.ack.every_pkts == 9);
+  CHECK(s.ack.flush_ns == 0);
+  CHECK(s.ack.on_mark);
+  CHECK_FALSE(s.ack.mid_stream);
+  CHECK(s.ack.linger_ns == 1'000'000);
+  CHECK(s.wire.npm_port == 7);
+  CHECK_FALSE(s.wire.extension);
   CHECK(s.wire.udp_port == 49150);
   CHECK(s.wire.ip_protocol == 254);
   CHECK(s.wire.crc);
@@ -185,13 +207,14 @@ TEST_CASE("A bad setting is refused with a remedy and changes nothing", "[config
       {"retransmit.fast=maybe", "write true or false"},
       {"wire.ip_protocol=17", "set wire.udp_port instead"},
       {"wire.ip_protocol=60", "is an IPv6 extension header"},
-      {"fabric.ecn=true", "'fabric.ecn' is not available in replay or decode"},
+      {"fabric.ecn=true", "'fabric.ecn' is not available outside a scenario"},
       {"roce.recovery=qp_error", "'roce.recovery' is not available"},
       {"check.payload=true", "'check.payload' is not available"},
-      {"transport=roce", "transport: 'roce' is not available"},
-      {"cc.algorithm=nscc", "cc.algorithm: 'nscc' is not available"},
-      {"cc.rtt_target=auto", "cc.rtt_target: 'auto' is not available"},
-      {"retransmit.timeout=AUTO", "retransmit.timeout: 'AUTO' is not available"},
+      {"topology.hosts=4", "'topology.hosts' is not available"},
+      {"seed=4", "'seed' is not available"},
+      {"until=1ms", "'until' is not available"},
+      {"transport=roce", "transport: 'roce' is not modelled"},
+      {"cc.algorithm=nscc", "cc.algorithm: 'nscc' is not modelled"},
   }));
   Settings settings;
   CHECK_THROWS_WITH(apply_setting(settings, assignment), Contains(message));
@@ -203,6 +226,27 @@ TEST_CASE("Keys that contradict each other are refused", "[config]") {
   CHECK_THROWS_WITH(validate(with({"nic.line_rate=999Mbps"})),
                     Contains("cc.min_rate (1Gbps) is above nic.line_rate (999Mbps)"));
   CHECK_THROWS_WITH(validate(with({"cc.weight_cflag=0", "cc.weight_rtt=0"})), Contains("both 0"));
+  CHECK_NOTHROW(validate(with({"cc.npm_low=168KB"})));
+  CHECK_THROWS_WITH(validate(with({"cc.npm_low=168001"})), Contains("above cc.npm_high (168KB)"));
+  CHECK_THROWS_WITH(validate(with({"wire.npm_port=4793"})), Contains("are both 4793"));
+}
+
+TEST_CASE("Only the timeout can be auto without a topology", "[config]") {
+  const Settings settings = with({"retransmit.timeout=1ms", "retransmit.timeout=AUTO"});
+  CHECK(settings.retransmit.timeout_is_auto);
+  CHECK(settings.retransmit.timeout_ns == 10'000);
+  CHECK_NOTHROW(validate(settings));
+  CHECK_THROWS_WITH(validate(with({"cc.rtt_target=auto"})),
+                    Contains("needs a scenario's topology"));
+  CHECK_NOTHROW(validate(with({"cc.rtt_target=auto", "cc.rtt_target=6us"})));
+}
+
+TEST_CASE("A percentage is the same number as its fraction", "[config]") {
+  CHECK(parse_fraction("0.07 %", "rate") == 0.0007);
+  CHECK(parse_fraction("100%", "rate") == 1);
+  CHECK(parse_fraction("1e-05", "rate") == 0.00001);
+  CHECK_THROWS_WITH(parse_fraction("5", "rate"), Contains("is out of range"));
+  CHECK_THROWS_WITH(parse_real("5%", "factor"), Contains("is not a plain number"));
 }
 
 TEST_CASE("An output file takes its name only when it is complete", "[support]") {
