@@ -3,6 +3,7 @@ pkg_check_modules(SYSTEMC REQUIRED IMPORTED_TARGET systemc)
 pkg_check_modules(PCAP REQUIRED IMPORTED_TARGET libpcap)
 find_package(ZLIB REQUIRED)
 find_package(fmt REQUIRED)
+find_package(tomlplusplus 3.3 REQUIRED)
 find_package(Boost 1.81 REQUIRED COMPONENTS json program_options)
 find_package(verilator REQUIRED)
 

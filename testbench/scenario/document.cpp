@@ -1,0 +1,131 @@
+#include "testbench/scenario/document.hpp"
+
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <cctype>
+#include <sstream>
+
+#include "testbench/scenario/source_text.hpp"
+#include "testbench/support/text.hpp"
+
+namespace uenic::bench {
+namespace {
+
+std::string scalar_text(const toml::node& node) {
+  if (const auto* text = node.as_string()) return text->get();
+  if (const auto* integer = node.as_integer()) return std::to_string(integer->get());
+  if (const auto* real = node.as_floating_point()) return fmt::format("{}", real->get());
+  if (const auto* truth = node.as_boolean()) return truth->get() ? "true" : "false";
+  std::ostringstream date_or_time;  // no key takes one, but the refusal shows it
+  date_or_time << toml::toml_formatter(node);
+  return date_or_time.str();
+}
+
+/// Empties `node` as it goes, so that a large file is not in memory twice.
+TomlValue take_value(toml::node& node) {
+  TomlValue value;
+  value.line = std::max(node.source().begin.line, 1U);
+  if (toml::table* table = node.as_table()) {
+    value.kind = TomlValue::Kind::kTable;
+    value.items.reserve(table->size());
+    for (auto&& [key, member] : *table) {
+      value.items.push_back(take_value(member));
+      value.items.back().key = key.str();
+    }
+    std::ranges::stable_sort(value.items, {}, &TomlValue::line);
+    table->clear();
+  } else if (toml::array* array = node.as_array()) {
+    value.kind = TomlValue::Kind::kList;
+    value.items.reserve(array->size());
+    for (toml::node& item : *array) value.items.push_back(take_value(item));
+  } else {
+    value.text = scalar_text(node);
+  }
+  return value;
+}
+
+std::string_view source_line(std::string_view text, std::uint32_t number) {
+  for (; number > 1 && text.find('\n') != std::string_view::npos; --number) {
+    text.remove_prefix(text.find('\n') + 1);
+  }
+  return text.substr(0, text.find('\n'));
+}
+
+/// Whether this is a word or a quantity, which TOML takes only as a string.
+bool needs_quotes(std::string_view value) {
+  const auto is_word = [](unsigned char c) { return std::isalpha(c) != 0 || c == '%'; };
+  return value.find_first_of("\"'[]{}=,") == std::string_view::npos &&
+         std::any_of(value.begin(), value.end(), is_word);
+}
+
+/// The parser says what it expected. For the usual slips this says what to do.
+std::string explain_syntax_error(std::string_view description, std::string_view line) {
+  const std::string_view code = trim(line.substr(0, line.find('#')));
+  const auto has = [code](std::string_view part) {
+    return code.find(part) != std::string_view::npos;
+  };
+  const auto says = [description](std::string_view part) {
+    return description.find(part) != std::string_view::npos;
+  };
+  if (says("utf-8")) return "the text is not UTF-8; save the file as UTF-8";
+  if (has("\r")) return "lines end in a carriage return alone; save the file with LF or CRLF";
+  if (has("\u201C") || has("\u201D") || has("\u2018") || has("\u2019") || has("\u201E")) {
+    return "TOML does not take curly quotes; write straight ones (\")";
+  }
+  if (has("\u00A0")) return "this line has a no-break space; write a plain one";
+  if (says("redefine")) {
+    return fmt::format("{} repeats an earlier key or table; {}", in_quotes(code),
+                       code.starts_with('[') ? "write a table such as [fabric] once, and each of "
+                                               "a list such as [[flow]] in double brackets"
+                                             : "give it once");
+  }
+  if (const std::size_t equals = code.find('='); equals != std::string_view::npos) {
+    const std::string_view value = trim(code.substr(equals + 1));
+    if (needs_quotes(value)) {
+      return fmt::format("{} needs quotes; write {} = \"{}\"", in_quotes(value),
+                         trim(code.substr(0, equals)), value);
+    }
+  }
+  return fmt::format(
+      "{} is not TOML ({}); write [table] or key = value, with words and "
+      "quantities in quotes",
+      in_quotes(code), description);
+}
+
+}  // namespace
+
+const TomlValue* TomlValue::find(std::string_view name) const {
+  const auto found = std::ranges::find(items, name, &TomlValue::key);
+  return found == items.end() ? nullptr : &*found;
+}
+
+const std::string& TomlValue::scalar(std::string_view what) const {
+  if (kind != Kind::kScalar) {
+    throw InputError(fmt::format("{} is a {}; give it a single value", what,
+                                 kind == Kind::kList ? "list" : "table"));
+  }
+  return text;
+}
+
+Document::Document(const std::filesystem::path& path) : name_(path.string()) {
+  const std::string text = read_source_text(path);
+  try {
+    toml::table table = toml::parse(text);
+    root_ = take_value(table);
+  } catch (const toml::parse_error& error) {
+    const TomlValue place{.line = error.source().begin.line};
+    fail(place, explain_syntax_error(error.description(), source_line(text, place.line)));
+  }
+}
+
+std::string Document::place_of(const TomlValue& value) const {
+  return fmt::format("{}:{}", name_, value.line);
+}
+
+void Document::fail(const TomlValue& value, std::string_view message) const {
+  throw InputError(fmt::format("{}: {}", place_of(value), message));
+}
+
+}  // namespace uenic::bench

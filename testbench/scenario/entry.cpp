@@ -1,0 +1,97 @@
+#include "testbench/scenario/entry.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "testbench/support/text.hpp"
+
+namespace uenic::bench {
+
+void Entry::read(std::span<const Field> fields, std::span<const std::string_view> others) const {
+  for (const TomlValue& value : table_->items) {
+    if (const Field* field = find_field(fields, value.key)) {
+      read(*field);
+    } else if (std::find(others.begin(), others.end(), value.key) == others.end()) {
+      std::vector<std::string_view> keys;
+      for (const Field& known : fields) keys.push_back(known.key);
+      keys.insert(keys.end(), others.begin(), others.end());
+      // A line added at the end of a file falls into the last table.
+      const bool is_setting =
+          value.key == "seed" || value.key == "until" || value.kind == TomlValue::Kind::kTable;
+      const std::string remedy =
+          is_setting ? "a setting goes above the first table"
+                     : fmt::format("did you mean {}?", nearest(lower_case(value.key), keys));
+      fail(value.key,
+           fmt::format("unknown key {} in this [[{}]]; {}", in_quotes(value.key), name_, remedy));
+    }
+  }
+}
+
+void Entry::read(const Field& field) const {
+  if (const TomlValue* value = find(field.key)) {
+    document_->at(*value, [&] { field.set(value->scalar(field.key)); });
+  }
+}
+
+void Entry::require(std::string_view key, std::string_view example) const {
+  if (has(key)) return;
+  fail(key,
+       fmt::format("this [[{0}]] has no {1}; add a line such as {1} = {2}", name_, key, example));
+}
+
+std::span<const TomlValue> Entry::list(std::string_view key) const {
+  const TomlValue* value = find(key);
+  if (value == nullptr) return {};
+  if (value->kind == TomlValue::Kind::kList) return value->items;
+  return {value, 1};
+}
+
+void Entry::fail(std::string_view key, std::string_view message) const {
+  const TomlValue* value = find(key);
+  document_->fail(value != nullptr ? *value : *table_, message);
+}
+
+bool holds_entries(const TomlValue& value) {
+  if (value.key == "nic") return value.kind != TomlValue::Kind::kTable || value.find("host");
+  return std::find(kEntryNames.begin(), kEntryNames.end(), value.key) != kEntryNames.end();
+}
+
+std::vector<Entry> entries_of(const Document& document, std::string_view name) {
+  const TomlValue* list = document.root().find(name);
+  if (list == nullptr || !holds_entries(*list)) return {};
+  const auto refuse = [&](const TomlValue& value) {
+    document.fail(value, fmt::format("{0} must be a list of tables; start each with [[{0}]], in "
+                                     "double brackets",
+                                     name));
+  };
+  if (list->kind != TomlValue::Kind::kList) refuse(*list);
+  std::vector<Entry> entries;
+  for (const TomlValue& table : list->items) {
+    if (table.kind != TomlValue::Kind::kTable) refuse(table);
+    entries.emplace_back(document, table, name);
+  }
+  return entries;
+}
+
+std::uint32_t parse_host(std::string_view key, std::string_view text, std::uint32_t hosts) {
+  constexpr std::string_view kPrefix = "host";
+  std::string number = lower_case(trim(text));
+  if (number.starts_with(kPrefix)) number.erase(0, kPrefix.size());
+  if (number.empty() || number.find_first_not_of("0123456789") != std::string::npos) {
+    refuse_value(key, text, "is not a host", "write one as 3 or \"host3\"");
+  }
+  const std::uint64_t host = parse_integer(number, key);
+  if (host >= hosts) {
+    refuse_value(key, text, "is not a host of this topology",
+                 fmt::format("use 0 to {}, or raise topology.hosts", hosts - 1));
+  }
+  return static_cast<std::uint32_t>(host);
+}
+
+Field host_field(std::string_view key, std::uint32_t& member, std::uint32_t hosts) {
+  return {key, [=, &member](std::string_view text) { member = parse_host(key, text, hosts); },
+          [&member] { return format_integer(member); }};
+}
+
+}  // namespace uenic::bench

@@ -1,0 +1,190 @@
+#include "testbench/scenario/faults.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <set>
+#include <tuple>
+#include <utility>
+
+#include "testbench/scenario/entry.hpp"
+#include "testbench/scenario/limits.hpp"
+#include "testbench/support/text.hpp"
+
+namespace uenic::bench {
+namespace {
+
+using Direction = std::pair<fabric::NodeId, fabric::NodeId>;
+
+constexpr std::uint32_t kMaxRepeats = std::numeric_limits<std::uint32_t>::max();
+
+/// A [[link]] has the keys of [fabric], without the section's name.
+std::vector<Field> fault_fields(fabric::Faults& f, bool with_section) {
+  const auto key = [with_section](std::string_view full) {
+    return with_section ? full : full.substr(full.find('.') + 1);
+  };
+  return {
+      fraction_field(key("fabric.loss_rate"), f.loss_rate),
+      fraction_field(key("fabric.burst_rate"), f.burst_rate),
+      whole_field(key("fabric.burst_frames"), f.burst_frames, kAsInteger, 1, kMaxRepeats),
+      fraction_field(key("fabric.corruption_rate"), f.corruption_rate),
+      fraction_field(key("fabric.duplication_rate"), f.duplication_rate),
+      fraction_field(key("fabric.reorder_rate"), f.reorder_rate),
+      whole_field(key("fabric.reorder_delay"), f.reorder_delay_ps, kAsTimePs, 1, limits::kTimePs),
+  };
+}
+
+fabric::NodeId parse_node(std::string_view key, std::string_view text,
+                          const fabric::Topology& topology) {
+  const std::string name = lower_case(trim(text));
+  if (name.starts_with("host") || name.find_first_not_of("0123456789") == std::string::npos) {
+    return parse_host(key, text, topology.hosts);
+  }
+  if (const auto node = topology.find(name)) return *node;
+  const std::vector<std::string_view> names(topology.switch_names.begin(),
+                                            topology.switch_names.end());
+  refuse_value(key, text, "is not a node of this topology",
+               fmt::format("did you mean {}?", nearest(name, names)));
+}
+
+Field node_field(std::string_view key, fabric::NodeId& member, const fabric::Topology& topology) {
+  return {key,
+          [key, &member, &topology](std::string_view text) {
+            member = parse_node(key, text, topology);
+          },
+          [&member, &topology] { return topology.name_of(member); }};
+}
+
+class LinkReader {
+ public:
+  explicit LinkReader(Scenario& scenario) : topology_(scenario.topology), config_(scenario.fabric) {
+    for (const fabric::Cable& cable : topology_.cables) {
+      cables_.emplace_back(std::minmax(cable.lower, cable.upper));
+    }
+    std::ranges::sort(cables_);
+  }
+
+  void read(const Entry& entry) {
+    fabric::Faults faults;
+    fabric::Outage outage;
+    Direction ends;
+    bool both_ways = true;
+    std::vector<Field> fields = fault_fields(faults, /*with_section=*/false);
+    const bool has_faults =
+        std::ranges::any_of(fields, [&](const Field& field) { return entry.has(field.key); });
+    fields.insert(
+        fields.end(),
+        {node_field("from", ends.first, topology_), node_field("to", ends.second, topology_),
+         host_field("host", ends.first, topology_.hosts), boolean_field("both_ways", both_ways),
+         whole_field("down", outage.down_ps, kAsTimePs, 0, limits::kTimePs),
+         whole_field("up", outage.up_ps, kAsTimePs, 0, limits::kTimePs)});
+    entry.read(fields);
+    complete_ends(entry, ends);
+    if (entry.has("up")) entry.require("down", "\"0us\"");
+    if (outage.up_ps <= outage.down_ps) {
+      entry.fail("up", fmt::format("up ({}) is not after down ({}); make it later",
+                                   format_time_ps(outage.up_ps), format_time_ps(outage.down_ps)));
+    }
+    if (!has_faults && !entry.has("down")) {
+      entry.fail("", "this [[link]] changes nothing; add a key such as loss_rate or down");
+    }
+
+    const auto add = [&](fabric::NodeId from, fabric::NodeId to) {
+      if (entry.has("down")) config_.outages.push_back({from, to, outage.down_ps, outage.up_ps});
+      if (has_faults) add_faults(entry, {from, to, faults});
+    };
+    add(ends.first, ends.second);
+    if (both_ways) add(ends.second, ends.first);
+  }
+
+ private:
+  void complete_ends(const Entry& entry, Direction& ends) const {
+    if (entry.has("host")) {
+      if (entry.has("from") || entry.has("to")) {
+        entry.fail("host", "this [[link]] names its cable twice; give either host, or from and to");
+      }
+      ends.second = topology_.cables[ends.first].upper;
+      return;
+    }
+    entry.require("from", "\"host0\"");
+    const std::string neighbour = topology_.name_of(neighbour_of(ends.first));
+    entry.require("to", fmt::format("\"{}\"", neighbour));
+    if (!std::ranges::binary_search(cables_, Direction(std::minmax(ends.first, ends.second)))) {
+      entry.fail("to", fmt::format("no cable joins {} to {}; name a neighbour, such as {}",
+                                   topology_.name_of(ends.first), topology_.name_of(ends.second),
+                                   neighbour));
+    }
+  }
+
+  [[nodiscard]] fabric::NodeId neighbour_of(fabric::NodeId node) const {
+    const auto upward = std::ranges::lower_bound(cables_, Direction(node, 0));
+    if (upward != cables_.end() && upward->first == node) return upward->second;
+    return std::ranges::find(cables_, node, &Direction::second)->first;
+  }
+
+  void add_faults(const Entry& entry, const fabric::LinkFaults& link) {
+    if (!faulty_.emplace(link.from, link.to).second) {
+      entry.fail("",
+                 fmt::format("an earlier [[link]] has set the faults from {} to {}; merge the two",
+                             topology_.name_of(link.from), topology_.name_of(link.to)));
+    }
+    config_.link_faults.push_back(link);
+  }
+
+  const fabric::Topology& topology_;
+  fabric::FabricConfig& config_;
+  std::vector<Direction> cables_;  // sorted, each with its lesser node first
+  std::set<Direction> faulty_;
+};
+
+std::uint64_t packets_of(const Flow& flow, std::uint32_t mtu_bytes) {
+  const auto packets = [mtu_bytes](std::uint64_t bytes) {
+    return (bytes + mtu_bytes - 1) / mtu_bytes;
+  };
+  if (flow.bytes == 0) return 1;
+  return flow.bytes / flow.message_bytes * packets(flow.message_bytes) +
+         packets(flow.bytes % flow.message_bytes);
+}
+
+}  // namespace
+
+std::vector<Field> trip_fault_fields(fabric::Faults& faults) {
+  return fault_fields(faults, /*with_section=*/true);
+}
+
+void read_links(const Document& document, Scenario& scenario) {
+  const std::vector<Entry> entries = entries_of(document, "link");
+  if (entries.empty()) return;
+  LinkReader reader(scenario);
+  for (const Entry& entry : entries) reader.read(entry);
+}
+
+void read_drops(const Document& document, Scenario& scenario) {
+  std::set<std::tuple<std::uint32_t, std::uint64_t, bool>> seen;
+  for (const Entry& entry : entries_of(document, "drop")) {
+    fabric::ScriptedDrop drop;
+    entry.read(std::array{whole_field("flow", drop.flow, kAsInteger, 0, scenario.flows.size() - 1),
+                          whole_field("packet", drop.packet, kAsInteger, 0,
+                                      std::numeric_limits<std::uint64_t>::max()),
+                          whole_field("times", drop.times, kAsInteger, 1, kMaxRepeats),
+                          boolean_field("ack", drop.ack)});
+    entry.require("flow", "0");
+    entry.require("packet", "0");
+    const std::uint64_t packets =
+        packets_of(scenario.flows[drop.flow], scenario.settings.nic.mtu_bytes);
+    if (drop.packet >= packets) {
+      entry.fail("packet", fmt::format("flow {} has no packet {}; use 0 to {}", drop.flow,
+                                       drop.packet, packets - 1));
+    }
+    if (!seen.emplace(drop.flow, drop.packet, drop.ack).second) {
+      entry.fail(
+          "packet",
+          fmt::format("an earlier [[drop]] has packet {} of flow {}; keep one, and raise its times",
+                      drop.packet, drop.flow));
+    }
+    scenario.fabric.drops.push_back(drop);
+  }
+}
+
+}  // namespace uenic::bench

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "testbench/config/field.hpp"
+#include "testbench/scenario/document.hpp"
+#include "testbench/scenario/scenario.hpp"
+
+namespace uenic::bench {
+
+/// The fault keys of [fabric].
+[[nodiscard]] std::vector<Field> trip_fault_fields(fabric::Faults& faults);
+
+/// Adds each [[link]] to a scenario that has its topology.
+void read_links(const Document& document, Scenario& scenario);
+
+/// Adds each [[drop]] to a scenario that has its flows.
+void read_drops(const Document& document, Scenario& scenario);
+
+}  // namespace uenic::bench

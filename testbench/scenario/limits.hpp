@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+
+#include "tlm/sim/time.hpp"
+
+// What a scenario may ask for. Each is checked before anything of that size is made.
+namespace uenic::bench::limits {
+
+inline constexpr std::uint64_t kFileBytes = 64'000'000;
+inline constexpr std::uint32_t kHosts = 65'536;
+/// As in the largest fat tree. The routing table grows with the square of this.
+inline constexpr std::uint32_t kLeaves = 2048;
+inline constexpr std::uint64_t kCables = 2'000'000;
+inline constexpr std::uint64_t kFlows = 4'000'000;
+inline constexpr std::uint64_t kFlowBytes = 1'000'000'000'000'000;
+inline constexpr sim::Picos kTimePs = 3'600'000'000 * sim::kMicrosecond;
+/// Keeps the RTT of the longest path under the second that a timeout or an RTT target can hold.
+inline constexpr sim::Picos kLatencyPs = 10'000 * sim::kMicrosecond;
+
+}  // namespace uenic::bench::limits

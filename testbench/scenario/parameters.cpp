@@ -1,0 +1,250 @@
+#include "testbench/scenario/parameters.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "testbench/scenario/entry.hpp"
+#include "testbench/scenario/faults.hpp"
+#include "testbench/scenario/limits.hpp"
+#include "testbench/support/text.hpp"
+
+namespace uenic::bench {
+namespace {
+
+constexpr std::uint32_t kMaxQueueBytes = 1'000'000'000;
+constexpr std::uint32_t kMaxSesLength = (1 << 14) - 1;
+constexpr std::uint32_t kFrameOverheadBytes = 106;  // a request's headers and FCS
+
+Field time_or_none(std::string_view key, std::optional<sim::Picos>& member) {
+  return {key,
+          [key, &member](std::string_view text) {
+            if (lower_case(trim(text)) == "none") {
+              member.reset();
+            } else {
+              member = parse_within(key, text, kAsTimePs, 1, limits::kTimePs);
+            }
+          },
+          [&member] { return member ? format_time_ps(*member) : "none"; }};
+}
+
+Field always_off(std::string_view key) {
+  return {key,
+          [key](std::string_view text) {
+            if (parse_boolean(text, key)) refuse_value(key, text, "is not modelled", "use false");
+          },
+          [] { return "false"; }};
+}
+
+std::vector<Field> switch_fields(fabric::SwitchConfig& s) {
+  return {
+      whole_field("fabric.buffer", s.buffer_bytes, kAsSize, 0, kMaxQueueBytes),
+      boolean_field("fabric.ecn", s.ecn),
+      whole_field("fabric.ecn_min", s.ecn_min_bytes, kAsSize, 0, kMaxQueueBytes),
+      whole_field("fabric.ecn_max", s.ecn_max_bytes, kAsSize, 0, kMaxQueueBytes),
+      boolean_field("fabric.npm", s.npm),
+      whole_field("fabric.npm_threshold", s.npm_threshold_bytes, kAsSize, 0, kMaxQueueBytes),
+      whole_field("fabric.npm_interval", s.npm_interval_ps, kAsTimePs, 0, limits::kTimePs),
+      always_off("fabric.pfc"),
+      always_off("fabric.trim"),
+      fixed_field("fabric.load_balancing", "ecmp", {"spray", "reps"}),
+  };
+}
+
+std::vector<Field> parameter_fields(Scenario& scenario, TopologyPlan& plan) {
+  std::vector<Field> fields = {
+      whole_field("seed", scenario.fabric.seed, kAsInteger, 0,
+                  std::numeric_limits<std::uint64_t>::max()),
+      time_or_none("until", scenario.until_ps),
+      boolean_field("check.payload", scenario.check_payload),
+      fixed_field("roce.recovery", "go_back_n", {"qp_error"}),
+  };
+  for (const std::vector<Field>& more :
+       {fields_of(scenario.settings), fields_of(plan),
+        trip_fault_fields(scenario.fabric.trip_faults), switch_fields(scenario.fabric.switches)}) {
+    fields.insert(fields.end(), more.begin(), more.end());
+  }
+  return fields;
+}
+
+/// What a NIC that builds frames, and a switch that queues them, cannot do.
+void refuse_impossible(const Settings& settings, const fabric::SwitchConfig& switches) {
+  if (settings.wire.crc) {
+    throw Contradiction(
+        {"wire.crc"},
+        "wire.crc is not modelled in a scenario, as the NIC appends no trailer; use false");
+  }
+  if (settings.nic.mtu_bytes > kMaxSesLength) {
+    throw Contradiction(
+        {"nic.mtu"},
+        fmt::format("nic.mtu ({}) does not fit the 14 bits of the SES length field; use {} or less",
+                    settings.nic.mtu_bytes, kMaxSesLength));
+  }
+  const std::uint32_t frame_bytes = settings.nic.mtu_bytes + kFrameOverheadBytes;
+  if (switches.buffer_bytes < frame_bytes) {
+    throw Contradiction(
+        {"fabric.buffer", "nic.mtu"},
+        fmt::format("fabric.buffer ({}) cannot hold one frame of nic.mtu + {} bytes; raise it to "
+                    "{} or more",
+                    format_size_bytes(switches.buffer_bytes), kFrameOverheadBytes, frame_bytes));
+  }
+  if (switches.ecn_min_bytes > switches.ecn_max_bytes) {
+    throw Contradiction(
+        {"fabric.ecn_min", "fabric.ecn_max"},
+        fmt::format(
+            "fabric.ecn_min ({}) is above fabric.ecn_max ({}); lower the one or raise the other",
+            format_size_bytes(switches.ecn_min_bytes), format_size_bytes(switches.ecn_max_bytes)));
+  }
+}
+
+/// Sets fields, and remembers from where, so that a later check can name the place.
+class ParameterReader {
+ public:
+  ParameterReader(const Document& document, std::span<const Field> fields)
+      : document_(document), fields_(fields) {}
+
+  void read_document() {
+    for (const TomlValue& value : document_.root().items) {
+      if (value.key == "format_version" || holds_entries(value)) continue;
+      if (find_field(fields_, value.key) == nullptr) check_table_name(value);
+      read_value(value.key, value);
+    }
+  }
+
+  void read_assignment(const std::string& assignment) {
+    const std::string place = "--set " + assignment;
+    try {
+      const auto [key, text] = split_assignment(assignment);
+      const Field& field = field_named(key);
+      field.set(text);
+      given_.push_back({field.key, place});
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}: {}", place, error.what()));
+    }
+  }
+
+  [[nodiscard]] bool given(std::string_view key) const {
+    return std::ranges::find(given_, key, &Given::key) != given_.end();
+  }
+
+  /// At the last of its keys to have been set.
+  [[noreturn]] void fail(const Contradiction& error) const {
+    const auto last = std::find_first_of(
+        given_.rbegin(), given_.rend(), error.keys().begin(), error.keys().end(),
+        [](const Given& given, std::string_view key) { return given.key == key; });
+    if (last == given_.rend()) document_.fail(document_.root(), error.what());
+    throw InputError(fmt::format("{}: {}", last->place, error.what()));
+  }
+
+ private:
+  struct Given {
+    std::string_view key;
+    std::string place;
+  };
+
+  void check_table_name(const TomlValue& value) const {
+    const bool is_list = value.kind == TomlValue::Kind::kList;
+    if (value.kind == TomlValue::Kind::kScalar && !is_section(value.key)) return;
+    if (is_section(value.key)) {
+      if (value.kind == TomlValue::Kind::kTable) return;
+      document_.fail(value, fmt::format("{0} must be one table; write [{0}]{1}, and its keys below",
+                                        value.key, is_list ? " in single brackets" : ""));
+    }
+    std::vector<std::string_view> names(kEntryNames.begin(), kEntryNames.end());
+    for (const Field& field : fields_) {
+      const std::size_t dot = field.key.find('.');
+      if (dot != std::string_view::npos) names.push_back(field.key.substr(0, dot));
+    }
+    const std::string_view name = nearest(lower_case(value.key), names);
+    const bool single = is_section(name) && !(is_list && name == "nic");
+    document_.fail(value,
+                   fmt::format("unknown table {}; did you mean {}{}{}?", in_quotes(value.key),
+                               single ? "[" : "[[", name, single ? "]" : "]]"));
+  }
+
+  [[nodiscard]] bool is_section(std::string_view name) const {
+    const std::string prefix = fmt::format("{}.", name);
+    return std::ranges::any_of(fields_,
+                               [&](const Field& field) { return field.key.starts_with(prefix); });
+  }
+
+  void read_value(const std::string& key, const TomlValue& value) {
+    if (value.kind == TomlValue::Kind::kTable && find_field(fields_, key) == nullptr) {
+      for (const TomlValue& member : value.items) read_value(key + "." + member.key, member);
+      return;
+    }
+    document_.at(value, [&] {
+      // TOML puts a key under the table above it, even one that names its own section.
+      const std::string_view inner = std::string_view(key).substr(key.find('.') + 1);
+      if (inner != key && find_field(fields_, inner) != nullptr) {
+        throw InputError(fmt::format("{} is inside [{}] here; move it above the first table", inner,
+                                     key.substr(0, key.find('.'))));
+      }
+      const Field& field = field_named(key);
+      if (given(key)) throw InputError(fmt::format("{} is set twice; give it once", key));
+      field.set(value.scalar(key));
+      given_.push_back({field.key, document_.place_of(value)});
+    });
+  }
+
+  [[nodiscard]] const Field& field_named(std::string_view key) const {
+    if (const Field* field = find_field(fields_, key)) return *field;
+    if (key == "topology.file") {
+      throw InputError("topology.file is not modelled; give topology.kind and topology.hosts");
+    }
+    const std::string_view section = key.substr(0, key.find_first_of(".["));
+    if (key == "nic.engine" ||
+        (section != "nic" && std::ranges::count(kEntryNames, section) != 0)) {
+      throw InputError(fmt::format("{} is not a setting; write it in a [[{}]] table of the file",
+                                   in_quotes(key), section));
+    }
+    throw InputError(
+        fmt::format("unknown key {}; did you mean {}?", in_quotes(key), nearest_key(key, fields_)));
+  }
+
+  const Document& document_;
+  std::span<const Field> fields_;
+  std::vector<Given> given_;  // in the order in which they were set
+};
+
+}  // namespace
+
+TopologyPlan read_parameters(const Document& document, std::span<const std::string> assignments,
+                             std::optional<std::uint64_t> seed, Scenario& scenario) {
+  scenario.settings.cc.rtt_target_is_auto = true;
+  scenario.settings.retransmit.timeout_is_auto = true;
+  TopologyPlan plan;
+  const std::vector<Field> fields = parameter_fields(scenario, plan);
+  ParameterReader reader(document, fields);
+  reader.read_document();
+  for (const std::string& assignment : assignments) reader.read_assignment(assignment);
+  if (seed) scenario.fabric.seed = *seed;
+
+  if (plan.hosts == 0) {
+    const TomlValue* table = document.root().find("topology");
+    document.fail(table != nullptr ? *table : document.root(),
+                  "topology.hosts is missing; write a line such as hosts = 4 under [topology]");
+  }
+  try {
+    for (const Field& field : fields) {
+      if (applies_to(plan.kind, field.key) || !reader.given(field.key)) continue;
+      throw Contradiction(
+          {field.key},
+          fmt::format("{} does not apply to a {}; leave it out or change topology.kind", field.key,
+                      find_field(fields, "topology.kind")->get()));
+    }
+    refuse_contradictions(scenario.settings);
+    refuse_impossible(scenario.settings, scenario.fabric.switches);
+    complete(plan, scenario.settings.nic.line_rate_mbps);
+  } catch (const Contradiction& error) {
+    reader.fail(error);
+  }
+
+  scenario.resolved = list_fields(fields);
+  std::erase_if(scenario.resolved,
+                [&](const SettingText& text) { return !applies_to(plan.kind, text.key); });
+  return plan;
+}
+
+}  // namespace uenic::bench

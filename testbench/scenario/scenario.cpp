@@ -1,0 +1,72 @@
+#include "testbench/scenario/scenario.hpp"
+
+#include <fmt/core.h>
+
+#include "testbench/scenario/document.hpp"
+#include "testbench/scenario/entry.hpp"
+#include "testbench/scenario/faults.hpp"
+#include "testbench/scenario/flows.hpp"
+#include "testbench/scenario/generators.hpp"
+#include "testbench/scenario/parameters.hpp"
+#include "testbench/scenario/warnings.hpp"
+
+namespace uenic::bench {
+namespace {
+
+/// Comes first, because a later format may have keys that this one would call mistakes.
+void check_format_version(const Document& document) {
+  constexpr std::string_view kKey = "format_version";
+  const TomlValue* value = document.root().find(kKey);
+  if (value == nullptr) {
+    document.fail(document.root(),
+                  "format_version is missing; make format_version = 1 the first line");
+  }
+  document.at(*value, [&] {
+    const std::uint64_t version = parse_integer(value->scalar(kKey), kKey);
+    if (version == 0) refuse_value(kKey, value->text, "is not a version", "use 1");
+    if (version > 1) {
+      refuse_value(kKey, value->text, "is later than this program reads",
+                   "use a newer uenic, or write the scenario in version 1");
+    }
+  });
+}
+
+std::vector<std::optional<Engine>> read_engines(const Document& document, std::uint32_t hosts) {
+  std::vector<std::optional<Engine>> engines(hosts);
+  for (const Entry& entry : entries_of(document, "nic")) {
+    std::uint32_t host = 0;
+    Engine engine = Engine::kTlm;
+    entry.read(std::array{host_field("host", host, hosts),
+                          choice_field("engine", engine, {"tlm", "rtl", "cosim"})});
+    entry.require("host", "0");
+    entry.require("engine", "\"rtl\"");
+    if (engines[host])
+      entry.fail("host", fmt::format("an earlier [[nic]] has host {}; keep one", host));
+    engines[host] = engine;
+  }
+  return engines;
+}
+
+}  // namespace
+
+Scenario read_scenario(const std::filesystem::path& path, std::span<const std::string> assignments,
+                       std::optional<std::uint64_t> seed) {
+  const Document document(path);
+  check_format_version(document);
+
+  Scenario scenario;
+  const TopologyPlan plan = read_parameters(document, assignments, seed, scenario);
+  scenario.engines = read_engines(document, plan.hosts);
+  scenario.flows = read_flows(document, plan.hosts);
+  add_generated_flows(document, plan.hosts, scenario);
+  if (scenario.flows.empty()) {
+    document.fail(document.root(), "the scenario has no flow; add a [[flow]] or a [[generator]]");
+  }
+  scenario.topology = build_topology(plan, scenario.settings.nic.line_rate_mbps);
+  read_links(document, scenario);
+  read_drops(document, scenario);
+  scenario.warnings = warnings_about(scenario);
+  return scenario;
+}
+
+}  // namespace uenic::bench

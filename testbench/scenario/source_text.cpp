@@ -1,0 +1,74 @@
+#include "testbench/scenario/source_text.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+#include "testbench/config/quantity.hpp"
+#include "testbench/scenario/limits.hpp"
+#include "testbench/support/input_error.hpp"
+#include "testbench/support/text.hpp"
+
+namespace uenic::bench {
+namespace {
+
+[[noreturn]] void refuse_file(const std::filesystem::path& path, std::string_view cause,
+                              std::string_view remedy) {
+  throw InputError(fmt::format("{}: {}; {}", path.string(), cause, remedy));
+}
+
+[[noreturn]] void refuse_as_unreadable(const std::filesystem::path& path) {
+  refuse_file(path, std::generic_category().message(errno != 0 ? errno : EIO),
+              "give the name of a scenario file that you can read");
+}
+
+/// In pieces, because a pipe has no size to ask for.
+std::string read_within_limit(const std::filesystem::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) refuse_as_unreadable(path);
+  std::string bytes;
+  std::array<char, 1 << 16> piece{};
+  while (file) {
+    file.read(piece.data(), piece.size());
+    bytes.append(piece.data(), static_cast<std::size_t>(file.gcount()));
+    if (bytes.size() > limits::kFileBytes) {
+      refuse_file(path, "the file is larger than " + format_size_bytes(limits::kFileBytes),
+                  "describe the traffic with [[generator]] tables");
+    }
+  }
+  if (file.bad()) refuse_as_unreadable(path);
+  return bytes;
+}
+
+/// By its byte-order mark, or by a zero beside each of the first two characters.
+bool is_utf16(std::string_view bytes) {
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) return true;
+  const auto zero = [bytes](std::size_t i) { return bytes[i] == '\0'; };
+  return bytes.size() >= 4 && zero(0) != zero(1) && zero(0) == zero(2) && zero(1) == zero(3);
+}
+
+}  // namespace
+
+std::string read_source_text(const std::filesystem::path& path) {
+  if (path.empty()) throw InputError("the scenario's name is empty; give the name of a TOML file");
+  std::error_code absent;
+  if (std::filesystem::is_directory(path, absent)) {
+    refuse_file(path, "this is a folder", "give the name of a TOML file");
+  }
+  std::string text = read_within_limit(path);
+  if (is_utf16(text)) refuse_file(path, "the file is in UTF-16", "save it as UTF-8");
+  if (text.find('\0') != std::string::npos) {
+    refuse_file(path, "the file is binary", "give a scenario, which is TOML text");
+  }
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  if (trim(text).empty()) {
+    refuse_file(path, "the file is empty", "start from the example in docs/scenarios.md");
+  }
+  return text;
+}
+
+}  // namespace uenic::bench

@@ -1,0 +1,113 @@
+#include "testbench/scenario/topology_plan.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "testbench/config/settings.hpp"
+#include "testbench/scenario/limits.hpp"
+
+namespace uenic::bench {
+namespace {
+
+constexpr std::uint32_t kMinRadix = 4;
+constexpr std::uint32_t kMaxRadix = 256;
+
+void complete_leaf_spine(TopologyPlan& plan) {
+  if (plan.hosts_per_leaf == 0) {
+    std::uint32_t root = 1;
+    while (root * root < plan.hosts) ++root;
+    plan.hosts_per_leaf = std::min(root, plan.hosts - 1);  // two hosts get a leaf each
+  }
+  if (plan.spines == 0) plan.spines = std::min(plan.hosts_per_leaf, plan.hosts);
+
+  const std::uint64_t leaves = (plan.hosts + plan.hosts_per_leaf - 1) / plan.hosts_per_leaf;
+  if (leaves > limits::kLeaves) {
+    throw Contradiction(
+        {"topology.hosts_per_leaf", "topology.hosts"},
+        fmt::format("the hosts need {} leaves, and the limit is {}; raise topology.hosts_per_leaf",
+                    leaves, limits::kLeaves));
+  }
+  const std::uint64_t cables = plan.hosts + leaves * plan.spines;
+  if (cables > limits::kCables) {
+    throw Contradiction(
+        {"topology.spines", "topology.hosts_per_leaf", "topology.hosts"},
+        fmt::format("{} leaves and {} spines need {} cables, and the limit is {}; lower "
+                    "topology.spines or raise topology.hosts_per_leaf",
+                    leaves, plan.spines, cables, limits::kCables));
+  }
+}
+
+/// Within the limits on hosts and radix, a fat tree is far below the limit on cables.
+void complete_fat_tree(TopologyPlan& plan) {
+  const auto capacity = [](std::uint32_t radix) { return radix * radix * radix / 4; };
+  std::uint32_t least = kMinRadix;
+  while (capacity(least) < plan.hosts) least += 2;
+  if (plan.radix == 0) plan.radix = least;
+
+  if (plan.radix % 2 != 0) {
+    throw Contradiction(
+        {"topology.radix"},
+        fmt::format("topology.radix ({}) is odd, but half of a switch's ports face up; use {}",
+                    plan.radix, std::max(plan.radix + 1, least)));
+  }
+  if (plan.radix < least) {
+    throw Contradiction(
+        {"topology.radix", "topology.hosts"},
+        fmt::format("a fat tree of radix {} holds {} hosts, not {}; raise topology.radix to {}",
+                    plan.radix, capacity(plan.radix), plan.hosts, least));
+  }
+}
+
+}  // namespace
+
+std::vector<Field> fields_of(TopologyPlan& plan) {
+  return {
+      choice_field("topology.kind", plan.kind, {"star", "leaf_spine", "fat_tree"}),
+      whole_field("topology.hosts", plan.hosts, kAsInteger, 2, limits::kHosts),
+      whole_field("topology.link_latency", plan.link_latency_ps, kAsTimePs, 0, limits::kLatencyPs),
+      whole_field("topology.switch_latency", plan.switch_latency_ps, kAsTimePs, 0,
+                  limits::kLatencyPs),
+      whole_field("topology.hosts_per_leaf", plan.hosts_per_leaf, kAsInteger, 1, limits::kHosts),
+      whole_field("topology.spines", plan.spines, kAsInteger, 1, limits::kHosts),
+      whole_field("topology.uplink_rate", plan.uplink_rate_mbps, kAsRate, 1,
+                  Settings::kMaxRateMbps),
+      whole_field("topology.radix", plan.radix, kAsInteger, kMinRadix, kMaxRadix),
+  };
+}
+
+bool applies_to(TopologyPlan::Kind kind, std::string_view key) {
+  if (key == "topology.hosts_per_leaf" || key == "topology.spines") {
+    return kind == TopologyPlan::Kind::kLeafSpine;
+  }
+  if (key == "topology.radix") return kind == TopologyPlan::Kind::kFatTree;
+  return key != "topology.uplink_rate" || kind != TopologyPlan::Kind::kStar;
+}
+
+void complete(TopologyPlan& plan, std::uint32_t line_rate_mbps) {
+  if (plan.uplink_rate_mbps == 0) plan.uplink_rate_mbps = line_rate_mbps;
+  if (plan.kind == TopologyPlan::Kind::kLeafSpine) complete_leaf_spine(plan);
+  if (plan.kind == TopologyPlan::Kind::kFatTree) complete_fat_tree(plan);
+}
+
+fabric::Topology build_topology(const TopologyPlan& plan, std::uint32_t line_rate_mbps) {
+  const fabric::LinkSpec host_link{line_rate_mbps, plan.link_latency_ps};
+  const fabric::LinkSpec uplink{plan.uplink_rate_mbps, plan.link_latency_ps};
+  fabric::Topology topology;
+  switch (plan.kind) {
+    case TopologyPlan::Kind::kStar:
+      topology = fabric::star(plan.hosts, host_link);
+      break;
+    case TopologyPlan::Kind::kLeafSpine:
+      topology =
+          fabric::leaf_spine(plan.hosts, plan.hosts_per_leaf, plan.spines, host_link, uplink);
+      break;
+    case TopologyPlan::Kind::kFatTree:
+      topology = fabric::fat_tree(plan.hosts, plan.radix, host_link, uplink);
+      break;
+  }
+  topology.switch_latency_ps = plan.switch_latency_ps;
+  return topology;
+}
+
+}  // namespace uenic::bench

@@ -1,0 +1,67 @@
+#include "testbench/scenario/warnings.hpp"
+
+#include <fmt/core.h>
+
+#include "testbench/config/quantity.hpp"
+#include "tlm/fabric/routes.hpp"
+
+namespace uenic::bench {
+namespace {
+
+// On the line, so with the preamble and the gap between frames.
+constexpr std::uint32_t kDataOverheadLineBytes = 126;
+constexpr std::uint32_t kAckLineBytes = 106;
+
+struct LongestPath {
+  std::size_t flow = 0;
+  sim::Picos rtt_ps = 0;
+};
+
+LongestPath longest_path(const Scenario& scenario) {
+  const fabric::Routes routes(scenario.topology);
+  const std::uint32_t data_line_bytes = scenario.settings.nic.mtu_bytes + kDataOverheadLineBytes;
+  LongestPath longest;
+  for (std::size_t i = 0; i < scenario.flows.size(); ++i) {
+    const Flow& flow = scenario.flows[i];
+    const sim::Picos rtt_ps =
+        routes.unloaded_rtt(flow.src, flow.dst, data_line_bytes, kAckLineBytes);
+    if (rtt_ps > longest.rtt_ps) longest = {i, rtt_ps};
+  }
+  return longest;
+}
+
+void warn_of_short_times(const Scenario& scenario, std::vector<std::string>& warnings) {
+  const Settings& settings = scenario.settings;
+  if (settings.cc.rtt_target_is_auto && settings.retransmit.timeout_is_auto) return;
+  const LongestPath path = longest_path(scenario);
+  const auto check = [&](std::string_view key, std::uint32_t time_ns, std::string_view effect) {
+    if (time_ns * sim::kNanosecond >= path.rtt_ps) return;
+    warnings.push_back(fmt::format(
+        "{} ({}) is below the unloaded RTT of flow {} ({}), so {}; raise it or use auto", key,
+        format_time_ns(time_ns), path.flow,
+        format_time_ns((path.rtt_ps + sim::kNanosecond - 1) / sim::kNanosecond), effect));
+  };
+  if (!settings.cc.rtt_target_is_auto) {
+    check("cc.rtt_target", settings.cc.rtt_target_ns, "even an idle path looks congested");
+  }
+  if (!settings.retransmit.timeout_is_auto) {
+    check("retransmit.timeout", settings.retransmit.timeout_ns,
+          "packets time out before an ACK can arrive");
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> warnings_about(const Scenario& scenario) {
+  std::vector<std::string> warnings;
+  warn_of_short_times(scenario, warnings);
+  const fabric::SwitchConfig& switches = scenario.fabric.switches;
+  if (switches.ecn && switches.ecn_min_bytes > switches.buffer_bytes) {
+    warnings.push_back(fmt::format(
+        "fabric.ecn_min ({}) is above fabric.buffer ({}), so queues drop and never mark; lower it",
+        format_size_bytes(switches.ecn_min_bytes), format_size_bytes(switches.buffer_bytes)));
+  }
+  return warnings;
+}
+
+}  // namespace uenic::bench

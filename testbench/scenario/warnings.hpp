@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "testbench/scenario/scenario.hpp"
+
+namespace uenic::bench {
+
+/// About values that can be simulated but are unlikely to be meant.
+[[nodiscard]] std::vector<std::string> warnings_about(const Scenario& scenario);
+
+}  // namespace uenic::bench
