@@ -75,6 +75,11 @@ std::string explain_syntax_error(std::string_view description, std::string_view 
     return "TOML does not take curly quotes; write straight ones (\")";
   }
   if (has("\u00A0")) return "this line has a no-break space; write a plain one";
+  if (says("redefine") && says("'nic'")) {
+    return "TOML does not take nic as both a table and a list, or as two tables; write each as "
+           "[[nic]], "
+           "with the settings of all NICs in one that has no host";
+  }
   if (says("redefine")) {
     return fmt::format("{} repeats an earlier key or table; {}", in_quotes(code),
                        code.starts_with('[') ? "write a table such as [fabric] once, and each of "

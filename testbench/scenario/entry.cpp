@@ -52,14 +52,16 @@ void Entry::fail(std::string_view key, std::string_view message) const {
   document_->fail(value != nullptr ? *value : *table_, message);
 }
 
-bool holds_entries(const TomlValue& value) {
-  if (value.key == "nic") return value.kind != TomlValue::Kind::kTable || value.find("host");
-  return std::find(kEntryNames.begin(), kEntryNames.end(), value.key) != kEntryNames.end();
+bool holds_nic_settings(const TomlValue& nic) {
+  return nic.kind == TomlValue::Kind::kTable && !nic.find("host") && !nic.find("engine");
 }
 
 std::vector<Entry> entries_of(const Document& document, std::string_view name) {
   const TomlValue* list = document.root().find(name);
-  if (list == nullptr || !holds_entries(*list)) return {};
+  const auto is_settings = [name](const TomlValue& table) {
+    return name == "nic" && holds_nic_settings(table);
+  };
+  if (list == nullptr || is_settings(*list)) return {};
   const auto refuse = [&](const TomlValue& value) {
     document.fail(value, fmt::format("{0} must be a list of tables; start each with [[{0}]], in "
                                      "double brackets",
@@ -69,7 +71,7 @@ std::vector<Entry> entries_of(const Document& document, std::string_view name) {
   std::vector<Entry> entries;
   for (const TomlValue& table : list->items) {
     if (table.kind != TomlValue::Kind::kTable) refuse(table);
-    entries.emplace_back(document, table, name);
+    if (!is_settings(table)) entries.emplace_back(document, table, name);
   }
   return entries;
 }

@@ -48,8 +48,9 @@ class Entry {
 /// Every [[name]] of the document, in file order.
 [[nodiscard]] std::vector<Entry> entries_of(const Document& document, std::string_view name);
 
-/// Whether this member of the root is for entries_of(). `[nic]` is not: it holds settings.
-[[nodiscard]] bool holds_entries(const TomlValue& value);
+/// TOML lets no file have both `[nic]` and `[[nic]]`, so either holds the `nic` settings if it is
+/// not about one host. entries_of() leaves such a table out.
+[[nodiscard]] bool holds_nic_settings(const TomlValue& nic);
 
 /// `3` or `host3`, in a topology of so many hosts.
 [[nodiscard]] std::uint32_t parse_host(std::string_view key, std::string_view text,

@@ -164,13 +164,17 @@ void read_drops(const Document& document, Scenario& scenario) {
   std::set<std::tuple<std::uint32_t, std::uint64_t, bool>> seen;
   for (const Entry& entry : entries_of(document, "drop")) {
     fabric::ScriptedDrop drop;
-    entry.read(std::array{whole_field("flow", drop.flow, kAsInteger, 0, scenario.flows.size() - 1),
+    entry.read(std::array{whole_field("flow", drop.flow, kAsInteger, 0, limits::kFlows),
                           whole_field("packet", drop.packet, kAsInteger, 0,
                                       std::numeric_limits<std::uint64_t>::max()),
                           whole_field("times", drop.times, kAsInteger, 1, kMaxRepeats),
                           boolean_field("ack", drop.ack)});
     entry.require("flow", "0");
     entry.require("packet", "0");
+    if (drop.flow >= scenario.flows.size()) {
+      entry.fail("flow", fmt::format("there is no flow {}; flows count from 0, and the last is {}",
+                                     drop.flow, scenario.flows.size() - 1));
+    }
     const std::uint64_t packets =
         packets_of(scenario.flows[drop.flow], scenario.settings.nic.mtu_bytes);
     if (drop.packet >= packets) {

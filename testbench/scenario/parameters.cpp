@@ -37,6 +37,19 @@ Field always_off(std::string_view key) {
           [] { return "false"; }};
 }
 
+/// A capture's packets may be longer than those that the NIC can build.
+Field within_ses_length(const Field& mtu) {
+  return {mtu.key,
+          [mtu](std::string_view text) {
+            if (parse_size_bytes(text, mtu.key) > kMaxSesLength) {
+              refuse_value(mtu.key, text, "does not fit the 14 bits of the SES length field",
+                           fmt::format("use {} or less", kMaxSesLength));
+            }
+            mtu.set(text);
+          },
+          mtu.get};
+}
+
 std::vector<Field> switch_fields(fabric::SwitchConfig& s) {
   return {
       whole_field("fabric.buffer", s.buffer_bytes, kAsSize, 0, kMaxQueueBytes),
@@ -65,6 +78,8 @@ std::vector<Field> parameter_fields(Scenario& scenario, TopologyPlan& plan) {
         trip_fault_fields(scenario.fabric.trip_faults), switch_fields(scenario.fabric.switches)}) {
     fields.insert(fields.end(), more.begin(), more.end());
   }
+  Field& mtu = *std::ranges::find(fields, std::string_view("nic.mtu"), &Field::key);
+  mtu = within_ses_length(mtu);
   return fields;
 }
 
@@ -74,12 +89,6 @@ void refuse_impossible(const Settings& settings, const fabric::SwitchConfig& swi
     throw Contradiction(
         {"wire.crc"},
         "wire.crc is not modelled in a scenario, as the NIC appends no trailer; use false");
-  }
-  if (settings.nic.mtu_bytes > kMaxSesLength) {
-    throw Contradiction(
-        {"nic.mtu"},
-        fmt::format("nic.mtu ({}) does not fit the 14 bits of the SES length field; use {} or less",
-                    settings.nic.mtu_bytes, kMaxSesLength));
   }
   const std::uint32_t frame_bytes = settings.nic.mtu_bytes + kFrameOverheadBytes;
   if (switches.buffer_bytes < frame_bytes) {
@@ -106,7 +115,9 @@ class ParameterReader {
 
   void read_document() {
     for (const TomlValue& value : document_.root().items) {
-      if (value.key == "format_version" || holds_entries(value)) continue;
+      if (value.key == "nic") read_nic_settings(value);
+      if (value.key == "format_version" || std::ranges::count(kEntryNames, value.key) != 0)
+        continue;
       if (find_field(fields_, value.key) == nullptr) check_table_name(value);
       read_value(value.key, value);
     }
@@ -142,6 +153,14 @@ class ParameterReader {
     std::string_view key;
     std::string place;
   };
+
+  void read_nic_settings(const TomlValue& nic) {
+    if (holds_nic_settings(nic)) read_value("nic", nic);
+    if (nic.kind != TomlValue::Kind::kList) return;
+    for (const TomlValue& table : nic.items) {
+      if (holds_nic_settings(table)) read_value("nic", table);
+    }
+  }
 
   void check_table_name(const TomlValue& value) const {
     const bool is_list = value.kind == TomlValue::Kind::kList;

@@ -34,6 +34,13 @@ void check_format_version(const Document& document) {
 std::vector<std::optional<Engine>> read_engines(const Document& document, std::uint32_t hosts) {
   std::vector<std::optional<Engine>> engines(hosts);
   for (const Entry& entry : entries_of(document, "nic")) {
+    for (const std::string_view key : {"line_rate", "mtu", "clock"}) {
+      if (!entry.has(key)) continue;
+      entry.fail(
+          key,
+          fmt::format("{} is the same for all NICs; move it to a [[nic]] with no host or engine",
+                      key));
+    }
     std::uint32_t host = 0;
     Engine engine = Engine::kTlm;
     entry.read(std::array{host_field("host", host, hosts),
