@@ -82,6 +82,9 @@ std::string_view nearest_key(std::string_view key, std::span<const Field> fields
     names.push_back(field.key);
     names.push_back(name_alone(field.key));
   }
+  for (const Field& field : fields) {
+    if (field.key.starts_with(wanted + '_')) return field.key;  // cut short
+  }
   const auto best = std::find(names.begin(), names.end(), nearest(wanted, names)) - names.begin();
   return fields[static_cast<std::size_t>(best) / 2].key;
 }

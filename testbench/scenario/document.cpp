@@ -88,6 +88,15 @@ std::string explain_syntax_error(std::string_view description, std::string_view 
   }
   if (const std::size_t equals = code.find('='); equals != std::string_view::npos) {
     const std::string_view value = trim(code.substr(equals + 1));
+    if (value.starts_with('"') && std::ranges::count(value, '"') == 1 && says("string")) {
+      return fmt::format("{} has no closing quote; add it", in_quotes(value));
+    }
+    if (value.find(',') != std::string_view::npos &&
+        value.find_first_not_of("0123456789,.") == std::string_view::npos) {
+      return fmt::format(
+          "{} has a comma; write a decimal point, nothing between thousands, and a list in [ ]",
+          in_quotes(value));
+    }
     if (needs_quotes(value)) {
       return fmt::format("{} needs quotes; write {} = \"{}\"", in_quotes(value),
                          trim(code.substr(0, equals)), value);

@@ -189,7 +189,8 @@ class ParameterReader {
   }
 
   void read_value(const std::string& key, const TomlValue& value) {
-    if (value.kind == TomlValue::Kind::kTable && find_field(fields_, key) == nullptr) {
+    const bool is_table = value.kind == TomlValue::Kind::kTable;
+    if (is_table && (is_section(key) || (!value.items.empty() && !find_field(fields_, key)))) {
       for (const TomlValue& member : value.items) read_value(key + "." + member.key, member);
       return;
     }

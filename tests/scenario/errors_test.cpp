@@ -54,6 +54,8 @@ TEST_CASE("Slips in TOML get a remedy", "[scenario][error]") {
       {"operation = read", 1, "write operation = \"read\""},
       {"size = \u201C2MB\u201D", 1, "curly quotes"},
       {"src = 1\nstart = \"2\xB5s\"", 2, "save the file as UTF-8"},
+      {"size = \"2MB", 1, "has no closing quote"},
+      {"size = 2,000", 1, "has a comma"},
       {"src: 1", 1, "'src: 1' is not TOML"},
       {"src = 1\nsrc = 2", 2, "give it once"},
       {"[flow]", 1, "in double brackets"},
@@ -66,7 +68,8 @@ TEST_CASE("A bad setting is refused at its line", "[scenario][error]") {
   check_mistakes(test::kFourHosts, test::kOneFlow, {
       {"sead = 1", 1, "did you mean seed?"},
       {"mtu = 1024", 1, "did you mean nic.mtu?"},
-      {"[fabric]\nloss = 0", 2, "unknown key 'fabric.loss'"},
+      {"[fabric]\nloss = 0", 2, "did you mean fabric.loss_rate?"},
+      {"[fabric.links]", 1, "unknown key 'fabric.links'"},
       {"[fabric]\nmtu = 1024", 2, "did you mean nic.mtu?"},
       {"[fabrik]", 1, "did you mean [fabric]?"},
       {"[[flows]]", 1, "did you mean [[flow]]?"},
