@@ -14,12 +14,15 @@ struct Point {
   double value = 0;
 };
 
-enum class SeriesStyle : std::uint8_t { kLine, kSteps, kDots, kBars };
+/// Steps hold each value up to the next point. Crosses are for rare events among dots.
+enum class SeriesStyle : std::uint8_t { kLine, kSteps, kDots, kBars, kCrosses };
 
 struct Series {
   std::string name;
   SeriesStyle style = SeriesStyle::kLine;
-  std::vector<Point> points;  ///< in order of time
+  std::vector<Point> points;  ///< in order of time; a value that is not finite leaves a gap
+  double bar_width_us = 0;    ///< a bar starts at its point's time
+  std::string colour_of;      ///< the name whose colour it takes; its own if empty
 };
 
 /// One chart. All panels share the time axis.
@@ -55,6 +58,7 @@ struct Report {
 };
 
 /// One page that needs nothing else, not even a network. Throws InputError if it cannot be written.
+/// It shows up to 50 alerts, 100 markers and 2,000 rows of a table, and says what it left out.
 void write_report(const Report& report, const std::filesystem::path& path);
 
 }  // namespace uenic::bench

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "testbench/report/envelope.hpp"
+
+namespace uenic::bench {
+
+/// The depth over time of the queues with the highest peaks. Which those are is known only at the
+/// end, so it follows the deepest so far. A queue that overtakes one of them has no earlier
+/// history, but was never deeper before.
+class DeepestQueues {
+ public:
+  static constexpr std::size_t kFollowed = 64;
+  static constexpr std::size_t kShown = 8;
+
+  void add(sim::Picos time, std::size_t port, std::uint32_t bytes);
+
+  [[nodiscard]] Panel panel(const std::function<std::string(std::size_t)>& port_name,
+                            sim::Picos end) const;
+
+ private:
+  static constexpr std::uint8_t kNoPlace = 0xFF;
+  static_assert(kFollowed <= kNoPlace);
+
+  struct Queue {
+    std::size_t port = 0;
+    std::uint32_t peak_bytes = 0;
+    bool joined_late = false;
+    Envelope depth_bytes;
+  };
+
+  bool admit(std::size_t port, std::uint32_t bytes);
+
+  std::vector<Queue> queues_;
+  std::vector<std::uint8_t> place_of_port_;  // in queues_
+  std::uint32_t admission_bytes_ = 0;        // no queue of a full list has a lower peak
+};
+
+}  // namespace uenic::bench

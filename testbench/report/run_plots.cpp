@@ -1,0 +1,109 @@
+#include "testbench/report/run_plots.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace uenic::bench {
+namespace {
+
+const char* loss_label(fabric::LossCause cause) {
+  using enum fabric::LossCause;
+  switch (cause) {
+    case kQueueFull:
+      return "queue full";
+    case kRandom:
+      return "random loss";
+    case kBurst:
+      return "burst loss";
+    case kCorrupted:
+      return "corrupted";
+    case kScripted:
+      return "scripted drop";
+    case kLinkDown:
+      return "link down";
+    case kNoRoute:
+      return "no route";
+  }
+  return "lost";
+}
+
+}  // namespace
+
+RunPlots::RunPlots(std::function<std::string(std::uint32_t)> flow_name,
+                   std::function<std::string(std::size_t)> port_name)
+    : flow_name_(std::move(flow_name)), port_name_(std::move(port_name)) {}
+
+void RunPlots::on_queue(sim::Picos time, std::size_t port, std::uint32_t bytes) {
+  queues_.add(time, port, bytes);
+}
+
+void RunPlots::on_mark(sim::Picos time, std::size_t /*port*/, const wire::Descriptor& /*frame*/) {
+  marks_.add(time);
+}
+
+void RunPlots::on_loss(sim::Picos time, fabric::LossCause cause,
+                       const wire::Descriptor& /*frame*/) {
+  losses_.at(static_cast<std::size_t>(cause)).add(time);
+}
+
+void RunPlots::on_rate(sim::Picos time, std::uint32_t flow, std::uint32_t rate_mbps) {
+  if (Flow* shown = follow(time, flow)) shown->rate_mbps.add(time, rate_mbps);
+}
+
+void RunPlots::on_rtt(sim::Picos time, std::uint32_t flow, std::uint32_t rtt_ns) {
+  if (Flow* shown = follow(time, flow)) shown->rtt_ns.add(time, rtt_ns);
+}
+
+void RunPlots::on_retransmit(sim::Picos time, std::uint32_t /*flow*/) { retransmits_.add(time); }
+
+void RunPlots::on_delivery(sim::Picos time, std::uint32_t /*flow*/, std::uint32_t bytes) {
+  delivered_bytes_.add(time, bytes);
+}
+
+void RunPlots::on_flow_end(sim::Picos time, std::uint32_t flow) {
+  if (Flow* shown = find(flow)) shown->end = time;
+}
+
+RunPlots::Flow* RunPlots::find(std::uint32_t flow) {
+  const auto id = std::ranges::find(flow_ids_, flow);
+  if (id == flow_ids_.end()) return nullptr;
+  return &flows_[static_cast<std::size_t>(id - flow_ids_.begin())];
+}
+
+RunPlots::Flow* RunPlots::follow(sim::Picos time, std::uint32_t flow) {
+  if (Flow* shown = find(flow)) return time <= shown->end ? shown : nullptr;
+  if (flow_ids_.size() == kShownFlows) {
+    has_more_flows_ = true;
+    return nullptr;
+  }
+  flow_ids_.push_back(flow);
+  return &flows_[flow_ids_.size() - 1];
+}
+
+std::vector<Panel> RunPlots::panels(sim::Picos end) const {
+  std::vector<EnvelopeSeries> rates;
+  std::vector<EnvelopeSeries> rtts;
+  for (std::size_t i = 0; i < flow_ids_.size(); ++i) {
+    const Flow& flow = flows_[i];
+    const std::string name = flow_name_(flow_ids_[i]);
+    rates.push_back({&flow.rate_mbps, name, SeriesStyle::kSteps, std::min(flow.end, end)});
+    rtts.push_back({&flow.rtt_ns, name, SeriesStyle::kLine});
+  }
+  const std::string note =
+      has_more_flows_ ? fmt::format("The first {} flows to start.", kShownFlows) : "";
+
+  std::vector<TallySeries> losses{{&retransmits_, "retransmitted"}};
+  for (std::size_t cause = 0; cause < losses_.size(); ++cause) {
+    losses.push_back({&losses_[cause], loss_label(static_cast<fabric::LossCause>(cause))});
+  }
+  return {with_envelopes({"Sending rate", "Gb/s", note}, rates, 1000),
+          throughput_panel("Goodput", {&delivered_bytes_, "all flows"}, end),
+          with_envelopes({"Round-trip time", "µs", note}, rtts, 1000),
+          queues_.panel(port_name_, end),
+          packet_count_panel("ECN marks", std::array{TallySeries{&marks_, "marked"}}),
+          packet_count_panel("Drops and retransmissions", losses)};
+}
+
+}  // namespace uenic::bench

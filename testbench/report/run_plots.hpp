@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "testbench/report/deepest_queues.hpp"
+#include "testbench/report/envelope.hpp"
+#include "testbench/report/tally.hpp"
+#include "tlm/fabric/observer.hpp"
+
+namespace uenic::bench {
+
+/// The time series of a closed-loop run, in bounded memory. Calls need not come in order of time.
+class RunPlots final : public fabric::Observer {
+ public:
+  /// The first to report a rate or an RTT get lines of their own. Totals cover all flows.
+  static constexpr std::size_t kShownFlows = 12;
+
+  /// Only panels() asks for names.
+  RunPlots(std::function<std::string(std::uint32_t flow)> flow_name,
+           std::function<std::string(std::size_t port)> port_name);
+
+  void on_queue(sim::Picos time, std::size_t port, std::uint32_t bytes) override;
+  void on_mark(sim::Picos time, std::size_t port, const wire::Descriptor& frame) override;
+  void on_loss(sim::Picos time, fabric::LossCause cause, const wire::Descriptor& frame) override;
+
+  /// When the flow starts, and at least at every change.
+  void on_rate(sim::Picos time, std::uint32_t flow, std::uint32_t rate_mbps);
+  void on_rtt(sim::Picos time, std::uint32_t flow, std::uint32_t rtt_ns);
+  void on_retransmit(sim::Picos time, std::uint32_t flow);
+  /// Payload that reached the receiver for the first time.
+  void on_delivery(sim::Picos time, std::uint32_t flow, std::uint32_t bytes);
+  /// The flow's lines end here.
+  void on_flow_end(sim::Picos time, std::uint32_t flow);
+
+  /// Sending rate, goodput, RTT, queue depth, ECN marks, and drops with retransmissions.
+  [[nodiscard]] std::vector<Panel> panels(sim::Picos end) const;
+
+ private:
+  struct Flow {
+    sim::Picos end = sim::kNever;
+    Envelope rate_mbps;
+    Envelope rtt_ns;
+  };
+
+  Flow* find(std::uint32_t flow);
+  /// Null if the flow is not shown, or had ended by `time`.
+  Flow* follow(sim::Picos time, std::uint32_t flow);
+
+  std::function<std::string(std::uint32_t)> flow_name_;
+  std::function<std::string(std::size_t)> port_name_;
+  std::vector<std::uint32_t> flow_ids_;  // apart from flows_, so that a search reads one cache line
+  std::array<Flow, kShownFlows> flows_;
+  bool has_more_flows_ = false;
+  DeepestQueues queues_;
+  Tally delivered_bytes_;
+  Tally marks_;
+  std::array<Tally, fabric::kNumLossCauses> losses_;
+  Tally retransmits_;
+};
+
+}  // namespace uenic::bench
