@@ -1,0 +1,3 @@
+uenic_library(uenic_test_browser SOURCES browser.cpp report_check.cpp
+  LINK uenic_test_support Boost::json)
+target_compile_options(uenic_test_browser PRIVATE -O0)
