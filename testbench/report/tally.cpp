@@ -3,9 +3,21 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 namespace uenic::bench {
+namespace {
+
+// Packets count whole, so a mean over 1 us at 400 Gb/s jumps by 8%, and above the line rate.
+std::uint64_t smoothing_us(sim::Picos end) {
+  constexpr std::uint64_t kLeastIntervals = 25;
+  constexpr std::uint64_t kSmoothEnoughUs = 8;
+  return std::bit_floor(
+      std::clamp<std::uint64_t>(end / sim::kMicrosecond / kLeastIntervals, 1, kSmoothEnoughUs));
+}
+
+}  // namespace
 
 std::vector<Point> Tally::sums(std::uint64_t width_us) const {
   TimeBuckets<Sum> wide = buckets_;
@@ -36,7 +48,7 @@ Panel packet_count_panel(std::string title, std::span<const TallySeries> all) {
 
 Panel throughput_panel(std::string title, const TallySeries& bytes, sim::Picos end) {
   Panel panel{.title = std::move(title), .unit = "Gb/s"};
-  const std::uint64_t interval_us = bytes.events->interval_us();
+  const std::uint64_t interval_us = std::max(bytes.events->interval_us(), smoothing_us(end));
   const std::vector<Point> sums = bytes.events->sums(interval_us);
   if (sums.empty()) return panel;
 
@@ -52,7 +64,7 @@ Panel throughput_panel(std::string title, const TallySeries& bytes, sim::Picos e
   if (end_us > covered_us) steps.push_back({covered_us, 0});
   if (end_us > steps.back().time_us) steps.push_back({end_us, steps.back().value});
 
-  panel.note = fmt::format("Mean over each {} µs.", interval_us);
+  panel.note = fmt::format("Whole packets, averaged over each {} µs.", interval_us);
   panel.series.push_back({bytes.name, SeriesStyle::kSteps, std::move(steps)});
   return panel;
 }

@@ -29,6 +29,7 @@ function addDistribution(parent, times) {
     });
   };
   const points = toPoints(times.points);
+  const marginUs = Math.max((times.maxUs - points[0].x) / 20, times.maxUs / 200, 0.01);
   const [colour] = COLOURS;
   createPlot(box, {
     label: 'Distribution of completion times',
@@ -36,7 +37,7 @@ function addDistribution(parent, times) {
     datasets: [{data: [{x: points[0].x, y: 0}, ...points], stepped: true, fill: 'origin',
       borderColor: colour, backgroundColor: `${colour}1a`, borderWidth: 2, pointRadius: 0,
       clip: 5}],
-    x: {min: 0, max: times.maxUs * 1.05 || 1},
+    x: {min: Math.max(points[0].x - marginUs, 0), max: times.maxUs + marginUs},
     y: {min: 0, max: 100, ticks: {stepSize: 25}},
     annotate,
   });

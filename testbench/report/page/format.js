@@ -39,9 +39,9 @@ function timeUnit(spanUs) {
 
 /**
  * @param {number} timeUs
+ * @param {{name: string, us: number}} [unit]
  * @returns {string}
  */
-function formatDuration(timeUs) {
-  const unit = timeUnit(timeUs);
+function formatDuration(timeUs, unit = timeUnit(timeUs)) {
   return `${formatValue(timeUs / unit.us)} ${unit.name}`;
 }

@@ -2,7 +2,7 @@
 /* exported createPlot, drawRule */
 
 const AXIS_WIDTH_PX = 64;
-const RIGHT_MARGIN_PX = 12;
+const RIGHT_MARGIN_PX = 26;
 const TOP_MARGIN_PX = 18;
 
 Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
@@ -61,7 +61,7 @@ function createPlot(box, {label, unit, datasets, x, y, annotate}) {
           type: 'linear',
           grid,
           ticks: {callback: timeLabel, includeBounds: false, maxRotation: 0, maxTicksLimit: 11,
-            autoSkipPadding: 16, align: 'inner'},
+            autoSkipPadding: 16},
           afterFit: (axis) => Object.assign(axis, {paddingLeft: 0, paddingRight: 0}),
           ...x,
         },

@@ -44,7 +44,8 @@ function addTable(parent, table) {
     const cells = table.rows.map((row) => row[i] || '');
     const isNumeric = cells.every((cell) => isBlank(cell) || !Number.isNaN(cellNumber(cell)));
     const className = isNumeric ? 'number' : '';
-    return {cells, isNumeric, className, th: element('th', className, element('button', '', title))};
+    const th = element('th', className, element('button', '', title));
+    return {cells, isNumeric, className, th};
   });
   const rows = table.rows.map((_, i) =>
     element('tr', '', ...columns.map(({cells, className}) => element('td', className, cells[i]))));

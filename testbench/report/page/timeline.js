@@ -53,7 +53,7 @@ class Timeline {
    */
   markerList(total) {
     const items = this.markers.map((marker, i) => element('li', '', element('b', '', `${i + 1}`),
-        marker.label, element('span', 'unit', formatDuration(marker.timeUs))));
+        marker.label, element('span', 'unit', `at ${formatDuration(marker.timeUs, this.unit)}`)));
     const rest = total - items.length;
     if (rest > 0) items.push(element('li', 'note', `and ${formatCount(rest)} more`));
     return element('ul', 'markers', ...items);
