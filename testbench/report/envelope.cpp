@@ -15,8 +15,8 @@ double in_us(sim::Picos time) { return static_cast<double>(time) / sim::kMicrose
 /// Keeps the changes of value, and one point where the last step ends.
 void close_steps(std::vector<Point>& points, double until_us) {
   const Point end{std::max(until_us, points.back().time_us), points.back().value};
-  const auto repeats = std::ranges::unique(points, {}, &Point::value);
-  points.erase(repeats.begin(), repeats.end());
+  const auto same_value = [](const Point& a, const Point& b) { return a.value == b.value; };
+  points.erase(std::unique(points.begin(), points.end(), same_value), points.end());
   if (end.time_us > points.back().time_us) points.push_back(end);
 }
 

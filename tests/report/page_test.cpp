@@ -68,12 +68,12 @@ TEST_CASE_METHOD(PageFixture, "Every chart draws, wide or narrow, and an empty r
                  "[page]") {
   for (const int width_px : {1280, 360}) {
     const test::ReportCheck result = check(sample_report(), width_px);
-    CHECK(result.problems == Texts{});
+    CHECK(result.problems == test::kNoProblems);
     CHECK(result.charts == Texts{"Rate", "Packets", "Drops", "Completion time"});
   }
   CHECK(each(".empty p") == Texts{"None in this run."});
   CHECK(each(".distribution .value") == Texts{"3", "20 µs", "95 µs", "95 µs"});
-  CHECK(check(Report{}).problems == Texts{});
+  CHECK(check(Report{}).problems == test::kNoProblems);
 }
 
 TEST_CASE_METHOD(PageFixture, "Cursor, legend and tables answer the mouse", "[page]") {
@@ -96,7 +96,7 @@ TEST_CASE_METHOD(PageFixture, "Cursor, legend and tables answer the mouse", "[pa
   CHECK(each("td.number") == Texts{"2 MB", "900 KB", ""});
   browser.click("th:last-child");
   CHECK(each("td:last-child") == Texts{"host1", "host9", "host10"});
-  CHECK(browser.problems() == Texts{});
+  CHECK(browser.problems() == test::kNoProblems);
 }
 
 TEST_CASE_METHOD(PageFixture, "Users' text stays text", "[page]") {
@@ -111,7 +111,7 @@ TEST_CASE_METHOD(PageFixture, "Users' text stays text", "[page]") {
       .panels = {{text, text, text, {{text, SeriesStyle::kLine, {{0, 1}, {9, 2}}}}}},
       .markers = {{1, text}},
       .tables = {{text, text, {text}, {{text}}}}};
-  CHECK(check(report).problems == Texts{});
+  CHECK(check(report).problems == test::kNoProblems);
   CHECK(each("title, h1, .alerts li, dt, dd, h2, .panel .unit, .heading .note, .name, th, td") ==
         Texts(13, shown));
   CHECK_THAT(each(".markers li").at(0), Catch::Contains(shown));
@@ -124,7 +124,7 @@ TEST_CASE_METHOD(PageFixture, "Long lists are cut, and the page says so", "[page
   report.markers.assign(107, {50, "change"});
   report.tables[0].rows.resize(100'000, {"1"});
   const test::ReportCheck result = check(report);
-  CHECK(result.problems == Texts{});
+  CHECK(result.problems == test::kNoProblems);
   CHECK_THAT(result.text, Catch::Contains("and 3 more") && Catch::Contains("and 7 more") &&
                               Catch::Contains("the first 2,000 of 100,000 rows"));
   CHECK(file_size(page) < 400'000);

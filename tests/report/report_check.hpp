@@ -8,6 +8,9 @@
 
 namespace uenic::test {
 
+/// Comparing with this, unlike empty(), makes Catch2 print the problems.
+inline const std::vector<std::string> kNoProblems;
+
 struct ReportCheck {
   std::vector<std::string> problems;  ///< empty for a sound page
   std::vector<std::string> charts;    ///< the titles of those that drew, from the top
