@@ -1,4 +1,5 @@
 add_subdirectory(wire)
 add_subdirectory(sim)
 add_subdirectory(nic)
+add_subdirectory(host)
 add_subdirectory(fabric)

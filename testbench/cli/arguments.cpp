@@ -85,7 +85,7 @@ std::string Arguments::required(const std::string& option) const {
   throw InputError(fmt::format("{0} needs --{1}. See uenic {0} --help.", command_, option));
 }
 
-RunOptions Arguments::run_options(Engine default_engine) const {
+RunOptions Arguments::engine_options(Engine default_engine) const {
   RunOptions run{.engine = default_engine,
                  .waves = has("waves"),
                  .rtl_sources = value("rtl").value_or(""),
@@ -93,11 +93,6 @@ RunOptions Arguments::run_options(Engine default_engine) const {
                  .command = command_line_};
   if (const auto engine = value("engine")) run.engine = parse_engine(*engine, "--engine");
   if (const auto seed = value("seed")) run.seed = parse_integer(*seed, "--seed");
-  for (const std::string& assignment : values("set")) apply_setting(run.settings, assignment);
-  validate(run.settings);
-  if (run.engine == Engine::kTlm && has("rtl")) {
-    throw InputError("--rtl has no effect on the model alone. Add --engine rtl or --engine cosim.");
-  }
   return run;
 }
 
@@ -105,7 +100,7 @@ std::vector<Option> with_run_options(std::vector<Option> options) {
   options.insert(options.end(),
                  {{"set", "KEY=VALUE", "change a setting (docs/settings.md); may be repeated"},
                   {"seed", "N", "for whatever is random; default 1"},
-                  {"waves", nullptr, "write the RTL's whole run to DIR/waves.fst"},
+                  {"waves", nullptr, "write the RTL's whole run to DIR/waves*.fst"},
                   {"rtl", "FOLDER", "take the RTL from a changed copy of rtl/"}});
   return options;
 }

@@ -36,8 +36,8 @@ class Arguments {
   [[nodiscard]] std::vector<std::string> values(const std::string& option) const;
   [[nodiscard]] const std::string& operand() const { return operand_; }
 
-  /// From the options of with_run_options().
-  [[nodiscard]] RunOptions run_options(Engine default_engine) const;
+  /// From the options of with_run_options(), but for --set.
+  [[nodiscard]] RunOptions engine_options(Engine default_engine) const;
 
  private:
   std::string command_;

@@ -4,6 +4,8 @@
 
 #include <iostream>
 
+#include "testbench/cli/messages.hpp"
+#include "testbench/cli/run_command.hpp"
 #include "testbench/config/quantity.hpp"
 #include "testbench/decode/decode.hpp"
 #include "testbench/replay/replay.hpp"
@@ -15,29 +17,13 @@
 namespace uenic::bench {
 namespace {
 
-void warn(const std::string& text) { std::cerr << "uenic: warning: " << text << '\n'; }
-
 RunOptions run_options(const Arguments& arguments, Engine default_engine) {
-  RunOptions run = arguments.run_options(default_engine);
-  if (run.waves && run.engine == Engine::kTlm) {
-    warn("the model has no signals, so --waves writes nothing. Use --engine rtl or cosim.");
-  }
+  RunOptions run = arguments.engine_options(default_engine);
+  for (const std::string& assignment : arguments.values("set"))
+    apply_setting(run.settings, assignment);
+  validate(run.settings);
+  check_rtl_options(run, run.engine != Engine::kTlm);
   return run;
-}
-
-ExitStatus report_check(const CheckResult& result) {
-  if (!result.mismatch) return kDone;
-  const Mismatch& mismatch = *result.mismatch;
-  std::cout.flush();
-  std::cerr << fmt::format(
-      "uenic: mismatch in {}\n"
-      "  field      {}\n  RTL        {}\n  model      {}\n"
-      "  frame      {}{}{}\n  cycle      {} (the NIC's time was {} ns)\n"
-      "  waveform   {}\n  reproduce  {}\n",
-      mismatch.block, mismatch.field, mismatch.rtl, mismatch.model, mismatch.frame,
-      mismatch.event.empty() ? "" : "\n  event      ", mismatch.event, mismatch.cycle,
-      mismatch.time_ns, result.waveform.string(), result.reproduce);
-  return kCheckFailed;
 }
 
 std::string lockstep_line(const CheckResult& result) {
@@ -67,6 +53,7 @@ ExitStatus run_decode(const Arguments& arguments) {
 ReplayOptions replay_options(const Arguments& arguments) {
   ReplayOptions options{run_options(arguments, Engine::kCosim), arguments.operand()};
   options.out = arguments.required("out");
+  options.report = !arguments.has("no-report");
   if (const auto address = arguments.value("nic")) {
     options.nic = wire::IpAddress::parse(trim(*address));
     if (!options.nic) {
@@ -93,9 +80,15 @@ ExitStatus run_replay(const Arguments& arguments) {
       result.nic.to_string(), name_of(options.engine), result.frames, events.connections,
       events.packets, events.acks, events.nacks, events.retransmits, events.errors, events.ignored,
       events.outstanding);
+  if (const AnswerCounts& answers = result.answers; answers.requests != 0) {
+    std::cout << fmt::format("  received     {} requests, answered by {} ACKs and {} NACKs\n",
+                             answers.requests, answers.acks, answers.nacks);
+  }
   if (options.engine == Engine::kCosim) std::cout << lockstep_line(result) << '\n';
-  std::cout << fmt::format("results: {} and summary.json\n",
+  std::cout << fmt::format("results: {}, tx.pcapng and summary.json\n",
                            (options.out / "events.jsonl").string());
+  if (options.report)
+    std::cout << fmt::format("report:  {}\n", (options.out / "report.html").string());
   if (result.input_error) throw InputError(*result.input_error);
   return report_check(result);
 }
@@ -133,6 +126,7 @@ ExitStatus run_stress(const Arguments& arguments) {
 std::vector<Command> commands() {
   const Option waveform_folder{"out", "DIR", "where a waveform goes; default uenic-out"};
   return {
+      run_command(),
       {{"decode", "CAPTURE",
         "Prints the fields of each transport frame. CAPTURE may be - for standard input.",
         "uenic decode nic.pcap --format jsonl",
@@ -146,7 +140,8 @@ std::vector<Command> commands() {
         "Drives one NIC with a capture, and says what it did. CAPTURE may be - for standard input.",
         "uenic replay nic.pcap --set retransmit.timeout=20us --out result",
         with_run_options(
-            {{"out", "DIR", "where events.jsonl and summary.json go; required"},
+            {{"out", "DIR", "where the results and report.html go; required"},
+             {"no-report", nullptr, "leave out report.html"},
              {"nic", "IP", "default: the sender of the first request"},
              {"until", "TIME", "run this long from the first frame; default: to the last"},
              {"engine", "tlm|rtl|cosim", "the model, the RTL, or both in lockstep (default)"}})},

@@ -195,14 +195,13 @@ void refuse_contradictions(const Settings& settings) {
                     format_size_bytes(settings.cc.npm_low_bytes),
                     format_size_bytes(settings.cc.npm_high_bytes)));
   }
-  const std::uint32_t shortest_tick_ns = (8 * settings.nic.clock_period_ps + 999) / 1000;
-  if (settings.retransmit.tick_ns < shortest_tick_ns) {
+  const std::uint32_t shortest_ns = shortest_tick_ns(settings.nic.clock_period_ps);
+  if (settings.retransmit.tick_ns < shortest_ns) {
     throw Contradiction(
         {"retransmit.tick", "nic.clock"},
         fmt::format("retransmit.tick ({}) is under the 8 cycles of nic.clock that the timer wheel "
-                    "needs; raise "
-                    "it to {} or more",
-                    format_time_ns(settings.retransmit.tick_ns), format_time_ns(shortest_tick_ns)));
+                    "needs; raise it to {} or more",
+                    format_time_ns(settings.retransmit.tick_ns), format_time_ns(shortest_ns)));
   }
   if (settings.wire.npm_port == settings.wire.udp_port) {
     throw Contradiction(

@@ -70,6 +70,11 @@ struct Settings {
   } wire;
 };
 
+/// The timer wheel needs 8 cycles for a tick.
+constexpr std::uint32_t shortest_tick_ns(std::uint32_t clock_period_ps) {
+  return (8 * clock_period_ps + 999) / 1000;
+}
+
 /// Applies one `KEY=VALUE`. Throws InputError for a bad key or value, and then changes nothing.
 void apply_setting(Settings& settings, std::string_view assignment);
 

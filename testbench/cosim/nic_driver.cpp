@@ -12,8 +12,14 @@ namespace uenic::bench {
 NicDriver::NicDriver(const sc_core::sc_module_name& name, nic::Nic& nic)
     : sc_module(name), nic_(nic) {
   registers_.bind(nic.csr);
+  doorbell_.bind(nic.doorbells);
   frames_.bind(nic.rx);
   sends_.bind(nic.sends);
+}
+
+void NicDriver::post_writes(const sim::Calendar& calendar) {
+  catch_up(delay_);
+  posting_ = &calendar;
 }
 
 void NicDriver::start_time() {
@@ -25,6 +31,11 @@ void NicDriver::start_time() {
 void NicDriver::wait_until(std::uint64_t time_ns) {
   delay_ =
       sim::delay_until(std::max(sim::time_after(delay_), time_zero_ + time_ns * sim::kNanosecond));
+  catch_up(delay_);
+}
+
+void NicDriver::pause(std::uint64_t duration_ns) {
+  delay_ += sc_core::sc_time::from_value(duration_ns * sim::kNanosecond);
   catch_up(delay_);
 }
 
@@ -41,7 +52,12 @@ std::optional<std::uint32_t> NicDriver::access(tlm::tlm_command command, std::ui
   payload.set_data_ptr(reinterpret_cast<unsigned char*>(&data));
   payload.set_data_length(sizeof data);
   payload.set_streaming_width(sizeof data);
-  registers_->b_transport(payload, delay_);
+  if (posting_ != nullptr && payload.is_write()) {
+    sc_core::sc_time delay = sim::delay_until(posting_->now());
+    doorbell_->b_transport(payload, delay);
+  } else {
+    registers_->b_transport(payload, delay_);
+  }
   return payload.is_response_ok() ? std::optional(data) : std::nullopt;
 }
 

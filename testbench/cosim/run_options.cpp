@@ -11,7 +11,7 @@ namespace uenic::bench {
 namespace {
 
 /// Verilator does not report a waveform that it cannot create.
-std::filesystem::path waveform_path(const RunOptions& options, const char* name) {
+std::filesystem::path waveform_path(const RunOptions& options, const std::string& name) {
   make_output_folder(options.out);
   std::filesystem::path path = options.out / name;
   if (!std::ofstream(path)) {
@@ -30,11 +30,11 @@ void CheckResult::record(const Mismatch& found, const RtlHarness& harness,
   harness.recorder().write_recent_waves(waveform);
 }
 
-RtlSetup rtl_setup_of(const RunOptions& options) {
+RtlSetup rtl_setup_of(const RunOptions& options, const std::string& waves_name) {
   RtlSetup setup{.hardware = hardware_of(options.settings),
                  .period_ps = options.settings.nic.clock_period_ps};
   setup.factory = load_rtl(setup.hardware, options.rtl_sources);
-  if (options.waves) setup.waves = waveform_path(options, "waves.fst");
+  if (options.waves) setup.waves = waveform_path(options, waves_name);
   return setup;
 }
 

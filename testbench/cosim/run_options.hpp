@@ -33,8 +33,10 @@ struct CheckResult {
   void record(const Mismatch& found, const RtlHarness& harness, const RunOptions& options);
 };
 
+inline constexpr const char* kWavesName = "waves.fst";
+
 /// Builds the variant if need be. Both throw InputError.
-RtlSetup rtl_setup_of(const RunOptions& options);
+RtlSetup rtl_setup_of(const RunOptions& options, const std::string& waves_name = kWavesName);
 void make_output_folder(const std::filesystem::path& folder);
 
 }  // namespace uenic::bench

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "firmware/boot.h"
+#include "firmware/connections.h"
 #include "testbench/config/engine.hpp"
 #include "testbench/config/settings.hpp"
 #include "testbench/rtl/input_ports.hpp"
@@ -15,6 +16,8 @@ namespace uenic::bench {
 nic::Hardware hardware_of(const Settings& settings);
 uenic_config firmware_config_of(const Settings& settings);
 wire::WireConfig wire_config_of(const Settings& settings);
+/// With these two addresses and nothing else.
+uenic_route route_to(const wire::MacAddress& mac, const wire::IpAddress& address);
 
 /// The frame as the NIC received it. What a snap length cut off behind the transport header comes
 /// back as zeros, or the parser would take the frame for a malformed one.

@@ -27,7 +27,7 @@ bool takes_psn(const wire::ParsedFrame& frame) {
 
 FrameSource::FrameSource(const std::string& path, std::optional<wire::IpAddress> nic,
                          const wire::WireConfig& config)
-    : reader_(path), config_(config), nic_(nic.value_or(wire::IpAddress())) {
+    : reader_(path), config_(config), nic_(nic) {
   if (nic) {
     read_until_nic();
   } else {
@@ -70,7 +70,7 @@ void FrameSource::read_until_nic() {
   if (!candidate) fail_without_uet();
   throw InputError(
       fmt::format("{}: no UET frame goes to {}, and no request comes from it. Try --nic {}", name(),
-                  nic_.to_string(), candidate->to_string()));
+                  nic().to_string(), candidate->to_string()));
 }
 
 void FrameSource::fail_without_uet() const {
@@ -98,7 +98,7 @@ std::optional<ReplayFrame> FrameSource::read_ip_frame() {
           name(), frame.number, kMaxDays));
     }
     frame.time_ns = static_cast<std::uint64_t>(std::max<std::int64_t>(elapsed_ns, 0));
-    if (frame.parsed.ip.dst == nic_ || nic_ == wire::IpAddress()) {
+    if (!nic_ || frame.parsed.ip.dst == nic_) {
       frame.received =
           frame_on_wire(captured->bytes, captured->wire_length, frame.parsed.status, frame.number);
     }

@@ -34,7 +34,9 @@ class FrameSource {
   std::optional<ReplayFrame> next();
 
   [[nodiscard]] const std::string& name() const { return reader_.name(); }
-  [[nodiscard]] const wire::IpAddress& nic() const { return nic_; }
+  [[nodiscard]] const wire::IpAddress& nic() const { return nic_.value(); }
+  /// Of the capture's first frame, from 1970.
+  [[nodiscard]] std::int64_t first_time_ns() const { return first_time_ns_; }
   [[nodiscard]] std::uint64_t frames_read() const { return frames_read_; }
   [[nodiscard]] bool has_only_microseconds() const { return only_microseconds_; }
   [[nodiscard]] std::vector<std::string> warnings() const;
@@ -48,8 +50,8 @@ class FrameSource {
 
   CaptureReader reader_;
   wire::WireConfig config_;
-  wire::IpAddress nic_;
-  std::deque<ReplayFrame> held_;  // read while the NIC was being looked for
+  std::optional<wire::IpAddress> nic_;  // known once the constructor is done
+  std::deque<ReplayFrame> held_;        // read while the NIC was being looked for
   std::uint64_t frames_read_ = 0;
   std::int64_t first_time_ns_ = 0;
   std::uint64_t time_ns_ = 0;

@@ -1,16 +1,17 @@
 #include "testbench/replay/replay.hpp"
 
-#include <memory>
+#include <algorithm>
 
-#include "testbench/cosim/rtl_nic.hpp"
-#include "testbench/cosim/scoreboard.hpp"
+#include "testbench/cosim/nic_instance.hpp"
 #include "testbench/replay/summary.hpp"
 #include "testbench/replay/transmissions.hpp"
 #include "testbench/support/input_error.hpp"
-#include "tlm/nic/model_nic.hpp"
 
 namespace uenic::bench {
 namespace {
+
+/// From a request's last beat to its receipt, with time to spare.
+constexpr std::uint64_t kSettlingCycles = 24;
 
 /// The thread that plays the capture, and the listener that logs what comes of it.
 class Player : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Commit> {
@@ -24,15 +25,19 @@ class Player : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Comm
         simulation_(simulation),
         driver_("driver", nic),
         transmissions_(driver_, options.settings, source.name()),
-        log_(options.out / "events.jsonl") {
+        log_(options.out / "events.jsonl"),
+        answers_("answers", nic, source, options.settings, options.out, simulation, plots_) {
     nic.commits.bind(*this);
     SC_THREAD(run);
     set_stack_size(1 << 20);
   }
 
-  /// Completes events.jsonl.
+  /// Completes events.jsonl and tx.pcapng.
   void collect(ReplayResult& result) {
     log_.commit();
+    answers_.commit();
+    result.answers = answers_.counts();
+    result.end_ns = end_ns_;
     result.events = log_.counts();
     result.counters = counters_;
     result.warnings = source_.warnings();
@@ -42,9 +47,12 @@ class Player : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Comm
           ": its times are whole microseconds, which can make reordering look like loss, so some "
           "resends with cause sack may be false. Capture with tcpdump --nano.");
     }
-    for (std::string& warning : transmissions_.warnings())
-      result.warnings.push_back(std::move(warning));
+    for (const auto& more : {transmissions_.warnings(), answers_.warnings()}) {
+      result.warnings.insert(result.warnings.end(), more.begin(), more.end());
+    }
   }
+
+  [[nodiscard]] const ReplayPlots& plots() const { return plots_; }
 
  private:
   void run() {
@@ -53,7 +61,10 @@ class Player : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Comm
       uenic_boot(driver_.bus(), &config);
       driver_.connections();
       driver_.start_time();
+      answers_.start_time();
       play();
+      driver_.finish();
+      transmissions_.close_finished();
       driver_.finish();
       read_counters();
     });
@@ -64,7 +75,7 @@ class Player : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Comm
     const std::uint64_t until_ns = options_.until_ns.value_or(~std::uint64_t{0});
     while (const std::optional<ReplayFrame> frame = source_.next()) {
       if (frame->time_ns > until_ns || simulation_.failed()) break;
-      driver_.wait_until(frame->time_ns);
+      wait_until(frame->time_ns);
       transmissions_.close_finished();
       if (!frame->is_received) {
         transmissions_.transmit(*frame);
@@ -72,15 +83,29 @@ class Player : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Comm
       }
       if (frame->parsed.status == wire::FrameStatus::kTruncated)
         log_.expect_truncated(frame->number);
+      answers_.learn_address(*frame, driver_);
       driver_.receive(frame->received.view());
     }
+    if (!options_.until_ns) return await_held_acks();
     // A tick at the very end could only act after it.
-    if (options_.until_ns && until_ns != 0) driver_.wait_until(until_ns - 1);
+    if (until_ns != 0) wait_until(until_ns - 1);
+  }
+
+  // A request is not handled until it has its ACK.
+  void await_held_acks() {
+    if (!answers_.knows_address()) return;
+    const std::uint64_t settling_ns =
+        kSettlingCycles * options_.settings.nic.clock_period_ps / 1000;
+    driver_.pause(settling_ns);
+    if (answers_.flushed_at_ns() > end_ns_) wait_until(answers_.flushed_at_ns() + settling_ns);
+  }
+
+  void wait_until(std::uint64_t time_ns) {
+    driver_.wait_until(time_ns);
+    end_ns_ = time_ns;
   }
 
   void read_counters() {
-    transmissions_.close_finished();
-    driver_.finish();
     for (const nic::Register& known : nic::reg::kAll) {
       if (known.access != nic::Access::kCounter) continue;
       counters_.emplace_back(known.name, driver_.read(known.offset));
@@ -91,7 +116,9 @@ class Player : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Comm
     simulation_.guard([&] {
       transmissions_.observe(commit);
       const nic::LookupResult& lookup = commit.txn.lookup;
-      log_.write(commit, lookup.found ? transmissions_.pdcid_of(lookup.slot) : 0);
+      const std::uint16_t pdcid = lookup.found ? transmissions_.pdcid_of(lookup.slot) : 0;
+      log_.write(commit, pdcid);
+      if (options_.report) plots_.observe(commit.txn, commit.time_ns, pdcid);
     });
   }
 
@@ -101,6 +128,9 @@ class Player : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Comm
   NicDriver driver_;
   Transmissions transmissions_;
   EventLog log_;
+  ReplayPlots plots_;
+  Answers answers_;
+  std::uint64_t end_ns_ = 0;
   std::vector<std::pair<std::string, std::uint32_t>> counters_;
 };
 
@@ -111,34 +141,24 @@ ReplayResult replay(const ReplayOptions& options) {
   make_output_folder(options.out);
 
   Simulation simulation;
-  std::unique_ptr<Scoreboard> scoreboard;
-  std::unique_ptr<RtlNic> rtl;
-  std::unique_ptr<nic::ModelNic> model;
-  if (options.engine == Engine::kTlm) {
-    const sc_core::sc_time cycle(options.settings.nic.clock_period_ps, sc_core::SC_PS);
-    model = std::make_unique<nic::ModelNic>("nic", hardware_of(options.settings), cycle);
-  } else {
-    const RtlSetup setup = rtl_setup_of(options);
-    if (options.engine == Engine::kCosim)
-      scoreboard = std::make_unique<Scoreboard>("scoreboard", setup);
-    rtl = std::make_unique<RtlNic>("nic", setup, simulation, scoreboard.get());
-  }
-  Player player("player", options, rtl ? static_cast<nic::Nic&>(*rtl) : *model, source, simulation);
+  const NicInstance nic(options, options.engine, simulation);
+  Player player("player", options, *nic, source, simulation);
 
   ReplayResult result;
   try {
     simulation.run();
   } catch (const Mismatch& mismatch) {
-    if (!rtl) throw;
-    result.record(mismatch, rtl->harness(), options);
+    if (nic.harness() == nullptr) throw;
+    result.record(mismatch, *nic.harness(), options);
   } catch (const InputError& error) {
     result.input_error = error.what();
   }
   result.nic = source.nic();
   result.frames = source.frames_read();
-  if (scoreboard) result.compared = scoreboard->compared();
-  if (rtl) result.rtl = rtl->harness().statistics();
+  result.compared = nic.compared();
+  if (nic.harness() != nullptr) result.rtl = nic.harness()->statistics();
   player.collect(result);
+  if (options.report) write_replay_report(options, result, player.plots());
   write_summary(options, result);
   return result;
 }

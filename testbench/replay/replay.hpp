@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "testbench/cosim/run_options.hpp"
+#include "testbench/replay/answers.hpp"
 #include "testbench/replay/event_log.hpp"
 #include "tlm/wire/ip_address.hpp"
 
@@ -16,19 +17,23 @@ struct ReplayOptions : RunOptions {
   std::string capture;
   std::optional<wire::IpAddress> nic;
   std::optional<std::uint64_t> until_ns;
+  bool report = true;
 };
 
 struct ReplayResult : CheckResult {
   wire::IpAddress nic;
   std::uint64_t frames = 0;
   EventCounts events;
+  AnswerCounts answers;
+  std::uint64_t end_ns = 0;
   std::vector<std::pair<std::string, std::uint32_t>> counters;  ///< read from the NIC at the end
   std::vector<std::string> warnings;
   std::optional<std::string> input_error;  ///< stopped the run; the events up to it are kept
 };
 
-/// Drives one NIC with a capture, and writes events.jsonl and summary.json. Input that is bad from
-/// the start is an InputError, and leaves nothing. It runs SystemC, so only once a process.
+/// Drives one NIC with a capture, and writes events.jsonl, tx.pcapng, report.html and summary.json.
+/// Input that is bad from the start is an InputError, and leaves nothing. It runs SystemC, so only
+/// once a process.
 ReplayResult replay(const ReplayOptions& options);
 
 }  // namespace uenic::bench

@@ -1,7 +1,7 @@
 #include "testbench/replay/summary.hpp"
 
-#include <boost/json.hpp>
-#include <utility>
+#include "testbench/cosim/summary_file.hpp"
+#include "testbench/report/settings_table.hpp"
 
 namespace uenic::bench {
 namespace {
@@ -9,21 +9,6 @@ namespace {
 namespace json = boost::json;
 
 constexpr int kFormatVersion = 1;
-
-/// A member a line, which Boost.JSON has no option for.
-void print(std::ostream& out, const json::value& value, const std::string& indent = "") {
-  const json::object* object = value.if_object();
-  if (object == nullptr || object->empty()) {
-    out << value;
-    return;
-  }
-  const char* before = "{\n";
-  for (const auto& [key, member] : *object) {
-    out << std::exchange(before, ",\n") << indent << "  " << json::string(key) << ": ";
-    print(out, member, indent + "  ");
-  }
-  out << '\n' << indent << '}';
-}
 
 /// The RTL's is the least that was seen, and null for a block that no event passed.
 json::object latencies(const std::optional<RtlStatistics>& rtl) {
@@ -37,19 +22,6 @@ json::object latencies(const std::optional<RtlStatistics>& rtl) {
     }
   }
   return blocks;
-}
-
-json::object describe(const Mismatch& mismatch, const ReplayResult& result) {
-  return {{"block", mismatch.block},
-          {"field", mismatch.field},
-          {"rtl", mismatch.rtl},
-          {"model", mismatch.model},
-          {"frame", mismatch.frame},
-          {"cycle", mismatch.cycle},
-          {"time_ns", mismatch.time_ns},
-          {"event", mismatch.event},
-          {"waveform", result.waveform.filename().string()},
-          {"reproduce", result.reproduce}};
 }
 
 }  // namespace
@@ -72,6 +44,9 @@ void write_summary(const ReplayOptions& options, const ReplayResult& result) {
       {"errors", events.errors},
       {"ignored", events.ignored},
       {"outstanding", events.outstanding},
+      {"requests", result.answers.requests},
+      {"acks_sent", result.answers.acks},
+      {"nacks_sent", result.answers.nacks},
   };
   if (result.mismatch) summary["mismatch"] = describe(*result.mismatch, result);
   summary["latency_cycles"] = latencies(result.rtl);
@@ -81,15 +56,37 @@ void write_summary(const ReplayOptions& options, const ReplayResult& result) {
   json::object& counters = summary["counters"].emplace_object();
   for (const auto& [name, value] : result.counters) counters[name] = value;
   if (options.until_ns) summary["until_ns"] = *options.until_ns;
-  json::object& settings = summary["settings"].emplace_object();
-  for (const SettingText& setting : list_settings(options.settings)) {
-    settings[setting.key] = setting.value;
-  }
+  summary["settings"] = describe(list_settings(options.settings));
+  write_summary_file(options.out, summary);
+}
 
-  OutputFile file(options.out / "summary.json");
-  print(file.stream(), summary);
-  file.write("\n");
-  file.commit();
+void write_replay_report(const ReplayOptions& options, const ReplayResult& result,
+                         const ReplayPlots& plots) {
+  const EventCounts& events = result.events;
+  Report report{.title = "uenic replay " + options.capture,
+                .alerts = result.warnings,
+                .headline = {{"NIC", result.nic.to_string()},
+                             {"engine", std::string(name_of(options.engine))},
+                             {"frames", std::to_string(result.frames)},
+                             {"packets sent", std::to_string(events.packets)},
+                             {"ACKs received", std::to_string(events.acks)},
+                             {"retransmits", std::to_string(events.retransmits)},
+                             {"errors", std::to_string(events.errors)},
+                             {"requests received", std::to_string(result.answers.requests)},
+                             {"events compared", std::to_string(result.compared)}},
+                .duration_us = static_cast<double>(result.end_ns) / 1000,
+                .panels = plots.panels(result.end_ns),
+                .tables = {{.title = "Counters", .columns = {"register", "value"}},
+                           settings_table(list_settings(options.settings))}};
+  for (const auto& [name, value] : result.counters) {
+    report.tables.front().rows.push_back({name, std::to_string(value)});
+  }
+  if (result.input_error) report.alerts.insert(report.alerts.begin(), *result.input_error);
+  if (result.mismatch) {
+    report.alerts.insert(report.alerts.begin(),
+                         std::string("mismatch in ") + result.mismatch->what());
+  }
+  write_report(report, options.out / "report.html");
 }
 
 }  // namespace uenic::bench

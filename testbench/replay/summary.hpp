@@ -6,5 +6,8 @@ namespace uenic::bench {
 
 /// Writes summary.json into the output folder.
 void write_summary(const ReplayOptions& options, const ReplayResult& result);
+/// report.html.
+void write_replay_report(const ReplayOptions& options, const ReplayResult& result,
+                         const ReplayPlots& plots);
 
 }  // namespace uenic::bench

@@ -71,6 +71,7 @@ void RtlHarness::cycle(std::uint64_t cycle, std::uint64_t now_ns, const Throttle
   try {
     observe(cycle, commit);
   } catch (Mismatch& mismatch) {
+    has_failed_ = true;
     mismatch.cycle = cycle;
     mismatch.time_ns = commit ? commit->time_ns : now_ns;
     mismatch.frame = latest_tag_;

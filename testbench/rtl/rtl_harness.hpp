@@ -90,6 +90,8 @@ class RtlHarness {
   [[nodiscard]] bool idle() const;
   [[nodiscard]] std::uint64_t wake_ns() const;
 
+  /// cycle() has thrown a Mismatch.
+  [[nodiscard]] bool has_failed() const { return has_failed_; }
   [[nodiscard]] const RtlStatistics& statistics() const { return statistics_; }
   [[nodiscard]] const FlightRecorder& recorder() const { return recorder_; }
 
@@ -122,6 +124,7 @@ class RtlHarness {
   std::uint64_t latest_tag_ = 0;
   bool booted_ = false;  // the RAMs have cleared themselves
   bool idle_ = false;
+  bool has_failed_ = false;
   bool read_settled_ = false;
   enum Wait : std::uint8_t {
     kForBeat,

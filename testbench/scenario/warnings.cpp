@@ -3,14 +3,13 @@
 #include <fmt/core.h>
 
 #include "testbench/config/quantity.hpp"
+#include "testbench/scenario/frame_sizes.hpp"
 #include "tlm/fabric/routes.hpp"
 
 namespace uenic::bench {
 namespace {
 
 // On the line, so with the preamble and the gap between frames.
-constexpr std::uint32_t kDataOverheadLineBytes = 126;
-constexpr std::uint32_t kAckLineBytes = 106;
 
 struct LongestPath {
   std::size_t flow = 0;

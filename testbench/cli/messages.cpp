@@ -1,0 +1,37 @@
+#include "testbench/cli/messages.hpp"
+
+#include <fmt/format.h>
+
+#include <iostream>
+
+#include "testbench/support/input_error.hpp"
+
+namespace uenic::bench {
+
+void warn(const std::string& text) { std::cerr << "uenic: warning: " << text << '\n'; }
+
+void check_rtl_options(const RunOptions& options, bool runs_rtl) {
+  if (runs_rtl) return;
+  if (!options.rtl_sources.empty()) {
+    throw InputError("--rtl has no effect on the model alone. Add --engine rtl or --engine cosim.");
+  }
+  if (options.waves)
+    warn("the model has no signals, so --waves writes nothing. Use --engine rtl or cosim.");
+}
+
+ExitStatus report_check(const CheckResult& result, std::string_view whose) {
+  if (!result.mismatch) return kDone;
+  const Mismatch& mismatch = *result.mismatch;
+  std::cout.flush();
+  std::cerr << fmt::format(
+      "uenic: mismatch in {}{}\n"
+      "  field      {}\n  RTL        {}\n  model      {}\n"
+      "  frame      {}{}{}\n  cycle      {} (the NIC's time was {} ns)\n"
+      "  waveform   {}\n  reproduce  {}\n",
+      mismatch.block, whose, mismatch.field, mismatch.rtl, mismatch.model, mismatch.frame,
+      mismatch.event.empty() ? "" : "\n  event      ", mismatch.event, mismatch.cycle,
+      mismatch.time_ns, result.waveform.string(), result.reproduce);
+  return kCheckFailed;
+}
+
+}  // namespace uenic::bench

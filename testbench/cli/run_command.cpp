@@ -1,0 +1,106 @@
+#include "testbench/cli/run_command.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <iostream>
+
+#include "testbench/cli/messages.hpp"
+#include "testbench/config/quantity.hpp"
+#include "testbench/run/run_text.hpp"
+#include "testbench/support/input_error.hpp"
+#include "testbench/support/text.hpp"
+
+namespace uenic::bench {
+namespace {
+
+constexpr std::size_t kMaxListedFlows = 10;
+
+/// "3" or "host3".
+std::uint32_t parse_host(std::string_view text, const Scenario& scenario, std::string_view option) {
+  const std::string name = lower_case(trim(text));
+  const std::uint32_t hosts = scenario.topology.hosts;
+  const char* const end = name.data() + name.size();
+  std::uint32_t host = 0;
+  const auto [stop, error] =
+      std::from_chars(name.data() + (name.starts_with("host") ? 4 : 0), end, host);
+  if (error != std::errc() || stop != end || host >= hosts) {
+    throw InputError(
+        fmt::format("{}: {} is no host of this scenario; use 0 to {}, or host0 to host{}.", option,
+                    in_quotes(text), hosts - 1, hosts - 1));
+  }
+  return host;
+}
+
+void choose_engines(const Arguments& arguments, Scenario& scenario) {
+  if (arguments.has("engine")) std::ranges::fill(scenario.engines, std::nullopt);
+  for (const std::string_view choice : arguments.values("nic")) {
+    const std::size_t equals = choice.find('=');
+    if (equals == std::string_view::npos) {
+      throw InputError(
+          fmt::format("--nic: {} is not HOST=ENGINE, such as 1=cosim.", in_quotes(choice)));
+    }
+    scenario.engines[parse_host(choice.substr(0, equals), scenario, "--nic")] =
+        parse_engine(trim(choice.substr(equals + 1)), "--nic");
+  }
+}
+
+ScenarioOptions scenario_options(const Arguments& arguments) {
+  ScenarioOptions options{arguments.engine_options(Engine::kTlm), arguments.operand()};
+  options.out = arguments.required("out");
+  options.report = !arguments.has("no-report");
+  options.scenario =
+      read_scenario(arguments.operand(), arguments.values("set"),
+                    arguments.has("seed") ? std::optional(options.seed) : std::nullopt);
+  Scenario& scenario = options.scenario;
+  options.settings = scenario.settings;
+  options.seed = scenario.fabric.seed;
+  choose_engines(arguments, scenario);
+  for (const std::string& text : arguments.values("capture")) {
+    options.captures.push_back(
+        {parse_host(text, scenario, "--capture"), fmt::format("{}.pcapng", trim(text))});
+  }
+  check_rtl_options(options, options.nics_on(Engine::kTlm) != scenario.topology.hosts);
+  return options;
+}
+
+ExitStatus run_closed_loop(const Arguments& arguments) {
+  const ScenarioOptions options = scenario_options(arguments);
+  for (const std::string& warning : options.scenario.warnings) warn(warning);
+  const RunResult result = run_scenario(options);
+  for (const std::string& warning : result.warnings) warn(warning);
+
+  std::cout << fmt::format("{}, seed {}: {:.3f} us simulated\n", options.scenario_name,
+                           options.seed, microseconds(result.end_ps));
+  for (const auto& [name, value] : headline_of(options, result)) {
+    std::cout << fmt::format("  {:<20}{}\n", name, value);
+  }
+  std::cout << fmt::format("results: {}, counters.csv and summary.json\n",
+                           (options.out / "flows.csv").string());
+  if (options.report)
+    std::cout << fmt::format("report:  {}\n", (options.out / "report.html").string());
+  std::cout.flush();
+  for (const std::string& line : failures_of(options, result, kMaxListedFlows)) {
+    std::cerr << "uenic: " << line << '\n';
+  }
+  report_check(result, fmt::format(" of host{}", result.mismatch_host));
+  return result.passed() ? kDone : kCheckFailed;
+}
+
+}  // namespace
+
+Command run_command() {
+  return {{"run", "SCENARIO",
+           "Runs NICs and a fabric in closed loop. docs/scenarios.md describes the file.",
+           "uenic run vectors/run/demo.toml --set fabric.loss_rate=0.01 --out result",
+           with_run_options(
+               {{"out", "DIR", "where the results and report.html go; required"},
+                {"engine", "tlm|rtl|cosim", "for all NICs; default: as in the scenario, else tlm"},
+                {"nic", "HOST=ENGINE", "for one NIC; may be repeated"},
+                {"capture", "HOST", "write that host's frames to DIR/HOST.pcapng; may be repeated"},
+                {"no-report", nullptr, "leave out report.html and its time series"}})},
+          &run_closed_loop};
+}
+
+}  // namespace uenic::bench

@@ -1,0 +1,67 @@
+#include "testbench/cosim/summary_file.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "testbench/support/output_file.hpp"
+
+namespace uenic::bench {
+namespace {
+
+namespace json = boost::json;
+
+/// A member or an element a line, and numbers without exponents, which Boost.JSON has no option
+/// for.
+void print(std::ostream& out, const json::value& value, const std::string& indent = "") {
+  const char* before = "\n";
+  if (const json::object* object = value.if_object(); object != nullptr && !object->empty()) {
+    out << '{';
+    for (const auto& [key, member] : *object) {
+      out << std::exchange(before, ",\n") << indent << "  " << json::string(key) << ": ";
+      print(out, member, indent + "  ");
+    }
+    out << '\n' << indent << '}';
+  } else if (const json::array* array = value.if_array(); array != nullptr && !array->empty()) {
+    out << '[';
+    for (const json::value& element : *array) {
+      out << std::exchange(before, ",\n") << indent << "  ";
+      print(out, element, indent + "  ");
+    }
+    out << '\n' << indent << ']';
+  } else if (value.is_double()) {
+    out << fmt::format("{}", value.get_double());
+  } else {
+    out << value;
+  }
+}
+
+}  // namespace
+
+json::object describe(const Mismatch& mismatch, const CheckResult& result) {
+  return {{"block", mismatch.block},
+          {"field", mismatch.field},
+          {"rtl", mismatch.rtl},
+          {"model", mismatch.model},
+          {"frame", mismatch.frame},
+          {"cycle", mismatch.cycle},
+          {"time_ns", mismatch.time_ns},
+          {"event", mismatch.event},
+          {"waveform", result.waveform.filename().string()},
+          {"reproduce", result.reproduce}};
+}
+
+json::object describe(std::span<const SettingText> settings) {
+  json::object object;
+  for (const SettingText& setting : settings) object[setting.key] = setting.value;
+  return object;
+}
+
+void write_summary_file(const std::filesystem::path& folder, const json::object& summary) {
+  OutputFile file(folder / "summary.json");
+  print(file.stream(), summary);
+  file.write("\n");
+  file.commit();
+}
+
+}  // namespace uenic::bench

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <boost/json.hpp>
+#include <filesystem>
+#include <span>
+
+#include "testbench/cosim/run_options.hpp"
+
+// What the summary.json of every command has.
+namespace uenic::bench {
+
+boost::json::object describe(const Mismatch& mismatch, const CheckResult& result);
+boost::json::object describe(std::span<const SettingText> settings);
+
+/// Throws InputError if it cannot be written.
+void write_summary_file(const std::filesystem::path& folder, const boost::json::object& summary);
+
+}  // namespace uenic::bench

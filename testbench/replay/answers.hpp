@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <systemc>
+#include <vector>
+
+#include "testbench/capture/pcapng_writer.hpp"
+#include "testbench/cosim/nic_driver.hpp"
+#include "testbench/cosim/simulation.hpp"
+#include "testbench/replay/frame_source.hpp"
+#include "testbench/report/replay_plots.hpp"
+
+namespace uenic::bench {
+
+struct AnswerCounts {
+  std::uint64_t requests = 0;
+  std::uint64_t acks = 0;
+  std::uint64_t nacks = 0;
+};
+
+/// The receiving side of a replay: it writes the NIC's ACKs and NACKs to tx.pcapng, with times on
+/// the capture's own clock.
+class Answers : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Received> {
+ public:
+  Answers(const sc_core::sc_module_name& name, nic::Nic& nic, const FrameSource& source,
+          const Settings& settings, const std::filesystem::path& out, Simulation& simulation,
+          ReplayPlots& plots);
+
+  void start_time() { time_zero_ = sim::kernel_time(); }
+  /// Before each frame that the NIC receives: the first request tells it its addresses.
+  void learn_address(const ReplayFrame& frame, NicDriver& driver);
+  [[nodiscard]] bool knows_address() const { return knows_address_; }
+  /// When the last ACK that was held back is due; 0 if none ever was.
+  [[nodiscard]] std::uint64_t flushed_at_ns() const { return flushed_at_ns_; }
+
+  void commit() { writer_.commit(); }
+  [[nodiscard]] const AnswerCounts& counts() const { return counts_; }
+  [[nodiscard]] std::vector<std::string> warnings() const;
+
+ private:
+  void write(const nic::Received& received) override;
+  void take_frame(wire::DescriptorPtr& frame, sc_core::sc_time& delay);
+
+  sim::TargetSocket<wire::DescriptorPtr, Answers> line_{"line", *this, &Answers::take_frame};
+  const FrameSource& source_;
+  const Settings& settings_;
+  Simulation& simulation_;
+  ReplayPlots& plots_;
+  PcapngWriter writer_;
+  sim::Picos time_zero_ = 0;
+  bool knows_address_ = false;
+  std::uint64_t flushed_at_ns_ = 0;
+  std::optional<std::uint64_t> first_unknown_frame_;
+  AnswerCounts counts_;
+};
+
+}  // namespace uenic::bench

@@ -1,0 +1,102 @@
+#include "testbench/run/flow_log.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "tlm/fabric/addresses.hpp"
+
+namespace uenic::bench {
+namespace {
+
+constexpr std::uint32_t kCommitsPerActivity = 256;
+
+void keep_first(std::optional<sim::Picos>& first, sim::Picos time) {
+  first = std::min(first.value_or(time), time);
+}
+
+}  // namespace
+
+void FlowLog::end_flow(std::uint32_t flow, sim::Picos time) {
+  if (plots_ != nullptr) plots_->on_flow_end(time, flow);
+}
+
+void FlowLog::on_commit(const host::Peer& peer, const nic::Commit& commit) {
+  const std::uint32_t flow = peer.flow;
+  if (++commits_ % kCommitsPerActivity == 0) on_activity();
+  if (!is_counting_ || flow >= traces_.size()) return;
+  const nic::Txn& txn = commit.txn;
+  const sim::Picos time = commit.time_ns * sim::kNanosecond;
+  if (txn.rate.action == nic::RateAction::kCut) keep_first(result_.first_cut_ps, time);
+  // Of a READ's two connections, the one that carries the data is followed.
+  if (flows_[flow].operation == FlowOperation::kRead &&
+      fabric::host_of(peer.address) != flows_[flow].dst)
+    return;
+
+  Trace& trace = traces_[flow];
+  trace.outstanding = txn.sack.outstanding;
+  trace.oldest_psn = txn.sack.base_psn;
+  if (txn.sack.base_moved) {
+    trace.timeouts = 0;
+    trace.was_nacked = false;
+  }
+  if (txn.ev.expiry && txn.timer.has_timer) trace.timeouts = txn.timer.retries;
+  if (txn.ev.kind == nic::EventKind::kNack) trace.was_nacked = true;
+  const bool rate_changed =
+      std::exchange(trace.rate_mbps, txn.rate.rate_mbps) != txn.rate.rate_mbps;
+  if (plots_ == nullptr) return;
+  if (rate_changed) plots_->on_rate(time, flow, txn.rate.rate_mbps);
+  if (txn.signal.has_rtt) plots_->on_rtt(time, flow, txn.signal.rtt_ns);
+}
+
+void FlowLog::on_fetch(const wire::Label& label, sim::Picos time) {
+  if (!is_counting_ || label.flow >= traces_.size()) return;
+  if (label.attempt == 0) {
+    result_.data_packets += label.is_data ? 1 : 0;
+    return;
+  }
+  ++result_.flows[label.flow].retransmits;
+  if (plots_ != nullptr) plots_->on_retransmit(time - time_zero_, label.flow);
+}
+
+void FlowLog::on_place(const wire::Label& label, std::uint64_t address, std::uint32_t bytes,
+                       sim::Picos time) {
+  const bool is_whole = check_.expect(label, address, bytes);
+  if (!is_counting_) return;
+  ++placed_packets_;
+  result_.delivered_bytes += bytes;
+  if (plots_ != nullptr) plots_->on_delivery(time - time_zero_, label.flow, bytes);
+  if (is_whole) on_arrived_whole(label.flow, time);
+}
+
+void FlowLog::on_queue(sim::Picos time, std::size_t port, std::uint32_t bytes) {
+  if (plots_ != nullptr && is_counting_) plots_->on_queue(time, port, bytes);
+}
+
+void FlowLog::on_mark(sim::Picos time, std::size_t port, const wire::Descriptor& frame) {
+  if (!is_counting_) return;
+  keep_first(result_.first_mark_ps, time);
+  if (plots_ != nullptr) plots_->on_mark(time, port, frame);
+}
+
+void FlowLog::on_loss(sim::Picos time, fabric::LossCause cause, const wire::Descriptor& frame) {
+  if (!is_counting_) return;
+  if (frame.label.flow < traces_.size()) traces_[frame.label.flow].last_loss = cause;
+  if (plots_ != nullptr) plots_->on_loss(time, cause, frame);
+}
+
+std::string FlowLog::state_of(std::uint32_t flow, std::uint64_t packets) const {
+  const Trace& trace = traces_[flow];
+  std::string text = fmt::format("{} of {} packets arrived; rate {} Gb/s",
+                                 check_.arrived_packets(flow), packets, trace.rate_mbps / 1000.0);
+  if (trace.outstanding != 0) {
+    text += fmt::format("; {} unacknowledged from PSN {}", trace.outstanding, trace.oldest_psn);
+  }
+  if (trace.timeouts != 0) text += fmt::format(", resent on {} timeouts in a row", trace.timeouts);
+  if (trace.was_nacked) text += "; the receiver answers with NACKs";
+  if (trace.last_loss) text += fmt::format("; its latest loss: {}", name_of(*trace.last_loss));
+  return text;
+}
+
+}  // namespace uenic::bench

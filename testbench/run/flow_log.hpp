@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "testbench/report/run_plots.hpp"
+#include "testbench/run/delivery_check.hpp"
+#include "testbench/run/run.hpp"
+#include "tlm/host/ports.hpp"
+
+namespace uenic::bench {
+
+/// Watches hosts and fabric: counts for the results, feeds the plots and the delivery check, and
+/// keeps enough of each flow's latest state to say why it is stuck.
+class FlowLog : public host::Observer, public fabric::Observer {
+ public:
+  /// `plots` may be null.
+  FlowLog(const std::vector<Flow>& flows, RunResult& result, DeliveryCheck& check, RunPlots* plots)
+      : flows_(flows), result_(result), check_(check), plots_(plots), traces_(flows.size()) {}
+
+  std::function<void(std::uint32_t flow, sim::Picos time)> on_arrived_whole;
+  /// Called often while anything happens.
+  std::function<void()> on_activity;
+
+  void start(sim::Picos time_zero) { time_zero_ = time_zero; }
+  /// What follows is the closing of connections: it is checked, but not counted.
+  void stop() { is_counting_ = false; }
+  void end_flow(std::uint32_t flow, sim::Picos time);
+
+  [[nodiscard]] std::uint64_t placed_packets() const { return placed_packets_; }
+  /// Of a flow that has started.
+  [[nodiscard]] std::string state_of(std::uint32_t flow, std::uint64_t packets) const;
+
+ private:
+  struct Trace {
+    std::uint32_t outstanding = 0;
+    std::uint32_t rate_mbps = 0;
+    wire::Psn oldest_psn = 0;
+    std::uint8_t timeouts = 0;
+    bool was_nacked = false;  // since the last progress
+    std::optional<fabric::LossCause> last_loss;
+  };
+
+  void on_commit(const host::Peer& peer, const nic::Commit& commit) override;
+  void on_fetch(const wire::Label& label, sim::Picos time) override;
+  void on_place(const wire::Label& label, std::uint64_t address, std::uint32_t bytes,
+                sim::Picos time) override;
+  void on_queue(sim::Picos time, std::size_t port, std::uint32_t bytes) override;
+  void on_mark(sim::Picos time, std::size_t port, const wire::Descriptor& frame) override;
+  void on_loss(sim::Picos time, fabric::LossCause cause, const wire::Descriptor& frame) override;
+
+  const std::vector<Flow>& flows_;
+  RunResult& result_;
+  DeliveryCheck& check_;
+  RunPlots* plots_;
+  std::vector<Trace> traces_;
+  sim::Picos time_zero_ = 0;
+  std::uint64_t placed_packets_ = 0;
+  std::uint32_t commits_ = 0;
+  bool is_counting_ = true;
+};
+
+}  // namespace uenic::bench

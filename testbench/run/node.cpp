@@ -1,0 +1,76 @@
+#include "testbench/run/node.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "testbench/scenario/frame_sizes.hpp"
+#include "tlm/fabric/addresses.hpp"
+
+namespace uenic::bench {
+namespace {
+
+// The queue that a connection aims for: about where marking starts, and on a slow line room for
+// the packets that one ACK covers and those that wait in the NIC.
+constexpr sim::Picos kQueueAllowancePs = 830 * sim::kNanosecond;
+constexpr std::uint64_t kQueueAllowanceFrames = 9;
+constexpr sim::Picos kLongestTargetNs = 1'000'000'000;
+
+host::HostConfig host_config_of(const Cluster& cluster) {
+  const Scenario& scenario = cluster.options.scenario;
+  return {.connections = scenario.settings.hw.connections,
+          .mtu_bytes = scenario.settings.nic.mtu_bytes,
+          .moves_data = scenario.check_payload,
+          .read_timeout = cluster.give_up_ps,
+          .seed = scenario.fabric.seed};
+}
+
+}  // namespace
+
+std::uint32_t rtt_target_ns(const Settings& settings, const fabric::Routes& routes,
+                            std::uint32_t src, std::uint32_t dst) {
+  if (!settings.cc.rtt_target_is_auto) return settings.cc.rtt_target_ns;
+  const std::uint32_t frame_bytes = settings.nic.mtu_bytes + kDataOverheadLineBytes;
+  const sim::Picos allowance =
+      std::max(kQueueAllowancePs,
+               sim::line_time(kQueueAllowanceFrames * frame_bytes, settings.nic.line_rate_mbps));
+  const sim::Picos target = routes.unloaded_rtt(src, dst, frame_bytes, kAckLineBytes) + allowance;
+  return static_cast<std::uint32_t>(std::clamp<sim::Picos>(
+      target / sim::kNanosecond, settings.cc.rtt_target_ns, kLongestTargetNs));
+}
+
+Node::Node(const sc_core::sc_module_name& name, std::uint32_t host, const Cluster& cluster)
+    : sc_module(name),
+      host_(host),
+      cluster_(cluster),
+      nic_(cluster.options, cluster.options.engine_of(host), cluster.simulation, &cluster.calendar,
+           fmt::format("waves-host{}.fst", host)),
+      driver_("driver", *nic_),
+      engine_("engine", cluster.calendar, *nic_, *this, host_config_of(cluster),
+              &cluster.observer) {}
+
+void Node::boot() {
+  const uenic_config config = firmware_config_of(cluster_.options.settings);
+  uenic_boot(driver_.bus(), &config);
+  const wire::IpAddress address = fabric::host_address(host_);
+  const uenic_route own = route_to(fabric::mac_of(address), address);
+  uenic_set_address(driver_.bus(), own.mac, own.ip);
+  driver_.connections();
+  driver_.post_writes(cluster_.calendar);
+}
+
+void Node::start_time() { driver_.start_time(); }
+
+bool Node::open(std::uint16_t slot, std::uint16_t pdcid, wire::Psn start_psn, std::uint16_t entropy,
+                const host::Peer& peer) {
+  uenic_route route = route_to(peer.next_hop, peer.address);
+  route.rtt_target_ns = rtt_target_ns(cluster_.options.settings, cluster_.routes, host_,
+                                      fabric::host_of(peer.address));
+  route.entropy = entropy;
+  route.in_order = peer.in_order;
+  return uenic_connect(driver_.connections(), pdcid, slot, start_psn, &route);
+}
+
+void Node::close(std::uint16_t pdcid) { uenic_close(driver_.connections(), pdcid); }
+
+}  // namespace uenic::bench

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <systemc>
+
+#include "testbench/cosim/nic_driver.hpp"
+#include "testbench/cosim/nic_instance.hpp"
+#include "testbench/run/run.hpp"
+#include "tlm/fabric/routes.hpp"
+#include "tlm/host/host_engine.hpp"
+
+namespace uenic::bench {
+
+/// What all hosts of a run share.
+struct Cluster {
+  const ScenarioOptions& options;
+  const fabric::Routes& routes;
+  sim::Calendar& calendar;
+  Simulation& simulation;
+  host::Observer& observer;
+  sim::Picos give_up_ps;  ///< no sender goes longer than this without progress or an error
+};
+
+/// The target of a connection from `src` to `dst`.
+std::uint32_t rtt_target_ns(const Settings& settings, const fabric::Routes& routes,
+                            std::uint32_t src, std::uint32_t dst);
+
+/// One host: its NIC, the firmware that runs that, and the host engine.
+class Node : public sc_core::sc_module, private host::ConnectionControl {
+ public:
+  Node(const sc_core::sc_module_name& name, std::uint32_t host, const Cluster& cluster);
+
+  /// These two are for a thread.
+  void boot();
+  void start_time();
+
+  NicInstance& nic() { return nic_; }
+  host::HostEngine& engine() { return engine_; }
+
+ private:
+  bool open(std::uint16_t slot, std::uint16_t pdcid, wire::Psn start_psn, std::uint16_t entropy,
+            const host::Peer& peer) override;
+  void close(std::uint16_t pdcid) override;
+
+  std::uint32_t host_;
+  const Cluster& cluster_;
+  NicInstance nic_;
+  NicDriver driver_;
+  host::HostEngine engine_;
+};
+
+}  // namespace uenic::bench

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "testbench/run/run.hpp"
+
+// Failures to write throw InputError.
+namespace uenic::bench {
+
+/// The columns of flows.csv and counters.csv, and their rows. No cell needs quoting.
+extern const std::vector<std::string> kFlowColumns;
+extern const std::vector<std::string> kPortColumns;
+std::vector<std::string> flow_row(const Scenario& scenario, const RunResult& result,
+                                  std::uint32_t flow);
+std::vector<std::string> port_row(const Scenario& scenario, const RunResult& result,
+                                  const fabric::PortCounters& port);
+
+/// flows.csv and counters.csv.
+void write_result_tables(const ScenarioOptions& options, const RunResult& result);
+/// summary.json. It goes last, so a folder with it has all the results.
+void write_run_summary(const ScenarioOptions& options, const RunResult& result);
+
+}  // namespace uenic::bench

@@ -1,0 +1,263 @@
+#include "testbench/run/run.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "testbench/run/host_capture.hpp"
+#include "testbench/run/progress.hpp"
+#include "testbench/run/result_files.hpp"
+#include "testbench/run/run_report.hpp"
+#include "testbench/run/run_text.hpp"
+#include "testbench/run/workload.hpp"
+#include "testbench/support/input_error.hpp"
+#include "tlm/fabric/fabric.hpp"
+
+namespace uenic::bench {
+namespace {
+
+using sim::Picos;
+
+constexpr std::uint32_t kMaxRtlNics = 256;
+constexpr Picos kQuantum = 10 * sim::kMicrosecond;
+constexpr Picos kSecond = 1'000'000 * sim::kMicrosecond;
+/// A connection's close may take a few tries; one that takes more is left open.
+constexpr unsigned kClosingTimeouts = 8;
+
+std::uint32_t count_rtl_nics(const ScenarioOptions& options) {
+  return options.scenario.topology.hosts - options.nics_on(Engine::kTlm);
+}
+
+/// What no first timeout exceeds: the first and the last host are as far apart as any.
+Picos longest_first_timeout(const Scenario& scenario, const fabric::Routes& routes) {
+  const Settings& settings = scenario.settings;
+  const Picos target_ns = rtt_target_ns(settings, routes, 0, scenario.topology.hosts - 1);
+  return (std::max<Picos>(settings.retransmit.timeout_ns, 2 * target_ns) +
+          settings.retransmit.tick_ns) *
+         sim::kNanosecond;
+}
+
+/// Four times what all the retries of a packet take, with queues and the slowest pacing.
+Picos give_up_time(const Scenario& scenario, const fabric::Routes& routes) {
+  const Settings& settings = scenario.settings;
+  const Picos pause =
+      sim::line_time(2ULL * settings.nic.mtu_bytes, settings.cc.min_rate_mbps) +
+      sim::line_time(scenario.fabric.switches.buffer_bytes, settings.nic.line_rate_mbps);
+  auto timeout = static_cast<double>(longest_first_timeout(scenario, routes));
+  Picos total = 0;
+  for (std::uint32_t retries = 0; retries <= settings.retransmit.max_retries; ++retries) {
+    total += static_cast<Picos>(timeout) + pause;
+    timeout = std::min(timeout * settings.retransmit.backoff, 2.0 * kSecond);
+  }
+  return 4 * total;
+}
+
+/// Hosts and fabric, and the thread that boots them and ends the run.
+class Bench : public sc_core::sc_module {
+ public:
+  SC_HAS_PROCESS(Bench);
+  Bench(const sc_core::sc_module_name& name, const ScenarioOptions& options, RunResult& result)
+      : sc_module(name),
+        options_(options),
+        scenario_(options.scenario),
+        result_(result),
+        fabric_("fabric", calendar_, scenario_.topology, scenario_.fabric),
+        check_("memory", scenario_.flows, scenario_.settings.nic.mtu_bytes),
+        plots_([this](std::uint32_t flow) { return flow_name(scenario_, flow); },
+               [this](std::size_t port) { return port_name(scenario_, result_.ports[port]); }),
+        log_(scenario_.flows, result, check_, options.report ? &plots_ : nullptr),
+        cluster_{options,   fabric_.routes(),
+                 calendar_, simulation_,
+                 log_,      give_up_time(scenario_, fabric_.routes())},
+        nodes_(make_nodes()),
+        workload_(scenario_, calendar_, nodes_, check_, log_, result) {
+    fabric_.set_observer(&log_);
+    if (count_rtl_nics(options) == 0) calendar_.set_quantum(kQuantum);
+    workload_.on_done = [this] { end_run(RunEnd::kDone); };
+    log_.on_activity = [this] { on_activity(); };
+    SC_THREAD(conduct);
+    set_stack_size(1 << 20);
+  }
+
+  void run() {
+    try {
+      simulation_.run();
+    } catch (const Mismatch& mismatch) {
+      record(mismatch);
+    }
+    progress_.clear();
+    for (const std::unique_ptr<Node>& node : nodes_) result_.compared += node->nic().compared();
+    result_.delivery_faults = check_.faults();
+    result_.first_delivery_fault = check_.first_fault();
+    for (const std::unique_ptr<HostCapture>& capture : captures_) capture->commit();
+  }
+
+  [[nodiscard]] const RunPlots& plots() const { return plots_; }
+
+ private:
+  std::vector<std::unique_ptr<Node>> make_nodes() {
+    std::vector<std::unique_ptr<Node>> nodes;
+    for (std::uint32_t host = 0; host < scenario_.topology.hosts; ++host) {
+      Node& node = *nodes.emplace_back(
+          std::make_unique<Node>(fmt::format("host{}", host).c_str(), host, cluster_));
+      node.engine().memory().bind(check_.memory);
+      const auto request = std::ranges::find(options_.captures, host, &CaptureRequest::host);
+      if (request == options_.captures.end()) {
+        node.nic()->line_out.bind(fabric_.from_host(host));
+        fabric_.to_host(host).bind(node.nic()->line_in);
+        continue;
+      }
+      HostCapture& tap = *captures_.emplace_back(std::make_unique<HostCapture>(
+          fmt::format("capture{}", host).c_str(), cluster_, options_.out / request->file_name));
+      node.nic()->line_out.bind(tap.from_nic);
+      tap.to_fabric.bind(fabric_.from_host(host));
+      fabric_.to_host(host).bind(tap.from_fabric);
+      tap.to_nic.bind(node.nic()->line_in);
+    }
+    return nodes;
+  }
+
+  void conduct() {
+    simulation_.guard([this] {
+      for (const std::unique_ptr<Node>& node : nodes_) node->boot();
+      // On a clock edge, so that the engines agree on where the edges are.
+      const Picos period = scenario_.settings.nic.clock_period_ps;
+      wait(sc_core::sc_time::from_value(period - sim::kernel_time() % period));
+      start_time();
+      wait(halted_);
+      for (const std::unique_ptr<Node>& node : nodes_) {
+        if (node->nic().harness() != nullptr) node->nic()->finish();
+      }
+    });
+    Simulation::stop();
+  }
+
+  void start_time() {
+    time_zero_ = sim::kernel_time();
+    for (const std::unique_ptr<Node>& node : nodes_) node->start_time();
+    for (const std::unique_ptr<HostCapture>& capture : captures_) capture->start_time();
+    fabric_.start_time();
+    log_.start(*time_zero_);
+    workload_.start();
+    if (scenario_.until_ps)
+      calendar_.at<&Bench::on_time_limit>(*time_zero_ + *scenario_.until_ps, *this);
+    watch_progress();
+  }
+
+  void on_time_limit() {
+    end_run(RunEnd::kTimeLimit);
+    halt();
+  }
+
+  // A receiver that is out of slots holds senders off with NACKs, for up to half a second.
+  void watch_progress() {
+    const std::uint64_t progress = log_.placed_packets() + workload_.settled_flows();
+    if (std::exchange(progress_seen_, workload_.active_flows() != 0 ? std::optional(progress)
+                                                                    : std::nullopt) == progress) {
+      return end_run(RunEnd::kStalled);
+    }
+    calendar_.at<&Bench::watch_progress>(calendar_.now() + kSecond + cluster_.give_up_ps, *this);
+  }
+
+  void on_activity() {
+    if (Interruption::is_asked_for()) calendar_.at<&Bench::on_interrupt>(0, *this);
+    if (has_ended_ || !progress_.is_due()) return;
+    progress_.show(fmt::format("{:.1f} us simulated, {} of {} flows done, {:.1f} MB delivered",
+                               microseconds(elapsed()), workload_.settled_flows(),
+                               result_.flows.size(),
+                               static_cast<double>(result_.delivered_bytes) / 1e6));
+  }
+
+  void on_interrupt() {
+    end_run(RunEnd::kInterrupted);
+    halt();
+  }
+
+  [[nodiscard]] Picos elapsed() const { return time_zero_ ? calendar_.now() - *time_zero_ : 0; }
+
+  void end_run(RunEnd end) {
+    if (std::exchange(has_ended_, true)) return;
+    result_.end = end;
+    result_.end_ps = std::max(result_.end_ps, elapsed());
+    result_.ports = fabric_.counters();
+    result_.losses = fabric_.losses();
+    workload_.stop();
+    log_.stop();
+    for (const std::size_t index : fabric_.unused_drops()) {
+      const fabric::ScriptedDrop& drop = scenario_.fabric.drops[index];
+      result_.warnings.push_back(
+          fmt::format("the [[drop]] of {}packet {} of flow {} found nothing to lose",
+                      drop.ack ? "the ACK for " : "", drop.packet, drop.flow));
+    }
+    if (end != RunEnd::kDone) return halt();
+    closing_until_ =
+        calendar_.now() + kClosingTimeouts * longest_first_timeout(scenario_, fabric_.routes());
+    await_closing();
+  }
+
+  void await_closing() {
+    const bool all_closed = std::ranges::all_of(
+        nodes_, [](const auto& node) { return node->engine().open_connections() == 0; });
+    if (all_closed || calendar_.now() >= closing_until_) return halt();
+    const Picos step =
+        std::max(sim::kMicrosecond, (closing_until_ - *time_zero_ - result_.end_ps) / 64);
+    calendar_.at<&Bench::await_closing>(calendar_.now() + step, *this);
+  }
+
+  void halt() {
+    calendar_.halt();
+    halted_.notify(sc_core::SC_ZERO_TIME);
+  }
+
+  void record(const Mismatch& mismatch) {
+    end_run(RunEnd::kMismatch);
+    const auto failed = std::ranges::find_if(nodes_, [](const auto& node) {
+      return node->nic().harness() != nullptr && node->nic().harness()->has_failed();
+    });
+    if (failed == nodes_.end()) throw mismatch;
+    result_.mismatch_host = static_cast<std::uint32_t>(failed - nodes_.begin());
+    result_.record(mismatch, *(*failed)->nic().harness(), options_);
+  }
+
+  const ScenarioOptions& options_;
+  const Scenario& scenario_;
+  RunResult& result_;
+  Simulation simulation_;
+  sim::Calendar calendar_{"calendar"};
+  fabric::Fabric fabric_;
+  DeliveryCheck check_;
+  RunPlots plots_;
+  FlowLog log_;
+  Cluster cluster_;
+  std::vector<std::unique_ptr<HostCapture>> captures_;
+  std::vector<std::unique_ptr<Node>> nodes_;
+  Workload workload_;
+  ProgressLine progress_;
+
+  sc_core::sc_event halted_;
+  std::optional<Picos> time_zero_;
+  std::optional<std::uint64_t> progress_seen_;
+  Picos closing_until_ = 0;
+  bool has_ended_ = false;
+};
+
+}  // namespace
+
+RunResult run_scenario(const ScenarioOptions& options) {
+  if (const std::uint32_t count = count_rtl_nics(options); count > kMaxRtlNics) {
+    throw InputError(fmt::format(
+        "{} NICs would run the RTL, and the limit is {}. Pick some with --nic HOST=cosim.", count,
+        kMaxRtlNics));
+  }
+  make_output_folder(options.out);
+  const Interruption interruption;
+  RunResult result;
+  Bench bench("bench", options, result);
+  bench.run();
+  write_result_tables(options, result);
+  if (options.report) write_run_report(options, result, bench.plots());
+  write_run_summary(options, result);
+  return result;
+}
+
+}  // namespace uenic::bench

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "testbench/cosim/run_options.hpp"
+#include "testbench/scenario/scenario.hpp"
+#include "tlm/fabric/observer.hpp"
+
+namespace uenic::bench {
+
+struct CaptureRequest {
+  std::uint32_t host = 0;
+  std::string file_name;
+};
+
+/// `settings` and `seed` repeat the scenario's, and `engine` is that of a NIC that it names none
+/// for.
+struct ScenarioOptions : RunOptions {
+  std::string scenario_name;
+  Scenario scenario;
+  std::vector<CaptureRequest> captures;
+  bool report = true;
+
+  [[nodiscard]] Engine engine_of(std::uint32_t host) const {
+    return scenario.engines[host].value_or(engine);
+  }
+  [[nodiscard]] std::uint32_t nics_on(Engine wanted) const {
+    std::uint32_t count = 0;
+    for (std::uint32_t host = 0; host < scenario.topology.hosts; ++host)
+      count += engine_of(host) == wanted ? 1 : 0;
+    return count;
+  }
+};
+
+enum class FlowStatus : std::uint8_t { kUnfinished, kOk, kError };
+
+struct FlowResult {
+  FlowStatus status = FlowStatus::kUnfinished;
+  std::uint64_t retransmits = 0;
+  sim::Picos start_ps = 0;  ///< as planned, if it never started
+  sim::Picos end_ps = 0;    ///< unless it is unfinished
+};
+
+/// Why a flow is not ok.
+struct FlowProblem {
+  std::uint32_t flow = 0;
+  std::string cause;
+};
+
+enum class RunEnd : std::uint8_t { kDone, kTimeLimit, kStalled, kInterrupted, kMismatch };
+
+/// Times count from when the firmware is ready. Counts are as of `end_ps`.
+struct RunResult : CheckResult {
+  static constexpr std::size_t kMaxProblems = 1000;
+
+  RunEnd end = RunEnd::kDone;
+  sim::Picos end_ps = 0;
+  std::vector<FlowResult> flows;
+  std::vector<FlowProblem> problems;  ///< of the first kMaxProblems such flows
+  std::vector<fabric::PortCounters> ports;
+  std::array<std::uint64_t, fabric::kNumLossCauses> losses{};
+  std::uint64_t data_packets = 0;
+  std::uint64_t delivered_bytes = 0;
+  std::uint64_t delivery_faults = 0;  ///< wrong, misplaced, repeated or missing data
+  std::string first_delivery_fault;
+  std::optional<sim::Picos> first_mark_ps;
+  std::optional<sim::Picos> first_cut_ps;
+  std::uint32_t mismatch_host = 0;
+  std::vector<std::string> warnings;
+
+  [[nodiscard]] std::size_t count(FlowStatus status) const;
+  [[nodiscard]] std::uint64_t retransmits() const;
+  [[nodiscard]] std::uint64_t drops() const;
+  [[nodiscard]] std::uint64_t ecn_marks() const;
+  [[nodiscard]] std::uint32_t max_queue_bytes() const;
+  /// Of the flows that are ok, shortest first.
+  [[nodiscard]] std::vector<sim::Picos> completion_times() const;
+  [[nodiscard]] bool passed() const;
+};
+
+/// Runs NICs and fabric in closed loop, and writes the results into `options.out`. SIGINT or
+/// SIGTERM ends the run early, and the results say so. It runs SystemC, so only once a process.
+RunResult run_scenario(const ScenarioOptions& options);
+
+}  // namespace uenic::bench

@@ -1,0 +1,82 @@
+#include "testbench/run/run_report.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "testbench/report/settings_table.hpp"
+#include "testbench/run/result_files.hpp"
+#include "testbench/run/run_text.hpp"
+
+namespace uenic::bench {
+namespace {
+
+constexpr std::size_t kMaxTableRows = 1000;
+constexpr std::size_t kMaxAlertedFlows = 10;
+
+/// Of `count` rows, those that `rank` puts first, in their own order.
+template <typename Rank, typename Row>
+Table table_of(Table table, std::size_t count, Rank rank, Row row) {
+  std::vector<std::uint32_t> indices(count);
+  std::iota(indices.begin(), indices.end(), 0);
+  if (count > kMaxTableRows) {
+    std::ranges::stable_sort(indices, std::greater(), rank);
+    indices.resize(kMaxTableRows);
+    std::ranges::sort(indices);
+    table.note = fmt::format("The {} {}", kMaxTableRows, table.note);
+  } else {
+    table.note.clear();
+  }
+  for (const std::uint32_t index : indices) table.rows.push_back(row(index));
+  return table;
+}
+
+Table port_table(const Scenario& scenario, const RunResult& result) {
+  return table_of(
+      {"Switch ports", "with the deepest queues; counters.csv has all.", kPortColumns},
+      result.ports.size(), [&](std::uint32_t port) { return result.ports[port].max_queue_bytes; },
+      [&](std::uint32_t port) { return port_row(scenario, result, result.ports[port]); });
+}
+
+Table flow_table(const Scenario& scenario, const RunResult& result) {
+  return table_of(
+      {"Flows", "that failed or took longest; flows.csv has all.", kFlowColumns},
+      result.flows.size(),
+      [&](std::uint32_t flow) {
+        const FlowResult& outcome = result.flows[flow];
+        return outcome.status == FlowStatus::kOk ? outcome.end_ps - outcome.start_ps : sim::kNever;
+      },
+      [&](std::uint32_t flow) { return flow_row(scenario, result, flow); });
+}
+
+}  // namespace
+
+void write_run_report(const ScenarioOptions& options, const RunResult& result,
+                      const RunPlots& plots) {
+  const Scenario& scenario = options.scenario;
+  Report report{.title = "uenic run " + options.scenario_name,
+                .alerts = failures_of(options, result, kMaxAlertedFlows),
+                .headline = headline_of(options, result),
+                .duration_us = microseconds(result.end_ps),
+                .panels = plots.panels(result.end_ps),
+                .tables = {port_table(scenario, result), flow_table(scenario, result),
+                           settings_table(scenario.resolved)}};
+  if (result.mismatch) {
+    report.alerts.insert(
+        report.alerts.begin(),
+        fmt::format("mismatch on host{} in {}", result.mismatch_host, result.mismatch->what()));
+  }
+  for (const auto* warnings : {&scenario.warnings, &result.warnings}) {
+    report.alerts.insert(report.alerts.end(), warnings->begin(), warnings->end());
+  }
+  if (result.first_mark_ps)
+    report.markers.push_back({microseconds(*result.first_mark_ps), "first mark"});
+  if (result.first_cut_ps)
+    report.markers.push_back({microseconds(*result.first_cut_ps), "first cut"});
+  for (const sim::Picos time : result.completion_times())
+    report.completion_us.push_back(microseconds(time));
+  write_report(report, options.out / "report.html");
+}
+
+}  // namespace uenic::bench

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "testbench/run/run.hpp"
+
+// A run in words, the same on the terminal and in the report.
+namespace uenic::bench {
+
+constexpr double microseconds(sim::Picos time) { return static_cast<double>(time) / 1e6; }
+
+std::string_view name_of(FlowStatus status);
+std::string_view name_of(RunEnd end);
+std::string flow_name(const Scenario& scenario, std::uint32_t flow);
+std::string port_name(const Scenario& scenario, const fabric::PortCounters& port);
+
+/// The value that `fraction` of the sorted, non-empty `times` do not exceed.
+sim::Picos percentile(const std::vector<sim::Picos>& times, double fraction);
+
+/// Names and values.
+std::vector<std::pair<std::string, std::string>> headline_of(const ScenarioOptions& options,
+                                                             const RunResult& result);
+/// All that went wrong, but a mismatch; of the flows, at most `max_flows`.
+std::vector<std::string> failures_of(const ScenarioOptions& options, const RunResult& result,
+                                     std::size_t max_flows);
+
+}  // namespace uenic::bench

@@ -1,0 +1,209 @@
+#include "testbench/run/workload.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "testbench/config/quantity.hpp"
+#include "tlm/fabric/addresses.hpp"
+
+namespace uenic::bench {
+namespace {
+
+/// Enough messages of one packet to fill the largest window.
+constexpr std::uint64_t kWorkQueueDepth = 4096;
+
+host::Operation operation_of(FlowOperation operation) {
+  if (operation == FlowOperation::kWrite) return host::Operation::kWrite;
+  return operation == FlowOperation::kSend ? host::Operation::kSend : host::Operation::kRead;
+}
+
+}  // namespace
+
+Workload::Workload(const Scenario& scenario, sim::Calendar& calendar,
+                   std::span<const std::unique_ptr<Node>> nodes, DeliveryCheck& check, FlowLog& log,
+                   RunResult& result)
+    : scenario_(scenario),
+      calendar_(calendar),
+      nodes_(nodes),
+      check_(check),
+      log_(log),
+      result_(result) {
+  const std::vector<Flow>& flows = scenario.flows;
+  result.flows.resize(flows.size());
+  for (std::uint32_t flow = 0; flow < flows.size(); ++flow) {
+    result.flows[flow].start_ps = flows[flow].start_ps;
+    if (flows[flow].after.empty()) by_start_.push_back(flow);
+    for (const std::uint32_t leader : flows[flow].after) {
+      followers_.emplace(leader, flow);
+      ++awaited_[flow];
+    }
+  }
+  std::ranges::sort(by_start_, std::greater(),
+                    [&](std::uint32_t flow) { return std::pair(flows[flow].start_ps, flow); });
+  for (const std::unique_ptr<Node>& node : nodes) {
+    node->engine().set_interrupt([this, &engine = node->engine()] { take_completions(engine); });
+  }
+  log.on_arrived_whole = [this](std::uint32_t flow, sim::Picos time) {
+    on_arrived_whole(flow, time);
+  };
+}
+
+void Workload::start() {
+  time_zero_ = calendar_.now();
+  is_running_ = true;
+  start_due();
+}
+
+void Workload::start_due() {
+  for (; !by_start_.empty(); by_start_.pop_back()) {
+    const Flow& flow = scenario_.flows[by_start_.back()];
+    if (time_zero_ + flow.start_ps > calendar_.now()) {
+      return calendar_.at<&Workload::start_due>(time_zero_ + flow.start_ps, *this);
+    }
+    start_flow(&flow);
+  }
+}
+
+host::HostEngine& Workload::initiator_of(std::uint32_t flow) const {
+  const Flow& spec = scenario_.flows[flow];
+  return nodes_[spec.operation == FlowOperation::kRead ? spec.dst : spec.src]->engine();
+}
+
+void Workload::start_flow(const Flow* flow) {
+  if (!is_running_) return;
+  const auto number = static_cast<std::uint32_t>(flow - scenario_.flows.data());
+  Active& active =
+      active_.emplace(number, Active{{number, *flow, scenario_.settings.nic.mtu_bytes}})
+          .first->second;
+  result_.flows[number].start_ps = calendar_.now() - time_zero_;
+
+  const bool is_read = flow->operation == FlowOperation::kRead;
+  const std::uint32_t target = is_read ? flow->src : flow->dst;
+  if (flow->operation != FlowOperation::kSend) {
+    nodes_[target]->engine().expose(
+        number, {is_read ? active.layout.source : active.layout.destination, flow->bytes});
+  }
+  const wire::IpAddress address = fabric::host_address(target);
+  active.connection =
+      initiator_of(number).connect({address, fabric::mac_of(address), flow->in_order, number});
+  while (active.posted < std::min(active.layout.messages, kWorkQueueDepth))
+    post_next(number, active);
+}
+
+void Workload::post_next(std::uint32_t flow, Active& active) {
+  const Flow& spec = scenario_.flows[flow];
+  const FlowLayout& layout = active.layout;
+  const std::uint64_t position = active.posted * layout.message_bytes;
+  if (spec.operation == FlowOperation::kSend) {
+    nodes_[spec.dst]->engine().post_receive({.id = flow,
+                                             .local_address = layout.destination + position,
+                                             .bytes = layout.message_bytes,
+                                             .key = flow});
+  }
+  const std::uint64_t local =
+      spec.operation == FlowOperation::kRead ? layout.destination : layout.source;
+  initiator_of(flow).post(active.connection, {flow, operation_of(spec.operation), local + position,
+                                              layout.bytes_of(active.posted), flow, position});
+  ++active.posted;
+}
+
+void Workload::on_arrived_whole(std::uint32_t flow, sim::Picos time) {
+  const auto [first, last] = followers_.equal_range(flow);
+  for (auto entry = first; entry != last; ++entry) {
+    const auto awaited = awaited_.find(entry->second);
+    if (awaited == awaited_.end() || --awaited->second != 0) continue;
+    awaited_.erase(awaited);
+    const Flow& follower = scenario_.flows[entry->second];
+    calendar_.at<&Workload::start_flow>(std::max(time, time_zero_ + follower.start_ps), *this,
+                                        &follower);
+  }
+  followers_.erase(first, last);
+}
+
+void Workload::take_completions(host::HostEngine& engine) {
+  while (const std::optional<host::Completion> completion = engine.poll()) {
+    const auto flow = static_cast<std::uint32_t>(completion->id);
+    const auto entry = active_.find(flow);
+    if (!is_running_ || completion->operation == host::Operation::kReceive ||
+        entry == active_.end())
+      continue;
+    Active& active = entry->second;
+    const bool failed = completion->status != host::Status::kOk;
+    const bool is_last = !failed && ++active.completed == active.layout.messages;
+    // READs complete in any order, so only the last says which messages are there.
+    if (is_last || (!failed && completion->operation != host::Operation::kRead)) {
+      check_.confirm(flow, active.completed);
+    }
+    if (failed || is_last) {
+      end_flow(flow, *completion);
+    } else if (active.posted < active.layout.messages) {
+      post_next(flow, active);
+    }
+  }
+}
+
+void Workload::end_flow(std::uint32_t flow, const host::Completion& last) {
+  const Flow& spec = scenario_.flows[flow];
+  const Active active = active_.extract(flow).mapped();
+  FlowResult& result = result_.flows[flow];
+  result.end_ps = last.time - time_zero_;
+  result.status = last.status == host::Status::kOk ? FlowStatus::kOk : FlowStatus::kError;
+  result_.end_ps = std::max(result_.end_ps, result.end_ps);
+  log_.end_flow(flow, result.end_ps);
+  initiator_of(flow).disconnect(active.connection);
+  if (result.status == FlowStatus::kOk) {
+    nodes_[spec.operation == FlowOperation::kRead ? spec.src : spec.dst]->engine().withdraw(flow);
+  } else {
+    note_problem(flow, fmt::format("{} ({})", describe(last.status),
+                                   log_.state_of(flow, active.layout.packets)));
+    abandon_followers(flow);
+  }
+  if (++settled_ == scenario_.flows.size()) on_done();
+}
+
+void Workload::abandon_followers(std::uint32_t flow) {
+  for (std::vector<std::uint32_t> leaders{flow}; !leaders.empty();) {
+    const std::uint32_t leader = leaders.back();
+    leaders.pop_back();
+    const auto [first, last] = followers_.equal_range(leader);
+    for (auto entry = first; entry != last; ++entry) {
+      if (awaited_.erase(entry->second) == 0) continue;
+      ++settled_;
+      leaders.push_back(entry->second);
+    }
+  }
+}
+
+void Workload::stop() {
+  is_running_ = false;
+  for (std::uint32_t flow = 0; flow < result_.flows.size(); ++flow) {
+    if (result_.problems.size() == RunResult::kMaxProblems) break;
+    if (result_.flows[flow].status == FlowStatus::kUnfinished)
+      note_problem(flow, why_unfinished(flow));
+  }
+}
+
+std::string Workload::why_unfinished(std::uint32_t flow) const {
+  if (const auto entry = active_.find(flow); entry != active_.end()) {
+    if (initiator_of(flow).waits_for_slot(entry->second.connection)) {
+      return "it waits for one of the NIC's hw.connections slots";
+    }
+    return log_.state_of(flow, entry->second.layout.packets);
+  }
+  const Flow& spec = scenario_.flows[flow];
+  for (const std::uint32_t leader : spec.after) {
+    if (followers_.contains(leader)) {
+      return fmt::format("it waits for flow {}, which has not arrived whole", leader);
+    }
+  }
+  return fmt::format("it has not started; its start is {}", format_time_ps(spec.start_ps));
+}
+
+void Workload::note_problem(std::uint32_t flow, std::string cause) {
+  if (result_.problems.size() < RunResult::kMaxProblems) {
+    result_.problems.push_back({flow, std::move(cause)});
+  }
+}
+
+}  // namespace uenic::bench

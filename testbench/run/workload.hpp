@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "testbench/run/flow_log.hpp"
+#include "testbench/run/node.hpp"
+
+namespace uenic::bench {
+
+/// The application on every host: it starts each flow at its time, keeps its work queue filled, and
+/// takes the completions.
+class Workload {
+ public:
+  Workload(const Scenario& scenario, sim::Calendar& calendar,
+           std::span<const std::unique_ptr<Node>> nodes, DeliveryCheck& check, FlowLog& log,
+           RunResult& result);
+
+  /// Called when no flow is left that could still end.
+  std::function<void()> on_done;
+
+  void start();
+  /// No flow starts or ends after this. It says in the result why each that is unfinished is so.
+  void stop();
+
+  [[nodiscard]] std::size_t active_flows() const { return active_.size(); }
+  [[nodiscard]] std::size_t settled_flows() const { return settled_; }
+
+ private:
+  struct Active {
+    FlowLayout layout;
+    host::ConnectionId connection = 0;
+    std::uint64_t posted = 0;
+    std::uint64_t completed = 0;
+  };
+
+  [[nodiscard]] host::HostEngine& initiator_of(std::uint32_t flow) const;
+  void start_due();
+  void start_flow(const Flow* flow);
+  void post_next(std::uint32_t flow, Active& active);
+  void on_arrived_whole(std::uint32_t flow, sim::Picos time);
+  void take_completions(host::HostEngine& engine);
+  void end_flow(std::uint32_t flow, const host::Completion& last);
+  void abandon_followers(std::uint32_t flow);
+  [[nodiscard]] std::string why_unfinished(std::uint32_t flow) const;
+  void note_problem(std::uint32_t flow, std::string cause);
+
+  const Scenario& scenario_;
+  sim::Calendar& calendar_;
+  std::span<const std::unique_ptr<Node>> nodes_;
+  DeliveryCheck& check_;
+  FlowLog& log_;
+  RunResult& result_;
+
+  sim::Picos time_zero_ = 0;
+  bool is_running_ = false;
+  std::vector<std::uint32_t> by_start_;  // the flows that wait for no other, the earliest last
+  std::multimap<std::uint32_t, std::uint32_t> followers_;
+  std::unordered_map<std::uint32_t, std::size_t> awaited_;  // how many each follower still needs
+  std::unordered_map<std::uint32_t, Active> active_;
+  std::size_t settled_ = 0;
+};
+
+}  // namespace uenic::bench

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <tlm_utils/simple_initiator_socket.h>
+
+#include <cstdint>
+#include <span>
+#include <systemc>
+
+#include "tlm/sim/calendar.hpp"
+
+namespace uenic::host {
+
+/// An initiator by the base protocol, for targets that do not wait. Their delay is not modelled:
+/// reads count as prefetched and writes as posted. Throws std::runtime_error if a target refuses.
+class Dma : public sc_core::sc_module {
+ public:
+  tlm_utils::simple_initiator_socket<Dma> socket{"socket"};
+
+  Dma(const sc_core::sc_module_name& name, const sim::Calendar& calendar)
+      : sc_module(name), calendar_(calendar) {}
+
+  void read(std::uint64_t address, std::span<std::uint8_t> bytes);
+  void write(std::uint64_t address, std::span<const std::uint8_t> bytes);
+  void write_word(std::uint64_t address, std::uint32_t word);
+
+ private:
+  void transport(tlm::tlm_command command, std::uint64_t address, std::span<std::uint8_t> bytes);
+
+  const sim::Calendar& calendar_;
+  tlm::tlm_generic_payload payload_;
+};
+
+}  // namespace uenic::host

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <optional>
+#include <systemc>
+
+#include "tlm/host/inbound.hpp"
+#include "tlm/host/outbound.hpp"
+
+namespace uenic::host {
+
+/// The host's side of a NIC: work queues, the completion queue and the DMA engine. It serves the
+/// model and the RTL alike. No call waits, and all may be made from the interrupt.
+class HostEngine : public sc_core::sc_module,
+                   private nic::HostSide,
+                   private tlm::tlm_analysis_if<nic::Commit>,
+                   private tlm::tlm_analysis_if<nic::Received> {
+ public:
+  HostEngine(const sc_core::sc_module_name& name, sim::Calendar& calendar, nic::Nic& nic,
+             ConnectionControl& control, const HostConfig& config, Observer* observer = nullptr);
+
+  /// To host memory, which must not wait.
+  tlm::tlm_initiator_socket<>& memory() { return memory_.socket; }
+
+  /// It opens as soon as the NIC has a free slot; work may be posted at once.
+  ConnectionId connect(const Peer& peer) { return outbound_.connect(peer); }
+  /// A WRITE, SEND or READ. WRITEs and SENDs complete in order, once they and all before them have
+  /// been acknowledged; a READ when its data is in memory. After an error all work fails.
+  void post(ConnectionId id, const WorkRequest& work) { outbound_.post(id, work); }
+  /// Closes it once its work is done. The id must not be used again.
+  void disconnect(ConnectionId id) { outbound_.disconnect(id); }
+
+  void expose(std::uint64_t key, const Region& region) { inbound_.expose(key, region); }
+  void withdraw(std::uint64_t key) { inbound_.withdraw(key); }
+  /// A buffer for the receive queue `work.key`. A SEND that finds none is resent like a lost one.
+  void post_receive(WorkRequest work);
+
+  std::optional<Completion> poll();
+  /// Called after each new completion.
+  void set_interrupt(std::function<void()> call) {
+    context_.completions.interrupt = std::move(call);
+  }
+
+  [[nodiscard]] bool waits_for_slot(ConnectionId id) const { return outbound_.waits_for_slot(id); }
+  [[nodiscard]] std::size_t open_connections() const { return outbound_.used_slots(); }
+
+ private:
+  void fetch(std::uint16_t slot, wire::Psn psn, wire::Descriptor& packet) override;
+  nic::Placement place(const wire::Descriptor& packet, sim::Picos time) override;
+  void write(const nic::Commit& commit) override { outbound_.on_commit(commit); }
+  void write(const nic::Received& received) override;
+
+  Observer no_observer_;
+  Dma memory_;
+  Dma doorbell_;
+  Context context_;
+  Outbound outbound_{context_};
+  Inbound inbound_{context_, outbound_};
+};
+
+}  // namespace uenic::host

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "tlm/host/context.hpp"
+
+namespace uenic::host {
+
+/// A message as the transport sends it: a WRITE or SEND, one request of a READ, the answer to one,
+/// or the packet that closes a connection.
+struct Message {
+  enum class Kind : std::uint8_t { kWork, kReadRequest, kReadData, kClose };
+
+  Kind kind = Kind::kWork;
+  wire::Ses ses;  ///< of its first packet
+  std::uint64_t address = 0;
+  std::uint32_t bytes = 0;
+  wire::Label label;               ///< of its first packet
+  std::uint64_t first_packet = 0;  ///< counts through the connection
+  Completion completion;           ///< with kWork
+};
+
+/// The connections on which a host sends: their work queues, their life cycle, and what each packet
+/// carries. It acts on the NIC only from the calendar, so the NIC may call it at any time.
+class Outbound {
+ public:
+  explicit Outbound(Context& context) : context_(context) {}
+
+  ConnectionId connect(const Peer& peer);
+  void post(ConnectionId id, const WorkRequest& work);
+  void post_read_data(ConnectionId id, const Message& message, sim::Picos time);
+  void disconnect(ConnectionId id);
+  [[nodiscard]] bool has_failed(ConnectionId id) const;
+  [[nodiscard]] bool is_idle(ConnectionId id) const;
+  [[nodiscard]] bool waits_for_slot(ConnectionId id) const;
+  [[nodiscard]] bool lacks_slots() const { return used_slots() == context_.config.connections; }
+  [[nodiscard]] std::size_t used_slots() const { return holders_.size() - free_slots_.size(); }
+
+  void on_commit(const nic::Commit& commit);
+  void fetch(std::uint16_t slot, wire::Psn psn, wire::Descriptor& packet);
+  /// Where the data of a READ goes; nothing if no READ waits for it.
+  [[nodiscard]] std::optional<std::uint64_t> address_for(const wire::Descriptor& read_data) const;
+  /// Once that data is in memory.
+  void count_read_data(const wire::Ses& ses, sim::Picos time);
+
+ private:
+  enum class Phase : std::uint8_t { kFree, kWaiting, kOpening, kOpen, kClosing, kClosed };
+
+  struct Read {
+    WorkRequest work;
+    std::uint32_t parts_left;
+  };
+  struct Connection {
+    ConnectionId id = 0;
+    Peer peer;
+    Phase phase = Phase::kFree;
+    Status status = Status::kOk;
+    bool released = false;  // by the application
+    bool close_posted = false;
+    bool nic_has_message = false;
+    bool watches_reads = false;
+    std::uint16_t slot = 0;
+    std::uint16_t pdcid = 0;
+    std::uint16_t message_id = 0;
+    wire::Psn start_psn = 0;
+
+    std::deque<WorkRequest> work;
+    std::uint32_t read_offset = 0;  // in the first of them
+    std::deque<Message> read_data;
+    std::deque<Message> in_transit;
+    std::map<std::uint16_t, Read> reads;  // by message id
+    std::uint32_t read_parts = 0;         // asked for and not here yet
+    sim::Picos progress_at = 0;
+
+    std::uint64_t posted_packets = 0;
+    std::uint64_t fetched_packets = 0;
+    std::uint64_t acked_packets = 0;
+    std::map<std::uint64_t, std::uint32_t> resends;
+
+    [[nodiscard]] std::uint64_t number_of(wire::Psn psn) const;
+  };
+
+  void serve_at(sim::Picos time, Connection& connection);
+  void serve(Connection* connection);
+  void open_waiting();
+  void retire(Connection& connection);
+  void flush(Connection& connection);
+  void feed(Connection& connection);
+  std::optional<Message> next_message(Connection& connection);
+  Message next_read_request(Connection& connection);
+  void watch_reads(Connection* connection);
+  void close(Connection& connection);
+  void release_slot(Connection* connection);
+  [[nodiscard]] std::uint64_t packets_of(std::uint32_t bytes) const;
+  [[nodiscard]] std::uint64_t end_of(const Message& message) const;
+
+  Context& context_;
+  std::deque<Connection> connections_;  // never shrinks, so the calendar may hold pointers
+  std::vector<ConnectionId> free_ids_;
+  std::deque<Connection*> waiting_;
+  std::vector<Connection*> holders_;  // by slot
+  std::vector<std::uint16_t> free_slots_;
+  std::unordered_map<std::uint16_t, Connection*> by_pdcid_;
+  std::uint16_t last_pdcid_ = 0;
+};
+
+}  // namespace uenic::host

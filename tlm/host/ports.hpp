@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+
+#include "tlm/host/work.hpp"
+#include "tlm/nic/nic.hpp"
+
+// What the host engine is joined to besides its sockets.
+namespace uenic::host {
+
+/// The firmware's part in a connection's life. Each call takes effect when its event commits.
+class ConnectionControl {
+ public:
+  virtual ~ConnectionControl() = default;
+  /// False if it cannot be opened.
+  virtual bool open(std::uint16_t slot, std::uint16_t pdcid, wire::Psn start_psn,
+                    std::uint16_t entropy, const Peer& peer) = 0;
+  virtual void close(std::uint16_t pdcid) = 0;
+};
+
+/// For checks and statistics.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+  /// An event that one of the host's connections accepted.
+  virtual void on_commit(const Peer& /*peer*/, const nic::Commit& /*commit*/) {}
+  /// A packet of a message is about to leave.
+  virtual void on_fetch(const wire::Label& /*label*/, sim::Picos /*time*/) {}
+  /// A packet's payload is about to be written to memory.
+  virtual void on_place(const wire::Label& /*label*/, std::uint64_t /*address*/,
+                        std::uint32_t /*bytes*/, sim::Picos /*time*/) {}
+};
+
+struct CompletionQueue {
+  std::deque<Completion> entries;
+  std::function<void()> interrupt;
+
+  void push(const Completion& completion) {
+    entries.push_back(completion);
+    if (interrupt) interrupt();
+  }
+};
+
+struct HostConfig {
+  std::uint32_t connections = 1024;  ///< the NIC's slots
+  std::uint32_t mtu_bytes = 4096;    ///< as the NIC and all peers have it
+  bool moves_data = true;            ///< otherwise memory is not touched, and payloads are zeros
+  sim::Picos read_timeout = 10'000 * sim::kMicrosecond;
+  std::uint64_t seed = 1;
+};
+
+}  // namespace uenic::host
