@@ -17,8 +17,7 @@ Calendar::Calendar(const sc_core::sc_module_name& name) : sc_module(name), heads
 }
 
 void Calendar::enter(Picos time, Call call, void* object, void* argument) {
-  const Entry entry{std::max(time, is_calling_ ? now_ : std::max(now_, kernel_time())), entered_++,
-                    call, object, argument};
+  const Entry entry{std::max(time, now()), entered_++, call, object, argument};
   const std::uint64_t slot = entry.time >> kSlotShift;
   ++size_;
   if (slot <= open_slot_) {
@@ -63,7 +62,7 @@ void Calendar::open_next_slot() {
 }
 
 void Calendar::run() {
-  const Picos limit = kernel_time() + quantum_;
+  const Picos limit = kernel_time() + std::min(quantum_, kNever - kernel_time());
   is_calling_ = true;
   while (size_ != 0 && !halted_) {
     if (open_.empty()) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <queue>
@@ -27,8 +28,8 @@ class Calendar : public sc_core::sc_module {
   SC_HAS_PROCESS(Calendar);
   explicit Calendar(const sc_core::sc_module_name& name);
 
-  /// That of the call under way, which can be ahead of the kernel's; otherwise the kernel's.
-  [[nodiscard]] Picos now() const { return is_calling_ ? now_ : kernel_time(); }
+  /// That of the latest call, which can be ahead of the kernel's, or else the kernel's.
+  [[nodiscard]] Picos now() const { return is_calling_ ? now_ : std::max(now_, kernel_time()); }
   [[nodiscard]] std::size_t size() const { return size_; }
 
   /// A time in the past means now. An entry cannot be withdrawn; see Alarm.
