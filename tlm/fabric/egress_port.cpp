@@ -1,0 +1,112 @@
+#include "tlm/fabric/egress_port.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "tlm/fabric/dice.hpp"
+
+namespace uenic::fabric {
+
+EgressPort::EgressPort(Context& context, const SwitchConfig& config, Link link,
+                       const PortCounters& identity, std::size_t index)
+    : context_(context),
+      link_(std::move(link)),
+      counters_(identity),
+      config_(config),
+      index_(index),
+      place_(sim::hash_of(context.seed, identity.node, identity.port)) {}
+
+void EgressPort::report_to(std::function<bool(std::uint32_t, const wire::NpmRecord&)> report) {
+  npm_ = std::make_unique<NpmMonitor>(
+      config_, link_.rate_mbps(),
+      [this, send = std::move(report)](std::uint32_t host, wire::NpmRecord record) {
+        record.port = static_cast<std::uint16_t>(counters_.port);
+        if (send(host, record)) ++counters_.npm_reports;
+      });
+}
+
+void EgressPort::accept(wire::DescriptorPtr frame) {
+  const sim::Picos now = context_.calendar.now();
+  const bool is_control = frame->headers.ip.dscp == wire::kDscpControl;
+  if (now < free_at_ps_ || has_backlog()) {
+    enqueue(std::move(frame), is_control ? control_ : data_);
+    return;
+  }
+  if (npm_ && !is_control) npm_->on_pass(now);
+  transmit(std::move(frame));
+}
+
+// The monitor comes last on both paths, as its report can come back to this very port.
+void EgressPort::enqueue(wire::DescriptorPtr frame, FrameQueue& queue) {
+  const sim::Picos now = context_.calendar.now();
+  const bool is_data = &queue == &data_;
+  const wire::Descriptor& arrival = *frame;
+  if (buffered_bytes(arrival) > config_.buffer_bytes - queue.bytes()) {
+    ++counters_.drops;
+    context_.count_loss(LossCause::kQueueFull, arrival);
+    if (npm_ && is_data) npm_->on_drop(now, arrival, queue.bytes());
+    return;
+  }
+  if (!has_backlog()) context_.calendar.at<&EgressPort::serve>(free_at_ps_, *this);
+  queue.push(std::move(frame));
+  counters_.max_queue_bytes = std::max(counters_.max_queue_bytes, queue.bytes());
+  if (!is_data) return;
+  show_depth();
+  if (npm_) npm_->on_enqueue(now, arrival, queue.bytes());
+}
+
+void EgressPort::serve() {
+  transmit(control_.empty() ? dequeue_data() : control_.pop());
+  if (has_backlog()) context_.calendar.at<&EgressPort::serve>(free_at_ps_, *this);
+}
+
+wire::DescriptorPtr EgressPort::dequeue_data() {
+  wire::DescriptorPtr frame = data_.pop();
+  show_depth();
+  if (npm_) npm_->on_dequeue(*frame);
+  if (should_mark(*frame)) {
+    frame->headers.ip.ecn = wire::kEcnCongestion;
+    ++counters_.ecn_marks;
+    if (context_.observer != nullptr) {
+      context_.observer->on_mark(context_.elapsed_ps(), index_, *frame);
+    }
+  }
+  return frame;
+}
+
+bool EgressPort::should_mark(const wire::Descriptor& frame) const {
+  const std::uint32_t depth = data_.bytes();
+  if (!config_.ecn || depth <= config_.ecn_min_bytes) return false;
+  const std::uint8_t ecn = frame.headers.ip.ecn;
+  if (ecn == 0 || ecn == wire::kEcnCongestion) return false;
+  if (depth >= config_.ecn_max_bytes) return true;
+  const double ramp_bytes = config_.ecn_max_bytes - config_.ecn_min_bytes;
+  return Dice(place_, frame).hits(Purpose::kMark, (depth - config_.ecn_min_bytes) / ramp_bytes);
+}
+
+void EgressPort::transmit(wire::DescriptorPtr frame) {
+  const sim::Picos duration_ps = link_.line_time(*frame);
+  free_at_ps_ = context_.calendar.now() + duration_ps;
+  counters_.busy_ps += duration_ps;
+  ++counters_.tx_packets;
+  link_.carry(std::move(frame), free_at_ps_);
+}
+
+void EgressPort::show_depth() const {
+  if (context_.observer != nullptr) {
+    context_.observer->on_queue(context_.elapsed_ps(), index_, data_.bytes());
+  }
+}
+
+sim::Picos EgressPort::unsent_ps() const {
+  return free_at_ps_ - std::min(free_at_ps_, context_.calendar.now());
+}
+
+PortCounters EgressPort::counters() const {
+  PortCounters counters = counters_;
+  counters.busy_ps -= unsent_ps();
+  counters.link_losses = link_.losses();
+  return counters;
+}
+
+}  // namespace uenic::fabric

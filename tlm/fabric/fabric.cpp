@@ -1,0 +1,150 @@
+#include "tlm/fabric/fabric.hpp"
+
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+#include "tlm/fabric/switch.hpp"
+#include "tlm/sim/hash.hpp"
+
+namespace uenic::fabric {
+namespace {
+
+bool can_strike(const Faults& faults) {
+  return faults.loss_rate > 0 || faults.burst_rate > 0 || faults.corruption_rate > 0 ||
+         faults.duplication_rate > 0 || faults.reorder_rate > 0;
+}
+
+}  // namespace
+
+/// Joins a host's two sockets to its two links.
+class Fabric::HostPort : public Receiver {
+ public:
+  HostPort(std::uint32_t host, const sim::Calendar& calendar, Link link)
+      : uplink(std::move(link)),
+        from_host(("from_host" + std::to_string(host)).c_str(), *this, &HostPort::send),
+        to_host(("to_host" + std::to_string(host)).c_str()),
+        calendar_(calendar) {}
+
+  void receive(wire::DescriptorPtr frame) override {
+    sc_core::sc_time delay = sim::delay_until(calendar_.now());
+    to_host->b_transport(frame, delay);
+  }
+
+  Link uplink;
+  sim::TargetSocket<wire::DescriptorPtr, HostPort> from_host;
+  sim::InitiatorSocket<wire::DescriptorPtr> to_host;
+
+ private:
+  void send(wire::DescriptorPtr& frame, sc_core::sc_time& delay) {
+    prepare_route(*frame);
+    uplink.carry(std::move(frame), sim::time_after(delay));
+  }
+
+  const sim::Calendar& calendar_;
+};
+
+Fabric::Fabric(const sc_core::sc_module_name& name, sim::Calendar& calendar, Topology topology,
+               FabricConfig config)
+    : sc_module(name),
+      topology_(std::move(topology)),
+      config_(std::move(config)),
+      routes_(topology_),
+      context_{.calendar = calendar, .seed = config_.seed},
+      script_(config_.drops) {
+  NodeId node = topology_.hosts;
+  for (const std::string& switch_name : topology_.switch_names) {
+    switches_.push_back(std::make_unique<Switch>(switch_name.c_str(), context_, config_.switches,
+                                                 routes_, node++, topology_.hosts));
+  }
+  for (NodeId host = 0; host < topology_.hosts; ++host) {
+    const Cable& cable = topology_.cables[host];
+    hosts_.push_back(std::make_unique<HostPort>(
+        host, calendar,
+        Link(context_, cable.spec, switch_at(cable.upper), topology_.switch_latency_ps)));
+  }
+  add_ports();
+  add_faults();
+}
+
+Fabric::~Fabric() = default;
+
+void Fabric::add_ports() {
+  std::vector<std::vector<std::pair<NodeId, LinkSpec>>> peers(topology_.hosts + switches_.size());
+  for (const auto& [lower, upper, spec] : topology_.cables) {
+    peers[lower].emplace_back(upper, spec);
+    peers[upper].emplace_back(lower, spec);
+  }
+  std::size_t index = 0;
+  for (NodeId node = topology_.hosts; node < peers.size(); ++node) {
+    for (const auto& [peer, spec] : peers[node]) {
+      Link link = peer < topology_.hosts
+                      ? Link(context_, spec, *hosts_[peer], 0)
+                      : Link(context_, spec, switch_at(peer), topology_.switch_latency_ps);
+      switch_at(node).add_port(std::move(link), peer, index++);
+    }
+  }
+}
+
+void Fabric::add_faults() {
+  std::uint32_t set = 0;
+  for (const auto& [from, to, faults] : config_.link_faults) {
+    ++set;
+    for (Link* const link : links_between(from, to)) {
+      link->impairments().add(faults, sim::hash_of(config_.seed, from, to, set));
+    }
+  }
+  for (const Outage& outage : config_.outages) {
+    for (Link* const link : links_between(outage.from, outage.to)) link->impairments().add(outage);
+  }
+  for (NodeId host = 0; host < topology_.hosts; ++host) {
+    const NodeId leaf = topology_.cables[host].upper;
+    Link& last = switch_at(leaf).ports()[routes_.ports_towards(leaf, host).front()]->link();
+    if (!script_.empty()) last.impairments().add(script_);
+    if (can_strike(config_.trip_faults)) {
+      last.impairments().add(config_.trip_faults, sim::hash_of(config_.seed, leaf, host, 0));
+    }
+  }
+}
+
+std::vector<Link*> Fabric::links_between(NodeId from, NodeId to) {
+  std::vector<Link*> links;
+  if (from < topology_.hosts) {
+    if (topology_.cables[from].upper == to) links.push_back(&hosts_[from]->uplink);
+  } else if (from - topology_.hosts < switches_.size()) {
+    for (const auto& port : switch_at(from).ports()) {
+      if (port->counters().peer == to) links.push_back(&port->link());
+    }
+  }
+  if (links.empty()) {
+    throw std::invalid_argument("no link leads from node " + std::to_string(from) + " to node " +
+                                std::to_string(to));
+  }
+  return links;
+}
+
+tlm::tlm_target_socket<32, sim::Protocol<wire::DescriptorPtr>>& Fabric::from_host(
+    std::uint32_t host) {
+  return hosts_.at(host)->from_host;
+}
+
+sim::InitiatorSocket<wire::DescriptorPtr>& Fabric::to_host(std::uint32_t host) {
+  return hosts_.at(host)->to_host;
+}
+
+void Fabric::start_time() {
+  context_.start_ps = context_.calendar.now();
+  for (const auto& node : switches_) {
+    for (const auto& port : node->ports()) port->start_time();
+  }
+}
+
+std::vector<PortCounters> Fabric::counters() const {
+  std::vector<PortCounters> all;
+  for (const auto& node : switches_) {
+    for (const auto& port : node->ports()) all.push_back(port->counters());
+  }
+  return all;
+}
+
+}  // namespace uenic::fabric

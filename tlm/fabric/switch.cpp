@@ -1,0 +1,75 @@
+#include "tlm/fabric/switch.hpp"
+
+#include <utility>
+
+#include "tlm/fabric/addresses.hpp"
+#include "tlm/fabric/dice.hpp"
+
+namespace uenic::fabric {
+
+void prepare_route(wire::Descriptor& frame) {
+  const wire::Packet& headers = frame.headers;
+  frame.destination = host_of(headers.ip.dst);
+  frame.path_hash = static_cast<std::uint32_t>(sim::hash_of(
+      std::uint64_t{host_of(headers.ip.src)} << 32 | frame.destination, headers.entropy));
+}
+
+Switch::Switch(const sc_core::sc_module_name& name, Context& context, const SwitchConfig& config,
+               const Routes& routes, NodeId node, std::uint32_t hosts)
+    : sc_module(name),
+      context_(context),
+      config_(config),
+      routes_(routes),
+      node_(node),
+      hosts_(hosts),
+      salt_(sim::hash_of(context.seed, Purpose::kPath, node)) {}
+
+void Switch::add_port(Link link, NodeId peer, std::size_t index) {
+  const PortCounters identity{.node = node_,
+                              .port = static_cast<std::uint32_t>(ports_.size()),
+                              .peer = peer,
+                              .rate_mbps = link.rate_mbps()};
+  ports_.push_back(
+      std::make_unique<EgressPort>(context_, config_, std::move(link), identity, index));
+  if (config_.npm) ports_.back()->report_to(std::bind_front(&Switch::send_report, this));
+}
+
+void Switch::receive(wire::DescriptorPtr frame) {
+  if (frame->bad_fcs) return;  // the link has counted it
+  if (frame->destination >= hosts_) {
+    context_.count_loss(LossCause::kNoRoute, *frame);
+    return;
+  }
+  const auto choices = routes_.ports_towards(node_, frame->destination);
+  // Without a salt of its own, a switch would repeat the choice of the one before it.
+  const std::uint64_t hash = sim::scramble(salt_ ^ frame->path_hash) >> 32;
+  ports_[choices[hash * choices.size() >> 32]]->accept(std::move(frame));
+}
+
+bool Switch::send_report(std::uint32_t host, const wire::NpmRecord& record) {
+  if (host >= hosts_) return false;
+  const std::uint32_t switch_id = node_ - hosts_;
+  const std::uint64_t number = ++reports_sent_[host];
+
+  wire::DescriptorPtr frame = wire::new_descriptor();
+  frame->is_npm = true;
+  frame->label.packet = sim::hash_of(switch_id, host, number);
+  wire::Packet& headers = frame->headers;
+  headers.ip = {.src = ipv4_of(kFirstSwitchAddress + switch_id),
+                .dst = host_address(host),
+                .dscp = wire::kDscpControl};
+  headers.ethernet = {.dst = mac_of(headers.ip.dst), .src = mac_of(headers.ip.src)};
+  // Copied, not moved, so that a pooled descriptor keeps its capacity.
+  const auto payload = wire::build_npm({.seq = static_cast<std::uint16_t>(number),
+                                        .switch_id = switch_id,
+                                        .timestamp_ns = context_.elapsed_ps() / sim::kNanosecond,
+                                        .records = {record}});
+  frame->payload = payload;
+  frame->payload_bytes = static_cast<std::uint32_t>(payload.size());
+  frame->measure();
+  prepare_route(*frame);
+  receive(std::move(frame));
+  return true;
+}
+
+}  // namespace uenic::fabric

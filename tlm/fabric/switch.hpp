@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <systemc>
+#include <unordered_map>
+#include <vector>
+
+#include "tlm/fabric/egress_port.hpp"
+#include "tlm/fabric/routes.hpp"
+
+namespace uenic::fabric {
+
+/// Sets the fields by which switches forward a frame; called once, where it enters the fabric.
+void prepare_route(wire::Descriptor& frame);
+
+/// Store and forward, with queues at the egress only.
+class Switch : public sc_core::sc_module, public Receiver {
+ public:
+  Switch(const sc_core::sc_module_name& name, Context& context, const SwitchConfig& config,
+         const Routes& routes, NodeId node, std::uint32_t hosts);
+
+  /// Ports are added in the order of their numbers. `index` is the place in Fabric::counters().
+  void add_port(Link link, NodeId peer, std::size_t index);
+  [[nodiscard]] std::span<const std::unique_ptr<EgressPort>> ports() const { return ports_; }
+
+  void receive(wire::DescriptorPtr frame) override;
+
+ private:
+  bool send_report(std::uint32_t host, const wire::NpmRecord& record);
+
+  Context& context_;
+  const SwitchConfig& config_;
+  const Routes& routes_;
+  NodeId node_;
+  std::uint32_t hosts_;
+  std::uint64_t salt_;
+  std::vector<std::unique_ptr<EgressPort>> ports_;
+  std::unordered_map<std::uint32_t, std::uint64_t> reports_sent_;  // to each host
+};
+
+}  // namespace uenic::fabric
