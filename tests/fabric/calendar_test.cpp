@@ -20,6 +20,10 @@ class RandomCaller {
     calendar.set_quantum(quantum);
   }
 
+  void enter_at(Picos time) {
+    calendar.at<&RandomCaller::call>(time, *this, &asked.emplace_back(time, asked.size()));
+  }
+
   void enter_some(std::uint64_t count) {
     // Now, within a slot, within the wheel, about one turn of it (2^24 ps), and many turns.
     constexpr std::array<Picos, 6> kSpans{1, 1000, 100'000, 1 << 24, 1 << 25, 1 << 30};
@@ -27,8 +31,7 @@ class RandomCaller {
       Picos delay = random_() % kSpans.at(random_() % kSpans.size());
       if (random_() % 8 == 0) delay = (1 << 24) - 2048 + random_() % 4096;
       if (random_() % 4 == 0) delay -= delay % 1024;
-      asked.emplace_back(calendar.now() + delay, asked.size());
-      calendar.at<&RandomCaller::call>(asked.back().first, *this, &asked.back());
+      enter_at(calendar.now() + delay);
     }
   }
 
@@ -79,6 +82,18 @@ TEST_CASE("Calls come in order of time and then of entry", "[calendar]") {
     CHECK(caller.kept_to_quantum);
     CHECK(caller.calendar.size() == 0);
   }
+}
+
+TEST_CASE("A crowded slot keeps the order of near and distant entries", "[calendar]") {
+  RandomCaller caller(1, 0);
+  std::mt19937_64 random(7);
+  for (int round = 0; round < 3; ++round) {  // 40, 25 and 10 us ahead; the wheel turns in 16.8
+    for (int count = 0; count < 4000; ++count) caller.enter_at(40'000'000 + random() % 3000);
+    sc_core::sc_start(15, sc_core::SC_US);
+  }
+  sc_core::sc_start();
+  std::ranges::sort(caller.asked);
+  CHECK((caller.got == caller.asked));
 }
 
 TEST_CASE("A time in the past means now and halt ends the calls", "[calendar]") {

@@ -47,17 +47,24 @@ void EgressPort::enqueue(wire::DescriptorPtr frame, FrameQueue& queue) {
     if (npm_ && is_data) npm_->on_drop(now, arrival, queue.bytes());
     return;
   }
-  if (!has_backlog()) context_.calendar.at<&EgressPort::serve>(free_at_ps_, *this);
+  const bool is_first = !has_backlog();
   queue.push(std::move(frame));
+  if (is_first) serve_when_free();
   counters_.max_queue_bytes = std::max(counters_.max_queue_bytes, queue.bytes());
   if (!is_data) return;
   show_depth();
   if (npm_) npm_->on_enqueue(now, arrival, queue.bytes());
 }
 
-void EgressPort::serve() {
+// The frame that is next for now goes along only so that the calendar prefetches it.
+void EgressPort::serve_when_free() {
+  context_.calendar.at<&EgressPort::serve>(free_at_ps_, *this,
+                                           (control_.empty() ? data_ : control_).front());
+}
+
+void EgressPort::serve(const wire::Descriptor* /*likely*/) {
   transmit(control_.empty() ? dequeue_data() : control_.pop());
-  if (has_backlog()) context_.calendar.at<&EgressPort::serve>(free_at_ps_, *this);
+  if (has_backlog()) serve_when_free();
 }
 
 wire::DescriptorPtr EgressPort::dequeue_data() {

@@ -32,7 +32,8 @@ class EgressPort {
   [[nodiscard]] bool has_backlog() const { return !control_.empty() || !data_.empty(); }
   [[nodiscard]] sim::Picos unsent_ps() const;
   void enqueue(wire::DescriptorPtr frame, FrameQueue& queue);
-  void serve();
+  void serve_when_free();
+  void serve(const wire::Descriptor* likely);
   wire::DescriptorPtr dequeue_data();
   [[nodiscard]] bool should_mark(const wire::Descriptor& frame) const;
   void transmit(wire::DescriptorPtr frame);

@@ -21,6 +21,7 @@ class FrameQueue {
   }
 
   [[nodiscard]] bool empty() const { return head_ == nullptr; }
+  [[nodiscard]] wire::Descriptor* front() const { return head_; }
   [[nodiscard]] std::uint32_t bytes() const { return bytes_; }
 
   void push(wire::DescriptorPtr frame) {

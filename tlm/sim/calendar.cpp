@@ -2,12 +2,28 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 #include <stdexcept>
 #include <utility>
 
 namespace uenic::sim {
+namespace {
 
-Calendar::Calendar(const sc_core::sc_module_name& name) : sc_module(name), heads_(kSlots, kNone) {
+constexpr std::size_t kCallsAhead = 8;
+constexpr unsigned kDigitBits = 5;
+constexpr std::size_t kDigitValues = 1 << kDigitBits;
+
+// A large fabric's frames and ports do not fit the cache, and waiting for them costs more than
+// the calls themselves. Unless this is inlined first, GCC finds it has no effect and drops it.
+[[gnu::always_inline]] inline void prefetch(const void* start) {
+  if (start == nullptr) return;
+  __builtin_prefetch(start);
+  __builtin_prefetch(static_cast<const char*>(start) + 64);
+}
+
+}  // namespace
+
+Calendar::Calendar(const sc_core::sc_module_name& name) : sc_module(name), slots_(kSlots) {
   if (sc_core::sc_time(1, sc_core::SC_NS).value() != kNanosecond) {
     throw std::logic_error("uenic needs SystemC's time resolution to be 1 ps");
   }
@@ -25,15 +41,22 @@ void Calendar::enter(Picos time, Call call, void* object, void* argument) {
   } else if (slot - open_slot_ >= kSlots) {
     distant_.push(entry);
   } else {
-    if (free_node_ == kNone) {
-      free_node_ = static_cast<std::uint32_t>(nodes_.size());
-      nodes_.push_back({.next = kNone});
-    }
-    const std::uint32_t node = std::exchange(free_node_, nodes_[free_node_].next);
-    nodes_[node] = {entry, std::exchange(heads_[slot % kSlots], node)};
-    occupied_[slot % kSlots / 64] |= std::uint64_t{1} << slot % 64;
+    Slot& list = slots_[slot % kSlots];
+    if (list.room == 0) add_chunk(slot % kSlots);
+    chunks_[list.first].entries[--list.room] = entry;
   }
   if (!is_calling_) wake_at(entry.time);
+}
+
+void Calendar::add_chunk(std::size_t place) {
+  if (free_chunk_ == kNone) {
+    free_chunk_ = static_cast<std::uint32_t>(chunks_.size());
+    chunks_.push_back({.next = kNone});
+  }
+  const std::uint32_t chunk = std::exchange(free_chunk_, chunks_[free_chunk_].next);
+  chunks_[chunk].next = slots_[place].first;
+  slots_[place] = {chunk, kChunkEntries};
+  occupied_[place / 64] |= std::uint64_t{1} << place % 64;
 }
 
 void Calendar::wake_at(Picos time) { due_.notify(delay_until(time)); }
@@ -50,15 +73,34 @@ std::uint64_t Calendar::next_occupied_slot() const {
 
 void Calendar::open_next_slot() {
   const std::size_t place = open_slot_ % kSlots;
-  for (std::uint32_t node = std::exchange(heads_[place], kNone); node != kNone;) {
-    open_.push_back(nodes_[node].entry);
-    node = std::exchange(nodes_[node].next, std::exchange(free_node_, node));
+  for (Slot list = std::exchange(slots_[place], {}); list.first != kNone;) {
+    Chunk& chunk = chunks_[list.first];
+    open_.insert(open_.end(), chunk.entries.begin() + list.room, chunk.entries.end());
+    list = {std::exchange(chunk.next, std::exchange(free_chunk_, list.first)), 0};
   }
   occupied_[place / 64] &= ~(std::uint64_t{1} << place % 64);
+  const auto from_wheel = static_cast<std::ptrdiff_t>(open_.size());
   for (; !distant_.empty() && distant_.top().time >> kSlotShift == open_slot_; distant_.pop()) {
     open_.push_back(distant_.top());
   }
-  if (open_.size() > 1) std::sort(open_.begin(), open_.end());
+  if (open_.size() < kDigitValues) {
+    std::sort(open_.begin(), open_.end());
+    return;
+  }
+  // Distant entries are older than the wheel's, so after this all equal times stand newest first.
+  std::reverse(open_.begin() + from_wheel, open_.end());
+  for (unsigned shift = 0; shift < kSlotShift; shift += kDigitBits) sort_by_digit(shift);
+}
+
+// One stable pass of a radix sort, which has no branches to mispredict.
+void Calendar::sort_by_digit(unsigned shift) {
+  const auto digit = [shift](const Entry& entry) { return (~entry.time >> shift) % kDigitValues; };
+  std::array<std::uint32_t, kDigitValues> places{};
+  for (const Entry& entry : open_) ++places[digit(entry)];
+  std::exclusive_scan(places.begin(), places.end(), places.begin(), 0U);
+  sorted_.resize(open_.size());
+  for (const Entry& entry : open_) sorted_[places[digit(entry)]++] = entry;
+  open_.swap(sorted_);
 }
 
 void Calendar::run() {
@@ -81,6 +123,11 @@ void Calendar::run() {
       break;
     }
     open_.pop_back();
+    if (open_.size() >= kCallsAhead) {
+      const Entry& coming = open_[open_.size() - kCallsAhead];
+      prefetch(coming.object);
+      prefetch(coming.argument);
+    }
     --size_;
     now_ = entry.time;
     entry.call(entry.object, entry.argument);

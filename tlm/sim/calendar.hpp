@@ -32,7 +32,8 @@ class Calendar : public sc_core::sc_module {
   [[nodiscard]] Picos now() const { return is_calling_ ? now_ : std::max(now_, kernel_time()); }
   [[nodiscard]] std::size_t size() const { return size_; }
 
-  /// A time in the past means now. An entry cannot be withdrawn; see Alarm.
+  /// A time in the past means now. An entry cannot be withdrawn; see Alarm. The start of `object`
+  /// and of `argument` is prefetched shortly before the call.
   void enter(Picos time, Call call, void* object, void* argument);
 
   template <auto Method, typename Object>
@@ -59,6 +60,7 @@ class Calendar : public sc_core::sc_module {
  private:
   static constexpr unsigned kSlotShift = 10;
   static constexpr std::size_t kSlots = 1 << 14;
+  static constexpr std::uint32_t kChunkEntries = 16;
   static constexpr std::uint32_t kNone = ~std::uint32_t{0};
 
   struct Entry {
@@ -72,22 +74,31 @@ class Calendar : public sc_core::sc_module {
       return time != other.time ? time > other.time : number > other.number;
     }
   };
-  struct Node {
-    Entry entry;
+  /// A part of one slot's entries. A list of single entries would miss the cache at every step.
+  struct Chunk {
+    std::array<Entry, kChunkEntries> entries;
     std::uint32_t next;
+  };
+  /// Only a slot's first chunk can have room.
+  struct Slot {
+    std::uint32_t first = kNone;
+    std::uint32_t room = 0;
   };
 
   void run();
+  void add_chunk(std::size_t place);
   void open_next_slot();
+  void sort_by_digit(unsigned shift);
   [[nodiscard]] std::uint64_t next_occupied_slot() const;
   void wake_at(Picos time);
 
   std::vector<Entry> open_;  // all entries up to the end of open_slot_, the earliest last
+  std::vector<Entry> sorted_;
   std::uint64_t open_slot_ = 0;
-  std::vector<std::uint32_t> heads_;
+  std::vector<Slot> slots_;
   std::array<std::uint64_t, kSlots / 64> occupied_{};
-  std::vector<Node> nodes_;
-  std::uint32_t free_node_ = kNone;
+  std::vector<Chunk> chunks_;
+  std::uint32_t free_chunk_ = kNone;
   std::priority_queue<Entry> distant_;  // beyond one turn of the wheel when entered
 
   std::size_t size_ = 0;

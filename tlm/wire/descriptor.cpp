@@ -1,5 +1,6 @@
 #include "tlm/wire/descriptor.hpp"
 
+#include <array>
 #include <deque>
 #include <utility>
 
@@ -10,7 +11,7 @@ namespace uenic::wire {
 namespace {
 
 struct DescriptorPool {
-  std::deque<Descriptor> all;
+  std::deque<std::array<Descriptor, 256>> blocks;
   Descriptor* first_free = nullptr;
 };
 
@@ -34,7 +35,9 @@ void Recycle::operator()(Descriptor* descriptor) const {
 
 DescriptorPtr new_descriptor() {
   DescriptorPool& pool = descriptor_pool();
-  if (pool.first_free == nullptr) return DescriptorPtr(&pool.all.emplace_back());
+  if (pool.first_free == nullptr) {
+    for (Descriptor& fresh : pool.blocks.emplace_back()) Recycle{}(&fresh);
+  }
   Descriptor* const descriptor = std::exchange(pool.first_free, pool.first_free->next);
   descriptor->payload.clear();
   *descriptor = {.payload = std::move(descriptor->payload)};  // keeps the capacity

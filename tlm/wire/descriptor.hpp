@@ -22,8 +22,9 @@ struct Label {
   friend bool operator==(const Label&, const Label&) = default;
 };
 
-/// A frame as its headers; the bytes are built only where something needs them.
-struct Descriptor {
+/// A frame as its headers; the bytes are built only where something needs them. It is aligned so
+/// that what a switch reads lies in two cache lines.
+struct alignas(64) Descriptor {
   Descriptor* next = nullptr;     ///< for the queue that holds it
   std::uint32_t frame_bytes = 0;  ///< without padding and FCS; set by measure()
   std::uint32_t destination = 0;  ///< the fabric's: the host that ip.dst names
