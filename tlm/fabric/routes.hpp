@@ -43,12 +43,14 @@ class Routes {
     sim::Picos latency_ps;
     std::uint32_t rest;
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): it takes the generated "< 0" for a pointer
     friend std::strong_ordering operator<=>(const Step&, const Step&) = default;
   };
   struct Choice {
     std::vector<std::uint32_t> ports;
     std::uint32_t paths = 0;
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): it takes the generated "< 0" for a pointer
     friend std::strong_ordering operator<=>(const Choice&, const Choice&) = default;
   };
 
