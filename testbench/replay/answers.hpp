@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "testbench/capture/pcapng_writer.hpp"
+#include "testbench/config/settings.hpp"
 #include "testbench/cosim/nic_driver.hpp"
 #include "testbench/cosim/simulation.hpp"
 #include "testbench/replay/frame_source.hpp"

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <queue>
 #include <systemc>
+#include <type_traits>
 #include <vector>
 
 #include "tlm/sim/time.hpp"
@@ -48,7 +49,7 @@ class Calendar : public sc_core::sc_module {
         [](void* self, void* passed) {
           (static_cast<Object*>(self)->*Method)(static_cast<Argument*>(passed));
         },
-        &object, argument);
+        &object, const_cast<std::remove_const_t<Argument>*>(argument));
   }
 
   /// Lets calls run this far ahead of the kernel, which is faster. It changes no result as long as
