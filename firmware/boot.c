@@ -1,6 +1,6 @@
 #include "firmware/boot.h"
 
-#include "firmware/uenic_regs.h"
+#include "firmware/policy.h"
 
 enum {
   kQuarterRttShift = 2,
@@ -30,6 +30,7 @@ void uenic_set_retransmit(const struct uenic_bus* bus,
   uenic_write(bus, UENIC_RETRANSMIT,
               policy->max_retries << UENIC_RETRANSMIT_MAX_RETRIES_LSB |
                   (uint32_t)policy->fast << UENIC_RETRANSMIT_FAST_LSB |
+                  (uint32_t)policy->by_firmware << UENIC_RETRANSMIT_BY_FIRMWARE_LSB |
                   kQuarterRttShift << UENIC_RETRANSMIT_REORDER_SHIFT_LSB);
 }
 
@@ -55,12 +56,19 @@ static void set_npm(const struct uenic_bus* bus, const struct uenic_npm_policy* 
   uenic_write(bus, UENIC_NPM_MAX_AGE, policy->max_age_ns);
 }
 
-void uenic_boot(const struct uenic_bus* bus, const struct uenic_config* config) {
+void uenic_set_rate_limits(const struct uenic_bus* bus, const struct uenic_config* config) {
+  uenic_write(bus, UENIC_MIN_RATE, config->min_rate_mbps);
+  uenic_write(bus, UENIC_RTT_TARGET, config->rtt_target_ns);
+  uenic_write(bus, UENIC_CC,
+              (uint32_t)config->cc_enable << UENIC_CC_ENABLE_LSB | (uint32_t)config->own_targets
+                                                                       << UENIC_CC_OWN_TARGETS_LSB);
+}
+
+void uenic_boot_with_table(const struct uenic_bus* bus, const struct uenic_config* config,
+                           const struct uenic_rate_table* table) {
   uenic_write(bus, UENIC_UDP_PORT, config->udp_port);
   uenic_write(bus, UENIC_IP_PROTOCOL, config->ip_protocol);
   uenic_write(bus, UENIC_LINE_RATE, config->line_rate_mbps);
-  uenic_write(bus, UENIC_MIN_RATE, config->min_rate_mbps);
-  uenic_write(bus, UENIC_RTT_TARGET, config->rtt_target_ns);
   uenic_write(bus, UENIC_TICK, config->tick_ns);
   uenic_write(bus, UENIC_EXTENSION, config->extension);
   uenic_write(bus, UENIC_MTU,
@@ -70,8 +78,12 @@ void uenic_boot(const struct uenic_bus* bus, const struct uenic_config* config) 
   set_ack(bus, &config->ack);
   set_npm(bus, &config->npm);
   uenic_set_retransmit(bus, &config->retransmit);
-  uenic_load_rate_table(bus, &config->rate);
-  uenic_write(bus, UENIC_CC,
-              (uint32_t)config->cc_enable << UENIC_CC_ENABLE_LSB | (uint32_t)config->own_targets
-                                                                       << UENIC_CC_OWN_TARGETS_LSB);
+  uenic_swap_rate_table(bus, table);
+  uenic_set_rate_limits(bus, config);
+}
+
+void uenic_boot(const struct uenic_bus* bus, const struct uenic_config* config) {
+  struct uenic_rate_table table;
+  uenic_policy_build_table(&config->rate, &table);
+  uenic_boot_with_table(bus, config, &table);
 }

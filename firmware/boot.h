@@ -18,6 +18,7 @@ struct uenic_retransmit_policy {
   uint32_t max_retries;
   bool fast;
   bool follows_rtt;  // the timeout is at least twice the smoothed RTT
+  bool by_firmware;  // every expiry is the firmware's to act on
 };
 
 struct uenic_ack_policy {
@@ -52,10 +53,16 @@ struct uenic_config {
   struct uenic_npm_policy npm;
 };
 
+void uenic_boot_with_table(const struct uenic_bus* bus, const struct uenic_config* config,
+                           const struct uenic_rate_table* table);
+// With the table of uenic_policy_build_table().
 void uenic_boot(const struct uenic_bus* bus, const struct uenic_config* config);
 
 // Call it while no frame leaves. `ip` is as in uenic_route.
 void uenic_set_address(const struct uenic_bus* bus, uint64_t mac, const uint32_t ip[4]);
+
+// The part of the configuration that moves rates, without the table. Traffic may flow meanwhile.
+void uenic_set_rate_limits(const struct uenic_bus* bus, const struct uenic_config* config);
 
 // Timers that run already see the change at their connection's next walk.
 void uenic_set_retransmit(const struct uenic_bus* bus,

@@ -4,6 +4,9 @@
 
 #include <stdint.h>
 
+// A field of a register's value, as in UENIC_FIELD(word, EXPIRY_SLOT).
+#define UENIC_FIELD(word, name) ((word) >> UENIC_##name##_LSB & UENIC_##name##_MAX)
+
 struct uenic_bus {
   void* context;
   uint32_t (*read)(void* context, uint32_t address);

@@ -2,7 +2,7 @@
 
 #include <stdbool.h>
 
-#include "firmware/uenic_regs.h"
+#include "firmware/policy.h"
 
 enum {
   kOne = 32768,  // as a multiplier
@@ -64,16 +64,31 @@ uint32_t uenic_rate_cell(const struct uenic_rate_policy* policy, uint32_t index)
                                                             << UENIC_RATE_CELL_STEP_MBPS_LSB;
 }
 
-void uenic_load_rate_table(const struct uenic_bus* bus, const struct uenic_rate_policy* policy) {
+void uenic_build_rate_table(const struct uenic_rate_policy* policy,
+                            struct uenic_rate_table* table) {
+  for (uint32_t i = 0; i < UENIC_RATE_CELL_COUNT; ++i) table->cells[i] = uenic_rate_cell(policy, i);
+  for (uint32_t i = 0; i < UENIC_RATE_CE_EDGE_COUNT; ++i) table->ce_edges[i] = kCeEdges[i];
+  for (uint32_t i = 0; i < UENIC_RATE_DELTA_EDGE_COUNT; ++i)
+    table->delta_edges_ns[i] = kDeltaEdgesNs[i];
+  table->timeout_cut = cut_multiplier(policy, 1, 1);
+}
+
+void uenic_swap_rate_table(const struct uenic_bus* bus, const struct uenic_rate_table* table) {
   for (uint32_t i = 0; i < UENIC_RATE_CELL_COUNT; ++i) {
-    uenic_write(bus, UENIC_RATE_CELL(i), uenic_rate_cell(policy, i));
+    uenic_write(bus, UENIC_RATE_CELL(i), table->cells[i]);
   }
   for (uint32_t i = 0; i < UENIC_RATE_CE_EDGE_COUNT; ++i) {
-    uenic_write(bus, UENIC_RATE_CE_EDGE(i), kCeEdges[i]);
+    uenic_write(bus, UENIC_RATE_CE_EDGE(i), table->ce_edges[i]);
   }
   for (uint32_t i = 0; i < UENIC_RATE_DELTA_EDGE_COUNT; ++i) {
-    uenic_write(bus, UENIC_RATE_DELTA_EDGE(i), (uint32_t)kDeltaEdgesNs[i]);
+    uenic_write(bus, UENIC_RATE_DELTA_EDGE(i), (uint32_t)table->delta_edges_ns[i]);
   }
-  uenic_write(bus, UENIC_RATE_TIMEOUT_CUT, cut_multiplier(policy, 1, 1));
+  uenic_write(bus, UENIC_RATE_TIMEOUT_CUT, table->timeout_cut);
   uenic_write(bus, UENIC_RATE_SWAP, 1);
+}
+
+void uenic_load_rate_table(const struct uenic_bus* bus, const struct uenic_rate_policy* policy) {
+  struct uenic_rate_table table;
+  uenic_policy_build_table(policy, &table);
+  uenic_swap_rate_table(bus, &table);
 }

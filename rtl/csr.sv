@@ -43,9 +43,13 @@ module csr (
       write_addr_i == 18'h164 ||
       write_addr_i == 18'h168 ||
       write_addr_i == 18'h16c ||
+      write_addr_i == 18'h170 ||
+      write_addr_i == 18'h174 ||
       write_addr_i == 18'h200 ||
       write_addr_i == 18'h20c ||
       write_addr_i == 18'h210 ||
+      write_addr_i == 18'h248 ||
+      write_addr_i == 18'h24c ||
       csr_pkg::is_timeout(write_addr_i) ||
       csr_pkg::is_timeout_shift(write_addr_i) ||
       csr_pkg::is_conn_open(write_addr_i) ||
@@ -56,6 +60,10 @@ module csr (
       csr_pkg::is_conn_peer(write_addr_i) ||
       csr_pkg::is_conn_vlan(write_addr_i) ||
       csr_pkg::is_conn_peer_ip(write_addr_i) ||
+      csr_pkg::is_irq_pop(write_addr_i) ||
+      csr_pkg::is_conn_inspect(write_addr_i) ||
+      csr_pkg::is_conn_resend(write_addr_i) ||
+      csr_pkg::is_conn_fail(write_addr_i) ||
       csr_pkg::is_rate_swap(write_addr_i) ||
       csr_pkg::is_rate_timeout_cut(write_addr_i) ||
       csr_pkg::is_rate_ce_edge(write_addr_i) ||
@@ -86,7 +94,9 @@ module csr (
       write_addr_i == 18'h160 ||
       write_addr_i == 18'h164 ||
       write_addr_i == 18'h168 ||
-      write_addr_i == 18'h16c;
+      write_addr_i == 18'h16c ||
+      write_addr_i == 18'h170 ||
+      write_addr_i == 18'h174;
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
@@ -102,6 +112,7 @@ module csr (
       config_o.retransmit_max_retries <= 8'd7;
       config_o.retransmit_fast <= 1'd1;
       config_o.retransmit_reorder_shift <= 2'd2;
+      config_o.retransmit_by_firmware <= 1'd0;
       config_o.mtu_bytes <= 15'd4096;
       config_o.mtu_overhead_bytes <= 8'd126;
       config_o.ack_every_pkts <= 12'd4;
@@ -124,9 +135,13 @@ module csr (
       config_o.local_ip_1 <= 32'd0;
       config_o.local_ip_2 <= 32'd0;
       config_o.local_ip_3 <= 32'd0;
+      config_o.irq_enable_mask <= 2'd0;
+      config_o.irq_force_mask <= 2'd0;
       config_o.conn_start_psn <= 32'd0;
       config_o.conn_target_ns <= 30'd0;
       config_o.post_size_bytes <= 32'd0;
+      config_o.inspect_word_index <= 6'd0;
+      config_o.resend_psn <= 32'd0;
     end else if (write_i) begin
       if (write_addr_i == 18'h100) config_o.udp_port <= write_data_i[15:0];
       if (write_addr_i == 18'h104) config_o.ip_protocol <= write_data_i[7:0];
@@ -140,6 +155,7 @@ module csr (
       if (write_addr_i == 18'h124) config_o.retransmit_max_retries <= write_data_i[7:0];
       if (write_addr_i == 18'h124) config_o.retransmit_fast <= write_data_i[8];
       if (write_addr_i == 18'h124) config_o.retransmit_reorder_shift <= write_data_i[10:9];
+      if (write_addr_i == 18'h124) config_o.retransmit_by_firmware <= write_data_i[11];
       if (write_addr_i == 18'h128) config_o.mtu_bytes <= write_data_i[14:0];
       if (write_addr_i == 18'h128) config_o.mtu_overhead_bytes <= write_data_i[23:16];
       if (write_addr_i == 18'h12c) config_o.ack_every_pkts <= write_data_i[11:0];
@@ -162,9 +178,13 @@ module csr (
       if (write_addr_i == 18'h164) config_o.local_ip_1 <= write_data_i[31:0];
       if (write_addr_i == 18'h168) config_o.local_ip_2 <= write_data_i[31:0];
       if (write_addr_i == 18'h16c) config_o.local_ip_3 <= write_data_i[31:0];
+      if (write_addr_i == 18'h170) config_o.irq_enable_mask <= write_data_i[1:0];
+      if (write_addr_i == 18'h174) config_o.irq_force_mask <= write_data_i[1:0];
       if (write_addr_i == 18'h200) config_o.conn_start_psn <= write_data_i[31:0];
       if (write_addr_i == 18'h20c) config_o.conn_target_ns <= write_data_i[29:0];
       if (write_addr_i == 18'h210) config_o.post_size_bytes <= write_data_i[31:0];
+      if (write_addr_i == 18'h248) config_o.inspect_word_index <= write_data_i[5:0];
+      if (write_addr_i == 18'h24c) config_o.resend_psn <= write_data_i[31:0];
     end
   end
 
@@ -306,6 +326,18 @@ module csr (
     else if (count_i.tx_nacks) tx_nacks_q <= tx_nacks_q + 32'd1;
   end
 
+  logic [31:0] expiries_q;
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) expiries_q <= '0;
+    else if (count_i.expiries) expiries_q <= expiries_q + 32'd1;
+  end
+
+  logic [31:0] irq_overflows_q;
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) irq_overflows_q <= '0;
+    else if (count_i.irq_overflows) irq_overflows_q <= irq_overflows_q + 32'd1;
+  end
+
   always_comb begin
     read_legal_o = 1'b1;
     read_data_o = '0;
@@ -318,6 +350,48 @@ module csr (
       end
       18'h8: begin
         read_data_o[13:0] = status_i.lookup_rows;
+      end
+      18'hc: begin
+        read_data_o[7:0] = status_i.version_minor;
+        read_data_o[15:8] = status_i.version_major;
+        read_data_o[31:16] = status_i.version_id;
+      end
+      18'h10: begin
+        read_data_o[17:0] = status_i.capabilities_pool_packets;
+        read_data_o[25:18] = status_i.capabilities_beat_bytes;
+        read_data_o[28] = status_i.capabilities_npm;
+        read_data_o[29] = status_i.capabilities_in_order;
+        read_data_o[30] = status_i.capabilities_firmware_resends;
+      end
+      18'h20: begin
+        read_data_o[0] = status_i.irq_status_expiry;
+        read_data_o[1] = status_i.irq_status_error;
+      end
+      18'h24: begin
+        read_data_o[13:0] = status_i.expiry_slot;
+        read_data_o[23:16] = status_i.expiry_retries;
+      end
+      18'h28: begin
+        read_data_o[31:0] = status_i.expiry_psn;
+      end
+      18'h2c: begin
+        read_data_o[13:0] = status_i.error_slot;
+        read_data_o[17:16] = status_i.error_cause;
+      end
+      18'h30: begin
+        read_data_o[11:0] = status_i.inspected_used;
+        read_data_o[23:12] = status_i.inspected_acked_span;
+        read_data_o[30] = status_i.inspected_is_open;
+        read_data_o[31] = status_i.inspected_ready;
+      end
+      18'h34: begin
+        read_data_o[31:0] = status_i.inspected_base_psn;
+      end
+      18'h38: begin
+        read_data_o[31:0] = status_i.inspected_waiting_bits;
+      end
+      18'h3c: begin
+        read_data_o[31:0] = status_i.inspected_starts_bits;
       end
       18'h100: begin
         read_data_o[15:0] = config_o.udp_port;
@@ -348,6 +422,7 @@ module csr (
         read_data_o[7:0] = config_o.retransmit_max_retries;
         read_data_o[8] = config_o.retransmit_fast;
         read_data_o[10:9] = config_o.retransmit_reorder_shift;
+        read_data_o[11] = config_o.retransmit_by_firmware;
       end
       18'h128: begin
         read_data_o[14:0] = config_o.mtu_bytes;
@@ -403,6 +478,12 @@ module csr (
       18'h16c: begin
         read_data_o[31:0] = config_o.local_ip_3;
       end
+      18'h170: begin
+        read_data_o[1:0] = config_o.irq_enable_mask;
+      end
+      18'h174: begin
+        read_data_o[1:0] = config_o.irq_force_mask;
+      end
       18'h200: begin
         read_data_o[31:0] = config_o.conn_start_psn;
       end
@@ -411,6 +492,12 @@ module csr (
       end
       18'h210: begin
         read_data_o[31:0] = config_o.post_size_bytes;
+      end
+      18'h248: begin
+        read_data_o[5:0] = config_o.inspect_word_index;
+      end
+      18'h24c: begin
+        read_data_o[31:0] = config_o.resend_psn;
       end
       18'h400: begin
         read_data_o[31:0] = rx_frames_q;
@@ -480,6 +567,12 @@ module csr (
       end
       18'h45c: begin
         read_data_o[31:0] = tx_nacks_q;
+      end
+      18'h460: begin
+        read_data_o[31:0] = expiries_q;
+      end
+      18'h464: begin
+        read_data_o[31:0] = irq_overflows_q;
       end
       default: read_legal_o = 1'b0;
     endcase

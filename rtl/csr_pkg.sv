@@ -16,6 +16,7 @@ package csr_pkg;
     logic [7:0] retransmit_max_retries;
     logic retransmit_fast;
     logic [1:0] retransmit_reorder_shift;
+    logic retransmit_by_firmware;
     logic [14:0] mtu_bytes;
     logic [7:0] mtu_overhead_bytes;
     logic [11:0] ack_every_pkts;
@@ -38,15 +39,41 @@ package csr_pkg;
     logic [31:0] local_ip_1;
     logic [31:0] local_ip_2;
     logic [31:0] local_ip_3;
+    logic [1:0] irq_enable_mask;
+    logic [1:0] irq_force_mask;
     logic [31:0] conn_start_psn;
     logic [29:0] conn_target_ns;
     logic [31:0] post_size_bytes;
+    logic [5:0] inspect_word_index;
+    logic [31:0] resend_psn;
   } config_t;
 
   typedef struct packed {
     logic [14:0] connections;
     logic [11:0] window_pkts;
     logic [13:0] lookup_rows;
+    logic [7:0] version_minor;
+    logic [7:0] version_major;
+    logic [15:0] version_id;
+    logic [17:0] capabilities_pool_packets;
+    logic [7:0] capabilities_beat_bytes;
+    logic capabilities_npm;
+    logic capabilities_in_order;
+    logic capabilities_firmware_resends;
+    logic irq_status_expiry;
+    logic irq_status_error;
+    logic [13:0] expiry_slot;
+    logic [7:0] expiry_retries;
+    logic [31:0] expiry_psn;
+    logic [13:0] error_slot;
+    logic [1:0] error_cause;
+    logic [11:0] inspected_used;
+    logic [11:0] inspected_acked_span;
+    logic inspected_is_open;
+    logic inspected_ready;
+    logic [31:0] inspected_base_psn;
+    logic [31:0] inspected_waiting_bits;
+    logic [31:0] inspected_starts_bits;
   } status_t;
 
   typedef struct packed {
@@ -73,6 +100,8 @@ package csr_pkg;
     logic tx_resends;
     logic tx_acks;
     logic tx_nacks;
+    logic expiries;
+    logic irq_overflows;
   } count_t;
 
   // Commands: their addresses, and where their fields start.
@@ -115,6 +144,18 @@ package csr_pkg;
   endfunction
   function automatic logic is_conn_peer_ip(input logic [AddrWidth-1:0] a);
     is_conn_peer_ip = (a & 18'h3fff3) == 18'h230;
+  endfunction
+  function automatic logic is_irq_pop(input logic [AddrWidth-1:0] a);
+    is_irq_pop = (a & 18'h3ffff) == 18'h240;
+  endfunction
+  function automatic logic is_conn_inspect(input logic [AddrWidth-1:0] a);
+    is_conn_inspect = (a & 18'h3ffff) == 18'h244;
+  endfunction
+  function automatic logic is_conn_resend(input logic [AddrWidth-1:0] a);
+    is_conn_resend = (a & 18'h3ffff) == 18'h250;
+  endfunction
+  function automatic logic is_conn_fail(input logic [AddrWidth-1:0] a);
+    is_conn_fail = (a & 18'h3ffff) == 18'h254;
   endfunction
   function automatic logic is_rate_swap(input logic [AddrWidth-1:0] a);
     is_rate_swap = (a & 18'h3ffff) == 18'h300;

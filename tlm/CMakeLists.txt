@@ -1,5 +1,6 @@
 add_subdirectory(wire)
 add_subdirectory(sim)
 add_subdirectory(nic)
+add_subdirectory(cpu)
 add_subdirectory(host)
 add_subdirectory(fabric)

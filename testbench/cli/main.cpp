@@ -31,7 +31,7 @@ ExitStatus dispatch(const std::vector<std::string>& words) {
     return kBadInput;
   }
   if (asks_for_help(words[1]) || words[1] == "help" || words[1] == "--version") {
-    std::cout << (words[1] == "--version" ? "uenic " UENIC_VERSION "\n" : overview());
+    std::cout << (words[1] == "--version" ? "uenic " UENIC_RELEASE "\n" : overview());
     return kDone;
   }
   std::vector<std::string_view> names;

@@ -11,76 +11,96 @@
 namespace uenic::nic {
 namespace reg {
 
-inline constexpr Register kConnections{"connections", 0x0, 1, Access::kRo};
-inline constexpr Register kWindow{"window", 0x4, 1, Access::kRo};
-inline constexpr Register kLookupRows{"lookup_rows", 0x8, 1, Access::kRo};
-inline constexpr Register kUdpPort{"udp_port", 0x100, 1, Access::kRw};
-inline constexpr Register kIpProtocol{"ip_protocol", 0x104, 1, Access::kRw};
-inline constexpr Register kClockOffset{"clock_offset", 0x108, 1, Access::kRw};
-inline constexpr Register kCc{"cc", 0x110, 1, Access::kRw};
-inline constexpr Register kRttTarget{"rtt_target", 0x114, 1, Access::kRw};
-inline constexpr Register kLineRate{"line_rate", 0x118, 1, Access::kRw};
-inline constexpr Register kMinRate{"min_rate", 0x11C, 1, Access::kRw};
-inline constexpr Register kTick{"tick", 0x120, 1, Access::kRw};
-inline constexpr Register kRetransmit{"retransmit", 0x124, 1, Access::kRw};
-inline constexpr Register kMtu{"mtu", 0x128, 1, Access::kRw};
-inline constexpr Register kAck{"ack", 0x12C, 1, Access::kRw};
-inline constexpr Register kAckFlush{"ack_flush", 0x130, 1, Access::kRw};
-inline constexpr Register kAckLinger{"ack_linger", 0x134, 1, Access::kRw};
-inline constexpr Register kNpmLow{"npm_low", 0x138, 1, Access::kRw};
-inline constexpr Register kNpmHigh{"npm_high", 0x13C, 1, Access::kRw};
-inline constexpr Register kNpmMaxAge{"npm_max_age", 0x140, 1, Access::kRw};
-inline constexpr Register kNpmPort{"npm_port", 0x144, 1, Access::kRw};
-inline constexpr Register kDscp{"dscp", 0x148, 1, Access::kRw};
-inline constexpr Register kExtension{"extension", 0x14C, 1, Access::kRw};
-inline constexpr Register kLocalMacLow{"local_mac_low", 0x150, 1, Access::kRw};
-inline constexpr Register kLocalMacHigh{"local_mac_high", 0x154, 1, Access::kRw};
-inline constexpr Register kLocalIp0{"local_ip_0", 0x160, 1, Access::kRw};
-inline constexpr Register kLocalIp1{"local_ip_1", 0x164, 1, Access::kRw};
-inline constexpr Register kLocalIp2{"local_ip_2", 0x168, 1, Access::kRw};
-inline constexpr Register kLocalIp3{"local_ip_3", 0x16C, 1, Access::kRw};
-inline constexpr Register kTimeout{"timeout", 0x180, 16, Access::kCommand};
-inline constexpr Register kTimeoutShift{"timeout_shift", 0x1C0, 16, Access::kCommand};
-inline constexpr Register kConnStart{"conn_start", 0x200, 1, Access::kRw};
-inline constexpr Register kConnOpen{"conn_open", 0x204, 1, Access::kCommand};
-inline constexpr Register kConnClose{"conn_close", 0x208, 1, Access::kCommand};
-inline constexpr Register kConnTarget{"conn_target", 0x20C, 1, Access::kRw};
-inline constexpr Register kPostSize{"post_size", 0x210, 1, Access::kRw};
-inline constexpr Register kPost{"post", 0x214, 1, Access::kCommand};
-inline constexpr Register kConnIds{"conn_ids", 0x218, 1, Access::kCommand};
-inline constexpr Register kConnPeerMac{"conn_peer_mac", 0x21C, 1, Access::kCommand};
-inline constexpr Register kConnPeer{"conn_peer", 0x220, 1, Access::kCommand};
-inline constexpr Register kConnVlan{"conn_vlan", 0x228, 2, Access::kCommand};
-inline constexpr Register kConnPeerIp{"conn_peer_ip", 0x230, 4, Access::kCommand};
-inline constexpr Register kRateSwap{"rate_swap", 0x300, 1, Access::kCommand};
-inline constexpr Register kRateTimeoutCut{"rate_timeout_cut", 0x304, 1, Access::kCommand};
-inline constexpr Register kRateCeEdge{"rate_ce_edge", 0x310, 4, Access::kCommand};
-inline constexpr Register kRateDeltaEdge{"rate_delta_edge", 0x320, 6, Access::kCommand};
-inline constexpr Register kRxFrames{"rx_frames", 0x400, 1, Access::kCounter};
-inline constexpr Register kRxAcks{"rx_acks", 0x404, 1, Access::kCounter};
-inline constexpr Register kRxNacks{"rx_nacks", 0x408, 1, Access::kCounter};
-inline constexpr Register kRxEncrypted{"rx_encrypted", 0x40C, 1, Access::kCounter};
-inline constexpr Register kRxBadFcs{"rx_bad_fcs", 0x410, 1, Access::kCounter};
-inline constexpr Register kRxCutFrame{"rx_cut_frame", 0x414, 1, Access::kCounter};
-inline constexpr Register kRxShortHeader{"rx_short_header", 0x418, 1, Access::kCounter};
-inline constexpr Register kRxBadType{"rx_bad_type", 0x41C, 1, Access::kCounter};
-inline constexpr Register kRxUnknownConnection{"rx_unknown_connection", 0x420, 1, Access::kCounter};
-inline constexpr Register kRxNeverSent{"rx_never_sent", 0x424, 1, Access::kCounter};
-inline constexpr Register kRxNotOutstanding{"rx_not_outstanding", 0x428, 1, Access::kCounter};
-inline constexpr Register kRxRequests{"rx_requests", 0x42C, 1, Access::kCounter};
-inline constexpr Register kRxDuplicates{"rx_duplicates", 0x430, 1, Access::kCounter};
-inline constexpr Register kRxNpmReports{"rx_npm_reports", 0x434, 1, Access::kCounter};
-inline constexpr Register kRxNpmDropped{"rx_npm_dropped", 0x438, 1, Access::kCounter};
-inline constexpr Register kResendsTimeout{"resends_timeout", 0x440, 1, Access::kCounter};
-inline constexpr Register kResendsSack{"resends_sack", 0x444, 1, Access::kCounter};
-inline constexpr Register kResendsNack{"resends_nack", 0x448, 1, Access::kCounter};
-inline constexpr Register kConnectionErrors{"connection_errors", 0x44C, 1, Access::kCounter};
-inline constexpr Register kTxPackets{"tx_packets", 0x450, 1, Access::kCounter};
-inline constexpr Register kTxResends{"tx_resends", 0x454, 1, Access::kCounter};
-inline constexpr Register kTxAcks{"tx_acks", 0x458, 1, Access::kCounter};
-inline constexpr Register kTxNacks{"tx_nacks", 0x45C, 1, Access::kCounter};
-inline constexpr Register kRateCell{"rate_cell", 0x800, 512, Access::kCommand};
-inline constexpr Register kLookupEntry{"lookup_entry", 0x20000, 32768, Access::kCommand};
+inline constexpr Register kConnections{"connections", 0x0, 1, Access::kRo, 0x0, 0x7FFF};
+inline constexpr Register kWindow{"window", 0x4, 1, Access::kRo, 0x0, 0xFFF};
+inline constexpr Register kLookupRows{"lookup_rows", 0x8, 1, Access::kRo, 0x0, 0x3FFF};
+inline constexpr Register kVersion{"version", 0xC, 1, Access::kRo, 0x55450100, 0xFFFFFFFF};
+inline constexpr Register kCapabilities{"capabilities", 0x10, 1, Access::kRo, 0x0, 0x73FFFFFF};
+inline constexpr Register kIrqStatus{"irq_status", 0x20, 1, Access::kRo, 0x0, 0x3};
+inline constexpr Register kExpiry{"expiry", 0x24, 1, Access::kRo, 0x0, 0xFF3FFF};
+inline constexpr Register kExpiryPsn{"expiry_psn", 0x28, 1, Access::kRo, 0x0, 0xFFFFFFFF};
+inline constexpr Register kError{"error", 0x2C, 1, Access::kRo, 0x0, 0x33FFF};
+inline constexpr Register kInspected{"inspected", 0x30, 1, Access::kRo, 0x80000000, 0xC0FFFFFF};
+inline constexpr Register kInspectedBase{"inspected_base", 0x34, 1, Access::kRo, 0x0, 0xFFFFFFFF};
+inline constexpr Register kInspectedWaiting{"inspected_waiting", 0x38, 1, Access::kRo, 0x0, 0xFFFFFFFF};
+inline constexpr Register kInspectedStarts{"inspected_starts", 0x3C, 1, Access::kRo, 0x0, 0xFFFFFFFF};
+inline constexpr Register kUdpPort{"udp_port", 0x100, 1, Access::kRw, 0x12B9, 0xFFFF};
+inline constexpr Register kIpProtocol{"ip_protocol", 0x104, 1, Access::kRw, 0xFD, 0xFF};
+inline constexpr Register kClockOffset{"clock_offset", 0x108, 1, Access::kRw, 0x0, 0xFFFFFFFF};
+inline constexpr Register kCc{"cc", 0x110, 1, Access::kRw, 0x0, 0x3};
+inline constexpr Register kRttTarget{"rtt_target", 0x114, 1, Access::kRw, 0x1388, 0x3FFFFFFF};
+inline constexpr Register kLineRate{"line_rate", 0x118, 1, Access::kRw, 0x61A80, 0x1FFFFF};
+inline constexpr Register kMinRate{"min_rate", 0x11C, 1, Access::kRw, 0x3E8, 0x1FFFFF};
+inline constexpr Register kTick{"tick", 0x120, 1, Access::kRw, 0x3E8, 0x7FFFFFF};
+inline constexpr Register kRetransmit{"retransmit", 0x124, 1, Access::kRw, 0x507, 0xFFF};
+inline constexpr Register kMtu{"mtu", 0x128, 1, Access::kRw, 0x7E1000, 0xFF7FFF};
+inline constexpr Register kAck{"ack", 0x12C, 1, Access::kRw, 0x4, 0x3FFF};
+inline constexpr Register kAckFlush{"ack_flush", 0x130, 1, Access::kRw, 0x1F4, 0xFFFFF};
+inline constexpr Register kAckLinger{"ack_linger", 0x134, 1, Access::kRw, 0x30D40, 0x1FFFFFFF};
+inline constexpr Register kNpmLow{"npm_low", 0x138, 1, Access::kRw, 0xA410, 0xFFFFFFFF};
+inline constexpr Register kNpmHigh{"npm_high", 0x13C, 1, Access::kRw, 0x29040, 0xFFFFFFFF};
+inline constexpr Register kNpmMaxAge{"npm_max_age", 0x140, 1, Access::kRw, 0xFA0, 0x3FFFFFFF};
+inline constexpr Register kNpmPort{"npm_port", 0x144, 1, Access::kRw, 0xC281, 0xFFFF};
+inline constexpr Register kDscp{"dscp", 0x148, 1, Access::kRw, 0x10082E00, 0x3F3F3F3F};
+inline constexpr Register kExtension{"extension", 0x14C, 1, Access::kRw, 0x1, 0x1};
+inline constexpr Register kLocalMacLow{"local_mac_low", 0x150, 1, Access::kRw, 0x0, 0xFFFFFFFF};
+inline constexpr Register kLocalMacHigh{"local_mac_high", 0x154, 1, Access::kRw, 0x0, 0xFFFF};
+inline constexpr Register kLocalIp0{"local_ip_0", 0x160, 1, Access::kRw, 0x0, 0xFFFFFFFF};
+inline constexpr Register kLocalIp1{"local_ip_1", 0x164, 1, Access::kRw, 0x0, 0xFFFFFFFF};
+inline constexpr Register kLocalIp2{"local_ip_2", 0x168, 1, Access::kRw, 0x0, 0xFFFFFFFF};
+inline constexpr Register kLocalIp3{"local_ip_3", 0x16C, 1, Access::kRw, 0x0, 0xFFFFFFFF};
+inline constexpr Register kIrqEnable{"irq_enable", 0x170, 1, Access::kRw, 0x0, 0x3};
+inline constexpr Register kIrqForce{"irq_force", 0x174, 1, Access::kRw, 0x0, 0x3};
+inline constexpr Register kTimeout{"timeout", 0x180, 16, Access::kCommand, 0x0, 0x3FFFFFFF};
+inline constexpr Register kTimeoutShift{"timeout_shift", 0x1C0, 16, Access::kCommand, 0x0, 0x1F};
+inline constexpr Register kConnStart{"conn_start", 0x200, 1, Access::kRw, 0x0, 0xFFFFFFFF};
+inline constexpr Register kConnOpen{"conn_open", 0x204, 1, Access::kCommand, 0x0, 0xFFFFFFFF};
+inline constexpr Register kConnClose{"conn_close", 0x208, 1, Access::kCommand, 0x0, 0x3FFF};
+inline constexpr Register kConnTarget{"conn_target", 0x20C, 1, Access::kRw, 0x0, 0x3FFFFFFF};
+inline constexpr Register kPostSize{"post_size", 0x210, 1, Access::kRw, 0x0, 0xFFFFFFFF};
+inline constexpr Register kPost{"post", 0x214, 1, Access::kCommand, 0x0, 0x3FFF};
+inline constexpr Register kConnIds{"conn_ids", 0x218, 1, Access::kCommand, 0x0, 0xFFFFFFFF};
+inline constexpr Register kConnPeerMac{"conn_peer_mac", 0x21C, 1, Access::kCommand, 0x0, 0xFFFFFFFF};
+inline constexpr Register kConnPeer{"conn_peer", 0x220, 1, Access::kCommand, 0x0, 0xFFFFF};
+inline constexpr Register kConnVlan{"conn_vlan", 0x228, 2, Access::kCommand, 0x0, 0xFFFFFFFF};
+inline constexpr Register kConnPeerIp{"conn_peer_ip", 0x230, 4, Access::kCommand, 0x0, 0xFFFFFFFF};
+inline constexpr Register kIrqPop{"irq_pop", 0x240, 1, Access::kCommand, 0x0, 0x3};
+inline constexpr Register kConnInspect{"conn_inspect", 0x244, 1, Access::kCommand, 0x0, 0x3FFF};
+inline constexpr Register kInspectWord{"inspect_word", 0x248, 1, Access::kRw, 0x0, 0x3F};
+inline constexpr Register kResendPsn{"resend_psn", 0x24C, 1, Access::kRw, 0x0, 0xFFFFFFFF};
+inline constexpr Register kConnResend{"conn_resend", 0x250, 1, Access::kCommand, 0x0, 0x3FFF};
+inline constexpr Register kConnFail{"conn_fail", 0x254, 1, Access::kCommand, 0x0, 0x3FFF};
+inline constexpr Register kRateSwap{"rate_swap", 0x300, 1, Access::kCommand, 0x0, 0x1};
+inline constexpr Register kRateTimeoutCut{"rate_timeout_cut", 0x304, 1, Access::kCommand, 0x0, 0xFFFF};
+inline constexpr Register kRateCeEdge{"rate_ce_edge", 0x310, 4, Access::kCommand, 0x0, 0xF};
+inline constexpr Register kRateDeltaEdge{"rate_delta_edge", 0x320, 6, Access::kCommand, 0x0, 0xFFFFFFFF};
+inline constexpr Register kRxFrames{"rx_frames", 0x400, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kRxAcks{"rx_acks", 0x404, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kRxNacks{"rx_nacks", 0x408, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kRxEncrypted{"rx_encrypted", 0x40C, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kRxBadFcs{"rx_bad_fcs", 0x410, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kRxCutFrame{"rx_cut_frame", 0x414, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kRxShortHeader{"rx_short_header", 0x418, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kRxBadType{"rx_bad_type", 0x41C, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kRxUnknownConnection{"rx_unknown_connection", 0x420, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kRxNeverSent{"rx_never_sent", 0x424, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kRxNotOutstanding{"rx_not_outstanding", 0x428, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kRxRequests{"rx_requests", 0x42C, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kRxDuplicates{"rx_duplicates", 0x430, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kRxNpmReports{"rx_npm_reports", 0x434, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kRxNpmDropped{"rx_npm_dropped", 0x438, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kResendsTimeout{"resends_timeout", 0x440, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kResendsSack{"resends_sack", 0x444, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kResendsNack{"resends_nack", 0x448, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kConnectionErrors{"connection_errors", 0x44C, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kTxPackets{"tx_packets", 0x450, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kTxResends{"tx_resends", 0x454, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kTxAcks{"tx_acks", 0x458, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kTxNacks{"tx_nacks", 0x45C, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kExpiries{"expiries", 0x460, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kIrqOverflows{"irq_overflows", 0x464, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kRateCell{"rate_cell", 0x800, 512, Access::kCommand, 0x0, 0xFFFFFFFF};
+inline constexpr Register kLookupEntry{"lookup_entry", 0x20000, 32768, Access::kCommand, 0x0, 0xBFFFFFFF};
 
 inline constexpr RegisterField kTimeoutNs{0, 30};
 inline constexpr RegisterField kTimeoutShiftBits{0, 5};
@@ -99,6 +119,10 @@ inline constexpr RegisterField kConnPeerIsV6{18, 1};
 inline constexpr RegisterField kConnPeerNative{19, 1};
 inline constexpr RegisterField kConnVlanTag{0, 32};
 inline constexpr RegisterField kConnPeerIpWord{0, 32};
+inline constexpr RegisterField kIrqPopMask{0, 2};
+inline constexpr RegisterField kConnInspectSlot{0, 14};
+inline constexpr RegisterField kConnResendSlot{0, 14};
+inline constexpr RegisterField kConnFailSlot{0, 14};
 inline constexpr RegisterField kRateSwapGo{0, 1};
 inline constexpr RegisterField kRateTimeoutCutMultiplier{0, 16};
 inline constexpr RegisterField kRateCeEdgeSixteenths{0, 4};
@@ -114,6 +138,16 @@ inline constexpr std::array kAll = {
     kConnections,
     kWindow,
     kLookupRows,
+    kVersion,
+    kCapabilities,
+    kIrqStatus,
+    kExpiry,
+    kExpiryPsn,
+    kError,
+    kInspected,
+    kInspectedBase,
+    kInspectedWaiting,
+    kInspectedStarts,
     kUdpPort,
     kIpProtocol,
     kClockOffset,
@@ -139,6 +173,8 @@ inline constexpr std::array kAll = {
     kLocalIp1,
     kLocalIp2,
     kLocalIp3,
+    kIrqEnable,
+    kIrqForce,
     kTimeout,
     kTimeoutShift,
     kConnStart,
@@ -152,6 +188,12 @@ inline constexpr std::array kAll = {
     kConnPeer,
     kConnVlan,
     kConnPeerIp,
+    kIrqPop,
+    kConnInspect,
+    kInspectWord,
+    kResendPsn,
+    kConnResend,
+    kConnFail,
     kRateSwap,
     kRateTimeoutCut,
     kRateCeEdge,
@@ -179,6 +221,8 @@ inline constexpr std::array kAll = {
     kTxResends,
     kTxAcks,
     kTxNacks,
+    kExpiries,
+    kIrqOverflows,
     kRateCell,
     kLookupEntry,
 };
@@ -216,6 +260,7 @@ struct Config {
   std::uint8_t retransmit_max_retries = 7;
   bool retransmit_fast = true;
   std::uint8_t retransmit_reorder_shift = 2;
+  bool retransmit_by_firmware = false;
   std::uint16_t mtu_bytes = 4096;
   std::uint8_t mtu_overhead_bytes = 126;
   std::uint16_t ack_every_pkts = 4;
@@ -238,15 +283,41 @@ struct Config {
   std::uint32_t local_ip_1 = 0;
   std::uint32_t local_ip_2 = 0;
   std::uint32_t local_ip_3 = 0;
+  std::uint8_t irq_enable_mask = 0;
+  std::uint8_t irq_force_mask = 0;
   std::uint32_t conn_start_psn = 0;
   std::uint32_t conn_target_ns = 0;
   std::uint32_t post_size_bytes = 0;
+  std::uint8_t inspect_word_index = 0;
+  std::uint32_t resend_psn = 0;
 };
 
 struct Status {
   std::uint16_t connections = 0;
   std::uint16_t window_pkts = 0;
   std::uint16_t lookup_rows = 0;
+  std::uint8_t version_minor = 0;
+  std::uint8_t version_major = 1;
+  std::uint16_t version_id = 21829;
+  std::uint32_t capabilities_pool_packets = 0;
+  std::uint8_t capabilities_beat_bytes = 0;
+  bool capabilities_npm = false;
+  bool capabilities_in_order = false;
+  bool capabilities_firmware_resends = false;
+  bool irq_status_expiry = false;
+  bool irq_status_error = false;
+  std::uint16_t expiry_slot = 0;
+  std::uint8_t expiry_retries = 0;
+  std::uint32_t expiry_psn = 0;
+  std::uint16_t error_slot = 0;
+  std::uint8_t error_cause = 0;
+  std::uint16_t inspected_used = 0;
+  std::uint16_t inspected_acked_span = 0;
+  bool inspected_is_open = false;
+  bool inspected_ready = true;
+  std::uint32_t inspected_base_psn = 0;
+  std::uint32_t inspected_waiting_bits = 0;
+  std::uint32_t inspected_starts_bits = 0;
 };
 
 struct Counters {
@@ -273,6 +344,8 @@ struct Counters {
   std::uint32_t tx_resends = 0;
   std::uint32_t tx_acks = 0;
   std::uint32_t tx_nacks = 0;
+  std::uint32_t expiries = 0;
+  std::uint32_t irq_overflows = 0;
 };
 
 /// The register block: address decoding, stored registers and counters.
@@ -307,6 +380,8 @@ struct Csr {
     if (reg::kLocalIp1.holds(address)) return true;
     if (reg::kLocalIp2.holds(address)) return true;
     if (reg::kLocalIp3.holds(address)) return true;
+    if (reg::kIrqEnable.holds(address)) return true;
+    if (reg::kIrqForce.holds(address)) return true;
     if (reg::kTimeout.holds(address)) return true;
     if (reg::kTimeoutShift.holds(address)) return true;
     if (reg::kConnStart.holds(address)) return true;
@@ -320,6 +395,12 @@ struct Csr {
     if (reg::kConnPeer.holds(address)) return true;
     if (reg::kConnVlan.holds(address)) return true;
     if (reg::kConnPeerIp.holds(address)) return true;
+    if (reg::kIrqPop.holds(address)) return true;
+    if (reg::kConnInspect.holds(address)) return true;
+    if (reg::kInspectWord.holds(address)) return true;
+    if (reg::kResendPsn.holds(address)) return true;
+    if (reg::kConnResend.holds(address)) return true;
+    if (reg::kConnFail.holds(address)) return true;
     if (reg::kRateSwap.holds(address)) return true;
     if (reg::kRateTimeoutCut.holds(address)) return true;
     if (reg::kRateCeEdge.holds(address)) return true;
@@ -343,6 +424,7 @@ struct Csr {
     if (address == 0x124) config.retransmit_max_retries = static_cast<std::uint8_t>(data >> 0 & 0xFFU);
     if (address == 0x124) config.retransmit_fast = static_cast<bool>(data >> 8 & 0x1U);
     if (address == 0x124) config.retransmit_reorder_shift = static_cast<std::uint8_t>(data >> 9 & 0x3U);
+    if (address == 0x124) config.retransmit_by_firmware = static_cast<bool>(data >> 11 & 0x1U);
     if (address == 0x128) config.mtu_bytes = static_cast<std::uint16_t>(data >> 0 & 0x7FFFU);
     if (address == 0x128) config.mtu_overhead_bytes = static_cast<std::uint8_t>(data >> 16 & 0xFFU);
     if (address == 0x12C) config.ack_every_pkts = static_cast<std::uint16_t>(data >> 0 & 0xFFFU);
@@ -365,9 +447,13 @@ struct Csr {
     if (address == 0x164) config.local_ip_1 = static_cast<std::uint32_t>(data >> 0 & 0xFFFFFFFFU);
     if (address == 0x168) config.local_ip_2 = static_cast<std::uint32_t>(data >> 0 & 0xFFFFFFFFU);
     if (address == 0x16C) config.local_ip_3 = static_cast<std::uint32_t>(data >> 0 & 0xFFFFFFFFU);
+    if (address == 0x170) config.irq_enable_mask = static_cast<std::uint8_t>(data >> 0 & 0x3U);
+    if (address == 0x174) config.irq_force_mask = static_cast<std::uint8_t>(data >> 0 & 0x3U);
     if (address == 0x200) config.conn_start_psn = static_cast<std::uint32_t>(data >> 0 & 0xFFFFFFFFU);
     if (address == 0x20C) config.conn_target_ns = static_cast<std::uint32_t>(data >> 0 & 0x3FFFFFFFU);
     if (address == 0x210) config.post_size_bytes = static_cast<std::uint32_t>(data >> 0 & 0xFFFFFFFFU);
+    if (address == 0x248) config.inspect_word_index = static_cast<std::uint8_t>(data >> 0 & 0x3FU);
+    if (address == 0x24C) config.resend_psn = static_cast<std::uint32_t>(data >> 0 & 0xFFFFFFFFU);
   }
 
   /// Nothing for an address that cannot be read.
@@ -376,6 +462,16 @@ struct Csr {
       case 0x0: return std::uint32_t{status.connections} << 0;
       case 0x4: return std::uint32_t{status.window_pkts} << 0;
       case 0x8: return std::uint32_t{status.lookup_rows} << 0;
+      case 0xC: return std::uint32_t{status.version_minor} << 0 | std::uint32_t{status.version_major} << 8 | std::uint32_t{status.version_id} << 16;
+      case 0x10: return std::uint32_t{status.capabilities_pool_packets} << 0 | std::uint32_t{status.capabilities_beat_bytes} << 18 | std::uint32_t{status.capabilities_npm} << 28 | std::uint32_t{status.capabilities_in_order} << 29 | std::uint32_t{status.capabilities_firmware_resends} << 30;
+      case 0x20: return std::uint32_t{status.irq_status_expiry} << 0 | std::uint32_t{status.irq_status_error} << 1;
+      case 0x24: return std::uint32_t{status.expiry_slot} << 0 | std::uint32_t{status.expiry_retries} << 16;
+      case 0x28: return std::uint32_t{status.expiry_psn} << 0;
+      case 0x2C: return std::uint32_t{status.error_slot} << 0 | std::uint32_t{status.error_cause} << 16;
+      case 0x30: return std::uint32_t{status.inspected_used} << 0 | std::uint32_t{status.inspected_acked_span} << 12 | std::uint32_t{status.inspected_is_open} << 30 | std::uint32_t{status.inspected_ready} << 31;
+      case 0x34: return std::uint32_t{status.inspected_base_psn} << 0;
+      case 0x38: return std::uint32_t{status.inspected_waiting_bits} << 0;
+      case 0x3C: return std::uint32_t{status.inspected_starts_bits} << 0;
       case 0x100: return std::uint32_t{config.udp_port} << 0;
       case 0x104: return std::uint32_t{config.ip_protocol} << 0;
       case 0x108: return std::uint32_t{config.clock_offset_ns} << 0;
@@ -384,7 +480,7 @@ struct Csr {
       case 0x118: return std::uint32_t{config.line_rate_mbps} << 0;
       case 0x11C: return std::uint32_t{config.min_rate_mbps} << 0;
       case 0x120: return std::uint32_t{config.tick_ns} << 0;
-      case 0x124: return std::uint32_t{config.retransmit_max_retries} << 0 | std::uint32_t{config.retransmit_fast} << 8 | std::uint32_t{config.retransmit_reorder_shift} << 9;
+      case 0x124: return std::uint32_t{config.retransmit_max_retries} << 0 | std::uint32_t{config.retransmit_fast} << 8 | std::uint32_t{config.retransmit_reorder_shift} << 9 | std::uint32_t{config.retransmit_by_firmware} << 11;
       case 0x128: return std::uint32_t{config.mtu_bytes} << 0 | std::uint32_t{config.mtu_overhead_bytes} << 16;
       case 0x12C: return std::uint32_t{config.ack_every_pkts} << 0 | std::uint32_t{config.ack_on_mark} << 12 | std::uint32_t{config.ack_mid_stream} << 13;
       case 0x130: return std::uint32_t{config.ack_flush_ns} << 0;
@@ -401,9 +497,13 @@ struct Csr {
       case 0x164: return std::uint32_t{config.local_ip_1} << 0;
       case 0x168: return std::uint32_t{config.local_ip_2} << 0;
       case 0x16C: return std::uint32_t{config.local_ip_3} << 0;
+      case 0x170: return std::uint32_t{config.irq_enable_mask} << 0;
+      case 0x174: return std::uint32_t{config.irq_force_mask} << 0;
       case 0x200: return std::uint32_t{config.conn_start_psn} << 0;
       case 0x20C: return std::uint32_t{config.conn_target_ns} << 0;
       case 0x210: return std::uint32_t{config.post_size_bytes} << 0;
+      case 0x248: return std::uint32_t{config.inspect_word_index} << 0;
+      case 0x24C: return std::uint32_t{config.resend_psn} << 0;
       case 0x400: return std::uint32_t{counters.rx_frames} << 0;
       case 0x404: return std::uint32_t{counters.rx_acks} << 0;
       case 0x408: return std::uint32_t{counters.rx_nacks} << 0;
@@ -427,6 +527,8 @@ struct Csr {
       case 0x454: return std::uint32_t{counters.tx_resends} << 0;
       case 0x458: return std::uint32_t{counters.tx_acks} << 0;
       case 0x45C: return std::uint32_t{counters.tx_nacks} << 0;
+      case 0x460: return std::uint32_t{counters.expiries} << 0;
+      case 0x464: return std::uint32_t{counters.irq_overflows} << 0;
       default: return std::nullopt;
     }
   }

@@ -13,6 +13,8 @@ struct Register {
   std::uint32_t offset;
   std::uint32_t count;
   Access access;
+  std::uint32_t reset;  ///< but for the read-only fields that show a parameter
+  std::uint32_t mask;   ///< the bits that its fields have
 
   [[nodiscard]] constexpr bool holds(std::uint32_t address) const {
     return address >= offset && address % 4 == 0 && index(address) < count;

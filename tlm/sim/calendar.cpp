@@ -59,6 +59,12 @@ void Calendar::add_chunk(std::size_t place) {
   occupied_[place / 64] |= std::uint64_t{1} << place % 64;
 }
 
+void Calendar::wake(sc_core::sc_event& event, Picos time) {
+  time = std::max(time, now());
+  event.notify(delay_until(time));
+  limit_ = std::min(limit_, time);
+}
+
 void Calendar::wake_at(Picos time) { due_.notify(delay_until(time)); }
 
 std::uint64_t Calendar::next_occupied_slot() const {
@@ -104,13 +110,15 @@ void Calendar::sort_by_digit(unsigned shift) {
 }
 
 void Calendar::run() {
-  const Picos limit = kernel_time() + std::min(quantum_, kNever - kernel_time());
+  limit_ = kernel_time();
+  if (quantum_ != 0)
+    limit_ += std::min<Picos>(quantum_, sc_core::sc_time_to_pending_activity().value());
   is_calling_ = true;
   while (size_ != 0 && !halted_) {
     if (open_.empty()) {
       // A slot opens only when its time has come, so that earlier entries still go on the wheel.
       const std::uint64_t slot = next_occupied_slot();
-      if (slot << kSlotShift > limit) {
+      if (slot << kSlotShift > limit_) {
         wake_at(slot << kSlotShift);
         break;
       }
@@ -118,7 +126,7 @@ void Calendar::run() {
       open_next_slot();
     }
     const Entry entry = open_.back();
-    if (entry.time > limit) {
+    if (entry.time > limit_) {
       wake_at(entry.time);
       break;
     }

@@ -52,9 +52,11 @@ class Calendar : public sc_core::sc_module {
         &object, const_cast<std::remove_const_t<Argument>*>(argument));
   }
 
-  /// Lets calls run this far ahead of the kernel, which is faster. It changes no result as long as
-  /// no SystemC process outside the calendar takes part.
+  /// Lets calls run this far ahead of the kernel, which is faster, though never past the kernel's
+  /// next activity. Calls must then notify events through wake() only.
   void set_quantum(Picos quantum) { quantum_ = quantum; }
+  /// Notifies `event` at `time`, and runs no further ahead than that.
+  void wake(sc_core::sc_event& event, Picos time);
   /// No further call is made.
   void halt() { halted_ = true; }
 
@@ -106,6 +108,7 @@ class Calendar : public sc_core::sc_module {
   std::uint64_t entered_ = 0;
   Picos now_ = 0;
   Picos quantum_ = 0;
+  Picos limit_ = 0;  // of the calls in this activation
   bool is_calling_ = false;
   bool halted_ = false;
   sc_core::sc_event due_;

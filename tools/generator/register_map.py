@@ -38,6 +38,10 @@ class Register:
     def index_bits(self) -> int:
         return (self.count - 1).bit_length()
 
+    @property
+    def mask(self) -> int:
+        return sum(field.mask << field.lsb for field in self.fields)
+
     def member(self, field: Field) -> str:
         """The field's name among those of all registers."""
         return self.name if field.name == "value" else f"{self.name}_{field.name}"

@@ -134,7 +134,7 @@ namespace reg {
 """.splitlines() + [""]
     for reg in regs.registers:
         lines += [f'inline constexpr Register k{camel(reg.name)}{{"{reg.name}", 0x{reg.offset:X}, '
-                  f"{reg.count}, Access::k{camel(reg.access)}}};"]
+                  f"{reg.count}, Access::k{camel(reg.access)}, 0x{reg.reset:X}, 0x{reg.mask:X}}};"]
     lines += [""]
     lines += [f"inline constexpr RegisterField k{camel(reg.member(f))}{{{f.lsb}, {f.width}}};"
               for reg, f in regs.fields_of("command")]
@@ -182,10 +182,14 @@ def c_header(regs: RegisterMap) -> list[str]:
         else:
             lines += ["", f"#define {name}(n) (0x{reg.offset:X}u + 4u * (n))"]
             lines += [f"#define {name}_COUNT {reg.count}u"]
+        if reg.reset:
+            lines += [f"#define {name}_RESET 0x{reg.reset:X}u"]
         for field in reg.fields:
             lines += [f"#define UENIC_{reg.member(field).upper()}_LSB {field.lsb}"]
             lines += [f"#define UENIC_{reg.member(field).upper()}_MAX 0x{field.mask:X}u"]
-    lines += ["", "// Word 16 n + v is for value v of nibble n.", "#define UENIC_LOOKUP_HASH { \\"]
+    lines += ["", "#define UENIC_COUNTERS { \\"]
+    lines += [f"    UENIC_{reg.name.upper()}, \\" for reg in regs.with_access("counter")]
+    lines += ["}", "", "// Word 16 n + v is for value v of nibble n.", "#define UENIC_LOOKUP_HASH { \\"]
     lines += [f"{row} \\" for row in _hash_rows(regs.lookup_hash, "0x{:08X}u")]
     return [*lines, "}", "", "#endif"]
 
@@ -215,7 +219,7 @@ A slot or look-up row beyond the configured size wraps around. To change the map
         name = reg.name if reg.count == 1 else f"{reg.name}[{reg.count}]"
         head = f"0x{reg.offset:05X} | `{name}` | {reg.access}{', staging' * reg.staging}"
         for field in reg.fields:
-            reset = reg.reset_of(field) if reg.access in ("rw", "counter") else ""
+            reset = reg.reset_of(field) if reg.reset or reg.access in ("rw", "counter") else ""
             lines += [f"| {head} | {_bits(field)} | `{field.name}` | {reset} | {field.doc} |"]
             head = " | | "
     return lines

@@ -1,0 +1,98 @@
+// The messages between host and firmware. Each is a header word and a body of whole words, which
+// holds the struct that its kind names. The firmware answers every command, in order.
+#ifndef UENIC_MAILBOX_H
+#define UENIC_MAILBOX_H
+
+#include <stdint.h>
+
+#include "firmware/boot.h"
+#include "firmware/connections.h"
+
+#define UENIC_MAILBOX_VERSION 1u
+
+// The header. A command's status is 0; its answer has the same kind.
+#define UENIC_MESSAGE(kind, status, words) \
+  ((uint32_t)(kind) << 24 | (uint32_t)(status) << 16 | (uint32_t)(words))
+#define UENIC_MESSAGE_KIND(header) ((header) >> 24)
+#define UENIC_MESSAGE_STATUS(header) ((header) >> 16 & 0xFFu)
+#define UENIC_MESSAGE_WORDS(header) (0xFFFFu & (header))
+
+enum uenic_message_kind {
+  UENIC_BOOT = 1,     // uenic_boot_command; it comes first
+  UENIC_SET_ADDRESS,  // uenic_route, of which mac and ip count
+  UENIC_SET_CLOCK,    // one word for clock_offset
+  UENIC_CONNECT,      // uenic_connect_command
+  UENIC_DISCONNECT,   // one word: the pdcid
+  UENIC_SET_CC,       // uenic_cc_change
+  UENIC_LOAD_TABLE,   // uenic_rate_table
+  UENIC_SHOW_CC,      // empty; answered with uenic_cc_state
+  UENIC_SHOW_TABLE,   // empty; answered with the active uenic_rate_table
+  UENIC_STATISTICS,   // empty; answered with uenic_statistics, then the NIC's counters by address
+
+  UENIC_CONNECTION_FAILED = 0x80,  // from the firmware, unasked: uenic_failure
+};
+
+enum uenic_status {
+  UENIC_OK,
+  UENIC_UNKNOWN_COMMAND,  // or the wrong length, or before UENIC_BOOT
+  UENIC_BAD_VALUE,        // nothing has changed
+  UENIC_NO_ROOM,
+  UENIC_WRONG_VERSION,  // of the mailbox or the hardware
+};
+
+struct uenic_boot_command {
+  uint32_t mailbox_version;
+  struct uenic_config config;
+};
+
+struct uenic_connect_command {
+  struct uenic_route route;  // unless the packets are only reported to the NIC
+  uint32_t start_psn;
+  uint16_t pdcid;
+  uint16_t slot;
+  uint16_t history;
+  bool reported;
+};
+
+enum uenic_cc_parameter {
+  UENIC_CC_ALGORITHM,        // 0 none, 1 the rate table
+  UENIC_CC_RTT_TARGET,       // ns, up to a second; 0 for each connection's own
+  UENIC_CC_DECREASE_FACTOR,  // 65536 is 1; from 1 to 64
+  UENIC_CC_WEIGHT_CFLAG,     // each up to 255, and not both of the first two 0
+  UENIC_CC_WEIGHT_RTT,
+  UENIC_CC_WEIGHT_NPM,
+  UENIC_CC_INCREASE,  // Mb/s, up to 65535
+  UENIC_CC_MIN_RATE,  // Mb/s, from 1 to the line rate
+  UENIC_CC_PARAMETERS,
+};
+
+// All of it happens, or none. A change from decrease_factor to increase computes the table anew,
+// in place of one that was loaded.
+struct uenic_cc_change {
+  uint32_t mask;  // bit N: take values[N]
+  uint32_t values[UENIC_CC_PARAMETERS];
+};
+
+struct uenic_cc_state {
+  uint32_t values[UENIC_CC_PARAMETERS];
+  uint32_t table_is_loaded;
+};
+
+struct uenic_statistics {
+  uint32_t interrupts;
+  uint32_t commands;
+  uint32_t commands_refused;
+  uint32_t connections_opened;
+  uint32_t connections_closed;
+  uint32_t expiries;
+  uint32_t resends_ordered;
+  uint32_t errors_escalated;
+  uint32_t table_swaps;
+};
+
+struct uenic_failure {
+  uint32_t slot;
+  uint32_t cause;  // as in the error register
+};
+
+#endif
