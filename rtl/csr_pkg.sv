@@ -104,6 +104,8 @@ package csr_pkg;
     logic irq_overflows;
   } count_t;
 
+  localparam logic [31:0] VersionReset = 32'h55450100;
+
   // Commands: their addresses, and where their fields start.
   function automatic logic is_timeout(input logic [AddrWidth-1:0] a);
     is_timeout = (a & 18'h3ffc3) == 18'h180;

@@ -19,6 +19,7 @@ module event_arbiter (
   input  logic [31:0]                   start_psn_i,
   input  logic [29:0]                   target_ns_i,
   input  logic [31:0]                   post_bytes_i,
+  input  logic [31:0]                   resend_psn_i,
 
   input  logic                          send_valid_i,
   output logic                          send_ready_o,
@@ -150,6 +151,19 @@ module event_arbiter (
       write_event.slot  = write_data_i[13:0];
       write_event.probe = 1'b1;
       write_event.data  = post_bytes_i;
+    end
+    if (csr_pkg::is_conn_resend(write_addr_i)) begin
+      write_event.kind  = record_pkg::EventResend;
+      write_event.slot  = write_data_i[13:0];
+      write_event.psn   = resend_psn_i;
+      write_event.retx  = 1'b1;
+      write_event.cause = record_pkg::CauseTimeout;
+    end
+    if (csr_pkg::is_conn_inspect(write_addr_i) || csr_pkg::is_conn_fail(write_addr_i)) begin
+      write_event.kind  = csr_pkg::is_conn_fail(write_addr_i) ? record_pkg::EventFail
+                                                              : record_pkg::EventInspect;
+      write_event.slot  = write_data_i[13:0];
+      write_event.probe = 1'b1;
     end
     if (csr_pkg::is_conn_close(write_addr_i)) begin
       write_event.kind = record_pkg::EventClose;

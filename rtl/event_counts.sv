@@ -6,6 +6,7 @@ module event_counts (
   input  record_pkg::receipt_t receipt_i,
   input  logic                 npm_taken_i,
   input  logic                 npm_dropped_i,
+  input  logic                 overflows_i,
   output csr_pkg::count_t      count_o
 );
   record_pkg::verdict_e verdict;
@@ -44,5 +45,7 @@ module event_counts (
     count_o.tx_resends        = commit_i && txn_i.schedule.emits && txn_i.ev.retx;
     count_o.tx_acks           = replies && receipt_i.reply.nack_code == '0;
     count_o.tx_nacks          = replies && receipt_i.reply.nack_code != '0;
+    count_o.expiries          = commit_i && txn_i.timer.expired;
+    count_o.irq_overflows     = overflows_i;
   end
 endmodule

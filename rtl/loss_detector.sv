@@ -9,6 +9,7 @@ module loss_detector #(
   input  logic             rst_ni,
   input  logic [7:0]       max_retries_i,
   input  logic             fast_i,
+  input  logic             by_firmware_i,
   input  logic [1:0]       reorder_shift_i,
 
   input  logic             valid_i,
@@ -140,8 +141,15 @@ module loss_detector #(
 
     if (expires) begin
       timer_d.started_ns = now_ns;
-      if (timer.retries >= max_retries_i) result.error = record_pkg::ErrorRetryLimit;
-      else timer_d.retries = timer.retries + 1'b1;
+      result.expired     = 1'b1;
+      if (update_q.ev.cause != record_pkg::CauseNone && timer.retries >= max_retries_i) begin
+        result.error = record_pkg::ErrorRetryLimit;
+      end else if (timer.retries != '1) begin
+        timer_d.retries = timer.retries + 1'b1;
+      end
+    end
+    if (accepted && update_q.ev.kind == record_pkg::EventFail && !connection.failed) begin
+      result.error = record_pkg::ErrorRetryLimit;
     end
     if (accepted && update_q.ev.kind == record_pkg::EventNack && !connection.failed) begin
       case (update_q.ev.action)
@@ -232,6 +240,7 @@ module loss_detector #(
   assign follows      = is_live_step && expired_q && (!holes_only_q || decide_q.sack.is_hole);
   // Packets leave in order, so no timer started before the base left, unless that was a resend.
   assign all_young    = is_timer && decide_q.ev.first && decide_q.pool.resends == '0 &&
+                        decide_q.timer.retries == '0 &&
                         wrap_pkg::is_before(decide_q.ev.stamp_ns, soonest_ns_q);
   assign earlier      = !has_wake_q || wrap_pkg::is_before(deadline_ns_q, wake_ns_q);
   assign lost         = decide_q.sack.is_hole && !lead_ns_q[31] &&
@@ -273,7 +282,7 @@ module loss_detector #(
       txn_o.timer.propose = record_pkg::CauseNone;
     end else if (is_live_step && !decide_q.ev.timed) begin
       if (lost) txn_o.timer.propose = record_pkg::CauseSack;
-    end else if (is_timer ? expired : follows) begin
+    end else if (!by_firmware_i && (is_timer ? expired : follows)) begin
       txn_o.timer.propose = record_pkg::CauseTimeout;
     end
   end

@@ -128,7 +128,7 @@ module packet_pool #(
 
   logic [31:0] sent_ns, sent_ns_d;
   logic [1:0]  resends, resends_d;
-  logic        ordered, ordered_d, is_send, nack_is_news, resend;
+  logic        ordered, ordered_d, is_send, nack_is_news, resend, orders;
 
   assign is_send = entry_txn_q.ev.kind == record_pkg::EventSend && entry_txn_q.sack.live &&
                    (entry_txn_q.sack.fresh || entry_txn_q.ev.retx);
@@ -139,28 +139,31 @@ module packet_pool #(
                       ? wrap_pkg::minus(entry_txn_q.ev.now_ns, sent_ns) >= 32'd512 : resends == '0;
   // tx_scheduler takes one order for a packet, and on an ordered connection reads NACKs itself.
   assign resend       = entry_txn_q.sack.pending && !(entry_txn_q.sack.scheduled && ordered) &&
-      ((entry_txn_q.ev.kind == record_pkg::EventResend && sent_ns == entry_txn_q.ev.stamp_ns) ||
+      ((entry_txn_q.ev.kind == record_pkg::EventResend &&
+        (entry_txn_q.ev.retx || sent_ns == entry_txn_q.ev.stamp_ns)) ||
        (entry_txn_q.ev.kind == record_pkg::EventNack && !entry_txn_q.sack.in_order &&
         entry_txn_q.ev.action == record_pkg::NackResend && nack_is_news));
+  assign orders       = resend && !(entry_txn_q.ev.expiry &&
+                                    entry_txn_q.ev.cause == record_pkg::CauseNone);
 
   always_comb begin
-    sent_ns_d = is_send || resend ? entry_txn_q.ev.now_ns : sent_ns;
+    sent_ns_d = is_send || orders ? entry_txn_q.ev.now_ns : sent_ns;
     resends_d = resends;
     ordered_d = ordered;
     if (entry_txn_q.sack.fresh) begin
       resends_d = {1'b0, entry_txn_q.ev.retx};
       ordered_d = 1'b0;
-    end else if (resend || is_send) begin
+    end else if (orders || is_send) begin
       // The copy that follows an order is the resend that was counted then.
-      if ((resend || !ordered) && !resends[1]) resends_d = resends + 1'b1;
-      ordered_d = resend;
+      if ((orders || !ordered) && !resends[1]) resends_d = resends + 1'b1;
+      ordered_d = orders;
     end
   end
 
   state_ram #(.Depth(PoolPackets), .Width(35)) u_entries (
     .clk_i, .rst_ni, .ready_o(unused_ready[2]),
     .read_i(mapping), .read_addr_i(index), .read_data_o({ordered, resends, sent_ns}),
-    .write_i(valid_o && ready_i && (is_send || resend)),
+    .write_i(valid_o && ready_i && (is_send || orders)),
     .write_addr_i((PageWidth + 3)'(entry_txn_q.pool.index)),
     .write_data_i({ordered_d, resends_d, sent_ns_d})
   );

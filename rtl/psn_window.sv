@@ -119,7 +119,8 @@ module psn_window #(
     case (txn_q.ev.kind)
       record_pkg::EventFrame, record_pkg::EventWrite: verdict = record_pkg::VerdictNone;
       record_pkg::EventAck, record_pkg::EventNack, record_pkg::EventClose,
-      record_pkg::EventSend, record_pkg::EventPost, record_pkg::EventNpm: begin
+      record_pkg::EventSend, record_pkg::EventPost, record_pkg::EventNpm,
+      record_pkg::EventInspect, record_pkg::EventFail: begin
         if (!txn_q.lookup.found || !state.is_open || (txn_q.ev.scheduled && !state.scheduled)) begin
           verdict = record_pkg::VerdictUnknownConnection;
         end else if (txn_q.ev.kind == record_pkg::EventAck) begin

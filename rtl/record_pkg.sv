@@ -24,9 +24,11 @@ package record_pkg;
     EventWrite,  // any other register write
     EventStep,  // a walk over a connection's window looks at one packet
     EventWalkEnd,
-    EventResend,  // a resend that a step proposed, to be checked again and ordered
+    EventResend,  // a resend that a step proposed or firmware ordered, to be checked again
     EventPost,  // the host has a message for a connection
-    EventNpm  // one record of a switch's report
+    EventNpm,  // one record of a switch's report
+    EventInspect,  // firmware looks at a connection's window
+    EventFail  // firmware gives a connection up
   } event_kind_e;
 
   // What a NACK's code asks of the sender.
@@ -212,8 +214,8 @@ package record_pkg;
     logic [63:0] sack_bitmap;
     logic [15:0] service_time;  // in 128 ns
     logic c_flag;
-    logic retx;  // ack, nack, send; a send that repeats a PSN without it changes nothing
-    logic probe;  // an ack that names no packet, a post, an npm
+    logic retx;  // ack, nack, send; a send that repeats a PSN without it changes nothing; resend: firmware's
+    logic probe;  // an ack that names no packet, a post, an npm, an inspect, a fail
     logic rudi;  // a nack that names no connection
     logic has_counts;  // ce_count and pkt_count are present
     logic [7:0] ce_count;
@@ -226,10 +228,10 @@ package record_pkg;
     logic [1:0] npm_level;  // npm: its bucket
     logic first;  // step: starts a walk, at the oldest packet of the window
     logic timed;  // step, walk_end: the timer wheel began this walk, not an ACK
-    resend_cause_e cause;  // resend
+    resend_cause_e cause;  // resend; none for an expiry that is left to firmware
     logic expiry;  // resend: of the oldest packet of an expired message
-    logic [17:0] address;  // open, close, post, write
-    logic [31:0] data;  // open, close, write; post: the message's bytes
+    logic [17:0] address;  // of the register write that it comes from
+    logic [31:0] data;  // of that write; post: the message's bytes
   } event_t;
 
   // conn_lookup's result.
@@ -276,7 +278,7 @@ package record_pkg;
     logic [31:0] sent_ns;  // state: when the target last left
     logic [1:0] resends;  // state: how often it was resent, up to 2
     logic ordered;  // state: a resend was ordered and has not been seen to leave
-    logic resend;  // this event orders a resend
+    logic resend;  // this event orders a resend, or would but for firmware
   } pool_result_t;
 
   // cflag_extractor's result.
@@ -315,7 +317,8 @@ package record_pkg;
     resend_cause_e resend;  // the target is to be resent now
     error_cause_e error;  // the connection fails now
     resend_cause_e propose;  // step: queue a resend event for the target,
-    logic expiry;  // which counts as a timeout of its message
+    logic expiry;  // step: queue one, even with no cause, that counts as a timeout of its message
+    logic expired;  // resend: it has counted as one
     logic all_young;  // first step: no timer of the connection can be due, so the walk may end
     logic queue_walk;  // ack: queue a walk over the holes
     logic arm;  // put the connection on the timer wheel,

@@ -11,6 +11,7 @@ module retransmit_timers #(
   input  logic [26:0]        tick_period_ns_i,
   input  logic [7:0]         max_retries_i,
   input  logic               fast_i,
+  input  logic               by_firmware_i,
   input  logic [1:0]         reorder_shift_i,
 
   input  logic               valid_i,
@@ -41,7 +42,8 @@ module retransmit_timers #(
   localparam int MaxProposals = 32;
 
   logic                 commits, due_valid, due_ready, holes_valid, holes_ready;
-  logic                 wheel_idle, walker_idle, resend_timed, resend_expiry;
+  logic                 wheel_idle, walker_idle, resend_expiry;
+  record_pkg::resend_cause_e resend_cause;
   logic [SlotWidth-1:0] slot, due_slot, holes_slot, resend_slot;
   logic [SlotWidth:0]   unused_holes;
   logic [31:0]          tick_ns, resend_psn, resend_sent_ns;
@@ -52,7 +54,7 @@ module retransmit_timers #(
   assign idle_o  = wheel_idle && walker_idle && !holes_valid && !resend_valid_o;
 
   loss_detector #(.NumConnections(NumConnections), .PoolPackets(PoolPackets)) u_detector (
-    .clk_i, .rst_ni, .max_retries_i, .fast_i, .reorder_shift_i,
+    .clk_i, .rst_ni, .max_retries_i, .fast_i, .by_firmware_i, .reorder_shift_i,
     .valid_i, .ready_o, .txn_i, .valid_o, .ready_i, .txn_o
   );
 
@@ -79,11 +81,12 @@ module retransmit_timers #(
     .idle_o(walker_idle)
   );
 
-  fifo #(.Depth(MaxProposals), .Width(SlotWidth + 66)) u_proposals (
-    .clk_i, .rst_ni, .push_i(commits && txn_o.timer.propose != record_pkg::CauseNone),
-    .data_i({txn_o.ev.timed, txn_o.timer.expiry, slot, txn_o.sack.psn, txn_o.pool.sent_ns}),
+  fifo #(.Depth(MaxProposals), .Width(SlotWidth + 67)) u_proposals (
+    .clk_i, .rst_ni,
+    .push_i(commits && (txn_o.timer.propose != record_pkg::CauseNone || txn_o.timer.expiry)),
+    .data_i({txn_o.timer.propose, txn_o.timer.expiry, slot, txn_o.sack.psn, txn_o.pool.sent_ns}),
     .valid_o(resend_valid_o), .ready_i(resend_ready_i),
-    .data_o({resend_timed, resend_expiry, resend_slot, resend_psn, resend_sent_ns}),
+    .data_o({resend_cause, resend_expiry, resend_slot, resend_psn, resend_sent_ns}),
     .count_o(proposals)
   );
 
@@ -93,7 +96,7 @@ module retransmit_timers #(
     resend_o.slot     = 14'(resend_slot);
     resend_o.psn      = resend_psn;
     resend_o.stamp_ns = resend_sent_ns;
-    resend_o.cause    = resend_timed ? record_pkg::CauseTimeout : record_pkg::CauseSack;
+    resend_o.cause    = resend_cause;
     resend_o.expiry   = resend_expiry;
   end
 endmodule

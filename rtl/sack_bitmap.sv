@@ -16,7 +16,8 @@ module sack_bitmap #(
   output logic              valid_o,
   input  logic              ready_i,
   output record_pkg::txn_t  txn_o,
-  output logic [Window-1:0] waiting_o  // with txn_o: bit PSN modulo Window, after the event
+  output logic [Window-1:0] waiting_o,  // with txn_o: bit PSN modulo Window, after the event
+  output logic [Window-1:0] starts_o    // likewise; with an inspect event only
 );
   localparam int SlotWidth  = $clog2(NumConnections);
   localparam int IndexWidth = $clog2(Window);
@@ -104,6 +105,7 @@ module sack_bitmap #(
     if (update_q.ev.kind == record_pkg::EventOpen ||
         update_q.ev.kind == record_pkg::EventClose) begin
       waiting_d = '0;
+      starts_d  = '0;
     end
   end
 
@@ -141,6 +143,7 @@ module sack_bitmap #(
       end
       waiting_o       <= waiting_d;
       newly_acked_q   <= newly_acked;
+      if (update_q.ev.kind == record_pkg::EventInspect) starts_o <= starts;
       message_start_q <= in_window ? message_start : base;
       next_from_q     <= in_window ? target + 1'b1 : base;
       newest_q        <= base + IndexWidth'(update_q.sack.used) - 1'b1;

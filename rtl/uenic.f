@@ -33,5 +33,6 @@ rtl/npm_receiver.sv
 rtl/frame_header.sv
 rtl/frame_streamer.sv
 rtl/packet_builder.sv
+rtl/firmware_port.sv
 rtl/event_counts.sv
 rtl/uenic_top.sv

@@ -70,6 +70,7 @@ module uenic_top #(
   input  logic                          csr_rready_i,
   output logic [31:0]                   csr_rdata_o,
   output logic [1:0]                    csr_rresp_o,
+  output logic                          irq_o,
 
   // Packets that something other than tx_scheduler sends, as in a replay.
   input  logic                          send_valid_i,
@@ -125,15 +126,24 @@ module uenic_top #(
 
   // Registers.
   csr_pkg::config_t cfg;
-  csr_pkg::status_t status;
+  csr_pkg::status_t status, port_status;
   csr_pkg::count_t  count;
   logic [csr_pkg::AddrWidth-1:0] write_addr;
   logic [31:0] write_data, read_data;
   logic        write_valid, write_ready, write_legal, write_quiesce, read_legal, port_idle;
 
-  assign status.connections = 15'(NumConnections);
-  assign status.window_pkts = 12'(Window);
-  assign status.lookup_rows = 14'(LookupRows);
+  always_comb begin
+    status             = port_status;
+    status.connections = 15'(NumConnections);
+    status.window_pkts = 12'(Window);
+    status.lookup_rows = 14'(LookupRows);
+    {status.version_id, status.version_major, status.version_minor} = csr_pkg::VersionReset;
+    status.capabilities_pool_packets     = 18'(PoolPackets);
+    status.capabilities_beat_bytes       = 8'(DataWidth / 8);
+    status.capabilities_npm              = 1'b1;
+    status.capabilities_in_order         = 1'b1;
+    status.capabilities_firmware_resends = 1'b1;
+  end
 
   axi_lite_port u_axi_lite_port (
     .clk_i, .rst_ni,
@@ -163,7 +173,8 @@ module uenic_top #(
   logic rate_valid, rate_ready, walk_valid, walk_ready, walk_urgent, resend_valid, resend_ready;
   logic timers_valid, timers_ready, npm_valid, npm_ready, turn_valid, turn_ready, packet_left;
   logic commits, parser_idle, pipeline_empty, timers_idle, scheduler_idle, builder_idle;
-  logic scheduler_has_wake;
+  logic scheduler_has_wake, irq_overflows;
+  logic [Window-1:0] starts;
   logic [31:0] timers_wake_ns, scheduler_wake_ns;
 
   // A frame goes to the arbiter, and at the same time to the block that it is for.
@@ -216,6 +227,7 @@ module uenic_top #(
     .write_valid_i(write_valid), .write_ready_o(write_ready), .write_quiesce_i(write_quiesce),
     .write_addr_i(write_addr), .write_data_i(write_data), .start_psn_i(cfg.conn_start_psn),
     .target_ns_i(cfg.conn_target_ns), .post_bytes_i(cfg.post_size_bytes),
+    .resend_psn_i(cfg.resend_psn),
     .send_valid_i, .send_ready_o, .send_slot_i, .send_psn_i, .send_som_i, .send_retx_i,
     .resend_valid_i(resend_valid), .resend_ready_o(resend_ready), .resend_i(resend),
     .npm_valid_i(npm_valid), .npm_ready_o(npm_ready), .npm_i(npm),
@@ -241,7 +253,8 @@ module uenic_top #(
   u_sack_bitmap (
     .clk_i, .rst_ni,
     .valid_i(lookup_valid), .ready_o(lookup_ready), .txn_i(lookup),
-    .valid_o(sack_valid), .ready_i(sack_ready), .txn_o(sack), .waiting_o(commit_waiting_o)
+    .valid_o(sack_valid), .ready_i(sack_ready), .txn_o(sack), .waiting_o(commit_waiting_o),
+    .starts_o(starts)
   );
 
   packet_pool #(.NumConnections(NumConnections), .Window(Window), .PoolPackets(PoolPackets))
@@ -269,7 +282,7 @@ module uenic_top #(
   u_retransmit_timers (
     .clk_i, .rst_ni, .now_ns_i, .tick_period_ns_i(cfg.tick_ns),
     .max_retries_i(cfg.retransmit_max_retries), .fast_i(cfg.retransmit_fast),
-    .reorder_shift_i(cfg.retransmit_reorder_shift),
+    .by_firmware_i(cfg.retransmit_by_firmware), .reorder_shift_i(cfg.retransmit_reorder_shift),
     .valid_i(rate_valid), .ready_o(rate_ready), .txn_i(rate),
     .valid_o(timers_valid), .ready_i(timers_ready), .txn_o(timers),
     .hint_valid_i(sack_valid && sack_ready), .hint_i(sack),
@@ -299,6 +312,15 @@ module uenic_top #(
     .body_tvalid_i, .body_tready_o, .body_tdata_i,
     .tvalid_o(tx_tvalid_o), .tready_i(tx_tready_i), .tdata_o(tx_tdata_o), .tkeep_o(tx_tkeep_o),
     .tlast_o(tx_tlast_o), .idle_o(builder_idle)
+  );
+
+  firmware_port #(.NumConnections(NumConnections), .Window(Window)) u_firmware_port (
+    .clk_i, .rst_ni, .enable_i(cfg.irq_enable_mask), .force_i(cfg.irq_force_mask),
+    .word_i(cfg.inspect_word_index),
+    .write_i(write_ready), .write_addr_i(write_addr), .write_data_i(write_data[1:0]),
+    .commit_i(commits), .txn_i(commit_o),
+    .window_valid_i(sack_valid && sack_ready), .window_i(sack), .waiting_i(commit_waiting_o),
+    .starts_i(starts), .status_o(port_status), .overflows_o(irq_overflows), .irq_o
   );
 
   logic [31:0] sending_wake_ns;
@@ -338,6 +360,6 @@ module uenic_top #(
   event_counts u_event_counts (
     .commit_i(commits), .txn_i(commit_o), .received_i(commit_received_o),
     .receipt_i(commit_receipt_o), .npm_taken_i(npm_taken), .npm_dropped_i(npm_dropped),
-    .count_o(count)
+    .overflows_i(irq_overflows), .count_o(count)
   );
 endmodule

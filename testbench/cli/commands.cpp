@@ -4,6 +4,7 @@
 
 #include <iostream>
 
+#include "testbench/cli/firmware_options.hpp"
 #include "testbench/cli/messages.hpp"
 #include "testbench/cli/run_command.hpp"
 #include "testbench/config/quantity.hpp"
@@ -54,6 +55,7 @@ ReplayOptions replay_options(const Arguments& arguments) {
   ReplayOptions options{run_options(arguments, Engine::kCosim), arguments.operand()};
   options.out = arguments.required("out");
   options.report = !arguments.has("no-report");
+  options.firmware = firmware_options(arguments);
   if (const auto address = arguments.value("nic")) {
     options.nic = wire::IpAddress::parse(trim(*address));
     if (!options.nic) {
@@ -90,7 +92,10 @@ ExitStatus run_replay(const Arguments& arguments) {
   if (options.report)
     std::cout << fmt::format("report:  {}\n", (options.out / "report.html").string());
   if (result.input_error) throw InputError(*result.input_error);
-  return report_check(result);
+  if (!result.firmware_fault) return report_check(result);
+  std::cout.flush();
+  std::cerr << "uenic: " << *result.firmware_fault << '\n';
+  return kCheckFailed;
 }
 
 ExitStatus run_compile(const Arguments& arguments) {
@@ -139,12 +144,12 @@ std::vector<Command> commands() {
       {{"replay", "CAPTURE",
         "Drives one NIC with a capture, and says what it did. CAPTURE may be - for standard input.",
         "uenic replay nic.pcap --set retransmit.timeout=20us --out result",
-        with_run_options(
+        with_run_options(with_firmware_options(
             {{"out", "DIR", "where the results and report.html go; required"},
              {"no-report", nullptr, "leave out report.html"},
              {"nic", "IP", "default: the sender of the first request"},
              {"until", "TIME", "run this long from the first frame; default: to the last"},
-             {"engine", "tlm|rtl|cosim", "the model, the RTL, or both in lockstep (default)"}})},
+             {"engine", "tlm|rtl|cosim", "the model, the RTL, or both in lockstep (default)"}}))},
        &run_replay},
       {{"compile",
         "TRACE",

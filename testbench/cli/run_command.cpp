@@ -6,6 +6,7 @@
 #include <charconv>
 #include <iostream>
 
+#include "testbench/cli/firmware_options.hpp"
 #include "testbench/cli/messages.hpp"
 #include "testbench/config/quantity.hpp"
 #include "testbench/run/run_text.hpp"
@@ -57,6 +58,9 @@ ScenarioOptions scenario_options(const Arguments& arguments) {
   options.settings = scenario.settings;
   options.seed = scenario.fabric.seed;
   choose_engines(arguments, scenario);
+  options.firmware = firmware_options(arguments);
+  options.firmware.debug_host =
+      parse_host(arguments.value("debug-host").value_or("0"), scenario, "--debug-host");
   for (const std::string& text : arguments.values("capture")) {
     options.captures.push_back(
         {parse_host(text, scenario, "--capture"), fmt::format("{}.pcapng", trim(text))});
@@ -94,12 +98,13 @@ Command run_command() {
   return {{"run", "SCENARIO",
            "Runs NICs and a fabric in closed loop. docs/scenarios.md describes the file.",
            "uenic run vectors/run/demo.toml --set fabric.loss_rate=0.01 --out result",
-           with_run_options(
+           with_run_options(with_firmware_options(
                {{"out", "DIR", "where the results and report.html go; required"},
                 {"engine", "tlm|rtl|cosim", "for all NICs; default: as in the scenario, else tlm"},
                 {"nic", "HOST=ENGINE", "for one NIC; may be repeated"},
                 {"capture", "HOST", "write that host's frames to DIR/HOST.pcapng; may be repeated"},
-                {"no-report", nullptr, "leave out report.html and its time series"}})},
+                {"no-report", nullptr, "leave out report.html and its time series"},
+                {"debug-host", "HOST", "whose firmware --gdb is for; default 0"}}))},
           &run_closed_loop};
 }
 

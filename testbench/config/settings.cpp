@@ -146,6 +146,8 @@ std::vector<Field> fields_of(Settings& s) {
       whole_field("retransmit.max_retries", s.retransmit.max_retries, kAsInteger, 0, 255),
       factor("retransmit.backoff", s.retransmit.backoff, 16),
       boolean_field("retransmit.fast", s.retransmit.fast),
+      boolean_field("retransmit.by_firmware", s.retransmit.by_firmware),
+      clock_frequency("firmware.clock", s.firmware.clock_period_ps),
       whole_field("ack.every", s.ack.every_pkts, kAsInteger, 1, 4095),
       whole_field("ack.flush", s.ack.flush_ns, kAsTimeNs, 0, 1'000'000),
       boolean_field("ack.on_mark", s.ack.on_mark),

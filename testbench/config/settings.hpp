@@ -50,7 +50,12 @@ struct Settings {
     std::uint32_t max_retries = 7;
     double backoff = 2;
     bool fast = true;
+    bool by_firmware = false;
   } retransmit;
+
+  struct Firmware {
+    std::uint32_t clock_period_ps = 1000;  ///< Of the RV32 core; set by `firmware.clock`.
+  } firmware;
 
   /// The receiving side.
   struct Ack {

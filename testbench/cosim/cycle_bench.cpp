@@ -53,8 +53,6 @@ void CycleBench::write(std::uint32_t address, std::uint32_t data) {
   await_registers();
 }
 
-void CycleBench::on_read(const ReadResponse& response, bool /*settled*/) {
-  read_ = response.value.value_or(0);
-}
+void CycleBench::on_read(const ReadResponse& response) { read_ = response.value.value_or(0); }
 
 }  // namespace uenic::bench

@@ -41,7 +41,7 @@ class CycleBench : public FirmwareBus, private RtlObserver {
 
  private:
   void on_commit(const RtlCommit& /*commit*/) override {}
-  void on_read(const ReadResponse& response, bool /*settled*/) override;
+  void on_read(const ReadResponse& response) override;
   void await_registers();
 
   std::uint32_t period_ps_;

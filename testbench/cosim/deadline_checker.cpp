@@ -23,7 +23,7 @@ void DeadlineChecker::observe(const nic::Txn& txn, std::uint64_t time_ns, std::u
   committed_ = true;
   worked_ = !nic::is_frame(event.kind) && event.kind != nic::EventKind::kSend &&
             event.kind != nic::EventKind::kNpm;
-  if (worked_) excused_cycles_ += nic::is_write(event.kind) ? kWriteCycles : kWalkEventCycles;
+  if (worked_) excused_cycles_ += nic::is_write(event) ? kWriteCycles : kWalkEventCycles;
 
   if (event.first && event.timed) {
     by_tick_.erase({tick_of_slot_[slot], slot});

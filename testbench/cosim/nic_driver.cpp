@@ -6,31 +6,25 @@
 
 #include "testbench/cosim/simulation.hpp"
 #include "testbench/rtl/mismatch.hpp"
+#include "tlm/sim/access.hpp"
 
 namespace uenic::bench {
 
 NicDriver::NicDriver(const sc_core::sc_module_name& name, nic::Nic& nic)
     : sc_module(name), nic_(nic) {
   registers_.bind(nic.csr);
-  doorbell_.bind(nic.doorbells);
   frames_.bind(nic.rx);
   sends_.bind(nic.sends);
 }
 
-void NicDriver::post_writes(const sim::Calendar& calendar) {
-  catch_up(delay_);
-  posting_ = &calendar;
-}
-
 void NicDriver::start_time() {
   catch_up(delay_);
-  time_zero_ = sim::kernel_time();
   nic_.start_time();
 }
 
 void NicDriver::wait_until(std::uint64_t time_ns) {
-  delay_ =
-      sim::delay_until(std::max(sim::time_after(delay_), time_zero_ + time_ns * sim::kNanosecond));
+  delay_ = sim::delay_until(
+      std::max(sim::time_after(delay_), nic_.time_zero() + time_ns * sim::kNanosecond));
   catch_up(delay_);
 }
 
@@ -47,17 +41,8 @@ void NicDriver::finish() {
 std::optional<std::uint32_t> NicDriver::access(tlm::tlm_command command, std::uint32_t address,
                                                std::uint32_t data) {
   tlm::tlm_generic_payload payload;
-  payload.set_command(command);
-  payload.set_address(address);
-  payload.set_data_ptr(reinterpret_cast<unsigned char*>(&data));
-  payload.set_data_length(sizeof data);
-  payload.set_streaming_width(sizeof data);
-  if (posting_ != nullptr && payload.is_write()) {
-    sc_core::sc_time delay = sim::delay_until(posting_->now());
-    doorbell_->b_transport(payload, delay);
-  } else {
-    registers_->b_transport(payload, delay_);
-  }
+  sim::describe_access(payload, command, address, sim::bytes_of(data));
+  registers_->b_transport(payload, delay_);
   return payload.is_response_ok() ? std::optional(data) : std::nullopt;
 }
 

@@ -16,13 +16,12 @@ class NicDriver : public sc_core::sc_module, public FirmwareBus {
  public:
   NicDriver(const sc_core::sc_module_name& name, nic::Nic& nic);
 
-  /// From now on write() posts, at the calendar's time, and so may be called from there too.
-  void post_writes(const sim::Calendar& calendar);
   void start_time();
   /// Returns at once if that time is past.
   void wait_until(std::uint64_t time_ns);
   void pause(std::uint64_t duration_ns);
   void finish();
+  void resume() { nic_.resume(); }
 
   void receive(nic::Frame frame) { frames_->b_transport(frame, delay_); }
   void send(nic::Send send) { sends_->b_transport(send, delay_); }
@@ -38,12 +37,9 @@ class NicDriver : public sc_core::sc_module, public FirmwareBus {
 
   nic::Nic& nic_;
   tlm_utils::simple_initiator_socket<NicDriver> registers_{"registers"};
-  tlm_utils::simple_initiator_socket<NicDriver> doorbell_{"doorbell"};
-  const sim::Calendar* posting_ = nullptr;
   sim::InitiatorSocket<nic::Frame> frames_{"frames"};
   sim::InitiatorSocket<nic::Send> sends_{"sends"};
   sc_core::sc_time delay_;  // how far the calls have run ahead of the kernel
-  sim::Picos time_zero_ = 0;
 };
 
 }  // namespace uenic::bench

@@ -1,6 +1,7 @@
 #include "testbench/cosim/rtl_nic.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "tlm/nic/routes.hpp"
 #include "tlm/wire/parse.hpp"
@@ -50,6 +51,7 @@ void RtlNic::admit_posted() {
   }
   for (; !posted_.empty() && posted_.front().first <= now; posted_.pop_front()) {
     harness_.registers().push({posted_.front().second});
+    ++writes_pushed_;
   }
 }
 
@@ -67,6 +69,11 @@ void RtlNic::start_time() {
   needed_.notify();  // so that it sleeps with an alarm
 }
 
+void RtlNic::resume() {
+  Nic::resume();
+  needed_.notify();
+}
+
 void RtlNic::finish() {
   clock_until([this] { return harness_.all_frames_issued(); });
   stop_clock(sim::kernel_time());
@@ -79,29 +86,44 @@ void RtlNic::receive(nic::Frame& frame, sc_time& delay) {
   catch_up(delay);
   harness_.frames().push({{frame.bytes.begin(), frame.bytes.end()}, frame.bad_fcs, frame.tag});
   clock_until([this] { return harness_.frames().queued() == 0; });
+  rx_is_ahead_ = true;
+}
+
+void RtlNic::await_received_frames() {
+  if (std::exchange(rx_is_ahead_, false))
+    clock_until([this] { return harness_.all_frames_issued(); });
 }
 
 void RtlNic::note_send(nic::Send& send, sc_time& delay) {
   catch_up(delay);
-  clock_until([this] { return harness_.all_frames_issued(); });
+  await_received_frames();
   harness_.sends().push(send);
   clock_until([this] { return harness_.sends().queued() == 0; });
 }
 
 bool RtlNic::write(const nic::Write& write, sc_time& delay) {
   catch_up(delay);
-  clock_until([this] { return harness_.all_frames_issued(); });
+  await_received_frames();
   harness_.registers().push({write});
-  clock_until([this] { return harness_.registers().unanswered() == 0; });
-  return write_ok_;
+  const std::uint64_t number = ++writes_pushed_;
+  clock_until([&] { return writes_answered_ >= number; });
+  return last_refused_write_ != number;
+}
+
+void RtlNic::on_write(const WriteResponse& response) {
+  ++writes_answered_;
+  if (!response.ok) last_refused_write_ = writes_answered_;
 }
 
 std::optional<std::uint32_t> RtlNic::read(std::uint32_t address, sc_time& delay) {
   catch_up(delay);
+  read_.reset();
   harness_.registers().start_read(address);
-  clock_until([this] { return harness_.registers().unanswered() == 0; });
-  return read_;
+  clock_until([this] { return read_.has_value(); });
+  return read_.value_or(ReadResponse()).value;
 }
+
+void RtlNic::on_read(const ReadResponse& response) { read_ = response; }
 
 void RtlNic::take_from_line(wire::DescriptorPtr& frame, sc_time& delay) {
   arriving_.emplace_back(

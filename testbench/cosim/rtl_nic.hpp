@@ -23,6 +23,7 @@ class RtlNic : public nic::Nic, private RtlObserver {
   void attach(nic::HostSide& host) override { harness_.attach(host); }
   void start_time() override;
   void finish() override;
+  void resume() override;
   [[nodiscard]] const RtlHarness& harness() const { return harness_; }
 
  private:
@@ -36,12 +37,14 @@ class RtlNic : public nic::Nic, private RtlObserver {
   void on_commit(const RtlCommit& commit) override;
   void on_receipt(const RtlReceipt& seen, std::uint64_t now_ns) override;
   void on_sent(const SentFrame& frame) override;
-  void on_write(const WriteResponse& response) override { write_ok_ = response.ok; }
-  void on_read(const ReadResponse& response, bool /*settled*/) override { read_ = response.value; }
+  void on_write(const WriteResponse& response) override;
+  void on_read(const ReadResponse& response) override;
+  void on_interrupt(bool level) override { show_interrupt(level, sim::kernel_time()); }
 
   void run_clock();
   void sleep();
   void admit_posted();
+  void await_received_frames();
   template <typename Condition>
   void clock_until(Condition condition);
 
@@ -57,8 +60,11 @@ class RtlNic : public nic::Nic, private RtlObserver {
   sc_core::sc_event clocked_;
   std::uint64_t frames_from_line_ = 0;
   bool has_waiter_ = false;
-  bool write_ok_ = false;
-  std::optional<std::uint32_t> read_;
+  bool rx_is_ahead_ = false;  // of the next input on another socket
+  std::uint64_t writes_pushed_ = 0;
+  std::uint64_t writes_answered_ = 0;
+  std::uint64_t last_refused_write_ = 0;
+  std::optional<ReadResponse> read_;
 };
 
 }  // namespace uenic::bench

@@ -4,18 +4,13 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "testbench/cosim/compare.hpp"
+#include "testbench/cosim/register_name.hpp"
 
 namespace uenic::bench {
 namespace {
-
-std::string register_name(std::uint32_t address) {
-  for (const nic::Register& known : nic::reg::kAll) {
-    if (known.holds(address)) return std::string(known.name);
-  }
-  return fmt::format("address {:#x}", address);
-}
 
 void compare_rate_port(const RtlCommit& commit, const nic::Txn& model) {
   decltype(commit.rate) expected;
@@ -122,15 +117,31 @@ void Scoreboard::compare_bitmap(const RtlCommit& commit, std::uint16_t slot) con
 
 void Scoreboard::on_write(const WriteResponse& response) {
   const bool legal = nic::Csr::writable(response.write.address) && response.strobes == 0xF;
-  if (legal) model_.store_early(response.write);
+  if (legal) model_.accept(response.write);
   if (response.ok == legal) return;
   throw Mismatch("csr", "write to " + register_name(response.write.address),
                  response.ok ? "accepted" : "refused", legal ? "accepted" : "refused");
 }
 
-void Scoreboard::on_read(const ReadResponse& response, bool settled) {
-  const std::optional<std::uint32_t> model = model_.csr().read(response.address);
-  if (settled ? response.value == model : response.value.has_value() == model.has_value()) return;
+void Scoreboard::on_read_taken(std::uint32_t address, bool settled) {
+  expected_read_ = model_.csr().read(address);
+  // The queues change at commits alone, as the model's do.
+  read_is_exact_ =
+      settled || (address >= nic::reg::kExpiry.offset && address <= nic::reg::kError.offset);
+}
+
+// A new mask shows in the RTL one cycle before the model hears of its write.
+void Scoreboard::on_interrupt(bool level) {
+  const bool differs = level != model_.interrupt();
+  if (std::exchange(interrupt_differed_, differs) && differs) {
+    throw Mismatch("firmware_port", "interrupt", level ? "high" : "low", level ? "low" : "high");
+  }
+}
+
+void Scoreboard::on_read(const ReadResponse& response) {
+  const std::optional<std::uint32_t>& model = expected_read_;
+  if (read_is_exact_ ? response.value == model : response.value.has_value() == model.has_value())
+    return;
   const auto text = [](const auto& value) { return value ? fmt::to_string(*value) : "refused"; };
   throw Mismatch("csr", register_name(response.address), text(response.value), text(model));
 }

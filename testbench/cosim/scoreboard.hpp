@@ -25,7 +25,9 @@ class Scoreboard : public sc_core::sc_module, public RtlObserver {
   void on_receipt(const RtlReceipt& receipt, std::uint64_t now_ns) override;
   void on_sent(const SentFrame& frame) override { ports_.on_sent(frame); }
   void on_write(const WriteResponse& response) override;
-  void on_read(const ReadResponse& response, bool settled) override;
+  void on_read_taken(std::uint32_t address, bool settled) override;
+  void on_read(const ReadResponse& response) override;
+  void on_interrupt(bool level) override;
   void on_cycle(std::uint64_t cycle, std::uint64_t now_ns, bool stalled) override;
   void on_idle(std::uint64_t now_ns, std::uint64_t wake_ns) override;
 
@@ -40,6 +42,9 @@ class Scoreboard : public sc_core::sc_module, public RtlObserver {
   TurnChecker turns_;
   PortChecker ports_;
   std::uint64_t compared_ = 0;
+  std::optional<std::uint32_t> expected_read_;
+  bool read_is_exact_ = false;
+  bool interrupt_differed_ = false;
 };
 
 }  // namespace uenic::bench

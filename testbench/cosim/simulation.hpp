@@ -4,12 +4,19 @@
 #include <stdexcept>
 #include <systemc>
 
+#include "tlm/sim/calendar.hpp"
+
 namespace uenic::bench {
 
 /// For a thread: waits out a transaction's annotated delay.
 inline void catch_up(sc_core::sc_time& delay) {
   if (delay != sc_core::SC_ZERO_TIME) sc_core::wait(delay);
   delay = sc_core::SC_ZERO_TIME;
+}
+
+/// For a thread. A NIC's time starts on an edge, so that it does not depend on how long that took.
+inline void wait_for_edge(sim::Picos period) {
+  sc_core::wait(sc_core::sc_time::from_value(period - sim::kernel_time() % period));
 }
 
 /// Runs the SystemC kernel, and carries an InputError or a Mismatch out of a process as what it is:
@@ -25,14 +32,18 @@ class Simulation {
   static void stop() { sc_core::sc_pause(); }
   [[nodiscard]] bool failed() const { return failure_ != nullptr; }
 
+  void fail(const std::exception_ptr& failure) {
+    if (!failure_) failure_ = failure;
+    stop();
+  }
+
   template <typename Body>
   void guard(Body&& body) {
     if (failure_) return;
     try {
       body();
     } catch (const std::runtime_error&) {
-      if (!failure_) failure_ = std::current_exception();
-      stop();
+      fail(std::current_exception());
     }
   }
 

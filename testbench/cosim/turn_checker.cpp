@@ -48,7 +48,7 @@ nic::Event TurnChecker::admit(std::uint16_t slot, std::uint64_t issue_cycle,
 }
 
 void TurnChecker::observe(const nic::Txn& txn, std::uint64_t issue_ns, std::uint64_t commit_cycle) {
-  if (nic::is_write(txn.ev.kind)) cycles_without_turn_ = 0;  // it may have emptied the pipeline
+  if (nic::is_write(txn.ev)) cycles_without_turn_ = 0;  // it may have emptied the pipeline
   if (!txn.sack.scheduled) return;
   const std::uint16_t slot = txn.lookup.slot;
   replaced_.push_back({commit_cycle, slot, std::exchange(offers_[slot], txn.schedule)});

@@ -90,11 +90,11 @@ void WalkChecker::observe(const nic::Txn& txn) {
   if (walk_ && event.kind == EventKind::kStep) walk_->next = sack.psn + 1;
   if (walk_ && walk_->slot == slot && event.kind == EventKind::kOpen) walk_->may_skip = true;
   if (event.kind == EventKind::kWalkEnd) walk_.reset();
-  if (event.kind == EventKind::kResend) resends_.pop_front();
+  if (event.kind == EventKind::kResend && !nic::is_write(event)) resends_.pop_front();
 
   if (txn.timer.arm) armed_.insert(slot);
   if (txn.timer.queue_walk) hole_walks_.push_back(slot);
-  if (txn.timer.propose != nic::ResendCause::kNone) resends_.push_back(nic::resend_event_of(txn));
+  if (nic::proposes(txn)) resends_.push_back(nic::resend_event_of(txn));
 }
 
 }  // namespace uenic::bench

@@ -11,6 +11,7 @@ Answers::Answers(const sc_core::sc_module_name& name, nic::Nic& nic, const Frame
                  const Settings& settings, const std::filesystem::path& out, Simulation& simulation,
                  ReplayPlots& plots)
     : sc_module(name),
+      nic_(nic),
       source_(source),
       settings_(settings),
       simulation_(simulation),
@@ -20,11 +21,10 @@ Answers::Answers(const sc_core::sc_module_name& name, nic::Nic& nic, const Frame
   nic.receipts.bind(*this);
 }
 
-void Answers::learn_address(const ReplayFrame& frame, NicDriver& driver) {
+void Answers::learn_address(const ReplayFrame& frame, HeldFirmware& firmware) {
   const wire::Pds& pds = frame.parsed.pds;
   if (knows_address_ || !(pds.is_request() || pds.is_control())) return;
-  const uenic_route own = route_to(frame.parsed.ethernet.dst, frame.parsed.ip.dst);
-  uenic_set_address(driver.bus(), own.mac, own.ip);
+  firmware.command(UENIC_SET_ADDRESS, route_to(frame.parsed.ethernet.dst, frame.parsed.ip.dst));
   knows_address_ = true;
 }
 
@@ -49,10 +49,10 @@ void Answers::write(const nic::Received& received) {
 void Answers::take_frame(wire::DescriptorPtr& frame, sc_core::sc_time& delay) {
   wire::WireConfig config = wire_config_of(settings_);
   config.crc = false;
-  const auto elapsed_ns =
-      static_cast<std::int64_t>((sim::time_after(delay) - time_zero_) / sim::kNanosecond);
+  const sim::Picos elapsed = sim::time_after(delay) - nic_.time_zero();
+  elapsed_ns_ = std::max(elapsed_ns_, static_cast<std::int64_t>(elapsed / sim::kNanosecond));
   simulation_.guard([&] {
-    writer_.write(source_.first_time_ns() + elapsed_ns, wire::bytes_of(*frame, config),
+    writer_.write(source_.first_time_ns() + elapsed_ns_, wire::bytes_of(*frame, config),
                   Direction::kOut);
   });
 }

@@ -9,9 +9,9 @@
 
 #include "testbench/capture/pcapng_writer.hpp"
 #include "testbench/config/settings.hpp"
-#include "testbench/cosim/nic_driver.hpp"
 #include "testbench/cosim/simulation.hpp"
 #include "testbench/replay/frame_source.hpp"
+#include "testbench/replay/held_firmware.hpp"
 #include "testbench/report/replay_plots.hpp"
 
 namespace uenic::bench {
@@ -30,9 +30,8 @@ class Answers : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Rec
           const Settings& settings, const std::filesystem::path& out, Simulation& simulation,
           ReplayPlots& plots);
 
-  void start_time() { time_zero_ = sim::kernel_time(); }
   /// Before each frame that the NIC receives: the first request tells it its addresses.
-  void learn_address(const ReplayFrame& frame, NicDriver& driver);
+  void learn_address(const ReplayFrame& frame, HeldFirmware& firmware);
   [[nodiscard]] bool knows_address() const { return knows_address_; }
   /// When the last ACK that was held back is due; 0 if none ever was.
   [[nodiscard]] std::uint64_t flushed_at_ns() const { return flushed_at_ns_; }
@@ -46,12 +45,13 @@ class Answers : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Rec
   void take_frame(wire::DescriptorPtr& frame, sc_core::sc_time& delay);
 
   sim::TargetSocket<wire::DescriptorPtr, Answers> line_{"line", *this, &Answers::take_frame};
+  const nic::Nic& nic_;
   const FrameSource& source_;
   const Settings& settings_;
   Simulation& simulation_;
   ReplayPlots& plots_;
   PcapngWriter writer_;
-  sim::Picos time_zero_ = 0;
+  std::int64_t elapsed_ns_ = 0;
   bool knows_address_ = false;
   std::uint64_t flushed_at_ns_ = 0;
   std::optional<std::uint64_t> first_unknown_frame_;

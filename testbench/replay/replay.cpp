@@ -18,15 +18,17 @@ class Player : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Comm
  public:
   SC_HAS_PROCESS(Player);
   Player(const sc_core::sc_module_name& name, const ReplayOptions& options, nic::Nic& nic,
-         FrameSource& source, Simulation& simulation)
+         FrameSource& source, FirmwareSystem& firmware, const FirmwareContext& context)
       : sc_module(name),
         options_(options),
         source_(source),
-        simulation_(simulation),
+        simulation_(context.simulation),
         driver_("driver", nic),
-        transmissions_(driver_, options.settings, source.name()),
+        firmware_system_(firmware),
+        firmware_(firmware, driver_, context),
+        transmissions_(driver_, firmware_, options.settings, source.name()),
         log_(options.out / "events.jsonl"),
-        answers_("answers", nic, source, options.settings, options.out, simulation, plots_) {
+        answers_("answers", nic, source, options.settings, options.out, simulation_, plots_) {
     nic.commits.bind(*this);
     SC_THREAD(run);
     set_stack_size(1 << 20);
@@ -57,15 +59,11 @@ class Player : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Comm
  private:
   void run() {
     simulation_.guard([this] {
-      const uenic_config config = firmware_config_of(options_.settings);
-      uenic_boot(driver_.bus(), &config);
-      driver_.connections();
+      firmware_.boot();
       driver_.start_time();
-      answers_.start_time();
       play();
       driver_.finish();
       transmissions_.close_finished();
-      driver_.finish();
       read_counters();
     });
     Simulation::stop();
@@ -76,6 +74,7 @@ class Player : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Comm
     while (const std::optional<ReplayFrame> frame = source_.next()) {
       if (frame->time_ns > until_ns || simulation_.failed()) break;
       wait_until(frame->time_ns);
+      firmware_system_.poll_debugger();
       transmissions_.close_finished();
       if (!frame->is_received) {
         transmissions_.transmit(*frame);
@@ -83,7 +82,7 @@ class Player : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Comm
       }
       if (frame->parsed.status == wire::FrameStatus::kTruncated)
         log_.expect_truncated(frame->number);
-      answers_.learn_address(*frame, driver_);
+      answers_.learn_address(*frame, firmware_);
       driver_.receive(frame->received.view());
     }
     if (!options_.until_ns) return await_held_acks();
@@ -106,9 +105,10 @@ class Player : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Comm
   }
 
   void read_counters() {
+    const std::vector<std::uint32_t> values = firmware_.final_counters();
     for (const nic::Register& known : nic::reg::kAll) {
-      if (known.access != nic::Access::kCounter) continue;
-      counters_.emplace_back(known.name, driver_.read(known.offset));
+      if (known.access != nic::Access::kCounter || counters_.size() == values.size()) continue;
+      counters_.emplace_back(known.name, values[counters_.size()]);
     }
   }
 
@@ -126,6 +126,8 @@ class Player : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Comm
   FrameSource& source_;
   Simulation& simulation_;
   NicDriver driver_;
+  FirmwareSystem& firmware_system_;
+  HeldFirmware firmware_;
   Transmissions transmissions_;
   EventLog log_;
   ReplayPlots plots_;
@@ -141,8 +143,12 @@ ReplayResult replay(const ReplayOptions& options) {
   make_output_folder(options.out);
 
   Simulation simulation;
-  const NicInstance nic(options, options.engine, simulation);
-  Player player("player", options, *nic, source, simulation);
+  sim::Calendar calendar("calendar");
+  FirmwareLogs logs(options.out, options.firmware.trace_registers);
+  const FirmwareContext context{options.firmware, options.settings, calendar, simulation, logs};
+  const NicInstance nic(options, options.engine, simulation, &calendar);
+  FirmwareSystem firmware("firmware", context, nic, 0);
+  Player player("player", options, *nic, source, firmware, context);
 
   ReplayResult result;
   try {
@@ -152,7 +158,11 @@ ReplayResult replay(const ReplayOptions& options) {
     result.record(mismatch, *nic.harness(), options);
   } catch (const InputError& error) {
     result.input_error = error.what();
+  } catch (const cpu::FirmwareFault& fault) {
+    result.firmware_fault = fault.what();
   }
+  firmware.finish();
+  logs.commit();
   result.nic = source.nic();
   result.frames = source.frames_read();
   result.compared = nic.compared();

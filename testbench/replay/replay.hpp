@@ -18,6 +18,7 @@ struct ReplayOptions : RunOptions {
   std::optional<wire::IpAddress> nic;
   std::optional<std::uint64_t> until_ns;
   bool report = true;
+  FirmwareOptions firmware;
 };
 
 struct ReplayResult : CheckResult {
@@ -28,6 +29,7 @@ struct ReplayResult : CheckResult {
   std::uint64_t end_ns = 0;
   std::vector<std::pair<std::string, std::uint32_t>> counters;  ///< read from the NIC at the end
   std::vector<std::string> warnings;
+  std::optional<std::string> firmware_fault;
   std::optional<std::string> input_error;  ///< stopped the run; the events up to it are kept
 };
 

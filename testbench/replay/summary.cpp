@@ -31,7 +31,8 @@ void write_summary(const ReplayOptions& options, const ReplayResult& result) {
   json::object summary = {
       {"format_version", kFormatVersion},
       {"engine", name_of(options.engine)},
-      {"complete", !result.mismatch && !result.input_error},
+      {"complete", !result.mismatch && !result.input_error && !result.firmware_fault},
+      {"firmware", options.firmware.name},
       {"nic", result.nic.to_string()},
       {"frames", result.frames},
       {"compared", result.compared},
@@ -48,6 +49,7 @@ void write_summary(const ReplayOptions& options, const ReplayResult& result) {
       {"acks_sent", result.answers.acks},
       {"nacks_sent", result.answers.nacks},
   };
+  if (result.firmware_fault) summary["firmware_fault"] = *result.firmware_fault;
   if (result.mismatch) summary["mismatch"] = describe(*result.mismatch, result);
   summary["latency_cycles"] = latencies(result.rtl);
   summary["model_latency_cycles"] = latencies(std::nullopt);
@@ -81,7 +83,9 @@ void write_replay_report(const ReplayOptions& options, const ReplayResult& resul
   for (const auto& [name, value] : result.counters) {
     report.tables.front().rows.push_back({name, std::to_string(value)});
   }
-  if (result.input_error) report.alerts.insert(report.alerts.begin(), *result.input_error);
+  for (const auto& cause : {result.input_error, result.firmware_fault}) {
+    if (cause) report.alerts.insert(report.alerts.begin(), *cause);
+  }
   if (result.mismatch) {
     report.alerts.insert(report.alerts.begin(),
                          std::string("mismatch in ") + result.mismatch->what());

@@ -19,8 +19,10 @@ void Transmissions::Oddity::add(std::uint64_t frame, std::uint64_t times) {
   count += times;
 }
 
-Transmissions::Transmissions(NicDriver& driver, const Settings& settings, std::string capture_name)
+Transmissions::Transmissions(NicDriver& driver, HeldFirmware& firmware, const Settings& settings,
+                             std::string capture_name)
     : driver_(driver),
+      firmware_(firmware),
       settings_(settings),
       capture_name_(std::move(capture_name)),
       holders_(settings.hw.connections) {
@@ -32,7 +34,8 @@ Transmissions::Transmissions(NicDriver& driver, const Settings& settings, std::s
 void Transmissions::transmit(const ReplayFrame& frame) {
   const wire::Pds& pds = frame.parsed.pds;
   if (pds.is_cc_request() && !clock_is_set_) {
-    driver_.write(UENIC_CLOCK_OFFSET, pds.req_cc_state - static_cast<std::uint32_t>(frame.time_ns));
+    firmware_.command(UENIC_SET_CLOCK,
+                      pds.req_cc_state - static_cast<std::uint32_t>(frame.time_ns));
     clock_is_set_ = true;
   }
   if (frame.parsed.ses_extent == wire::SesExtent::kWhole &&
@@ -93,7 +96,12 @@ Transmissions::Connection& Transmissions::connection_for(const ReplayFrame& fram
                 .next_psn = pds.psn};
   opening_.push_back({pds.spdcid, frame.number});
   const auto history = static_cast<std::uint16_t>(pds.syn() ? pds.psn_offset : kMaxHistory);
-  if (!uenic_open(driver_.connections(), pds.spdcid, connection.slot, pds.psn, history)) {
+  const uenic_connect_command open{.start_psn = pds.psn,
+                                   .pdcid = pds.spdcid,
+                                   .slot = connection.slot,
+                                   .history = history,
+                                   .reported = true};
+  if (firmware_.command(UENIC_CONNECT, open) != UENIC_OK) {
     refuse(frame.number, "a place in the look-up tables for one more connection id",
            "hw.connections", settings_.hw.connections);
   }
@@ -141,7 +149,7 @@ void Transmissions::close_finished() {
     if (const Connection* connection = connection_of(holder)) {
       free_slots_.push_back(connection->slot);
       closed_.insert(connections_.extract(holder.pdcid));
-      uenic_close(driver_.connections(), holder.pdcid);
+      firmware_.command(UENIC_DISCONNECT, std::uint32_t{holder.pdcid});
     }
   }
 }

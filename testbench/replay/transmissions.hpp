@@ -10,6 +10,7 @@
 #include "testbench/config/settings.hpp"
 #include "testbench/cosim/nic_driver.hpp"
 #include "testbench/replay/frame_source.hpp"
+#include "testbench/replay/held_firmware.hpp"
 
 namespace uenic::bench {
 
@@ -17,7 +18,8 @@ namespace uenic::bench {
 /// sends and closes. Throws InputError where the capture needs more than the hardware has.
 class Transmissions {
  public:
-  Transmissions(NicDriver& driver, const Settings& settings, std::string capture_name);
+  Transmissions(NicDriver& driver, HeldFirmware& firmware, const Settings& settings,
+                std::string capture_name);
 
   void transmit(const ReplayFrame& frame);
   /// Closes the connections whose close has been acknowledged.
@@ -62,6 +64,7 @@ class Transmissions {
                            std::uint32_t value) const;
 
   NicDriver& driver_;
+  HeldFirmware& firmware_;
   Settings settings_;
   std::string capture_name_;
   bool clock_is_set_ = false;

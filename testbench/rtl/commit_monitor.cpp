@@ -91,7 +91,7 @@ RtlCommit CommitMonitor::commit(const RtlOutputs& outputs) {
   if (!outputs.result_valid || outputs.result != result_of(event.txn)) {
     throw Mismatch("uenic_top", "result port", "differs from the commit port", "the same");
   }
-  if (nic::is_write(event.txn.ev.kind) && !event.frame && !event.send) {
+  if (nic::is_write(event.txn.ev) && !event.frame && !event.send) {
     if (writes_.empty()) throw Mismatch("event_arbiter", "kind", "a write", "none was accepted");
     event.write = writes_.front();
     writes_.pop_front();

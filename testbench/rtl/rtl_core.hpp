@@ -67,6 +67,7 @@ struct RtlResult {
 /// Wide values have their lowest word first, and are filled in only with their strobe.
 struct RtlOutputs {
   bool idle = false;
+  bool irq = false;
   std::uint32_t wake_ns = 0;
 
   bool rx_ready = false;

@@ -102,7 +102,10 @@ void RtlHarness::observe(std::uint64_t cycle, std::optional<RtlCommit>& commit) 
     throw Mismatch("packet_builder", "a packet", "lost", "sent");
   }
   if (inputs_.rx_valid) ++(outputs_.rx_ready ? statistics_.beats : statistics_.refused_beats);
-  if (inputs_.arvalid && outputs_.arready) read_settled_ = outputs_.idle;
+  for (RtlObserver* observer : observers_) {
+    if (inputs_.arvalid && outputs_.arready) observer->on_read_taken(inputs_.araddr, outputs_.idle);
+    observer->on_interrupt(outputs_.irq);
+  }
   check_progress(stalled, outputs_.result_valid &&
                               outputs_.result.kind == static_cast<unsigned>(nic::EventKind::kNpm));
 
@@ -114,7 +117,7 @@ void RtlHarness::observe(std::uint64_t cycle, std::optional<RtlCommit>& commit) 
     for (RtlObserver* observer : observers_) observer->on_write(*response);
   }
   if (const auto response = registers_.observe_read(inputs_, outputs_)) {
-    for (RtlObserver* observer : observers_) observer->on_read(*response, read_settled_);
+    for (RtlObserver* observer : observers_) observer->on_read(*response);
   }
   if (auto frame = frames_.observe(inputs_, outputs_.rx_ready)) {
     monitor_.frame_taken(std::move(*frame), cycle);

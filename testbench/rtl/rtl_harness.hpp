@@ -41,8 +41,11 @@ class RtlObserver {
   virtual void on_receipt(const RtlReceipt& /*receipt*/, std::uint64_t /*now_ns*/) {}
   virtual void on_sent(const SentFrame& /*frame*/) {}
   virtual void on_write(const WriteResponse& /*response*/) {}
-  /// `settled`: nothing was in flight, so the counters are up to date.
-  virtual void on_read(const ReadResponse& /*response*/, bool /*settled*/) {}
+  /// `settled`: nothing is in flight, so every register is up to date.
+  virtual void on_read_taken(std::uint32_t /*address*/, bool /*settled*/) {}
+  virtual void on_read(const ReadResponse& /*response*/) {}
+  /// In every cycle, before its writes and commits.
+  virtual void on_interrupt(bool /*level*/) {}
   /// `stalled`: the result port was refused.
   virtual void on_cycle(std::uint64_t /*cycle*/, std::uint64_t /*now_ns*/, bool /*stalled*/) {}
   /// The RTL says that it has nothing to do.
@@ -125,7 +128,6 @@ class RtlHarness {
   bool booted_ = false;  // the RAMs have cleared themselves
   bool idle_ = false;
   bool has_failed_ = false;
-  bool read_settled_ = false;
   enum Wait : std::uint8_t {
     kForBeat,
     kForSend,

@@ -165,6 +165,7 @@ class VerilatedCore : public RtlCore {
   void sample(RtlOutputs& out) const {
     const Vuenic_top& top = *top_;
     out.idle = top.idle_o != 0;
+    out.irq = top.irq_o != 0;
     out.wake_ns = top.wake_ns_o;
     out.rx_ready = top.rx_tready_o != 0;
     out.send_ready = top.send_ready_o != 0;

@@ -45,32 +45,40 @@ Node::Node(const sc_core::sc_module_name& name, std::uint32_t host, const Cluste
       cluster_(cluster),
       nic_(cluster.options, cluster.options.engine_of(host), cluster.simulation, &cluster.calendar,
            fmt::format("waves-host{}.fst", host)),
-      driver_("driver", *nic_),
+      firmware_("firmware", cluster.firmware, nic_, host),
       engine_("engine", cluster.calendar, *nic_, *this, host_config_of(cluster),
-              &cluster.observer) {}
-
-void Node::boot() {
-  const uenic_config config = firmware_config_of(cluster_.options.settings);
-  uenic_boot(driver_.bus(), &config);
-  const wire::IpAddress address = fabric::host_address(host_);
-  const uenic_route own = route_to(fabric::mac_of(address), address);
-  uenic_set_address(driver_.bus(), own.mac, own.ip);
-  driver_.connections();
-  driver_.post_writes(cluster_.calendar);
+              &cluster.observer) {
+  firmware_.on_connection_failed = [this](const uenic_failure& failure) {
+    const bool timed_out =
+        failure.cause == static_cast<std::uint32_t>(nic::ErrorCause::kRetryLimit);
+    engine_.fail(static_cast<std::uint16_t>(failure.slot),
+                 timed_out ? host::Status::kRetryLimit : host::Status::kRefused);
+  };
 }
 
-void Node::start_time() { driver_.start_time(); }
+void Node::boot(const std::function<void()>& on_ready) {
+  const wire::IpAddress address = fabric::host_address(host_);
+  firmware_.boot([] {});
+  firmware_.request_with(UENIC_SET_ADDRESS, route_to(fabric::mac_of(address), address),
+                         [on_ready](const FirmwareAnswer& /*answer*/) { on_ready(); });
+}
 
-bool Node::open(std::uint16_t slot, std::uint16_t pdcid, wire::Psn start_psn, std::uint16_t entropy,
+void Node::open(std::uint16_t slot, std::uint16_t pdcid, wire::Psn start_psn, std::uint16_t entropy,
                 const host::Peer& peer) {
   uenic_route route = route_to(peer.next_hop, peer.address);
   route.rtt_target_ns = rtt_target_ns(cluster_.options.settings, cluster_.routes, host_,
                                       fabric::host_of(peer.address));
   route.entropy = entropy;
   route.in_order = peer.in_order;
-  return uenic_connect(driver_.connections(), pdcid, slot, start_psn, &route);
+  firmware_.request_with(UENIC_CONNECT, uenic_connect_command{route, start_psn, pdcid, slot},
+                         [this, slot](const FirmwareAnswer& answer) {
+                           if (answer.status != UENIC_OK)
+                             engine_.fail(slot, host::Status::kNoConnection);
+                         });
 }
 
-void Node::close(std::uint16_t pdcid) { uenic_close(driver_.connections(), pdcid); }
+void Node::close(std::uint16_t pdcid) {
+  firmware_.request_with(UENIC_DISCONNECT, std::uint32_t{pdcid});
+}
 
 }  // namespace uenic::bench

@@ -4,8 +4,7 @@
 #include <memory>
 #include <systemc>
 
-#include "testbench/cosim/nic_driver.hpp"
-#include "testbench/cosim/nic_instance.hpp"
+#include "testbench/firmware/firmware_system.hpp"
 #include "testbench/run/run.hpp"
 #include "tlm/fabric/routes.hpp"
 #include "tlm/host/host_engine.hpp"
@@ -18,6 +17,7 @@ struct Cluster {
   const fabric::Routes& routes;
   sim::Calendar& calendar;
   Simulation& simulation;
+  const FirmwareContext& firmware;
   host::Observer& observer;
   sim::Picos give_up_ps;  ///< no sender goes longer than this without progress or an error
 };
@@ -31,22 +31,22 @@ class Node : public sc_core::sc_module, private host::ConnectionControl {
  public:
   Node(const sc_core::sc_module_name& name, std::uint32_t host, const Cluster& cluster);
 
-  /// These two are for a thread.
-  void boot();
-  void start_time();
+  /// `on_ready` is called from the calendar.
+  void boot(const std::function<void()>& on_ready);
 
   NicInstance& nic() { return nic_; }
+  FirmwareSystem& firmware() { return firmware_; }
   host::HostEngine& engine() { return engine_; }
 
  private:
-  bool open(std::uint16_t slot, std::uint16_t pdcid, wire::Psn start_psn, std::uint16_t entropy,
+  void open(std::uint16_t slot, std::uint16_t pdcid, wire::Psn start_psn, std::uint16_t entropy,
             const host::Peer& peer) override;
   void close(std::uint16_t pdcid) override;
 
   std::uint32_t host_;
   const Cluster& cluster_;
   NicInstance nic_;
-  NicDriver driver_;
+  FirmwareSystem firmware_;
   host::HostEngine engine_;
 };
 

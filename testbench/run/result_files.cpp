@@ -134,6 +134,7 @@ void write_run_summary(const ScenarioOptions& options, const RunResult& result) 
                           {"scenario", options.scenario_name},
                           {"seed", scenario.fabric.seed},
                           {"engine", name_of(options.engine)},
+                          {"firmware", options.firmware.name},
                           {"partial", result.end != RunEnd::kDone},
                           {"end", name_of(result.end)},
                           {"end_us", rounded_us(result.end_ps)},
@@ -152,6 +153,7 @@ void write_run_summary(const ScenarioOptions& options, const RunResult& result) 
   add_completion_times(result.completion_times(), summary);
   summary["delivery_faults"] = result.delivery_faults;
   if (result.delivery_faults != 0) summary["first_delivery_fault"] = result.first_delivery_fault;
+  if (result.firmware_fault) summary["firmware_fault"] = *result.firmware_fault;
   summary["compared"] = result.compared;
   summary["mismatches"] = result.mismatch ? 1 : 0;
   if (result.mismatch) {

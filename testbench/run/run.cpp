@@ -19,6 +19,7 @@ namespace {
 using sim::Picos;
 
 constexpr std::uint32_t kMaxRtlNics = 256;
+constexpr std::uint32_t kMaxRv32Cores = 256;
 constexpr Picos kQuantum = 10 * sim::kMicrosecond;
 constexpr Picos kSecond = 1'000'000 * sim::kMicrosecond;
 /// A connection's close may take a few tries; one that takes more is left open.
@@ -66,9 +67,15 @@ class Bench : public sc_core::sc_module {
         plots_([this](std::uint32_t flow) { return flow_name(scenario_, flow); },
                [this](std::size_t port) { return port_name(scenario_, result_.ports[port]); }),
         log_(scenario_.flows, result, check_, options.report ? &plots_ : nullptr),
-        cluster_{options,   fabric_.routes(),
-                 calendar_, simulation_,
-                 log_,      give_up_time(scenario_, fabric_.routes())},
+        firmware_logs_(options.out, options.firmware.trace_registers),
+        firmware_{options.firmware, scenario_.settings, calendar_, simulation_, firmware_logs_},
+        cluster_{options,
+                 fabric_.routes(),
+                 calendar_,
+                 simulation_,
+                 firmware_,
+                 log_,
+                 give_up_time(scenario_, fabric_.routes())},
         nodes_(make_nodes()),
         workload_(scenario_, calendar_, nodes_, check_, log_, result) {
     fabric_.set_observer(&log_);
@@ -84,7 +91,12 @@ class Bench : public sc_core::sc_module {
       simulation_.run();
     } catch (const Mismatch& mismatch) {
       record(mismatch);
+    } catch (const cpu::FirmwareFault& fault) {
+      end_run(RunEnd::kFirmwareFault);
+      result_.firmware_fault = fault.what();
     }
+    for (const std::unique_ptr<Node>& node : nodes_) node->firmware().finish();
+    firmware_logs_.commit();
     progress_.clear();
     for (const std::unique_ptr<Node>& node : nodes_) result_.compared += node->nic().compared();
     result_.delivery_faults = check_.faults();
@@ -119,10 +131,14 @@ class Bench : public sc_core::sc_module {
 
   void conduct() {
     simulation_.guard([this] {
-      for (const std::unique_ptr<Node>& node : nodes_) node->boot();
-      // On a clock edge, so that the engines agree on where the edges are.
-      const Picos period = scenario_.settings.nic.clock_period_ps;
-      wait(sc_core::sc_time::from_value(period - sim::kernel_time() % period));
+      std::size_t booting = nodes_.size();
+      for (const std::unique_ptr<Node>& node : nodes_) {
+        node->boot([&] {
+          if (--booting == 0) calendar_.wake(booted_, 0);
+        });
+      }
+      wait(booted_);
+      wait_for_edge(scenario_.settings.nic.clock_period_ps);
       start_time();
       wait(halted_);
       for (const std::unique_ptr<Node>& node : nodes_) {
@@ -134,7 +150,7 @@ class Bench : public sc_core::sc_module {
 
   void start_time() {
     time_zero_ = sim::kernel_time();
-    for (const std::unique_ptr<Node>& node : nodes_) node->start_time();
+    for (const std::unique_ptr<Node>& node : nodes_) node->nic()->start_time();
     for (const std::unique_ptr<HostCapture>& capture : captures_) capture->start_time();
     fabric_.start_time();
     log_.start(*time_zero_);
@@ -160,6 +176,7 @@ class Bench : public sc_core::sc_module {
   }
 
   void on_activity() {
+    nodes_[options_.firmware.debug_host]->firmware().poll_debugger();
     if (Interruption::is_asked_for()) calendar_.at<&Bench::on_interrupt>(0, *this);
     if (has_ended_ || !progress_.is_due()) return;
     progress_.show(fmt::format("{:.1f} us simulated, {} of {} flows done, {:.1f} MB delivered",
@@ -206,7 +223,7 @@ class Bench : public sc_core::sc_module {
 
   void halt() {
     calendar_.halt();
-    halted_.notify(sc_core::SC_ZERO_TIME);
+    calendar_.wake(halted_, 0);
   }
 
   void record(const Mismatch& mismatch) {
@@ -228,12 +245,15 @@ class Bench : public sc_core::sc_module {
   DeliveryCheck check_;
   RunPlots plots_;
   FlowLog log_;
+  FirmwareLogs firmware_logs_;
+  FirmwareContext firmware_;
   Cluster cluster_;
   std::vector<std::unique_ptr<HostCapture>> captures_;
   std::vector<std::unique_ptr<Node>> nodes_;
   Workload workload_;
   ProgressLine progress_;
 
+  sc_core::sc_event booted_;
   sc_core::sc_event halted_;
   std::optional<Picos> time_zero_;
   std::optional<std::uint64_t> progress_seen_;
@@ -248,6 +268,11 @@ RunResult run_scenario(const ScenarioOptions& options) {
     throw InputError(fmt::format(
         "{} NICs would run the RTL, and the limit is {}. Pick some with --nic HOST=cosim.", count,
         kMaxRtlNics));
+  }
+  if (options.firmware.image && options.scenario.topology.hosts > kMaxRv32Cores) {
+    throw InputError(fmt::format(
+        "{} hosts would each need an RV32 core, and the limit is {}. Use --firmware native.",
+        options.scenario.topology.hosts, kMaxRv32Cores));
   }
   make_output_folder(options.out);
   const Interruption interruption;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "testbench/cosim/run_options.hpp"
+#include "testbench/firmware/firmware_setup.hpp"
 #include "testbench/scenario/scenario.hpp"
 #include "tlm/fabric/observer.hpp"
 
@@ -24,6 +25,7 @@ struct ScenarioOptions : RunOptions {
   Scenario scenario;
   std::vector<CaptureRequest> captures;
   bool report = true;
+  FirmwareOptions firmware;
 
   [[nodiscard]] Engine engine_of(std::uint32_t host) const {
     return scenario.engines[host].value_or(engine);
@@ -51,7 +53,14 @@ struct FlowProblem {
   std::string cause;
 };
 
-enum class RunEnd : std::uint8_t { kDone, kTimeLimit, kStalled, kInterrupted, kMismatch };
+enum class RunEnd : std::uint8_t {
+  kDone,
+  kTimeLimit,
+  kStalled,
+  kInterrupted,
+  kMismatch,
+  kFirmwareFault
+};
 
 /// Times count from when the firmware is ready. Counts are as of `end_ps`.
 struct RunResult : CheckResult {
@@ -70,6 +79,7 @@ struct RunResult : CheckResult {
   std::optional<sim::Picos> first_mark_ps;
   std::optional<sim::Picos> first_cut_ps;
   std::uint32_t mismatch_host = 0;
+  std::optional<std::string> firmware_fault;
   std::vector<std::string> warnings;
 
   [[nodiscard]] std::size_t count(FlowStatus status) const;

@@ -45,7 +45,8 @@ std::vector<sim::Picos> RunResult::completion_times() const {
 }
 
 bool RunResult::passed() const {
-  return !mismatch && delivery_faults == 0 && count(FlowStatus::kOk) == flows.size();
+  return !mismatch && !firmware_fault && delivery_faults == 0 &&
+         count(FlowStatus::kOk) == flows.size();
 }
 
 }  // namespace uenic::bench

@@ -34,6 +34,8 @@ std::string_view early_end(RunEnd end) {
       return "made no more progress and was stopped";
     case RunEnd::kInterrupted:
       return "was interrupted";
+    case RunEnd::kFirmwareFault:
+      return "stopped on a fault of the firmware";
     default:
       return "stopped on a mismatch";
   }
@@ -47,7 +49,8 @@ std::string_view name_of(FlowStatus status) {
 }
 
 std::string_view name_of(RunEnd end) {
-  constexpr std::array kNames{"done", "time_limit", "stalled", "interrupted", "mismatch"};
+  constexpr std::array kNames{"done",        "time_limit", "stalled",
+                              "interrupted", "mismatch",   "firmware_fault"};
   return kNames.at(static_cast<std::size_t>(end));
 }
 
@@ -97,6 +100,7 @@ std::vector<std::pair<std::string, std::string>> headline_of(const ScenarioOptio
 std::vector<std::string> failures_of(const ScenarioOptions& options, const RunResult& result,
                                      std::size_t max_flows) {
   std::vector<std::string> lines;
+  if (result.firmware_fault) lines.push_back(*result.firmware_fault);
   if (result.end != RunEnd::kDone) {
     lines.push_back(fmt::format("the run {} at {:.3f} us, so the results are partial",
                                 early_end(result.end), microseconds(result.end_ps)));

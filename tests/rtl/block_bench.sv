@@ -22,6 +22,7 @@ module block_bench (
   input  logic [20:0]             min_rate_mbps_i,
   input  logic [7:0]              max_retries_i,
   input  logic                    fast_i,
+  input  logic                    by_firmware_i,
 
   // ack_parser, at 256 << width_i bits.
   input  logic [1:0]              width_i,
@@ -43,7 +44,7 @@ module block_bench (
   logic [2:0] parser_ready, parser_valid, unused_parser_idle;
   logic       unused_wheel_idle;
   logic [31:0]  unused_wake_ns;
-  logic [255:0] unused_waiting;
+  logic [255:0] unused_waiting, unused_starts;
   record_pkg::txn_t        txns[2:8];
   record_pkg::ack_fields_t fields[3];
 
@@ -85,7 +86,7 @@ module block_bench (
   );
 
   sack_bitmap u_sack_bitmap (
-    .clk_i, .rst_ni, .txn_i, .ready_i, .waiting_o(unused_waiting),
+    .clk_i, .rst_ni, .txn_i, .ready_i, .waiting_o(unused_waiting), .starts_o(unused_starts),
     .valid_i(offered[3]), .ready_o(ready[3]), .valid_o(valid[3]), .txn_o(txns[3])
   );
 
@@ -106,7 +107,8 @@ module block_bench (
   );
 
   loss_detector u_loss_detector (
-    .clk_i, .rst_ni, .txn_i, .ready_i, .max_retries_i, .fast_i, .reorder_shift_i(2'd2),
+    .clk_i, .rst_ni, .txn_i, .ready_i, .max_retries_i, .fast_i, .by_firmware_i,
+    .reorder_shift_i(2'd2),
     .valid_i(offered[7]), .ready_o(ready[7]), .valid_o(valid[7]), .txn_o(txns[7])
   );
 

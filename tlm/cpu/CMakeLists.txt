@@ -1,0 +1,1 @@
+uenic_library(uenic_cpu_native SOURCES native_core.cpp LINK uenic_sim)

@@ -3,6 +3,8 @@
 #include <stdexcept>
 #include <string>
 
+#include "tlm/sim/access.hpp"
+
 namespace uenic::host {
 
 void Dma::read(std::uint64_t address, std::span<std::uint8_t> bytes) {
@@ -16,19 +18,13 @@ void Dma::write(std::uint64_t address, std::span<const std::uint8_t> bytes) {
 }
 
 void Dma::write_word(std::uint64_t address, std::uint32_t word) {
-  transport(tlm::TLM_WRITE_COMMAND, address, {reinterpret_cast<std::uint8_t*>(&word), sizeof word});
+  transport(tlm::TLM_WRITE_COMMAND, address, sim::bytes_of(word));
 }
 
 void Dma::transport(tlm::tlm_command command, std::uint64_t address,
                     std::span<std::uint8_t> bytes) {
   if (bytes.empty()) return;
-  payload_.set_command(command);
-  payload_.set_address(address);
-  payload_.set_data_ptr(bytes.data());
-  payload_.set_data_length(static_cast<unsigned>(bytes.size()));
-  payload_.set_streaming_width(static_cast<unsigned>(bytes.size()));
-  payload_.set_dmi_allowed(false);
-  payload_.set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
+  sim::describe_access(payload_, command, address, bytes);
   sc_core::sc_time delay = sim::delay_until(calendar_.now());
   socket->b_transport(payload_, delay);
   if (!payload_.is_response_ok()) {

@@ -29,6 +29,10 @@ class HostEngine : public sc_core::sc_module,
   /// Closes it once its work is done. The id must not be used again.
   void disconnect(ConnectionId id) { outbound_.disconnect(id); }
 
+  /// For the firmware: Status::kNoConnection answers an open, and any other ends an open
+  /// connection.
+  void fail(std::uint16_t slot, Status status) { outbound_.fail(slot, status); }
+
   void expose(std::uint64_t key, const Region& region) { inbound_.expose(key, region); }
   void withdraw(std::uint64_t key) { inbound_.withdraw(key); }
   /// A buffer for the receive queue `work.key`. A SEND that finds none is resent like a lost one.

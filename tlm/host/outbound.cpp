@@ -119,17 +119,23 @@ void Outbound::open_waiting() {
     connection.phase = Phase::kOpening;
     holders_[connection.slot] = &connection;
     const auto entropy = static_cast<std::uint16_t>(kFirstDynamicPort | draw >> 50);
-    if (context_.control.open(connection.slot, connection.pdcid, connection.start_psn, entropy,
-                              connection.peer)) {
-      free_slots_.pop_back();
-      by_pdcid_[connection.pdcid] = &connection;
-    } else {
-      holders_[connection.slot] = nullptr;
-      connection.phase = Phase::kClosed;
-      connection.status = Status::kNoConnection;
-      serve_at(0, connection);
-    }
+    free_slots_.pop_back();
+    by_pdcid_[connection.pdcid] = &connection;
+    context_.control.open(connection.slot, connection.pdcid, connection.start_psn, entropy,
+                          connection.peer);
   }
+}
+
+// A report about the slot's last holder can cross the opening of its next.
+void Outbound::fail(std::uint16_t slot, Status status) {
+  Connection* const connection = slot < holders_.size() ? holders_[slot] : nullptr;
+  const bool never_opened = status == Status::kNoConnection;
+  if (connection == nullptr || connection->phase != (never_opened ? Phase::kOpening : Phase::kOpen))
+    return;
+  connection->status = status;
+  if (!never_opened) return serve_at(0, *connection);
+  holders_[slot] = nullptr;
+  context_.calendar.at<&Outbound::release_slot>(0, *this, connection);
 }
 
 void Outbound::on_commit(const nic::Commit& commit) {
@@ -160,11 +166,6 @@ void Outbound::on_commit(const nic::Commit& commit) {
                               connection->resends.lower_bound(connection->acked_packets));
     has_news = !connection->in_transit.empty() &&
                end_of(connection->in_transit.front()) <= connection->acked_packets;
-  }
-  if (txn.timer.error != nic::ErrorCause::kNone) {
-    connection->status =
-        txn.timer.error == nic::ErrorCause::kRetryLimit ? Status::kRetryLimit : Status::kRefused;
-    has_news = true;
   }
   if (has_news) serve_at(commit.done, *connection);
 }

@@ -35,6 +35,7 @@ class Outbound {
   void post(ConnectionId id, const WorkRequest& work);
   void post_read_data(ConnectionId id, const Message& message, sim::Picos time);
   void disconnect(ConnectionId id);
+  void fail(std::uint16_t slot, Status status);
   [[nodiscard]] bool has_failed(ConnectionId id) const;
   [[nodiscard]] bool is_idle(ConnectionId id) const;
   [[nodiscard]] bool waits_for_slot(ConnectionId id) const;

@@ -10,12 +10,12 @@
 // What the host engine is joined to besides its sockets.
 namespace uenic::host {
 
-/// The firmware's part in a connection's life. Each call takes effect when its event commits.
+/// The firmware's part in a connection's life. Each call takes effect when its event commits. The
+/// firmware reports a connection that fails, or cannot be opened, with HostEngine::fail().
 class ConnectionControl {
  public:
   virtual ~ConnectionControl() = default;
-  /// False if it cannot be opened.
-  virtual bool open(std::uint16_t slot, std::uint16_t pdcid, wire::Psn start_psn,
+  virtual void open(std::uint16_t slot, std::uint16_t pdcid, wire::Psn start_psn,
                     std::uint16_t entropy, const Peer& peer) = 0;
   virtual void close(std::uint16_t pdcid) = 0;
 };

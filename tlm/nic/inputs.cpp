@@ -70,6 +70,16 @@ Event event_of(const Write& write, const Config& config) {
     event.slot = static_cast<std::uint16_t>(reg::kPostSlot.of(write.data));
     event.probe = true;
     event.data = config.post_size_bytes;
+  } else if (reg::kConnResend.holds(write.address)) {
+    event.kind = EventKind::kResend;
+    event.slot = static_cast<std::uint16_t>(reg::kConnResendSlot.of(write.data));
+    event.psn = config.resend_psn;
+    event.retx = true;
+    event.cause = ResendCause::kTimeout;
+  } else if (reg::kConnInspect.holds(write.address) || reg::kConnFail.holds(write.address)) {
+    event.kind = reg::kConnFail.holds(write.address) ? EventKind::kFail : EventKind::kInspect;
+    event.slot = static_cast<std::uint16_t>(reg::kConnInspectSlot.of(write.data));
+    event.probe = true;
   } else if (reg::kConnClose.holds(write.address)) {
     event.kind = EventKind::kClose;
     event.slot = static_cast<std::uint16_t>(reg::kConnCloseSlot.of(write.data));

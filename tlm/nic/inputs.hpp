@@ -42,9 +42,11 @@ constexpr bool is_frame(EventKind kind) {
   return kind == EventKind::kFrame || kind == EventKind::kAck || kind == EventKind::kNack;
 }
 
-constexpr bool is_write(EventKind kind) {
-  return kind == EventKind::kOpen || kind == EventKind::kClose || kind == EventKind::kPost ||
-         kind == EventKind::kWrite;
+constexpr bool is_write(const Event& event) { return event.address != 0; }
+
+/// A step whose resend event is to come.
+constexpr bool proposes(const Txn& txn) {
+  return txn.timer.propose != ResendCause::kNone || txn.timer.expiry;
 }
 
 }  // namespace uenic::nic

@@ -12,10 +12,12 @@ using sc_core::sc_time;
 using sim::Picos;
 
 // As the RTL has them, unloaded.
-constexpr unsigned kRegisterCycles = 2;
-constexpr unsigned kPostedWriteCycles = 2;
+constexpr unsigned kReadCycles = 1;
+constexpr unsigned kWriteCycles = 2;
 constexpr unsigned kTickToResendCycles = 19;
 constexpr unsigned kCommitToTurnCycles = 2;
+
+constexpr unsigned kWriteAheadCycles = 8;
 
 }  // namespace
 
@@ -29,30 +31,63 @@ ModelNic::ModelNic(const sc_core::sc_module_name& name, const Hardware& hardware
       pipeline_("pipeline", hardware, cycle) {}
 
 void ModelNic::finish() {
-  stop_clock(std::max(calendar_.now(), arbiter_free_at_));
+  issue_writes_until(sim::kNever);
+  stop_clock(next_edge(std::max(calendar_.now(), arbiter_free_at_)));
   on_tick();  // a tick that has passed may still be on its way
 }
 
+void ModelNic::resume() {
+  Nic::resume();
+  schedule_tick();
+  on_flush();
+}
+
 void ModelNic::note_send(Send& send, sc_time& delay) {
+  issue_writes_until(sim::kNever);
   delay = sim::delay_until(issue(event_of(send), sim::time_after(delay), send.tag));
 }
 
+// A caller that loads a whole table gets far ahead of time, and must not hold up the events
+// between.
 bool ModelNic::write(const Write& write, sc_time& delay) {
-  Picos time = sim::time_after(delay) + cycle_ * (kRegisterCycles - 1);
+  Picos time = next_edge(sim::time_after(delay)) + cycle_;
   const bool allowed = Csr::writable(write.address);
-  if (allowed) time = issue(event_of(write, pipeline_.csr().config), time) + cycle_;
-  delay = sim::delay_until(time);
+  const bool is_early =
+      !later_writes_.empty() ||
+      (time > calendar_.now() + cycle_ * kWriteAheadCycles && time_of(0) != sim::kNever);
+  if (allowed && is_early) {
+    later_writes_.emplace_back(time, write);
+    write_due_.set(later_writes_.front().first);
+  } else if (allowed) {
+    time = issue_write(write, time) - cycle_;
+  }
+  delay = sim::delay_until(time + cycle_ * (kWriteCycles - 1));
   return allowed;
 }
 
 std::optional<std::uint32_t> ModelNic::read(std::uint32_t address, sc_time& delay) {
-  delay += sc_time::from_value(cycle_ * kRegisterCycles);
+  issue_writes_until(sim::kNever);
+  delay = sim::delay_until(next_edge(sim::time_after(delay)) + cycle_ * kReadCycles);
   return pipeline_.csr().read(address);
 }
 
 void ModelNic::post_write(const Write& write, Picos time) {
-  doorbell_free_at_ = std::max(doorbell_free_at_, time) + cycle_ * kPostedWriteCycles;
-  issue(event_of(write, pipeline_.csr().config), doorbell_free_at_);
+  const Picos taken = std::max(doorbell_free_at_, next_edge(time + 1) + cycle_);
+  doorbell_free_at_ = issue_write(write, taken) + cycle_ * (kWriteCycles - 1);
+}
+
+Picos ModelNic::issue_write(const Write& write, Picos time) {
+  pipeline_.accept(write);
+  show_interrupt(pipeline_.interrupt(), time);
+  return issue(event_of(write, pipeline_.csr().config), time);
+}
+
+void ModelNic::issue_writes_until(Picos time) {
+  for (; !later_writes_.empty(); later_writes_.pop_front()) {
+    const auto [due, write] = later_writes_.front();
+    if (due > time) return write_due_.set(due);
+    issue_write(write, due);
+  }
 }
 
 Picos ModelNic::issue(const Event& event, Picos time, std::uint64_t tag) {
@@ -78,24 +113,27 @@ Commit ModelNic::run(const Event& event, Picos time, std::uint64_t tag) {
     const std::uint32_t tick_ns = std::max(pipeline_.csr().config.tick_ns, 1U);
     due_.emplace(first_tick_from(unwrap_ns(txn.timer.wake_ns, now_ns_), tick_ns), slot);
   }
-  if (txn.timer.propose != ResendCause::kNone) proposals_.push_back(resend_event_of(txn));
+  if (proposes(txn)) proposals_.push_back(resend_event_of(txn));
   if (txn.sack.scheduled) offers_[slot] = txn.schedule;
   if (txn.schedule.queues) {
     const Picos due = time_of(unwrap_ns(txn.schedule.due_ns, now_ns_));
-    line_.push({std::max(due, commit.done + cycle_ * kCommitToTurnCycles), turns_++, slot});
+    line_.push({std::max(due == sim::kNever ? due : next_edge(due) + cycle_,
+                         commit.done + cycle_ * kCommitToTurnCycles),
+                turns_++, slot});
   }
   if (event.scheduled) {
-    Picos done = commit.done;
+    Picos done = commit.done + cycle_;
     if (txn.schedule.emits) {
       wire::DescriptorPtr frame = wire::new_descriptor();
       host().fetch(slot, txn.sack.psn, *frame);
       sc_time building = sc_time::from_value(cycle_);  // for the host's answer
       pipeline_.build({.txn = &txn, .frame = *frame}, building);
-      done = transmit(std::move(frame), done + building.value());
+      done = transmit(std::move(frame), commit.done + building.value());
     }
     under_way_until_ = {std::min(under_way_until_[1], done), std::max(under_way_until_[1], done)};
   }
   if (txn.schedule.queues || event.scheduled) schedule_turn();
+  show_interrupt(pipeline_.interrupt(), commit.done + cycle_);
   commits.write(commit);
   return commit;
 }

@@ -24,6 +24,7 @@ class ModelNic : public Nic {
            const sc_core::sc_time& cycle, sim::Calendar* calendar = nullptr);
 
   void finish() override;
+  void resume() override;
 
  private:
   /// A connection in line to send.
@@ -55,6 +56,12 @@ class ModelNic : public Nic {
   void answer(Reception& reception, const wire::Label* label, sim::Picos time, std::uint64_t tag);
 
   // The arbiter.
+  [[nodiscard]] sim::Picos next_edge(sim::Picos time) const {
+    return (time + cycle_ - 1) / cycle_ * cycle_;
+  }
+  sim::Picos issue_write(const Write& write, sim::Picos time);
+  void issue_writes_until(sim::Picos time);
+  void on_write_due() { issue_writes_until(calendar_.now()); }
   /// Issues an input in the first free cycle from `time` on, and returns when that ends.
   sim::Picos issue(const Event& event, sim::Picos time, std::uint64_t tag = 0);
   Commit run(const Event& event, sim::Picos time, std::uint64_t tag = 0);
@@ -79,6 +86,8 @@ class ModelNic : public Nic {
   sim::Picos generator_free_at_ = 0;
   sim::Alarm<ModelNic, &ModelNic::on_flush> flush_{calendar_, *this};
 
+  std::deque<std::pair<sim::Picos, Write>> later_writes_;
+  sim::Alarm<ModelNic, &ModelNic::on_write_due> write_due_{calendar_, *this};
   sim::Picos doorbell_free_at_ = 0;
   sim::Picos arbiter_free_at_ = 0;
   std::uint64_t now_ns_ = 0;                         // of the events being run

@@ -32,6 +32,7 @@ class HostPlacer final : public Placer {
 }  // namespace
 
 void ModelNic::receive(Frame& frame, sc_core::sc_time& delay) {
+  issue_writes_until(sim::kNever);
   delay += sc_core::sc_time::from_value(cycle_ * (hardware_.beats(frame.bytes.size()) - 1));
   Parsed parsed = pipeline_.parse(frame, delay);
   const sim::Picos issued = issue(event_of(parsed.fields), sim::time_after(delay), frame.tag);
@@ -46,7 +47,7 @@ void ModelNic::receive(Frame& frame, sc_core::sc_time& delay) {
 
 // The MAC stores a frame whole, and then passes it on beat by beat.
 void ModelNic::take_from_line(wire::DescriptorPtr& frame, sc_core::sc_time& delay) {
-  const sim::Picos arrival = sim::time_after(delay);
+  const sim::Picos arrival = next_edge(sim::time_after(delay));
   const bool port_is_busy = rx_free_at_ > arrival;
   rx_free_at_ = std::max(rx_free_at_, arrival) + cycle_ * hardware_.beats(frame->frame_bytes);
   if (!port_is_busy && waiting_frames_.empty()) return parse(*frame, rx_free_at_ - cycle_);
@@ -140,7 +141,7 @@ void ModelNic::on_turn() {
 }
 
 sim::Picos ModelNic::transmit(wire::DescriptorPtr frame, sim::Picos ready) {
-  const sim::Picos first_beat = std::max(ready, mac_.free_at());
+  const sim::Picos first_beat = std::max(ready, mac_.free_at() / cycle_ * cycle_);
   const sim::Picos beats_end = first_beat + cycle_ * hardware_.beats(frame->frame_bytes);
   const sim::Picos last_bit =
       mac_.send(frame->frame_bytes, pipeline_.csr().config.line_rate_mbps, first_beat, beats_end);

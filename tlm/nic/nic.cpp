@@ -1,27 +1,21 @@
 #include "tlm/nic/nic.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <utility>
 
 #include "tlm/nic/csr.hpp"
+#include "tlm/sim/access.hpp"
 
 namespace uenic::nic {
 namespace {
 
 tlm::tlm_response_status check_shape(const tlm::tlm_generic_payload& payload) {
-  constexpr unsigned kWordBytes = sizeof(std::uint32_t);
   if (payload.get_address() >> reg::kAddressBits != 0) return tlm::TLM_ADDRESS_ERROR_RESPONSE;
-  if (payload.get_data_length() != kWordBytes || payload.get_streaming_width() < kWordBytes) {
-    return tlm::TLM_BURST_ERROR_RESPONSE;
-  }
-  if (payload.get_byte_enable_ptr() != nullptr) return tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE;
-  return tlm::TLM_OK_RESPONSE;
+  return sim::check_whole_word(payload);
 }
 
 Write write_of(const tlm::tlm_generic_payload& payload) {
-  Write write{.address = static_cast<std::uint32_t>(payload.get_address())};
-  std::memcpy(&write.data, payload.get_data_ptr(), sizeof write.data);
-  return write;
+  return {static_cast<std::uint32_t>(payload.get_address()), sim::word_in(payload)};
 }
 
 }  // namespace
@@ -40,6 +34,17 @@ sim::Picos Nic::time_of(std::uint64_t ns) const {
   return *time_zero_ + ns * sim::kNanosecond;
 }
 
+void Nic::resume() {
+  const sim::Picos stopped_at = std::exchange(stopped_at_, sim::kNever);
+  if (time_zero_ && stopped_at < sim::kernel_time()) *time_zero_ += sim::kernel_time() - stopped_at;
+}
+
+void Nic::show_interrupt(bool level, sim::Picos time) {
+  if (std::exchange(interrupt_level_, level) == level || interrupt.size() == 0) return;
+  sc_core::sc_time delay = sim::delay_until(time);
+  interrupt->b_transport(level, delay);
+}
+
 void Nic::put_on_line(wire::DescriptorPtr frame, sim::Picos last_bit) {
   if (line_out.size() == 0) return;
   sc_core::sc_time delay = sim::delay_until(last_bit);
@@ -52,7 +57,8 @@ wire::Label Nic::reply_label(const Receipt& receipt, const wire::Label* request)
   return *request;
 }
 
-void Nic::access_register(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
+void Nic::access_register(int /*initiator*/, tlm::tlm_generic_payload& payload,
+                          sc_core::sc_time& delay) {
   payload.set_response_status(check_shape(payload));
   if (!payload.is_response_ok()) return;
   bool allowed = true;
@@ -61,7 +67,7 @@ void Nic::access_register(tlm::tlm_generic_payload& payload, sc_core::sc_time& d
   } else if (payload.is_read()) {
     const auto value = read(static_cast<std::uint32_t>(payload.get_address()), delay);
     allowed = value.has_value();
-    if (value) std::memcpy(payload.get_data_ptr(), &*value, sizeof *value);
+    if (value) sim::put_word(payload, *value);
   }
   if (!allowed) payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
 }

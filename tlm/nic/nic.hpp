@@ -1,7 +1,6 @@
 #pragma once
 
 #include <tlm_utils/multi_passthrough_target_socket.h>
-#include <tlm_utils/simple_target_socket.h>
 
 #include <cstdint>
 #include <optional>
@@ -38,17 +37,19 @@ class Nic : public sc_core::sc_module {
   // These three are for SystemC threads, as they may wait. Their inputs are also in order among
   // each other.
   /// The registers, by the base protocol: whole, aligned words only.
-  tlm_utils::simple_target_socket<Nic> csr{"csr"};
-  sim::TargetSocket<Frame, Nic> rx{"rx", *this, &Nic::receive};
-  sim::TargetSocket<Send, Nic> sends{"sends", *this, &Nic::note_send};
+  tlm_utils::multi_passthrough_target_socket<Nic> csr{"csr"};
+  sim::TargetSocket<Frame, Nic, sim::kOptional> rx{"rx", *this, &Nic::receive};
+  sim::TargetSocket<Send, Nic, sim::kOptional> sends{"sends", *this, &Nic::note_send};
 
-  // These three never wait, and may be left unbound.
+  // These never wait.
   /// Posted writes to the registers, for any number of initiators.
   tlm_utils::multi_passthrough_target_socket_optional<Nic> doorbells{"doorbells"};
   /// The time of a frame is that of its last bit.
   sim::TargetSocket<wire::DescriptorPtr, Nic, sim::kOptional> line_in{"line_in", *this,
                                                                       &Nic::take_from_line};
   sim::InitiatorSocket<wire::DescriptorPtr, sim::kOptional> line_out{"line_out"};
+  /// Every change of its level.
+  sim::InitiatorSocket<bool, sim::kOptional> interrupt{"interrupt"};
 
   tlm::tlm_analysis_port<Commit> commits{"commits"};
   tlm::tlm_analysis_port<Received> receipts{"receipts"};
@@ -60,13 +61,19 @@ class Nic : public sc_core::sc_module {
 
   /// Stops the NIC's clock, and returns when all that was under way has committed.
   virtual void finish() = 0;
-
- protected:
-  explicit Nic(const sc_core::sc_module_name& name);
+  /// Lets the clock go on from where finish() stopped it.
+  virtual void resume();
 
   [[nodiscard]] std::uint64_t clock_ns(sim::Picos at) const;
   /// When the clock will show `ns`; never while it stands.
   [[nodiscard]] sim::Picos time_of(std::uint64_t ns) const;
+  /// When the clock would have shown 0, had it never been stopped since.
+  [[nodiscard]] sim::Picos time_zero() const { return time_zero_.value_or(0); }
+
+ protected:
+  explicit Nic(const sc_core::sc_module_name& name);
+
+  void show_interrupt(bool level, sim::Picos time);
   void stop_clock(sim::Picos at) { stopped_at_ = std::min(stopped_at_, at); }
 
   [[nodiscard]] HostSide& host() const { return *host_; }
@@ -85,9 +92,10 @@ class Nic : public sc_core::sc_module {
   virtual void post_write(const Write& write, sim::Picos time) = 0;
 
  private:
-  void access_register(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+  void access_register(int initiator, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
   void ring_doorbell(int initiator, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
 
+  bool interrupt_level_ = false;
   HostSide no_host_;
   HostSide* host_ = &no_host_;
   SparseTable<wire::Label> held_back_;  // of the packet that each slot's flush timer would answer

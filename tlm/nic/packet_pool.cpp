@@ -59,11 +59,13 @@ bool PacketPool::update(const Txn& txn, Entry& entry) {
 
   // A proposal, or a NACK of the first copy, is void if the packet has left again since. So is a
   // NACK of a resend that comes too soon to be about the latest one.
-  const bool proposed = event.kind == EventKind::kResend && event.stamp_ns == entry.sent_ns;
+  const bool proposed =
+      event.kind == EventKind::kResend && (event.retx || event.stamp_ns == entry.sent_ns);
   const bool nacked =
       event.kind == EventKind::kNack && event.action == NackAction::kResend &&
       (event.retx ? event.now_ns - entry.sent_ns >= kShortestRoundTripNs : entry.resends == 0);
   if (!proposed && !nacked) return false;
+  if (event.expiry && event.cause == ResendCause::kNone) return true;  // the order is firmware's
   count_resend();
   entry.sent_ns = event.now_ns;
   entry.ordered = true;

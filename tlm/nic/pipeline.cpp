@@ -49,10 +49,7 @@ void count_reply(const Txn& txn, Counters& counters) {
 
 Pipeline::Pipeline(const sc_core::sc_module_name& name, const Hardware& hardware,
                    const sc_core::sc_time& cycle)
-    : sc_module(name), context_{hardware, csr_.config, cycle} {
-  csr_.status = {.connections = static_cast<std::uint16_t>(hardware.connections),
-                 .window_pkts = static_cast<std::uint16_t>(hardware.window),
-                 .lookup_rows = static_cast<std::uint16_t>(hardware.lookup_rows())};
+    : sc_module(name), context_{hardware, csr_.config, cycle}, firmware_port_(hardware, csr_) {
   frames_.bind(ack_parser_.in);
   requests_.bind(ack_generator_.in);
   reports_.bind(npm_receiver_.in);
@@ -75,7 +72,10 @@ Parsed Pipeline::parse(const Frame& frame, sc_core::sc_time& delay) {
 }
 
 void Pipeline::run(Txn& txn, sc_core::sc_time& delay) {
-  if (txn.ev.kind == EventKind::kWrite) csr_.write(txn.ev.address, txn.ev.data);
+  if (txn.ev.kind == EventKind::kWrite && txn.ev.address >= reg::kTimeout.offset) {
+    csr_.write(txn.ev.address, txn.ev.data);
+    if (reg::kInspectWord.holds(txn.ev.address)) firmware_port_.refresh();
+  }
   events_->b_transport(txn, delay);
 }
 
@@ -99,13 +99,21 @@ void Pipeline::build(Outgoing outgoing, sc_core::sc_time& delay) {
 
 void Pipeline::pass_over(FrameVerdict verdict) { count_frame(verdict, csr_.counters); }
 
-void Pipeline::store_early(const Write& write) {
-  if (write.address < reg::kTimeout.offset) csr_.write(write.address, write.data);
+void Pipeline::accept(const Write& write) {
+  if (reg::kIrqPop.holds(write.address)) firmware_port_.pop(write.data);
+  if (write.address >= reg::kTimeout.offset) return;  // commands and staging registers
+  csr_.write(write.address, write.data);
+  firmware_port_.refresh();
 }
 
 void Pipeline::commit(Txn& txn, sc_core::sc_time& /*delay*/) {
   Counters& counters = csr_.counters;
-  if (is_write(txn.ev.kind)) packet_builder_.rules().follow(txn);
+  if (is_write(txn.ev)) packet_builder_.rules().follow(txn);
+  if (txn.ev.kind == EventKind::kInspect) {
+    const bool is_open = txn.sack.verdict == Verdict::kAccepted;
+    firmware_port_.inspect(is_open ? sack_bitmap().window(txn.lookup.slot) : nullptr);
+  }
+  if (txn.timer.expired || txn.timer.error != ErrorCause::kNone) firmware_port_.notify(txn);
   if (is_frame(txn.ev.kind)) {
     count_frame(txn.ev.frame, counters);
     count_reply(txn, counters);

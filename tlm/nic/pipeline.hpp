@@ -7,6 +7,7 @@
 #include "tlm/nic/blocks.hpp"
 #include "tlm/nic/cflag_extractor.hpp"
 #include "tlm/nic/conn_lookup.hpp"
+#include "tlm/nic/firmware_port.hpp"
 #include "tlm/nic/npm_receiver.hpp"
 #include "tlm/nic/packet_builder.hpp"
 #include "tlm/nic/packet_pool.hpp"
@@ -34,10 +35,11 @@ class Pipeline : public sc_core::sc_module {
 
   /// The same as running the event of a frame that is no ACK or NACK, which only counts it.
   void pass_over(FrameVerdict verdict);
-  /// A stored register changes when its write passes the arbiter, which the blocks beside the chain
-  /// can see before that write commits.
-  void store_early(const Write& write);
+  /// What a write does as it passes the arbiter, where the blocks beside the chain can see it
+  /// before it commits. Call it for every write, before run().
+  void accept(const Write& write);
 
+  [[nodiscard]] bool interrupt() const { return firmware_port_.interrupt(); }
   [[nodiscard]] const Csr& csr() const { return csr_; }
   [[nodiscard]] const SackBitmap& sack_bitmap() const { return sack_bitmap_.rules(); }
   [[nodiscard]] const AckGenerator& ack_generator() const { return ack_generator_.rules(); }
@@ -47,6 +49,7 @@ class Pipeline : public sc_core::sc_module {
 
   Csr csr_;
   BlockContext context_;
+  FirmwarePort firmware_port_;
 
   sim::InitiatorSocket<Parsing> frames_{"frames"};
   SideBlock<AckParser> ack_parser_{"ack_parser", context_};

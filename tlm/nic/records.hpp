@@ -44,9 +44,11 @@ enum class EventKind : std::uint8_t {
   kWrite,  ///< any other register write
   kStep,  ///< a walk over a connection's window looks at one packet
   kWalkEnd,
-  kResend,  ///< a resend that a step proposed, to be checked again and ordered
+  kResend,  ///< a resend that a step proposed or firmware ordered, to be checked again
   kPost,  ///< the host has a message for a connection
   kNpm,  ///< one record of a switch's report
+  kInspect,  ///< firmware looks at a connection's window
+  kFail,  ///< firmware gives a connection up
 };
 constexpr std::string_view name_of(EventKind value) {
   switch (value) {
@@ -62,6 +64,8 @@ constexpr std::string_view name_of(EventKind value) {
     case EventKind::kResend: return "resend";
     case EventKind::kPost: return "post";
     case EventKind::kNpm: return "npm";
+    case EventKind::kInspect: return "inspect";
+    case EventKind::kFail: return "fail";
   }
   return "invalid";
 }
@@ -434,8 +438,8 @@ struct Event {
   std::uint64_t sack_bitmap{};
   std::uint16_t service_time{};  ///< in 128 ns
   bool c_flag{};
-  bool retx{};  ///< ack, nack, send; a send that repeats a PSN without it changes nothing
-  bool probe{};  ///< an ack that names no packet, a post, an npm
+  bool retx{};  ///< ack, nack, send; a send that repeats a PSN without it changes nothing; resend: firmware's
+  bool probe{};  ///< an ack that names no packet, a post, an npm, an inspect, a fail
   bool rudi{};  ///< a nack that names no connection
   bool has_counts{};  ///< ce_count and pkt_count are present
   std::uint8_t ce_count{};
@@ -448,10 +452,10 @@ struct Event {
   std::uint8_t npm_level{};  ///< npm: its bucket
   bool first{};  ///< step: starts a walk, at the oldest packet of the window
   bool timed{};  ///< step, walk_end: the timer wheel began this walk, not an ACK
-  ResendCause cause{};  ///< resend
+  ResendCause cause{};  ///< resend; none for an expiry that is left to firmware
   bool expiry{};  ///< resend: of the oldest packet of an expired message
-  std::uint32_t address{};  ///< open, close, post, write
-  std::uint32_t data{};  ///< open, close, write; post: the message's bytes
+  std::uint32_t address{};  ///< of the register write that it comes from
+  std::uint32_t data{};  ///< of that write; post: the message's bytes
 
   static constexpr unsigned kBits = 352;
   template <typename Self, typename Visitor>
@@ -575,7 +579,7 @@ struct PoolResult {
   std::uint32_t sent_ns{};  ///< state: when the target last left
   std::uint8_t resends{};  ///< state: how often it was resent, up to 2
   bool ordered{};  ///< state: a resend was ordered and has not been seen to leave
-  bool resend{};  ///< this event orders a resend
+  bool resend{};  ///< this event orders a resend, or would but for firmware
 
   static constexpr unsigned kBits = 70;
   template <typename Self, typename Visitor>
@@ -661,7 +665,8 @@ struct TimerResult {
   ResendCause resend{};  ///< the target is to be resent now
   ErrorCause error{};  ///< the connection fails now
   ResendCause propose{};  ///< step: queue a resend event for the target,
-  bool expiry{};  ///< which counts as a timeout of its message
+  bool expiry{};  ///< step: queue one, even with no cause, that counts as a timeout of its message
+  bool expired{};  ///< resend: it has counted as one
   bool all_young{};  ///< first step: no timer of the connection can be due, so the walk may end
   bool queue_walk{};  ///< ack: queue a walk over the holes
   bool arm{};  ///< put the connection on the timer wheel,
@@ -677,13 +682,14 @@ struct TimerResult {
   std::uint32_t progress_ns{};  ///< state: when an ACK last covered anything new
   std::uint32_t base_moved_ns{};  ///< state
 
-  static constexpr unsigned kBits = 183;
+  static constexpr unsigned kBits = 184;
   template <typename Self, typename Visitor>
   static void visit(Self& self, Visitor&& visitor) {
     visitor("resend", self.resend, 2U);
     visitor("error", self.error, 2U);
     visitor("propose", self.propose, 2U);
     visitor("expiry", self.expiry, 1U);
+    visitor("expired", self.expired, 1U);
     visitor("all_young", self.all_young, 1U);
     visitor("queue_walk", self.queue_walk, 1U);
     visitor("arm", self.arm, 1U);
@@ -753,7 +759,7 @@ struct Txn {
   TimerResult timer{};
   ScheduleResult schedule{};
 
-  static constexpr unsigned kBits = 1319;
+  static constexpr unsigned kBits = 1320;
   template <typename Self, typename Visitor>
   static void visit(Self& self, Visitor&& visitor) {
     visitor("ev", self.ev, 352U);
@@ -762,7 +768,7 @@ struct Txn {
     visitor("pool", self.pool, 70U);
     visitor("signal", self.signal, 213U);
     visitor("rate", self.rate, 100U);
-    visitor("timer", self.timer, 183U);
+    visitor("timer", self.timer, 184U);
     visitor("schedule", self.schedule, 169U);
   }
   bool operator==(const Txn&) const = default;

@@ -1,6 +1,7 @@
 #include "tlm/nic/retransmit_timers.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "tlm/nic/wrapping_time.hpp"
 
@@ -38,6 +39,9 @@ void RetransmitTimers::process(Txn& txn) {
       break;
     case EventKind::kResend:
       on_resend(txn, connection);
+      break;
+    case EventKind::kFail:
+      if (!connection.failed) txn.timer.error = ErrorCause::kRetryLimit;
       break;
     case EventKind::kStep:
       on_step(txn, connection);
@@ -95,9 +99,11 @@ void RetransmitTimers::on_resend(Txn& txn, const Connection& connection) {
   if (connection.failed || !txn.pool.resend) return;
   if (txn.ev.expiry) {
     Timer& timer = timers_[txn.pool.index];
-    const bool gives_up = timer.retries >= config_.retransmit_max_retries;
+    const bool gives_up =
+        txn.ev.cause != ResendCause::kNone && timer.retries >= config_.retransmit_max_retries;
     timer.started_ns = txn.ev.now_ns;
-    if (!gives_up) ++timer.retries;
+    if (!gives_up && timer.retries != std::numeric_limits<std::uint8_t>::max()) ++timer.retries;
+    txn.timer.expired = true;
     report(timer, txn.timer);
     if (gives_up) {
       txn.timer.error = ErrorCause::kRetryLimit;
@@ -116,7 +122,7 @@ void RetransmitTimers::on_step(Txn& txn, Connection& connection) {
 
   if (txn.ev.timed) {
     if (timer != nullptr) check_timer(txn, *timer);
-    if (walk_.expired && (sack.is_hole || !walk_.holes_only)) {
+    if (walk_.expired && !config_.retransmit_by_firmware && (sack.is_hole || !walk_.holes_only)) {
       txn.timer.propose = ResendCause::kTimeout;
     }
   } else {
@@ -144,7 +150,8 @@ void RetransmitTimers::check_timer(Txn& step, const Timer& timer) {
 
   // Packets leave in order, so no timer started before the base left, unless that was a resend.
   const std::uint32_t soonest_ns = step.pool.sent_ns + timeout_ns(step);
-  if (step.ev.first && step.pool.resends == 0 && is_before(step.ev.stamp_ns, soonest_ns)) {
+  if (step.ev.first && step.pool.resends == 0 && timer.retries == 0 &&
+      is_before(step.ev.stamp_ns, soonest_ns)) {
     step.timer.all_young = true;
     walk_.wake_ns = soonest_ns;
   }

@@ -9,6 +9,7 @@ SendWindow::SendWindow(wire::Psn start, std::uint32_t size_pkts)
     : base_(start),
       index_mask_(size_pkts - 1),
       waiting_(size_pkts / 64),
+      starts_(size_pkts / 64),
       into_message_(size_pkts) {}
 
 bool SendWindow::waits(wire::Psn psn) const {
@@ -34,7 +35,10 @@ void SendWindow::send(bool starts_message) {
   const wire::Psn psn = next();
   const std::uint32_t into_message = std::min(into_message_[index(psn - 1)] + 1U, index_mask_);
   into_message_[index(psn)] = static_cast<std::uint16_t>(starts_message ? 0 : into_message);
-  waiting_[index(psn) / 64] |= std::uint64_t{1} << psn % 64;
+  const std::uint64_t bit = std::uint64_t{1} << psn % 64;
+  std::uint64_t& starts = starts_[index(psn) / 64];
+  starts = starts_message ? starts | bit : starts & ~bit;
+  waiting_[index(psn) / 64] |= bit;
   ++used_;
   ++outstanding_;
 }

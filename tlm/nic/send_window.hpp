@@ -30,6 +30,8 @@ class SendWindow {
   [[nodiscard]] std::optional<wire::Psn> first_waiting(wire::Psn from) const;
   /// Bit PSN modulo the size is set for each packet that waits.
   [[nodiscard]] std::span<const std::uint64_t> bitmap() const { return waiting_; }
+  /// Likewise for each that starts a message; a bit stays until its place is taken again.
+  [[nodiscard]] std::span<const std::uint64_t> starts() const { return starts_; }
 
   /// Takes the next PSN; the window must have room.
   void send(bool starts_message);
@@ -47,6 +49,7 @@ class SendWindow {
   std::uint32_t acked_span_ = 0;
   std::uint32_t index_mask_ = 0;
   std::vector<std::uint64_t> waiting_;
+  std::vector<std::uint64_t> starts_;
   std::vector<std::uint16_t> into_message_;  // packets since its start, up to the window's size
 };
 

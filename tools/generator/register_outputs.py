@@ -36,6 +36,9 @@ def sv_package(regs: RegisterMap) -> list[str]:
     lines += _sv_struct("config_t", _sv_members(regs, "rw"))
     lines += _sv_struct("status_t", _sv_members(regs, "ro"))
     lines += _sv_struct("count_t", [(reg.name, 1) for reg in regs.with_access("counter")])
+    lines += [""]
+    lines += [f"  localparam logic [31:0] {camel(reg.name)}Reset = 32'h{reg.reset:08x};"
+              for reg in regs.with_access("ro") if reg.name == "version"]
     lines += ["", "  // Commands: their addresses, and where their fields start."]
     for reg in regs.with_access("command"):
         lines += [f"  function automatic logic is_{reg.name}(input logic [AddrWidth-1:0] a);"]

@@ -1,0 +1,50 @@
+#include "testbench/firmware/firmware_logs.hpp"
+
+#include <fmt/format.h>
+
+#include <boost/algorithm/string/replace.hpp>
+
+#include "testbench/cosim/register_name.hpp"
+
+namespace uenic::bench {
+
+std::ostream& FirmwareLogs::open(std::optional<OutputFile>& file, const char* name,
+                                 const char* heading) {
+  if (!file) file.emplace(folder_ / name).write(heading);
+  return file->stream();
+}
+
+void FirmwareLogs::print(std::uint64_t time_ns, std::uint32_t host, std::string_view line) {
+  open(console_, "console.log") << fmt::format("{} host{} {}\n", time_ns, host, line);
+}
+
+void FirmwareLogs::trace_access(std::uint64_t time_ns, std::uint32_t host, bool is_write,
+                                std::uint32_t address, std::uint32_t data) {
+  if (!traces_registers_) return;
+  open(registers_, "registers.log")
+      << fmt::format("{} host{} {} {} {:#010x}\n", time_ns, host, is_write ? "write" : "read",
+                     register_name(address), data);
+}
+
+void FirmwareLogs::trace_interrupt(std::uint64_t time_ns, std::uint32_t host) {
+  if (traces_registers_)
+    open(registers_, "registers.log") << fmt::format("{} host{} interrupt\n", time_ns, host);
+}
+
+// A symbol's name is the user's text, which a spreadsheet must not take for a formula.
+void FirmwareLogs::profile(std::uint32_t host, std::string_view function,
+                           std::uint64_t instructions) {
+  std::string name = boost::replace_all_copy(std::string(function), "\"", "\"\"");
+  if (name.find_first_of("=+-@\t\r") == 0) name.insert(0, "'");
+  if (name.find_first_of(",\"\r\n") != std::string::npos) name = '"' + name + '"';
+  open(profile_, "profile.csv", "host,function,instructions\n")
+      << fmt::format("{},{},{}\n", host, name, instructions);
+}
+
+void FirmwareLogs::commit() {
+  for (std::optional<OutputFile>* file : {&console_, &registers_, &profile_}) {
+    if (*file) (*file)->commit();
+  }
+}
+
+}  // namespace uenic::bench

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "firmware/firmware.h"
+#include "testbench/config/settings.hpp"
+#include "testbench/cosim/firmware_bus.hpp"
+#include "testbench/cosim/nic_instance.hpp"
+#include "testbench/firmware/firmware_link.hpp"
+#include "testbench/firmware/firmware_setup.hpp"
+#include "testbench/firmware/platform.hpp"
+
+namespace uenic::cpu {
+class NativeCore;
+class Rv32Core;
+}  // namespace uenic::cpu
+
+namespace uenic::bench {
+
+/// What the firmware of all hosts shares.
+struct FirmwareContext {
+  const FirmwareOptions& options;
+  const Settings& settings;
+  sim::Calendar& calendar;
+  Simulation& simulation;
+  FirmwareLogs& logs;
+};
+
+/// One NIC's firmware on its core, seen from the host's end of the mailbox. What goes wrong with it
+/// ends the simulation with a cpu::FirmwareFault.
+class FirmwareSystem : public sc_core::sc_module, public FirmwareLink, private FirmwareBus {
+ public:
+  /// Throws InputError if the core cannot be had.
+  FirmwareSystem(const sc_core::sc_module_name& name, const FirmwareContext& context,
+                 const NicInstance& nic, std::uint32_t host);
+  ~FirmwareSystem() override;
+
+  std::function<void(const uenic_failure&)> on_connection_failed;
+
+  /// The first request. `on_ready` is called from the calendar.
+  void boot(std::function<void()> on_ready);
+  /// With no `on_answer`, a refusal is a fault.
+  void request(uenic_message_kind kind, std::span<const std::uint32_t> body,
+               OnAnswer on_answer) override;
+
+  /// Now and then, so that a debugger can interrupt a core that sleeps.
+  void poll_debugger();
+  /// Adds the rest of the console and the profile to the logs.
+  void finish();
+
+ private:
+  struct Request {
+    uenic_message_kind kind;
+    OnAnswer on_answer;
+  };
+
+  std::unique_ptr<cpu::Core> make_core(bool bus_waits);
+  std::uint32_t read(std::uint32_t address) override;
+  void write(std::uint32_t address, std::uint32_t data) override;
+  void deliver();
+  void watch();
+  void fail(const std::string& what);
+
+  const FirmwareContext& context_;
+  std::uint32_t host_;
+  cpu::NativeCore* native_ = nullptr;
+  cpu::Rv32Core* rv32_ = nullptr;
+  std::unique_ptr<uenic_firmware> state_;  // of the native firmware
+  std::vector<std::uint32_t> lookup_entries_;
+  std::unique_ptr<cpu::Core> core_;
+  Platform platform_;
+
+  std::deque<Request> requests_;
+  std::deque<std::vector<std::uint32_t>> messages_;
+  sim::Picos answer_by_ = 0;
+  sim::Alarm<FirmwareSystem, &FirmwareSystem::watch> watchdog_;
+};
+
+}  // namespace uenic::bench

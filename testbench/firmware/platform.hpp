@@ -1,0 +1,58 @@
+#pragma once
+
+#include <tlm_utils/simple_initiator_socket.h>
+#include <tlm_utils/simple_target_socket.h>
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "testbench/firmware/firmware_logs.hpp"
+#include "tlm/cpu/core.hpp"
+#include "tlm/nic/nic.hpp"
+
+namespace uenic::bench {
+
+/// The firmware's bus, as firmware/platform.h has it: the NIC's registers, the mailbox and the
+/// console. It also joins their interrupts into the core's one.
+class Platform : public sc_core::sc_module {
+ public:
+  /// A whole message from the firmware, header first, at the time of its last word.
+  using OnMessage = std::function<void(std::vector<std::uint32_t>, sim::Picos)>;
+
+  Platform(const sc_core::sc_module_name& name, sim::Calendar& calendar, cpu::Core& core,
+           nic::Nic& nic, std::uint32_t host, FirmwareLogs& logs, OnMessage on_message);
+
+  void post(std::uint32_t header, std::span<const std::uint32_t> body);
+  /// Writes out a console line that has no end.
+  void flush_console();
+
+ private:
+  void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+  bool read(tlm::tlm_generic_payload& payload);
+  bool write(const tlm::tlm_generic_payload& payload, sim::Picos time);
+  void on_nic_interrupt(bool& level, sc_core::sc_time& delay);
+  void update_interrupt();
+
+  tlm_utils::simple_target_socket<Platform> bus_{"bus"};
+  tlm_utils::simple_initiator_socket<Platform> registers_{"registers"};
+  sim::TargetSocket<bool, Platform> nic_interrupt_{"nic_interrupt", *this,
+                                                   &Platform::on_nic_interrupt};
+
+  sim::Calendar& calendar_;
+  cpu::Core& core_;
+  const nic::Nic& nic_;
+  std::uint32_t host_;
+  FirmwareLogs& logs_;
+  OnMessage on_message_;
+  std::deque<std::uint32_t> inbox_;
+  std::vector<std::uint32_t> outbox_;
+  std::string console_line_;
+  bool nic_level_ = false;
+  bool level_ = false;
+};
+
+}  // namespace uenic::bench

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "testbench/cosim/nic_driver.hpp"
+#include "testbench/firmware/firmware_system.hpp"
+
+namespace uenic::bench {
+
+/// Commands from a replay's thread. The NIC's clock is held until the answer, since the host that
+/// was captured had done such things before its packet left.
+class HeldFirmware {
+ public:
+  HeldFirmware(FirmwareSystem& firmware, NicDriver& driver, const FirmwareContext& context)
+      : firmware_(firmware),
+        driver_(driver),
+        calendar_(context.calendar),
+        period_ps_(context.settings.nic.clock_period_ps) {}
+
+  void boot() {
+    firmware_.boot([this] { calendar_.wake(answered_, 0); });
+    sc_core::wait(answered_);
+    wait_for_edge(period_ps_);
+  }
+
+  template <typename Body>
+  uenic_status command(uenic_message_kind kind, const Body& body) {
+    driver_.finish();
+    firmware_.request_with(kind, body, keep_answer());
+    sc_core::wait(answered_);
+    driver_.finish();
+    wait_for_edge(period_ps_);
+    driver_.resume();
+    return status_;
+  }
+
+  /// The NIC's counters, once the firmware has done all that was pending. The clock stays stopped.
+  std::vector<std::uint32_t> final_counters() {
+    for (int round = 0; round < 2; ++round) {  // what the first round finishes can move them
+      driver_.finish();
+      firmware_.request(UENIC_STATISTICS, {}, keep_answer());
+      sc_core::wait(answered_);
+    }
+    const std::size_t own_words =
+        std::min(sizeof(uenic_statistics) / sizeof(std::uint32_t), words_.size());
+    return {words_.begin() + static_cast<std::ptrdiff_t>(own_words), words_.end()};
+  }
+
+ private:
+  FirmwareLink::OnAnswer keep_answer() {
+    return [this](const FirmwareAnswer& answer) {
+      status_ = answer.status;
+      words_.assign(answer.words.begin(), answer.words.end());
+      calendar_.wake(answered_, 0);
+    };
+  }
+
+  FirmwareSystem& firmware_;
+  NicDriver& driver_;
+  sim::Calendar& calendar_;
+  sim::Picos period_ps_;
+  sc_core::sc_event answered_;
+  uenic_status status_ = UENIC_OK;
+  std::vector<std::uint32_t> words_;
+};
+
+}  // namespace uenic::bench
