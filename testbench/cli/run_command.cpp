@@ -34,6 +34,16 @@ std::uint32_t parse_host(std::string_view text, const Scenario& scenario, std::s
   return host;
 }
 
+/// Each is named after its host as the user wrote it.
+std::vector<HostFile> host_files(const Arguments& arguments, const std::string& option,
+                                 const char* suffix, const Scenario& scenario) {
+  std::vector<HostFile> files;
+  for (const std::string& text : arguments.values(option)) {
+    files.push_back({parse_host(text, scenario, "--" + option), std::string(trim(text)) + suffix});
+  }
+  return files;
+}
+
 void choose_engines(const Arguments& arguments, Scenario& scenario) {
   if (arguments.has("engine")) std::ranges::fill(scenario.engines, std::nullopt);
   for (const std::string_view choice : arguments.values("nic")) {
@@ -61,10 +71,8 @@ ScenarioOptions scenario_options(const Arguments& arguments) {
   options.firmware = firmware_options(arguments);
   options.firmware.debug_host =
       parse_host(arguments.value("debug-host").value_or("0"), scenario, "--debug-host");
-  for (const std::string& text : arguments.values("capture")) {
-    options.captures.push_back(
-        {parse_host(text, scenario, "--capture"), fmt::format("{}.pcapng", trim(text))});
-  }
+  options.captures = host_files(arguments, "capture", ".pcapng", scenario);
+  options.event_logs = host_files(arguments, "events", ".events.jsonl", scenario);
   check_rtl_options(options, options.nics_on(Engine::kTlm) != scenario.topology.hosts);
   return options;
 }
@@ -103,6 +111,7 @@ Command run_command() {
                 {"engine", "tlm|rtl|cosim", "for all NICs; default: as in the scenario, else tlm"},
                 {"nic", "HOST=ENGINE", "for one NIC; may be repeated"},
                 {"capture", "HOST", "write that host's frames to DIR/HOST.pcapng; may be repeated"},
+                {"events", "HOST", "likewise its ACKs, rates and resends to DIR/HOST.events.jsonl"},
                 {"no-report", nullptr, "leave out report.html and its time series"},
                 {"debug-host", "HOST", "whose firmware --gdb is for; default 0"}}))},
           &run_closed_loop};

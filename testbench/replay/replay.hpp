@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "testbench/cosim/event_log.hpp"
 #include "testbench/cosim/run_options.hpp"
 #include "testbench/replay/answers.hpp"
-#include "testbench/replay/event_log.hpp"
 #include "tlm/wire/ip_address.hpp"
 
 namespace uenic::bench {

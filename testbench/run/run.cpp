@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "testbench/run/host_capture.hpp"
+#include "testbench/run/host_events.hpp"
 #include "testbench/run/progress.hpp"
 #include "testbench/run/result_files.hpp"
 #include "testbench/run/run_report.hpp"
@@ -102,6 +103,7 @@ class Bench : public sc_core::sc_module {
     result_.delivery_faults = check_.faults();
     result_.first_delivery_fault = check_.first_fault();
     for (const std::unique_ptr<HostCapture>& capture : captures_) capture->commit();
+    for (const std::unique_ptr<HostEvents>& log : event_logs_) log->commit();
   }
 
   [[nodiscard]] const RunPlots& plots() const { return plots_; }
@@ -113,7 +115,12 @@ class Bench : public sc_core::sc_module {
       Node& node = *nodes.emplace_back(
           std::make_unique<Node>(fmt::format("host{}", host).c_str(), host, cluster_));
       node.engine().memory().bind(check_.memory);
-      const auto request = std::ranges::find(options_.captures, host, &CaptureRequest::host);
+      if (const auto log = std::ranges::find(options_.event_logs, host, &HostFile::host);
+          log != options_.event_logs.end()) {
+        event_logs_.push_back(
+            std::make_unique<HostEvents>(*node.nic(), simulation_, options_.out / log->file_name));
+      }
+      const auto request = std::ranges::find(options_.captures, host, &HostFile::host);
       if (request == options_.captures.end()) {
         node.nic()->line_out.bind(fabric_.from_host(host));
         fabric_.to_host(host).bind(node.nic()->line_in);
@@ -249,6 +256,7 @@ class Bench : public sc_core::sc_module {
   FirmwareContext firmware_;
   Cluster cluster_;
   std::vector<std::unique_ptr<HostCapture>> captures_;
+  std::vector<std::unique_ptr<HostEvents>> event_logs_;
   std::vector<std::unique_ptr<Node>> nodes_;
   Workload workload_;
   ProgressLine progress_;

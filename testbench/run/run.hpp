@@ -13,7 +13,8 @@
 
 namespace uenic::bench {
 
-struct CaptureRequest {
+/// A file about one host.
+struct HostFile {
   std::uint32_t host = 0;
   std::string file_name;
 };
@@ -23,7 +24,8 @@ struct CaptureRequest {
 struct ScenarioOptions : RunOptions {
   std::string scenario_name;
   Scenario scenario;
-  std::vector<CaptureRequest> captures;
+  std::vector<HostFile> captures;
+  std::vector<HostFile> event_logs;
   bool report = true;
   FirmwareOptions firmware;
 

@@ -12,7 +12,8 @@ add_custom_target(bench USES_TERMINAL VERBATIM
   COMMAND ${quiet} $<TARGET_FILE:rtl_bench> 256
   COMMAND ${quiet} $<TARGET_FILE:rtl_bench> 512
   COMMAND ${quiet} $<TARGET_FILE:rtl_bench> 1024
-  DEPENDS rtl_bench)
+  COMMAND ${quiet} "${PROJECT_SOURCE_DIR}/tools/firmware_bench.py" $<TARGET_FILE:uenic>
+  DEPENDS rtl_bench uenic)
 
 set(stress ${quiet} $<TARGET_FILE:uenic> stress --out "${PROJECT_BINARY_DIR}/stress")
 add_custom_target(stress USES_TERMINAL VERBATIM

@@ -1,4 +1,4 @@
-#include "testbench/replay/event_log.hpp"
+#include "testbench/cosim/event_log.hpp"
 
 #include <iterator>
 #include <utility>
