@@ -1,0 +1,59 @@
+#include "tlm/cpu/hart.hpp"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+
+namespace uenic::cpu {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "fetch() reads words as the host does");
+
+constexpr std::size_t kFetchSlackBytes = 2;  // a short instruction is fetched as four bytes
+
+// The shared object stays loaded until the process ends.
+const SimulatorApi& load_simulator() {
+  const char* chosen = std::getenv("UENIC_UNICORN");
+  const bool is_chosen = chosen != nullptr && *chosen != '\0';
+  const std::filesystem::path path =
+      is_chosen ? std::filesystem::absolute(chosen) : beside_program("libuenic_unicorn.so");
+  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  const void* api = library != nullptr ? dlsym(library, kSimulatorSymbol) : nullptr;
+  if (api != nullptr) return *static_cast<const SimulatorApi*>(api);
+  throw ImageError(fmt::format(
+      "the RV32 core's simulator cannot be loaded ({}); {}, or use --firmware native", dlerror(),
+      is_chosen ? "let UENIC_UNICORN name this version's libuenic_unicorn.so"
+                : "install libunicorn-dev and build with -DUENIC_RV32=ON"));
+}
+
+}  // namespace
+
+Hart::Hart(const FirmwareImage& image, sim::Picos cycle, decltype(SimulatorSetup::admits) admits,
+           void* context)
+    : cycle_ps(cycle),
+      pc(image.entry),
+      api_(load_simulator()),
+      ram_(kRam.bytes + kFetchSlackBytes) {
+  if (cycle_ps == 0) throw std::invalid_argument("the RV32 core's cycle must be at least 1 ps");
+  for (const FirmwareImage::Segment& segment : image.segments) {
+    std::ranges::copy(segment.bytes, &ram_[segment.address - kRam.start]);
+  }
+  const SimulatorSetup setup{ram_.data(), kRam.start, kRam.bytes, admits, context};
+  const char* error = "";
+  simulator_ = api_.open(&setup, &error);
+  if (simulator_ == nullptr) {
+    throw ImageError(
+        fmt::format("the RV32 core cannot start: {}, or use --firmware native", error));
+  }
+}
+
+void Hart::write_ram(std::uint32_t address, std::span<const std::uint8_t> bytes) {
+  if (bytes.empty()) return;
+  std::ranges::copy(bytes, &ram_[address - kRam.start]);
+  api_.reload(simulator_, address, static_cast<std::uint32_t>(bytes.size()));
+}
+
+}  // namespace uenic::cpu
