@@ -4,3 +4,4 @@ target_link_libraries(uenic PRIVATE uenic_decode_engines uenic_replay uenic_run 
 set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS UENIC_RELEASE="${PROJECT_VERSION}")
 set_target_properties(uenic PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 uenic_target(uenic)
+add_dependencies(uenic uenic_rv32)
