@@ -23,7 +23,8 @@ SECTIONS {
     *(.sdata .sdata.*)
   } > ram :data
   .tdata : ALIGN(16) { __tls_base = .; *(.tdata .tdata.* .tbss .tbss.*) } > ram :data :tls
-  .bss : { *(.sbss .sbss.* .bss .bss.* COMMON) } > ram :data
+  /* The linker gives no room to thread-local data that is all zero. */
+  .bss __tls_base + SIZEOF(.tdata) : { *(.sbss .sbss.* .bss .bss.* COMMON) } > ram :data
 
   /DISCARD/ : { *(.eh_frame) }
 }

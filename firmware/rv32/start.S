@@ -1,5 +1,5 @@
 // The first instructions. Whatever loads the image has placed .data and zeroed .bss.
-  .file "start.S"
+  .file "firmware/rv32/start.S"
   .section .text.start, "ax"
   .globl _start
   .type _start, @function

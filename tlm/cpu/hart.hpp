@@ -46,11 +46,15 @@ class Hart {
     return csrs.read(number, {time / cycle_ps, instructions, interrupt});
   }
 
-  /// These three take addresses in kRam.
+  /// These four take addresses in kRam.
   [[nodiscard]] std::span<const std::uint8_t> read_ram(const AddressRange& range) const {
     return std::span(ram_).subspan(range.start - kRam.start, range.bytes);
   }
   void write_ram(std::uint32_t address, std::span<const std::uint8_t> bytes);
+  /// Faster, for bytes that have never run as code.
+  void write_data(const AddressRange& range, std::uint32_t value) {
+    std::memcpy(&ram_[range.start - kRam.start], &value, range.bytes);
+  }
   [[nodiscard]] Instruction fetch(std::uint32_t address) const {
     std::uint32_t word = 0;
     std::memcpy(&word, &ram_[address - kRam.start], sizeof word);

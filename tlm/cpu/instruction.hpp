@@ -37,9 +37,9 @@ class Instruction {
   [[nodiscard]] constexpr bool is_system() const {
     return opcode() == kSystem || word_ == kShortEbreak;
   }
-  /// Atomic and floating-point instructions, which the simulator knows and the core lacks.
+  /// Illegal in RV32IMC, though the simulator may run it: atomic, floating-point or reserved.
   [[nodiscard]] constexpr bool is_foreign() const {
-    if (bytes() == 2) return word_ % 2 == 0 && bits(13, 1) == 1;
+    if (bytes() == 2) return is_short_foreign();
     return (kForeignOpcodes >> bits(2, 5) & 1) != 0;
   }
 
@@ -68,9 +68,22 @@ class Instruction {
   }
   [[nodiscard]] constexpr unsigned opcode() const { return bits(0, 7); }
 
+  [[nodiscard]] constexpr bool is_short_foreign() const {
+    const unsigned function = bits(13, 3);
+    const bool bit_12 = bits(12, 1) == 1;
+    if (word_ % 4 == 1) {
+      if (function == 3) return !bit_12 && bits(2, 5) == 0;  // c.lui or c.addi16sp of zero
+      return function == 4 && bit_12 && bits(10, 2) != 2;    // RV64's shifts and sums
+    }
+    if (function % 2 == 1) return true;  // floating-point
+    if (word_ % 4 == 0) return function == 4 || (function == 0 && bits(5, 8) == 0);
+    // A shift by 32 or more, c.lwsp into x0, or c.jr x0.
+    return (function == 0 && bit_12) || (function == 2 && rd() == 0) || word_ == 0x8002;
+  }
+
   [[nodiscard]] constexpr std::optional<MemoryOperands> short_memory_operands() const {
     constexpr unsigned kSp = 2;
-    if (word_ % 2 != 0 || bits(13, 2) != 2) return std::nullopt;
+    if (word_ % 2 != 0 || bits(13, 2) != 2 || is_short_foreign()) return std::nullopt;
     const bool is_store = bits(15, 1) == 1;
     if (word_ % 4 == 0) {  // c.lw, c.sw
       return MemoryOperands{is_store, 4, 8 + bits(2, 3), 8 + bits(7, 3),

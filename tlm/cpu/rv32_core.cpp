@@ -125,19 +125,19 @@ bool Rv32Core::admits(std::uint32_t pc) {
 
 bool Rv32Core::is_plain(Instruction instruction) const {
   if (const auto access = hart_.access_of(instruction)) {
-    return kRam.holds(access->range.start, access->range.bytes) && !writes_code(*access);
+    return !access->is_store && kRam.holds(access->range.start, access->range.bytes);
   }
   return !instruction.is_system() && !instruction.is_foreign();
 }
 
-bool Rv32Core::writes_code(const MemoryAccess& access) const {
-  return access.is_store && std::ranges::any_of(image_.code, [&](const AddressRange& code) {
-           return code.overlaps(access.range);
-         });
+bool Rv32Core::touches_code(const AddressRange& range) const {
+  return std::ranges::any_of(image_.code,
+                             [&](const AddressRange& code) { return code.overlaps(range); });
 }
 
 void Rv32Core::count_instruction() {
   last_pc_ = hart_.pc;
+  has_run_data_ = has_run_data_ || !touches_code({hart_.pc, 2});
   ++hart_.instructions;
   hart_.time += hart_.cycle_ps;
   if (profile_) profile_->count(hart_.pc);
@@ -155,8 +155,14 @@ void Rv32Core::execute(Instruction instruction) {
   const std::uint32_t next_pc = hart_.pc + instruction.bytes();
   if (hart_.csrs.takes_interrupt()) responsive_at_ = hart_.instructions;
   if (const auto access = hart_.access_of(instruction)) {
-    execute_access(*access);
-    retire(next_pc);
+    if (kRam.holds(access->range.start, access->range.bytes)) {
+      store_to_ram(*access);
+      count_instruction();
+      hart_.pc = next_pc;
+    } else {
+      access_bus(*access);
+      retire(next_pc);
+    }
     return;
   }
   switch (instruction.word()) {
@@ -204,13 +210,24 @@ void Rv32Core::execute_csr(Instruction instruction) {
   hart_.write_register(instruction.rd(), *old);
 }
 
-void Rv32Core::execute_access(const MemoryAccess& access) {
-  const auto [address, bytes] = access.range;
-  if (writes_code(access)) {
+// The simulator's own stores are slow, as it searches for stale translations after each.
+void Rv32Core::store_to_ram(const MemoryAccess& access) {
+  if (touches_code(access.range)) {
     fault(GdbSignal::kSegmentation, describe_access(access) +
                                         ", which is in the code or its constants (a wild pointer, "
                                         "or the stack has overflowed)");
   }
+  const std::uint32_t value = hart_.read_register(access.data_register);
+  if (has_run_data_) {
+    hart_.write_ram(access.range.start,
+                    {reinterpret_cast<const std::uint8_t*>(&value), access.range.bytes});
+  } else {
+    hart_.write_data(access.range, value);
+  }
+}
+
+void Rv32Core::access_bus(const MemoryAccess& access) {
+  const auto [address, bytes] = access.range;
   if (!kBusWindow.holds(address)) {
     fault(GdbSignal::kSegmentation, describe_access(access) + ", outside RAM and the bus");
   }

@@ -26,8 +26,8 @@ struct Rv32Options {
   std::function<void(std::exception_ptr)> on_failure;
 };
 
-/// An RV32IMC core that takes one cycle for each instruction. The simulator runs those that touch
-/// only registers and RAM, and stops before any other, which this class carries out. So nothing
+/// An RV32IMC core that takes one cycle for each instruction. The simulator computes, branches and
+/// loads from RAM. It stops before any other instruction, which this class carries out. So nothing
 /// waits or throws inside the simulator, and a fault leaves the state as it was before it.
 class Rv32Core : public Core {
  public:
@@ -61,13 +61,14 @@ class Rv32Core : public Core {
   void simulate(std::uint64_t last_instruction);
   bool admits(std::uint32_t pc);
   [[nodiscard]] bool is_plain(Instruction instruction) const;
-  [[nodiscard]] bool writes_code(const MemoryAccess& access) const;
+  [[nodiscard]] bool touches_code(const AddressRange& range) const;
   void count_instruction();
   void retire(std::uint32_t next_pc);
 
   void execute(Instruction instruction);
   void execute_csr(Instruction instruction);
-  void execute_access(const MemoryAccess& access);
+  void access_bus(const MemoryAccess& access);
+  void store_to_ram(const MemoryAccess& access);
   void transport(const MemoryAccess& access);
   void sleep();
   void catch_up();
@@ -93,6 +94,7 @@ class Rv32Core : public Core {
   std::uint64_t stop_at_ = 0;        // where the simulator's present run ends
   std::uint64_t responsive_at_ = 0;  // when the core could last be interrupted
   GdbSignal fault_signal_ = GdbSignal::kAbort;
+  bool has_run_data_ = false;  // an instruction from outside the image's code
   bool is_asleep_ = false;
   bool has_failed_ = false;
 };
