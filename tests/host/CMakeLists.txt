@@ -1,0 +1,1 @@
+uenic_test(host_test SOURCES host_engine_test.cpp LINK uenic_cosim uenic_host)
