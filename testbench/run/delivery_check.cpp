@@ -108,9 +108,14 @@ bool DeliveryCheck::fits_buffer(Arrivals& arrivals, std::uint64_t message, std::
   if (position % layout.message_bytes != 0 || position / layout.message_bytes >= layout.messages) {
     return false;
   }
-  const auto entry =
-      arrivals.buffers.try_emplace(buffer, Buffer{message, layout.bytes_of(message)}).first;
-  if (entry->second.message != message) return false;
+  const std::uint64_t number = position / layout.message_bytes;
+  const auto [entry, is_new] =
+      arrivals.buffers.try_emplace(message, Buffer{number, layout.bytes_of(message)});
+  if (entry->second.number != number) return false;
+  if (is_new && (number < arrivals.taken_below || !arrivals.taken.insert(number).second)) {
+    return false;
+  }
+  while (arrivals.taken.erase(arrivals.taken_below) != 0) ++arrivals.taken_below;
   if ((entry->second.bytes_left -= bytes) == 0) arrivals.buffers.erase(entry);
   return true;
 }

@@ -52,14 +52,16 @@ class DeliveryCheck : public sc_core::sc_module {
  private:
   /// A SEND takes whichever buffer is next, but must keep to it.
   struct Buffer {
-    std::uint64_t message;
+    std::uint64_t number;
     std::uint32_t bytes_left;
   };
   struct Arrivals {
     FlowLayout layout;
     std::uint64_t in_order = 0;
     std::set<std::uint64_t> beyond;
-    std::map<std::uint64_t, Buffer> buffers;  // partly filled, by address
+    std::map<std::uint64_t, Buffer> buffers;  // partly filled, by message
+    std::uint64_t taken_below = 0;            // all buffers before it have been taken
+    std::set<std::uint64_t> taken;            // and these
   };
 
   void transport(int initiator, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);

@@ -12,6 +12,7 @@
 #include "testbench/run/run_text.hpp"
 #include "testbench/run/workload.hpp"
 #include "testbench/support/input_error.hpp"
+#include "testbench/support/output_file.hpp"
 #include "tlm/fabric/fabric.hpp"
 
 namespace uenic::bench {
@@ -283,6 +284,13 @@ RunResult run_scenario(const ScenarioOptions& options) {
         options.scenario.topology.hosts, kMaxRv32Cores));
   }
   make_output_folder(options.out);
+  // An earlier run's would pass for this one's. summary.json is written last.
+  for (const char* name : {"summary.json", "report.html", "mismatch.fst"}) {
+    std::error_code ignored;
+    const std::filesystem::path path = options.out / name;
+    if (is_regular_file(symlink_status(path, ignored))) remove(path, ignored);
+  }
+  { const OutputFile probe(options.out / "summary.json"); }  // fail before the run, not after it
   const Interruption interruption;
   RunResult result;
   Bench bench("bench", options, result);

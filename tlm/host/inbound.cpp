@@ -8,6 +8,7 @@ using nic::Placement;
 
 Placement Inbound::place(const wire::Descriptor& packet, sim::Picos time) {
   const wire::Ses& ses = packet.headers.ses;
+  if (packet.headers.pds.syn()) note_syn(packet.headers);
   if (packet.headers.pds.next_hdr == wire::kNextHdrResponseWithData) {
     // The data of a READ that has failed is taken and discarded.
     if (const std::optional<std::uint64_t> address = outbound_.address_for(packet)) {
@@ -111,11 +112,30 @@ ConnectionId Inbound::responder_for(const wire::Descriptor& request) {
     });
   }
   return responders_[sender] = outbound_.connect(
-             {headers.ip.src, headers.ethernet.src, headers.pds.is_ordered(), request.label.flow});
+             {headers.ip.src, headers.ethernet.src, headers.pds.is_ordered(), request.label.flow},
+             /*answers_reads=*/true);
+}
+
+// A connection that fails sends no close. Its successor's first PSN tells that it is gone.
+void Inbound::note_syn(const wire::Packet& headers) {
+  const Sender sender{headers.ip.src, headers.pds.spdcid};
+  const wire::Psn start_psn = headers.pds.start_psn();
+  const auto known = start_psns_.find(sender);
+  if (known != start_psns_.end() && known->second != start_psn)
+    on_close(sender.first, sender.second);
+  start_psns_[sender] = start_psn;
 }
 
 void Inbound::on_close(const wire::IpAddress& peer, std::uint16_t pdcid) {
-  if (const auto entry = responders_.extract({peer, pdcid})) outbound_.disconnect(entry.mapped());
+  const Sender sender{peer, pdcid};
+  start_psns_.erase(sender);
+  if (const auto entry = responders_.extract(sender)) outbound_.disconnect(entry.mapped());
+  // The buffers of SENDs that were left incomplete are free again.
+  auto entry = receiving_.lower_bound({sender, 0});
+  for (; entry != receiving_.end() && entry->first.first == sender;
+       entry = receiving_.erase(entry)) {
+    receive_queues_[entry->second.work.key].push_front(entry->second.work);
+  }
 }
 
 void Inbound::store(const wire::Descriptor& packet, std::uint64_t address, sim::Picos time) {

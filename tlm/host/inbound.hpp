@@ -38,6 +38,7 @@ class Inbound {
   nic::Placement place_send(const wire::Descriptor& packet, sim::Picos time);
   nic::Placement answer_read(const wire::Descriptor& packet, std::uint64_t address,
                              sim::Picos time);
+  void note_syn(const wire::Packet& headers);
   ConnectionId responder_for(const wire::Descriptor& request);
   void store(const wire::Descriptor& packet, std::uint64_t address, sim::Picos time);
 
@@ -47,6 +48,7 @@ class Inbound {
   std::unordered_map<std::uint64_t, std::deque<WorkRequest>> receive_queues_;  // none is empty
   std::map<std::pair<Sender, std::uint16_t>, Receive> receiving_;              // by message id
   std::map<Sender, ConnectionId> responders_;
+  std::map<Sender, wire::Psn> start_psns_;
 };
 
 }  // namespace uenic::host

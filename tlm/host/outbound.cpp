@@ -13,6 +13,8 @@ constexpr std::uint16_t kLastPdcid = 0x7FFF;  // ack_generator has the rest
 constexpr std::uint16_t kFirstDynamicPort = 0xC000;
 /// Bounds what a peer has to queue, and is still several round trips at line rate.
 constexpr std::uint32_t kMaxReadParts = 1024;
+/// Longer than a peer keeps a silent connection, for which it would refuse a new SYN.
+constexpr sim::Picos kFailedIdRest = 1'000'000 * sim::kMicrosecond;
 
 wire::Ses request_of(const WorkRequest& work, std::uint16_t message_id, std::uint16_t pdcid) {
   wire::Ses ses{
@@ -55,7 +57,7 @@ std::uint64_t Outbound::end_of(const Message& message) const {
   return message.first_packet + packets_of(message.bytes);
 }
 
-ConnectionId Outbound::connect(const Peer& peer) {
+ConnectionId Outbound::connect(const Peer& peer, bool answers_reads) {
   if (free_ids_.empty()) {
     free_ids_.push_back(static_cast<ConnectionId>(connections_.size()));
     connections_.emplace_back();
@@ -63,7 +65,8 @@ ConnectionId Outbound::connect(const Peer& peer) {
   const ConnectionId id = free_ids_.back();
   free_ids_.pop_back();
   connections_[id] = {.id = id, .peer = peer, .phase = Phase::kWaiting};
-  waiting_.push_back(&connections_[id]);
+  const std::size_t place = answers_reads ? waiting_responders_++ : waiting_.size();
+  waiting_.insert(waiting_.begin() + static_cast<std::ptrdiff_t>(place), &connections_[id]);
   context_.calendar.at<&Outbound::open_waiting>(0, *this);
   return id;
 }
@@ -102,6 +105,14 @@ bool Outbound::waits_for_slot(ConnectionId id) const {
 void Outbound::open_waiting() {
   for (; !waiting_.empty() && !lacks_slots(); waiting_.pop_front()) {
     Connection& connection = *waiting_.front();
+    // If READs held every slot of two hosts, neither could answer the other.
+    const bool reads =
+        !connection.work.empty() && connection.work.front().operation == Operation::kRead;
+    if (reads && used_slots() + 1 == context_.config.connections) return;
+    if (waiting_responders_ != 0) --waiting_responders_;
+    std::erase_if(barred_until_, [this](const auto& entry) {
+      return entry.second <= context_.calendar.now() || barred_until_.size() > kLastPdcid / 4;
+    });
     if (free_slots_.empty()) {
       free_slots_.push_back(static_cast<std::uint16_t>(holders_.size()));
       holders_.push_back(nullptr);
@@ -109,7 +120,7 @@ void Outbound::open_waiting() {
     // An id comes round again as late as it can, so that no stray frame of its last use is left.
     do {
       last_pdcid_ = last_pdcid_ % kLastPdcid + 1;
-    } while (by_pdcid_.contains(last_pdcid_));
+    } while (by_pdcid_.contains(last_pdcid_) || barred_until_.contains(last_pdcid_));
     const std::uint32_t flow = connection.peer.flow;
     const std::uint64_t draw =
         sim::hash_of(context_.config.seed, flow, flow == wire::Label::kNoFlow ? last_pdcid_ : 0);
@@ -328,6 +339,9 @@ void Outbound::close(Connection& connection) {
 
 void Outbound::release_slot(Connection* connection) {
   by_pdcid_.erase(connection->pdcid);
+  if (connection->status != Status::kOk) {
+    barred_until_[connection->pdcid] = context_.calendar.now() + kFailedIdRest;
+  }
   free_slots_.push_back(connection->slot);
   connection->phase = Phase::kClosed;
   serve(connection);

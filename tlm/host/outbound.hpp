@@ -31,7 +31,8 @@ class Outbound {
  public:
   explicit Outbound(Context& context) : context_(context) {}
 
-  ConnectionId connect(const Peer& peer);
+  /// One that answers READs goes first, as the peer holds a slot until it has.
+  ConnectionId connect(const Peer& peer, bool answers_reads = false);
   void post(ConnectionId id, const WorkRequest& work);
   void post_read_data(ConnectionId id, const Message& message, sim::Picos time);
   void disconnect(ConnectionId id);
@@ -103,11 +104,13 @@ class Outbound {
   Context& context_;
   std::deque<Connection> connections_;  // never shrinks, so the calendar may hold pointers
   std::vector<ConnectionId> free_ids_;
-  std::deque<Connection*> waiting_;
+  std::deque<Connection*> waiting_;  // those that answer READs are in front
+  std::size_t waiting_responders_ = 0;
   std::vector<Connection*> holders_;  // by slot
   std::vector<std::uint16_t> free_slots_;
   std::unordered_map<std::uint16_t, Connection*> by_pdcid_;
   std::uint16_t last_pdcid_ = 0;
+  std::unordered_map<std::uint16_t, sim::Picos> barred_until_;  // ids whose connection failed
 };
 
 }  // namespace uenic::host
