@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <boost/program_options.hpp>
 
 #include "testbench/config/quantity.hpp"
@@ -41,6 +42,10 @@ Arguments::Arguments(const Usage& usage, std::span<const std::string> words)
   for (const std::string& word : words) {
     command_line_ += (command_line_.empty() ? "" : " ") + shell_quote(word);
   }
+  if (usage.takes_words) {
+    take_words(usage, words.subspan(2));
+    return;
+  }
   po::options_description known;
   for (const Option& option : usage.options) {
     if (option.value == nullptr) {
@@ -67,6 +72,21 @@ Arguments::Arguments(const Usage& usage, std::span<const std::string> words)
         fmt::format("{} needs a {}, as in: {}", command_, usage.operand, usage.example));
   }
   if (wanted != 0) operand_ = operands[0];
+}
+
+void Arguments::take_words(const Usage& usage, std::span<const std::string> words) {
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const std::string form = words[i].substr(0, words[i].find('='));
+    const auto option = std::ranges::find_if(
+        usage.options, [&](const Option& known) { return form == std::string("--") + known.name; });
+    if (option == usage.options.end()) {
+      words_.push_back(words[i]);
+    } else if (form != words[i]) {
+      values_[option->name].push_back(words[i].substr(form.size() + 1));
+    } else {
+      values_[option->name].push_back(++i < words.size() ? words[i] : "");
+    }
+  }
 }
 
 std::vector<std::string> Arguments::values(const std::string& option) const {

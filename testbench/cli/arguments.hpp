@@ -22,6 +22,9 @@ struct Usage {
   const char* about;
   const char* example;
   std::vector<Option> options;
+  /// All but its options is left in Arguments::words(), for a grammar of its own. Each option has a
+  /// value.
+  bool takes_words = false;
 };
 
 /// One command's arguments. Whatever is wrong with them is an InputError.
@@ -35,14 +38,18 @@ class Arguments {
   [[nodiscard]] std::string required(const std::string& option) const;
   [[nodiscard]] std::vector<std::string> values(const std::string& option) const;
   [[nodiscard]] const std::string& operand() const { return operand_; }
+  [[nodiscard]] const std::vector<std::string>& words() const { return words_; }
 
   /// From the options of with_run_options(), but for --set.
   [[nodiscard]] RunOptions engine_options(Engine default_engine) const;
 
  private:
+  void take_words(const Usage& usage, std::span<const std::string> words);
+
   std::string command_;
   std::string command_line_;
   std::string operand_;
+  std::vector<std::string> words_;
   std::map<std::string, std::vector<std::string>> values_;
 };
 

@@ -9,6 +9,7 @@
 
 #include "testbench/config/engine.hpp"
 #include "testbench/config/settings.hpp"
+#include "testbench/control/ethtool_command.hpp"
 #include "tlm/fabric/fabric_config.hpp"
 
 namespace uenic::bench {
@@ -37,14 +38,18 @@ struct Scenario {
   fabric::FabricConfig fabric;  ///< with the seed
   std::vector<Flow> flows;
   std::vector<std::optional<Engine>> engines;  ///< of each host, where the file names one
+  std::vector<ScheduledCommand> ethtool;       ///< in file order, the session's last
+  std::optional<std::filesystem::path> session;
   std::optional<sim::Picos> until_ps;
   bool check_payload = true;
   std::vector<SettingText> resolved;  ///< every key with the value that is in force
   std::vector<std::string> warnings;
 };
 
-/// `assignments` are those of --set, and like `seed` they override the file. Throws InputError.
+/// `assignments` are those of --set, and like `seed` they override the file. `session` is a file of
+/// further [[ethtool]] entries. Throws InputError.
 Scenario read_scenario(const std::filesystem::path& path, std::span<const std::string> assignments,
-                       std::optional<std::uint64_t> seed);
+                       std::optional<std::uint64_t> seed,
+                       const std::optional<std::filesystem::path>& session = {});
 
 }  // namespace uenic::bench

@@ -48,6 +48,18 @@ void Calendar::enter(Picos time, Call call, void* object, void* argument) {
   if (!is_calling_) wake_at(entry.time);
 }
 
+// Not on the wheel, whose slots are sorted by time alone: distant entries go ahead of its equals.
+void Calendar::enter_first(Picos time, Call call, void* object) {
+  const Entry entry{std::max(time, now()), entered_first_++, call, object, nullptr};
+  ++size_;
+  if (entry.time >> kSlotShift <= open_slot_) {
+    open_.insert(std::upper_bound(open_.begin(), open_.end(), entry), entry);
+  } else {
+    distant_.push(entry);
+  }
+  if (!is_calling_) wake_at(entry.time);
+}
+
 void Calendar::add_chunk(std::size_t place) {
   if (free_chunk_ == kNone) {
     free_chunk_ = static_cast<std::uint32_t>(chunks_.size());

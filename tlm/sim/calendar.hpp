@@ -52,6 +52,14 @@ class Calendar : public sc_core::sc_module {
         &object, const_cast<std::remove_const_t<Argument>*>(argument));
   }
 
+  /// Comes before every call that at() or enter() has for that time, whenever that was entered.
+  /// Such a call can be added late and still take the place that it would have had from the start.
+  template <auto Method, typename Object>
+  void first_at(Picos time, Object& object) {
+    enter_first(
+        time, [](void* self, void*) { (static_cast<Object*>(self)->*Method)(); }, &object);
+  }
+
   /// Lets calls run this far ahead of the kernel, which is faster, though never past the kernel's
   /// next activity. Calls must then notify events through wake() only.
   void set_quantum(Picos quantum) { quantum_ = quantum; }
@@ -88,6 +96,7 @@ class Calendar : public sc_core::sc_module {
     std::uint32_t room = 0;
   };
 
+  void enter_first(Picos time, Call call, void* object);
   void run();
   void add_chunk(std::size_t place);
   void open_next_slot();
@@ -102,10 +111,11 @@ class Calendar : public sc_core::sc_module {
   std::array<std::uint64_t, kSlots / 64> occupied_{};
   std::vector<Chunk> chunks_;
   std::uint32_t free_chunk_ = kNone;
-  std::priority_queue<Entry> distant_;  // beyond one turn of the wheel when entered
+  std::priority_queue<Entry> distant_;  // beyond one turn of the wheel when entered, or first_at()
 
   std::size_t size_ = 0;
-  std::uint64_t entered_ = 0;
+  std::uint64_t entered_first_ = 0;
+  std::uint64_t entered_ = std::uint64_t{1} << 63;
   Picos now_ = 0;
   Picos quantum_ = 0;
   Picos limit_ = 0;  // of the calls in this activation

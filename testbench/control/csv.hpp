@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace uenic::bench {
+
+struct CsvRow {
+  std::uint32_t line = 0;
+  std::vector<std::string> cells;  ///< trimmed, and without the empty ones at the end
+};
+
+/// The rows of a file as a spreadsheet or an editor saves it, but for blank ones and comments.
+/// The separator is that of the first line that has `heading` and a separator. Throws InputError.
+[[nodiscard]] std::vector<CsvRow> split_csv(std::string text, std::string_view file_name,
+                                            std::string_view heading);
+
+}  // namespace uenic::bench
