@@ -16,7 +16,7 @@ namespace uenic::bench {
 struct EthtoolCommand {
   std::uint32_t host = 0;
   uenic_message_kind kind = UENIC_SHOW_CC;
-  uenic_cc_change change{};             ///< of UENIC_SET_CC
+  uenic_cc_change change{};                       ///< of UENIC_SET_CC
   std::shared_ptr<const uenic_rate_table> table;  ///< of UENIC_LOAD_TABLE
   /// In their standard spelling, which parses to the same. A table's name is the last.
   std::vector<std::string> words;

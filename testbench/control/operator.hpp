@@ -54,7 +54,7 @@ class Operator {
 
   /// Whether a command awaits the firmware's answer.
   [[nodiscard]] bool is_busy() const { return !awaited_.empty(); }
-  /// After finish(): scheduled commands that were refused, unanswered or never due; lost records.
+  /// After finish(): scheduled commands that were refused, unanswered or never due.
   [[nodiscard]] std::vector<std::string> warnings() const { return warnings_; }
 
  private:

@@ -8,6 +8,7 @@
 #include "testbench/scenario/flows.hpp"
 #include "testbench/scenario/generators.hpp"
 #include "testbench/scenario/parameters.hpp"
+#include "testbench/scenario/schedule.hpp"
 #include "testbench/scenario/warnings.hpp"
 
 namespace uenic::bench {
@@ -57,7 +58,8 @@ std::vector<std::optional<Engine>> read_engines(const Document& document, std::u
 }  // namespace
 
 Scenario read_scenario(const std::filesystem::path& path, std::span<const std::string> assignments,
-                       std::optional<std::uint64_t> seed) {
+                       std::optional<std::uint64_t> seed,
+                       const std::optional<std::filesystem::path>& session) {
   const Document document(path);
   check_format_version(document);
 
@@ -72,6 +74,12 @@ Scenario read_scenario(const std::filesystem::path& path, std::span<const std::s
   scenario.topology = build_topology(plan, scenario.settings.nic.line_rate_mbps);
   read_links(document, scenario);
   read_drops(document, scenario);
+  read_schedule(document, path, scenario);
+  if (session) {
+    const Document further(*session);
+    check_format_version(further);
+    read_session(further, *session, scenario);
+  }
   scenario.warnings = warnings_about(scenario);
   return scenario;
 }

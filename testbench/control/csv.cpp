@@ -1,0 +1,90 @@
+#include "testbench/control/csv.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/tokenizer.hpp>
+#include <sstream>
+
+#include "testbench/support/input_error.hpp"
+#include "testbench/support/text.hpp"
+
+namespace uenic::bench {
+namespace {
+
+constexpr std::string_view kSeparators = ",;\t|";
+
+std::vector<std::string> plain_lines(std::string text, std::string_view file_name) {
+  if (text.find('\0') != std::string::npos) {
+    throw InputError(fmt::format(
+        "{}: the file is a workbook, in UTF-16 or binary; save it as CSV in UTF-8", file_name));
+  }
+  constexpr std::pair<const char*, const char*> kPlain[] = {
+      {"\uFEFF", ""}, {"\r\n", "\n"}, {"\r", "\n"}, {"\u00A0", " "}, {"\u2212", "-"}};
+  for (const auto& [from, to] : kPlain) boost::replace_all(text, from, to);
+  std::vector<std::string> lines;
+  std::istringstream stream(text);
+  for (std::string line; std::getline(stream, line);) lines.push_back(line);
+  return lines;
+}
+
+bool is_comment(std::string_view line) { return trim(line).starts_with('#'); }
+
+char separator_of(const std::vector<std::string>& lines, std::string_view heading) {
+  for (const std::string& line : lines) {
+    const bool is_remark = is_comment(line) || line.starts_with("\"#");
+    if (is_remark || lower_case(line).find(heading) == std::string::npos) continue;
+    const char commonest = std::ranges::max(
+        kSeparators, {}, [&](char separator) { return std::ranges::count(line, separator); });
+    if (line.find(commonest) != std::string::npos) return commonest;
+  }
+  return ',';
+}
+
+bool has_open_quote(std::string_view record) { return std::ranges::count(record, '"') % 2 != 0; }
+
+/// Only a quote at the start of a cell may hold line ends: a stray one would swallow rows.
+bool opens_cell(std::string_view line, char separator) {
+  const std::size_t quote = line.rfind('"');
+  const std::size_t before = line.substr(0, quote).find_last_not_of(' ');
+  return before == std::string_view::npos || line[before] == separator;
+}
+
+std::vector<std::string> cells_of(const std::string& record, char separator) {
+  using Separator = boost::escaped_list_separator<char>;
+  std::vector<std::string> cells;
+  for (const std::string& cell :
+       boost::tokenizer<Separator>(record, Separator("", std::string(1, separator), "\""))) {
+    if (is_comment(cell)) break;
+    cells.emplace_back(trim(cell));
+  }
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+  return cells;
+}
+
+}  // namespace
+
+std::vector<CsvRow> split_csv(std::string text, std::string_view file_name,
+                              std::string_view heading) {
+  const std::vector<std::string> lines = plain_lines(std::move(text), file_name);
+  const char separator = separator_of(lines, heading);
+  std::vector<CsvRow> rows;
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (is_comment(lines[i])) continue;
+    const auto number = static_cast<std::uint32_t>(i + 1);
+    std::string record = lines[i];
+    for (bool is_open = has_open_quote(record); is_open; is_open = !has_open_quote(lines[i])) {
+      if (i + 1 == lines.size() || !opens_cell(lines[number - 1], separator)) {
+        throw InputError(fmt::format("{}:{}: a quote (\") has no partner; close it or remove it",
+                                     file_name, number));
+      }
+      record += ' ' + lines[++i];
+    }
+    CsvRow row{number, cells_of(record, separator)};
+    if (!row.cells.empty()) rows.push_back(std::move(row));
+  }
+  return rows;
+}
+
+}  // namespace uenic::bench

@@ -1,0 +1,82 @@
+#include "testbench/control/session_file.hpp"
+
+#include <fmt/core.h>
+
+#include <functional>
+#include <sstream>
+#include <utility>
+
+#include "testbench/control/command_log.hpp"
+#include "testbench/control/table_csv.hpp"
+#include "testbench/support/output_file.hpp"
+
+namespace uenic::bench {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kSessionName = "session.toml";
+
+bool file_holds(const fs::path& path, std::string_view text) {
+  std::error_code absent;
+  if (fs::file_size(path, absent) != text.size()) return false;
+  std::ostringstream bytes;
+  bytes << std::ifstream(path, std::ios::binary).rdbuf();
+  return bytes.view() == text;
+}
+
+void write_whole(const fs::path& path, std::string_view text) {
+  OutputFile file(path);
+  file.write(text);
+  file.commit();
+}
+
+void keep_copy(const fs::path& path) {
+  std::error_code error;
+  for (unsigned number = 1;; ++number) {
+    const fs::path copy = path.parent_path() / fmt::format("session-{}.toml", number);
+    if (fs::exists(copy, error)) continue;
+    if (fs::copy_file(path, copy, error)) return;
+    throw InputError(fmt::format("cannot write {}: {}; choose another place for the output",
+                                 copy.string(), error.message()));
+  }
+}
+
+}  // namespace
+
+SessionFile::SessionFile(fs::path folder, const Scenario& scenario) : folder_(std::move(folder)) {
+  const fs::path path = folder_ / kSessionName;
+  std::string text = "format_version = 1\n";
+  for (ScheduledCommand entry : scenario.ethtool) {
+    if (entry.is_session) text += text_of(entry);
+  }
+  if (!file_holds(path, text)) {
+    std::error_code absent;
+    if (scenario.session && fs::equivalent(*scenario.session, path, absent)) keep_copy(path);
+    write_whole(path, text);
+  }
+  stream_.open(path, std::ios::binary | std::ios::app);
+}
+
+void SessionFile::add(ScheduledCommand& entry) {
+  if (stream_ << text_of(entry) << std::flush) return;
+  throw InputError(fmt::format("cannot write {}; free some space or choose another disk",
+                               (folder_ / kSessionName).string()));
+}
+
+std::string SessionFile::text_of(ScheduledCommand& entry) const {
+  if (entry.command.table) {
+    // Named for its content, a copy never replaces a table that an earlier session needs.
+    const std::string csv = format_table_csv(*entry.command.table);
+    std::string& name = entry.command.words.back();
+    name = fmt::format("table-{:016x}.csv", std::hash<std::string>()(csv));
+    if (!file_holds(folder_ / name, csv)) write_whole(folder_ / name, csv);
+  }
+  std::string text = fmt::format("\n[[ethtool]]\nat = \"{}\"\ncommand = \"{}\"\n",
+                                 format_microseconds(entry.at_ps), entry.command.text());
+  if (entry.times == 1) return text;
+  return text + fmt::format("every = \"{}\"\ntimes = {}\n", format_microseconds(entry.every_ps),
+                            entry.times);
+}
+
+}  // namespace uenic::bench
