@@ -29,7 +29,15 @@ std::vector<std::string> plain_lines(std::string text, std::string_view file_nam
   return lines;
 }
 
-bool is_comment(std::string_view line) { return trim(line).starts_with('#'); }
+/// A spreadsheet's error, such as #REF! or #N/A, is a bad value and must not hide its row.
+bool is_comment(std::string_view line) {
+  const std::string_view text = trim(line);
+  const std::string_view word = text.substr(0, text.find_first_of(kSeparators));
+  const bool is_error =
+      word == "#N/A" || word == "#NV" ||
+      (word.find(' ') == std::string_view::npos && (word.ends_with('!') || word.ends_with('?')));
+  return text.starts_with('#') && !is_error;
+}
 
 char separator_of(const std::vector<std::string>& lines, std::string_view heading) {
   for (const std::string& line : lines) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "firmware/firmware.h"
+#include "firmware/platform.h"
 #include "testbench/firmware/firmware_link.hpp"
 #include "tlm/sim/calendar.hpp"
 

@@ -110,6 +110,7 @@ TEST_CASE("A bad table is refused with its line", "[table][error]") {
        {kVersion + "npm,c_flag\n", "the column ce_bucket is missing"},
        {top + "*,*,0..4,*,1,0\n", "no row covers npm 1, c_flag 0, ce_bucket 7, delta_bucket 0"},
        {top + "4,*,*,*,1,0\n", "t.csv:3: npm: '4' is out of range"},
+       {top + "#REF!,*,*,*,1,0\n" + kRows, "t.csv:3: npm: '#REF!' is not a bucket"},
        {top + "*,*,*,*,2,0\n", "use 0 to 1.99997"},
        {top + "*,*,*,*,0,5,0\n", "7 cells for 6 columns"},
        {top + "*,*,*,*,1,4.000\n", "may be thousands"},
