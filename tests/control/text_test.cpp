@@ -68,8 +68,8 @@ TEST_CASE("The first row that covers a cell sets it, and cells out of reach hold
   CHECK(table.cells[0] == 0x0FA0'9000);
   CHECK(table.cells[64 + 4 * 8 + 7] == 0x4000);
   CHECK(table.cells[128 + 7 * 8] == 0x0FA0'9000);  // a report
-  CHECK(table.cells[7 * 8] == 0x8000);
-  CHECK(table.cells[5 * 8] == 0x8000);
+  CHECK(table.cells[56] == 0x8000);                // a report with npm 0
+  CHECK(table.cells[40] == 0x8000);                // CE bucket 5
   CHECK(table.ce_edges[3] == 12);
   CHECK(table.delta_edges_ns[0] == -501);
   CHECK(table.timeout_cut == 0x4000);
