@@ -20,8 +20,10 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-# What is not per-connection transport logic: the frame parser, the look-up and the register bus.
-PERIPHERY = ("ack_parser", "conn_lookup", "event_arbiter", "axi_lite_port", "csr")
+# What is not the sender's per-connection transport logic: the frame parser and builder, the
+# look-up, the receiving side, and the register bus with its counters.
+PERIPHERY = ("ack_parser", "npm_receiver", "ack_generator", "packet_builder", "conn_lookup",
+             "event_arbiter", "axi_lite_port", "csr", "event_counts")
 
 Cell = dict[str, Any]
 
@@ -42,16 +44,28 @@ class Design:
         """Words and width of each RAM, added up from the fields that docs/architecture.md lists."""
         slot, page = self.connections.bit_length() - 1, (self.pool // 8).bit_length() - 1
         count = self.window.bit_length()
+        peers = max(self.connections, 16)
+        peer_slot = peers.bit_length() - 1
+        route = 48 + 2 + 64 + 1 + 128 + 1 + 16
+        reply = 8 + 2 + 32 + 2 * 16 + 1 + 2 * 16 + 64 + 16 + 24 + 16 + 1 + 2 * 8 + 32
+        order = slot + 4 + 32 + 12 + 16 + 32
+        received = 2 + 2 * 16 + 2 * 32 + (count - 1) + 32 + self.window
+        unanswered = 12 + 8 + 32 + 16 + 3 + 2 * 32
         each_connection = {
-            "sack_bitmap.window.state": 1 + 32 + 2 * count + 16 + 16,
+            "sack_bitmap.window.state": 3 + 32 + 2 * count + 16 + 16,
             "sack_bitmap.bitmaps": 2 * self.window,
             "packet_pool.page_table": (self.window // 8 + 1) * page,
-            "cflag_extractor.state": 1 + 31 + 31,
-            "rate_table.history": 2 * (1 + 32),
+            "cflag_extractor.state": 1 + 31 + 31 + 30 + 2 + 32,
+            "rate_table.history": 2 * (1 + 32) + 1,
             "rate_table.rates": 21,
             "retransmit_timers.detector.connections": 3 + 3 * 32,
             "retransmit_timers.wheel.links": slot,
             "retransmit_timers.holes.words": slot,
+            "tx_scheduler.backlog.state": 2 + 32 + 1 + 16 + 8 + 1 + count + self.window,
+            "tx_scheduler.pacer.state": 1 + 32 + 36,
+            "tx_scheduler.line.entries.words": slot + 32,
+            "tx_scheduler.offers": 32 + 2,
+            "packet_builder.routes": route + 16,
         }
         lookup = (max(self.connections // 2, 64), 1 + slot + 16)
         return {
@@ -62,9 +76,19 @@ class Design:
             "retransmit_timers.detector.timers": (self.pool, 1 + 32 + 8),
             "rate_table.cells": (2 * 512, 32),
             "retransmit_timers.detector.timeouts": (16, 30),
+            "retransmit_timers.detector.shifts": (16, 5),
             "retransmit_timers.wheel.heads": (64, slot),
             "retransmit_timers.wheel.tails": (64, slot),
             "retransmit_timers.proposals.words": (32, 2 + slot + 32 + 32),
+            **{f"ack_generator.peers.gen_way[{way}].tags": (peers // 8, 2 + 22 + 1 + 128 + 16)
+               for way in range(8)},
+            "ack_generator.state": (peers, received + unanswered),
+            "ack_generator.routes": (peers, route),
+            "ack_generator.flushes.words": (128, peer_slot + 32),
+            "npm_receiver.beats": (2 * 1024 * 8 // 512, 512),
+            "npm_receiver.switches": (64, 1 + 32 + 16),
+            "packet_builder.orders.words": (2, route + 16 + order),
+            "packet_builder.replies.words": (16, route + reply),
         }
 
 
