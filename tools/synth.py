@@ -124,7 +124,7 @@ def rams_of(cells: list[Cell]) -> dict[str, tuple[int, int]]:
 
 def check_storage(design: Design) -> tuple[list[str], int]:
     """The faults, and the number of flip-flops."""
-    cells, _ = yosys(design, "proc; flatten; opt -fast; check -assert; memory -nomap -nordff")
+    cells, _ = yosys(design, "proc -noopt; flatten; opt_clean; check -assert; memory_collect")
     faults = [f"latch at {cell['attributes'].get('src')}"
               for cell in cells if "latch" in cell["type"]]
     rams, implied = rams_of(cells), design.implied_rams()
@@ -133,7 +133,7 @@ def check_storage(design: Design) -> tuple[list[str], int]:
     flip_flops = sum(number(cell, "WIDTH") for cell in cells if "dff" in cell["type"])
     print(f"{design.connections} connections, window {design.window}, pool {design.pool}: "
           f"{sum(words * width for words, width in rams.values())} RAM bits in {len(rams)} RAMs, "
-          f"{flip_flops} flip-flops with the commit port")
+          f"{flip_flops} flip-flops before optimisation")
     return faults, flip_flops
 
 
