@@ -43,11 +43,21 @@ Word cell(const uenic_rate_policy& policy, Word ce_quarters, Word delta_bucket) 
 
 std::vector<Word> timeouts(Word timeout_ns, Word backoff_q16) {
   Registers registers;
-  const uenic_retransmit_policy policy{timeout_ns, backoff_q16, 7, true};
+  const uenic_retransmit_policy policy{timeout_ns, backoff_q16, 7, true, false};
   uenic_set_retransmit(&registers.bus, &policy);
   std::vector<Word> table;
   for (Word n = 0; n < UENIC_TIMEOUT_COUNT; ++n)
     table.push_back(registers.last.at(UENIC_TIMEOUT(n)));
+  return table;
+}
+
+std::vector<Word> rtt_shifts(Word backoff_q16, bool follows_rtt) {
+  Registers registers;
+  const uenic_retransmit_policy policy{10'000, backoff_q16, 7, true, follows_rtt};
+  uenic_set_retransmit(&registers.bus, &policy);
+  std::vector<Word> table;
+  for (Word n = 0; n < UENIC_TIMEOUT_SHIFT_COUNT; ++n)
+    table.push_back(registers.last.at(UENIC_TIMEOUT_SHIFT(n)));
   return table;
 }
 
@@ -138,6 +148,19 @@ TEST_CASE("Weights are shared among the inputs that a cell has", "[firmware][rat
   CHECK((cell(delay_only, 4, 0) & 0xFFFF) == 32768);  // nothing with a weight is present
 }
 
+TEST_CASE("An NPM report's own cell cuts by its bucket alone", "[firmware][rate]") {
+  const auto report = [](const uenic_rate_policy& policy, Word npm, Word ce) {
+    return uenic_rate_cell(&policy, 128 * npm + 8 * ce);
+  };
+  CHECK(report(kPolicy, 1, 7) == 32768);
+  CHECK(report(kPolicy, 2, 7) == 24576);
+  CHECK(report(kPolicy, 3, 7) == 16384);
+  CHECK(report(kPolicy, 3, 6) == 21846);  // from 3/4 to 1/2, and never below
+  uenic_rate_policy deaf = kPolicy;
+  deaf.weight_npm = 0;
+  CHECK(report(deaf, 3, 7) == 32768);
+}
+
 TEST_CASE("No cell cuts by more than the decrease factor", "[firmware][rate]") {
   for (const double factor : {1.0, 1.25, 3.0, 64.0}) {
     CAPTURE(factor);
@@ -173,6 +196,19 @@ TEST_CASE("Timeouts grow by the backoff, and stop at the register's top", "[firm
   std::vector<Word> saturated(16, 0x3FFFFFFF);
   saturated[0] = 1'000'000'000;
   CHECK(timeouts(1'000'000'000, 16 * kOne) == saturated);
+}
+
+TEST_CASE("An automatic timeout starts at two RTTs, and backs off in powers of two",
+          "[firmware][timers]") {
+  CHECK(rtt_shifts(2 * kOne, false) == std::vector<Word>(16, 0));
+  CHECK(rtt_shifts(kOne, true) == std::vector<Word>(16, 1));
+  const std::vector<Word> doubled = rtt_shifts(2 * kOne, true);
+  for (Word n = 0; n < 16; ++n) CHECK(doubled[n] == n + 1);
+  const std::vector<Word> tripled = rtt_shifts(3 * kOne, true);  // 2, 6, 18 and 54 RTTs
+  CHECK(std::vector(tripled.begin(), tripled.begin() + 4) == std::vector<Word>{1, 2, 4, 5});
+  const std::vector<Word> steepest = rtt_shifts(16 * kOne, true);
+  CHECK(std::is_sorted(steepest.begin(), steepest.end()));
+  CHECK(steepest.back() <= 31);
 }
 
 TEST_CASE("Every open id is found after every write, at full load and under churn",

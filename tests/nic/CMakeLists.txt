@@ -1,2 +1,2 @@
-uenic_test(nic_test SOURCES random_story_test.cpp registers_test.cpp sender_oracle.cpp
-           LINK uenic_cosim)
+uenic_test(nic_test SOURCES random_story_test.cpp registers_test.cpp scheduler_test.cpp
+           sender_oracle.cpp LINK uenic_cosim)

@@ -38,11 +38,14 @@ inline void simulate(const std::function<void()>& body) {
 
 /// The free-running model at 1 GHz, its driver, and all that it has committed.
 struct ModelBench : tlm::tlm_analysis_if<nic::Commit> {
-  nic::ModelNic model{sc_core::sc_gen_unique_name("nic"), {}, {1, sc_core::SC_NS}};
+  nic::ModelNic model;
   bench::NicDriver driver{sc_core::sc_gen_unique_name("driver"), model};
   std::vector<nic::Commit> commits;
 
-  ModelBench() { model.commits.bind(*this); }
+  explicit ModelBench(const nic::Hardware& hardware = {})
+      : model(sc_core::sc_gen_unique_name("nic"), hardware, {1, sc_core::SC_NS}) {
+    model.commits.bind(*this);
+  }
 
   void boot(const bench::Settings& settings = {}) {
     const uenic_config config = bench::firmware_config_of(settings);
