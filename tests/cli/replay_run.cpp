@@ -5,6 +5,7 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "testbench/capture/capture_reader.hpp"
 #include "testbench/support/shell_quote.hpp"
 #include "tests/support/files.hpp"
 
@@ -56,6 +57,11 @@ ReplayRun run_replay_line(const std::string& line) {
   run.summary_text = read_if_present(out / "summary.json");
   run.events = parse_lines(run.events_text);
   if (!run.summary_text.empty()) run.summary = json::parse(run.summary_text).as_object();
+  if (!fs::exists(out / "tx.pcapng")) return run;
+  bench::CaptureReader reader(out / "tx.pcapng");
+  while (const auto frame = reader.next()) {
+    run.sent.push_back({frame->time_ns, {frame->bytes.begin(), frame->bytes.end()}});
+  }
   return run;
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <boost/json.hpp>
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -17,12 +18,18 @@ using Objects = std::vector<boost::json::object>;
 
 Objects parse_lines(const std::string& jsonl);
 
+struct TimedFrame {
+  std::int64_t time_ns = 0;
+  std::vector<std::uint8_t> bytes;
+};
+
 /// What one `uenic replay` left behind. A file that it did not write is empty here.
 struct ReplayRun : Outcome {
   std::string events_text;
   std::string summary_text;
   Objects events;
   boost::json::object summary;
+  std::vector<TimedFrame> sent;  ///< from tx.pcapng
 
   [[nodiscard]] Objects events_of(std::string_view kind) const;
 };
