@@ -15,6 +15,10 @@ namespace {
 
 constexpr std::size_t kMaxFrameBacklog = 64;
 constexpr std::uint32_t kMaxRefusals = 24;
+constexpr std::uint32_t kEndlessBytes = 1U << 28;
+constexpr std::uint32_t kLongestFlushNs = 20'000;
+/// After a silence this long, no request is under way and no ACK is held back.
+constexpr std::uint64_t kSettledNs = kLongestFlushNs + 10'000;
 
 }  // namespace
 
@@ -40,7 +44,7 @@ TrafficInputs RandomTraffic::next(std::uint64_t now_ns, const Backlog& backlog) 
     boot();
     return std::exchange(inputs_, {});
   }
-  if (now_ns >= weather_.until_ns) weather_ = draw_weather(random_, now_ns, hardware_.connections);
+  if (now_ns >= weather_.until_ns) change_weather(now_ns, backlog);
 
   for (; !packets_.empty() && packets_.begin()->first <= now_ns; packets_.erase(packets_.begin())) {
     answer(packets_.begin()->second, now_ns);
@@ -54,9 +58,44 @@ TrafficInputs RandomTraffic::next(std::uint64_t now_ns, const Backlog& backlog) 
     inputs_.frames.push_back(std::move(replies_.begin()->second));
     inputs_.frames.back().tag = ++frames_;
   }
-  if (weather_.send_rate != 0 && backlog.writes == 0 && random_.chance(0.002)) reconfigure();
+  if (weather_.send_rate != 0 && !weather_.floods && backlog.writes == 0 && random_.chance(0.002)) {
+    reconfigure();
+  }
   if (backlog.sends < 2 && random_.chance(weather_.send_rate)) send(backlog);
   return std::exchange(inputs_, {});
+}
+
+void RandomTraffic::change_weather(std::uint64_t now_ns, const Backlog& backlog) {
+  // The silence goes on until the new policy is in place.
+  if (setting_ack_policy_ && backlog.writes != 0) return;
+  const bool settled = weather_.send_rate == 0 && now_ns - weather_since_ns_ >= kSettledNs;
+  setting_ack_policy_ = settled && !setting_ack_policy_;
+  if (setting_ack_policy_) return redraw_ack_policy();
+
+  const bool flooded = weather_.floods;
+  weather_ = draw_weather(random_, stretches_++, now_ns, hardware_);
+  weather_since_ns_ = now_ns;
+  if (!flooded && !weather_.floods) return;
+  uenic_retransmit_policy policy = random_retransmit_policy();
+  if (weather_.floods) policy.timeout_ns = static_cast<std::uint32_t>(weather_.until_ns - now_ns);
+  uenic_set_retransmit(bus(), &policy);
+}
+
+uenic_ack_policy RandomTraffic::random_ack_policy() {
+  return {.every_pkts = random_.one_of({1U, 2U, 4U, 4U, 300U}),
+          .flush_ns = random_.one_of({0U, 100U, 500U, kLongestFlushNs}),
+          .linger_ns = random_.one_of({0U, 5000U}),
+          .on_mark = random_.chance(0.3),
+          .mid_stream = random_.chance(0.3)};
+}
+
+void RandomTraffic::redraw_ack_policy() {
+  const uenic_ack_policy policy = random_ack_policy();
+  write(UENIC_ACK, policy.every_pkts << UENIC_ACK_EVERY_PKTS_LSB |
+                       std::uint32_t{policy.on_mark} << UENIC_ACK_ON_MARK_LSB |
+                       std::uint32_t{policy.mid_stream} << UENIC_ACK_MID_STREAM_LSB);
+  write(UENIC_ACK_FLUSH, policy.flush_ns);
+  write(UENIC_ACK_LINGER, policy.linger_ns);
 }
 
 std::uint64_t RandomTraffic::quiet_until_ns() const {
@@ -90,11 +129,7 @@ void RandomTraffic::boot() {
                             .own_targets = true,
                             .extension = random_.chance(0.8),
                             .mtu_bytes = mtu_bytes_,
-                            .ack = {.every_pkts = random_.one_of({2U, 4U, 4U, 300U}),
-                                    .flush_ns = random_.one_of({0U, 100U, 500U, 20'000U}),
-                                    .linger_ns = random_.one_of({0U, 5000U}),
-                                    .on_mark = random_.chance(0.3),
-                                    .mid_stream = random_.chance(0.3)},
+                            .ack = random_ack_policy(),
                             .npm = {wire::WireConfig().npm_port, 42'000, 168'000, 600}};
   uenic_boot(bus(), &config);
   uenic_load_rate_table(bus(), &config.rate);  // both banks, since any may be swapped in
@@ -196,8 +231,10 @@ void RandomTraffic::send(const Backlog& backlog) {
   const std::uint16_t slot = pick_slot();
   Connection& connection = connections_[slot];
   const bool stuck = connection.refusals > kMaxRefusals && weather_.loss < 1;
+  // The scheduler's limits keep its connections from taking much of the pool.
+  const bool too_modest = weather_.floods && connection.scheduled && slot % 4 != 0;
   if (!connection.opening && backlog.writes < 8 &&
-      (!connection.peer || stuck || random_.chance(weather_.reconnecting))) {
+      (!connection.peer || stuck || too_modest || random_.chance(weather_.reconnecting))) {
     return reconnect(slot);
   }
   if (connection.scheduled != random_.chance(weather_.oddness / 4)) return post(slot, backlog);
@@ -264,6 +301,9 @@ void RandomTraffic::observe(const nic::Txn& txn, std::uint64_t time_ns) {
   if (!connection.peer) return;
 
   connection.peer->assume_received_before(txn.sack.base_psn);
+  // Answered, a message of gigabytes would fill a silence and use up the run's events.
+  if (weather_.send_rate == 0 && txn.schedule.emits && txn.schedule.bytes_left > kEndlessBytes)
+    return;
   const bool reported = txn.ev.kind == nic::EventKind::kSend && !txn.ev.scheduled;
   const bool ordered = txn.timer.resend != nic::ResendCause::kNone && !txn.sack.scheduled;
   if (reported || ordered || txn.schedule.emits) launch(connection, txn, time_ns);

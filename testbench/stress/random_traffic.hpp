@@ -81,9 +81,12 @@ class RandomTraffic : private FirmwareBus {
   void write(std::uint32_t address, std::uint32_t data) override;
 
   void boot();
+  void change_weather(std::uint64_t now_ns, const Backlog& backlog);
+  void redraw_ack_policy();
   void reconfigure();
   void load_random_table();
   uenic_retransmit_policy random_retransmit_policy();
+  uenic_ack_policy random_ack_policy();
   void send(const Backlog& backlog);
   void post(std::uint16_t slot, const Backlog& backlog);
   void receive_unasked(std::uint64_t now_ns);
@@ -100,6 +103,9 @@ class RandomTraffic : private FirmwareBus {
   Random random_;
   RandomSenders senders_;
   Weather weather_;
+  std::uint64_t stretches_ = 0;
+  std::uint64_t weather_since_ns_ = 0;
+  bool setting_ack_policy_ = false;
   std::uint32_t mtu_bytes_ = 0;
   std::uint16_t report_seq_ = 0xFF00;
   bool booted_ = false;

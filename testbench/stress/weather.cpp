@@ -3,15 +3,45 @@
 #include <algorithm>
 
 namespace uenic::bench {
+namespace {
 
-Weather draw_weather(Random& random, std::uint64_t now_ns, std::uint32_t connections) {
+/// Enough connections to fill the pool twice over send into the void.
+Weather flood(std::uint64_t now_ns, const nic::Hardware& hardware) {
+  return {
+      .until_ns = now_ns + 4000 + 2ULL * hardware.pool_packets,
+      .slots = std::clamp(2 * hardware.pool_packets / hardware.window, 4U, hardware.connections),
+      .send_rate = 1,
+      .message_start = 0.05,
+      .loss = 1,
+      .floods = true};
+}
+
+/// The ACKs of one connection come in every cycle, and disagree about congestion.
+Weather volleys(Random& random, std::uint64_t now_ns, std::uint32_t connections) {
+  return {.until_ns = now_ns + 4000,
+          .first_slot = random.below(connections),
+          .send_rate = 0.2,
+          .message_start = 0.05,
+          .burst_ns = 64,
+          .marking = 0.3,
+          .plain_acks = 1,
+          .reconnecting = 0.005};
+}
+
+}  // namespace
+
+Weather draw_weather(Random& random, std::uint64_t stretch, std::uint64_t now_ns,
+                     const nic::Hardware& hardware) {
+  const std::uint32_t connections = hardware.connections;
+  if (stretch % 200 == 40) return flood(now_ns, hardware);
+  if (stretch % 20 == 10) return volleys(random, now_ns, connections);
   if (random.chance(0.08)) {
     // Silence, for a while or up to just before the NIC's clock wraps.
     const std::uint64_t wrap_ns = ((now_ns >> 32) + 1) << 32;
     const std::uint64_t until_ns = random.chance(0.5) ? wrap_ns - random.below(1500) : 0;
     return {.until_ns = std::max(until_ns, now_ns + random.below(100'000))};
   }
-  Weather weather{
+  return {
       .until_ns = now_ns + 500 + random.below(4000),
       .first_slot = random.chance(0.7) ? 0 : random.below(connections),
       .slots = std::min(random.one_of({1U, 1U, 2U, 4U, 16U, 64U}), connections),
@@ -33,14 +63,6 @@ Weather draw_weather(Random& random, std::uint64_t now_ns, std::uint32_t connect
       .stalling = random.one_of({0.0, 0.0, 0.0, 0.1, 0.6}),
       .reconnecting = random.one_of({0.0, 0.0005, 0.005}),
   };
-  if (random.chance(0.01)) {
-    // Every connection sends into the void, which is what empties the pool.
-    weather.slots = connections;
-    weather.send_rate = weather.loss = 1;
-    weather.stalling = weather.request_rate = 0;
-    weather.until_ns = now_ns + 4000 + 24ULL * connections;
-  }
-  return weather;
 }
 
 }  // namespace uenic::bench

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "testbench/stress/random.hpp"
+#include "tlm/nic/hardware.hpp"
 
 namespace uenic::bench {
 
@@ -32,8 +33,11 @@ struct Weather {
 
   double stalling = 0;
   double reconnecting = 0;
+  bool floods = false;  ///< nothing is acknowledged and no timer expires, until the pool is empty
 };
 
-Weather draw_weather(Random& random, std::uint64_t now_ns, std::uint32_t connections);
+/// `stretch` counts from 0. What chance would bring too seldom comes at fixed counts.
+Weather draw_weather(Random& random, std::uint64_t stretch, std::uint64_t now_ns,
+                     const nic::Hardware& hardware);
 
 }  // namespace uenic::bench
