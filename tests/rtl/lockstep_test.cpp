@@ -41,7 +41,7 @@ struct Fault {
   const char* right;
   const char* wrong;
   const char* block;
-  const char* field;
+  const char* field;       // in a closed loop, a regular expression for the report from there on
   const char* after = "";  // the text before `right`, where that occurs more than once
 };
 
@@ -71,14 +71,76 @@ const std::vector<Fault> kFaults = {
     {"csr.sv", "count_i.rx_acks", "count_i.rx_nacks", "csr", "rx_acks"},
 };
 
-/// One build holds all the faults; fault N is switched on by a minimum rate of 2000 + N Mb/s.
-void plant_faults(const fs::path& rtl) {
-  fs::copy(source_path("rtl"), rtl);
-  for (std::size_t n = 0; n < kFaults.size(); ++n) {
-    const Fault& fault = kFaults[n];
+/// Those that only a NIC that sends and receives by itself can show.
+const std::vector<Fault> kClosedLoopFaults = {
+    {"ack_generator.sv", "32'(request_q.bytes) + 32'd40", "32'(request_q.bytes)", "ack_generator",
+     "rcvd_bytes"},
+    {"peer_lookup.sv", "valid && key == key_q", "1'b0", "ack_generator", "slot"},
+    {"sack_extract.sv", "unrolled[{1'b0, place, 3'd0}+:64]", "unrolled[{1'b0, place, 3'd1}+:64]",
+     "ack_generator", "sack_bitmap"},
+    {"tx_backlog.sv", "state.bytes_left <= 32'(mtu_bytes_i)", "state.bytes_left < 32'(mtu_bytes_i)",
+     "tx_scheduler", "message_sent"},
+    {"tx_pacer.sv", "16'(bytes_i) + 16'(overhead_bytes_i)", "16'(bytes_i)", "tx_scheduler",
+     "due_ns"},
+    {"tx_scheduler.sv", "offer_som", "1'b0", "tx_scheduler", "som", "turn_o.som       = "},
+    {"packet_builder.sv", "8'(Window / 128)", "8'(Window / 64)", "packet_builder",
+     "byte 55 of a reply"},
+    {"frame_header.sv", "ipv4_checksum(ipv4)", "ipv4_checksum({ipv4[159:32], 32'd0})",
+     "packet_builder", "byte 24 of a packet"},
+    {"npm_receiver.sv", "depth_bytes > low_bytes_i", "1'b0", "npm_receiver", "npm_level"},
+    // A skipped record, a late flush, a turn given early, and a line that passes slot 0 over.
+    {"npm_receiver.sv", "takes_o ? ReadStart : Idle", "takes_o && !seq_q[0] ? ReadStart : Idle",
+     "npm_receiver", "records"},
+    {"ack_generator.sv", "wake_ns_o", "wake_ns_o + 32'd20", "ack_generator", "flush timer",
+     "is_before(now_ns_i, "},
+    {"tx_line.sv", "!wrap_pkg::is_before(now_ns_i, due_ns)", "1'b1", "tx_scheduler",
+     "turn of slot .*\n.*\n  model +from"},
+    {"tx_line.sv", "!wrap_pkg::is_before(now_ns_i, due_ns)",
+     "!wrap_pkg::is_before(now_ns_i, due_ns) && (slot_o != '0 || count == 1)", "tx_scheduler",
+     "turn of slot .*\n.*\n  model +after slot 0"},
+};
+
+// Three flows share a sender, and all four a queue, which reports. One packet is lost.
+constexpr const char* kClosedLoop = R"(format_version = 1
+topology.hosts = 3
+fabric.npm = true
+ack.flush = "200ns"
+flow = [{src = 1, dst = 0, size = "128KiB"}, {src = 1, dst = 0, size = "128KiB"},
+        {src = 1, dst = 0, size = "128KiB"}, {src = 2, dst = 0, size = "384KiB"}]
+drop = [{flow = 3, packet = 5}]
+)";
+
+constexpr std::size_t kFirstFaultMbps = 2000;
+constexpr std::size_t kFirstClosedLoopFaultMbps = 3000;
+
+/// One build holds all the faults; fault N is switched on by a minimum rate of `first_mbps` + N.
+void plant_faults(const fs::path& rtl, const std::vector<Fault>& faults, std::size_t first_mbps) {
+  for (std::size_t n = 0; n < faults.size(); ++n) {
+    const Fault& fault = faults[n];
     replace_once(rtl / fault.file, fmt::format("{}{}", fault.after, fault.right),
                  fmt::format("{}(uenic_top.cfg.min_rate_mbps == 21'd{} ? ({}) : ({}))", fault.after,
-                             2000 + n, fault.wrong, fault.right));
+                             first_mbps + n, fault.wrong, fault.right));
+  }
+}
+
+void check_closed_loop_faults(const TempDir& work) {
+  write_file(work / "loop.toml", kClosedLoop);
+  const auto run_with = [&](std::size_t min_rate_mbps) {
+    return run_uenic({"run", work / "loop.toml", "--engine", "cosim", "--rtl", work / "rtl",
+                      "--no-report", "--out", work / "loop", "--set",
+                      fmt::format("cc.min_rate={}Mbps", min_rate_mbps)});
+  };
+  const Outcome control = run_with(1000);
+  INFO(control.err);
+  REQUIRE(control.status == 0);
+
+  for (std::size_t n = 0; n < kClosedLoopFaults.size(); ++n) {
+    const Fault& fault = kClosedLoopFaults[n];
+    const Outcome run = run_with(kFirstClosedLoopFaultMbps + n);
+    CAPTURE(fault.file, fault.wrong, run.err);
+    CHECK(run.status == 1);
+    CHECK(std::regex_search(run.err, std::regex(fmt::format("mismatch in {}.*\n  field +{}",
+                                                            fault.block, fault.field))));
   }
 }
 
@@ -86,7 +148,7 @@ void plant_faults(const fs::path& rtl) {
 
 TEST_CASE("Random traffic reaches every cover point with no mismatch", "[lockstep]") {
   const TempDir out;
-  const Outcome run = run_uenic({"stress", "--events", "4e5", "--seed", "1", "--out", out.path()});
+  const Outcome run = run_uenic({"stress", "--events", "25e4", "--seed", "1", "--out", out.path()});
   CHECK(run.err.empty());
   CHECK(run.status == 0);
   CHECK_THAT(run.out, Contains("no mismatch"));
@@ -132,7 +194,11 @@ TEST_CASE("Seconds with a timer running cost few cycles", "[lockstep]") {
 
 TEST_CASE("A fault planted in each block is caught and attributed to it", "[lockstep]") {
   const TempDir work;
-  plant_faults(work / "rtl");
+  fs::copy(source_path("rtl"), work / "rtl");
+  plant_faults(work / "rtl", kFaults, kFirstFaultMbps);
+  plant_faults(work / "rtl", kClosedLoopFaults, kFirstClosedLoopFaultMbps);
+  check_closed_loop_faults(work);
+
   REQUIRE(run_uenic(
               {"compile", source_path("vectors/replay/demo.trace"), "--out", work / "a demo.pcap"})
               .status == 0);
@@ -148,7 +214,7 @@ TEST_CASE("A fault planted in each block is caught and attributed to it", "[lock
     const Fault& fault = kFaults[n];
     CAPTURE(fault.file, fault.wrong);
     fs::remove_all(work / "out");
-    const Outcome run = replay(2000 + n);
+    const Outcome run = replay(kFirstFaultMbps + n);
     CHECK(run.status == 1);
     CHECK_THAT(run.err,
                Contains(fmt::format("mismatch in {}\n  field      {}", fault.block, fault.field)));

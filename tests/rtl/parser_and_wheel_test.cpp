@@ -23,6 +23,14 @@ bench::OwnedFrame random_frame(bench::Random& random) {
   return frame;
 }
 
+nic::AckFields model_fields(const nic::Frame& frame) {
+  static const nic::Csr kAfterReset;
+  nic::Parsed parsed;
+  nic::Parsing parsing{frame, parsed};
+  nic::AckParser({}, kAfterReset.config).process(parsing);
+  return parsed.fields;
+}
+
 }  // namespace
 
 TEST_CASE("ack_parser alone equals its model at each data width", "[block]") {
@@ -49,7 +57,7 @@ TEST_CASE("ack_parser alone equals its model at each data width", "[block]") {
     bench.settle();
 
     if (const auto frame = port.observe(beat, pins.ready_o != 0)) {
-      expected.push_back(nic::parse_ack(frame->view(), {}));
+      expected.push_back(model_fields(frame->view()));
     }
     if (pins.valid_o == 0 || pins.ready_i == 0) continue;
     if (expected.empty()) FAIL("more results came out than frames went in");
