@@ -4,6 +4,7 @@
 
 #include <iostream>
 
+#include "testbench/cli/control_commands.hpp"
 #include "testbench/cli/firmware_options.hpp"
 #include "testbench/cli/messages.hpp"
 #include "testbench/cli/run_command.hpp"
@@ -132,6 +133,8 @@ std::vector<Command> commands() {
   const Option waveform_folder{"out", "DIR", "where a waveform goes; default uenic-out"};
   return {
       run_command(),
+      ethtool_command(),
+      control_command(),
       {{"decode", "CAPTURE",
         "Prints the fields of each transport frame. CAPTURE may be - for standard input.",
         "uenic decode nic.pcap --format jsonl",

@@ -63,7 +63,10 @@ ScenarioOptions scenario_options(const Arguments& arguments) {
   options.report = !arguments.has("no-report");
   options.scenario =
       read_scenario(arguments.operand(), arguments.values("set"),
-                    arguments.has("seed") ? std::optional(options.seed) : std::nullopt);
+                    arguments.has("seed") ? std::optional(options.seed) : std::nullopt,
+                    arguments.value("session"));
+  options.control_socket = arguments.value("control");
+  options.start_paused = arguments.has("paused");
   Scenario& scenario = options.scenario;
   options.settings = scenario.settings;
   options.seed = scenario.fabric.seed;
@@ -103,18 +106,22 @@ ExitStatus run_closed_loop(const Arguments& arguments) {
 }  // namespace
 
 Command run_command() {
-  return {{"run", "SCENARIO",
-           "Runs NICs and a fabric in closed loop. docs/scenarios.md describes the file.",
-           "uenic run vectors/run/demo.toml --set fabric.loss_rate=0.01 --out result",
-           with_run_options(with_firmware_options(
-               {{"out", "DIR", "where the results and report.html go; required"},
-                {"engine", "tlm|rtl|cosim", "for all NICs; default: as in the scenario, else tlm"},
-                {"nic", "HOST=ENGINE", "for one NIC; may be repeated"},
-                {"capture", "HOST", "write that host's frames to DIR/HOST.pcapng; may be repeated"},
-                {"events", "HOST", "likewise its ACKs, rates and resends to DIR/HOST.events.jsonl"},
-                {"no-report", nullptr, "leave out report.html and its time series"},
-                {"debug-host", "HOST", "whose firmware --gdb is for; default 0"}}))},
-          &run_closed_loop};
+  return {
+      {"run", "SCENARIO",
+       "Runs NICs and a fabric in closed loop. docs/scenarios.md describes the file.",
+       "uenic run vectors/run/demo.toml --set fabric.loss_rate=0.01 --out result",
+       with_run_options(with_firmware_options(
+           {{"out", "DIR", "where the results and report.html go; required"},
+            {"engine", "tlm|rtl|cosim", "for all NICs; default: as in the scenario, else tlm"},
+            {"nic", "HOST=ENGINE", "for one NIC; may be repeated"},
+            {"capture", "HOST", "write that host's frames to DIR/HOST.pcapng; may be repeated"},
+            {"events", "HOST", "likewise its ACKs, rates and resends to DIR/HOST.events.jsonl"},
+            {"control", "SOCKET", "take `uenic ethtool` and `uenic control` on this Unix socket"},
+            {"paused", nullptr, "wait at time zero for `uenic control`"},
+            {"session", "FILE", "give the commands of a recorded DIR/session.toml"},
+            {"no-report", nullptr, "leave out report.html and its time series"},
+            {"debug-host", "HOST", "whose firmware --gdb is for; default 0"}}))},
+      &run_closed_loop};
 }
 
 }  // namespace uenic::bench

@@ -57,6 +57,15 @@ json::object describe(std::span<const SettingText> settings) {
   return object;
 }
 
+void start_results(const std::filesystem::path& folder) {
+  make_output_folder(folder);
+  const OutputFile probe(folder / "summary.json");  // so as to fail before the run, not after it
+  for (const char* name : {"summary.json", "report.html", "mismatch.fst"}) {
+    std::error_code ignored;
+    if (is_regular_file(symlink_status(folder / name, ignored))) remove(folder / name, ignored);
+  }
+}
+
 void write_summary_file(const std::filesystem::path& folder, const json::object& summary) {
   OutputFile file(folder / "summary.json");
   print(file.stream(), summary);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "testbench/cosim/nic_instance.hpp"
+#include "testbench/cosim/summary_file.hpp"
 #include "testbench/replay/summary.hpp"
 #include "testbench/replay/transmissions.hpp"
 #include "testbench/support/input_error.hpp"
@@ -140,7 +141,7 @@ class Player : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Comm
 
 ReplayResult replay(const ReplayOptions& options) {
   FrameSource source(options.capture, options.nic, wire_config_of(options.settings));
-  make_output_folder(options.out);
+  start_results(options.out);
 
   Simulation simulation;
   sim::Calendar calendar("calendar");

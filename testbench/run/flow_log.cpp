@@ -88,8 +88,9 @@ void FlowLog::on_loss(sim::Picos time, fabric::LossCause cause, const wire::Desc
 
 std::string FlowLog::state_of(std::uint32_t flow, std::uint64_t packets) const {
   const Trace& trace = traces_[flow];
-  std::string text = fmt::format("{} of {} packets arrived; rate {} Gb/s",
-                                 check_.arrived_packets(flow), packets, trace.rate_mbps / 1000.0);
+  std::string text = fmt::format("{} of {} packets arrived", check_.arrived_packets(flow), packets);
+  text += trace.rate_mbps == 0 ? "; no data has left"
+                               : fmt::format("; rate {} Gb/s", trace.rate_mbps / 1000.0);
   if (trace.outstanding != 0) {
     text += fmt::format("; {} unacknowledged from PSN {}", trace.outstanding, trace.oldest_psn);
   }

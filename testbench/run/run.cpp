@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "testbench/control/operator.hpp"
+#include "testbench/cosim/summary_file.hpp"
 #include "testbench/run/host_capture.hpp"
 #include "testbench/run/host_events.hpp"
 #include "testbench/run/progress.hpp"
@@ -12,7 +14,6 @@
 #include "testbench/run/run_text.hpp"
 #include "testbench/run/workload.hpp"
 #include "testbench/support/input_error.hpp"
-#include "testbench/support/output_file.hpp"
 #include "tlm/fabric/fabric.hpp"
 
 namespace uenic::bench {
@@ -79,7 +80,12 @@ class Bench : public sc_core::sc_module {
                  log_,
                  give_up_time(scenario_, fabric_.routes())},
         nodes_(make_nodes()),
-        workload_(scenario_, calendar_, nodes_, check_, log_, result) {
+        workload_(scenario_, calendar_, nodes_, check_, log_, result),
+        operator_(
+            calendar_, scenario_,
+            [this](std::uint32_t host) -> FirmwareLink& { return nodes_[host]->firmware(); },
+            {options.out, options.control_socket, options.start_paused, [this] { on_interrupt(); },
+             &Interruption::is_asked_for, [this] { return progress_text(); }}) {
     fabric_.set_observer(&log_);
     if (count_rtl_nics(options) == 0) calendar_.set_quantum(kQuantum);
     workload_.on_done = [this] { end_run(RunEnd::kDone); };
@@ -99,6 +105,9 @@ class Bench : public sc_core::sc_module {
     }
     for (const std::unique_ptr<Node>& node : nodes_) node->firmware().finish();
     firmware_logs_.commit();
+    operator_.finish();
+    for (std::string& warning : operator_.warnings())
+      result_.warnings.push_back(std::move(warning));
     progress_.clear();
     for (const std::unique_ptr<Node>& node : nodes_) result_.compared += node->nic().compared();
     result_.delivery_faults = check_.faults();
@@ -162,6 +171,7 @@ class Bench : public sc_core::sc_module {
     for (const std::unique_ptr<HostCapture>& capture : captures_) capture->start_time();
     fabric_.start_time();
     log_.start(*time_zero_);
+    operator_.start();
     workload_.start();
     if (scenario_.until_ps)
       calendar_.at<&Bench::on_time_limit>(*time_zero_ + *scenario_.until_ps, *this);
@@ -185,12 +195,16 @@ class Bench : public sc_core::sc_module {
 
   void on_activity() {
     nodes_[options_.firmware.debug_host]->firmware().poll_debugger();
+    operator_.poll();
     if (Interruption::is_asked_for()) calendar_.at<&Bench::on_interrupt>(0, *this);
     if (has_ended_ || !progress_.is_due()) return;
-    progress_.show(fmt::format("{:.1f} us simulated, {} of {} flows done, {:.1f} MB delivered",
-                               microseconds(elapsed()), workload_.settled_flows(),
-                               result_.flows.size(),
-                               static_cast<double>(result_.delivered_bytes) / 1e6));
+    progress_.show(
+        fmt::format("{:.1f} us simulated, {}", microseconds(elapsed()), progress_text()));
+  }
+
+  [[nodiscard]] std::string progress_text() const {
+    return fmt::format("{} of {} flows done, {:.1f} MB delivered", workload_.settled_flows(),
+                       result_.flows.size(), static_cast<double>(result_.delivered_bytes) / 1e6);
   }
 
   void on_interrupt() {
@@ -223,7 +237,7 @@ class Bench : public sc_core::sc_module {
   void await_closing() {
     const bool all_closed = std::ranges::all_of(
         nodes_, [](const auto& node) { return node->engine().open_connections() == 0; });
-    if (all_closed || calendar_.now() >= closing_until_) return halt();
+    if ((all_closed || calendar_.now() >= closing_until_) && !operator_.is_busy()) return halt();
     const Picos step =
         std::max(sim::kMicrosecond, (closing_until_ - *time_zero_ - result_.end_ps) / 64);
     calendar_.at<&Bench::await_closing>(calendar_.now() + step, *this);
@@ -260,6 +274,7 @@ class Bench : public sc_core::sc_module {
   std::vector<std::unique_ptr<HostEvents>> event_logs_;
   std::vector<std::unique_ptr<Node>> nodes_;
   Workload workload_;
+  Operator operator_;
   ProgressLine progress_;
 
   sc_core::sc_event booted_;
@@ -283,14 +298,7 @@ RunResult run_scenario(const ScenarioOptions& options) {
         "{} hosts would each need an RV32 core, and the limit is {}. Use --firmware native.",
         options.scenario.topology.hosts, kMaxRv32Cores));
   }
-  make_output_folder(options.out);
-  // An earlier run's would pass for this one's. summary.json is written last.
-  for (const char* name : {"summary.json", "report.html", "mismatch.fst"}) {
-    std::error_code ignored;
-    const std::filesystem::path path = options.out / name;
-    if (is_regular_file(symlink_status(path, ignored))) remove(path, ignored);
-  }
-  { const OutputFile probe(options.out / "summary.json"); }  // fail before the run, not after it
+  start_results(options.out);
   const Interruption interruption;
   RunResult result;
   Bench bench("bench", options, result);

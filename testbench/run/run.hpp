@@ -28,6 +28,8 @@ struct ScenarioOptions : RunOptions {
   std::vector<HostFile> event_logs;
   bool report = true;
   FirmwareOptions firmware;
+  std::optional<std::filesystem::path> control_socket;
+  bool start_paused = false;
 
   [[nodiscard]] Engine engine_of(std::uint32_t host) const {
     return scenario.engines[host].value_or(engine);

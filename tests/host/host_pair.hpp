@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tlm_utils/simple_target_socket.h>
+#include <catch2/catch.hpp>
 
 #include <algorithm>
 #include <cstdint>
@@ -17,8 +18,11 @@ namespace uenic::test {
 
 using Bytes = std::vector<std::uint8_t>;
 
-/// A model NIC with its firmware, a host engine, and memory that starts out as noise.
-class TestHost : public sc_core::sc_module, private host::ConnectionControl {
+/// A model NIC with the plainest of firmware, a host engine, and memory that starts out as noise.
+class TestHost : public sc_core::sc_module,
+                 private host::ConnectionControl,
+                 private bench::FirmwareBus,
+                 private tlm::tlm_analysis_if<nic::Commit> {
  public:
   static constexpr std::size_t kMemoryBytes = 1 << 19;
 
@@ -27,7 +31,9 @@ class TestHost : public sc_core::sc_module, private host::ConnectionControl {
         address(fabric::host_address(number)),
         nic("nic", {}, {1, sc_core::SC_NS}, &calendar),
         engine("engine", calendar, nic, *this, {.read_timeout = 5'000 * sim::kMicrosecond}),
-        calendar_(calendar) {
+        doorbell_("doorbell", calendar) {
+    doorbell_.socket.bind(nic.doorbells);
+    nic.commits.bind(*this);
     for (std::size_t at = 0; at < kMemoryBytes; ++at) {
       memory.push_back(static_cast<std::uint8_t>(sim::hash_of(number, at)));
     }
@@ -46,8 +52,6 @@ class TestHost : public sc_core::sc_module, private host::ConnectionControl {
     uenic_boot(driver_.bus(), &config);
     const uenic_route own = bench::route_to(fabric::mac_of(address), address);
     uenic_set_address(driver_.bus(), own.mac, own.ip);
-    driver_.connections();
-    driver_.post_writes(calendar_);
   }
   void start_time() { driver_.start_time(); }
 
@@ -63,15 +67,27 @@ class TestHost : public sc_core::sc_module, private host::ConnectionControl {
   std::function<void(const host::Completion&)> on_completion;
 
  private:
-  bool open(std::uint16_t slot, std::uint16_t pdcid, wire::Psn start_psn, std::uint16_t entropy,
+  void open(std::uint16_t slot, std::uint16_t pdcid, wire::Psn start_psn, std::uint16_t entropy,
             const host::Peer& peer) override {
     uenic_route route = bench::route_to(peer.next_hop, peer.address);
     route.rtt_target_ns = 5000;
     route.entropy = entropy;
     route.in_order = peer.in_order;
-    return uenic_connect(driver_.connections(), pdcid, slot, start_psn, &route);
+    REQUIRE(uenic_connect(connections(), pdcid, slot, start_psn, &route));
   }
-  void close(std::uint16_t pdcid) override { uenic_close(driver_.connections(), pdcid); }
+  void close(std::uint16_t pdcid) override { uenic_close(connections(), pdcid); }
+
+  std::uint32_t read(std::uint32_t /*address*/) override { return nic::Hardware().lookup_rows(); }
+  void write(std::uint32_t offset, std::uint32_t data) override {
+    doorbell_.write_word(offset, data);
+  }
+  void write(const nic::Commit& commit) override {
+    const nic::ErrorCause error = commit.txn.timer.error;
+    if (error == nic::ErrorCause::kNone) return;
+    engine.fail(commit.txn.lookup.slot, error == nic::ErrorCause::kRetryLimit
+                                            ? host::Status::kRetryLimit
+                                            : host::Status::kRefused);
+  }
 
   void access(tlm::tlm_generic_payload& payload, sc_core::sc_time& /*delay*/) {
     const std::size_t bytes = payload.get_data_length();
@@ -84,7 +100,7 @@ class TestHost : public sc_core::sc_module, private host::ConnectionControl {
     payload.set_response_status(tlm::TLM_OK_RESPONSE);
   }
 
-  sim::Calendar& calendar_;
+  host::Dma doorbell_;
   bench::NicDriver driver_{"driver", nic};
   tlm_utils::simple_target_socket<TestHost> memory_socket_{"memory"};
 };

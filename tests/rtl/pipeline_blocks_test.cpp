@@ -91,6 +91,7 @@ void configure(Vblock_bench& pins, const nic::Config& config) {
   pins.line_rate_mbps_i = config.line_rate_mbps;
   pins.min_rate_mbps_i = config.min_rate_mbps;
   pins.max_retries_i = config.retransmit_max_retries;
+  pins.by_firmware_i = config.retransmit_by_firmware ? 1 : 0;
   pins.fast_i = config.retransmit_fast ? 1 : 0;
 }
 

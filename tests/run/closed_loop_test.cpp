@@ -1,4 +1,5 @@
 #include <catch2/catch.hpp>
+#include <cstdlib>
 
 #include "testbench/support/shell_quote.hpp"
 #include "tests/run/scenario_run.hpp"
@@ -7,8 +8,13 @@
 namespace uenic::test {
 namespace {
 
+const char* firmware_under_test() {
+  const char* const name = std::getenv("UENIC_TEST_FIRMWARE");
+  return name != nullptr ? name : "native";
+}
+
 /// Every run of this file gets these.
-const Words kExtraArguments = {"--no-report"};
+const Words kExtraArguments = {"--no-report", "--firmware", firmware_under_test()};
 
 constexpr double kPayloadGbps = 400.0 * 4096 / 4222;
 
@@ -50,7 +56,7 @@ double cost_of_drop_us(const Run& lossy, std::string_view vector, const Words& a
   return lossy.number("max_fct_us") - clean.number("max_fct_us");
 }
 
-TEST_CASE("With the timer alone a loss costs 10 to 14 us and one resend", "[run][loss]") {
+TEST_CASE("With the timer alone a loss costs 10 to 14 us and one resend", "[closed_loop][loss]") {
   const GoodRun run("one_loss");
   CHECK(run.number("drops") == 1);
   CHECK(run.number("retransmits") == 1);
@@ -59,7 +65,8 @@ TEST_CASE("With the timer alone a loss costs 10 to 14 us and one resend", "[run]
   CHECK(cost_us <= 15.5);
 }
 
-TEST_CASE("With fast resend a loss in a long message costs at most 1.5 RTT", "[run][loss]") {
+TEST_CASE("With fast resend a loss in a long message costs at most 1.5 RTT",
+          "[closed_loop][loss]") {
   const Network network = network_of(GENERATE("star", "leaf_spine"));
   const GoodRun run("fast_resend", network.arguments);
   CHECK(run.number("drops") == 1);
@@ -67,7 +74,7 @@ TEST_CASE("With fast resend a loss in a long message costs at most 1.5 RTT", "[r
   CHECK(cost_of_drop_us(run, "fast_resend", network.arguments) <= 1.5 * network.rtt_us);
 }
 
-TEST_CASE("Random loss costs little goodput", "[run][loss]") {
+TEST_CASE("Random loss costs little goodput", "[closed_loop][loss]") {
   const Words network = network_of(GENERATE("star", "leaf_spine")).arguments;
   CAPTURE(network);
   const double clean_gbps = gbps_of(GoodRun("one_flow", network).flows(), 0);
@@ -85,7 +92,7 @@ TEST_CASE("Random loss costs little goodput", "[run][loss]") {
   CHECK(resent < 1.2 * expected_losses);
 }
 
-TEST_CASE("At 20% loss a message arrives intact and once, or fails", "[run][loss]") {
+TEST_CASE("At 20% loss a message arrives intact and once, or fails", "[closed_loop][loss]") {
   const Words network = network_of(GENERATE("star", "leaf_spine")).arguments;
   const std::string seed = GENERATE("1", "2", "3", "4", "5");
   const Run run("heavy_loss", network + Words{"--seed", seed});
@@ -98,7 +105,7 @@ TEST_CASE("At 20% loss a message arrives intact and once, or fails", "[run][loss
   CHECK(run.status == (run.number("flows_error") == 0 ? 0 : 1));
 }
 
-TEST_CASE("A dead link fails one flow alone, after exactly the retries", "[run][loss]") {
+TEST_CASE("A dead link fails one flow alone, after exactly the retries", "[closed_loop][loss]") {
   const Words network = network_of(GENERATE("star", "leaf_spine")).arguments;
   const int retries = GENERATE(0, 3, 7);
   const Run run("dead_link", network + set({"retransmit.max_retries=" + std::to_string(retries)}));
@@ -113,7 +120,8 @@ TEST_CASE("A dead link fails one flow alone, after exactly the retries", "[run][
   CHECK(gbps_of(flows, 1) >= 0.9 * kPayloadGbps);
 }
 
-TEST_CASE("The rate is cut within an RTT of the first mark, sooner with NPM", "[run][rate]") {
+TEST_CASE("The rate is cut within an RTT of the first mark, sooner with NPM",
+          "[closed_loop][rate]") {
   const Network network = network_of(GENERATE("star", "leaf_spine"));
   CAPTURE(network.arguments);
   const GoodRun plain("first_cut", network.arguments);
@@ -126,13 +134,13 @@ TEST_CASE("The rate is cut within an RTT of the first mark, sooner with NPM", "[
   CHECK(npm.number("max_queue_bytes") < plain.number("max_queue_bytes"));
 }
 
-TEST_CASE("One flow reaches 97% of the line's payload rate", "[run][rate]") {
+TEST_CASE("One flow reaches 97% of the line's payload rate", "[closed_loop][rate]") {
   const GoodRun run("one_flow", network_of(GENERATE("star", "leaf_spine")).arguments);
   CHECK(gbps_of(run.flows(), 0) >= 0.97 * kPayloadGbps);
   CHECK(gbps_of(run.flows(), 0) <= kPayloadGbps);
 }
 
-TEST_CASE("Eight into one keep the link busy and share it fairly", "[run][rate]") {
+TEST_CASE("Eight into one keep the link busy and share it fairly", "[closed_loop][rate]") {
   const GoodRun run("incast_8", network_of(GENERATE("star", "leaf_spine")).arguments);
   const Csv counters = run.counters();
   CHECK(counters.number(counters.find("peer", "host0"), "utilization") >= 0.95);
@@ -149,7 +157,7 @@ TEST_CASE("Eight into one keep the link busy and share it fairly", "[run][rate]"
   CHECK(sum * sum / (8 * squares) >= 0.95);
 }
 
-TEST_CASE("A late joiner reaches its share", "[run][rate]") {
+TEST_CASE("A late joiner reaches its share", "[closed_loop][rate]") {
   const GoodRun run("late_joiner", network_of(GENERATE("star", "leaf_spine")).arguments);
   const Csv flows = run.flows();
   REQUIRE(flows.number(0, "start_us") == 500);
@@ -159,18 +167,18 @@ TEST_CASE("A late joiner reaches its share", "[run][rate]") {
   }
 }
 
-TEST_CASE("64 into one complete", "[run][rate]") {
+TEST_CASE("64 into one complete", "[closed_loop][rate]") {
   const GoodRun run("incast_64", network_of(GENERATE("star", "leaf_spine")).arguments);
   CHECK(run.number("flows_ok") == 64);
   CHECK(run.number("delivered_bytes") == 64e6);
 }
 
-TEST_CASE("The generated workloads complete", "[run]") {
+TEST_CASE("The generated workloads complete", "[closed_loop]") {
   CHECK(GoodRun("poisson").number("flows_ok") > 100);
   CHECK(GoodRun("ring_allreduce").number("flows_ok") == 30 * 16);
 }
 
-TEST_CASE("Co-simulation finds no mismatch in closed loop", "[run][cosim]") {
+TEST_CASE("Co-simulation finds no mismatch in closed loop", "[closed_loop][cosim]") {
   const auto [vector, arguments] = GENERATE(table<std::string, Words>({
       {"one_loss", {}},
       {"short_incast", set({"fabric.npm=true", "fabric.loss_rate=1%", "fabric.buffer=200KB"})},
@@ -184,7 +192,7 @@ TEST_CASE("Co-simulation finds no mismatch in closed loop", "[run][cosim]") {
   CHECK(run.number("retransmits") > 0);
 }
 
-TEST_CASE("Without random loss the model and the RTL end within 2%", "[run][cosim]") {
+TEST_CASE("Without random loss the model and the RTL end within 2%", "[closed_loop][cosim]") {
   const std::string vector =
       GENERATE("one_loss", "fast_resend", "short_incast", "short_permutation");
   CAPTURE(vector);
@@ -204,7 +212,7 @@ double count_in_tshark(const std::filesystem::path& capture, const std::string& 
   return static_cast<double>(std::ranges::count(tshark.out, '\n'));
 }
 
-TEST_CASE("Captures replay with no mismatch and are sound in tshark", "[run][capture]") {
+TEST_CASE("Captures replay with no mismatch and are sound in tshark", "[closed_loop][capture]") {
   const GoodRun run("short_mix", {"--capture", "host0", "--capture", "host1"});
   for (const auto& [file, address] :
        {std::pair{"host0.pcapng", "10.0.0.1"}, std::pair{"host1.pcapng", "10.0.0.2"}}) {

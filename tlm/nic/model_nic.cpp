@@ -12,8 +12,9 @@ using sc_core::sc_time;
 using sim::Picos;
 
 // As the RTL has them, unloaded.
-constexpr unsigned kReadCycles = 1;
-constexpr unsigned kWriteCycles = 2;
+constexpr unsigned kReadCycles = 2;
+constexpr unsigned kWriteCycles = 3;
+constexpr unsigned kPostedWriteCycles = 2;
 constexpr unsigned kTickToResendCycles = 19;
 constexpr unsigned kCommitToTurnCycles = 2;
 
@@ -73,7 +74,7 @@ std::optional<std::uint32_t> ModelNic::read(std::uint32_t address, sc_time& dela
 
 void ModelNic::post_write(const Write& write, Picos time) {
   const Picos taken = std::max(doorbell_free_at_, next_edge(time + 1) + cycle_);
-  doorbell_free_at_ = issue_write(write, taken) + cycle_ * (kWriteCycles - 1);
+  doorbell_free_at_ = issue_write(write, taken) + cycle_ * (kPostedWriteCycles - 1);
 }
 
 Picos ModelNic::issue_write(const Write& write, Picos time) {
