@@ -190,7 +190,7 @@ module loss_detector #(
   logic [17:0] address;
   logic [31:0] timeout_ns, from_start_ns, from_send_ns;
   logic [3:0]  backoff;
-  logic        is_walk_end, from_tick, started_later;
+  logic        is_walk_end, at_floor, from_tick, started_later;
 
   // A walk's end reckons from its tick: no timer that starts or restarts later can end sooner.
   // So does a packet that is waiting to be resent, whose timer will restart when it leaves.
@@ -200,7 +200,9 @@ module loss_detector #(
                        : deadline_q.timer.retries > 8'd15 ? 4'd15 : 4'(deadline_q.timer.retries);
   assign from_tick     = is_walk_end || (deadline_q.sack.scheduled && deadline_q.pool.ordered);
   assign from_rtt_ns   = 62'(deadline_q.signal.smooth_rtt_ns) << shifts[backoff];
-  assign timeout_ns    = shifts[backoff] == '0 || from_rtt_ns < 62'(timeouts[backoff])
+  // The RTT may fall while a connection sleeps, so it never sleeps beyond the least timeout.
+  assign at_floor      = is_walk_end || deadline_q.ev.kind == record_pkg::EventSend;
+  assign timeout_ns    = at_floor || shifts[backoff] == '0 || from_rtt_ns < 62'(timeouts[backoff])
                        ? {2'd0, timeouts[backoff]}
                        : {2'd0, from_rtt_ns[29:0] | {30{from_rtt_ns[61:30] != '0}}};
   assign from_start_ns = wrap_pkg::plus(deadline_q.timer.started_ns, timeout_ns);

@@ -23,7 +23,7 @@ ROOT = Path(__file__).resolve().parent.parent
 # What is not the sender's per-connection transport logic: the frame parser and builder, the
 # look-up, the receiving side, and the register bus with its counters.
 PERIPHERY = ("ack_parser", "npm_receiver", "ack_generator", "packet_builder", "conn_lookup",
-             "event_arbiter", "axi_lite_port", "csr", "event_counts")
+             "event_arbiter", "axi_lite_port", "csr", "event_counts", "firmware_port")
 
 Cell = dict[str, Any]
 
@@ -66,6 +66,7 @@ class Design:
             "tx_scheduler.line.entries.words": slot + 32,
             "tx_scheduler.offers": 32 + 2,
             "packet_builder.routes": route + 16,
+            "firmware_port.errors.words": slot + 2,
         }
         lookup = (max(self.connections // 2, 64), 1 + slot + 16)
         return {
@@ -79,7 +80,8 @@ class Design:
             "retransmit_timers.detector.shifts": (16, 5),
             "retransmit_timers.wheel.heads": (64, slot),
             "retransmit_timers.wheel.tails": (64, slot),
-            "retransmit_timers.proposals.words": (32, 2 + slot + 32 + 32),
+            "retransmit_timers.proposals.words": (32, 3 + slot + 32 + 32),
+            "firmware_port.expiries.words": (64, slot + 8 + 32),
             **{f"ack_generator.peers.gen_way[{way}].tags": (peers // 8, 2 + 22 + 1 + 128 + 16)
                for way in range(8)},
             "ack_generator.state": (peers, received + unanswered),

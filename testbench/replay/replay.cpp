@@ -61,7 +61,6 @@ class Player : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Comm
   void run() {
     simulation_.guard([this] {
       firmware_.boot();
-      driver_.start_time();
       play();
       driver_.finish();
       transmissions_.close_finished();
@@ -72,7 +71,11 @@ class Player : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Comm
 
   void play() {
     const std::uint64_t until_ns = options_.until_ns.value_or(~std::uint64_t{0});
-    while (const std::optional<ReplayFrame> frame = source_.next()) {
+    std::optional<ReplayFrame> frame = source_.next();
+    // Writing the address takes cycles, which a capture that starts with a request need not pay.
+    if (frame && frame->is_received) answers_.learn_address(*frame, firmware_);
+    driver_.start_time();
+    for (; frame; frame = source_.next()) {
       if (frame->time_ns > until_ns || simulation_.failed()) break;
       wait_until(frame->time_ns);
       firmware_system_.poll_debugger();

@@ -59,6 +59,11 @@ void Coverage::sample(const RtlCommit& commit) {
   cover("resend on SACK evidence", txn.timer.resend == ResendCause::kSack);
   cover("resend on a NACK", txn.timer.resend == ResendCause::kNack);
   cover("retry limit", txn.timer.error == ErrorCause::kRetryLimit);
+  cover("expiry left to firmware", txn.timer.expired && txn.timer.resend == ResendCause::kNone &&
+                                       txn.timer.error == ErrorCause::kNone);
+  cover("window inspected", txn.ev.kind == EventKind::kInspect && sack.used != 0);
+  cover("failed by firmware",
+        txn.ev.kind == EventKind::kFail && txn.timer.error != ErrorCause::kNone);
   cover("full window", sack.verdict == Verdict::kWindowFull);
   cover("empty pool", sack.verdict == Verdict::kPoolEmpty);
   cover("reopened with packets outstanding", txn.ev.kind == EventKind::kOpen && !sack.was_empty);

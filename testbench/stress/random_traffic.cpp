@@ -111,7 +111,8 @@ uenic_retransmit_policy RandomTraffic::random_retransmit_policy() {
           .backoff_q16 = patient ? 66'000 : random_.one_of({65'536U, 98'304U, 131'072U}),
           .max_retries = patient ? 17 : random_.below(5),
           .fast = random_.chance(0.7),
-          .follows_rtt = random_.chance(0.3)};
+          .follows_rtt = random_.chance(0.3),
+          .by_firmware = random_.chance(0.1)};
 }
 
 void RandomTraffic::boot() {
@@ -140,7 +141,7 @@ void RandomTraffic::boot() {
 }
 
 void RandomTraffic::reconfigure() {
-  switch (random_.below(12)) {
+  switch (random_.below(15)) {
     case 0: {
       const uenic_retransmit_policy policy = random_retransmit_policy();
       return uenic_set_retransmit(bus(), &policy);
@@ -159,9 +160,24 @@ void RandomTraffic::reconfigure() {
                                          {{UENIC_RATE_DELTA_EDGE(6), 1}},
                                          {{UENIC_RTT_TARGET + 2, 1}},
                                          {{UENIC_RTT_TARGET, 1}, 0x7}}));
+    case 6:
+    case 7:
+    case 8:
+      return act_as_firmware();
     default:
       return load_random_table();
   }
+}
+
+// Blindly, since random traffic reads nothing: the queues may be empty, and the packet acknowledged.
+void RandomTraffic::act_as_firmware() {
+  const std::uint16_t slot = pick_slot();
+  write(UENIC_IRQ_ENABLE, random_.below(4));
+  write(UENIC_IRQ_POP, random_.below(4));
+  write(UENIC_CONN_INSPECT, slot);
+  write(UENIC_INSPECT_WORD, random_.below(UENIC_INSPECT_WORD_INDEX_MAX + 1));
+  write(UENIC_RESEND_PSN, connections_[slot].base_psn + random_.below(4) - 1);
+  write(random_.chance(0.1) ? UENIC_CONN_FAIL : UENIC_CONN_RESEND, slot);
 }
 
 void RandomTraffic::load_random_table() {

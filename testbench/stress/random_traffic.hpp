@@ -84,6 +84,7 @@ class RandomTraffic : private FirmwareBus {
   void change_weather(std::uint64_t now_ns, const Backlog& backlog);
   void redraw_ack_policy();
   void reconfigure();
+  void act_as_firmware();
   void load_random_table();
   uenic_retransmit_policy random_retransmit_policy();
   uenic_ack_policy random_ack_policy();

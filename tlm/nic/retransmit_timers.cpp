@@ -70,7 +70,8 @@ void RetransmitTimers::on_send(Txn& txn, Connection& connection) {
   // After a long silence the old value could wrap into the future.
   if (txn.sack.outstanding == 1) connection.newest_sent_ns = now_ns;
   txn.timer.arm = !connection.armed && !connection.failed;
-  txn.timer.wake_ns = now_ns + timeout_ns(txn);
+  // The RTT may fall while a connection sleeps, so it never sleeps beyond the least timeout.
+  txn.timer.wake_ns = now_ns + timeouts_ns_[0];
 }
 
 void RetransmitTimers::on_ack(Txn& txn, Connection& connection) {
@@ -160,7 +161,7 @@ void RetransmitTimers::check_timer(Txn& step, const Timer& timer) {
 void RetransmitTimers::on_walk_end(Txn& txn, Connection& connection) {
   if (txn.ev.timed) {
     // No timer that starts or restarts after the walk began can end before this.
-    const std::uint32_t soonest_ns = txn.ev.stamp_ns + timeout_ns(txn);
+    const std::uint32_t soonest_ns = txn.ev.stamp_ns + timeouts_ns_[0];
     const bool found_sooner = walk_.wake_ns && !is_before(soonest_ns, *walk_.wake_ns);
     connection.armed = false;
     txn.timer.arm = txn.sack.outstanding != 0 && !connection.failed;
