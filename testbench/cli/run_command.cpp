@@ -39,7 +39,11 @@ std::vector<HostFile> host_files(const Arguments& arguments, const std::string& 
                                  const char* suffix, const Scenario& scenario) {
   std::vector<HostFile> files;
   for (const std::string& text : arguments.values(option)) {
-    files.push_back({parse_host(text, scenario, "--" + option), std::string(trim(text)) + suffix});
+    const std::uint32_t host = parse_host(text, scenario, "--" + option);
+    if (std::ranges::find(files, host, &HostFile::host) != files.end()) {
+      throw InputError(fmt::format("--{}: host{} is named twice; name it once.", option, host));
+    }
+    files.push_back({host, std::string(trim(text)) + suffix});
   }
   return files;
 }
@@ -72,6 +76,9 @@ ScenarioOptions scenario_options(const Arguments& arguments) {
   options.seed = scenario.fabric.seed;
   choose_engines(arguments, scenario);
   options.firmware = firmware_options(arguments);
+  if (arguments.has("debug-host") && !arguments.has("gdb")) {
+    throw InputError("--debug-host says whose core gdb gets; add --gdb PORT.");
+  }
   options.firmware.debug_host =
       parse_host(arguments.value("debug-host").value_or("0"), scenario, "--debug-host");
   options.captures = host_files(arguments, "capture", ".pcapng", scenario);

@@ -32,6 +32,9 @@ Operator::Operator(sim::Calendar& calendar, const Scenario& scenario, LinkOf lin
   }
   if (server_ || scenario.session || !scenario.ethtool.empty()) {
     log_.emplace(options_.out / "ethtool.log");
+  } else {
+    std::error_code ignored;
+    remove(options_.out / "ethtool.log", ignored);  // an earlier run's
   }
 }
 

@@ -27,16 +27,15 @@ host::HostConfig host_config_of(const Cluster& cluster) {
 
 }  // namespace
 
-std::uint32_t rtt_target_ns(const Settings& settings, const fabric::Routes& routes,
-                            std::uint32_t src, std::uint32_t dst) {
-  if (!settings.cc.rtt_target_is_auto) return settings.cc.rtt_target_ns;
+std::uint32_t path_target_ns(const Settings& settings, const fabric::Routes& routes,
+                             std::uint32_t src, std::uint32_t dst) {
   const std::uint32_t frame_bytes = settings.nic.mtu_bytes + kDataOverheadLineBytes;
   const sim::Picos allowance =
       std::max(kQueueAllowancePs,
                sim::line_time(kQueueAllowanceFrames * frame_bytes, settings.nic.line_rate_mbps));
   const sim::Picos target = routes.unloaded_rtt(src, dst, frame_bytes, kAckLineBytes) + allowance;
   return static_cast<std::uint32_t>(std::clamp<sim::Picos>(
-      target / sim::kNanosecond, settings.cc.rtt_target_ns, kLongestTargetNs));
+      target / sim::kNanosecond, Settings().cc.rtt_target_ns, kLongestTargetNs));
 }
 
 Node::Node(const sc_core::sc_module_name& name, std::uint32_t host, const Cluster& cluster)
@@ -66,8 +65,8 @@ void Node::boot(const std::function<void()>& on_ready) {
 void Node::open(std::uint16_t slot, std::uint16_t pdcid, wire::Psn start_psn, std::uint16_t entropy,
                 const host::Peer& peer) {
   uenic_route route = route_to(peer.next_hop, peer.address);
-  route.rtt_target_ns = rtt_target_ns(cluster_.options.settings, cluster_.routes, host_,
-                                      fabric::host_of(peer.address));
+  route.rtt_target_ns = path_target_ns(cluster_.options.settings, cluster_.routes, host_,
+                                       fabric::host_of(peer.address));
   route.entropy = entropy;
   route.in_order = peer.in_order;
   firmware_.request_with(UENIC_CONNECT, uenic_connect_command{route, start_psn, pdcid, slot},

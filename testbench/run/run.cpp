@@ -25,6 +25,7 @@ constexpr std::uint32_t kMaxRtlNics = 256;
 constexpr std::uint32_t kMaxRv32Cores = 256;
 constexpr Picos kQuantum = 10 * sim::kMicrosecond;
 constexpr Picos kSecond = 1'000'000 * sim::kMicrosecond;
+constexpr Picos kSilentPollPs = 1000 * sim::kMicrosecond;
 /// A connection's close may take a few tries; one that takes more is left open.
 constexpr unsigned kClosingTimeouts = 8;
 
@@ -35,7 +36,8 @@ std::uint32_t count_rtl_nics(const ScenarioOptions& options) {
 /// What no first timeout exceeds: the first and the last host are as far apart as any.
 Picos longest_first_timeout(const Scenario& scenario, const fabric::Routes& routes) {
   const Settings& settings = scenario.settings;
-  const Picos target_ns = rtt_target_ns(settings, routes, 0, scenario.topology.hosts - 1);
+  const Picos target_ns = std::max(
+      settings.cc.rtt_target_ns, path_target_ns(settings, routes, 0, scenario.topology.hosts - 1));
   return (std::max<Picos>(settings.retransmit.timeout_ns, 2 * target_ns) +
           settings.retransmit.tick_ns) *
          sim::kNanosecond;
@@ -79,13 +81,13 @@ class Bench : public sc_core::sc_module {
                  firmware_,
                  log_,
                  give_up_time(scenario_, fabric_.routes())},
-        nodes_(make_nodes()),
-        workload_(scenario_, calendar_, nodes_, check_, log_, result),
         operator_(
             calendar_, scenario_,
             [this](std::uint32_t host) -> FirmwareLink& { return nodes_[host]->firmware(); },
             {options.out, options.control_socket, options.start_paused, [this] { on_interrupt(); },
-             &Interruption::is_asked_for, [this] { return progress_text(); }}) {
+             &Interruption::is_asked_for, [this] { return progress_text(); }}),
+        nodes_(make_nodes()),
+        workload_(scenario_, calendar_, nodes_, check_, log_, result) {
     fabric_.set_observer(&log_);
     if (count_rtl_nics(options) == 0) calendar_.set_quantum(kQuantum);
     workload_.on_done = [this] { end_run(RunEnd::kDone); };
@@ -100,7 +102,7 @@ class Bench : public sc_core::sc_module {
     } catch (const Mismatch& mismatch) {
       record(mismatch);
     } catch (const cpu::FirmwareFault& fault) {
-      end_run(RunEnd::kFirmwareFault);
+      fail_run(RunEnd::kFirmwareFault);
       result_.firmware_fault = fault.what();
     }
     for (const std::unique_ptr<Node>& node : nodes_) node->firmware().finish();
@@ -176,6 +178,13 @@ class Bench : public sc_core::sc_module {
     if (scenario_.until_ps)
       calendar_.at<&Bench::on_time_limit>(*time_zero_ + *scenario_.until_ps, *this);
     watch_progress();
+    if (options_.firmware.image) poll_in_silence();
+  }
+
+  // Firmware can keep a core busy, or gdb the user, while no packet moves.
+  void poll_in_silence() {
+    on_activity();
+    calendar_.at<&Bench::poll_in_silence>(calendar_.now() + kSilentPollPs, *this);
   }
 
   void on_time_limit() {
@@ -222,16 +231,22 @@ class Bench : public sc_core::sc_module {
     result_.losses = fabric_.losses();
     workload_.stop();
     log_.stop();
+    if (end != RunEnd::kDone) return halt();
     for (const std::size_t index : fabric_.unused_drops()) {
       const fabric::ScriptedDrop& drop = scenario_.fabric.drops[index];
       result_.warnings.push_back(
           fmt::format("the [[drop]] of {}packet {} of flow {} found nothing to lose",
                       drop.ack ? "the ACK for " : "", drop.packet, drop.flow));
     }
-    if (end != RunEnd::kDone) return halt();
     closing_until_ =
         calendar_.now() + kClosingTimeouts * longest_first_timeout(scenario_, fabric_.routes());
     await_closing();
+  }
+
+  /// A failure while connections close overrules `done`.
+  void fail_run(RunEnd end) {
+    end_run(end);
+    result_.end = end;
   }
 
   void await_closing() {
@@ -249,7 +264,7 @@ class Bench : public sc_core::sc_module {
   }
 
   void record(const Mismatch& mismatch) {
-    end_run(RunEnd::kMismatch);
+    fail_run(RunEnd::kMismatch);
     const auto failed = std::ranges::find_if(nodes_, [](const auto& node) {
       return node->nic().harness() != nullptr && node->nic().harness()->has_failed();
     });
@@ -270,11 +285,11 @@ class Bench : public sc_core::sc_module {
   FirmwareLogs firmware_logs_;
   FirmwareContext firmware_;
   Cluster cluster_;
+  Operator operator_;  // before any file is opened: if another run has the socket, they may be its
   std::vector<std::unique_ptr<HostCapture>> captures_;
   std::vector<std::unique_ptr<HostEvents>> event_logs_;
   std::vector<std::unique_ptr<Node>> nodes_;
   Workload workload_;
-  Operator operator_;
   ProgressLine progress_;
 
   sc_core::sc_event booted_;
@@ -298,10 +313,11 @@ RunResult run_scenario(const ScenarioOptions& options) {
         "{} hosts would each need an RV32 core, and the limit is {}. Use --firmware native.",
         options.scenario.topology.hosts, kMaxRv32Cores));
   }
-  start_results(options.out);
+  make_output_folder(options.out);
   const Interruption interruption;
   RunResult result;
   Bench bench("bench", options, result);
+  start_results(options.out);
   bench.run();
   write_result_tables(options, result);
   if (options.report) write_run_report(options, result, bench.plots());

@@ -157,8 +157,8 @@ void Workload::end_flow(std::uint32_t flow, const host::Completion& last) {
   } else {
     note_problem(flow, fmt::format("{} ({})", describe(last.status),
                                    log_.state_of(flow, active.layout.packets)));
-    abandon_followers(flow);
   }
+  abandon_followers(flow);  // there are none left if it arrived whole
   if (++settled_ == scenario_.flows.size()) on_done();
 }
 

@@ -9,8 +9,6 @@
 namespace uenic::bench {
 namespace {
 
-// On the line, so with the preamble and the gap between frames.
-
 struct LongestPath {
   std::size_t flow = 0;
   sim::Picos rtt_ps = 0;

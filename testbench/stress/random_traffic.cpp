@@ -169,7 +169,8 @@ void RandomTraffic::reconfigure() {
   }
 }
 
-// Blindly, since random traffic reads nothing: the queues may be empty, and the packet acknowledged.
+// Blindly, since random traffic reads nothing: the queues may be empty, and the packet
+// acknowledged.
 void RandomTraffic::act_as_firmware() {
   const std::uint16_t slot = pick_slot();
   write(UENIC_IRQ_ENABLE, random_.below(4));

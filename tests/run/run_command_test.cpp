@@ -244,6 +244,19 @@ TEST_CASE("No file of an earlier run passes for one of this run", "[run][output]
     CHECK(earlier.number("data_packets") == 489);
     CHECK_FALSE(fs::exists(earlier.folder() / "report.html"));
   }
+  SECTION("without logs") {
+    for (const char* name : {"profile.csv", "ethtool.log"}) write_file(earlier.folder() / name, "");
+    CHECK(run_uenic(later).status == 0);
+    CHECK_FALSE(fs::exists(earlier.folder() / "profile.csv"));
+    CHECK_FALSE(fs::exists(earlier.folder() / "ethtool.log"));
+  }
+  SECTION("but a refused run leaves them all") {
+    const Words wrong = GENERATE(Words{"--paused"}, Words{"--debug-host", "1"},
+                                 Words{"--capture", "1", "--capture", "host1"});
+    CHECK(run_uenic(later + wrong).status == 2);
+    CHECK(earlier.number("data_packets") == 8);
+    CHECK(fs::exists(earlier.folder() / "report.html"));
+  }
   SECTION("with a full disk") {
     fs::remove(earlier.folder() / "report.html");
     fs::create_symlink("/dev/full", earlier.folder() / "report.html");

@@ -103,6 +103,14 @@ TEST_CASE("Ten thousand swaps under traffic never show a mixed table", "[tuning]
   CHECK(summary_value(mixed.folder(), "first_cut_us") != "null");
 }
 
+TEST_CASE("rtt_target auto rescues an open connection from too low a target", "[tuning]") {
+  const ScenarioFile file(fmt::format(
+      "{}size = \"10MB\"\n[[ethtool]]\nat = \"2us\"\ncommand = \"--set-cc eth1 rtt_target auto\"\n",
+      kOneFlow));
+  const ScenarioRun run(file.path, set({"cc.rtt_target=1us"}));
+  CHECK(run.number("max_fct_us") < 300);  // 206 us on the line; a target of 1 us allows a quarter
+}
+
 TEST_CASE("A live session tunes a run, refuses what is bad, and replays exactly", "[tuning]") {
   const auto options = GENERATE(as<std::string>(), "--engine tlm", "--firmware rv32");
   CAPTURE(options);
