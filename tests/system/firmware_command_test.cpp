@@ -126,14 +126,14 @@ TEST_CASE("gdb stops the firmware in its timeout handler and reads its variables
           "[firmware][gdb]") {
   const TempDir work;
   const Outcome session = run_shell(fmt::format(
-      R"(cd {} && : >log
+      R"sh(cd {} && : >log
       uenic run {} --firmware rv32 --gdb 0 --debug-host 1 --no-report --out debugged 2>log >/dev/null &
       for try in $(seq 300); do grep -q remote log && break; sleep 0.1; done
       timeout 60 gdb-multiarch -batch -nx $(dirname $(command -v uenic))/firmware.elf \
         -ex "$(grep -o 'target remote [^'"'"']*' log)" -ex 'break uenic_handle_timeout' \
         -ex continue -ex continue -ex continue -ex 'print firmware->statistics.expiries' \
         -ex 'print firmware->config.retransmit.max_retries' -ex delete -ex continue || kill $!
-      wait)",
+      wait)sh",
       word(work.path()), word(vector_path("dead_link"))));
   INFO(session.err << read_file(work / "log"));
   CHECK_THAT(session.out, Contains("Breakpoint 1, uenic_handle_timeout") && Contains("$1 = 2") &&
