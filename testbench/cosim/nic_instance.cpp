@@ -15,7 +15,7 @@ NicInstance::NicInstance(const RunOptions& options, Engine engine, Simulation& s
   }
   const RtlSetup setup = rtl_setup_of(options, waves_name);
   if (engine == Engine::kCosim) scoreboard_ = std::make_unique<Scoreboard>("scoreboard", setup);
-  auto rtl = std::make_unique<RtlNic>("nic", setup, simulation, scoreboard_.get());
+  auto rtl = std::make_unique<RtlNic>("nic", setup, simulation, calendar, scoreboard_.get());
   rtl_ = rtl.get();
   nic_ = std::move(rtl);
 }

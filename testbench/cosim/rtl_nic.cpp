@@ -11,8 +11,12 @@ namespace uenic::bench {
 using sc_core::sc_time;
 
 RtlNic::RtlNic(const sc_core::sc_module_name& name, const RtlSetup& setup, Simulation& simulation,
-               RtlObserver* checker)
-    : Nic(name), simulation_(simulation), harness_(setup), period_ps_(setup.period_ps) {
+               sim::Calendar* calendar, RtlObserver* checker)
+    : Nic(name),
+      simulation_(simulation),
+      calendar_(calendar),
+      harness_(setup),
+      period_ps_(setup.period_ps) {
   if (checker != nullptr) harness_.add_observer(*checker);
   harness_.add_observer(*this);
   SC_THREAD(run_clock);
@@ -24,7 +28,8 @@ void RtlNic::run_clock() {
     if (harness_.idle() && !has_waiter_ && arriving_.empty() && posted_.empty()) sleep();
     cycle = std::max(cycle, (sim::kernel_time() + period_ps_ - 1) / period_ps_);
     const sim::Picos now = cycle * period_ps_;
-    wait(sim::delay_until(now));
+    notify_at(edge_, now);
+    wait(edge_);
     wait(sc_core::SC_ZERO_TIME);  // lets in whatever else happens at this instant
     admit_posted();
     const bool line_is_free = harness_.sends_a_frame() || mac_.free_at() < now + period_ps_;
@@ -37,11 +42,16 @@ void RtlNic::run_clock() {
 }
 
 void RtlNic::sleep() {
-  if (const sim::Picos wake = time_of(harness_.wake_ns()); wake != sim::kNever) {
-    wait(sim::delay_until(wake), needed_);
-  } else {
-    wait(needed_);
-  }
+  // An alarm cannot be withdrawn. One that is no longer wanted costs an idle cycle.
+  const sim::Picos wake = time_of(harness_.wake_ns());
+  if (alarm_ <= sim::kernel_time()) alarm_ = sim::kNever;
+  if (wake < alarm_) notify_at(alarm_rang_, alarm_ = wake);
+  wait(alarm_rang_ | needed_);
+}
+
+void RtlNic::notify_at(sc_core::sc_event& event, sim::Picos time) {
+  if (calendar_ != nullptr) return calendar_->wake(event, time);
+  event.notify(sim::delay_until(time));
 }
 
 void RtlNic::admit_posted() {

@@ -8,6 +8,7 @@
 #include "testbench/rtl/rtl_harness.hpp"
 #include "tlm/nic/mac.hpp"
 #include "tlm/nic/nic.hpp"
+#include "tlm/sim/calendar.hpp"
 
 namespace uenic::bench {
 
@@ -16,9 +17,10 @@ namespace uenic::bench {
 class RtlNic : public nic::Nic, private RtlObserver {
  public:
   SC_HAS_PROCESS(RtlNic);
-  /// `checker`, if any, sees each commit before it is published.
+  /// `checker`, if any, sees each commit before it is published. `calendar`, if any, orders the
+  /// clock edges of several NICs.
   RtlNic(const sc_core::sc_module_name& name, const RtlSetup& setup, Simulation& simulation,
-         RtlObserver* checker);
+         sim::Calendar* calendar, RtlObserver* checker);
 
   void attach(nic::HostSide& host) override { harness_.attach(host); }
   void start_time() override;
@@ -43,12 +45,14 @@ class RtlNic : public nic::Nic, private RtlObserver {
 
   void run_clock();
   void sleep();
+  void notify_at(sc_core::sc_event& event, sim::Picos time);
   void admit_posted();
   void await_received_frames();
   template <typename Condition>
   void clock_until(Condition condition);
 
   Simulation& simulation_;
+  sim::Calendar* calendar_;
   RtlHarness harness_;
   sim::Picos period_ps_;
   nic::Mac mac_;
@@ -56,6 +60,9 @@ class RtlNic : public nic::Nic, private RtlObserver {
   std::deque<std::pair<sim::Picos, nic::Write>> posted_;
   std::deque<wire::Label> packet_labels_;  // of the frames in packet_builder
   std::deque<wire::Label> reply_labels_;
+  sim::Picos alarm_ = sim::kNever;
+  sc_core::sc_event edge_;
+  sc_core::sc_event alarm_rang_;
   sc_core::sc_event needed_;
   sc_core::sc_event clocked_;
   std::uint64_t frames_from_line_ = 0;

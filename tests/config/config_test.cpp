@@ -95,6 +95,7 @@ TEST_CASE("The defaults are the documented ones", "[config]") {
         "cc.weight_npm=2 cc.increase=4Gbps cc.npm_low=42KB cc.npm_high=168KB cc.npm_max_age=4us "
         "retransmit.timeout=10us retransmit.tick=1us "
         "retransmit.max_retries=7 retransmit.backoff=2 retransmit.fast=true "
+        "retransmit.by_firmware=false firmware.clock=1GHz "
         "ack.every=4 ack.flush=500ns ack.on_mark=false ack.mid_stream=false ack.linger=200us "
         "wire.udp_port=4793 wire.npm_port=49793 wire.extension=true "
         "wire.ip_protocol=253 wire.crc=false ");

@@ -184,8 +184,8 @@ TEST_CASE("Seconds with a timer running cost few cycles", "[lockstep]") {
       "--until 60s --set retransmit.timeout=1s --set retransmit.backoff=1",
       quoted(work.path())));
   REQUIRE(run.status == 0);
-  // Each of the eight expiries is one tick after a whole second from the one before.
-  CHECK_THAT(read_file(work / "events.jsonl"), Contains(R"("event":"error","time_ns":80000080)"));
+  // Each expiry but the first is one tick after a whole second from the one before.
+  CHECK_THAT(read_file(work / "events.jsonl"), Contains(R"("event":"error","time_ns":80000070)"));
   std::smatch cycles;
   const std::string summary = read_file(work / "summary.json");
   REQUIRE(std::regex_search(summary, cycles, std::regex(R"("clocked_cycles": (\d+))")));

@@ -112,7 +112,7 @@ TEST_CASE("rtt_target auto rescues an open connection from too low a target", "[
 }
 
 TEST_CASE("A live session tunes a run, refuses what is bad, and replays exactly", "[tuning]") {
-  const auto options = GENERATE(as<std::string>(), "--engine tlm", "--firmware rv32");
+  const auto options = GENERATE(as<std::string>(), "--engine tlm", "--firmware rv32 --nic 2=rtl");
   CAPTURE(options);
   const TempDir work;
   write_file(

@@ -278,7 +278,10 @@ void Rv32Core::sleep() {
 }
 
 void Rv32Core::catch_up() {
-  if (hart_.time > sim::kernel_time()) wait(sim::delay_until(hart_.time));
+  if (hart_.time > sim::kernel_time()) {
+    calendar_.wake(caught_up_, hart_.time);
+    wait(caught_up_);
+  }
   hart_.interrupt = line_.sample(hart_.time);
 }
 

@@ -88,6 +88,7 @@ class Rv32Core : public Core {
 
   InterruptLine line_;
   sc_core::sc_event woken_;
+  sc_core::sc_event caught_up_;
   tlm::tlm_generic_payload payload_;
   std::uint32_t last_pc_;            // of the latest instruction that ran
   std::uint64_t catch_up_at_ = 0;    // these three count instructions

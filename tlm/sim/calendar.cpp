@@ -73,8 +73,16 @@ void Calendar::add_chunk(std::size_t place) {
 
 void Calendar::wake(sc_core::sc_event& event, Picos time) {
   time = std::max(time, now());
-  event.notify(delay_until(time));
+  wakes_.push({time, entered_++, nullptr, &event, nullptr});
   limit_ = std::min(limit_, time);
+  if (!is_calling_) wake_at(time);
+}
+
+void Calendar::notify_due_events() {
+  for (; !wakes_.empty() && wakes_.top().time <= kernel_time(); wakes_.pop()) {
+    static_cast<sc_core::sc_event*>(wakes_.top().object)->notify();
+  }
+  if (!wakes_.empty()) wake_at(wakes_.top().time);
 }
 
 void Calendar::wake_at(Picos time) { due_.notify(delay_until(time)); }
@@ -125,6 +133,7 @@ void Calendar::run() {
   limit_ = kernel_time();
   if (quantum_ != 0)
     limit_ += std::min<Picos>(quantum_, sc_core::sc_time_to_pending_activity().value());
+  if (!wakes_.empty()) limit_ = std::min(limit_, wakes_.top().time);
   is_calling_ = true;
   while (size_ != 0 && !halted_) {
     if (open_.empty()) {
@@ -153,6 +162,7 @@ void Calendar::run() {
     entry.call(entry.object, entry.argument);
   }
   is_calling_ = false;
+  notify_due_events();
 }
 
 }  // namespace uenic::sim

@@ -63,9 +63,11 @@ class Calendar : public sc_core::sc_module {
   /// Lets calls run this far ahead of the kernel, which is faster, though never past the kernel's
   /// next activity. Calls must then notify events through wake() only.
   void set_quantum(Picos quantum) { quantum_ = quantum; }
-  /// Notifies `event` at `time`, and runs no further ahead than that.
+  /// Notifies `event` at `time`, after the calls of that time, and runs no further ahead than that.
+  /// Threads woken at one time run in the order of asking. The kernel's own order would depend on
+  /// every other event in its queue, such as those of a pause.
   void wake(sc_core::sc_event& event, Picos time);
-  /// No further call is made.
+  /// No further call is made, though events are still notified.
   void halt() { halted_ = true; }
 
  private:
@@ -98,6 +100,7 @@ class Calendar : public sc_core::sc_module {
 
   void enter_first(Picos time, Call call, void* object);
   void run();
+  void notify_due_events();
   void add_chunk(std::size_t place);
   void open_next_slot();
   void sort_by_digit(unsigned shift);
@@ -112,6 +115,7 @@ class Calendar : public sc_core::sc_module {
   std::vector<Chunk> chunks_;
   std::uint32_t free_chunk_ = kNone;
   std::priority_queue<Entry> distant_;  // beyond one turn of the wheel when entered, or first_at()
+  std::priority_queue<Entry> wakes_;    // `object` is the event
 
   std::size_t size_ = 0;
   std::uint64_t entered_first_ = 0;

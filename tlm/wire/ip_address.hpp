@@ -28,7 +28,7 @@ class IpAddress {
     return {bytes_.data(), is_v6_ ? 16U : 4U};
   }
   [[nodiscard]] std::string to_string() const;
-
+  // NOLINTNEXTLINE(modernize-use-nullptr): it objects to the 0 that the compiler compares with
   friend std::strong_ordering operator<=>(const IpAddress&, const IpAddress&) = default;
 
  private:
