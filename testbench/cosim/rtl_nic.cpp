@@ -30,7 +30,8 @@ void RtlNic::run_clock() {
     const sim::Picos now = cycle * period_ps_;
     notify_at(edge_, now);
     wait(edge_);
-    wait(sc_core::SC_ZERO_TIME);  // lets in whatever else happens at this instant
+    notify_at(edge_, now);  // once more, to let in whatever else happens at this instant
+    wait(edge_);
     admit_posted();
     const bool line_is_free = harness_.sends_a_frame() || mac_.free_at() < now + period_ps_;
     simulation_.guard([&] { harness_.cycle(cycle, clock_ns(now), {.tx_ready = line_is_free}); });

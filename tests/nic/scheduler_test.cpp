@@ -200,7 +200,7 @@ TEST_CASE_METHOD(Transmitter, "Connections share a full line in turn", "[schedul
     for (const wire::Pds& pds : line.headers) slots.push_back(pds.spdcid - kFirstId);
     for (int i = 0; i < 150; ++i) in_turn.push_back(i % 3);
     CHECK(slots == in_turn);
-    CHECK(line.times.back() - line.times.front() == 149 * 84'440);  // 4222 bytes at 400 Gb/s
+    CHECK(line.times.back() - line.times.front() == 149ULL * 84'440);  // 4222 bytes at 400 Gb/s
   });
 }
 
