@@ -37,8 +37,9 @@ class FirmwareLink {
 
   template <typename Body>
   void request_with(uenic_message_kind kind, const Body& body, OnAnswer on_answer = {}) {
-    static_assert(sizeof body % sizeof(std::uint32_t) == 0);
-    std::vector<std::uint32_t> words(sizeof body / sizeof(std::uint32_t));
+    constexpr std::size_t kWordBytes = 4;
+    static_assert(sizeof body % kWordBytes == 0);
+    std::vector<std::uint32_t> words(sizeof body / kWordBytes);
     std::memcpy(words.data(), &body, sizeof body);
     request(kind, words, std::move(on_answer));
   }

@@ -6,7 +6,7 @@
 #include <string>
 
 namespace uenic::cpu {
-class FirmwareImage;
+struct FirmwareImage;
 }
 
 namespace uenic::bench {

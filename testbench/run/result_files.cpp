@@ -16,7 +16,10 @@ namespace json = boost::json;
 constexpr int kRunFormatVersion = 1;
 
 /// To the nanosecond, in the tables and the summary alike.
-double rounded_us(sim::Picos time) { return static_cast<double>((time + 500) / 1000) / 1000; }
+double rounded_us(sim::Picos time) {
+  const std::uint64_t nanoseconds = (time + 500) / 1000;
+  return static_cast<double>(nanoseconds) / 1000;
+}
 std::string us_text(sim::Picos time) { return fmt::format("{:.3f}", rounded_us(time)); }
 
 json::value us_or_null(std::optional<sim::Picos> time) {

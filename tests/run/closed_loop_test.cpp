@@ -194,7 +194,7 @@ TEST_CASE("Co-simulation finds no mismatch in closed loop", "[closed_loop][cosim
 
 TEST_CASE("Without random loss the model and the RTL end within 2%", "[closed_loop][cosim]") {
   const std::string vector =
-      GENERATE("one_loss", "fast_resend", "short_incast", "short_permutation");
+      GENERATE("one_loss", "fast_resend", "short_incast", "short_permutation", "first_cut");
   CAPTURE(vector);
   const double model_us = GoodRun(vector, {"--engine", "tlm"}).number("end_us");
   const double rtl_us = GoodRun(vector, {"--engine", "rtl"}).number("end_us");

@@ -192,7 +192,8 @@ def c_header(regs: RegisterMap) -> list[str]:
             lines += [f"#define UENIC_{reg.member(field).upper()}_MAX 0x{field.mask:X}u"]
     lines += ["", "#define UENIC_COUNTERS { \\"]
     lines += [f"    UENIC_{reg.name.upper()}, \\" for reg in regs.with_access("counter")]
-    lines += ["}", "", "// Word 16 n + v is for value v of nibble n.", "#define UENIC_LOOKUP_HASH { \\"]
+    lines += ["}", "", "// Word 16 n + v is for value v of nibble n.",
+              "#define UENIC_LOOKUP_HASH { \\"]
     lines += [f"{row} \\" for row in _hash_rows(regs.lookup_hash, "0x{:08X}u")]
     return [*lines, "}", "", "#endif"]
 
