@@ -16,6 +16,8 @@ namespace {
 constexpr std::size_t kMaxFrameBacklog = 64;
 constexpr std::uint32_t kMaxRefusals = 24;
 constexpr std::uint32_t kEndlessBytes = 1U << 28;
+/// A timer that follows a wild RTT sample would be looked at all through a silence of seconds.
+constexpr std::uint32_t kMaxSilentWalks = 20'000;
 constexpr std::uint32_t kLongestFlushNs = 20'000;
 /// After a silence this long, no request is under way and no ACK is held back.
 constexpr std::uint64_t kSettledNs = kLongestFlushNs + 10'000;
@@ -75,6 +77,7 @@ void RandomTraffic::change_weather(std::uint64_t now_ns, const Backlog& backlog)
   const bool flooded = weather_.floods;
   weather_ = draw_weather(random_, stretches_++, now_ns, hardware_);
   weather_since_ns_ = now_ns;
+  walks_ = 0;
   if (!flooded && !weather_.floods) return;
   uenic_retransmit_policy policy = random_retransmit_policy();
   if (weather_.floods) policy.timeout_ns = static_cast<std::uint32_t>(weather_.until_ns - now_ns);
@@ -295,6 +298,10 @@ void RandomTraffic::reconnect(std::uint16_t slot) {
 
 void RandomTraffic::observe(const nic::Txn& txn, std::uint64_t time_ns) {
   if (!txn.lookup.found) return;
+  if (txn.ev.kind == nic::EventKind::kWalkEnd && weather_.send_rate == 0 &&
+      ++walks_ == kMaxSilentWalks) {
+    weather_.until_ns = time_ns;
+  }
   Connection& connection = connections_.at(txn.lookup.slot);
   if (txn.sack.verdict != nic::Verdict::kAccepted) {
     if (txn.ev.kind != nic::EventKind::kSend) return;

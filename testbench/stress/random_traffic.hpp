@@ -106,6 +106,7 @@ class RandomTraffic : private FirmwareBus {
   Weather weather_;
   std::uint64_t stretches_ = 0;
   std::uint64_t weather_since_ns_ = 0;
+  std::uint32_t walks_ = 0;  // of this silence
   bool setting_ack_policy_ = false;
   std::uint32_t mtu_bytes_ = 0;
   std::uint16_t report_seq_ = 0xFF00;
