@@ -13,6 +13,10 @@ endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 set(CMAKE_C_FLAGS_RELEASE "-O2")
 
+# Nearly all of a file's compile time goes on the libraries' headers, so a target is one unit.
+option(CMAKE_UNITY_BUILD "Compile each target's sources as one unit" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
 option(UENIC_BUILD_TESTS "Build the tests and benchmarks" ON)
 
 include(cmake/dependencies.cmake)

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "testbench/scenario/entry.hpp"
+#include "testbench/scenario/fabric_keys.hpp"
 #include "testbench/scenario/faults.hpp"
 #include "testbench/scenario/limits.hpp"
 #include "testbench/support/text.hpp"
@@ -13,9 +14,7 @@
 namespace uenic::bench {
 namespace {
 
-constexpr std::uint32_t kMaxQueueBytes = 1'000'000'000;
 constexpr std::uint32_t kMaxSesLength = (1 << 14) - 1;
-constexpr std::uint32_t kFrameOverheadBytes = 106;  // a request's headers and FCS
 
 Field time_or_none(std::string_view key, std::optional<sim::Picos>& member) {
   return {key,
@@ -27,14 +26,6 @@ Field time_or_none(std::string_view key, std::optional<sim::Picos>& member) {
             }
           },
           [&member] { return member ? format_time_ps(*member) : "none"; }};
-}
-
-Field always_off(std::string_view key) {
-  return {key,
-          [key](std::string_view text) {
-            if (parse_boolean(text, key)) refuse_value(key, text, "is not modelled", "use false");
-          },
-          [] { return "false"; }};
 }
 
 /// A capture's packets may be longer than those that the NIC can build.
@@ -50,21 +41,6 @@ Field within_ses_length(const Field& mtu) {
           mtu.get};
 }
 
-std::vector<Field> switch_fields(fabric::SwitchConfig& s) {
-  return {
-      whole_field("fabric.buffer", s.buffer_bytes, kAsSize, 0, kMaxQueueBytes),
-      boolean_field("fabric.ecn", s.ecn),
-      whole_field("fabric.ecn_min", s.ecn_min_bytes, kAsSize, 0, kMaxQueueBytes),
-      whole_field("fabric.ecn_max", s.ecn_max_bytes, kAsSize, 0, kMaxQueueBytes),
-      boolean_field("fabric.npm", s.npm),
-      whole_field("fabric.npm_threshold", s.npm_threshold_bytes, kAsSize, 0, kMaxQueueBytes),
-      whole_field("fabric.npm_interval", s.npm_interval_ps, kAsTimePs, 0, limits::kTimePs),
-      always_off("fabric.pfc"),
-      always_off("fabric.trim"),
-      fixed_field("fabric.load_balancing", "ecmp", {"spray", "reps"}),
-  };
-}
-
 std::vector<Field> parameter_fields(Scenario& scenario, TopologyPlan& plan) {
   std::vector<Field> fields = {
       whole_field("seed", scenario.fabric.seed, kAsInteger, 0,
@@ -75,36 +51,12 @@ std::vector<Field> parameter_fields(Scenario& scenario, TopologyPlan& plan) {
   };
   for (const std::vector<Field>& more :
        {fields_of(scenario.settings), fields_of(plan),
-        trip_fault_fields(scenario.fabric.trip_faults), switch_fields(scenario.fabric.switches)}) {
+        trip_fault_fields(scenario.fabric.trip_faults), fabric_fields(scenario)}) {
     fields.insert(fields.end(), more.begin(), more.end());
   }
   Field& mtu = *std::ranges::find(fields, std::string_view("nic.mtu"), &Field::key);
   mtu = within_ses_length(mtu);
   return fields;
-}
-
-/// What a NIC that builds frames, and a switch that queues them, cannot do.
-void refuse_impossible(const Settings& settings, const fabric::SwitchConfig& switches) {
-  if (settings.wire.crc) {
-    throw Contradiction(
-        {"wire.crc"},
-        "wire.crc is not modelled in a scenario, as the NIC appends no trailer; use false");
-  }
-  const std::uint32_t frame_bytes = settings.nic.mtu_bytes + kFrameOverheadBytes;
-  if (switches.buffer_bytes < frame_bytes) {
-    throw Contradiction(
-        {"fabric.buffer", "nic.mtu"},
-        fmt::format("fabric.buffer ({}) cannot hold one frame of nic.mtu + {} bytes; raise it to "
-                    "{} or more",
-                    format_size_bytes(switches.buffer_bytes), kFrameOverheadBytes, frame_bytes));
-  }
-  if (switches.ecn_min_bytes > switches.ecn_max_bytes) {
-    throw Contradiction(
-        {"fabric.ecn_min", "fabric.ecn_max"},
-        fmt::format(
-            "fabric.ecn_min ({}) is above fabric.ecn_max ({}); lower the one or raise the other",
-            format_size_bytes(switches.ecn_min_bytes), format_size_bytes(switches.ecn_max_bytes)));
-  }
 }
 
 /// Sets fields, and remembers from where, so that a later check can name the place.
@@ -255,7 +207,7 @@ TopologyPlan read_parameters(const Document& document, std::span<const std::stri
                       find_field(fields, "topology.kind")->get()));
     }
     refuse_contradictions(scenario.settings);
-    refuse_impossible(scenario.settings, scenario.fabric.switches);
+    refuse_impossible(scenario);
     complete(plan, scenario.settings.nic.line_rate_mbps);
   } catch (const Contradiction& error) {
     reader.fail(error);

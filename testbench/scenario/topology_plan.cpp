@@ -106,7 +106,7 @@ fabric::Topology build_topology(const TopologyPlan& plan, std::uint32_t line_rat
       topology = fabric::fat_tree(plan.hosts, plan.radix, host_link, uplink);
       break;
   }
-  topology.switch_latency_ps = plan.switch_latency_ps;
+  topology.switch_latencies_ps.assign(topology.switches(), plan.switch_latency_ps);
   return topology;
 }
 

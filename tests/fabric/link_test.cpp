@@ -193,7 +193,7 @@ TEST_CASE("A scripted drop takes the named transmissions or their answers", "[li
 
 TEST_CASE("An outage loses what arrives in it and counts from the start time", "[link]") {
   auto topology = two_hosts();
-  topology.switch_latency_ps = 300 * kNs;
+  topology.switch_latencies_ps.assign(topology.switches(), 300 * kNs);
   FabricBench bench(topology, {.outages = {{0, kHub, 1040 * kNs, 1080 * kNs}}});
   bench.calendar.at<&fabric::Fabric::start_time>(7000 * kNs, bench.fabric);
   for (std::uint32_t packet = 0; packet < 6; ++packet) {

@@ -19,7 +19,7 @@ std::vector<std::uint32_t> ports_of(const fabric::Topology& topology, const char
 /// Sends one frame between each two hosts, alone, and checks its time and the computed RTT.
 void check_all_pairs(fabric::Topology topology, std::uint32_t hosts_per_leaf,
                      std::uint32_t hosts_per_pod) {
-  topology.switch_latency_ps = 100 * kNs;
+  topology.switch_latencies_ps.assign(topology.switches(), 100 * kNs);
   FabricBench bench(topology);
   for (std::uint32_t src = 0; src < topology.hosts; ++src) {
     for (std::uint32_t dst = 0; dst < topology.hosts; ++dst) {

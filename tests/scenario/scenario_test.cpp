@@ -114,7 +114,7 @@ load_balancing = "ecmp"
   CHECK(s.topology.cables[6].spec.rate_mbps == 100'000);
   CHECK(s.topology.cables[7].spec.rate_mbps == 200'000);
   CHECK(s.topology.cables[7].spec.latency_ps == 2500);
-  CHECK(s.topology.switch_latency_ps == 300'000);
+  CHECK(s.topology.latency_of(s.topology.hosts) == 300'000);
   const fabric::Faults& faults = s.fabric.trip_faults;
   CHECK(faults.loss_rate == 0.01);
   CHECK(faults.burst_rate == 2e-7);

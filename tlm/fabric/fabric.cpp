@@ -61,7 +61,7 @@ Fabric::Fabric(const sc_core::sc_module_name& name, sim::Calendar& calendar, Top
     const Cable& cable = topology_.cables[host];
     hosts_.push_back(std::make_unique<HostPort>(
         host, calendar,
-        Link(context_, cable.spec, switch_at(cable.upper), topology_.switch_latency_ps)));
+        Link(context_, cable.spec, switch_at(cable.upper), topology_.latency_of(cable.upper))));
   }
   add_ports();
   add_faults();
@@ -71,16 +71,16 @@ Fabric::~Fabric() = default;
 
 void Fabric::add_ports() {
   std::vector<std::vector<std::pair<NodeId, LinkSpec>>> peers(topology_.hosts + switches_.size());
-  for (const auto& [lower, upper, spec] : topology_.cables) {
-    peers[lower].emplace_back(upper, spec);
-    peers[upper].emplace_back(lower, spec);
+  for (const Cable& cable : topology_.cables) {
+    peers[cable.lower].emplace_back(cable.upper, cable.spec);
+    peers[cable.upper].emplace_back(cable.lower, cable.spec);
   }
   std::size_t index = 0;
   for (NodeId node = topology_.hosts; node < peers.size(); ++node) {
     for (const auto& [peer, spec] : peers[node]) {
       Link link = peer < topology_.hosts
                       ? Link(context_, spec, *hosts_[peer], 0)
-                      : Link(context_, spec, switch_at(peer), topology_.switch_latency_ps);
+                      : Link(context_, spec, switch_at(peer), topology_.latency_of(peer));
       switch_at(node).add_port(std::move(link), peer, index++);
     }
   }

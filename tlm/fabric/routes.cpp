@@ -58,10 +58,10 @@ class Routes::Builder {
     std::vector<NodeId> leaves;
     std::map<NodeId, std::uint32_t> leaf_indices;
     std::vector<std::uint32_t> ports(trunks_.size());
-    for (const auto& [lower, upper, spec] : topology_.cables) {
+    for (const auto& [lower, upper, spec, queue_scale] : topology_.cables) {
       if (lower < topology_.hosts) {
-        routes_.attachments_.push_back(
-            {upper, ports[upper]++, intern(upper, leaves, leaf_indices), spec});
+        routes_.attachments_.push_back({upper, ports[upper]++, intern(upper, leaves, leaf_indices),
+                                        spec, topology_.latency_of(upper)});
       } else {
         trunks_[lower].push_back({ports[lower]++, upper, spec});
         trunks_[upper].push_back({ports[upper]++, lower, spec});
@@ -87,7 +87,8 @@ class Routes::Builder {
           reached.push_back(peer);
         } else if (hops[peer] < hops[node]) {
           choice.ports.push_back(port);
-          const Step step{spec.rate_mbps, spec.latency_ps, paths[peer]};
+          const Step step{spec.rate_mbps, spec.latency_ps + topology_.latency_of(peer),
+                          paths[peer]};
           if (std::ranges::find(steps, step) == steps.end()) steps.push_back(step);
         }
       }
@@ -106,7 +107,7 @@ class Routes::Builder {
   std::map<std::vector<Step>, std::uint32_t> path_indices_;
 };
 
-Routes::Routes(const Topology& topology) : switch_latency_ps_(topology.switch_latency_ps) {
+Routes::Routes(const Topology& topology) {
   check_cables(topology);
   Builder(*this, topology).build();
 }
@@ -120,7 +121,7 @@ sim::Picos Routes::one_way(NodeId src, NodeId dst, std::uint32_t line_bytes) con
   const Attachment& first = attachments_.at(src);
   const Attachment& last = attachments_.at(dst);
   return sim::line_time(line_bytes, first.spec.rate_mbps) + first.spec.latency_ps +
-         switch_latency_ps_ + slowest(choice(first.node, last.leaf).paths, line_bytes) +
+         first.switch_latency_ps + slowest(choice(first.node, last.leaf).paths, line_bytes) +
          sim::line_time(line_bytes, last.spec.rate_mbps) + last.spec.latency_ps;
 }
 
@@ -129,7 +130,7 @@ sim::Picos Routes::slowest(std::uint32_t paths, std::uint32_t line_bytes) const 
   sim::Picos time = 0;
   for (const Step& step : paths_[paths]) {
     time = std::max(time, sim::line_time(line_bytes, step.rate_mbps) + step.latency_ps +
-                              switch_latency_ps_ + slowest(step.rest, line_bytes));
+                              slowest(step.rest, line_bytes));
   }
   return time;
 }

@@ -36,8 +36,10 @@ class Routes {
     std::uint32_t port;
     std::uint32_t leaf;
     LinkSpec spec;
+    sim::Picos switch_latency_ps;
   };
-  /// A link to another switch, and an index into paths_ for the way on from there.
+  /// A link to another switch with that switch's latency,
+  /// and an index into paths_ for the way on from there.
   struct Step {
     std::uint32_t rate_mbps;
     sim::Picos latency_ps;
@@ -63,7 +65,6 @@ class Routes {
   [[nodiscard]] sim::Picos one_way(NodeId src, NodeId dst, std::uint32_t line_bytes) const;
   [[nodiscard]] sim::Picos slowest(std::uint32_t paths, std::uint32_t line_bytes) const;
 
-  sim::Picos switch_latency_ps_;
   std::vector<Attachment> attachments_;
   std::size_t leaves_ = 0;
   std::vector<std::uint32_t> table_;

@@ -23,6 +23,7 @@ struct Cable {
   NodeId lower = 0;
   NodeId upper = 0;
   LinkSpec spec;
+  double queue_scale = 1;  ///< on the buffer and the ECN thresholds of the ports at its ends
 };
 
 /// Which nodes there are and how they are joined. Each host has one cable: the first `hosts`, in
@@ -31,10 +32,15 @@ struct Topology {
   std::uint32_t hosts = 0;
   std::vector<std::string> switch_names;
   std::vector<Cable> cables;
-  sim::Picos switch_latency_ps = 0;  ///< from a frame's last bit to its egress queue
+  /// Of each switch, from a frame's last bit to its egress queue. Those left out take no time.
+  std::vector<sim::Picos> switch_latencies_ps;
 
   [[nodiscard]] std::uint32_t switches() const {
     return static_cast<std::uint32_t>(switch_names.size());
+  }
+  /// 0 for a host.
+  [[nodiscard]] sim::Picos latency_of(NodeId node) const {
+    return node - hosts < switch_latencies_ps.size() ? switch_latencies_ps[node - hosts] : 0;
   }
   /// "host3", "switch0", "leaf1", "spine0", "agg2" or "core5".
   [[nodiscard]] std::string name_of(NodeId node) const;
