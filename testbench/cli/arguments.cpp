@@ -62,7 +62,12 @@ Arguments::Arguments(const Usage& usage, std::span<const std::string> words)
         option.position_key >= 0 ? operands : values_[option.string_key];
     values.insert(values.end(), option.value.begin(), option.value.end());
   }
-  const std::size_t wanted = usage.operand != nullptr ? 1 : 0;
+  const bool is_replaced = usage.operand_option != nullptr && has(usage.operand_option);
+  if (is_replaced && !operands.empty()) {
+    throw InputError(fmt::format("{} takes a {} or --{}, not both; leave one out.", command_,
+                                 usage.operand, usage.operand_option));
+  }
+  const std::size_t wanted = usage.operand != nullptr && !is_replaced ? 1 : 0;
   if (operands.size() > wanted) {
     throw InputError(fmt::format("{} does not expect {}. See uenic {} --help.", command_,
                                  in_quotes(operands[wanted]), command_));

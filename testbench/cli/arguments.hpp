@@ -25,6 +25,8 @@ struct Usage {
   /// All but its options is left in Arguments::words(), for a grammar of its own. Each option has a
   /// value.
   bool takes_words = false;
+  /// An option that may be given in place of the operand.
+  const char* operand_option = nullptr;
 };
 
 /// One command's arguments. Whatever is wrong with them is an InputError.

@@ -61,14 +61,30 @@ void choose_engines(const Arguments& arguments, Scenario& scenario) {
   }
 }
 
+Scenario read_files(const Arguments& arguments, std::optional<std::uint64_t> seed) {
+  const std::vector<std::string> assignments = arguments.values("set");
+  if (const auto cm = arguments.value("cm")) {
+    return read_htsim_scenario({*cm, arguments.value("topo")}, assignments, seed,
+                               arguments.value("session"));
+  }
+  if (arguments.has("topo")) {
+    throw InputError(
+        "--topo goes with --cm; in a scenario, write file = \"x.topo\" under [topology].");
+  }
+  if (const std::string& name = arguments.operand();
+      name.ends_with(".cm") || name.ends_with(".tm")) {
+    throw InputError(fmt::format("{0} is no scenario; write --cm {0} --topo FILE.", name));
+  }
+  return read_scenario(arguments.operand(), assignments, seed, arguments.value("session"));
+}
+
 ScenarioOptions scenario_options(const Arguments& arguments) {
-  ScenarioOptions options{arguments.engine_options(Engine::kTlm), arguments.operand()};
+  ScenarioOptions options{arguments.engine_options(Engine::kTlm),
+                          arguments.value("cm").value_or(arguments.operand())};
   options.out = arguments.required("out");
   options.report = !arguments.has("no-report");
   options.scenario =
-      read_scenario(arguments.operand(), arguments.values("set"),
-                    arguments.has("seed") ? std::optional(options.seed) : std::nullopt,
-                    arguments.value("session"));
+      read_files(arguments, arguments.has("seed") ? std::optional(options.seed) : std::nullopt);
   options.control_socket = arguments.value("control");
   options.start_paused = arguments.has("paused");
   Scenario& scenario = options.scenario;
@@ -119,6 +135,8 @@ Command run_command() {
        "uenic run vectors/run/demo.toml --set fabric.loss_rate=0.01 --out result",
        with_run_options(with_firmware_options(
            {{"out", "DIR", "where the results and report.html go; required"},
+            {"cm", "FILE", "htsim's traffic, in place of SCENARIO (docs/htsim.md)"},
+            {"topo", "FILE", "htsim's topology, for --cm"},
             {"engine", "tlm|rtl|cosim", "for all NICs; default: as in the scenario, else tlm"},
             {"nic", "HOST=ENGINE", "for one NIC; may be repeated"},
             {"capture", "HOST", "write that host's frames to DIR/HOST.pcapng; may be repeated"},
@@ -127,7 +145,8 @@ Command run_command() {
             {"paused", nullptr, "wait at time zero for `uenic control`"},
             {"session", "FILE", "give the commands of a recorded DIR/session.toml"},
             {"no-report", nullptr, "leave out report.html and its time series"},
-            {"debug-host", "HOST", "whose firmware --gdb is for; default 0"}}))},
+            {"debug-host", "HOST", "whose firmware --gdb is for; default 0"}})),
+       /*takes_words=*/false, /*operand_option=*/"cm"},
       &run_closed_loop};
 }
 

@@ -28,12 +28,15 @@ Workload::Workload(const Scenario& scenario, sim::Calendar& calendar,
       nodes_(nodes),
       check_(check),
       log_(log),
-      result_(result) {
+      result_(result),
+      triggers_(scenario.flows) {
   const std::vector<Flow>& flows = scenario.flows;
   result.flows.resize(flows.size());
   for (std::uint32_t flow = 0; flow < flows.size(); ++flow) {
     result.flows[flow].start_ps = flows[flow].start_ps;
-    if (flows[flow].after.empty()) by_start_.push_back(flow);
+    if (flows[flow].after.empty() && flows[flow].trigger == Flow::kNoTrigger) {
+      by_start_.push_back(flow);
+    }
     for (const std::uint32_t leader : flows[flow].after) {
       followers_.emplace(leader, flow);
       ++awaited_[flow];
@@ -119,6 +122,17 @@ void Workload::on_arrived_whole(std::uint32_t flow, sim::Picos time) {
                                         &follower);
   }
   followers_.erase(first, last);
+  // One that has failed has forfeited its firing.
+  if (const auto entry = active_.find(flow); entry != active_.end()) {
+    entry->second.has_arrived = true;
+    fire(scenario_.flows[flow].recv_done_trigger, time);
+  }
+}
+
+void Workload::fire(std::uint32_t trigger, sim::Picos time) {
+  for (const std::uint32_t flow : triggers_.fire(trigger)) {
+    calendar_.at<&Workload::start_flow>(time, *this, &scenario_.flows[flow]);
+  }
 }
 
 void Workload::take_completions(host::HostEngine& engine) {
@@ -154,15 +168,16 @@ void Workload::end_flow(std::uint32_t flow, const host::Completion& last) {
   initiator_of(flow).disconnect(active.connection);
   if (result.status == FlowStatus::kOk) {
     nodes_[spec.operation == FlowOperation::kRead ? spec.src : spec.dst]->engine().withdraw(flow);
+    fire(spec.send_done_trigger, last.time);
   } else {
     note_problem(flow, fmt::format("{} ({})", describe(last.status),
                                    log_.state_of(flow, active.layout.packets)));
+    abandon_followers(flow, active.has_arrived);
   }
-  abandon_followers(flow);  // there are none left if it arrived whole
   if (++settled_ == scenario_.flows.size()) on_done();
 }
 
-void Workload::abandon_followers(std::uint32_t flow) {
+void Workload::abandon_followers(std::uint32_t flow, bool has_arrived) {
   for (std::vector<std::uint32_t> leaders{flow}; !leaders.empty();) {
     const std::uint32_t leader = leaders.back();
     leaders.pop_back();
@@ -171,6 +186,15 @@ void Workload::abandon_followers(std::uint32_t flow) {
       if (awaited_.erase(entry->second) == 0) continue;
       ++settled_;
       leaders.push_back(entry->second);
+    }
+    const Flow& spec = scenario_.flows[leader];
+    const bool owes_arrival = leader != flow || !has_arrived;
+    for (const std::uint32_t trigger :
+         {spec.send_done_trigger, owes_arrival ? spec.recv_done_trigger : Flow::kNoTrigger}) {
+      for (const std::uint32_t follower : triggers_.forfeit(trigger)) {
+        ++settled_;
+        leaders.push_back(follower);
+      }
     }
   }
 }
@@ -196,6 +220,10 @@ std::string Workload::why_unfinished(std::uint32_t flow) const {
     if (followers_.contains(leader)) {
       return fmt::format("it waits for flow {}, which has not arrived whole", leader);
     }
+  }
+  if (spec.trigger != Flow::kNoTrigger) {
+    return fmt::format("it waits for firing {} of trigger {}, which has fired {} times",
+                       spec.firing, spec.trigger, triggers_.firings(spec.trigger));
   }
   return fmt::format("it has not started; its start is {}", format_time_ps(spec.start_ps));
 }

@@ -10,6 +10,7 @@
 
 #include "testbench/run/flow_log.hpp"
 #include "testbench/run/node.hpp"
+#include "testbench/scenario/triggers.hpp"
 
 namespace uenic::bench {
 
@@ -37,6 +38,7 @@ class Workload {
     host::ConnectionId connection = 0;
     std::uint64_t posted = 0;
     std::uint64_t completed = 0;
+    bool has_arrived = false;
   };
 
   [[nodiscard]] host::HostEngine& initiator_of(std::uint32_t flow) const;
@@ -46,7 +48,8 @@ class Workload {
   void on_arrived_whole(std::uint32_t flow, sim::Picos time);
   void take_completions(host::HostEngine& engine);
   void end_flow(std::uint32_t flow, const host::Completion& last);
-  void abandon_followers(std::uint32_t flow);
+  void fire(std::uint32_t trigger, sim::Picos time);
+  void abandon_followers(std::uint32_t flow, bool has_arrived);
   [[nodiscard]] std::string why_unfinished(std::uint32_t flow) const;
   void note_problem(std::uint32_t flow, std::string cause);
 
@@ -62,6 +65,7 @@ class Workload {
   std::vector<std::uint32_t> by_start_;  // the flows that wait for no other, the earliest last
   std::multimap<std::uint32_t, std::uint32_t> followers_;
   std::unordered_map<std::uint32_t, std::size_t> awaited_;  // how many each follower still needs
+  Triggers triggers_;
   std::unordered_map<std::uint32_t, Active> active_;
   std::size_t settled_ = 0;
 };

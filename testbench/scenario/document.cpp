@@ -13,6 +13,10 @@
 namespace uenic::bench {
 namespace {
 
+constexpr SourceKind kScenarioSource{"a TOML scenario",
+                                     "start from the example in docs/scenarios.md",
+                                     "describe the traffic with [[generator]] tables"};
+
 std::string scalar_text(const toml::node& node) {
   if (const auto* text = node.as_string()) return text->get();
   if (const auto* integer = node.as_integer()) return std::to_string(integer->get());
@@ -124,7 +128,7 @@ const std::string& TomlValue::scalar(std::string_view what) const {
 }
 
 Document::Document(const std::filesystem::path& path) : name_(path.string()) {
-  const std::string text = read_source_text(path);
+  const std::string text = read_source_text(path, kScenarioSource);
   try {
     toml::table table = toml::parse(text);
     root_ = take_value(table);

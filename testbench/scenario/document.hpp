@@ -33,6 +33,10 @@ class Document {
   explicit Document(const std::filesystem::path& path);
 
   [[nodiscard]] const TomlValue& root() const { return root_; }
+  /// What the paths in the file are relative to.
+  [[nodiscard]] std::filesystem::path folder() const {
+    return std::filesystem::path(name_).parent_path();
+  }
 
   /// "FILE:LINE".
   [[nodiscard]] std::string place_of(const TomlValue& value) const;

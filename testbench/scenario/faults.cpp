@@ -8,14 +8,12 @@
 #include <tuple>
 #include <utility>
 
+#include "testbench/scenario/cables.hpp"
 #include "testbench/scenario/entry.hpp"
 #include "testbench/scenario/limits.hpp"
-#include "testbench/support/text.hpp"
 
 namespace uenic::bench {
 namespace {
-
-using Direction = std::pair<fabric::NodeId, fabric::NodeId>;
 
 constexpr std::uint32_t kMaxRepeats = std::numeric_limits<std::uint32_t>::max();
 
@@ -35,19 +33,6 @@ std::vector<Field> fault_fields(fabric::Faults& f, bool with_section) {
   };
 }
 
-fabric::NodeId parse_node(std::string_view key, std::string_view text,
-                          const fabric::Topology& topology) {
-  const std::string name = lower_case(trim(text));
-  if (name.starts_with("host") || name.find_first_not_of("0123456789") == std::string::npos) {
-    return parse_host(key, text, topology.hosts);
-  }
-  if (const auto node = topology.find(name)) return *node;
-  const std::vector<std::string_view> names(topology.switch_names.begin(),
-                                            topology.switch_names.end());
-  refuse_value(key, text, "is not a node of this topology",
-               fmt::format("did you mean {}?", nearest(name, names)));
-}
-
 Field node_field(std::string_view key, fabric::NodeId& member, const fabric::Topology& topology) {
   return {key,
           [key, &member, &topology](std::string_view text) {
@@ -58,16 +43,16 @@ Field node_field(std::string_view key, fabric::NodeId& member, const fabric::Top
 
 class LinkReader {
  public:
-  explicit LinkReader(Scenario& scenario) : topology_(scenario.topology), config_(scenario.fabric) {
-    for (const fabric::Cable& cable : topology_.cables) {
-      cables_.emplace_back(std::minmax(cable.lower, cable.upper));
-    }
-    std::ranges::sort(cables_);
-  }
+  explicit LinkReader(Scenario& scenario)
+      : topology_(scenario.topology),
+        config_(scenario.fabric),
+        warnings_(scenario.warnings),
+        cables_(topology_) {}
 
   void read(const Entry& entry) {
     fabric::Faults faults;
     fabric::Outage outage;
+    fabric::LinkSpec spec;
     Direction ends;
     bool both_ways = true;
     std::vector<Field> fields = fault_fields(faults, /*with_section=*/false);
@@ -77,6 +62,8 @@ class LinkReader {
         fields.end(),
         {node_field("from", ends.first, topology_), node_field("to", ends.second, topology_),
          host_field("host", ends.first, topology_.hosts), boolean_field("both_ways", both_ways),
+         whole_field("rate", spec.rate_mbps, kAsRate, 1, Settings::kMaxRateMbps),
+         whole_field("latency", spec.latency_ps, kAsTimePs, 0, limits::kLatencyPs),
          whole_field("down", outage.down_ps, kAsTimePs, 0, limits::kTimePs),
          whole_field("up", outage.up_ps, kAsTimePs, 0, limits::kTimePs)});
     entry.read(fields);
@@ -86,9 +73,12 @@ class LinkReader {
       entry.fail("up", fmt::format("up ({}) is not after down ({}); make it later",
                                    format_time_ps(outage.up_ps), format_time_ps(outage.down_ps)));
     }
-    if (!has_faults && !entry.has("down")) {
+    if (!has_faults && !entry.has("down") && !entry.has("rate") && !entry.has("latency")) {
       entry.fail("", "this [[link]] changes nothing; add a key such as loss_rate or down");
     }
+    change_cables(entry, "rate", ends, both_ways, &fabric::LinkSpec::rate_mbps, spec.rate_mbps);
+    change_cables(entry, "latency", ends, both_ways, &fabric::LinkSpec::latency_ps,
+                  spec.latency_ps);
 
     const auto add = [&](fabric::NodeId from, fabric::NodeId to) {
       if (entry.has("down")) config_.outages.push_back({from, to, outage.down_ps, outage.up_ps});
@@ -108,19 +98,30 @@ class LinkReader {
       return;
     }
     entry.require("from", "\"host0\"");
-    const std::string neighbour = topology_.name_of(neighbour_of(ends.first));
-    entry.require("to", fmt::format("\"{}\"", neighbour));
-    if (!std::ranges::binary_search(cables_, Direction(std::minmax(ends.first, ends.second)))) {
-      entry.fail("to", fmt::format("no cable joins {} to {}; name a neighbour, such as {}",
-                                   topology_.name_of(ends.first), topology_.name_of(ends.second),
-                                   neighbour));
-    }
+    entry.require("to", fmt::format("\"{}\"", topology_.name_of(cables_.neighbour_of(ends.first))));
+    entry.document().at(*entry.find("to"), [&] { return cables_.between(ends); });
   }
 
-  [[nodiscard]] fabric::NodeId neighbour_of(fabric::NodeId node) const {
-    const auto upward = std::ranges::lower_bound(cables_, Direction(node, 0));
-    if (upward != cables_.end() && upward->first == node) return upward->second;
-    return std::ranges::find(cables_, node, &Direction::second)->first;
+  /// `key` is rate or latency, which a cable has once for both its links.
+  template <typename Value>
+  void change_cables(const Entry& entry, std::string_view key, const Direction& ends,
+                     bool both_ways, Value fabric::LinkSpec::*member, Value value) {
+    if (!entry.has(key)) return;
+    if (!both_ways) {
+      entry.fail(key, fmt::format("a cable has one {} for both directions; move it to a [[link]] "
+                                  "without both_ways = false",
+                                  key));
+    }
+    const std::vector<std::uint32_t> places = cables_.between(ends);
+    if (!changed_.emplace(places.front(), key).second) {
+      entry.fail(key, fmt::format("an earlier [[link]] has set this cable's {}; keep one", key));
+    }
+    for (const std::uint32_t place : places) topology_.cables[place].spec.*member = value;
+    if (key == "rate" && places.front() < topology_.hosts) {
+      warnings_.push_back(fmt::format(
+          "{}: host{} still sends at nic.line_rate; this rate holds only for the link towards it",
+          entry.document().place_of(*entry.find(key)), places.front()));
+    }
   }
 
   void add_faults(const Entry& entry, const fabric::LinkFaults& link) {
@@ -132,9 +133,11 @@ class LinkReader {
     config_.link_faults.push_back(link);
   }
 
-  const fabric::Topology& topology_;
+  fabric::Topology& topology_;
   fabric::FabricConfig& config_;
-  std::vector<Direction> cables_;  // sorted, each with its lesser node first
+  std::vector<std::string>& warnings_;
+  CableIndex cables_;
+  std::set<std::pair<std::uint32_t, std::string_view>> changed_;  // a cable and its key
   std::set<Direction> faulty_;
 };
 

@@ -11,6 +11,8 @@ inline constexpr std::uint64_t kFileBytes = 64'000'000;
 inline constexpr std::uint32_t kHosts = 65'536;
 /// As in the largest fat tree. The routing table grows with the square of this.
 inline constexpr std::uint32_t kLeaves = 2048;
+/// Of a .topo file, whose pods can have any number.
+inline constexpr std::uint32_t kSwitches = 16'384;
 inline constexpr std::uint64_t kCables = 2'000'000;
 inline constexpr std::uint64_t kFlows = 4'000'000;
 inline constexpr std::uint64_t kFlowBytes = 1'000'000'000'000'000;

@@ -5,10 +5,14 @@
 #include <algorithm>
 #include <limits>
 
+#include "testbench/scenario/cables.hpp"
 #include "testbench/scenario/entry.hpp"
 #include "testbench/scenario/fabric_keys.hpp"
 #include "testbench/scenario/faults.hpp"
+#include "testbench/scenario/htsim_defaults.hpp"
 #include "testbench/scenario/limits.hpp"
+#include "testbench/scenario/topo_file.hpp"
+#include "testbench/scenario/topology_plan.hpp"
 #include "testbench/support/text.hpp"
 
 namespace uenic::bench {
@@ -62,11 +66,13 @@ std::vector<Field> parameter_fields(Scenario& scenario, TopologyPlan& plan) {
 /// Sets fields, and remembers from where, so that a later check can name the place.
 class ParameterReader {
  public:
-  ParameterReader(const Document& document, std::span<const Field> fields)
-      : document_(document), fields_(fields) {}
+  /// `place` is named where no key that was set is to blame.
+  ParameterReader(std::span<const Field> fields, std::string place)
+      : fields_(fields), place_(std::move(place)) {}
 
-  void read_document() {
-    for (const TomlValue& value : document_.root().items) {
+  void read_document(const Document& document) {
+    document_ = &document;
+    for (const TomlValue& value : document.root().items) {
       if (value.key == "nic") read_nic_settings(value);
       if (value.key == "format_version" || std::ranges::count(kEntryNames, value.key) != 0)
         continue;
@@ -75,8 +81,8 @@ class ParameterReader {
     }
   }
 
-  void read_assignment(const std::string& assignment) {
-    const std::string place = "--set " + assignment;
+  void read_assignment(std::string_view origin, std::string_view assignment) {
+    const std::string place = fmt::format("{} {}", origin, assignment);
     try {
       const auto [key, text] = split_assignment(assignment);
       const Field& field = field_named(key);
@@ -96,8 +102,8 @@ class ParameterReader {
     const auto last = std::find_first_of(
         given_.rbegin(), given_.rend(), error.keys().begin(), error.keys().end(),
         [](const Given& given, std::string_view key) { return given.key == key; });
-    if (last == given_.rend()) document_.fail(document_.root(), error.what());
-    throw InputError(fmt::format("{}: {}", last->place, error.what()));
+    throw InputError(
+        fmt::format("{}: {}", last == given_.rend() ? place_ : last->place, error.what()));
   }
 
  private:
@@ -119,8 +125,9 @@ class ParameterReader {
     if (value.kind == TomlValue::Kind::kScalar && !is_section(value.key)) return;
     if (is_section(value.key)) {
       if (value.kind == TomlValue::Kind::kTable) return;
-      document_.fail(value, fmt::format("{0} must be one table; write [{0}]{1}, and its keys below",
-                                        value.key, is_list ? " in single brackets" : ""));
+      document_->fail(
+          value, fmt::format("{0} must be one table; write [{0}]{1}, and its keys below", value.key,
+                             is_list ? " in single brackets" : ""));
     }
     std::vector<std::string_view> names(kEntryNames.begin(), kEntryNames.end());
     for (const Field& field : fields_) {
@@ -129,9 +136,9 @@ class ParameterReader {
     }
     const std::string_view name = nearest(lower_case(value.key), names);
     const bool single = is_section(name) && !(is_list && name == "nic");
-    document_.fail(value,
-                   fmt::format("unknown table {}; did you mean {}{}{}?", in_quotes(value.key),
-                               single ? "[" : "[[", name, single ? "]" : "]]"));
+    document_->fail(value,
+                    fmt::format("unknown table {}; did you mean {}{}{}?", in_quotes(value.key),
+                                single ? "[" : "[[", name, single ? "]" : "]]"));
   }
 
   [[nodiscard]] bool is_section(std::string_view name) const {
@@ -146,7 +153,7 @@ class ParameterReader {
       for (const TomlValue& member : value.items) read_value(key + "." + member.key, member);
       return;
     }
-    document_.at(value, [&] {
+    document_->at(value, [&] {
       // TOML puts a key under the table above it, even one that names its own section.
       const std::string_view inner = std::string_view(key).substr(key.find('.') + 1);
       if (inner != key && find_field(fields_, inner) != nullptr) {
@@ -156,15 +163,12 @@ class ParameterReader {
       const Field& field = field_named(key);
       if (given(key)) throw InputError(fmt::format("{} is set twice; give it once", key));
       field.set(value.scalar(key));
-      given_.push_back({field.key, document_.place_of(value)});
+      given_.push_back({field.key, document_->place_of(value)});
     });
   }
 
   [[nodiscard]] const Field& field_named(std::string_view key) const {
     if (const Field* field = find_field(fields_, key)) return *field;
-    if (key == "topology.file") {
-      throw InputError("topology.file is not modelled; give topology.kind and topology.hosts");
-    }
     const std::string_view section = key.substr(0, key.find_first_of(".["));
     if (key == "nic.engine" ||
         (section != "nic" && std::ranges::count(kEntryNames, section) != 0)) {
@@ -175,48 +179,112 @@ class ParameterReader {
         fmt::format("unknown key {}; did you mean {}?", in_quotes(key), nearest_key(key, fields_)));
   }
 
-  const Document& document_;
   std::span<const Field> fields_;
+  std::string place_;
+  const Document* document_ = nullptr;
   std::vector<Given> given_;  // in the order in which they were set
+};
+
+/// The keys of one scenario, from their defaults to its topology.
+struct Parameters {
+  Parameters(Scenario& target, std::string place)
+      : scenario(target), fields(parameter_fields(target, plan)), reader(fields, std::move(place)) {
+    scenario.settings.cc.rtt_target_is_auto = true;
+    scenario.settings.retransmit.timeout_is_auto = true;
+  }
+
+  void read(const Overrides& overrides) {
+    for (const std::string& assignment : overrides.assignments) {
+      reader.read_assignment("--set", assignment);
+    }
+    if (overrides.seed) scenario.fabric.seed = *overrides.seed;
+  }
+
+  void resolve() {
+    try {
+      refuse_foreign_keys();
+      if (!plan.file.empty()) read_topology_file();
+      refuse_contradictions(scenario.settings);
+      refuse_impossible(scenario);
+      if (plan.file.empty()) {
+        complete(plan, scenario.settings.nic.line_rate_mbps);
+        scenario.topology = build_topology(plan, scenario.settings.nic.line_rate_mbps);
+      }
+      slow_spines(scenario.topology, plan.slow_spines, plan.slow_factor);
+      kill_links(plan.dead_link, scenario);
+    } catch (const Contradiction& error) {
+      reader.fail(error);
+    }
+    scenario.resolved = list_fields(fields);
+    std::erase_if(scenario.resolved,
+                  [&](const SettingText& text) { return !applies_to(plan, text.key); });
+  }
+
+  void refuse_foreign_keys() const {
+    for (const Field& field : fields) {
+      if (applies_to(plan, field.key) || !reader.given(field.key)) continue;
+      throw Contradiction(
+          {field.key},
+          plan.file.empty()
+              ? fmt::format("{} does not apply to a {}; leave it out or change topology.kind",
+                            field.key, find_field(fields, "topology.kind")->get())
+              : fmt::format("{} does not apply to a topology from a file; leave it out and edit {}",
+                            field.key, plan.file.string()));
+    }
+  }
+
+  void read_topology_file() {
+    scenario.topology = read_topo_file(plan.file, scenario.warnings);
+    follow_file("topology.hosts", plan.hosts, scenario.topology.hosts, kAsInteger);
+    follow_file("nic.line_rate", scenario.settings.nic.line_rate_mbps,
+                scenario.topology.cables.front().spec.rate_mbps, kAsRate);
+  }
+
+  void follow_file(std::string_view key, std::uint32_t& member, std::uint32_t value,
+                   Notation notation) const {
+    if (reader.given(key) && member != value) {
+      throw Contradiction(
+          {key}, fmt::format("{} is {}, but {} makes it {}; leave it out or edit that file", key,
+                             notation.format(member), plan.file.string(), notation.format(value)));
+    }
+    member = value;
+  }
+
+  Scenario& scenario;
+  TopologyPlan plan;
+  const std::vector<Field> fields;
+  ParameterReader reader;
 };
 
 }  // namespace
 
-TopologyPlan read_parameters(const Document& document, std::span<const std::string> assignments,
-                             std::optional<std::uint64_t> seed, Scenario& scenario) {
-  scenario.settings.cc.rtt_target_is_auto = true;
-  scenario.settings.retransmit.timeout_is_auto = true;
-  TopologyPlan plan;
-  const std::vector<Field> fields = parameter_fields(scenario, plan);
-  ParameterReader reader(document, fields);
-  reader.read_document();
-  for (const std::string& assignment : assignments) reader.read_assignment(assignment);
-  if (seed) scenario.fabric.seed = *seed;
-
-  if (plan.hosts == 0) {
+void read_parameters(const Document& document, const Overrides& overrides, Scenario& scenario) {
+  Parameters parameters(scenario, document.place_of(document.root()));
+  TopologyPlan& plan = parameters.plan;
+  parameters.reader.read_document(document);
+  if (!plan.file.empty()) plan.file = document.folder() / plan.file;
+  parameters.read(overrides);
+  if (plan.hosts == 0 && plan.file.empty()) {
     const TomlValue* table = document.root().find("topology");
     document.fail(table != nullptr ? *table : document.root(),
                   "topology.hosts is missing; write a line such as hosts = 4 under [topology]");
   }
-  try {
-    for (const Field& field : fields) {
-      if (applies_to(plan.kind, field.key) || !reader.given(field.key)) continue;
-      throw Contradiction(
-          {field.key},
-          fmt::format("{} does not apply to a {}; leave it out or change topology.kind", field.key,
-                      find_field(fields, "topology.kind")->get()));
-    }
-    refuse_contradictions(scenario.settings);
-    refuse_impossible(scenario);
-    complete(plan, scenario.settings.nic.line_rate_mbps);
-  } catch (const Contradiction& error) {
-    reader.fail(error);
-  }
+  parameters.resolve();
+}
 
-  scenario.resolved = list_fields(fields);
-  std::erase_if(scenario.resolved,
-                [&](const SettingText& text) { return !applies_to(plan.kind, text.key); });
-  return plan;
+void read_htsim_parameters(const HtsimFiles& files, std::uint32_t hosts, const Overrides& overrides,
+                           Scenario& scenario) {
+  Parameters parameters(scenario, files.topo.value_or(files.cm).string());
+  parameters.plan.hosts = hosts;
+  parameters.plan.file = files.topo.value_or("");
+  for (const std::string_view assignment : kHtsimDefaults) {
+    parameters.reader.read_assignment("--cm's default", assignment);
+  }
+  parameters.read(overrides);
+  if (parameters.plan.file.empty() && !parameters.reader.given("topology.kind")) {
+    throw InputError("--cm needs a topology; add --topo FILE, or --set topology.kind=leaf_spine");
+  }
+  parameters.resolve();
 }
 
 }  // namespace uenic::bench

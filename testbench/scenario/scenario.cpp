@@ -2,6 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <iterator>
+
+#include "testbench/scenario/cables.hpp"
+#include "testbench/scenario/cm_file.hpp"
 #include "testbench/scenario/document.hpp"
 #include "testbench/scenario/entry.hpp"
 #include "testbench/scenario/faults.hpp"
@@ -55,6 +60,16 @@ std::vector<std::optional<Engine>> read_engines(const Document& document, std::u
   return engines;
 }
 
+/// The last step of every way to read a scenario.
+void finish(Scenario& scenario, const std::optional<std::filesystem::path>& session) {
+  if (session) {
+    const Document further(*session);
+    check_format_version(further);
+    read_session(further, *session, scenario);
+  }
+  std::ranges::move(warnings_about(scenario), std::back_inserter(scenario.warnings));
+}
+
 }  // namespace
 
 Scenario read_scenario(const std::filesystem::path& path, std::span<const std::string> assignments,
@@ -64,23 +79,37 @@ Scenario read_scenario(const std::filesystem::path& path, std::span<const std::s
   check_format_version(document);
 
   Scenario scenario;
-  const TopologyPlan plan = read_parameters(document, assignments, seed, scenario);
-  scenario.engines = read_engines(document, plan.hosts);
-  scenario.flows = read_flows(document, plan.hosts);
-  add_generated_flows(document, plan.hosts, scenario);
+  read_parameters(document, {assignments, seed}, scenario);
+  const std::uint32_t hosts = scenario.topology.hosts;
+  scenario.engines = read_engines(document, hosts);
+  scenario.flows = read_flows(document, hosts);
+  add_generated_flows(document, hosts, scenario);
   if (scenario.flows.empty()) {
     document.fail(document.root(), "the scenario has no flow; add a [[flow]] or a [[generator]]");
   }
-  scenario.topology = build_topology(plan, scenario.settings.nic.line_rate_mbps);
   read_links(document, scenario);
   read_drops(document, scenario);
   read_schedule(document, path, scenario);
-  if (session) {
-    const Document further(*session);
-    check_format_version(further);
-    read_session(further, *session, scenario);
+  finish(scenario, session);
+  return scenario;
+}
+
+Scenario read_htsim_scenario(const HtsimFiles& files, std::span<const std::string> assignments,
+                             std::optional<std::uint64_t> seed,
+                             const std::optional<std::filesystem::path>& session) {
+  ConnectionMatrix matrix = read_cm_file(files.cm);
+  Scenario scenario;
+  scenario.warnings = std::move(matrix.warnings);
+  read_htsim_parameters(files, matrix.hosts, {assignments, seed}, scenario);
+  if (matrix.hosts != scenario.topology.hosts) {
+    throw InputError(fmt::format(
+        "{}: Nodes is {}, but the topology has {} hosts; make them equal, or give another topology",
+        matrix.hosts_place, matrix.hosts, scenario.topology.hosts));
   }
-  scenario.warnings = warnings_about(scenario);
+  remove_uplinks(matrix.failures, scenario);
+  scenario.engines.resize(matrix.hosts);
+  scenario.flows = std::move(matrix.flows);
+  finish(scenario, session);
   return scenario;
 }
 

@@ -19,6 +19,7 @@ enum class FlowOperation : std::uint8_t { kWrite, kSend, kRead };
 /// Bytes from host `src` to host `dst`, on a connection of their own. `dst` asks for a READ.
 struct Flow {
   static constexpr std::uint32_t kMaxMessageBytes = 0xFFFF'FFFF;
+  static constexpr std::uint32_t kNoTrigger = 0;
 
   std::uint32_t src = 0;
   std::uint32_t dst = 0;
@@ -29,6 +30,13 @@ struct Flow {
   std::uint32_t message_bytes = kMaxMessageBytes;  ///< a larger flow is several messages
   /// It also waits until these earlier flows have arrived whole.
   std::vector<std::uint32_t> after;
+
+  /// It starts when this trigger fires for the `firing`th time. Among the flows of one trigger,
+  /// `firing` never falls.
+  std::uint32_t trigger = kNoTrigger;
+  std::uint32_t firing = 1;
+  std::uint32_t send_done_trigger = kNoTrigger;  ///< it fires this when it completes,
+  std::uint32_t recv_done_trigger = kNoTrigger;  ///< and this when it has arrived whole
 };
 
 /// All that `uenic run` simulates, checked and with the generators expanded.
@@ -51,5 +59,15 @@ struct Scenario {
 Scenario read_scenario(const std::filesystem::path& path, std::span<const std::string> assignments,
                        std::optional<std::uint64_t> seed,
                        const std::optional<std::filesystem::path>& session = {});
+
+struct HtsimFiles {
+  std::filesystem::path cm;
+  std::optional<std::filesystem::path> topo;  ///< without it, `assignments` give topology.kind
+};
+
+/// The same from htsim's files, with the defaults of htsim_defaults.hpp.
+Scenario read_htsim_scenario(const HtsimFiles& files, std::span<const std::string> assignments,
+                             std::optional<std::uint64_t> seed,
+                             const std::optional<std::filesystem::path>& session = {});
 
 }  // namespace uenic::bench

@@ -20,15 +20,15 @@ namespace {
   throw InputError(fmt::format("{}: {}; {}", path.string(), cause, remedy));
 }
 
-[[noreturn]] void refuse_as_unreadable(const std::filesystem::path& path) {
+[[noreturn]] void refuse_as_unreadable(const std::filesystem::path& path, const SourceKind& kind) {
   refuse_file(path, std::generic_category().message(errno != 0 ? errno : EIO),
-              "give the name of a scenario file that you can read");
+              fmt::format("give the name of {} that you can read", kind.description));
 }
 
 /// In pieces, because a pipe has no size to ask for.
-std::string read_within_limit(const std::filesystem::path& path) {
+std::string read_within_limit(const std::filesystem::path& path, const SourceKind& kind) {
   std::ifstream file(path, std::ios::binary);
-  if (!file) refuse_as_unreadable(path);
+  if (!file) refuse_as_unreadable(path, kind);
   std::string bytes;
   std::array<char, 1 << 16> piece{};
   while (file) {
@@ -36,10 +36,10 @@ std::string read_within_limit(const std::filesystem::path& path) {
     bytes.append(piece.data(), static_cast<std::size_t>(file.gcount()));
     if (bytes.size() > limits::kFileBytes) {
       refuse_file(path, "the file is larger than " + format_size_bytes(limits::kFileBytes),
-                  "describe the traffic with [[generator]] tables");
+                  kind.remedy_if_too_large);
     }
   }
-  if (file.bad()) refuse_as_unreadable(path);
+  if (file.bad()) refuse_as_unreadable(path, kind);
   return bytes;
 }
 
@@ -52,21 +52,22 @@ bool is_utf16(std::string_view bytes) {
 
 }  // namespace
 
-std::string read_source_text(const std::filesystem::path& path) {
-  if (path.empty()) throw InputError("the scenario's name is empty; give the name of a TOML file");
+std::string read_source_text(const std::filesystem::path& path, const SourceKind& kind) {
+  const std::string remedy = fmt::format("give the name of {}", kind.description);
+  if (path.empty()) throw InputError("the file's name is empty; " + remedy);
   std::error_code absent;
   if (std::filesystem::is_directory(path, absent)) {
-    refuse_file(path, "this is a folder", "give the name of a TOML file");
+    refuse_file(path, "this is a folder", remedy);
   }
-  std::string text = read_within_limit(path);
+  std::string text = read_within_limit(path, kind);
   if (is_utf16(text)) refuse_file(path, "the file is in UTF-16", "save it as UTF-8");
   if (text.find('\0') != std::string::npos) {
-    refuse_file(path, "the file is binary", "give a scenario, which is TOML text");
+    refuse_file(path, "the file is binary", remedy + ", which is text");
   }
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   if (trim(text).empty()) {
-    refuse_file(path, "the file is empty", "start from the example in docs/scenarios.md");
+    refuse_file(path, "the file is empty", kind.remedy_if_empty);
   }
   return text;
 }

@@ -2,10 +2,19 @@
 
 #include <filesystem>
 #include <string>
+#include <string_view>
 
 namespace uenic::bench {
 
-/// A scenario file's text, without a byte-order mark. Throws InputError if it holds none.
-[[nodiscard]] std::string read_source_text(const std::filesystem::path& path);
+/// What messages say of one kind of input file.
+struct SourceKind {
+  std::string_view description;  ///< with its article
+  std::string_view remedy_if_empty;
+  std::string_view remedy_if_too_large;
+};
+
+/// A file's text, without a byte-order mark. Throws InputError if it holds none.
+[[nodiscard]] std::string read_source_text(const std::filesystem::path& path,
+                                           const SourceKind& kind);
 
 }  // namespace uenic::bench

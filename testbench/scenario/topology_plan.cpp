@@ -6,6 +6,7 @@
 
 #include "testbench/config/settings.hpp"
 #include "testbench/scenario/limits.hpp"
+#include "testbench/support/text.hpp"
 
 namespace uenic::bench {
 namespace {
@@ -63,6 +64,12 @@ void complete_fat_tree(TopologyPlan& plan) {
 
 std::vector<Field> fields_of(TopologyPlan& plan) {
   return {
+      {"topology.file",
+       [&plan](std::string_view text) {
+         if (text.empty()) refuse_value("topology.file", text, "is empty", "name a .topo file");
+         plan.file = text;
+       },
+       [&plan] { return plan.file.string(); }},
       choice_field("topology.kind", plan.kind, {"star", "leaf_spine", "fat_tree"}),
       whole_field("topology.hosts", plan.hosts, kAsInteger, 2, limits::kHosts),
       whole_field("topology.link_latency", plan.link_latency_ps, kAsTimePs, 0, limits::kLatencyPs),
@@ -73,15 +80,28 @@ std::vector<Field> fields_of(TopologyPlan& plan) {
       whole_field("topology.uplink_rate", plan.uplink_rate_mbps, kAsRate, 1,
                   Settings::kMaxRateMbps),
       whole_field("topology.radix", plan.radix, kAsInteger, kMinRadix, kMaxRadix),
+      whole_field("topology.slow_spines", plan.slow_spines, kAsInteger, 0, limits::kHosts),
+      fraction_field("topology.slow_factor", plan.slow_factor),
+      {"topology.dead_link",
+       [&plan](std::string_view text) { plan.dead_link = lower_case(trim(text)); },
+       [&plan] { return plan.dead_link; }},
   };
 }
 
-bool applies_to(TopologyPlan::Kind kind, std::string_view key) {
+bool applies_to(const TopologyPlan& plan, std::string_view key) {
+  if (!key.starts_with("topology.") || key == "topology.hosts" || key == "topology.dead_link") {
+    return true;
+  }
+  const bool is_about_slow_spines = key.starts_with("topology.slow_");
+  if (key == "topology.file") return !plan.file.empty();
+  if (!plan.file.empty()) return is_about_slow_spines;
+  const TopologyPlan::Kind kind = plan.kind;
   if (key == "topology.hosts_per_leaf" || key == "topology.spines") {
     return kind == TopologyPlan::Kind::kLeafSpine;
   }
   if (key == "topology.radix") return kind == TopologyPlan::Kind::kFatTree;
-  return key != "topology.uplink_rate" || kind != TopologyPlan::Kind::kStar;
+  return kind != TopologyPlan::Kind::kStar ||
+         (key != "topology.uplink_rate" && !is_about_slow_spines);
 }
 
 void complete(TopologyPlan& plan, std::uint32_t line_rate_mbps) {

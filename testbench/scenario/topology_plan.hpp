@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
+#include <string>
 #include <vector>
 
 #include "testbench/config/field.hpp"
@@ -12,6 +14,7 @@ namespace uenic::bench {
 struct TopologyPlan {
   enum class Kind : std::uint8_t { kStar, kLeafSpine, kFatTree };
 
+  std::filesystem::path file;  ///< a .topo file, in place of a kind
   Kind kind = Kind::kStar;
   std::uint32_t hosts = 0;
   sim::Picos link_latency_ps = sim::kMicrosecond;
@@ -20,14 +23,17 @@ struct TopologyPlan {
   std::uint32_t spines = 0;
   std::uint32_t uplink_rate_mbps = 0;
   std::uint32_t radix = 0;
+  std::uint32_t slow_spines = 0;
+  double slow_factor = 0.25;
+  std::string dead_link = "none";
 };
 
 [[nodiscard]] std::vector<Field> fields_of(TopologyPlan& plan);
 
 /// False for a key that only other kinds have.
-[[nodiscard]] bool applies_to(TopologyPlan::Kind kind, std::string_view key);
+[[nodiscard]] bool applies_to(const TopologyPlan& plan, std::string_view key);
 
-/// Fills in the defaults. Throws Contradiction if the plan cannot be built.
+/// Fills in the defaults of a kind. Throws Contradiction if the plan cannot be built.
 void complete(TopologyPlan& plan, std::uint32_t line_rate_mbps);
 
 [[nodiscard]] fabric::Topology build_topology(const TopologyPlan& plan,

@@ -89,7 +89,7 @@ TEST_CASE("A bad setting is refused at its line", "[scenario][error]") {
       {"transport = 'roce'", 1, "'roce' is not modelled"},
       {"roce.recovery = 'qp_error'", 1, "'qp_error' is not modelled"},
       {"cc.algorithm = 'dcqcn'", 1, "'dcqcn' is not modelled"},
-      {"topology.file = 'x.topo'", 1, "topology.file is not modelled"},
+      {"topology.file = ''", 1, "name a .topo file"},
       {"wire.crc = true", 1, "appends no trailer"},
       {"nic.mtu = '16KiB'", 1, "use 16383 or less"},
       {"seed = 1\nnic.line_rate = '10Mbps'", 2, "cc.min_rate (1Gbps) is above"},

@@ -145,8 +145,8 @@ TEST_CASE("The command line overrides the file", "[scenario]") {
 
 TEST_CASE("A topology's defaults follow from its hosts, and can be given back", "[scenario]") {
   const auto [kind, hosts, expected] = GENERATE(table<std::string, int, std::string>({
-      {"star", 2, "switch_latency=0ns fabric."},
-      {"leaf_spine", 2, "hosts_per_leaf=1 topology.spines=1 topology.uplink_rate=400Gbps fabric."},
+      {"star", 2, "switch_latency=0ns topology.dead_link=none fabric."},
+      {"leaf_spine", 2, "hosts_per_leaf=1 topology.spines=1 topology.uplink_rate=400Gbps "},
       {"leaf_spine", 3, "hosts_per_leaf=2 topology.spines=2 "},
       {"leaf_spine", 16, "hosts_per_leaf=4 topology.spines=4 "},
       {"leaf_spine", 17, "hosts_per_leaf=5 topology.spines=5 "},

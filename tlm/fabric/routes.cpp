@@ -37,10 +37,10 @@ class Routes::Builder {
       : routes_(routes), topology_(topology), trunks_(topology.hosts + topology.switches()) {}
 
   void build() {
-    const std::vector<NodeId> leaves = read_cables();
-    routes_.leaves_ = leaves.size();
-    routes_.table_.resize(leaves.size() * topology_.switches());
-    for (std::uint32_t leaf = 0; leaf < leaves.size(); ++leaf) search(leaves[leaf], leaf);
+    read_cables();
+    routes_.leaves_ = leaves_.size();
+    routes_.table_.resize(leaves_.size() * topology_.switches());
+    for (std::uint32_t leaf = 0; leaf < leaves_.size(); ++leaf) search(leaves_[leaf], leaf);
   }
 
  private:
@@ -53,21 +53,18 @@ class Routes::Builder {
     LinkSpec spec;
   };
 
-  /// Returns the leaves.
-  std::vector<NodeId> read_cables() {
-    std::vector<NodeId> leaves;
+  void read_cables() {
     std::map<NodeId, std::uint32_t> leaf_indices;
     std::vector<std::uint32_t> ports(trunks_.size());
     for (const auto& [lower, upper, spec, queue_scale] : topology_.cables) {
       if (lower < topology_.hosts) {
-        routes_.attachments_.push_back({upper, ports[upper]++, intern(upper, leaves, leaf_indices),
+        routes_.attachments_.push_back({upper, ports[upper]++, intern(upper, leaves_, leaf_indices),
                                         spec, topology_.latency_of(upper)});
       } else {
         trunks_[lower].push_back({ports[lower]++, upper, spec});
         trunks_[upper].push_back({ports[upper]++, lower, spec});
       }
     }
-    return leaves;
   }
 
   void search(NodeId root, std::uint32_t leaf) {
@@ -95,14 +92,18 @@ class Routes::Builder {
       choice.paths = paths[node] = intern(steps, routes_.paths_, path_indices_);
       routes_.table_[routes_.cell(node, leaf)] = intern(choice, routes_.choices_, choice_indices_);
     }
-    if (reached.size() != topology_.switches()) {
-      throw std::invalid_argument("not every switch has a path to " + topology_.name_of(root));
+    const auto cut_off =
+        std::ranges::find(leaves_, kUnreached, [&](NodeId at) { return hops[at]; });
+    if (cut_off != leaves_.end()) {
+      throw std::invalid_argument(topology_.name_of(*cut_off) + " has no path to " +
+                                  topology_.name_of(root));
     }
   }
 
   Routes& routes_;
   const Topology& topology_;
   std::vector<std::vector<Trunk>> trunks_;  // of each node
+  std::vector<NodeId> leaves_;
   std::map<Choice, std::uint32_t> choice_indices_;
   std::map<std::vector<Step>, std::uint32_t> path_indices_;
 };

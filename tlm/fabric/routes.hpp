@@ -13,7 +13,7 @@ namespace uenic::fabric {
 /// each switch and leaf (a switch with hosts); equal sets of ports and of paths are stored once.
 class Routes {
  public:
-  /// Throws std::invalid_argument if the topology breaks its own rules or is not connected.
+  /// Throws std::invalid_argument if the topology breaks its own rules or parts two hosts.
   explicit Routes(const Topology& topology);
 
   /// The ports of switch `node` that begin a shortest path to `host`: at least one, in order.

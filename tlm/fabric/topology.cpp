@@ -57,43 +57,57 @@ Topology star(std::uint32_t hosts, const LinkSpec& link) {
   return hosts_under("switch", hosts, hosts, link);
 }
 
-Topology leaf_spine(std::uint32_t hosts, std::uint32_t hosts_per_leaf, std::uint32_t spines,
-                    const LinkSpec& host_link, const LinkSpec& uplink) {
-  if (spines == 0) throw std::invalid_argument("a leaf-spine topology needs a spine");
-  Topology topology = hosts_under("leaf", hosts, hosts_per_leaf, host_link);
-  const NodeId first_spine = add_switches(topology, "spine", spines);
-  for (NodeId leaf = hosts; leaf < first_spine; ++leaf) {
-    for (std::uint32_t spine = 0; spine < spines; ++spine) {
-      topology.cables.push_back({leaf, first_spine + spine, uplink});
+Topology clos(const Clos& shape) {
+  const std::vector<Clos::Tier>& tiers = shape.tiers;
+  const bool has_cores = tiers.size() == 3;
+  const auto is_unjoined = [](const Clos::Tier& tier) { return tier.parents * tier.bundle == 0; };
+  if ((tiers.size() != 2 && !has_cores) || std::ranges::any_of(tiers, is_unjoined) ||
+      (has_cores && shape.leaves_per_pod == 0)) {
+    throw std::invalid_argument("a Clos topology needs two or three tiers, each with a switch");
+  }
+  Topology topology = hosts_under("leaf", shape.hosts, shape.hosts_per_leaf, tiers[0].downlink);
+  const std::uint32_t leaves = topology.switches();
+  topology.switch_latencies_ps.assign(leaves, tiers[0].switch_latency_ps);
+  const auto add_tier = [&](const Clos::Tier& tier, const std::string& name, std::uint32_t count) {
+    const NodeId first = add_switches(topology, name, count);
+    topology.switch_latencies_ps.resize(topology.switches(), tier.switch_latency_ps);
+    return first;
+  };
+  const auto join = [&](const Clos::Tier& tier, NodeId lower, NodeId first, std::uint32_t stride) {
+    for (std::uint32_t port = 0; port < tier.parents * tier.bundle; ++port) {
+      topology.cables.push_back({lower, first + port / tier.bundle * stride, tier.downlink});
     }
+  };
+
+  const std::uint32_t leaves_per_pod = has_cores ? shape.leaves_per_pod : leaves;
+  const std::uint32_t aggs_per_pod = tiers[1].parents;
+  const std::uint32_t aggs = groups_for(leaves, leaves_per_pod) * aggs_per_pod;
+  const NodeId first_agg = add_tier(tiers[1], has_cores ? "agg" : "spine", aggs);
+  for (std::uint32_t leaf = 0; leaf < leaves; ++leaf) {
+    join(tiers[1], shape.hosts + leaf, first_agg + leaf / leaves_per_pod * aggs_per_pod, 1);
+  }
+  if (!has_cores) return topology;
+  const NodeId first_core = add_tier(tiers[2], "core", aggs_per_pod * tiers[2].parents);
+  for (std::uint32_t agg = 0; agg < aggs; ++agg) {
+    join(tiers[2], first_agg + agg, first_core + agg % aggs_per_pod, aggs_per_pod);
   }
   return topology;
+}
+
+Topology leaf_spine(std::uint32_t hosts, std::uint32_t hosts_per_leaf, std::uint32_t spines,
+                    const LinkSpec& host_link, const LinkSpec& uplink) {
+  return clos({hosts, hosts_per_leaf, 0, {{host_link}, {uplink, spines}}});
 }
 
 Topology fat_tree(std::uint32_t hosts, std::uint32_t radix, const LinkSpec& host_link,
                   const LinkSpec& uplink) {
   if (radix == 0 || radix % 2 != 0) throw std::invalid_argument("a fat tree needs an even radix");
   const std::uint32_t half = radix / 2;
-  Topology topology = hosts_under("leaf", hosts, half, host_link);
-  const std::uint32_t leaves = topology.switches();
-  const std::uint32_t pods = groups_for(leaves, half);
-  if (pods > radix) {
+  if (const std::uint64_t room = std::uint64_t{radix} * half * half; hosts > room) {
     throw std::invalid_argument("a fat tree of radix " + std::to_string(radix) + " has room for " +
-                                std::to_string(radix * half * half) + " hosts");
+                                std::to_string(room) + " hosts");
   }
-  const NodeId first_agg = add_switches(topology, "agg", pods * half);
-  const NodeId first_core = add_switches(topology, "core", half * half);
-  for (std::uint32_t leaf = 0; leaf < leaves; ++leaf) {
-    for (std::uint32_t up = 0; up < half; ++up) {
-      topology.cables.push_back({hosts + leaf, first_agg + leaf / half * half + up, uplink});
-    }
-  }
-  for (std::uint32_t agg = 0; agg < pods * half; ++agg) {
-    for (std::uint32_t up = 0; up < half; ++up) {
-      topology.cables.push_back({first_agg + agg, first_core + up * half + agg % half, uplink});
-    }
-  }
-  return topology;
+  return clos({hosts, half, half, {{host_link}, {uplink, half}, {uplink, half}}});
 }
 
 }  // namespace uenic::fabric

@@ -47,8 +47,26 @@ struct Topology {
   [[nodiscard]] std::optional<NodeId> find(std::string_view name) const;
 };
 
+/// Two or three tiers of switches. Hosts fill the leaves in order, and leaves the pods. Each leaf
+/// is joined to all `tiers[1].parents` switches of its pod in tier 1. Of those, the one at place p
+/// is joined to cores p, p + parents, and so on.
+struct Clos {
+  struct Tier {
+    LinkSpec downlink;
+    std::uint32_t parents = 1;  ///< how many of its switches a node of the tier below is joined to
+    std::uint32_t bundle = 1;   ///< cables side by side in each such joint
+    sim::Picos switch_latency_ps = 0;
+  };
+
+  std::uint32_t hosts = 0;
+  std::uint32_t hosts_per_leaf = 0;
+  std::uint32_t leaves_per_pod = 0;  ///< two tiers are one pod, whatever this is
+  std::vector<Tier> tiers;           ///< from the leaves up; a host has one cable
+};
+
 // Each of these throws std::invalid_argument for a shape that cannot be built.
 
+Topology clos(const Clos& shape);
 Topology star(std::uint32_t hosts, const LinkSpec& link);
 /// Hosts fill the leaves in order; every leaf has a cable to every spine.
 Topology leaf_spine(std::uint32_t hosts, std::uint32_t hosts_per_leaf, std::uint32_t spines,
