@@ -1,11 +1,13 @@
 #include "firmware/boot.h"
 
+#include "firmware/nscc.h"
 #include "firmware/policy.h"
 
 enum {
   kQuarterRttShift = 2,
-  // Preamble and gap, Ethernet with FCS, IPv4, UDP, PDS without the timestamp, SES.
-  kOverheadBytes = 20 + 18 + 20 + 8 + 12 + 44,
+  kBelowUdpBytes = 20 + 18 + 20,  // preamble and gap, Ethernet with FCS, IPv4
+  kCountedBelowUdpBytes = 40,     // what Ultra Ethernet counts for those
+  kUdpOnBytes = 8 + 12 + 44,      // UDP, PDS without the timestamp, SES
   kTimestampBytes = 4,
 };
 
@@ -27,6 +29,9 @@ void uenic_set_retransmit(const struct uenic_bus* bus,
     uenic_write(bus, UENIC_TIMEOUT_SHIFT(expiries), shift_for(rtt_factor_q16));
     if (rtt_factor_q16 >> 40 == 0) rtt_factor_q16 = rtt_factor_q16 * policy->backoff_q16 / 65536;
   }
+  uenic_write(bus, UENIC_REORDER_MIN, policy->reorder_min_ns);
+  uenic_write(bus, UENIC_REORDER_MAX, policy->reorder_max_ns);
+  uenic_write(bus, UENIC_PROBE, policy->probe_ns);
   uenic_write(bus, UENIC_RETRANSMIT,
               policy->max_retries << UENIC_RETRANSMIT_MAX_RETRIES_LSB |
                   (uint32_t)policy->fast << UENIC_RETRANSMIT_FAST_LSB |
@@ -40,13 +45,34 @@ void uenic_set_address(const struct uenic_bus* bus, uint64_t mac, const uint32_t
   for (uint32_t word = 0; word < 4; ++word) uenic_write(bus, UENIC_LOCAL_IP_0 + 4 * word, ip[word]);
 }
 
-static void set_ack(const struct uenic_bus* bus, const struct uenic_ack_policy* policy) {
+void uenic_set_ack(const struct uenic_bus* bus, const struct uenic_ack_policy* policy) {
   uenic_write(bus, UENIC_ACK,
               policy->every_pkts << UENIC_ACK_EVERY_PKTS_LSB |
                   (uint32_t)policy->on_mark << UENIC_ACK_ON_MARK_LSB |
-                  (uint32_t)policy->mid_stream << UENIC_ACK_MID_STREAM_LSB);
+                  (uint32_t)policy->mid_stream << UENIC_ACK_MID_STREAM_LSB |
+                  (uint32_t)policy->syn_waits << UENIC_ACK_SYN_WAITS_LSB);
   uenic_write(bus, UENIC_ACK_FLUSH, policy->flush_ns);
   uenic_write(bus, UENIC_ACK_LINGER, policy->linger_ns);
+}
+
+void uenic_set_spray(const struct uenic_bus* bus, const struct uenic_spray_policy* policy) {
+  uenic_write(bus, UENIC_SPRAY_FREEZE, policy->freeze_ns);
+  uenic_write(bus, UENIC_SPRAY,
+              (policy->entropies != 0 ? policy->entropies - 1 : 0) << UENIC_SPRAY_MASK_LSB |
+                  (uint32_t)policy->recycle << UENIC_SPRAY_RECYCLE_LSB);
+}
+
+static void set_sizes(const struct uenic_bus* bus, const struct uenic_config* config) {
+  const uint32_t udp_on_bytes = kUdpOnBytes + (config->extension ? kTimestampBytes : 0);
+  const uint32_t fixed = config->header_bytes;
+  const uint32_t on_line = fixed != 0 ? fixed : udp_on_bytes + kBelowUdpBytes;
+  const uint32_t counted = fixed != 0 ? fixed : udp_on_bytes + kCountedBelowUdpBytes;
+  uenic_write(bus, UENIC_MTU,
+              config->mtu_bytes << UENIC_MTU_BYTES_LSB | on_line << UENIC_MTU_OVERHEAD_BYTES_LSB);
+  uenic_write(bus, UENIC_COUNTED,
+              counted << UENIC_COUNTED_BEYOND_PAYLOAD_LSB |
+                  ((counted - udp_on_bytes) & UENIC_COUNTED_BEYOND_UDP_MAX)
+                      << UENIC_COUNTED_BEYOND_UDP_LSB);
 }
 
 static void set_npm(const struct uenic_bus* bus, const struct uenic_npm_policy* policy) {
@@ -60,8 +86,10 @@ void uenic_set_rate_limits(const struct uenic_bus* bus, const struct uenic_confi
   uenic_write(bus, UENIC_MIN_RATE, config->min_rate_mbps);
   uenic_write(bus, UENIC_RTT_TARGET, config->rtt_target_ns);
   uenic_write(bus, UENIC_CC,
-              (uint32_t)config->cc_enable << UENIC_CC_ENABLE_LSB | (uint32_t)config->own_targets
-                                                                       << UENIC_CC_OWN_TARGETS_LSB);
+              (uint32_t)config->cc_enable << UENIC_CC_ENABLE_LSB |
+                  (uint32_t)config->own_targets << UENIC_CC_OWN_TARGETS_LSB |
+                  (uint32_t)config->nscc.enable << UENIC_CC_NSCC_LSB |
+                  (uint32_t)config->nscc.spare_last_hop << UENIC_CC_SPARE_LAST_HOP_LSB);
 }
 
 void uenic_boot_with_table(const struct uenic_bus* bus, const struct uenic_config* config,
@@ -71,11 +99,10 @@ void uenic_boot_with_table(const struct uenic_bus* bus, const struct uenic_confi
   uenic_write(bus, UENIC_LINE_RATE, config->line_rate_mbps);
   uenic_write(bus, UENIC_TICK, config->tick_ns);
   uenic_write(bus, UENIC_EXTENSION, config->extension);
-  uenic_write(bus, UENIC_MTU,
-              config->mtu_bytes << UENIC_MTU_BYTES_LSB |
-                  (uint32_t)(kOverheadBytes + (config->extension ? kTimestampBytes : 0))
-                      << UENIC_MTU_OVERHEAD_BYTES_LSB);
-  set_ack(bus, &config->ack);
+  set_sizes(bus, config);
+  uenic_set_ack(bus, &config->ack);
+  uenic_set_nscc(bus, config);
+  uenic_set_spray(bus, &config->spray);
   set_npm(bus, &config->npm);
   uenic_set_retransmit(bus, &config->retransmit);
   uenic_swap_rate_table(bus, table);

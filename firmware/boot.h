@@ -17,8 +17,11 @@ struct uenic_retransmit_policy {
   uint32_t backoff_q16;  // factor on the timeout after each expiry; 65536 is 1
   uint32_t max_retries;
   bool fast;
-  bool follows_rtt;  // the timeout is at least twice the smoothed RTT
-  bool by_firmware;  // every expiry is the firmware's to act on
+  bool follows_rtt;         // the timeout is at least twice the smoothed RTT
+  bool by_firmware;         // every expiry is the firmware's to act on
+  uint32_t reorder_min_ns;  // these three are as their registers have them
+  uint32_t reorder_max_ns;
+  uint32_t probe_ns;
 };
 
 struct uenic_ack_policy {
@@ -27,6 +30,7 @@ struct uenic_ack_policy {
   uint32_t linger_ns;
   bool on_mark;
   bool mid_stream;
+  bool syn_waits;
 };
 
 struct uenic_npm_policy {
@@ -34,6 +38,19 @@ struct uenic_npm_policy {
   uint32_t low_bytes;
   uint32_t high_bytes;
   uint32_t max_age_ns;
+};
+
+struct uenic_nscc_policy {
+  bool enable;  // in place of the rate table
+  bool spare_last_hop;
+  uint32_t base_rtt_ns;
+  uint32_t target_delay_ns;
+};
+
+struct uenic_spray_policy {
+  uint32_t entropies;  // a power of two up to 256; 0 or 1 keeps a connection to one path
+  uint32_t freeze_ns;
+  bool recycle;
 };
 
 struct uenic_config {
@@ -51,6 +68,9 @@ struct uenic_config {
   uint32_t mtu_bytes;
   struct uenic_ack_policy ack;
   struct uenic_npm_policy npm;
+  struct uenic_nscc_policy nscc;
+  struct uenic_spray_policy spray;
+  uint32_t header_bytes;  // unless 0, all that a packet counts as beyond its payload
 };
 
 void uenic_boot_with_table(const struct uenic_bus* bus, const struct uenic_config* config,
@@ -60,6 +80,11 @@ void uenic_boot(const struct uenic_bus* bus, const struct uenic_config* config);
 
 // Call it while no frame leaves. `ip` is as in uenic_route.
 void uenic_set_address(const struct uenic_bus* bus, uint64_t mac, const uint32_t ip[4]);
+
+// Call it while no frame arrives.
+void uenic_set_ack(const struct uenic_bus* bus, const struct uenic_ack_policy* policy);
+
+void uenic_set_spray(const struct uenic_bus* bus, const struct uenic_spray_policy* policy);
 
 // The part of the configuration that moves rates, without the table. Traffic may flow meanwhile.
 void uenic_set_rate_limits(const struct uenic_bus* bus, const struct uenic_config* config);

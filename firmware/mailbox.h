@@ -54,8 +54,10 @@ struct uenic_connect_command {
   bool reported;
 };
 
+enum uenic_algorithm { UENIC_NO_CONTROL, UENIC_RATE_TABLE, UENIC_NSCC };
+
 enum uenic_cc_parameter {
-  UENIC_CC_ALGORITHM,        // 0 none, 1 the rate table
+  UENIC_CC_ALGORITHM,        // a uenic_algorithm
   UENIC_CC_RTT_TARGET,       // ns, up to a second; 0 for each connection's own
   UENIC_CC_DECREASE_FACTOR,  // 65536 is 1; from 1 to 64
   UENIC_CC_WEIGHT_CFLAG,     // each up to 255, and not both of the first two 0

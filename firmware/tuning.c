@@ -12,7 +12,9 @@ enum {
 struct uenic_cc_state uenic_show_cc(const struct uenic_firmware* firmware) {
   const struct uenic_config* config = &firmware->config;
   return (struct uenic_cc_state){
-      .values = {[UENIC_CC_ALGORITHM] = config->cc_enable,
+      .values = {[UENIC_CC_ALGORITHM] = config->nscc.enable ? UENIC_NSCC
+                                        : config->cc_enable ? UENIC_RATE_TABLE
+                                                            : UENIC_NO_CONTROL,
                  [UENIC_CC_RTT_TARGET] = config->own_targets ? 0 : config->rtt_target_ns,
                  [UENIC_CC_DECREASE_FACTOR] = config->rate.decrease_factor_q16,
                  [UENIC_CC_WEIGHT_CFLAG] = config->rate.weight_cflag,
@@ -25,7 +27,7 @@ struct uenic_cc_state uenic_show_cc(const struct uenic_firmware* firmware) {
 
 static bool are_possible(const uint32_t* values, uint32_t line_rate_mbps) {
   const uint32_t ack_weights = values[UENIC_CC_WEIGHT_CFLAG] | values[UENIC_CC_WEIGHT_RTT];
-  return values[UENIC_CC_ALGORITHM] <= 1 && values[UENIC_CC_RTT_TARGET] <= 1000000000 &&
+  return values[UENIC_CC_ALGORITHM] <= UENIC_NSCC && values[UENIC_CC_RTT_TARGET] <= 1000000000 &&
          values[UENIC_CC_DECREASE_FACTOR] >= kUnitFactor &&
          values[UENIC_CC_DECREASE_FACTOR] <= 64 * kUnitFactor && ack_weights != 0 &&
          (ack_weights | values[UENIC_CC_WEIGHT_NPM]) <= 255 &&
@@ -51,7 +53,8 @@ enum uenic_status uenic_change_cc(struct uenic_firmware* firmware,
     return UENIC_BAD_VALUE;
   }
 
-  config->cc_enable = values[UENIC_CC_ALGORITHM] != 0;
+  config->cc_enable = values[UENIC_CC_ALGORITHM] == UENIC_RATE_TABLE;
+  config->nscc.enable = values[UENIC_CC_ALGORITHM] == UENIC_NSCC;
   config->own_targets = values[UENIC_CC_RTT_TARGET] == 0;
   if (!config->own_targets) config->rtt_target_ns = values[UENIC_CC_RTT_TARGET];
   config->min_rate_mbps = values[UENIC_CC_MIN_RATE];

@@ -11,6 +11,8 @@ module ack_generator #(
   input  logic [11:0]                 every_pkts_i,
   input  logic                        on_mark_i,
   input  logic                        mid_stream_i,
+  input  logic                        syn_waits_i,
+  input  logic [7:0]                  beyond_udp_i,  // signed
   input  logic [19:0]                 flush_ns_i,
   input  logic [28:0]                 linger_ns_i,
 
@@ -47,6 +49,7 @@ module ack_generator #(
   typedef struct packed {
     logic                  closed;
     logic                  in_order;
+    logic                  owes_ack;      // a packet beyond a gap asked for one
     logic [15:0]           own_pdcid;
     logic [15:0]           peer_pdcid;
     logic [31:0]           start_psn;
@@ -102,7 +105,7 @@ module ack_generator #(
     .store_i(commits && found_q && !is_flush_q), .closed_i(state_q.closed)
   );
 
-  state_ram #(.Depth(NumSlots), .Width(265 + IndexWidth + Window)) u_state (
+  state_ram #(.Depth(NumSlots), .Width(266 + IndexWidth + Window)) u_state (
     .clk_i, .rst_ni, .ready_o(unused_ready[0]),
     .read_i(step_q == Find), .read_addr_i(is_flush_q ? slot_q : peer_slot),
     .read_data_o({stored, stored_ring}),
@@ -173,6 +176,9 @@ module ack_generator #(
   logic [7:0]            code_q;
   logic                  opened_q, fills_gap_q, counts, unused_found;
 
+  logic [31:0] counted_bytes;
+
+  assign counted_bytes = 32'(request_q.bytes) + {{24{beyond_udp_i[7]}}, beyond_udp_i};
   assign expected      = IndexWidth'(state_q.expected_psn);
   assign run           = gap_end - expected - 1'b1;
   assign from_expected = {Window{1'b1}} << expected;
@@ -245,7 +251,7 @@ module ack_generator #(
         ring_q[IndexWidth'(request_q.psn)] <= 1'b1;
       end
       if (is_close) state_q.closed <= 1'b1;
-      else state_q.total_bytes <= wrap_pkg::plus(state_q.total_bytes, 32'(request_q.bytes) + 32'd40);
+      else state_q.total_bytes <= wrap_pkg::plus(state_q.total_bytes, counted_bytes);
     end
     if (step_q == Record && counts && is_data) begin
       state_q.unanswered <= state_q.unanswered + 1'b1;
@@ -277,7 +283,8 @@ module ack_generator #(
     if (is_flush_q) acks = state_q.unanswered != '0 && state_q.flush_ns == due_ns_q;
     else if (outcome_q != record_pkg::OutcomeFresh) acks = code_q == '0 &&
                                                            outcome_q != record_pkg::OutcomeDropped;
-    else acks = is_close || request_q.ack_request || request_q.syn ||
+    else acks = is_close || request_q.ack_request || (state_q.owes_ack && state_q.held == '0) ||
+                (request_q.syn && (opened_q || !syn_waits_i)) ||
                 (request_q.marked && on_mark_i) || state_q.unanswered >= every_pkts_i ||
                 (needs_timer && flushes == 8'(MaxFlushes));
   end
@@ -291,6 +298,10 @@ module ack_generator #(
   // A probe's ACK names no packet, so it leaves the counts to the next that does.
   always_comb begin
     answered = state_q;
+    // The sender that asked has stopped, and the packets that its last one overtook do not ask.
+    if (counts && is_data) begin
+      answered.owes_ack = (request_q.ack_request || state_q.owes_ack) && state_q.held != '0;
+    end
     if (acks && !is_probe) begin
       answered.unanswered = '0;
       answered.marks      = '0;

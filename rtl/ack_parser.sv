@@ -97,6 +97,7 @@ module ack_parser #(
   always_comb begin
     fields_o          = '0;
     fields_o.verdict  = verdict;
+    fields_o.entropy  = entropy;
     fields_o.pds_type = pds_type;
     fields_o.next_hdr = pds[314:311];
     fields_o.flags    = pds[310:304];

@@ -1,6 +1,6 @@
 // Reads the congestion signals out of an ACK: C-flag, CE-count, RTT sample and RTT-delta, and keeps
-// each connection's least and smoothed RTT, its RTT target, and its strongest recent NPM report.
-// Latency is two cycles, at one event a cycle.
+// each connection's least, smoothed and peak RTT, its RTT target, and its strongest recent NPM
+// report. Latency is two cycles, at one event a cycle.
 module cflag_extractor #(
   parameter int NumConnections = 1024
 ) (
@@ -79,10 +79,12 @@ module cflag_extractor #(
 
   logic        sampled, sampled_d, is_open, unused_ready;
   logic [30:0] min_ns, min_ns_d, smooth_ns, smooth_ns_d, sample_ns, blend_ns;
+  logic [30:0] peak_ns, peak_ns_d, faded_ns;
 
   assign is_open   = filter_q.ev.kind == record_pkg::EventOpen;
   assign sample_ns = 31'(filter_q.signal.rtt_ns);
   assign blend_ns  = 31'(({smooth_ns, 3'd0} - 34'(smooth_ns) + 34'(sample_ns)) >> 3);
+  assign faded_ns  = peak_ns - (peak_ns >> 10);
 
   logic [29:0] own_target_ns, own_target_ns_d, target_ns;
 
@@ -105,24 +107,27 @@ module cflag_extractor #(
     sampled_d   = sampled;
     min_ns_d    = min_ns;
     smooth_ns_d = smooth_ns;
+    peak_ns_d   = peak_ns;
     if (is_open) begin
       sampled_d   = 1'b0;
       min_ns_d    = '0;
+      peak_ns_d   = '0;
       smooth_ns_d = {1'b0, target_ns};
     end else if (filter_q.signal.has_rtt) begin
       sampled_d   = 1'b1;
       min_ns_d    = sampled && min_ns < sample_ns ? min_ns : sample_ns;
       smooth_ns_d = sampled ? blend_ns : sample_ns;
+      peak_ns_d   = faded_ns > sample_ns ? faded_ns : sample_ns;
     end
   end
 
-  state_ram #(.Depth(NumConnections), .Width(127)) u_state (
+  state_ram #(.Depth(NumConnections), .Width(158)) u_state (
     .clk_i, .rst_ni, .ready_o(unused_ready),
     .read_i(ready_o && sample_valid_q), .read_addr_i(SlotWidth'(sample_q.lookup.slot)),
-    .read_data_o({sampled, min_ns, smooth_ns, own_target_ns, level, report_ns}),
+    .read_data_o({sampled, min_ns, smooth_ns, peak_ns, own_target_ns, level, report_ns}),
     .write_i(valid_o && ready_i && filter_q.sack.verdict == record_pkg::VerdictAccepted),
     .write_addr_i(SlotWidth'(filter_q.lookup.slot)),
-    .write_data_i({sampled_d, min_ns_d, smooth_ns_d, own_target_ns_d,
+    .write_data_i({sampled_d, min_ns_d, smooth_ns_d, peak_ns_d, own_target_ns_d,
                    replaces ? {filter_q.ev.npm_level, filter_q.ev.now_ns}
                             : {recent_level, report_ns}})
   );
@@ -133,6 +138,7 @@ module cflag_extractor #(
     txn_o.signal.sampled       = sampled_d;
     txn_o.signal.min_rtt_ns    = {1'b0, min_ns_d};
     txn_o.signal.smooth_rtt_ns = {1'b0, smooth_ns_d};
+    txn_o.signal.peak_rtt_ns   = {1'b0, peak_ns_d};
     txn_o.signal.target_ns     = target_ns;
     txn_o.signal.npm_bucket    = is_report ? filter_q.ev.npm_level : recent_level;
     txn_o.signal.npm_escalates = filter_q.ev.npm_level == 2'd3 && recent_level == 2'd2;

@@ -18,7 +18,20 @@ module csr (
   input  csr_pkg::status_t              status_i,
   input  csr_pkg::count_t               count_i
 );
-  assign write_legal_o = write_addr_i == 18'h100 ||
+  assign write_legal_o = write_addr_i == 18'h80 ||
+      write_addr_i == 18'h84 ||
+      write_addr_i == 18'h88 ||
+      write_addr_i == 18'h8c ||
+      write_addr_i == 18'h90 ||
+      write_addr_i == 18'h94 ||
+      write_addr_i == 18'h98 ||
+      write_addr_i == 18'h9c ||
+      write_addr_i == 18'ha0 ||
+      write_addr_i == 18'ha4 ||
+      write_addr_i == 18'ha8 ||
+      write_addr_i == 18'hac ||
+      write_addr_i == 18'hb0 ||
+      write_addr_i == 18'h100 ||
       write_addr_i == 18'h104 ||
       write_addr_i == 18'h108 ||
       write_addr_i == 18'h110 ||
@@ -70,7 +83,20 @@ module csr (
       csr_pkg::is_rate_delta_edge(write_addr_i) ||
       csr_pkg::is_rate_cell(write_addr_i) ||
       csr_pkg::is_lookup_entry(write_addr_i);
-  assign write_quiesce_o = write_addr_i == 18'h100 ||
+  assign write_quiesce_o = write_addr_i == 18'h80 ||
+      write_addr_i == 18'h84 ||
+      write_addr_i == 18'h88 ||
+      write_addr_i == 18'h8c ||
+      write_addr_i == 18'h90 ||
+      write_addr_i == 18'h94 ||
+      write_addr_i == 18'h98 ||
+      write_addr_i == 18'h9c ||
+      write_addr_i == 18'ha0 ||
+      write_addr_i == 18'ha4 ||
+      write_addr_i == 18'ha8 ||
+      write_addr_i == 18'hac ||
+      write_addr_i == 18'hb0 ||
+      write_addr_i == 18'h100 ||
       write_addr_i == 18'h104 ||
       write_addr_i == 18'h108 ||
       write_addr_i == 18'h110 ||
@@ -100,11 +126,28 @@ module csr (
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
+      config_o.counted_beyond_payload <= 8'd108;
+      config_o.counted_beyond_udp <= 8'd40;
+      config_o.nscc_base_rtt_ns <= 20'd0;
+      config_o.nscc_target_ns <= 20'd0;
+      config_o.nscc_max_rate_q12 <= 21'd0;
+      config_o.nscc_alpha_q10 <= 20'd0;
+      config_o.nscc_fair_bytes <= 24'd0;
+      config_o.nscc_eta_bytes <= 20'd0;
+      config_o.nscc_fast_q10 <= 16'd0;
+      config_o.spray_mask <= 8'd0;
+      config_o.spray_recycle <= 1'd0;
+      config_o.spray_freeze_ns <= 30'd0;
+      config_o.reorder_min_ns <= 30'd0;
+      config_o.reorder_max_ns <= 30'd0;
+      config_o.probe_ns <= 30'd0;
       config_o.udp_port <= 16'd4793;
       config_o.ip_protocol <= 8'd253;
       config_o.clock_offset_ns <= 32'd0;
       config_o.cc_enable <= 1'd0;
       config_o.cc_own_targets <= 1'd0;
+      config_o.cc_nscc <= 1'd0;
+      config_o.cc_spare_last_hop <= 1'd0;
       config_o.rtt_target_ns <= 30'd5000;
       config_o.line_rate_mbps <= 21'd400000;
       config_o.min_rate_mbps <= 21'd1000;
@@ -118,6 +161,7 @@ module csr (
       config_o.ack_every_pkts <= 12'd4;
       config_o.ack_on_mark <= 1'd0;
       config_o.ack_mid_stream <= 1'd0;
+      config_o.ack_syn_waits <= 1'd0;
       config_o.ack_flush_ns <= 20'd500;
       config_o.ack_linger_ns <= 29'd200000;
       config_o.npm_low_bytes <= 32'd42000;
@@ -143,11 +187,28 @@ module csr (
       config_o.inspect_word_index <= 6'd0;
       config_o.resend_psn <= 32'd0;
     end else if (write_i) begin
+      if (write_addr_i == 18'h80) config_o.counted_beyond_payload <= write_data_i[7:0];
+      if (write_addr_i == 18'h80) config_o.counted_beyond_udp <= write_data_i[15:8];
+      if (write_addr_i == 18'h84) config_o.nscc_base_rtt_ns <= write_data_i[19:0];
+      if (write_addr_i == 18'h88) config_o.nscc_target_ns <= write_data_i[19:0];
+      if (write_addr_i == 18'h8c) config_o.nscc_max_rate_q12 <= write_data_i[20:0];
+      if (write_addr_i == 18'h90) config_o.nscc_alpha_q10 <= write_data_i[19:0];
+      if (write_addr_i == 18'h94) config_o.nscc_fair_bytes <= write_data_i[23:0];
+      if (write_addr_i == 18'h98) config_o.nscc_eta_bytes <= write_data_i[19:0];
+      if (write_addr_i == 18'h9c) config_o.nscc_fast_q10 <= write_data_i[15:0];
+      if (write_addr_i == 18'ha0) config_o.spray_mask <= write_data_i[7:0];
+      if (write_addr_i == 18'ha0) config_o.spray_recycle <= write_data_i[8];
+      if (write_addr_i == 18'ha4) config_o.spray_freeze_ns <= write_data_i[29:0];
+      if (write_addr_i == 18'ha8) config_o.reorder_min_ns <= write_data_i[29:0];
+      if (write_addr_i == 18'hac) config_o.reorder_max_ns <= write_data_i[29:0];
+      if (write_addr_i == 18'hb0) config_o.probe_ns <= write_data_i[29:0];
       if (write_addr_i == 18'h100) config_o.udp_port <= write_data_i[15:0];
       if (write_addr_i == 18'h104) config_o.ip_protocol <= write_data_i[7:0];
       if (write_addr_i == 18'h108) config_o.clock_offset_ns <= write_data_i[31:0];
       if (write_addr_i == 18'h110) config_o.cc_enable <= write_data_i[0];
       if (write_addr_i == 18'h110) config_o.cc_own_targets <= write_data_i[1];
+      if (write_addr_i == 18'h110) config_o.cc_nscc <= write_data_i[2];
+      if (write_addr_i == 18'h110) config_o.cc_spare_last_hop <= write_data_i[3];
       if (write_addr_i == 18'h114) config_o.rtt_target_ns <= write_data_i[29:0];
       if (write_addr_i == 18'h118) config_o.line_rate_mbps <= write_data_i[20:0];
       if (write_addr_i == 18'h11c) config_o.min_rate_mbps <= write_data_i[20:0];
@@ -161,6 +222,7 @@ module csr (
       if (write_addr_i == 18'h12c) config_o.ack_every_pkts <= write_data_i[11:0];
       if (write_addr_i == 18'h12c) config_o.ack_on_mark <= write_data_i[12];
       if (write_addr_i == 18'h12c) config_o.ack_mid_stream <= write_data_i[13];
+      if (write_addr_i == 18'h12c) config_o.ack_syn_waits <= write_data_i[14];
       if (write_addr_i == 18'h130) config_o.ack_flush_ns <= write_data_i[19:0];
       if (write_addr_i == 18'h134) config_o.ack_linger_ns <= write_data_i[28:0];
       if (write_addr_i == 18'h138) config_o.npm_low_bytes <= write_data_i[31:0];
@@ -338,6 +400,12 @@ module csr (
     else if (count_i.irq_overflows) irq_overflows_q <= irq_overflows_q + 32'd1;
   end
 
+  logic [31:0] tx_probes_q;
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) tx_probes_q <= '0;
+    else if (count_i.tx_probes) tx_probes_q <= tx_probes_q + 32'd1;
+  end
+
   always_comb begin
     read_legal_o = 1'b1;
     read_data_o = '0;
@@ -359,6 +427,7 @@ module csr (
       18'h10: begin
         read_data_o[17:0] = status_i.capabilities_pool_packets;
         read_data_o[25:18] = status_i.capabilities_beat_bytes;
+        read_data_o[27] = status_i.capabilities_nscc;
         read_data_o[28] = status_i.capabilities_npm;
         read_data_o[29] = status_i.capabilities_in_order;
         read_data_o[30] = status_i.capabilities_firmware_resends;
@@ -393,6 +462,47 @@ module csr (
       18'h3c: begin
         read_data_o[31:0] = status_i.inspected_starts_bits;
       end
+      18'h80: begin
+        read_data_o[7:0] = config_o.counted_beyond_payload;
+        read_data_o[15:8] = config_o.counted_beyond_udp;
+      end
+      18'h84: begin
+        read_data_o[19:0] = config_o.nscc_base_rtt_ns;
+      end
+      18'h88: begin
+        read_data_o[19:0] = config_o.nscc_target_ns;
+      end
+      18'h8c: begin
+        read_data_o[20:0] = config_o.nscc_max_rate_q12;
+      end
+      18'h90: begin
+        read_data_o[19:0] = config_o.nscc_alpha_q10;
+      end
+      18'h94: begin
+        read_data_o[23:0] = config_o.nscc_fair_bytes;
+      end
+      18'h98: begin
+        read_data_o[19:0] = config_o.nscc_eta_bytes;
+      end
+      18'h9c: begin
+        read_data_o[15:0] = config_o.nscc_fast_q10;
+      end
+      18'ha0: begin
+        read_data_o[7:0] = config_o.spray_mask;
+        read_data_o[8] = config_o.spray_recycle;
+      end
+      18'ha4: begin
+        read_data_o[29:0] = config_o.spray_freeze_ns;
+      end
+      18'ha8: begin
+        read_data_o[29:0] = config_o.reorder_min_ns;
+      end
+      18'hac: begin
+        read_data_o[29:0] = config_o.reorder_max_ns;
+      end
+      18'hb0: begin
+        read_data_o[29:0] = config_o.probe_ns;
+      end
       18'h100: begin
         read_data_o[15:0] = config_o.udp_port;
       end
@@ -405,6 +515,8 @@ module csr (
       18'h110: begin
         read_data_o[0] = config_o.cc_enable;
         read_data_o[1] = config_o.cc_own_targets;
+        read_data_o[2] = config_o.cc_nscc;
+        read_data_o[3] = config_o.cc_spare_last_hop;
       end
       18'h114: begin
         read_data_o[29:0] = config_o.rtt_target_ns;
@@ -432,6 +544,7 @@ module csr (
         read_data_o[11:0] = config_o.ack_every_pkts;
         read_data_o[12] = config_o.ack_on_mark;
         read_data_o[13] = config_o.ack_mid_stream;
+        read_data_o[14] = config_o.ack_syn_waits;
       end
       18'h130: begin
         read_data_o[19:0] = config_o.ack_flush_ns;
@@ -573,6 +686,9 @@ module csr (
       end
       18'h464: begin
         read_data_o[31:0] = irq_overflows_q;
+      end
+      18'h468: begin
+        read_data_o[31:0] = tx_probes_q;
       end
       default: read_legal_o = 1'b0;
     endcase

@@ -4,11 +4,28 @@ package csr_pkg;
   localparam int AddrWidth = 18;
 
   typedef struct packed {
+    logic [7:0] counted_beyond_payload;
+    logic [7:0] counted_beyond_udp;
+    logic [19:0] nscc_base_rtt_ns;
+    logic [19:0] nscc_target_ns;
+    logic [20:0] nscc_max_rate_q12;
+    logic [19:0] nscc_alpha_q10;
+    logic [23:0] nscc_fair_bytes;
+    logic [19:0] nscc_eta_bytes;
+    logic [15:0] nscc_fast_q10;
+    logic [7:0] spray_mask;
+    logic spray_recycle;
+    logic [29:0] spray_freeze_ns;
+    logic [29:0] reorder_min_ns;
+    logic [29:0] reorder_max_ns;
+    logic [29:0] probe_ns;
     logic [15:0] udp_port;
     logic [7:0] ip_protocol;
     logic [31:0] clock_offset_ns;
     logic cc_enable;
     logic cc_own_targets;
+    logic cc_nscc;
+    logic cc_spare_last_hop;
     logic [29:0] rtt_target_ns;
     logic [20:0] line_rate_mbps;
     logic [20:0] min_rate_mbps;
@@ -22,6 +39,7 @@ package csr_pkg;
     logic [11:0] ack_every_pkts;
     logic ack_on_mark;
     logic ack_mid_stream;
+    logic ack_syn_waits;
     logic [19:0] ack_flush_ns;
     logic [28:0] ack_linger_ns;
     logic [31:0] npm_low_bytes;
@@ -57,6 +75,7 @@ package csr_pkg;
     logic [15:0] version_id;
     logic [17:0] capabilities_pool_packets;
     logic [7:0] capabilities_beat_bytes;
+    logic capabilities_nscc;
     logic capabilities_npm;
     logic capabilities_in_order;
     logic capabilities_firmware_resends;
@@ -102,9 +121,10 @@ package csr_pkg;
     logic tx_nacks;
     logic expiries;
     logic irq_overflows;
+    logic tx_probes;
   } count_t;
 
-  localparam logic [31:0] VersionReset = 32'h55450100;
+  localparam logic [31:0] VersionReset = 32'h55450101;
 
   // Commands: their addresses, and where their fields start.
   function automatic logic is_timeout(input logic [AddrWidth-1:0] a);

@@ -116,12 +116,20 @@ module event_arbiter (
     if (frame_i.pds_type == 5'd10 || frame_i.pds_type == 5'd12) frame_event.rudi = frame_i.flags[3];
     else frame_event.probe = frame_i.flags[3];
     if (!frame_i.flags[3]) frame_event.ack_offset = frame_i.ack_psn_offset;
+    else                   frame_event.opaque     = frame_i.ack_psn_offset;
+    frame_event.path        = frame_i.entropy[7:0];
+    frame_event.trimmed     = frame_i.nack_code == 8'h01 || frame_i.nack_code == 8'h02;
+    frame_event.last_hop    = frame_i.nack_code == 8'h02;
     frame_event.peer_pdcid  = frame_i.spdcid;
     frame_event.mpr         = frame_i.mpr;
     frame_event.sack_offset = frame_i.sack_psn_offset;
     frame_event.sack_bitmap = frame_i.sack_bitmap;
     if (has_extension || (frame_i.pds_type == 5'd8 && frame_i.cc_type == '0)) begin
       frame_event.service_time = frame_i.service_time;
+      frame_event.has_total    = 1'b1;
+      frame_event.total        = frame_i.rcvd_bytes;
+      frame_event.penalty      = frame_i.rcv_cwnd_pend;
+      frame_event.restore      = frame_i.restore_cwnd;
     end
     if (has_extension) begin
       frame_event.has_counts = 1'b1;

@@ -42,7 +42,9 @@ module event_counts (
     count_o.resends_nack      = commit_i && txn_i.timer.resend == record_pkg::CauseNack;
     count_o.connection_errors = commit_i && txn_i.timer.error != record_pkg::ErrorNone;
     count_o.tx_packets        = commit_i && txn_i.schedule.emits;
-    count_o.tx_resends        = commit_i && txn_i.schedule.emits && txn_i.ev.retx;
+    count_o.tx_resends        = commit_i && txn_i.schedule.emits && txn_i.ev.retx &&
+                                !txn_i.schedule.probes;
+    count_o.tx_probes         = commit_i && txn_i.schedule.probes;
     count_o.tx_acks           = replies && receipt_i.reply.nack_code == '0;
     count_o.tx_nacks          = replies && receipt_i.reply.nack_code != '0;
     count_o.expiries          = commit_i && txn_i.timer.expired;

@@ -11,6 +11,9 @@ module loss_detector #(
   input  logic             fast_i,
   input  logic             by_firmware_i,
   input  logic [1:0]       reorder_shift_i,
+  input  logic [29:0]      reorder_min_ns_i,
+  input  logic [29:0]      reorder_max_ns_i,
+  input  logic [29:0]      probe_ns_i,
 
   input  logic             valid_i,
   output logic             ready_o,
@@ -30,6 +33,7 @@ module loss_detector #(
     logic [31:0] newest_sent_ns;
     logic [31:0] progress_ns;
     logic [31:0] base_moved_ns;
+    logic [31:0] quiet_ns;
   } connection_t;
 
   typedef struct packed {
@@ -59,16 +63,22 @@ module loss_detector #(
   // Stage 1: the connection's state and one message's timer.
   record_pkg::txn_t      update_q;
   logic [IndexWidth-1:0] index, index_q;
-  logic                  has_holes_q;
+  logic [31:0]           evidence_ns_q;  // when the packet or probe that an ACK answers left
+  logic [15:0]           probe_age;      // a probe carries bits 22:7 of its send time
+  logic                  has_holes_q, uses_probes_q;
 
   assign index = txn_i.ev.kind == record_pkg::EventAck ? IndexWidth'(txn_i.pool.oldest_index)
                                                        : IndexWidth'(txn_i.pool.index);
+  assign probe_age = txn_i.ev.now_ns[22:7] - txn_i.ev.opaque;
 
   always_ff @(posedge clk_i) begin
     if (accept) begin
-      update_q    <= txn_i;
-      index_q     <= index;
-      has_holes_q <= txn_i.sack.outstanding > txn_i.sack.used - txn_i.sack.acked_span;
+      update_q      <= txn_i;
+      index_q       <= index;
+      has_holes_q   <= txn_i.sack.outstanding > txn_i.sack.used - txn_i.sack.acked_span;
+      uses_probes_q <= probe_ns_i != '0 && fast_i && txn_i.sack.scheduled;
+      evidence_ns_q <= txn_i.ev.probe ? {txn_i.ev.now_ns[31:7] - 25'(probe_age), 7'd0}
+                                      : txn_i.signal.sent_ns;
     end
   end
 
@@ -88,7 +98,7 @@ module loss_detector #(
                     (is_step && update_q.sack.pending && update_q.sack.oldest_is_target);
   assign expires  = update_q.pool.resend && update_q.ev.expiry && !connection.failed;
 
-  state_ram #(.Depth(NumConnections), .Width(99), .ClearBits(3)) u_connections (
+  state_ram #(.Depth(NumConnections), .Width(131), .ClearBits(3)) u_connections (
     .clk_i, .rst_ni, .ready_o(cleared),
     .read_i(accept), .read_addr_i(SlotWidth'(txn_i.lookup.slot)), .read_data_o(connection),
     .write_i(updating && accepted), .write_addr_i(SlotWidth'(update_q.lookup.slot)),
@@ -108,12 +118,14 @@ module loss_detector #(
 
     if (progress) connection_d.progress_ns = now_ns;
     if (update_q.sack.base_moved) connection_d.base_moved_ns = now_ns;
-    if (update_q.signal.has_rtt &&
-        wrap_pkg::is_before(connection.newest_sent_ns, update_q.signal.sent_ns)) begin
-      connection_d.newest_sent_ns = update_q.signal.sent_ns;
+    if (progress || update_q.sack.fresh) connection_d.quiet_ns = now_ns;
+    result.walk_whole = is_ack && update_q.ev.probe && uses_probes_q;
+    if ((update_q.signal.has_rtt || result.walk_whole) &&
+        wrap_pkg::is_before(connection.newest_sent_ns, evidence_ns_q)) begin
+      connection_d.newest_sent_ns = evidence_ns_q;
     end
-    result.queue_walk = is_ack && fast_i && has_holes_q && !connection.failed &&
-                        !connection.walk_queued;
+    result.queue_walk = is_ack && fast_i && (has_holes_q || result.walk_whole) &&
+                        !connection.failed && !connection.walk_queued;
     if (result.queue_walk) connection_d.walk_queued = 1'b1;
     if (is_step && update_q.ev.first && !update_q.ev.timed) connection_d.walk_queued = 1'b0;
 
@@ -136,6 +148,11 @@ module loss_detector #(
     if (update_q.ev.kind == record_pkg::EventWalkEnd && update_q.ev.timed) begin
       connection_d.armed = 1'b0;
       result.arm         = update_q.sack.has_oldest && !connection.failed;
+      if (uses_probes_q && !wrap_pkg::is_before(
+              update_q.ev.stamp_ns, wrap_pkg::plus(connection.quiet_ns, 32'(probe_ns_i)))) begin
+        connection_d.quiet_ns = now_ns;
+        result.probes         = result.arm && update_q.signal.sampled;  // the peer knows of it
+      end
     end
     if (result.arm) connection_d.armed = 1'b1;
 
@@ -168,6 +185,7 @@ module loss_detector #(
       connection_d.newest_sent_ns = now_ns;
       connection_d.progress_ns    = now_ns;
       connection_d.base_moved_ns  = now_ns;
+      connection_d.quiet_ns       = now_ns;
     end
 
     result.has_timer      = touches || expires || update_q.sack.fresh;
@@ -180,6 +198,7 @@ module loss_detector #(
     result.newest_sent_ns = connection_d.newest_sent_ns;
     result.progress_ns    = connection_d.progress_ns;
     result.base_moved_ns  = connection_d.base_moved_ns;
+    result.quiet_ns       = connection_d.quiet_ns;
   end
 
   // Stage 2: the timer's deadline, and how long before the newest sample the target left.
@@ -212,23 +231,39 @@ module loss_detector #(
                                                            deadline_q.pool.sent_ns,
                                                            deadline_q.ev.now_ns);
 
+  // A path whose queue grows g times as fast as it drains shows 1 / (1 + g) of its delay in the
+  // samples that have come back. The factor allows for g up to 7.
+  logic [34:0] sprayed_ns;
+  logic [31:0] one_path_ns;
+
+  assign one_path_ns = deadline_q.signal.min_rtt_ns >> reorder_shift_i;
+  assign sprayed_ns  = {deadline_q.signal.peak_rtt_ns - deadline_q.signal.min_rtt_ns, 3'd0} +
+                       35'(one_path_ns) + 35'(reorder_min_ns_i);
+
   // Stage 3: the verdict on a step, and what a walk remembers between steps.
   record_pkg::txn_t decide_q;
-  logic [31:0] deadline_ns_q, soonest_ns_q, lead_ns_q, wake_ns_q;
+  logic [31:0] deadline_ns_q, soonest_ns_q, lead_ns_q, wake_ns_q, reorder_ns_q, probe_at_ns_q;
+  logic [31:0] timer_wake_ns;
+  logic        deadline_probes_q, decide_probes_q;
   logic [13:0] walk_slot_q;
   logic        has_wake_q, expired_q, holes_only_q;
-  logic        is_live_step, is_timer, expired, follows, all_young, earlier, lost;
+  logic        is_live_step, is_timer, expired, follows, all_young, earlier, is_overtaken;
 
   always_ff @(posedge clk_i) begin
     if (updating) begin
-      deadline_q       <= update_q;
-      deadline_q.timer <= result;
+      deadline_q        <= update_q;
+      deadline_q.timer  <= result;
+      deadline_probes_q <= uses_probes_q;
     end
     if (advance && deadline_valid_q) begin
       decide_q      <= deadline_q;
       deadline_ns_q <= started_later ? from_start_ns : from_send_ns;
       soonest_ns_q  <= from_send_ns;
       lead_ns_q     <= wrap_pkg::minus(deadline_q.timer.newest_sent_ns, deadline_q.pool.sent_ns);
+      reorder_ns_q  <= reorder_max_ns_i == '0 ? one_path_ns
+                     : sprayed_ns < 35'(reorder_max_ns_i) ? sprayed_ns[31:0] : 32'(reorder_max_ns_i);
+      probe_at_ns_q <= wrap_pkg::plus(deadline_q.timer.quiet_ns, 32'(probe_ns_i));
+      decide_probes_q <= deadline_probes_q;
       if (csr_pkg::is_timeout(address)) timeouts[address[5:2]] <= 30'(deadline_q.ev.data);
       if (csr_pkg::is_timeout_shift(address)) shifts[address[5:2]] <= 5'(deadline_q.ev.data);
     end
@@ -245,8 +280,9 @@ module loss_detector #(
                         decide_q.timer.retries == '0 &&
                         wrap_pkg::is_before(decide_q.ev.stamp_ns, soonest_ns_q);
   assign earlier      = !has_wake_q || wrap_pkg::is_before(deadline_ns_q, wake_ns_q);
-  assign lost         = decide_q.sack.is_hole && !lead_ns_q[31] &&
-                        lead_ns_q > decide_q.signal.min_rtt_ns >> reorder_shift_i;
+  assign is_overtaken = !lead_ns_q[31] && lead_ns_q > reorder_ns_q;
+  assign timer_wake_ns =
+      decide_q.ev.kind == record_pkg::EventWalkEnd && !earlier ? wake_ns_q : deadline_ns_q;
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
@@ -277,13 +313,18 @@ module loss_detector #(
   always_comb begin
     txn_o                 = decide_q;
     txn_o.timer.expiry    = is_timer && expired;
-    txn_o.timer.all_young = all_young;
-    txn_o.timer.wake_ns   =
-        decide_q.ev.kind == record_pkg::EventWalkEnd && !earlier ? wake_ns_q : deadline_ns_q;
+    // Under spraying nearly every ACK leaves holes, and none left before a base that went only once.
+    txn_o.timer.all_young = decide_q.ev.timed ? all_young
+                          : is_live_step && reorder_max_ns_i != '0 && decide_q.ev.first &&
+                            decide_q.pool.resends == '0 && !is_overtaken;
+    txn_o.timer.wake_ns   = decide_probes_q ? wrap_pkg::sooner(probe_at_ns_q, timer_wake_ns)
+                                            : timer_wake_ns;
     if (decide_q.sack.scheduled && decide_q.pool.ordered) begin
       txn_o.timer.propose = record_pkg::CauseNone;
     end else if (is_live_step && !decide_q.ev.timed) begin
-      if (lost) txn_o.timer.propose = record_pkg::CauseSack;
+      if (is_overtaken && (decide_q.sack.is_hole || decide_q.ev.whole)) begin
+        txn_o.timer.propose = record_pkg::CauseSack;
+      end
     end else if (!by_firmware_i && (is_timer ? expired : follows)) begin
       txn_o.timer.propose = record_pkg::CauseTimeout;
     end

@@ -46,11 +46,14 @@ module packet_builder #(
 
   typedef struct packed {
     logic [SlotWidth-1:0] slot;
+    logic                 probe;
+    logic [7:0]           path_mask;
+    logic [7:0]           path;
     logic                 in_order;
     logic                 retx;
     logic                 ack_request;
     logic                 syn;
-    logic [31:0]          psn;
+    logic [31:0]          psn;    // a probe's is the oldest in the window
     logic [11:0]          ahead;  // of the oldest packet in the window
     logic [15:0]          peer_pdcid;
     logic [31:0]          sent_ns;
@@ -94,14 +97,18 @@ module packet_builder #(
     end
     if (commit_i && txn_i.schedule.emits) begin
       emitted_q.slot        <= SlotWidth'(txn_i.lookup.slot);
+      emitted_q.probe       <= txn_i.schedule.probes;
+      emitted_q.path_mask   <= txn_i.path.mask;
+      emitted_q.path        <= txn_i.path.value;
       emitted_q.in_order    <= txn_i.sack.in_order;
       emitted_q.retx        <= txn_i.ev.retx;
       emitted_q.ack_request <= txn_i.schedule.ack_request;
       emitted_q.syn         <= txn_i.schedule.syn;
-      emitted_q.psn         <= txn_i.sack.psn;
+      emitted_q.psn         <= txn_i.schedule.probes ? txn_i.sack.base_psn : txn_i.sack.psn;
       emitted_q.ahead       <= 12'(txn_i.sack.psn) - 12'(txn_i.sack.base_psn);
       emitted_q.peer_pdcid  <= txn_i.schedule.peer_pdcid;
-      emitted_q.sent_ns     <= wrap_pkg::plus(txn_i.ev.now_ns, cfg_i.clock_offset_ns);
+      emitted_q.sent_ns     <= wrap_pkg::plus(txn_i.ev.now_ns,
+                                              txn_i.schedule.probes ? '0 : cfg_i.clock_offset_ns);
     end
   end
 
@@ -114,7 +121,7 @@ module packet_builder #(
   );
 
   // The two queues.
-  record_pkg::route_t order_route, reply_route;
+  record_pkg::route_t order_route, sprayed_route, reply_route;
   record_pkg::reply_t reply;
   order_t      order;
   logic [15:0] order_pdcid;
@@ -123,16 +130,16 @@ module packet_builder #(
   logic        has_order, has_reply, loaded_q, has_room, streamer_ready, streamer_idle;
   logic        asking_q, takes_reply, takes_order, loaded_order_q, streams_order_q;
 
-  // Once the host has been asked, the request stands until it answers.
+  // Once the host has been asked, the request stands until it answers. A probe needs nothing of it.
   assign has_room      = !loaded_q || streamer_ready;
   assign takes_reply   = has_reply && has_room && !asking_q;
-  assign fetch_valid_o = asking_q;
-  assign takes_order   = asking_q && fetch_ready_i;
+  assign fetch_valid_o = asking_q && !order.probe;
+  assign takes_order   = asking_q && (fetch_ready_i || order.probe);
   assign reply_ready_o = replies != 5'(MaxReplies);
   assign packet_left_o = tvalid_o && tready_i && tlast_o && streams_order_q;
   assign idle_o        = !emitted_valid_q && !has_order && !has_reply && !loaded_q && streamer_idle;
 
-  fifo #(.Depth(2), .Width(RouteBits + 16 + SlotWidth + 96)) u_orders (
+  fifo #(.Depth(2), .Width(RouteBits + 16 + SlotWidth + 113)) u_orders (
     .clk_i, .rst_ni, .push_i(emitted_valid_q), .data_i({stored_route, stored_pdcid, emitted_q}),
     .valid_o(has_order), .ready_i(takes_order), .data_o({order_route, order_pdcid, order}),
     .count_o(unused_orders)
@@ -150,7 +157,7 @@ module packet_builder #(
       loaded_q        <= 1'b0;
     end else begin
       emitted_valid_q <= commit_i && txn_i.schedule.emits;
-      asking_q        <= asking_q ? !fetch_ready_i
+      asking_q        <= asking_q ? !takes_order
                                   : (has_order || emitted_valid_q) && has_room && !has_reply;
       if (has_room) loaded_q <= takes_reply || takes_order;
     end
@@ -180,7 +187,12 @@ module packet_builder #(
     pds           = '0;
     pds_bytes     = 6'd16;
     traffic_class = {cfg_i.dscp_control, 2'b00};
-    if (asking_q) begin
+    if (asking_q && order.probe) begin
+      // In the class of the data, so that it overtakes none of that in a queue which they share.
+      pds[319-:128] = {5'd11, 4'd6, 1'b0, order.in_order, 5'b01000, order.sent_ns[22:7], 32'd0,
+                       order_pdcid, order.peer_pdcid, order.psn};
+      traffic_class = {cfg_i.dscp_request, 2'b00};
+    end else if (asking_q) begin
       pds[319-:96] = {fetch_control_i ? 5'd11 : request_type, fetch_next_hdr_i, 1'b0,
                       fetch_control_i && order.in_order, order.retx, order.ack_request, order.syn,
                       2'd0, fetch_control_i ? 16'd0 : ~{4'd0, order.ahead}, order.psn, order_pdcid,
@@ -203,6 +215,11 @@ module packet_builder #(
     end
   end
 
+  always_comb begin
+    sprayed_route         = order_route;
+    sprayed_route.entropy = order_route.entropy & ~{8'd0, order.path_mask} | {8'd0, order.path};
+  end
+
   logic [879:0] header;
   logic [14:0]  body_bytes;
   logic [6:0]   header_bytes;
@@ -211,9 +228,9 @@ module packet_builder #(
     .clk_i, .local_mac_i({cfg_i.local_mac_high, cfg_i.local_mac_low}),
     .local_ip_i({cfg_i.local_ip_3, cfg_i.local_ip_2, cfg_i.local_ip_1, cfg_i.local_ip_0}),
     .udp_port_i(cfg_i.udp_port), .ip_protocol_i(cfg_i.ip_protocol),
-    .load_i(takes_reply || takes_order), .route_i(asking_q ? order_route : reply_route),
+    .load_i(takes_reply || takes_order), .route_i(asking_q ? sprayed_route : reply_route),
     .traffic_class_i(traffic_class), .pds_i(pds), .pds_bytes_i(pds_bytes),
-    .body_bytes_i(asking_q && !fetch_control_i ? fetch_bytes_i : '0),
+    .body_bytes_i(fetch_valid_o && !fetch_control_i ? fetch_bytes_i : '0),
     .before_pds_bytes_o(before_pds_bytes),
     .header_o(header), .header_bytes_o(header_bytes), .body_bytes_o(body_bytes)
   );

@@ -9,6 +9,7 @@ module rate_table #(
   input  logic             clk_i,
   input  logic             rst_ni,
   input  logic             enable_i,
+  input  logic             windowed_i,  // nscc is in charge, and rates stay at the line rate
   input  logic [20:0]      line_rate_mbps_i,
   input  logic [20:0]      min_rate_mbps_i,
 
@@ -94,7 +95,7 @@ module rate_table #(
   logic [31:0] now_ns, sent_ns;
   logic [20:0] stored_mbps, current_mbps, scaled_mbps, new_mbps;
   logic [1:0]  unused_ready;
-  logic        is_open, acts, cuts, raises, follows_change, waits, changes_q, stores_q;
+  logic        restarts, acts, cuts, raises, follows_change, waits, changes_q, stores_q;
 
   assign multiplier = timed_out_q ? timeout_cut_q : cell_q[csr_pkg::RateCellMultiplierLsb+:16];
   assign step_mbps  = timed_out_q ? '0 : cell_q[csr_pkg::RateCellStepMbpsLsb+:16];
@@ -102,8 +103,7 @@ module rate_table #(
   // A change counts only if its evidence is younger than the last one: one cut a round trip.
   assign now_ns  = apply_q.ev.now_ns;
   assign sent_ns = apply_q.signal.sent_ns;
-  assign is_open = apply_q.ev.kind == record_pkg::EventOpen;
-  assign acts    = enable_i && (timed_out_q || apply_q.signal.steers);
+  assign acts    = enable_i && !windowed_i && (timed_out_q || apply_q.signal.steers);
   assign cuts    = acts && multiplier < One &&
                    (!(history.has_cut && wrap_pkg::is_within(history.cut_ns, sent_ns, now_ns)) ||
                     (history.cut_is_partial && apply_q.signal.npm_escalates));
@@ -111,6 +111,8 @@ module rate_table #(
                    !(history.has_changed &&
                      wrap_pkg::is_within(history.changed_ns, sent_ns, now_ns));
 
+  assign restarts       = apply_q.ev.kind == record_pkg::EventOpen ||
+                          (windowed_i && apply_q.sack.verdict == record_pkg::VerdictAccepted);
   assign follows_change = valid_o && stores_q && result_q.lookup.slot == apply_q.lookup.slot;
   assign current_mbps   = follows_change ? new_mbps : stored_mbps;
   assign waits          = RateStages == 2 && apply_valid_q && acts && follows_change;
@@ -129,13 +131,13 @@ module rate_table #(
       history_d.cut_ns         = now_ns;
       history_d.cut_is_partial = apply_q.ev.npm_level == 2'd2;
     end
-    if (is_open) history_d = '0;
+    if (restarts) history_d = '0;
   end
 
   state_ram #(.Depth(NumConnections), .Width(67)) u_history (
     .clk_i, .rst_ni, .ready_o(unused_ready[0]),
     .read_i(accept), .read_addr_i(SlotWidth'(txn_i.lookup.slot)), .read_data_o(history),
-    .write_i(applies && (is_open || acts)), .write_addr_i(SlotWidth'(apply_q.lookup.slot)),
+    .write_i(applies && (restarts || acts)), .write_addr_i(SlotWidth'(apply_q.lookup.slot)),
     .write_data_i(history_d)
   );
 
@@ -172,16 +174,16 @@ module rate_table #(
     if (accept) begin
       apply_q                 <= txn_i;
       apply_q.rate.bank       <= bank_q;
-      apply_q.rate.cell_index <= cell_index;
+      apply_q.rate.cell_index <= windowed_i ? '0 : cell_index;
       timed_out_q             <= txn_i.ev.expiry && txn_i.pool.resend;
     end
     if (applies) begin
       changes_q                 <= cuts || raises;
-      stores_q                  <= cuts || raises || is_open;
+      stores_q                  <= cuts || raises || restarts;
       result_q                  <= apply_q;
       result_q.rate.action      <= cuts ? record_pkg::RateCut
                                  : raises ? record_pkg::RateRaise : record_pkg::RateHold;
-      result_q.rate.rate_mbps   <= is_open ? line_rate_mbps_i : current_mbps;
+      result_q.rate.rate_mbps   <= restarts ? line_rate_mbps_i : current_mbps;
       result_q.rate.has_cut     <= history_d.has_cut;
       result_q.rate.cut_ns      <= history_d.cut_ns;
       result_q.rate.cut_is_partial <= history_d.cut_is_partial;

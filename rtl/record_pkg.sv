@@ -74,6 +74,22 @@ package record_pkg;
     RateRaise
   } rate_action_e;
 
+  // What an event asks of NSCC's window.
+  typedef enum logic [3:0] {
+    WindowHold,
+    WindowStart,  // the connection is new, or NSCC is to it
+    WindowProportional,  // no mark, and a delay below the target
+    WindowFast,  // likewise, when there has been no queue for a whole window
+    WindowFair,  // no mark, and a delay at or above the target
+    WindowCongested,  // a mark and such a delay, but too soon or too brief for a decrease
+    WindowDecrease,
+    WindowQuickAdapt,
+    WindowIgnore,  // a mark or trim from before the last quick adapt
+    WindowLoss,  // a trim, a timeout or SACK evidence
+    WindowPenalty,  // the receiver is short of something
+    WindowRestore  // and no longer
+  } window_action_e;
+
   // What a frame asks of ack_generator.
   typedef enum logic [2:0] {
     RequestNone,
@@ -196,6 +212,7 @@ package record_pkg;
     logic [7:0] ce_count;
     logic [7:0] pkt_count;
     logic [31:0] rtt_echo;
+    logic [15:0] entropy;
   } ack_fields_t;
 
   // An input, as the arbiter issues it. An event that is no frame has 0 in the fields that it does
@@ -223,15 +240,24 @@ package record_pkg;
     logic has_echo;
     logic [31:0] stamp_ns;  // ack: the echo; step: the tick; resend: the send time that the step saw; open: the RTT target
     nack_action_e action;
+    logic trimmed;  // nack: a switch cut the packet short,
+    logic last_hop;  // the last one on its way
+    logic [7:0] path;  // ack, nack: the low bits of its entropy
+    logic [15:0] opaque;  // a probe's ack: when the probe left, in 128 ns
+    logic has_total;  // ack: it has the next three
+    logic [23:0] total;  // bytes received, in 256
+    logic [6:0] penalty;
+    logic restore;
     logic som;  // send: the first packet of a message
     logic scheduled;  // send: tx_scheduler proposes it, and it goes only if it still fits
     logic [1:0] npm_level;  // npm: its bucket
     logic first;  // step: starts a walk, at the oldest packet of the window
     logic timed;  // step, walk_end: the timer wheel began this walk, not an ACK
+    logic whole;  // step, walk_end: a probe's ACK began it, so it does not end with the holes
     resend_cause_e cause;  // resend; none for an expiry that is left to firmware
     logic expiry;  // resend: of the oldest packet of an expired message
     logic [17:0] address;  // of the register write that it comes from
-    logic [31:0] data;  // of that write; post: the message's bytes
+    logic [31:0] data;  // of that write; post: the message's bytes; scheduled send: a new packet's
   } event_t;
 
   // conn_lookup's result.
@@ -294,6 +320,7 @@ package record_pkg;
     logic sampled;  // state: the connection has had a sample
     logic [31:0] min_rtt_ns;  // state
     logic [31:0] smooth_rtt_ns;  // state
+    logic [31:0] peak_rtt_ns;  // state: the highest, which fades with each lower sample
     logic [29:0] target_ns;  // state
     logic [1:0] npm_bucket;  // of this report, or of the strongest recent one; 0 with none
     logic npm_escalates;  // this report takes the bucket from 2 to 3
@@ -319,8 +346,10 @@ package record_pkg;
     resend_cause_e propose;  // step: queue a resend event for the target,
     logic expiry;  // step: queue one, even with no cause, that counts as a timeout of its message
     logic expired;  // resend: it has counted as one
-    logic all_young;  // first step: no timer of the connection can be due, so the walk may end
-    logic queue_walk;  // ack: queue a walk over the holes
+    logic all_young;  // first step: no later packet can be due or lost, so the walk may end
+    logic queue_walk;  // ack: queue a walk over the holes,
+    logic walk_whole;  // or over the whole window
+    logic probes;  // walk_end: the connection has been quiet for so long that it should probe
     logic arm;  // put the connection on the timer wheel,
     logic [31:0] wake_ns;  // to be walked at the first tick from this time on
     logic has_timer;  // the event read or wrote a message's timer:
@@ -333,11 +362,38 @@ package record_pkg;
     logic [31:0] newest_sent_ns;  // state: latest send time among the sampled packets
     logic [31:0] progress_ns;  // state: when an ACK last covered anything new
     logic [31:0] base_moved_ns;  // state
+    logic [31:0] quiet_ns;  // state: its last progress, new packet or probe
   } timer_result_t;
 
-  // tx_scheduler's result. All but the first four mean nothing unless `sack.scheduled` is set.
+  // nscc's result, which means nothing unless `cc.nscc` is set. A unit is 256 bytes.
   typedef struct packed {
-    logic emits;  // the target goes to packet_builder now
+    window_action_e action;
+    logic adjusts;  // the increase that has built up is applied
+    logic [15:0] new_units;  // what this ACK adds to the bytes received
+    logic [19:0] delay_ns;  // its queueing delay; the mean if it has no sample
+    logic [19:0] base_rtt_ns;  // state
+    logic [27:0] mean_delay;  // state, in 256ths of a ns
+    logic [23:0] unreceived_bytes;  // state: sent, and not reported as received
+    logic [11:0] waiting;  // state: packets of those that wait to be resent
+    logic [15:0] achieved_units;  // state: received in this period of quick adapt
+    logic [23:0] ignored_bytes;  // state: still to pass before marks and trims count again
+    logic [31:0] increase;  // state: not yet applied, in bytes times units
+    logic [23:0] window_bytes;  // state
+  } nscc_result_t;
+
+  // path_selector's result.
+  typedef struct packed {
+    logic [7:0] mask;  // the low bits of the entropy that a packet of this turn takes
+    logic [7:0] value;  // from this
+    logic recycled;  // it came back good before
+    logic [3:0] fresh;  // state: values that have come back and not been used again
+    logic frozen;  // state: after a timeout, it keeps to values that have come back
+  } path_result_t;
+
+  // tx_scheduler's result. All but the first five mean nothing unless `sack.scheduled` is set.
+  typedef struct packed {
+    logic emits;  // the target goes to packet_builder now,
+    logic probes;  // or a probe in its place
     logic message_sent;  // it is the last of its message, so the host may post the next
     logic post_refused;
     logic queues;  // put the connection in line,
@@ -350,6 +406,7 @@ package record_pkg;
     logic [11:0] lost;  // state: packets that wait to be resent
     logic [35:0] gap;  // state: the pause after the last packet, in 256ths of a ns
     logic [31:0] offer_psn;  // state: what it will send at its turn; a resend of base_psn - 1 is nothing
+    logic [14:0] offer_bytes;  // state: the payload of the next new packet
     logic offer_som;  // state
     logic offer_retx;  // state
   } schedule_result_t;
@@ -363,6 +420,8 @@ package record_pkg;
     signal_result_t signal;
     rate_result_t rate;
     timer_result_t timer;
+    nscc_result_t nscc;
+    path_result_t path;
     schedule_result_t schedule;
   } txn_t;
 

@@ -13,6 +13,9 @@ module retransmit_timers #(
   input  logic               fast_i,
   input  logic               by_firmware_i,
   input  logic [1:0]         reorder_shift_i,
+  input  logic [29:0]        reorder_min_ns_i,
+  input  logic [29:0]        reorder_max_ns_i,
+  input  logic [29:0]        probe_ns_i,
 
   input  logic               valid_i,
   output logic               ready_o,
@@ -42,7 +45,7 @@ module retransmit_timers #(
   localparam int MaxProposals = 32;
 
   logic                 commits, due_valid, due_ready, holes_valid, holes_ready;
-  logic                 wheel_idle, walker_idle, resend_expiry;
+  logic                 wheel_idle, walker_idle, resend_expiry, holes_whole;
   record_pkg::resend_cause_e resend_cause;
   logic [SlotWidth-1:0] slot, due_slot, holes_slot, resend_slot;
   logic [SlotWidth:0]   unused_holes;
@@ -55,6 +58,7 @@ module retransmit_timers #(
 
   loss_detector #(.NumConnections(NumConnections), .PoolPackets(PoolPackets)) u_detector (
     .clk_i, .rst_ni, .max_retries_i, .fast_i, .by_firmware_i, .reorder_shift_i,
+    .reorder_min_ns_i, .reorder_max_ns_i, .probe_ns_i,
     .valid_i, .ready_o, .txn_i, .valid_o, .ready_i, .txn_o
   );
 
@@ -65,9 +69,10 @@ module retransmit_timers #(
     .idle_o(wheel_idle), .wake_ns_o
   );
 
-  fifo #(.Depth(NumConnections), .Width(SlotWidth)) u_holes (
-    .clk_i, .rst_ni, .push_i(commits && txn_o.timer.queue_walk), .data_i(slot),
-    .valid_o(holes_valid), .ready_i(holes_ready), .data_o(holes_slot), .count_o(unused_holes)
+  fifo #(.Depth(NumConnections), .Width(SlotWidth + 1)) u_holes (
+    .clk_i, .rst_ni, .push_i(commits && txn_o.timer.queue_walk),
+    .data_i({txn_o.timer.walk_whole, slot}), .valid_o(holes_valid), .ready_i(holes_ready),
+    .data_o({holes_whole, holes_slot}), .count_o(unused_holes)
   );
 
   window_walker u_walker (
@@ -75,6 +80,7 @@ module retransmit_timers #(
     .due_valid_i(due_valid), .due_ready_o(due_ready), .due_slot_i(14'(due_slot)),
     .tick_ns_i(tick_ns),
     .holes_valid_i(holes_valid), .holes_ready_o(holes_ready), .holes_slot_i(14'(holes_slot)),
+    .holes_whole_i(holes_whole), .young_timed_i(txn_o.ev.timed),
     .young_valid_i(commits && txn_o.timer.all_young), .young_slot_i(14'(slot)),
     .hint_valid_i, .hint_i, .may_step_i(proposals < 6'(MaxProposals / 2)),
     .valid_o(walk_valid_o), .ready_i(walk_ready_i), .urgent_o(walk_urgent_o), .event_o(walk_o),

@@ -16,6 +16,7 @@ module tx_backlog #(
   output record_pkg::txn_t          txn_o,
   output logic [14:0]               bytes_o,     // of the packet that goes; a resend counts as full
   output logic                      has_room_o,  // the window and the peer allow one more packet
+  output logic                      wants_probe_o,
   output logic [Window-1:0]         lost_o       // bit PSN modulo Window; unordered delivery only
 );
   localparam int SlotWidth  = $clog2(NumConnections);
@@ -27,6 +28,7 @@ module tx_backlog #(
     logic                  starts_message;
     logic [31:0]           bytes_left;
     logic                  established;
+    logic                  wants_probe;
     logic [15:0]           peer_pdcid;
     logic [7:0]            mpr;
     logic                  going_back;  // ordered delivery: until the base moves, NACKs are old news
@@ -50,7 +52,7 @@ module tx_backlog #(
 
   assign active = txn_q.sack.verdict == record_pkg::VerdictAccepted && txn_q.sack.scheduled;
 
-  state_ram #(.Depth(NumConnections), .Width(60 + CountWidth + Window)) u_state (
+  state_ram #(.Depth(NumConnections), .Width(61 + CountWidth + Window)) u_state (
     .clk_i, .rst_ni, .ready_o(unused_ready),
     .read_i(advance_i && valid_i), .read_addr_i(SlotWidth'(txn_i.lookup.slot)),
     .read_data_o({state, ring}),
@@ -60,7 +62,7 @@ module tx_backlog #(
 
   logic [IndexWidth-1:0] target;
   logic [CountWidth-1:0] used, from_newest;  // 1 for the newest packet
-  logic is_open, is_post, resends, sends_new, is_last, declared, leaves_ring, goes_back;
+  logic is_open, is_post, resends, sends_new, is_last, declared, leaves_ring, goes_back, probes;
 
   assign target      = IndexWidth'(txn_q.sack.psn);
   assign used        = CountWidth'(txn_q.sack.used);
@@ -72,7 +74,12 @@ module tx_backlog #(
   assign is_last     = state.bytes_left <= 32'(mtu_bytes_i);
   assign declared    = txn_q.timer.resend != record_pkg::CauseNone;
   // An ACK leaves the ring alone: the bit of an acknowledged packet goes at its turn, unsent.
-  assign leaves_ring = resends || txn_q.sack.fresh;
+  // A turn that names a packet behind the window must not take that of one a whole ring later.
+  assign leaves_ring = txn_q.sack.fresh ||
+                       (resends && 16'(txn_q.sack.psn) - 16'(txn_q.sack.base_psn) < 16'(Window));
+  // A probe takes a turn that has nothing else to send.
+  assign probes      = active && resends && !txn_q.timer.failed && !txn_q.sack.pending &&
+                       state.wants_probe;
   assign goes_back   = (declared && from_newest > state.lost) ||
                        (txn_q.ev.kind == record_pkg::EventNack &&
                         txn_q.ev.action == record_pkg::NackResend && !state.going_back);
@@ -80,6 +87,7 @@ module tx_backlog #(
   always_comb begin
     state_d = state;
     lost_o  = ring;
+    state_d.wants_probe = txn_q.timer.probes || (state.wants_probe && !probes);
     if (is_post && !state.has_message) begin
       state_d.has_message    = 1'b1;
       state_d.starts_message = 1'b1;
@@ -120,6 +128,8 @@ module tx_backlog #(
     end
   end
 
+  assign wants_probe_o = state_d.wants_probe;
+
   assign bytes_o    = sends_new && is_last ? state.bytes_left[14:0] : mtu_bytes_i;
   assign has_room_o = used != CountWidth'(Window) &&
                       (state_d.mpr == '0 || 15'(used) < {state_d.mpr, 7'd0});
@@ -127,7 +137,8 @@ module tx_backlog #(
   always_comb begin
     txn_o                       = txn_q;
     txn_o.schedule.emits        = active && !txn_q.timer.failed &&
-                                  (sends_new || (resends && txn_q.sack.pending));
+                                  (sends_new || (resends && txn_q.sack.pending) || probes);
+    txn_o.schedule.probes       = probes;
     txn_o.schedule.message_sent = active && !txn_q.timer.failed && sends_new && is_last;
     txn_o.schedule.post_refused = is_post && (!active || state.has_message);
     txn_o.schedule.syn          = !state_d.established;
@@ -135,6 +146,8 @@ module tx_backlog #(
     txn_o.schedule.has_message  = state_d.has_message;
     txn_o.schedule.bytes_left   = state_d.bytes_left;
     txn_o.schedule.lost         = 12'(state_d.lost);
+    txn_o.schedule.offer_bytes  = state_d.bytes_left < 32'(mtu_bytes_i) ? state_d.bytes_left[14:0]
+                                                                        : mtu_bytes_i;
     txn_o.schedule.offer_som    = state_d.starts_message;
   end
 endmodule

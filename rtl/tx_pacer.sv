@@ -8,7 +8,9 @@ module tx_pacer #(
   input  logic              clk_i,
   input  logic              rst_ni,
   output logic              cleared_o,
-  input  logic              limit_i,  // the rate limits the packets in flight
+  input  logic              limit_i,     // the rate limits the packets in flight,
+  input  logic              windowed_i,  // or rather nscc's window does
+  input  logic [7:0]        counted_bytes_i,  // beyond the payload, by nscc
   input  logic [14:0]       mtu_bytes_i,
   input  logic [7:0]        overhead_bytes_i,
 
@@ -17,6 +19,7 @@ module tx_pacer #(
   input  record_pkg::txn_t  txn_i,
   input  logic [14:0]       bytes_i,
   input  logic              has_room_i,
+  input  logic              wants_probe_i,
   input  logic [Window-1:0] lost_i,
 
   output logic              valid_o,
@@ -44,7 +47,7 @@ module tx_pacer #(
   record_pkg::txn_t      search_q;
   logic [Window-1:0]     lost_q;
   logic [15:0]           line_bytes_q;
-  logic                  has_room_q, unused_found, unused_bits;
+  logic                  has_room_q, wants_probe_q, unused_found, unused_bits;
   logic [IndexWidth-1:0] base, oldest_lost, lost_ahead;
   logic [20:0]           rate_mbps, normalised;
   logic [4:0]            shift;
@@ -76,17 +79,21 @@ module tx_pacer #(
   logic [12:0] byte_time_q, offer_ahead_q;  // the latter is signed
   logic [11:0] in_flight_q;
   logic [4:0]  shift_q;
-  logic        has_offer_q, has_lost, has_new;
+  logic        has_offer_q, has_probe_q, has_lost, has_new, holds_back;
+  logic [15:0] full_bytes;
 
-  assign has_lost = search_q.schedule.lost != '0 && !search_q.timer.failed;
-  assign has_new  = search_q.schedule.has_message && has_room_q && !search_q.timer.failed;
+  assign full_bytes = 16'(mtu_bytes_i) + 16'(counted_bytes_i);
+  assign holds_back = search_q.timer.failed || wants_probe_q;
+  assign has_lost   = search_q.schedule.lost != '0 && !holds_back;
+  assign has_new    = search_q.schedule.has_message && has_room_q && !holds_back;
 
   // Stage 3: the connection's pause, and whether it is in line.
   record_pkg::txn_t pace_q;
   logic [50:0] budget_q;
   logic [39:0] flying_q;
   logic [35:0] interval_q;
-  logic        wants_q, is_exempt_q;
+  logic        wants_q, is_exempt_q, probe_due_q;
+  logic [28:0] allowed_bytes_q, needed_bytes_q;
 
   always_ff @(posedge clk_i) begin
     frame_millibits_q <= (28'(mtu_bytes_i) + 28'(overhead_bytes_i)) * 28'd8000;
@@ -95,12 +102,14 @@ module tx_pacer #(
       lost_q       <= lost_i;
       line_bytes_q <= 16'(bytes_i) + 16'(overhead_bytes_i);
       has_room_q   <= has_room_i;
+      wants_probe_q <= wants_probe_i;
     end
     if (advance_i && search_valid_q) begin
       scale_q                     <= search_q;
       scale_q.schedule.offer_retx <= has_lost || !has_new;
       scale_q.schedule.offer_som  <= search_q.schedule.offer_som && has_new && !has_lost;
       has_offer_q   <= has_lost || has_new;
+      has_probe_q   <= wants_probe_q && !search_q.timer.failed;
       offer_ahead_q <= has_lost ? 13'(lost_ahead) : has_new ? 13'(search_q.sack.used) : '1;
       in_flight_q   <= search_q.sack.outstanding > search_q.schedule.lost
                      ? search_q.sack.outstanding - search_q.schedule.lost : '0;
@@ -116,20 +125,25 @@ module tx_pacer #(
       flying_q    <= 40'(in_flight_q) * 40'(frame_millibits_q);
       interval_q  <= 36'(((49'(scale_bytes_q) * 49'(byte_time_q)) << shift_q) >> 12);
       wants_q     <= has_offer_q;
+      probe_due_q <= has_probe_q;
+      needed_bytes_q  <= 29'(scale_q.nscc.unreceived_bytes) + 29'(full_bytes);
+      allowed_bytes_q <= 29'(scale_q.nscc.window_bytes) +
+                         29'(scale_q.schedule.lost) * 29'(full_bytes);
       // Nothing else can move the base, so the oldest packet's resend does not wait for room.
-      is_exempt_q <= !limit_i || in_flight_q == '0 || offer_ahead_q == '0;
+      is_exempt_q <= !(limit_i || windowed_i) || in_flight_q == '0 || offer_ahead_q == '0;
     end
   end
 
   logic [31:0] since_ns, since_ns_d, now_ns;
   logic [35:0] gap, gap_d;
   logic [39:0] elapsed, lateness;
-  logic        queued, active, may_send, found_no_page, restarts, queues, waits;
+  logic        queued, active, fits, may_send, found_no_page, restarts, queues, waits;
 
   assign now_ns        = pace_q.ev.now_ns;
   assign active        = pace_q.sack.verdict == record_pkg::VerdictAccepted &&
                          pace_q.sack.scheduled;
-  assign may_send      = wants_q && (is_exempt_q || 51'(flying_q) < budget_q);
+  assign fits          = windowed_i ? needed_bytes_q <= allowed_bytes_q : 51'(flying_q) < budget_q;
+  assign may_send      = probe_due_q || (wants_q && (is_exempt_q || fits));
   assign queues        = active && may_send && (!queued || pace_q.ev.scheduled);
   assign found_no_page = pace_q.ev.scheduled && !pace_q.ev.retx && !pace_q.sack.fresh;
   assign restarts      = active && (pace_q.schedule.emits || found_no_page ||

@@ -9,7 +9,9 @@ module tx_scheduler #(
   input  logic               clk_i,
   input  logic               rst_ni,
   input  logic [31:0]        now_ns_i,
-  input  logic               limit_i,  // the rate limits the packets in flight
+  input  logic               limit_i,     // the rate limits the packets in flight,
+  input  logic               windowed_i,  // or rather nscc's window does
+  input  logic [7:0]         counted_bytes_i,
   input  logic [14:0]        mtu_bytes_i,
   input  logic [7:0]         overhead_bytes_i,
 
@@ -35,24 +37,27 @@ module tx_scheduler #(
   record_pkg::txn_t  backlog;
   logic [Window-1:0] lost;
   logic [14:0]       bytes;
-  logic              cleared, backlog_valid, has_room, commits;
+  logic              cleared, backlog_valid, has_room, wants_probe, commits;
 
   assign ready_o = (!valid_o || ready_i) && cleared;
   assign commits = valid_o && ready_i;
 
   tx_backlog #(.NumConnections(NumConnections), .Window(Window)) u_backlog (
     .clk_i, .rst_ni, .mtu_bytes_i, .advance_i(ready_o), .valid_i, .txn_i,
-    .valid_o(backlog_valid), .txn_o(backlog), .bytes_o(bytes), .has_room_o(has_room), .lost_o(lost)
+    .valid_o(backlog_valid), .txn_o(backlog), .bytes_o(bytes), .has_room_o(has_room),
+    .wants_probe_o(wants_probe), .lost_o(lost)
   );
 
   tx_pacer #(.NumConnections(NumConnections), .Window(Window)) u_pacer (
-    .clk_i, .rst_ni, .cleared_o(cleared), .limit_i, .mtu_bytes_i, .overhead_bytes_i,
+    .clk_i, .rst_ni, .cleared_o(cleared), .limit_i, .windowed_i, .counted_bytes_i, .mtu_bytes_i,
+    .overhead_bytes_i, .wants_probe_i(wants_probe),
     .advance_i(ready_o), .valid_i(backlog_valid), .txn_i(backlog), .bytes_i(bytes),
     .has_room_i(has_room), .lost_i(lost), .valid_o, .txn_o
   );
 
   logic [SlotWidth-1:0] slot, head_slot, turn_slot_q;
   logic [31:0]          offer_psn;
+  logic [14:0]          offer_bytes;
   logic [1:0]           under_way_q;
   logic                 head_valid, has_turn_q, line_idle, offer_som, offer_retx, unused_ready;
 
@@ -67,13 +72,14 @@ module tx_scheduler #(
   );
 
   // Read in every cycle, so that a turn takes the offer of the last commit before it.
-  state_ram #(.Depth(NumConnections), .Width(34)) u_offers (
+  state_ram #(.Depth(NumConnections), .Width(49)) u_offers (
     .clk_i, .rst_ni, .ready_o(unused_ready),
     .read_i(1'b1), .read_addr_i(has_turn_q ? turn_slot_q : head_slot),
-    .read_data_o({offer_psn, offer_som, offer_retx}),
+    .read_data_o({offer_psn, offer_bytes, offer_som, offer_retx}),
     .write_i(commits && txn_o.sack.verdict == record_pkg::VerdictAccepted && txn_o.sack.scheduled),
     .write_addr_i(slot),
-    .write_data_i({txn_o.schedule.offer_psn, txn_o.schedule.offer_som, txn_o.schedule.offer_retx})
+    .write_data_i({txn_o.schedule.offer_psn, txn_o.schedule.offer_bytes, txn_o.schedule.offer_som,
+                   txn_o.schedule.offer_retx})
   );
 
   // Two packets under way keep the line busy; more would only make their timestamps older.
@@ -101,6 +107,7 @@ module tx_scheduler #(
     turn_o.scheduled = 1'b1;
     turn_o.slot      = 14'(turn_slot_q);
     turn_o.psn       = offer_psn;
+    turn_o.data      = 32'(offer_bytes);
     turn_o.som       = offer_som;
     turn_o.retx      = offer_retx;
   end

@@ -1,6 +1,7 @@
 rtl/record_pkg.sv
 rtl/csr_pkg.sv
 rtl/wrap_pkg.sv
+rtl/nscc_pkg.sv
 rtl/state_ram.sv
 rtl/fifo.sv
 rtl/ring_search.sv
@@ -22,6 +23,14 @@ rtl/tick_clock.sv
 rtl/timer_wheel.sv
 rtl/window_walker.sv
 rtl/retransmit_timers.sv
+rtl/connection_stage.sv
+rtl/quotient.sv
+rtl/nscc_delay.sv
+rtl/nscc_flight.sv
+rtl/nscc_period.sv
+rtl/nscc_window.sv
+rtl/nscc.sv
+rtl/path_selector.sv
 rtl/tx_backlog.sv
 rtl/tx_pacer.sv
 rtl/tx_line.sv

@@ -102,8 +102,9 @@ module uenic_top #(
   // The commit port, for verification. Left open, it costs nothing.
   output record_pkg::txn_t              commit_o,          // with the result's handshake
   // An event leaves: bit 0 ack_parser, 1 event_arbiter, 2 conn_lookup, 3 sack_bitmap,
-  // 4 packet_pool, 5 cflag_extractor, 6 rate_table, 7 retransmit_timers, 8 tx_scheduler.
-  output logic [8:0]                    commit_leaves_o,
+  // 4 packet_pool, 5 cflag_extractor, 6 rate_table, 7 retransmit_timers, 8 nscc,
+  // 9 path_selector, 10 tx_scheduler.
+  output logic [10:0]                   commit_leaves_o,
   output logic                          commit_parsed_o,   // ack_parser offers the next two
   output record_pkg::ack_fields_t       commit_fields_o,
   output record_pkg::request_fields_t   commit_request_o,
@@ -140,6 +141,7 @@ module uenic_top #(
     {status.version_id, status.version_major, status.version_minor} = csr_pkg::VersionReset;
     status.capabilities_pool_packets     = 18'(PoolPackets);
     status.capabilities_beat_bytes       = 8'(DataWidth / 8);
+    status.capabilities_nscc             = 1'b1;
     status.capabilities_npm              = 1'b1;
     status.capabilities_in_order         = 1'b1;
     status.capabilities_firmware_resends = 1'b1;
@@ -167,12 +169,13 @@ module uenic_top #(
 
   // The pipeline. Each signal is named after the block that it leaves.
   record_pkg::event_t issued, walk, resend, npm, turn;
-  record_pkg::txn_t   arbiter, lookup, sack, pool, cflag, rate, timers;
+  record_pkg::txn_t   arbiter, lookup, sack, pool, cflag, rate, timers, window, path;
   logic parser_ready, arbiter_valid, arbiter_ready, lookup_valid, lookup_ready;
   logic sack_valid, sack_ready, pool_valid, pool_ready, cflag_valid, cflag_ready;
   logic rate_valid, rate_ready, walk_valid, walk_ready, walk_urgent, resend_valid, resend_ready;
   logic timers_valid, timers_ready, npm_valid, npm_ready, turn_valid, turn_ready, packet_left;
   logic commits, parser_idle, pipeline_empty, timers_idle, scheduler_idle, builder_idle;
+  logic window_valid, window_ready, path_valid, path_ready;
   logic scheduler_has_wake, irq_overflows;
   logic [Window-1:0] starts;
   logic [31:0] timers_wake_ns, scheduler_wake_ns;
@@ -212,7 +215,8 @@ module uenic_top #(
   ack_generator #(.NumConnections(NumConnections), .Window(Window)) u_ack_generator (
     .clk_i, .rst_ni, .now_ns_i, .every_pkts_i(cfg.ack_every_pkts), .on_mark_i(cfg.ack_on_mark),
     .mid_stream_i(cfg.ack_mid_stream), .flush_ns_i(cfg.ack_flush_ns),
-    .linger_ns_i(cfg.ack_linger_ns),
+    .linger_ns_i(cfg.ack_linger_ns), .syn_waits_i(cfg.ack_syn_waits),
+    .beyond_udp_i(cfg.counted_beyond_udp),
     .valid_i(parser_ready && is_request), .ready_o(generator_ready), .request_i(commit_request_o),
     .place_valid_o, .place_ready_i, .place_slot_o, .placement_i,
     .valid_o(receipt_valid), .ready_i(reply_ready), .receipt_o(commit_receipt_o),
@@ -272,7 +276,7 @@ module uenic_top #(
   );
 
   rate_table #(.NumConnections(NumConnections), .RateStages(RateStages)) u_rate_table (
-    .clk_i, .rst_ni, .enable_i(cfg.cc_enable),
+    .clk_i, .rst_ni, .enable_i(cfg.cc_enable), .windowed_i(cfg.cc_nscc),
     .line_rate_mbps_i(cfg.line_rate_mbps), .min_rate_mbps_i(cfg.min_rate_mbps),
     .valid_i(cflag_valid), .ready_o(cflag_ready), .txn_i(cflag),
     .valid_o(rate_valid), .ready_i(rate_ready), .txn_o(rate)
@@ -283,6 +287,8 @@ module uenic_top #(
     .clk_i, .rst_ni, .now_ns_i, .tick_period_ns_i(cfg.tick_ns),
     .max_retries_i(cfg.retransmit_max_retries), .fast_i(cfg.retransmit_fast),
     .by_firmware_i(cfg.retransmit_by_firmware), .reorder_shift_i(cfg.retransmit_reorder_shift),
+    .reorder_min_ns_i(cfg.reorder_min_ns), .reorder_max_ns_i(cfg.reorder_max_ns),
+    .probe_ns_i(cfg.probe_ns),
     .valid_i(rate_valid), .ready_o(rate_ready), .txn_i(rate),
     .valid_o(timers_valid), .ready_i(timers_ready), .txn_o(timers),
     .hint_valid_i(sack_valid && sack_ready), .hint_i(sack),
@@ -292,10 +298,24 @@ module uenic_top #(
     .idle_o(timers_idle), .wake_ns_o(timers_wake_ns)
   );
 
+  nscc #(.NumConnections(NumConnections)) u_nscc (
+    .clk_i, .rst_ni, .cfg_i(cfg),
+    .valid_i(timers_valid), .ready_o(timers_ready), .txn_i(timers),
+    .valid_o(window_valid), .ready_i(window_ready), .txn_o(window)
+  );
+
+  path_selector #(.NumConnections(NumConnections)) u_path_selector (
+    .clk_i, .rst_ni, .mask_i(cfg.spray_mask), .recycle_i(cfg.spray_recycle),
+    .freeze_ns_i(cfg.spray_freeze_ns),
+    .valid_i(window_valid), .ready_o(window_ready), .txn_i(window),
+    .valid_o(path_valid), .ready_i(path_ready), .txn_o(path)
+  );
+
   tx_scheduler #(.NumConnections(NumConnections), .Window(Window)) u_tx_scheduler (
     .clk_i, .rst_ni, .now_ns_i, .limit_i(cfg.cc_enable), .mtu_bytes_i(cfg.mtu_bytes),
-    .overhead_bytes_i(cfg.mtu_overhead_bytes),
-    .valid_i(timers_valid), .ready_o(timers_ready), .txn_i(timers),
+    .overhead_bytes_i(cfg.mtu_overhead_bytes), .windowed_i(cfg.cc_nscc),
+    .counted_bytes_i(cfg.counted_beyond_payload),
+    .valid_i(path_valid), .ready_o(path_ready), .txn_i(path),
     .valid_o(result_valid_o), .ready_i(result_ready_i), .txn_o(commit_o),
     .turn_valid_o(turn_valid), .turn_ready_i(turn_ready), .turn_o(turn),
     .packet_left_i(packet_left),
@@ -333,7 +353,7 @@ module uenic_top #(
   assign commits = result_valid_o && result_ready_i;
   assign idle_o  = parser_idle && port_idle && pipeline_empty && timers_idle && scheduler_idle &&
                    builder_idle && generator_idle && !npm_busy &&
-                   arbiter_ready && lookup_ready && rate_ready;  // these are low while RAMs clear
+                   arbiter_ready && lookup_ready && rate_ready && path_ready;  // low while RAMs clear
 
   assign rate_valid_o = rate_valid && rate_ready &&
                         rate.sack.verdict == record_pkg::VerdictAccepted;
@@ -351,7 +371,8 @@ module uenic_top #(
   assign result_resend_o      = commit_o.timer.resend;
   assign result_error_o       = commit_o.timer.error;
 
-  assign commit_leaves_o = {commits, timers_valid && timers_ready,
+  assign commit_leaves_o = {commits, path_valid && path_ready, window_valid && window_ready,
+                            timers_valid && timers_ready,
                             rate_valid && rate_ready, cflag_valid && cflag_ready,
                             pool_valid && pool_ready, sack_valid && sack_ready,
                             lookup_valid && lookup_ready, arbiter_valid && arbiter_ready,

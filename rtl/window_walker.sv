@@ -1,6 +1,7 @@
 // Walks one connection's window at a time, as a series of step events: the whole window for the
-// timer wheel, up to the highest acknowledged packet for an ACK that left holes. It offers a step a
-// cycle, and jumps over acknowledged packets when sack_bitmap reports where the next one waits.
+// timer wheel and a probe's ACK, up to the highest acknowledged packet for an ACK that left holes.
+// It offers a step a cycle, and jumps over acknowledged packets when sack_bitmap reports where the
+// next one waits.
 module window_walker (
   input  logic               clk_i,
   input  logic               rst_ni,
@@ -13,10 +14,12 @@ module window_walker (
   input  logic               holes_valid_i,
   output logic               holes_ready_o,
   input  logic [13:0]        holes_slot_i,
+  input  logic               holes_whole_i,
 
   input  logic               hint_valid_i,  // an event leaves sack_bitmap
   input  record_pkg::txn_t   hint_i,
-  input  logic               young_valid_i, // a first step found that no timer can be due
+  input  logic               young_valid_i, // a first step found that no later packet can be due or lost
+  input  logic               young_timed_i,
   input  logic [13:0]        young_slot_i,
   input  logic               may_step_i,    // there is room for the resends that steps may propose
 
@@ -29,7 +32,7 @@ module window_walker (
   typedef enum logic [1:0] {Idle, Start, Await, Stream} state_e;
 
   state_e      state_q;
-  logic        timed_q, hinted_q, pointless, exhausted, at_end, issued, load, unused_hint;
+  logic        timed_q, whole_q, hinted_q, pointless, exhausted, at_end, issued, load, unused_hint;
   logic [13:0] slot_q;
   logic [31:0] tick_ns_q, base_psn_q;
   logic [11:0] cursor_q, limit_q, stepped;  // from base_psn_q
@@ -37,7 +40,7 @@ module window_walker (
   record_pkg::txn_t hint_q;  // a cycle late, to keep sack_bitmap's search out of the cursor's loop
 
   assign hint_ahead    = 16'(hint_q.sack.base_psn) - base_psn_q[15:0] + 16'(hint_q.sack.next_ahead);
-  assign pointless     = young_valid_i && timed_q && young_slot_i == slot_q;
+  assign pointless     = young_valid_i && young_timed_i == timed_q && young_slot_i == slot_q;
   assign exhausted     = hinted_q && (!hint_q.sack.has_next || hint_ahead[15:12] != '0);
   assign at_end        = state_q == Stream && cursor_q >= limit_q;
   assign valid_o       = at_end || (may_step_i && (state_q == Start || state_q == Stream));
@@ -66,6 +69,7 @@ module window_walker (
     if (hint_valid_i) hint_q <= hint_i;
     if (load) begin
       timed_q   <= due_valid_i;
+      whole_q   <= !due_valid_i && holes_whole_i;
       slot_q    <= due_valid_i ? due_slot_i : holes_slot_i;
       tick_ns_q <= tick_ns_i;
     end
@@ -73,7 +77,7 @@ module window_walker (
       base_psn_q <= hint_q.sack.base_psn;
       cursor_q   <= hint_q.sack.next_ahead;
       limit_q    <= !hint_q.sack.has_next ? '0
-                  : timed_q ? hint_q.sack.used : hint_q.sack.acked_span;
+                  : timed_q || whole_q ? hint_q.sack.used : hint_q.sack.acked_span;
     end else if (pointless || exhausted) begin
       limit_q <= '0;
     end else begin
@@ -87,6 +91,7 @@ module window_walker (
     event_o.slot  = slot_q;
     event_o.first = state_q == Start;
     event_o.timed = timed_q;
+    event_o.whole = whole_q;
     if (timed_q) event_o.stamp_ns = tick_ns_q;
     if (state_q == Stream && !at_end) event_o.psn = wrap_pkg::plus(base_psn_q, 32'(cursor_q));
   end

@@ -56,6 +56,21 @@ Field fixed_field(std::string_view key, std::string_view name,
           [name] { return std::string(name); }};
 }
 
+Field automatic_field(std::string_view key, Automatic& member, Notation notation, std::uint64_t min,
+                      std::uint64_t max) {
+  const Field given = whole_field(key, member.value, notation, min, max);
+  return {key,
+          [given, &member, start = member.value](std::string_view text) {
+            if (lower_case(trim(text)) == "auto") {
+              member = {start, true};
+            } else {
+              given.set(text);
+              member.is_auto = false;
+            }
+          },
+          [given, &member] { return member.is_auto ? "auto" : given.get(); }};
+}
+
 Field boolean_field(std::string_view key, bool& member) {
   return {key, [key, &member](std::string_view text) { member = parse_boolean(text, key); },
           [&member] { return member ? "true" : "false"; }};

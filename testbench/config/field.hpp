@@ -69,6 +69,20 @@ Field whole_field(std::string_view key, Whole& member, Notation notation, std::u
           [=, &member] { return notation.format(member); }};
 }
 
+/// A quantity that the program works out unless the user gives it.
+struct Automatic {
+  std::uint32_t value = 0;
+  bool is_auto = true;
+
+  void fit(std::uint64_t derived) {
+    if (is_auto) value = static_cast<std::uint32_t>(derived);
+  }
+};
+
+/// It also takes `auto`.
+Field automatic_field(std::string_view key, Automatic& member, Notation notation, std::uint64_t min,
+                      std::uint64_t max);
+
 /// `names` are those of the member's values, in order from 0.
 template <typename Enum>
 Field choice_field(std::string_view key, Enum& member, const std::vector<std::string_view>& names,

@@ -13,6 +13,7 @@
 namespace uenic::bench {
 namespace {
 
+constexpr std::uint32_t kMillisecondNs = 1'000'000;
 constexpr std::uint32_t kSecondNs = 1'000'000'000;
 constexpr std::uint64_t kSecondPs = 1000ULL * kSecondNs;
 
@@ -83,16 +84,6 @@ Field clock_frequency(std::string_view key, std::uint32_t& period_ps) {
           [&period_ps] { return format_frequency_hz(roundest_frequency_hz(period_ps)); }};
 }
 
-Field algorithm(std::string_view key, bool& enabled) {
-  static constexpr auto kNames = std::to_array<std::string_view>({"uec", "none"});
-  static constexpr auto kUnmodelled = std::to_array<std::string_view>({"nscc", "dcqcn"});
-  return {key,
-          [key, &enabled](std::string_view text) {
-            enabled = parse_choice(key, text, kNames, kUnmodelled) == 0;
-          },
-          [&enabled] { return enabled ? "uec" : "none"; }};
-}
-
 Field ip_protocol(std::string_view key, std::uint32_t& member) {
   return {key,
           [key, &member](std::string_view text) {
@@ -123,12 +114,14 @@ std::vector<Field> fields_of(Settings& s) {
       whole_field("nic.line_rate", s.nic.line_rate_mbps, kAsRate, 1, Settings::kMaxRateMbps),
       whole_field("nic.mtu", s.nic.mtu_bytes, kAsSize, 256, 16'384),
       clock_frequency("nic.clock", s.nic.clock_period_ps),
+      automatic_field("nic.latency", s.nic.latency_ns, kAsTimeNs, 0, kMillisecondNs),
       power_of_two("hw.connections", s.hw.connections, 4, 16'384),
       power_of_two("hw.window", s.hw.window, 64, 2048),
       power_of_two("hw.data_width", s.hw.data_width, 256, 1024),
       power_of_two("hw.packet_pool", s.hw.packet_pool, 32, 131'072),
       power_of_two("hw.rate_stages", s.hw.rate_stages, 1, 2),
-      algorithm("cc.algorithm", s.cc.enabled),
+      choice_field("cc.algorithm", s.cc.algorithm, {"none", "uec", "nscc", "rccc", "nscc+rccc"},
+                   {"dcqcn"}),
       time_or_auto("cc.rtt_target", s.cc.rtt_target_ns, s.cc.rtt_target_is_auto, 1,
                    Settings().cc.rtt_target_ns),
       factor("cc.decrease_factor", s.cc.decrease_factor, 64),
@@ -140,6 +133,11 @@ std::vector<Field> fields_of(Settings& s) {
       whole_field("cc.npm_low", s.cc.npm_low_bytes, kAsSize, 0, 1'000'000'000),
       whole_field("cc.npm_high", s.cc.npm_high_bytes, kAsSize, 0, 1'000'000'000),
       whole_field("cc.npm_max_age", s.cc.npm_max_age_ns, kAsTimeNs, 0, kSecondNs),
+      automatic_field("cc.base_rtt", s.cc.base_rtt_ns, kAsTimeNs, 1, Settings::kMaxNsccTimeNs),
+      automatic_field("cc.target_delay", s.cc.target_delay_ns, kAsTimeNs, 1,
+                      Settings::kMaxNsccTimeNs),
+      power_of_two("spray.entropies", s.spray.entropies, 1, 256),
+      automatic_field("spray.freeze", s.spray.freeze_ns, kAsTimeNs, 0, kSecondNs),
       time_or_auto("retransmit.timeout", s.retransmit.timeout_ns, s.retransmit.timeout_is_auto, 100,
                    Settings().retransmit.timeout_ns),
       whole_field("retransmit.tick", s.retransmit.tick_ns, kAsTimeNs, 10, kSecondNs / 10),
@@ -147,10 +145,17 @@ std::vector<Field> fields_of(Settings& s) {
       factor("retransmit.backoff", s.retransmit.backoff, 16),
       boolean_field("retransmit.fast", s.retransmit.fast),
       boolean_field("retransmit.by_firmware", s.retransmit.by_firmware),
+      automatic_field("retransmit.probe", s.retransmit.probe_ns, kAsTimeNs, 0,
+                      Settings::kMaxWaitNs),
+      automatic_field("retransmit.reorder_min", s.retransmit.reorder_min_ns, kAsTimeNs, 0,
+                      Settings::kMaxWaitNs),
+      automatic_field("retransmit.reorder_max", s.retransmit.reorder_max_ns, kAsTimeNs, 0,
+                      Settings::kMaxWaitNs),
       clock_frequency("firmware.clock", s.firmware.clock_period_ps),
       whole_field("ack.every", s.ack.every_pkts, kAsInteger, 1, 4095),
-      whole_field("ack.flush", s.ack.flush_ns, kAsTimeNs, 0, 1'000'000),
+      whole_field("ack.flush", s.ack.flush_ns, kAsTimeNs, 0, kMillisecondNs),
       boolean_field("ack.on_mark", s.ack.on_mark),
+      boolean_field("ack.on_syn", s.ack.on_syn),
       boolean_field("ack.mid_stream", s.ack.mid_stream),
       whole_field("ack.linger", s.ack.linger_ns, kAsTimeNs, 0, kSecondNs / 2),
       whole_field("wire.udp_port", s.wire.udp_port, kAsInteger, 1, 65'535),
@@ -158,6 +163,7 @@ std::vector<Field> fields_of(Settings& s) {
       boolean_field("wire.extension", s.wire.extension),
       ip_protocol("wire.ip_protocol", s.wire.ip_protocol),
       boolean_field("wire.crc", s.wire.crc),
+      automatic_field("wire.header_bytes", s.wire.header_bytes, kAsSize, 1, 160),
   };
 }
 
@@ -217,6 +223,13 @@ void validate(const Settings& settings) {
   if (settings.cc.rtt_target_is_auto) {
     refuse_value("cc.rtt_target", "auto", "needs a scenario's topology",
                  "give a time, such as 5us");
+  }
+  if (settings.cc.uses_credit()) {
+    refuse_value("cc.algorithm", "rccc", "needs a scenario's receivers", "use uec, nscc or none");
+  }
+  if (!settings.nic.latency_ns.is_auto) {
+    refuse_value("nic.latency", format_time_ns(settings.nic.latency_ns.value),
+                 "applies to a scenario only", "use auto");
   }
   refuse_contradictions(settings);
 }

@@ -9,14 +9,21 @@
 
 namespace uenic::bench {
 
+/// The first three are the firmware's; receiver credit is in the model only.
+enum class Algorithm : std::uint8_t { kNone, kUec, kNscc, kRccc, kNsccAndRccc };
+enum class LoadBalancing : std::uint8_t { kEcmp, kSpray, kReps };
+
 /// What `--set KEY=VALUE` can change in a NIC. A key is its member's name without the unit.
 struct Settings {
   static constexpr std::uint32_t kMaxRateMbps = 2'000'000;
+  static constexpr std::uint32_t kMaxNsccTimeNs = 1'000'000;
+  static constexpr std::uint32_t kMaxWaitNs = 16'000'000;  ///< for a probe or for reordering
 
   struct Nic {
     std::uint32_t line_rate_mbps = 400'000;
     std::uint32_t mtu_bytes = 4096;
     std::uint32_t clock_period_ps = 1000;  ///< Set as a frequency, by `nic.clock`.
+    Automatic latency_ns;  ///< if given, all that a frame spends in a model NIC that sends it
   } nic;
 
   /// Parameters of the RTL.
@@ -29,7 +36,7 @@ struct Settings {
   } hw;
 
   struct CongestionControl {
-    bool enabled = true;  ///< `cc.algorithm` is `uec` rather than `none`.
+    Algorithm algorithm = Algorithm::kUec;
     std::uint32_t rtt_target_ns = 5000;
     bool rtt_target_is_auto = false;  ///< then each connection's follows from its path
     double decrease_factor = 2;
@@ -41,7 +48,22 @@ struct Settings {
     std::uint32_t npm_low_bytes = 42'000;    ///< a reported queue above this is a signal,
     std::uint32_t npm_high_bytes = 168'000;  ///< and above this the strongest
     std::uint32_t npm_max_age_ns = 4000;
+    Automatic base_rtt_ns{12'000};
+    Automatic target_delay_ns{12'000};
+
+    [[nodiscard]] bool uses_nscc() const {
+      return algorithm == Algorithm::kNscc || algorithm == Algorithm::kNsccAndRccc;
+    }
+    [[nodiscard]] bool uses_credit() const {
+      return algorithm == Algorithm::kRccc || algorithm == Algorithm::kNsccAndRccc;
+    }
   } cc;
+
+  struct Spray {
+    LoadBalancing mode = LoadBalancing::kEcmp;  ///< Set by a scenario's `fabric.load_balancing`.
+    std::uint32_t entropies = 256;
+    Automatic freeze_ns;
+  } spray;
 
   struct Retransmit {
     std::uint32_t timeout_ns = 10'000;
@@ -51,6 +73,9 @@ struct Settings {
     double backoff = 2;
     bool fast = true;
     bool by_firmware = false;
+    Automatic probe_ns;  ///< 0 for no probes
+    Automatic reorder_min_ns;
+    Automatic reorder_max_ns;  ///< 0 for the reorder window of a single path
   } retransmit;
 
   struct Firmware {
@@ -62,6 +87,7 @@ struct Settings {
     std::uint32_t every_pkts = 4;
     std::uint32_t flush_ns = 500;
     bool on_mark = false;
+    bool on_syn = true;       ///< rather than only on the SYN that opens a connection
     bool mid_stream = false;  ///< any request opens a connection, not only a SYN
     std::uint32_t linger_ns = 200'000;
   } ack;
@@ -72,7 +98,11 @@ struct Settings {
     bool extension = true;
     std::uint32_t ip_protocol = 253;
     bool crc = false;
+    Automatic header_bytes;  ///< if given, all that a frame takes of a line beyond its payload
   } wire;
+
+  /// A request has one field for either a credit target or the extension's timestamp.
+  [[nodiscard]] bool uses_extension() const { return wire.extension && !cc.uses_credit(); }
 };
 
 /// The timer wheel needs 8 cycles for a tick.

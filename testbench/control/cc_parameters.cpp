@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "testbench/config/settings.hpp"
@@ -10,6 +11,9 @@ namespace uenic::bench {
 namespace {
 
 constexpr std::uint32_t kUnitFactor = 1 << 16;
+
+static_assert(static_cast<int>(Algorithm::kUec) == UENIC_RATE_TABLE &&
+              static_cast<int>(Algorithm::kNscc) == UENIC_NSCC);
 
 Field cc_field(Settings& settings, std::size_t parameter) {
   return *find_field(fields_of(settings), fmt::format("cc.{}", kCcParameterNames.at(parameter)));
@@ -26,8 +30,11 @@ std::uint32_t parse_cc_value(std::size_t parameter, std::string_view text) {
     throw InputError(std::string(message.substr(message.starts_with("cc.") ? 3 : 0)));
   }
   const Settings::CongestionControl& cc = settings.cc;
+  if (cc.uses_credit()) {
+    refuse_value("algorithm", text, "cannot be chosen while a NIC runs", "use uec, nscc or none");
+  }
   const std::array<std::uint32_t, UENIC_CC_PARAMETERS> values = {
-      cc.enabled ? 1U : 0U,
+      static_cast<std::uint32_t>(cc.algorithm),
       cc.rtt_target_is_auto ? 0 : cc.rtt_target_ns,
       static_cast<std::uint32_t>(std::lround(cc.decrease_factor * kUnitFactor)),
       cc.weight_cflag,
@@ -40,8 +47,11 @@ std::uint32_t parse_cc_value(std::size_t parameter, std::string_view text) {
 
 std::string format_cc_value(std::size_t parameter, std::uint32_t value) {
   switch (parameter) {
-    case UENIC_CC_ALGORITHM:
-      return value != 0 ? "uec" : "none";
+    case UENIC_CC_ALGORITHM: {
+      Settings settings{
+          .cc = {.algorithm = static_cast<Algorithm>(std::min<std::uint32_t>(value, UENIC_NSCC))}};
+      return cc_field(settings, parameter).get();
+    }
     case UENIC_CC_RTT_TARGET:
       return value == 0 ? "auto" : format_time_ns(value);
     case UENIC_CC_DECREASE_FACTOR:

@@ -103,14 +103,22 @@ TimerResult meaningful(TimerResult result, const Txn& model) {
   }
   if (!accepted(model)) {
     result.failed = result.armed = result.walk_queued = false;
-    result.newest_sent_ns = result.progress_ns = result.base_moved_ns = 0;
+    result.newest_sent_ns = result.progress_ns = result.base_moved_ns = result.quiet_ns = 0;
   }
   return result;
 }
 
+NsccResult meaningful(NsccResult result, const Txn& model) {
+  return model.nscc.window_bytes != 0 ? result : NsccResult();
+}
+
+PathResult meaningful(PathResult result, const Txn& model) {
+  return accepted(model) ? result : PathResult();
+}
+
 ScheduleResult meaningful(ScheduleResult result, const Txn& model) {
   if (!model.sack.scheduled) {
-    return {result.emits, result.message_sent, result.post_refused, result.queues};
+    return {result.emits, result.probes, result.message_sent, result.post_refused, result.queues};
   }
   return result;
 }
@@ -165,6 +173,10 @@ void compare(BlockId block, const Txn& rtl, const Txn& model) {
       return part(&Txn::rate);
     case kRetransmitTimers:
       return part(&Txn::timer);
+    case kNscc:
+      return part(&Txn::nscc);
+    case kPathSelector:
+      return part(&Txn::path);
     case kTxScheduler:
       return part(&Txn::schedule);
     default:

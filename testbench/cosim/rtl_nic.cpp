@@ -16,7 +16,8 @@ RtlNic::RtlNic(const sc_core::sc_module_name& name, const RtlSetup& setup, Simul
       simulation_(simulation),
       calendar_(calendar),
       harness_(setup),
-      period_ps_(setup.period_ps) {
+      period_ps_(setup.period_ps),
+      mac_(setup.framing) {
   if (checker != nullptr) harness_.add_observer(*checker);
   harness_.add_observer(*this);
   SC_THREAD(run_clock);
@@ -152,7 +153,9 @@ void RtlNic::post_write(const nic::Write& write, sim::Picos time) {
 }
 
 void RtlNic::on_commit(const RtlCommit& commit) {
-  if (commit.packet) packet_labels_.push_back(commit.packet->label);
+  if (commit.packet) {
+    packet_labels_.push_back(commit.txn.schedule.probes ? unique_label() : commit.packet->label);
+  }
   commits.write({commit.txn, commit.time_ns, commit.tag, sim::kernel_time()});
 }
 
@@ -177,7 +180,7 @@ void RtlNic::on_sent(const SentFrame& frame) {
   sent->label = labels.front();
   labels.pop_front();
   const sim::Picos last_bit =
-      mac_.send(sent->frame_bytes, harness_.config().line_rate_mbps, frame.first_cycle * period_ps_,
+      mac_.send(*sent, harness_.config().line_rate_mbps, frame.first_cycle * period_ps_,
                 (frame.last_cycle + 1) * period_ps_);
   put_on_line(std::move(sent), last_bit);
 }

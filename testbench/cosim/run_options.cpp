@@ -32,7 +32,8 @@ void CheckResult::record(const Mismatch& found, const RtlHarness& harness,
 
 RtlSetup rtl_setup_of(const RunOptions& options, const std::string& waves_name) {
   RtlSetup setup{.hardware = hardware_of(options.settings),
-                 .period_ps = options.settings.nic.clock_period_ps};
+                 .period_ps = options.settings.nic.clock_period_ps,
+                 .framing = {options.settings.wire.header_bytes.value}};
   setup.factory = load_rtl(setup.hardware, options.rtl_sources);
   if (options.waves) setup.waves = waveform_path(options, waves_name);
   return setup;

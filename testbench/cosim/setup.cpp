@@ -22,6 +22,15 @@ nic::Hardware hardware_of(const Settings& settings) {
           .rate_stages = settings.hw.rate_stages};
 }
 
+nic::ModelOptions model_options_of(const Settings& settings) {
+  nic::ModelOptions options{.framing = {settings.wire.header_bytes.value}};
+  if (const Automatic& latency_ns = settings.nic.latency_ns; !latency_ns.is_auto) {
+    options.latency_ps = latency_ns.value * sim::kNanosecond;
+  }
+  options.uses_credit = settings.cc.uses_credit();
+  return options;
+}
+
 uenic_config firmware_config_of(const Settings& settings) {
   return {.udp_port = settings.wire.udp_port,
           .ip_protocol = settings.wire.ip_protocol,
@@ -29,7 +38,7 @@ uenic_config firmware_config_of(const Settings& settings) {
           .min_rate_mbps = settings.cc.min_rate_mbps,
           .rtt_target_ns = settings.cc.rtt_target_ns,
           .tick_ns = settings.retransmit.tick_ns,
-          .cc_enable = settings.cc.enabled,
+          .cc_enable = settings.cc.algorithm == Algorithm::kUec,
           .rate = {.decrease_factor_q16 = q16(settings.cc.decrease_factor),
                    .increase_mbps = settings.cc.increase_mbps,
                    .weight_cflag = settings.cc.weight_cflag,
@@ -40,19 +49,32 @@ uenic_config firmware_config_of(const Settings& settings) {
                          .max_retries = settings.retransmit.max_retries,
                          .fast = settings.retransmit.fast,
                          .follows_rtt = settings.retransmit.timeout_is_auto,
-                         .by_firmware = settings.retransmit.by_firmware},
+                         .by_firmware = settings.retransmit.by_firmware,
+                         .reorder_min_ns = settings.retransmit.reorder_min_ns.value,
+                         .reorder_max_ns = settings.retransmit.reorder_max_ns.value,
+                         .probe_ns = settings.retransmit.probe_ns.value},
           .own_targets = settings.cc.rtt_target_is_auto,
-          .extension = settings.wire.extension,
+          .extension = settings.uses_extension(),
           .mtu_bytes = settings.nic.mtu_bytes,
           .ack = {.every_pkts = settings.ack.every_pkts,
                   .flush_ns = settings.ack.flush_ns,
                   .linger_ns = settings.ack.linger_ns,
                   .on_mark = settings.ack.on_mark,
-                  .mid_stream = settings.ack.mid_stream},
+                  .mid_stream = settings.ack.mid_stream,
+                  .syn_waits = !settings.ack.on_syn},
           .npm = {.port = settings.wire.npm_port,
                   .low_bytes = settings.cc.npm_low_bytes,
                   .high_bytes = settings.cc.npm_high_bytes,
-                  .max_age_ns = settings.cc.npm_max_age_ns}};
+                  .max_age_ns = settings.cc.npm_max_age_ns},
+          .nscc = {.enable = settings.cc.uses_nscc(),
+                   .spare_last_hop = settings.cc.uses_credit(),
+                   .base_rtt_ns = settings.cc.base_rtt_ns.value,
+                   .target_delay_ns = settings.cc.target_delay_ns.value},
+          .spray = {.entropies =
+                        settings.spray.mode == LoadBalancing::kEcmp ? 1 : settings.spray.entropies,
+                    .freeze_ns = settings.spray.freeze_ns.value,
+                    .recycle = settings.spray.mode == LoadBalancing::kReps},
+          .header_bytes = settings.wire.header_bytes.value};
 }
 
 wire::WireConfig wire_config_of(const Settings& settings) {

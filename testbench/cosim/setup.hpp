@@ -8,12 +8,14 @@
 #include "testbench/config/settings.hpp"
 #include "testbench/rtl/input_ports.hpp"
 #include "tlm/nic/hardware.hpp"
+#include "tlm/nic/model_options.hpp"
 #include "tlm/wire/parse.hpp"
 
 // From the user's settings and captures to what the hardware and the firmware take.
 namespace uenic::bench {
 
 nic::Hardware hardware_of(const Settings& settings);
+nic::ModelOptions model_options_of(const Settings& settings);
 uenic_config firmware_config_of(const Settings& settings);
 wire::WireConfig wire_config_of(const Settings& settings);
 /// With these two addresses and nothing else.

@@ -28,8 +28,11 @@ Event WalkChecker::admit(const Event& rtl, std::uint64_t now_ns, std::uint32_t t
   }
   if (!walk_) return admit_first_step(rtl, now_ns, tick_ns);
 
-  Event event{
-      .kind = rtl.kind, .slot = walk_->slot, .stamp_ns = walk_->tick_ns, .timed = walk_->timed};
+  Event event{.kind = rtl.kind,
+              .slot = walk_->slot,
+              .stamp_ns = walk_->tick_ns,
+              .timed = walk_->timed,
+              .whole = walk_->whole};
   if (rtl.kind == EventKind::kStep) {
     event.psn = rtl.psn;
     if (wire::psn_later(walk_->next, rtl.psn) || !wire::psn_later(walk_->limit, rtl.psn)) {
@@ -45,7 +48,7 @@ Event WalkChecker::admit_first_step(const Event& rtl, std::uint64_t now_ns,
                                     std::uint32_t tick_ns) const {
   if (!rtl.timed) {
     if (hole_walks_.empty()) reject("walk", "over holes", "none was queued");
-    return {.kind = EventKind::kStep, .slot = hole_walks_.front(), .first = true};
+    return hole_walks_.front();
   }
   if (!armed_.contains(rtl.slot)) reject("slot", fmt::to_string(rtl.slot), "one that is armed");
   const std::uint64_t tick = nic::unwrap_ns(rtl.stamp_ns, now_ns);
@@ -82,9 +85,10 @@ void WalkChecker::observe(const nic::Txn& txn) {
     }
     walk_ = Walk{slot,
                  event.timed,
+                 event.whole,
                  event.stamp_ns,
                  sack.psn,
-                 sack.base_psn + (event.timed ? sack.used : sack.acked_span),
+                 sack.base_psn + nic::walk_length(txn),
                  txn.timer.all_young};
   }
   if (walk_ && event.kind == EventKind::kStep) walk_->next = sack.psn + 1;
@@ -93,7 +97,10 @@ void WalkChecker::observe(const nic::Txn& txn) {
   if (event.kind == EventKind::kResend && !nic::is_write(event)) resends_.pop_front();
 
   if (txn.timer.arm) armed_.insert(slot);
-  if (txn.timer.queue_walk) hole_walks_.push_back(slot);
+  if (txn.timer.queue_walk) {
+    hole_walks_.push_back(
+        {.kind = EventKind::kStep, .slot = slot, .first = true, .whole = txn.timer.walk_whole});
+  }
   if (nic::proposes(txn)) resends_.push_back(nic::resend_event_of(txn));
 }
 

@@ -34,6 +34,7 @@ class WalkChecker {
   struct Walk {
     std::uint16_t slot;
     bool timed;
+    bool whole;
     std::uint32_t tick_ns;
     wire::Psn next;         // everything before it has been looked at
     wire::Psn limit;        // where the walk may end
@@ -47,7 +48,7 @@ class WalkChecker {
   const nic::SackBitmap& windows_;
   std::optional<Walk> walk_;
   std::set<std::uint16_t> armed_;
-  std::deque<std::uint16_t> hole_walks_;
+  std::deque<nic::Event> hole_walks_;  // the first step of each
   std::deque<nic::Event> resends_;
 };
 

@@ -107,7 +107,7 @@ struct RtlOutputs {
   bool parsed = false;
   std::array<std::uint32_t, 16> fields{};
   std::array<std::uint32_t, 16> request{};
-  std::array<std::uint32_t, 48> commit{};
+  std::array<std::uint32_t, 56> commit{};
   std::array<std::uint32_t, 64> waiting{};
 };
 

@@ -166,6 +166,7 @@ void RtlHarness::observe_receiving(std::uint64_t cycle) {
 void RtlHarness::fetch(RtlCommit& commit) {
   const nic::Txn& txn = commit.txn;
   commit.packet = wire::new_descriptor();
+  if (txn.schedule.probes) return;
   host_->fetch(txn.lookup.slot, txn.sack.psn, *commit.packet);
   bodies_.push(txn.lookup.slot, txn.sack.psn, *commit.packet);
 }

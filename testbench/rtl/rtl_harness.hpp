@@ -20,6 +20,7 @@ struct RtlSetup {
   RtlFactory factory = &uenic_make_rtl_core;
   std::uint32_t period_ps = 1000;
   std::filesystem::path waves;  ///< if not empty, gets the whole run
+  wire::Framing framing;
 };
 
 /// What the bench lets through in one cycle.

@@ -16,6 +16,21 @@ void keep_first(std::optional<sim::Picos>& first, sim::Picos time) {
   first = std::min(first.value_or(time), time);
 }
 
+bool cuts(const nic::Txn& txn) {
+  using enum nic::WindowAction;
+  const nic::WindowAction action = txn.nscc.action;
+  return txn.rate.action == nic::RateAction::kCut || action == kDecrease || action == kQuickAdapt ||
+         action == kLoss;
+}
+
+/// Under NSCC, a window in each round trip.
+std::uint32_t allowed_mbps(const nic::Txn& txn) {
+  const std::uint64_t rtt_ns = txn.nscc.base_rtt_ns + (txn.nscc.mean_delay >> 8);
+  if (rtt_ns == 0) return txn.rate.rate_mbps;
+  return static_cast<std::uint32_t>(
+      std::min<std::uint64_t>(8000ULL * txn.nscc.window_bytes / rtt_ns, txn.rate.rate_mbps));
+}
+
 }  // namespace
 
 void FlowLog::end_flow(std::uint32_t flow, sim::Picos time) {
@@ -28,7 +43,7 @@ void FlowLog::on_commit(const host::Peer& peer, const nic::Commit& commit) {
   if (!is_counting_ || flow >= traces_.size()) return;
   const nic::Txn& txn = commit.txn;
   const sim::Picos time = commit.time_ns * sim::kNanosecond;
-  if (txn.rate.action == nic::RateAction::kCut) keep_first(result_.first_cut_ps, time);
+  if (cuts(txn)) keep_first(result_.first_cut_ps, time);
   // Of a READ's two connections, the one that carries the data is followed.
   if (flows_[flow].operation == FlowOperation::kRead &&
       fabric::host_of(peer.address) != flows_[flow].dst)
@@ -43,10 +58,11 @@ void FlowLog::on_commit(const host::Peer& peer, const nic::Commit& commit) {
   }
   if (txn.ev.expiry && txn.timer.has_timer) trace.timeouts = txn.timer.retries;
   if (txn.ev.kind == nic::EventKind::kNack) trace.was_nacked = true;
-  const bool rate_changed =
-      std::exchange(trace.rate_mbps, txn.rate.rate_mbps) != txn.rate.rate_mbps;
+  const std::uint32_t old_mbps = std::exchange(trace.rate_mbps, txn.rate.rate_mbps);
+  trace.window_bytes = txn.nscc.window_bytes;
   if (plots_ == nullptr) return;
-  if (rate_changed) plots_->on_rate(time, flow, txn.rate.rate_mbps);
+  trace.rate_mbps = allowed_mbps(txn);
+  if (trace.rate_mbps != old_mbps) plots_->on_rate(time, flow, trace.rate_mbps);
   if (txn.signal.has_rtt) plots_->on_rtt(time, flow, txn.signal.rtt_ns);
 }
 
@@ -89,8 +105,12 @@ void FlowLog::on_loss(sim::Picos time, fabric::LossCause cause, const wire::Desc
 std::string FlowLog::state_of(std::uint32_t flow, std::uint64_t packets) const {
   const Trace& trace = traces_[flow];
   std::string text = fmt::format("{} of {} packets arrived", check_.arrived_packets(flow), packets);
-  text += trace.rate_mbps == 0 ? "; no data has left"
-                               : fmt::format("; rate {} Gb/s", trace.rate_mbps / 1000.0);
+  if (trace.window_bytes != 0) {
+    text += fmt::format("; window {} bytes", trace.window_bytes);
+  } else {
+    text += trace.rate_mbps == 0 ? "; no data has left"
+                                 : fmt::format("; rate {} Gb/s", trace.rate_mbps / 1000.0);
+  }
   if (trace.outstanding != 0) {
     text += fmt::format("; {} unacknowledged from PSN {}", trace.outstanding, trace.oldest_psn);
   }

@@ -38,6 +38,7 @@ class FlowLog : public host::Observer, public fabric::Observer {
   struct Trace {
     std::uint32_t outstanding = 0;
     std::uint32_t rate_mbps = 0;
+    std::uint32_t window_bytes = 0;
     wire::Psn oldest_psn = 0;
     std::uint8_t timeouts = 0;
     bool was_nacked = false;  // since the last progress

@@ -9,14 +9,14 @@ HostCapture::HostCapture(const sc_core::sc_module_name& name, const Cluster& clu
     : sc_module(name),
       cluster_(cluster),
       wire_(wire_config_of(cluster.options.settings)),
-      longest_frame_ps_(
-          sim::line_time(cluster.options.settings.nic.mtu_bytes + kDataOverheadLineBytes,
-                         cluster.options.settings.nic.line_rate_mbps)),
+      longest_frame_ps_(sim::line_time(frame_sizes_of(cluster.options.settings).data_line_bytes,
+                                       cluster.options.settings.nic.line_rate_mbps)),
       writer_(path) {}
 
 void HostCapture::leave(wire::DescriptorPtr& frame, sc_core::sc_time& delay) {
-  const sim::Picos duration = sim::line_time(wire::line_bytes(frame->frame_bytes),
-                                             cluster_.options.settings.nic.line_rate_mbps);
+  const sim::Picos duration =
+      sim::line_time(cluster_.options.scenario.fabric.framing.line_bytes(*frame),
+                     cluster_.options.settings.nic.line_rate_mbps);
   hold(sim::time_after(delay) - duration, Direction::kOut, *frame);
   to_fabric->b_transport(frame, delay);
 }

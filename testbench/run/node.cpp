@@ -29,11 +29,11 @@ host::HostConfig host_config_of(const Cluster& cluster) {
 
 std::uint32_t path_target_ns(const Settings& settings, const fabric::Routes& routes,
                              std::uint32_t src, std::uint32_t dst) {
-  const std::uint32_t frame_bytes = settings.nic.mtu_bytes + kDataOverheadLineBytes;
+  const auto [frame_bytes, queue_bytes, ack_bytes] = frame_sizes_of(settings);
   const sim::Picos allowance =
       std::max(kQueueAllowancePs,
                sim::line_time(kQueueAllowanceFrames * frame_bytes, settings.nic.line_rate_mbps));
-  const sim::Picos target = routes.unloaded_rtt(src, dst, frame_bytes, kAckLineBytes) + allowance;
+  const sim::Picos target = routes.unloaded_rtt(src, dst, frame_bytes, ack_bytes) + allowance;
   return static_cast<std::uint32_t>(std::clamp<sim::Picos>(
       target / sim::kNanosecond, Settings().cc.rtt_target_ns, kLongestTargetNs));
 }

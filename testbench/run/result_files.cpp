@@ -97,7 +97,7 @@ std::vector<std::string> flow_row(const Scenario& scenario, const RunResult& res
           std::string(name_of(outcome.status))};
 }
 
-// These switches neither trim nor pause.
+// These switches do not pause.
 std::vector<std::string> port_row(const Scenario& scenario, const RunResult& result,
                                   const fabric::PortCounters& port) {
   const double elapsed = static_cast<double>(std::max<sim::Picos>(result.end_ps, 1));
@@ -108,7 +108,7 @@ std::vector<std::string> port_row(const Scenario& scenario, const RunResult& res
           fmt::format("{:.4f}", static_cast<double>(port.busy_ps) / elapsed),
           fmt::to_string(port.tx_packets),
           fmt::to_string(port.drops),
-          "0",
+          fmt::to_string(port.trims),
           fmt::to_string(port.ecn_marks),
           "0",
           "0",
@@ -149,6 +149,7 @@ void write_run_summary(const ScenarioOptions& options, const RunResult& result) 
                           {"data_packets", result.data_packets},
                           {"retransmits", result.retransmits()},
                           {"drops", result.drops()},
+                          {"trims", result.trims()},
                           {"ecn_marks", result.ecn_marks()},
                           {"max_queue_bytes", result.max_queue_bytes()},
                           {"first_mark_us", us_or_null(result.first_mark_ps)},
@@ -178,6 +179,7 @@ void write_run_summary(const ScenarioOptions& options, const RunResult& result) 
     engines[scenario.topology.name_of(host)] = name_of(options.engine_of(host));
   }
   summary["settings"] = describe(scenario.resolved);
+  summary["derived"] = describe(scenario.derived);
   summary["faults"] = describe_faults(scenario);
   write_summary_file(options.out, summary);
 }

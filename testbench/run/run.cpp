@@ -308,6 +308,10 @@ RunResult run_scenario(const ScenarioOptions& options) {
         "{} NICs would run the RTL, and the limit is {}. Pick some with --nic HOST=cosim.", count,
         kMaxRtlNics));
   }
+  if (options.settings.cc.uses_credit() && count_rtl_nics(options) != 0) {
+    throw InputError(
+        "receiver credit (rccc) is in the model only. Use --engine tlm, or cc.algorithm=nscc.");
+  }
   if (options.firmware.image && options.scenario.topology.hosts > kMaxRv32Cores) {
     throw InputError(fmt::format(
         "{} hosts would each need an RV32 core, and the limit is {}. Use --firmware native.",

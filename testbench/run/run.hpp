@@ -89,6 +89,7 @@ struct RunResult : CheckResult {
   [[nodiscard]] std::size_t count(FlowStatus status) const;
   [[nodiscard]] std::uint64_t retransmits() const;
   [[nodiscard]] std::uint64_t drops() const;
+  [[nodiscard]] std::uint64_t trims() const;
   [[nodiscard]] std::uint64_t ecn_marks() const;
   [[nodiscard]] std::uint32_t max_queue_bytes() const;
   /// Of the flows that are ok, shortest first.

@@ -25,6 +25,8 @@ std::uint64_t RunResult::drops() const {
   return std::accumulate(losses.begin(), losses.end(), std::uint64_t{0});
 }
 
+std::uint64_t RunResult::trims() const { return sum_of(ports, &fabric::PortCounters::trims); }
+
 std::uint64_t RunResult::ecn_marks() const {
   return sum_of(ports, &fabric::PortCounters::ecn_marks);
 }

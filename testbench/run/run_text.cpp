@@ -88,6 +88,8 @@ std::vector<std::pair<std::string, std::string>> headline_of(const ScenarioOptio
        {"drops", fmt::to_string(result.drops())},
        {"ECN marks", fmt::to_string(result.ecn_marks())},
        {"peak queue", fmt::format("{:.0f} KB", result.max_queue_bytes() / 1000.0)}});
+  if (options.scenario.fabric.switches.trim)
+    lines.emplace_back("trims", fmt::to_string(result.trims()));
   const char* const intact = options.scenario.check_payload ? "every byte right" : "not checked";
   lines.emplace_back("payload", result.delivery_faults == 0 ? intact : "WRONG");
   if (result.compared != 0) {

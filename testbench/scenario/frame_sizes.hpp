@@ -2,10 +2,23 @@
 
 #include <cstdint>
 
-// What the frames of a run take of a line, with preamble, FCS and gap.
+#include "testbench/config/settings.hpp"
+
 namespace uenic::bench {
 
-inline constexpr std::uint32_t kDataOverheadLineBytes = 126;
-inline constexpr std::uint32_t kAckLineBytes = 106;
+/// What the frames of a run take of a line, with preamble, FCS and gap, and of a buffer.
+struct FrameSizes {
+  std::uint32_t data_line_bytes;
+  std::uint32_t data_queue_bytes;
+  std::uint32_t ack_line_bytes;
+};
+
+inline FrameSizes frame_sizes_of(const Settings& settings) {
+  const std::uint32_t mtu = settings.nic.mtu_bytes;
+  if (const std::uint32_t header = settings.wire.header_bytes.value; header != 0) {
+    return {mtu + header, mtu + header, header};
+  }
+  return {mtu + 126, mtu + 106, 106};
+}
 
 }  // namespace uenic::bench

@@ -21,5 +21,6 @@ inline constexpr std::uint32_t kRepeats = 100'000;
 inline constexpr sim::Picos kTimePs = 3'600'000'000 * sim::kMicrosecond;
 /// Keeps the RTT of the longest path under the second that a timeout or an RTT target can hold.
 inline constexpr sim::Picos kLatencyPs = 10'000 * sim::kMicrosecond;
+inline constexpr std::uint32_t kQueueBytes = 1'000'000'000;
 
 }  // namespace uenic::bench::limits

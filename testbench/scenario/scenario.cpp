@@ -10,6 +10,7 @@
 #include "testbench/scenario/document.hpp"
 #include "testbench/scenario/entry.hpp"
 #include "testbench/scenario/faults.hpp"
+#include "testbench/scenario/fit.hpp"
 #include "testbench/scenario/flows.hpp"
 #include "testbench/scenario/generators.hpp"
 #include "testbench/scenario/parameters.hpp"
@@ -62,6 +63,7 @@ std::vector<std::optional<Engine>> read_engines(const Document& document, std::u
 
 /// The last step of every way to read a scenario.
 void finish(Scenario& scenario, const std::optional<std::filesystem::path>& session) {
+  fit_to_fabric(scenario);
   if (session) {
     const Document further(*session);
     check_format_version(further);

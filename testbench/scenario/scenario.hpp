@@ -44,6 +44,10 @@ struct Scenario {
   Settings settings;
   fabric::Topology topology;
   fabric::FabricConfig fabric;  ///< with the seed
+  /// `fabric.switches` has these three once they are fitted to the topology.
+  Automatic buffer_bytes{fabric::SwitchConfig().buffer_bytes, false};
+  Automatic ecn_min_bytes{fabric::SwitchConfig().ecn_min_bytes, false};
+  Automatic ecn_max_bytes{fabric::SwitchConfig().ecn_max_bytes, false};
   std::vector<Flow> flows;
   std::vector<std::optional<Engine>> engines;  ///< of each host, where the file names one
   std::vector<ScheduledCommand> ethtool;       ///< in file order, the session's last
@@ -51,6 +55,7 @@ struct Scenario {
   std::optional<sim::Picos> until_ps;
   bool check_payload = true;
   std::vector<SettingText> resolved;  ///< every key with the value that is in force
+  std::vector<SettingText> derived;   ///< what `auto` came to, where that is one value
   std::vector<std::string> warnings;
 };
 

@@ -16,12 +16,12 @@ struct LongestPath {
 
 LongestPath longest_path(const Scenario& scenario) {
   const fabric::Routes routes(scenario.topology);
-  const std::uint32_t data_line_bytes = scenario.settings.nic.mtu_bytes + kDataOverheadLineBytes;
+  const FrameSizes sizes = frame_sizes_of(scenario.settings);
   LongestPath longest;
   for (std::size_t i = 0; i < scenario.flows.size(); ++i) {
     const Flow& flow = scenario.flows[i];
     const sim::Picos rtt_ps =
-        routes.unloaded_rtt(flow.src, flow.dst, data_line_bytes, kAckLineBytes);
+        routes.unloaded_rtt(flow.src, flow.dst, sizes.data_line_bytes, sizes.ack_line_bytes);
     if (rtt_ps > longest.rtt_ps) longest = {i, rtt_ps};
   }
   return longest;

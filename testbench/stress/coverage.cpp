@@ -84,6 +84,27 @@ void Coverage::sample(const RtlCommit& commit) {
         txn.ev.kind == EventKind::kNpm && txn.rate.action == RateAction::kCut);
   cover("NPM report that escalates", txn.signal.npm_escalates && txn.signal.steers);
   cover("ACK with a recent NPM report", ack && txn.signal.npm_bucket != 0);
+  cover("probe sent", schedule.probes);
+  cover("resend on a probe's ACK", txn.ev.whole && txn.timer.propose == ResendCause::kSack);
+
+  const NsccResult& nscc = txn.nscc;
+  cover("NSCC: proportional increase", nscc.action == WindowAction::kProportional);
+  cover("NSCC: fast increase", nscc.action == WindowAction::kFast);
+  cover("NSCC: fair increase", nscc.action == WindowAction::kFair);
+  cover("NSCC: decrease", nscc.action == WindowAction::kDecrease);
+  cover("NSCC: congested, too soon to decrease", nscc.action == WindowAction::kCongested);
+  cover("NSCC: quick adapt", nscc.action == WindowAction::kQuickAdapt);
+  cover("NSCC: ignored after quick adapt", nscc.action == WindowAction::kIgnore);
+  cover("NSCC: loss", nscc.action == WindowAction::kLoss);
+  cover("NSCC: receiver's penalty", nscc.action == WindowAction::kPenalty);
+  cover("NSCC: window restored", nscc.action == WindowAction::kRestore);
+  cover("NSCC: chosen with packets outstanding",
+        nscc.action == WindowAction::kStart && sack.outstanding != 0);
+  cover("NSCC: window changes back to back",
+        same_connection && nscc.adjusts && previous_.nscc.new_units != 0);
+  cover("oblivious or new path", schedule.emits && txn.path.mask != 0 && !txn.path.recycled);
+  cover("recycled path", schedule.emits && txn.path.recycled && !txn.path.frozen);
+  cover("recycled path while frozen", schedule.emits && txn.path.recycled && txn.path.frozen);
 
   previous_ = txn;
   previous_cycle_ = commit.left[kEventArbiter];

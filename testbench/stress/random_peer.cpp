@@ -12,7 +12,7 @@ std::int16_t offset(wire::Psn psn, wire::Psn from) { return static_cast<std::int
 void falsify(wire::Pds& ack, Random& random) {
   const std::uint32_t reach = random.one_of({3U, 70U, 600U, 70'000U, 0x7FFFFFFFU});
   const std::uint32_t error = random.below(2ULL * reach) - reach;
-  switch (random.below(7)) {
+  switch (random.below(9)) {
     case 0:
       ack.cack_psn += error;
       break;
@@ -32,6 +32,13 @@ void falsify(wire::Pds& ack, Random& random) {
     case 5:
       ack.flags ^= random.one_of({wire::kFlagProbe, wire::kFlagRetx});
       break;
+    case 6:
+      ack.rcvd_bytes = (ack.rcvd_bytes + error) & 0xFFFFFF;
+      break;
+    case 7:
+      ack.restore_cwnd = random.chance(0.5);
+      ack.rcv_cwnd_pend = random.one_of<std::uint8_t>({0, 1, 64, 127});
+      break;
     default:
       ack.ce_count = random.any<std::uint8_t>();
       ack.pkt_count = random.one_of<std::uint8_t>({0, 7, 255});
@@ -50,7 +57,7 @@ wire::Pds RandomPeer::answer(wire::Psn psn, bool retx, std::uint32_t timestamp,
   if (random.chance(weather.trimming)) {
     pds.type = random.one_of({wire::PdsType::kNack, wire::PdsType::kNackCcx});
     pds.nack_psn = psn;
-    pds.nack_code = wire::kNackTrimmed;
+    pds.nack_code = random.one_of({wire::kNackTrimmed, wire::kNackTrimmedLastHop});
     if (random.chance(4 * weather.oddness)) {
       pds.nack_code = static_cast<std::uint8_t>(random.below(36) - 4);
       if (random.chance(0.1)) pds.flags |= wire::kFlagNackRudi;
@@ -69,6 +76,8 @@ wire::Pds RandomPeer::answer(wire::Psn psn, bool retx, std::uint32_t timestamp,
   if (random.chance(0.03)) pds.cc_type ^= 1U;
   pds.mpr = random.one_of<std::uint8_t>({0, 1, 2, 255});
   pds.service_time = random.chance(0.1) ? 1 : 0;
+  total_units_ += random.one_of({0U, 2U, 16U, 17U, 64U});
+  pds.rcvd_bytes = total_units_ & 0xFFFFFF;
   pds.ext_version = wire::kExtensionVersion;
   pds.echo_valid = random.chance(0.95);
   pds.rtt_echo = timestamp;

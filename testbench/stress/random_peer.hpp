@@ -26,6 +26,7 @@ class RandomPeer {
 
   std::uint16_t pdcid_;
   wire::Psn cack_psn_;
+  std::uint32_t total_units_ = 0xFFFF00;  // soon wraps
   std::set<wire::Psn> beyond_;
 };
 

@@ -5,9 +5,11 @@
 #include <stdexcept>
 #include <utility>
 
+#include "firmware/nscc.h"
 #include "firmware/uenic_regs.h"
 #include "testbench/config/settings.hpp"
 #include "testbench/stress/random_frames.hpp"
+#include "tlm/nic/wrapping_time.hpp"
 #include "tlm/wire/packet.hpp"
 
 namespace uenic::bench {
@@ -89,16 +91,13 @@ uenic_ack_policy RandomTraffic::random_ack_policy() {
           .flush_ns = random_.one_of({0U, 100U, 500U, kLongestFlushNs}),
           .linger_ns = random_.one_of({0U, 5000U}),
           .on_mark = random_.chance(0.3),
-          .mid_stream = random_.chance(0.3)};
+          .mid_stream = random_.chance(0.3),
+          .syn_waits = random_.chance(0.3)};
 }
 
 void RandomTraffic::redraw_ack_policy() {
   const uenic_ack_policy policy = random_ack_policy();
-  write(UENIC_ACK, policy.every_pkts << UENIC_ACK_EVERY_PKTS_LSB |
-                       std::uint32_t{policy.on_mark} << UENIC_ACK_ON_MARK_LSB |
-                       std::uint32_t{policy.mid_stream} << UENIC_ACK_MID_STREAM_LSB);
-  write(UENIC_ACK_FLUSH, policy.flush_ns);
-  write(UENIC_ACK_LINGER, policy.linger_ns);
+  uenic_set_ack(bus(), &policy);
 }
 
 std::uint64_t RandomTraffic::quiet_until_ns() const {
@@ -115,7 +114,37 @@ uenic_retransmit_policy RandomTraffic::random_retransmit_policy() {
           .max_retries = patient ? 17 : random_.below(5),
           .fast = random_.chance(0.7),
           .follows_rtt = random_.chance(0.3),
-          .by_firmware = random_.chance(0.1)};
+          .by_firmware = random_.chance(0.1),
+          .reorder_min_ns = random_.one_of({0U, 0U, 100U}),
+          .reorder_max_ns = random_.one_of({0U, 0U, 200U, 3000U}),
+          .probe_ns = random_.one_of({0U, 200U, 900U})};
+}
+
+uenic_spray_policy RandomTraffic::random_spray_policy() {
+  return {.entropies = random_.one_of({1U, 2U, 8U, 256U}),
+          .freeze_ns = random_.one_of({0U, 500U, 1'000'000U}),
+          .recycle = random_.chance(0.6)};
+}
+
+// Mostly to the scale of this network, and now and then large enough to overflow every sum.
+void RandomTraffic::redraw_nscc() {
+  const uenic_config config{
+      .line_rate_mbps = random_.one_of({400'000U, 2'000'000U}),
+      .mtu_bytes = mtu_bytes_,
+      .nscc = {.base_rtt_ns = random_.one_of({100U, 400U, 400U, 1500U, 1'000'000U}),
+               .target_delay_ns = random_.one_of({1U, 20U, 100U, 300U, 2000U})}};
+  uenic_set_nscc(bus(), &config);
+  if (!random_.chance(0.1)) return;
+  for (const std::uint32_t gain :
+       {UENIC_NSCC_MAX_RATE, UENIC_NSCC_ALPHA, UENIC_NSCC_FAIR, UENIC_NSCC_ETA, UENIC_NSCC_FAST}) {
+    write(gain, random_.any<std::uint32_t>());
+  }
+}
+
+void RandomTraffic::redraw_controller() {
+  constexpr std::uint32_t kNscc = 1U << UENIC_CC_NSCC_LSB;
+  constexpr std::uint32_t kSparing = kNscc | 1U << UENIC_CC_SPARE_LAST_HOP_LSB;
+  write(UENIC_CC, random_.one_of({0U, 1U, 3U, 3U, 3U, 3U, kNscc, kNscc, kNscc | 3U, kSparing}));
 }
 
 void RandomTraffic::boot() {
@@ -134,7 +163,10 @@ void RandomTraffic::boot() {
                             .extension = random_.chance(0.8),
                             .mtu_bytes = mtu_bytes_,
                             .ack = random_ack_policy(),
-                            .npm = {wire::WireConfig().npm_port, 42'000, 168'000, 600}};
+                            .npm = {wire::WireConfig().npm_port, 42'000, 168'000, 600},
+                            .nscc = {.base_rtt_ns = 400, .target_delay_ns = 100},
+                            .spray = random_spray_policy(),
+                            .header_bytes = random_.one_of({0U, 64U})};
   uenic_boot(bus(), &config);
   uenic_load_rate_table(bus(), &config.rate);  // both banks, since any may be swapped in
   const uenic_route own = random_route();
@@ -144,7 +176,7 @@ void RandomTraffic::boot() {
 }
 
 void RandomTraffic::reconfigure() {
-  switch (random_.below(15)) {
+  switch (random_.below(19)) {
     case 0: {
       const uenic_retransmit_policy policy = random_retransmit_policy();
       return uenic_set_retransmit(bus(), &policy);
@@ -156,7 +188,15 @@ void RandomTraffic::reconfigure() {
     case 3:
       return write(UENIC_MIN_RATE, random_.one_of({1U, 1000U, 20'000U}));
     case 4:
-      return write(UENIC_CC, random_.one_of({0U, 1U, 3U, 3U, 3U, 3U}));
+    case 9:
+      return redraw_controller();
+    case 10:
+    case 11:
+      return redraw_nscc();
+    case 12: {
+      const uenic_spray_policy policy = random_spray_policy();
+      return uenic_set_spray(bus(), &policy);
+    }
     case 5:  // refused: read-only, unmapped, unaligned, or not a whole word
       return inputs_.writes.push_back(
           random_.one_of<RegisterWrite>({{{UENIC_RX_FRAMES, 1}},
@@ -346,7 +386,7 @@ unsigned RandomTraffic::copies(double loss) {
 void RandomTraffic::launch(Connection& connection, const nic::Txn& txn, std::uint64_t time_ns) {
   const Packet packet{connection.peer, txn.sack.psn,
                       txn.ev.retx || txn.ev.kind != nic::EventKind::kSend,
-                      txn.ev.now_ns + clock_offset_ns_};
+                      txn.ev.now_ns + clock_offset_ns_, txn.schedule.probes};
   for (unsigned left = copies(weather_.loss); left != 0; --left) {
     const std::uint64_t arrival_ns =
         time_ns + weather_.delay_ns + random_.below(weather_.jitter_ns + 1);
@@ -358,6 +398,11 @@ void RandomTraffic::launch(Connection& connection, const nic::Txn& txn, std::uin
 
 void RandomTraffic::answer(const Packet& packet, std::uint64_t now_ns) {
   wire::Pds pds = packet.peer->answer(packet.psn, packet.retx, packet.timestamp, weather_, random_);
+  if (packet.is_probe && pds.is_ack()) {
+    pds.flags = wire::kFlagProbe;
+    pds.ack_psn_offset =
+        static_cast<std::int16_t>((packet.timestamp - clock_offset_ns_) >> nic::kProbeTimeShift);
+  }
   if (random_.chance(weather_.oddness / 2)) pds = random_pds(random_);
   for (unsigned left = copies(weather_.reply_loss); left != 0; --left) {
     OwnedFrame frame =

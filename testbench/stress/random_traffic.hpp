@@ -75,6 +75,7 @@ class RandomTraffic : private FirmwareBus {
     wire::Psn psn;
     bool retx;
     std::uint32_t timestamp;
+    bool is_probe;
   };
 
   std::uint32_t read(std::uint32_t address) override;
@@ -83,10 +84,13 @@ class RandomTraffic : private FirmwareBus {
   void boot();
   void change_weather(std::uint64_t now_ns, const Backlog& backlog);
   void redraw_ack_policy();
+  void redraw_nscc();
+  void redraw_controller();
   void reconfigure();
   void act_as_firmware();
   void load_random_table();
   uenic_retransmit_policy random_retransmit_policy();
+  uenic_spray_policy random_spray_policy();
   uenic_ack_policy random_ack_policy();
   void send(const Backlog& backlog);
   void post(std::uint16_t slot, const Backlog& backlog);

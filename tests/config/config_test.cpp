@@ -147,7 +147,7 @@ TEST_CASE("Each key sets its own member, and the listing gives the same again", 
   CHECK(s.hw.data_width == 1024);
   CHECK(s.hw.packet_pool == 32);
   CHECK(s.hw.rate_stages == 2);
-  CHECK_FALSE(s.cc.enabled);
+  CHECK(s.cc.algorithm == Algorithm::kNone);
   CHECK(s.cc.rtt_target_ns == 7001);
   CHECK(s.cc.decrease_factor == 1.2345678901234567);
   CHECK(s.cc.min_rate_mbps == 2500);

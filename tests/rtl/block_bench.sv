@@ -23,6 +23,22 @@ module block_bench (
   input  logic [7:0]              max_retries_i,
   input  logic                    fast_i,
   input  logic                    by_firmware_i,
+  input  logic [29:0]             reorder_min_ns_i,
+  input  logic [29:0]             reorder_max_ns_i,
+  input  logic [29:0]             probe_ns_i,
+  input  logic                    cc_nscc_i,
+  input  logic                    spare_last_hop_i,
+  input  logic [7:0]              counted_bytes_i,
+  input  logic [19:0]             base_rtt_ns_i,
+  input  logic [19:0]             target_delay_ns_i,
+  input  logic [20:0]             max_rate_i,
+  input  logic [19:0]             alpha_i,
+  input  logic [23:0]             fair_bytes_i,
+  input  logic [19:0]             eta_bytes_i,
+  input  logic [15:0]             fast_gain_i,
+  input  logic [7:0]              spray_mask_i,
+  input  logic                    recycle_i,
+  input  logic [29:0]             freeze_ns_i,
 
   // ack_parser, at 256 << width_i bits.
   input  logic [1:0]              width_i,
@@ -40,15 +56,15 @@ module block_bench (
   output logic [9:0]              due_slot_o,
   output logic [31:0]             tick_ns_o
 );
-  logic [8:0] offered, ready, valid;
+  logic [10:0] offered, ready, valid;
   logic [2:0] parser_ready, parser_valid, unused_parser_idle;
   logic       unused_wheel_idle;
   logic [31:0]  unused_wake_ns;
   logic [255:0] unused_waiting, unused_starts;
-  record_pkg::txn_t        txns[2:8];
+  record_pkg::txn_t        txns[2:10];
   record_pkg::ack_fields_t fields[3];
 
-  assign offered  = 9'(valid_i) << block_i;
+  assign offered  = 11'(valid_i) << block_i;
   assign ready_o  = ready[block_i];
   assign valid_o  = valid[block_i];
   assign txn_o    = txns[block_i < 4'd2 ? 4'd2 : block_i];
@@ -103,13 +119,41 @@ module block_bench (
 
   rate_table u_rate_table (
     .clk_i, .rst_ni, .txn_i, .ready_i, .enable_i(cc_enable_i), .line_rate_mbps_i, .min_rate_mbps_i,
+    .windowed_i(cc_nscc_i),
     .valid_i(offered[6]), .ready_o(ready[6]), .valid_o(valid[6]), .txn_o(txns[6])
   );
 
   loss_detector u_loss_detector (
     .clk_i, .rst_ni, .txn_i, .ready_i, .max_retries_i, .fast_i, .by_firmware_i,
-    .reorder_shift_i(2'd2),
+    .reorder_shift_i(2'd2), .reorder_min_ns_i, .reorder_max_ns_i, .probe_ns_i,
     .valid_i(offered[7]), .ready_o(ready[7]), .valid_o(valid[7]), .txn_o(txns[7])
+  );
+
+  csr_pkg::config_t cfg;
+
+  always_comb begin
+    cfg                        = '0;
+    cfg.mtu_bytes              = mtu_bytes_i;
+    cfg.counted_beyond_payload = counted_bytes_i;
+    cfg.cc_nscc                = cc_nscc_i;
+    cfg.cc_spare_last_hop      = spare_last_hop_i;
+    cfg.nscc_base_rtt_ns       = base_rtt_ns_i;
+    cfg.nscc_target_ns         = target_delay_ns_i;
+    cfg.nscc_max_rate_q12      = max_rate_i;
+    cfg.nscc_alpha_q10         = alpha_i;
+    cfg.nscc_fair_bytes        = fair_bytes_i;
+    cfg.nscc_eta_bytes         = eta_bytes_i;
+    cfg.nscc_fast_q10          = fast_gain_i;
+  end
+
+  nscc u_nscc (
+    .clk_i, .rst_ni, .txn_i, .ready_i, .cfg_i(cfg),
+    .valid_i(offered[8]), .ready_o(ready[8]), .valid_o(valid[8]), .txn_o(txns[8])
+  );
+
+  path_selector u_path_selector (
+    .clk_i, .rst_ni, .txn_i, .ready_i, .mask_i(spray_mask_i), .recycle_i, .freeze_ns_i,
+    .valid_i(offered[9]), .ready_o(ready[9]), .valid_o(valid[9]), .txn_o(txns[9])
   );
 
   record_pkg::event_t unused_turn;
@@ -119,7 +163,7 @@ module block_bench (
     .clk_i, .rst_ni, .txn_i, .ready_i, .now_ns_i, .limit_i(cc_enable_i), .mtu_bytes_i,
     .overhead_bytes_i, .turn_ready_i(1'b0), .packet_left_i(1'b0), .turn_o(unused_turn),
     .turn_valid_o(unused_line[34]), .idle_o(unused_line[33]), .has_wake_o(unused_line[32]),
-    .wake_ns_o(unused_line[31:0]),
-    .valid_i(offered[8]), .ready_o(ready[8]), .valid_o(valid[8]), .txn_o(txns[8])
+    .wake_ns_o(unused_line[31:0]), .windowed_i(cc_nscc_i), .counted_bytes_i,
+    .valid_i(offered[10]), .ready_o(ready[10]), .valid_o(valid[10]), .txn_o(txns[10])
   );
 endmodule

@@ -76,6 +76,8 @@ Txn before(nic::BlockId block, Txn txn) {
   if (block <= nic::kCflagExtractor) txn.signal = {};
   if (block <= nic::kRateTable) txn.rate = {};
   if (block <= nic::kRetransmitTimers) txn.timer = {};
+  if (block <= nic::kNscc) txn.nscc = {};
+  if (block <= nic::kPathSelector) txn.path = {};
   txn.schedule = {};
   return txn;
 }
@@ -93,6 +95,22 @@ void configure(Vblock_bench& pins, const nic::Config& config) {
   pins.max_retries_i = config.retransmit_max_retries;
   pins.by_firmware_i = config.retransmit_by_firmware ? 1 : 0;
   pins.fast_i = config.retransmit_fast ? 1 : 0;
+  pins.reorder_min_ns_i = config.reorder_min_ns;
+  pins.reorder_max_ns_i = config.reorder_max_ns;
+  pins.probe_ns_i = config.probe_ns;
+  pins.cc_nscc_i = config.cc_nscc ? 1 : 0;
+  pins.spare_last_hop_i = config.cc_spare_last_hop ? 1 : 0;
+  pins.counted_bytes_i = config.counted_beyond_payload;
+  pins.base_rtt_ns_i = config.nscc_base_rtt_ns;
+  pins.target_delay_ns_i = config.nscc_target_ns;
+  pins.max_rate_i = config.nscc_max_rate_q12;
+  pins.alpha_i = config.nscc_alpha_q10;
+  pins.fair_bytes_i = config.nscc_fair_bytes;
+  pins.eta_bytes_i = config.nscc_eta_bytes;
+  pins.fast_gain_i = config.nscc_fast_q10;
+  pins.spray_mask_i = config.spray_mask;
+  pins.recycle_i = config.spray_recycle ? 1 : 0;
+  pins.freeze_ns_i = config.spray_freeze_ns;
 }
 
 bool changes_config(const Txn& txn) {
@@ -158,6 +176,8 @@ TEST_CASE("rate_table alone equals its model", "[block]") { check_block(nic::kRa
 TEST_CASE("retransmit_timers' decisions alone equal its model's", "[block]") {
   check_block(nic::kRetransmitTimers);
 }
+TEST_CASE("nscc alone equals its model", "[block]") { check_block(nic::kNscc); }
+TEST_CASE("path_selector alone equals its model", "[block]") { check_block(nic::kPathSelector); }
 TEST_CASE("tx_scheduler's decisions alone equal its model's", "[block]") {
   check_block(nic::kTxScheduler);
 }

@@ -12,11 +12,19 @@ namespace uenic::fabric {
 struct Context {
   sim::Calendar& calendar;
   std::uint64_t seed = 0;
+  wire::Framing framing;
   sim::Picos start_ps = 0;
   Observer* observer = nullptr;
   std::array<std::uint64_t, kNumLossCauses> losses{};
 
   [[nodiscard]] sim::Picos elapsed_ps() const { return calendar.now() - start_ps; }
+
+  /// Sets the fields by which links and queues take a frame; again once it is trimmed.
+  void weigh(wire::Descriptor& frame) const {
+    frame.line_bytes = static_cast<std::uint16_t>(framing.line_bytes(frame));
+    frame.queue_bytes = static_cast<std::uint16_t>(framing.queue_bytes(frame));
+    frame.is_urgent = frame.is_trimmed || frame.headers.ip.dscp == wire::kDscpControl;
+  }
 
   void count_loss(LossCause cause, const wire::Descriptor& frame) {
     ++losses[static_cast<std::size_t>(cause)];

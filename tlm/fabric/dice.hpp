@@ -17,6 +17,7 @@ enum class Purpose : std::uint8_t {
   kDuplication,
   kReorder,
   kReorderDelay,
+  kTrimVictim,
 };
 
 inline bool is_reply(const wire::Descriptor& frame) {

@@ -6,13 +6,28 @@
 #include "tlm/fabric/dice.hpp"
 
 namespace uenic::fabric {
+namespace {
+
+constexpr std::uint32_t kNeverBytes = ~std::uint32_t{0};
+
+std::uint32_t scaled(std::uint32_t bytes, double scale) {
+  return static_cast<std::uint32_t>(bytes * scale);
+}
+
+}  // namespace
 
 EgressPort::EgressPort(Context& context, const SwitchConfig& config, Link link,
-                       const PortCounters& identity, std::size_t index)
+                       const PortCounters& identity, std::size_t index, Place place)
     : context_(context),
       link_(std::move(link)),
       counters_(identity),
       config_(config),
+      buffer_bytes_(scaled(config.buffer_bytes, place.queue_scale)),
+      ecn_min_bytes_(config.ecn && (config.marks_last_hop || !place.is_last_hop)
+                         ? scaled(config.ecn_min_bytes, place.queue_scale)
+                         : kNeverBytes),
+      ecn_max_bytes_(scaled(config.ecn_max_bytes, place.queue_scale)),
+      is_last_hop_(place.is_last_hop),
       index_(index),
       place_(sim::hash_of(context.seed, identity.node, identity.port)) {}
 
@@ -27,7 +42,7 @@ void EgressPort::report_to(std::function<bool(std::uint32_t, const wire::NpmReco
 
 void EgressPort::accept(wire::DescriptorPtr frame) {
   const sim::Picos now = context_.calendar.now();
-  const bool is_control = frame->headers.ip.dscp == wire::kDscpControl;
+  const bool is_control = frame->is_urgent;
   if (now < free_at_ps_ || has_backlog()) {
     enqueue(std::move(frame), is_control ? control_ : data_);
     return;
@@ -41,11 +56,8 @@ void EgressPort::enqueue(wire::DescriptorPtr frame, FrameQueue& queue) {
   const sim::Picos now = context_.calendar.now();
   const bool is_data = &queue == &data_;
   const wire::Descriptor& arrival = *frame;
-  if (buffered_bytes(arrival) > config_.buffer_bytes - queue.bytes()) {
-    ++counters_.drops;
-    context_.count_loss(LossCause::kQueueFull, arrival);
-    if (npm_ && is_data) npm_->on_drop(now, arrival, queue.bytes());
-    return;
+  if (arrival.queue_bytes > buffer_bytes_ - queue.bytes()) {
+    return is_data ? overflow(std::move(frame)) : drop(arrival);
   }
   const bool is_first = !has_backlog();
   queue.push(std::move(frame));
@@ -54,6 +66,34 @@ void EgressPort::enqueue(wire::DescriptorPtr frame, FrameQueue& queue) {
   if (!is_data) return;
   show_depth();
   if (npm_) npm_->on_enqueue(now, arrival, queue.bytes());
+}
+
+void EgressPort::overflow(wire::DescriptorPtr frame) {
+  const sim::Picos now = context_.calendar.now();
+  if (!config_.trim || !frame->headers.pds.is_request()) {
+    drop(*frame);
+    if (npm_) npm_->on_drop(now, *frame, data_.bytes());
+    return;
+  }
+  // If it were always the arrival, senders in step with the line would lose every packet or none.
+  if (!data_.empty() && data_.back().headers.pds.is_request() &&
+      data_.back().queue_bytes == frame->queue_bytes &&
+      Dice(place_, *frame).hits(Purpose::kTrimVictim, 0.5)) {
+    if (npm_) npm_->on_replace(now, data_.back(), *frame);
+    frame = data_.replace_back(std::move(frame));
+  }
+  if (npm_) npm_->on_drop(now, *frame, data_.bytes());
+  const wire::WireConfig classes;
+  frame->trim(is_last_hop_ ? classes.dscp_trimmed_last_hop : classes.dscp_trimmed);
+  context_.weigh(*frame);
+  ++counters_.trims;
+  if (context_.observer != nullptr) context_.observer->on_trim(context_.elapsed_ps(), *frame);
+  enqueue(std::move(frame), control_);
+}
+
+void EgressPort::drop(const wire::Descriptor& frame) {
+  ++counters_.drops;
+  context_.count_loss(LossCause::kQueueFull, frame);
 }
 
 // The frame that is next for now goes along only so that the calendar prefetches it.
@@ -83,12 +123,12 @@ wire::DescriptorPtr EgressPort::dequeue_data() {
 
 bool EgressPort::should_mark(const wire::Descriptor& frame) const {
   const std::uint32_t depth = data_.bytes();
-  if (!config_.ecn || depth <= config_.ecn_min_bytes) return false;
+  if (depth <= ecn_min_bytes_) return false;
   const std::uint8_t ecn = frame.headers.ip.ecn;
   if (ecn == 0 || ecn == wire::kEcnCongestion) return false;
-  if (depth >= config_.ecn_max_bytes) return true;
-  const double ramp_bytes = config_.ecn_max_bytes - config_.ecn_min_bytes;
-  return Dice(place_, frame).hits(Purpose::kMark, (depth - config_.ecn_min_bytes) / ramp_bytes);
+  if (depth >= ecn_max_bytes_) return true;
+  const double ramp_bytes = ecn_max_bytes_ - ecn_min_bytes_;
+  return Dice(place_, frame).hits(Purpose::kMark, (depth - ecn_min_bytes_) / ramp_bytes);
 }
 
 void EgressPort::transmit(wire::DescriptorPtr frame) {

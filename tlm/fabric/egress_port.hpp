@@ -15,9 +15,15 @@ namespace uenic::fabric {
 /// its first bit is sent, so one that finds the line idle is never queued.
 class EgressPort {
  public:
+  /// What sets it apart from the switch's other ports.
+  struct Place {
+    double queue_scale;
+    bool is_last_hop;
+  };
+
   /// `identity` has the fields that name the port; `index` is its place in Fabric::counters().
   EgressPort(Context& context, const SwitchConfig& config, Link link, const PortCounters& identity,
-             std::size_t index);
+             std::size_t index, Place place);
 
   Link& link() { return link_; }
   /// Turns NPM on. `report` returns whether it sent one.
@@ -32,6 +38,8 @@ class EgressPort {
   [[nodiscard]] bool has_backlog() const { return !control_.empty() || !data_.empty(); }
   [[nodiscard]] sim::Picos unsent_ps() const;
   void enqueue(wire::DescriptorPtr frame, FrameQueue& queue);
+  void overflow(wire::DescriptorPtr frame);
+  void drop(const wire::Descriptor& frame);
   void serve_when_free();
   void serve(const wire::Descriptor* likely);
   wire::DescriptorPtr dequeue_data();
@@ -47,6 +55,10 @@ class EgressPort {
   Link link_;
   PortCounters counters_;
   const SwitchConfig& config_;
+  std::uint32_t buffer_bytes_;
+  std::uint32_t ecn_min_bytes_;
+  std::uint32_t ecn_max_bytes_;
+  bool is_last_hop_;
   std::size_t index_;
   std::uint64_t place_;
 };

@@ -20,14 +20,14 @@ bool can_strike(const Faults& faults) {
 /// Joins a host's two sockets to its two links.
 class Fabric::HostPort : public Receiver {
  public:
-  HostPort(std::uint32_t host, const sim::Calendar& calendar, Link link)
+  HostPort(std::uint32_t host, const Context& context, Link link)
       : uplink(std::move(link)),
         from_host(("from_host" + std::to_string(host)).c_str(), *this, &HostPort::send),
         to_host(("to_host" + std::to_string(host)).c_str()),
-        calendar_(calendar) {}
+        context_(context) {}
 
   void receive(wire::DescriptorPtr frame) override {
-    sc_core::sc_time delay = sim::delay_until(calendar_.now());
+    sc_core::sc_time delay = sim::delay_until(context_.calendar.now());
     to_host->b_transport(frame, delay);
   }
 
@@ -37,11 +37,11 @@ class Fabric::HostPort : public Receiver {
 
  private:
   void send(wire::DescriptorPtr& frame, sc_core::sc_time& delay) {
-    prepare_route(*frame);
+    prepare_route(context_, *frame);
     uplink.carry(std::move(frame), sim::time_after(delay));
   }
 
-  const sim::Calendar& calendar_;
+  const Context& context_;
 };
 
 Fabric::Fabric(const sc_core::sc_module_name& name, sim::Calendar& calendar, Topology topology,
@@ -50,7 +50,7 @@ Fabric::Fabric(const sc_core::sc_module_name& name, sim::Calendar& calendar, Top
       topology_(std::move(topology)),
       config_(std::move(config)),
       routes_(topology_),
-      context_{.calendar = calendar, .seed = config_.seed},
+      context_{.calendar = calendar, .seed = config_.seed, .framing = config_.framing},
       script_(config_.drops) {
   NodeId node = topology_.hosts;
   for (const std::string& switch_name : topology_.switch_names) {
@@ -60,7 +60,7 @@ Fabric::Fabric(const sc_core::sc_module_name& name, sim::Calendar& calendar, Top
   for (NodeId host = 0; host < topology_.hosts; ++host) {
     const Cable& cable = topology_.cables[host];
     hosts_.push_back(std::make_unique<HostPort>(
-        host, calendar,
+        host, context_,
         Link(context_, cable.spec, switch_at(cable.upper), topology_.latency_of(cable.upper))));
   }
   add_ports();
@@ -70,18 +70,20 @@ Fabric::Fabric(const sc_core::sc_module_name& name, sim::Calendar& calendar, Top
 Fabric::~Fabric() = default;
 
 void Fabric::add_ports() {
-  std::vector<std::vector<std::pair<NodeId, LinkSpec>>> peers(topology_.hosts + switches_.size());
+  std::vector<std::vector<std::pair<NodeId, const Cable*>>> peers(topology_.hosts +
+                                                                  switches_.size());
   for (const Cable& cable : topology_.cables) {
-    peers[cable.lower].emplace_back(cable.upper, cable.spec);
-    peers[cable.upper].emplace_back(cable.lower, cable.spec);
+    peers[cable.lower].emplace_back(cable.upper, &cable);
+    peers[cable.upper].emplace_back(cable.lower, &cable);
   }
   std::size_t index = 0;
   for (NodeId node = topology_.hosts; node < peers.size(); ++node) {
-    for (const auto& [peer, spec] : peers[node]) {
+    for (const auto& [peer, cable] : peers[node]) {
+      const LinkSpec& spec = cable->spec;
       Link link = peer < topology_.hosts
                       ? Link(context_, spec, *hosts_[peer], 0)
                       : Link(context_, spec, switch_at(peer), topology_.latency_of(peer));
-      switch_at(node).add_port(std::move(link), peer, index++);
+      switch_at(node).add_port(std::move(link), peer, cable->queue_scale, index++);
     }
   }
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "tlm/fabric/topology.hpp"
+#include "tlm/wire/descriptor.hpp"
 
 namespace uenic::fabric {
 
@@ -47,6 +48,8 @@ struct SwitchConfig {
   bool ecn = true;
   std::uint32_t ecn_min_bytes = 42'000;
   std::uint32_t ecn_max_bytes = 168'000;
+  bool marks_last_hop = true;
+  bool trim = false;  ///< a request that finds the data queue full is cut to its headers
   bool npm = false;
   std::uint32_t npm_threshold_bytes = 42'000;      ///< a shorter queue is not reported
   sim::Picos npm_interval_ps = sim::kMicrosecond;  ///< between reports on one flow in one queue
@@ -54,6 +57,7 @@ struct SwitchConfig {
 
 struct FabricConfig {
   std::uint64_t seed = 1;
+  wire::Framing framing;
   SwitchConfig switches;
   Faults trip_faults;  ///< once for each trip through the fabric, on its last link
   std::vector<LinkFaults> link_faults;

@@ -7,7 +7,7 @@ namespace {
 
 void corrupt(wire::Descriptor& frame, std::uint64_t random) {
   frame.bad_fcs = true;
-  if (frame.payload_bytes == 0) return;
+  if (frame.payload_bytes == 0 || frame.is_trimmed) return;
   frame.payload.resize(frame.payload_bytes);  // an empty one stands for zeros
   frame.payload[random / 8 % frame.payload_bytes] ^= static_cast<std::uint8_t>(1U << random % 8);
 }

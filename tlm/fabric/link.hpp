@@ -27,7 +27,7 @@ class Link {
   Impairments& impairments();
 
   [[nodiscard]] sim::Picos line_time(const wire::Descriptor& frame) const {
-    const std::uint32_t bytes = wire::line_bytes(frame.frame_bytes);
+    const std::uint32_t bytes = frame.line_bytes;
     return byte_ps_ != 0 ? sim::Picos{bytes} * byte_ps_ : sim::line_time(bytes, rate_mbps_);
   }
 

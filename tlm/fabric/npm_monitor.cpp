@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "tlm/fabric/addresses.hpp"
-#include "tlm/fabric/frame_queue.hpp"
 
 namespace uenic::fabric {
 namespace {
@@ -29,7 +28,7 @@ void NpmMonitor::on_enqueue(sim::Picos now, const wire::Descriptor& frame,
   count_arrival(now);
   if (!frame.headers.pds.is_request()) return;
   Flow& flow = flow_of(now, frame);
-  flow.bytes += buffered_bytes(frame);
+  flow.bytes += frame.queue_bytes;
   report_if_due(now, frame, flow, queue_bytes);
 }
 
@@ -40,7 +39,13 @@ void NpmMonitor::on_drop(sim::Picos now, const wire::Descriptor& frame, std::uin
 }
 
 void NpmMonitor::on_dequeue(const wire::Descriptor& frame) {
-  if (frame.headers.pds.is_request()) flows_.at(flow_key(frame)).bytes -= buffered_bytes(frame);
+  if (frame.headers.pds.is_request()) flows_.at(flow_key(frame)).bytes -= frame.queue_bytes;
+}
+
+void NpmMonitor::on_replace(sim::Picos now, const wire::Descriptor& queued,
+                            const wire::Descriptor& arrival) {
+  on_dequeue(queued);
+  flow_of(now, arrival).bytes += arrival.queue_bytes;
 }
 
 void NpmMonitor::count_arrival(sim::Picos now) {

@@ -24,6 +24,8 @@ class NpmMonitor {
   void on_drop(sim::Picos now, const wire::Descriptor& frame, std::uint32_t queue_bytes);
 
   void on_dequeue(const wire::Descriptor& frame);
+  /// One request takes the place of another, before on_drop() of that.
+  void on_replace(sim::Picos now, const wire::Descriptor& queued, const wire::Descriptor& arrival);
 
   [[nodiscard]] std::size_t tracked_flows() const { return flows_.size(); }
 

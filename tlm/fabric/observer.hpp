@@ -35,6 +35,7 @@ struct PortCounters {
   sim::Picos busy_ps = 0;
   std::uint64_t tx_packets = 0;
   std::uint64_t drops = 0;  ///< for a full queue
+  std::uint64_t trims = 0;
   std::uint64_t link_losses = 0;
   std::uint64_t ecn_marks = 0;
   std::uint64_t npm_reports = 0;      ///< about this port
@@ -49,6 +50,7 @@ class Observer {
   /// The data queue's depth has changed.
   virtual void on_queue(sim::Picos time, std::size_t port, std::uint32_t bytes) = 0;
   virtual void on_mark(sim::Picos time, std::size_t port, const wire::Descriptor& frame) = 0;
+  virtual void on_trim(sim::Picos /*time*/, const wire::Descriptor& /*frame*/) {}
   virtual void on_loss(sim::Picos time, LossCause cause, const wire::Descriptor& frame) = 0;
 };
 

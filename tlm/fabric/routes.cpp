@@ -114,26 +114,27 @@ Routes::Routes(const Topology& topology) {
 }
 
 sim::Picos Routes::unloaded_rtt(NodeId src, NodeId dst, std::uint32_t data_line_bytes,
-                                std::uint32_t ack_line_bytes) const {
-  return one_way(src, dst, data_line_bytes) + one_way(dst, src, ack_line_bytes);
+                                std::uint32_t ack_line_bytes, Path path) const {
+  return one_way(src, dst, data_line_bytes, path) + one_way(dst, src, ack_line_bytes, path);
 }
 
-sim::Picos Routes::one_way(NodeId src, NodeId dst, std::uint32_t line_bytes) const {
+sim::Picos Routes::one_way(NodeId src, NodeId dst, std::uint32_t line_bytes, Path path) const {
   const Attachment& first = attachments_.at(src);
   const Attachment& last = attachments_.at(dst);
   return sim::line_time(line_bytes, first.spec.rate_mbps) + first.spec.latency_ps +
-         first.switch_latency_ps + slowest(choice(first.node, last.leaf).paths, line_bytes) +
+         first.switch_latency_ps + across(choice(first.node, last.leaf).paths, line_bytes, path) +
          sim::line_time(line_bytes, last.spec.rate_mbps) + last.spec.latency_ps;
 }
 
 // Where a tier's links are alike, a set has one step, so this costs one turn a hop.
-sim::Picos Routes::slowest(std::uint32_t paths, std::uint32_t line_bytes) const {
-  sim::Picos time = 0;
+sim::Picos Routes::across(std::uint32_t paths, std::uint32_t line_bytes, Path path) const {
+  std::optional<sim::Picos> chosen;
   for (const Step& step : paths_[paths]) {
-    time = std::max(time, sim::line_time(line_bytes, step.rate_mbps) + step.latency_ps +
-                              slowest(step.rest, line_bytes));
+    const sim::Picos time = sim::line_time(line_bytes, step.rate_mbps) + step.latency_ps +
+                            across(step.rest, line_bytes, path);
+    if (!chosen || (time > *chosen) == (path == Path::kSlowest)) chosen = time;
   }
-  return time;
+  return chosen.value_or(0);
 }
 
 }  // namespace uenic::fabric

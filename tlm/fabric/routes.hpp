@@ -23,10 +23,13 @@ class Routes {
     return choice(node, attachment.leaf).ports;
   }
 
-  /// One data frame there and one ACK back through empty queues, each on the slowest of the
+  enum class Path : std::uint8_t { kSlowest, kFastest };
+
+  /// One data frame there and one ACK back through empty queues, each on that one of the
   /// shortest paths, from the first bit that `src` sends to the last that it receives.
   [[nodiscard]] sim::Picos unloaded_rtt(NodeId src, NodeId dst, std::uint32_t data_line_bytes,
-                                        std::uint32_t ack_line_bytes) const;
+                                        std::uint32_t ack_line_bytes,
+                                        Path path = Path::kSlowest) const;
 
  private:
   class Builder;
@@ -62,8 +65,9 @@ class Routes {
   [[nodiscard]] const Choice& choice(NodeId node, std::uint32_t leaf) const {
     return choices_[table_[cell(node, leaf)]];
   }
-  [[nodiscard]] sim::Picos one_way(NodeId src, NodeId dst, std::uint32_t line_bytes) const;
-  [[nodiscard]] sim::Picos slowest(std::uint32_t paths, std::uint32_t line_bytes) const;
+  [[nodiscard]] sim::Picos one_way(NodeId src, NodeId dst, std::uint32_t line_bytes,
+                                   Path path) const;
+  [[nodiscard]] sim::Picos across(std::uint32_t paths, std::uint32_t line_bytes, Path path) const;
 
   std::vector<Attachment> attachments_;
   std::size_t leaves_ = 0;

@@ -7,7 +7,8 @@
 
 namespace uenic::fabric {
 
-void prepare_route(wire::Descriptor& frame) {
+void prepare_route(const Context& context, wire::Descriptor& frame) {
+  context.weigh(frame);
   const wire::Packet& headers = frame.headers;
   frame.destination = host_of(headers.ip.dst);
   frame.path_hash = static_cast<std::uint32_t>(sim::hash_of(
@@ -24,13 +25,13 @@ Switch::Switch(const sc_core::sc_module_name& name, Context& context, const Swit
       hosts_(hosts),
       salt_(sim::hash_of(context.seed, Purpose::kPath, node)) {}
 
-void Switch::add_port(Link link, NodeId peer, std::size_t index) {
+void Switch::add_port(Link link, NodeId peer, double queue_scale, std::size_t index) {
   const PortCounters identity{.node = node_,
                               .port = static_cast<std::uint32_t>(ports_.size()),
                               .peer = peer,
                               .rate_mbps = link.rate_mbps()};
-  ports_.push_back(
-      std::make_unique<EgressPort>(context_, config_, std::move(link), identity, index));
+  ports_.push_back(std::make_unique<EgressPort>(context_, config_, std::move(link), identity, index,
+                                                EgressPort::Place{queue_scale, peer < hosts_}));
   if (config_.npm) ports_.back()->report_to(std::bind_front(&Switch::send_report, this));
 }
 
@@ -67,7 +68,7 @@ bool Switch::send_report(std::uint32_t host, const wire::NpmRecord& record) {
   frame->payload = payload;
   frame->payload_bytes = static_cast<std::uint32_t>(payload.size());
   frame->measure();
-  prepare_route(*frame);
+  prepare_route(context_, *frame);
   receive(std::move(frame));
   return true;
 }

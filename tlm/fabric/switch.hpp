@@ -13,7 +13,7 @@
 namespace uenic::fabric {
 
 /// Sets the fields by which switches forward a frame; called once, where it enters the fabric.
-void prepare_route(wire::Descriptor& frame);
+void prepare_route(const Context& context, wire::Descriptor& frame);
 
 /// Store and forward, with queues at the egress only.
 class Switch : public sc_core::sc_module, public Receiver {
@@ -22,7 +22,7 @@ class Switch : public sc_core::sc_module, public Receiver {
          const Routes& routes, NodeId node, std::uint32_t hosts);
 
   /// Ports are added in the order of their numbers. `index` is the place in Fabric::counters().
-  void add_port(Link link, NodeId peer, std::size_t index);
+  void add_port(Link link, NodeId peer, double queue_scale, std::size_t index);
   [[nodiscard]] std::span<const std::unique_ptr<EgressPort>> ports() const { return ports_; }
 
   void receive(wire::DescriptorPtr frame) override;

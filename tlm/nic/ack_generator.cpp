@@ -9,7 +9,6 @@ namespace uenic::nic {
 namespace {
 
 constexpr std::uint16_t kFirstOwnPdcid = 0x8000;
-constexpr std::uint32_t kCountedOverheadBytes = 40;
 
 /// Beyond what ack_psn_offset can name, an old packet is outside the window.
 bool has_arrived(const ReceiveWindow& window, wire::Psn psn) {
@@ -118,7 +117,7 @@ std::uint8_t AckGenerator::serve(const Reception& reception, Connection& connect
 }
 
 std::uint8_t AckGenerator::admit(const Reception& reception, Connection& connection,
-                                 Receipt& receipt) {
+                                 Receipt& receipt) const {
   const RequestFields& request = *reception.request;
   const bool closes = request.kind == RequestKind::kClose;
   if (!connection.window.has_room_for(request.psn)) return wire::kNackOutsideWindow;
@@ -138,7 +137,10 @@ std::uint8_t AckGenerator::admit(const Reception& reception, Connection& connect
   connection.window.receive(request.psn);
   connection.route = request.route;
   connection.closed = closes;
-  if (!closes) connection.total_bytes += request.bytes + kCountedOverheadBytes;
+  if (!closes) {
+    connection.total_bytes += static_cast<std::uint32_t>(
+        request.bytes + static_cast<std::int8_t>(config_.counted_beyond_udp));
+  }
   return 0;
 }
 
@@ -150,7 +152,13 @@ bool AckGenerator::coalesce(const RequestFields& request, Connection& connection
   connection.last = trigger_of(request);
   connection.last_arrival_ns = receipt.now_ns;
 
-  if (receipt.outcome == Outcome::kDuplicate || request.ack_request || request.syn ||
+  // The sender that asked has stopped, and the packets that its last one overtook do not ask.
+  const bool is_asked =
+      request.ack_request || (connection.owes_ack && connection.window.held() == 0);
+  connection.owes_ack =
+      (request.ack_request || connection.owes_ack) && connection.window.held() != 0;
+  if (receipt.outcome == Outcome::kDuplicate || is_asked ||
+      (request.syn && (receipt.opened || !config_.ack_syn_waits)) ||
       (request.marked && config_.ack_on_mark) || connection.unanswered >= config_.ack_every_pkts ||
       (is_first && flushes_.size() == kMaxFlushes)) {
     return false;

@@ -57,6 +57,7 @@ class AckGenerator {
   struct Connection {
     bool closed = false;
     bool in_order = false;
+    bool owes_ack = false;  // a packet beyond a gap asked for one
     std::uint16_t own_pdcid = 0;
     std::uint16_t peer_pdcid = 0;
     wire::Psn start_psn = 0;
@@ -78,7 +79,7 @@ class AckGenerator {
   /// Each of these three returns a NACK's code, or 0.
   std::uint8_t connect(const RequestFields& request, Receipt& receipt);
   std::uint8_t serve(const Reception& reception, Connection& connection, Receipt& receipt);
-  static std::uint8_t admit(const Reception& reception, Connection& connection, Receipt& receipt);
+  std::uint8_t admit(const Reception& reception, Connection& connection, Receipt& receipt) const;
   /// Returns whether the packet's ACK can wait.
   bool coalesce(const RequestFields& request, Connection& connection, Receipt& receipt);
   void answer_probe(const RequestFields& probe, const Connection& connection,

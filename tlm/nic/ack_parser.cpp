@@ -96,6 +96,7 @@ void read_packet(const wire::Packet& packet, std::uint32_t ip_end, const Config&
     parsed.fields.verdict = pds.is_ack() ? FrameVerdict::kAck : FrameVerdict::kNack;
     pair_up(parsed.fields, pds, pds.is_nack(),
             []<typename To>(To& to, const auto& from) { to = static_cast<To>(from); });
+    parsed.fields.entropy = packet.entropy;
   } else {
     parsed.request = request_of(packet, ip_end, config);
   }

@@ -15,6 +15,7 @@ constexpr std::uint16_t kServiceTimeTooLong = 0xFFFF;
 void CflagExtractor::Filters::add(std::uint32_t rtt_ns) {
   min_ns = sampled ? std::min(min_ns, rtt_ns) : rtt_ns;
   smooth_ns = sampled ? static_cast<std::uint32_t>((7ULL * smooth_ns + rtt_ns) / 8) : rtt_ns;
+  peak_ns = std::max(peak_ns - peak_ns / 1024, rtt_ns);
   sampled = true;
 }
 
@@ -36,6 +37,7 @@ void CflagExtractor::process(Txn& txn) {
   signal.sampled = filters.sampled;
   signal.min_rtt_ns = filters.min_ns;
   signal.smooth_rtt_ns = filters.smooth_ns;
+  signal.peak_rtt_ns = filters.peak_ns;
 }
 
 // Every event forgets a report that has aged out, long before its time can wrap.

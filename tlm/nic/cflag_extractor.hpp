@@ -25,6 +25,7 @@ class CflagExtractor {
     bool sampled = false;
     std::uint32_t min_ns = 0;
     std::uint32_t smooth_ns = 0;
+    std::uint32_t peak_ns = 0;
     std::uint32_t own_target_ns = 0;
     std::uint8_t npm_level = 0;
     std::uint32_t report_ns = 0;

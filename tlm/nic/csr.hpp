@@ -14,8 +14,8 @@ namespace reg {
 inline constexpr Register kConnections{"connections", 0x0, 1, Access::kRo, 0x0, 0x7FFF};
 inline constexpr Register kWindow{"window", 0x4, 1, Access::kRo, 0x0, 0xFFF};
 inline constexpr Register kLookupRows{"lookup_rows", 0x8, 1, Access::kRo, 0x0, 0x3FFF};
-inline constexpr Register kVersion{"version", 0xC, 1, Access::kRo, 0x55450100, 0xFFFFFFFF};
-inline constexpr Register kCapabilities{"capabilities", 0x10, 1, Access::kRo, 0x0, 0x73FFFFFF};
+inline constexpr Register kVersion{"version", 0xC, 1, Access::kRo, 0x55450101, 0xFFFFFFFF};
+inline constexpr Register kCapabilities{"capabilities", 0x10, 1, Access::kRo, 0x0, 0x7BFFFFFF};
 inline constexpr Register kIrqStatus{"irq_status", 0x20, 1, Access::kRo, 0x0, 0x3};
 inline constexpr Register kExpiry{"expiry", 0x24, 1, Access::kRo, 0x0, 0xFF3FFF};
 inline constexpr Register kExpiryPsn{"expiry_psn", 0x28, 1, Access::kRo, 0x0, 0xFFFFFFFF};
@@ -24,17 +24,30 @@ inline constexpr Register kInspected{"inspected", 0x30, 1, Access::kRo, 0x800000
 inline constexpr Register kInspectedBase{"inspected_base", 0x34, 1, Access::kRo, 0x0, 0xFFFFFFFF};
 inline constexpr Register kInspectedWaiting{"inspected_waiting", 0x38, 1, Access::kRo, 0x0, 0xFFFFFFFF};
 inline constexpr Register kInspectedStarts{"inspected_starts", 0x3C, 1, Access::kRo, 0x0, 0xFFFFFFFF};
+inline constexpr Register kCounted{"counted", 0x80, 1, Access::kRw, 0x286C, 0xFFFF};
+inline constexpr Register kNsccBaseRtt{"nscc_base_rtt", 0x84, 1, Access::kRw, 0x0, 0xFFFFF};
+inline constexpr Register kNsccTarget{"nscc_target", 0x88, 1, Access::kRw, 0x0, 0xFFFFF};
+inline constexpr Register kNsccMaxRate{"nscc_max_rate", 0x8C, 1, Access::kRw, 0x0, 0x1FFFFF};
+inline constexpr Register kNsccAlpha{"nscc_alpha", 0x90, 1, Access::kRw, 0x0, 0xFFFFF};
+inline constexpr Register kNsccFair{"nscc_fair", 0x94, 1, Access::kRw, 0x0, 0xFFFFFF};
+inline constexpr Register kNsccEta{"nscc_eta", 0x98, 1, Access::kRw, 0x0, 0xFFFFF};
+inline constexpr Register kNsccFast{"nscc_fast", 0x9C, 1, Access::kRw, 0x0, 0xFFFF};
+inline constexpr Register kSpray{"spray", 0xA0, 1, Access::kRw, 0x0, 0x1FF};
+inline constexpr Register kSprayFreeze{"spray_freeze", 0xA4, 1, Access::kRw, 0x0, 0x3FFFFFFF};
+inline constexpr Register kReorderMin{"reorder_min", 0xA8, 1, Access::kRw, 0x0, 0x3FFFFFFF};
+inline constexpr Register kReorderMax{"reorder_max", 0xAC, 1, Access::kRw, 0x0, 0x3FFFFFFF};
+inline constexpr Register kProbe{"probe", 0xB0, 1, Access::kRw, 0x0, 0x3FFFFFFF};
 inline constexpr Register kUdpPort{"udp_port", 0x100, 1, Access::kRw, 0x12B9, 0xFFFF};
 inline constexpr Register kIpProtocol{"ip_protocol", 0x104, 1, Access::kRw, 0xFD, 0xFF};
 inline constexpr Register kClockOffset{"clock_offset", 0x108, 1, Access::kRw, 0x0, 0xFFFFFFFF};
-inline constexpr Register kCc{"cc", 0x110, 1, Access::kRw, 0x0, 0x3};
+inline constexpr Register kCc{"cc", 0x110, 1, Access::kRw, 0x0, 0xF};
 inline constexpr Register kRttTarget{"rtt_target", 0x114, 1, Access::kRw, 0x1388, 0x3FFFFFFF};
 inline constexpr Register kLineRate{"line_rate", 0x118, 1, Access::kRw, 0x61A80, 0x1FFFFF};
 inline constexpr Register kMinRate{"min_rate", 0x11C, 1, Access::kRw, 0x3E8, 0x1FFFFF};
 inline constexpr Register kTick{"tick", 0x120, 1, Access::kRw, 0x3E8, 0x7FFFFFF};
 inline constexpr Register kRetransmit{"retransmit", 0x124, 1, Access::kRw, 0x507, 0xFFF};
 inline constexpr Register kMtu{"mtu", 0x128, 1, Access::kRw, 0x7E1000, 0xFF7FFF};
-inline constexpr Register kAck{"ack", 0x12C, 1, Access::kRw, 0x4, 0x3FFF};
+inline constexpr Register kAck{"ack", 0x12C, 1, Access::kRw, 0x4, 0x7FFF};
 inline constexpr Register kAckFlush{"ack_flush", 0x130, 1, Access::kRw, 0x1F4, 0xFFFFF};
 inline constexpr Register kAckLinger{"ack_linger", 0x134, 1, Access::kRw, 0x30D40, 0x1FFFFFFF};
 inline constexpr Register kNpmLow{"npm_low", 0x138, 1, Access::kRw, 0xA410, 0xFFFFFFFF};
@@ -99,6 +112,7 @@ inline constexpr Register kTxAcks{"tx_acks", 0x458, 1, Access::kCounter, 0x0, 0x
 inline constexpr Register kTxNacks{"tx_nacks", 0x45C, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
 inline constexpr Register kExpiries{"expiries", 0x460, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
 inline constexpr Register kIrqOverflows{"irq_overflows", 0x464, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kTxProbes{"tx_probes", 0x468, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
 inline constexpr Register kRateCell{"rate_cell", 0x800, 512, Access::kCommand, 0x0, 0xFFFFFFFF};
 inline constexpr Register kLookupEntry{"lookup_entry", 0x20000, 32768, Access::kCommand, 0x0, 0xBFFFFFFF};
 
@@ -148,6 +162,19 @@ inline constexpr std::array kAll = {
     kInspectedBase,
     kInspectedWaiting,
     kInspectedStarts,
+    kCounted,
+    kNsccBaseRtt,
+    kNsccTarget,
+    kNsccMaxRate,
+    kNsccAlpha,
+    kNsccFair,
+    kNsccEta,
+    kNsccFast,
+    kSpray,
+    kSprayFreeze,
+    kReorderMin,
+    kReorderMax,
+    kProbe,
     kUdpPort,
     kIpProtocol,
     kClockOffset,
@@ -223,6 +250,7 @@ inline constexpr std::array kAll = {
     kTxNacks,
     kExpiries,
     kIrqOverflows,
+    kTxProbes,
     kRateCell,
     kLookupEntry,
 };
@@ -248,11 +276,28 @@ inline constexpr std::array<std::uint32_t, 64> kLookupHash = {
 }  // namespace reg
 
 struct Config {
+  std::uint8_t counted_beyond_payload = 108;
+  std::uint8_t counted_beyond_udp = 40;
+  std::uint32_t nscc_base_rtt_ns = 0;
+  std::uint32_t nscc_target_ns = 0;
+  std::uint32_t nscc_max_rate_q12 = 0;
+  std::uint32_t nscc_alpha_q10 = 0;
+  std::uint32_t nscc_fair_bytes = 0;
+  std::uint32_t nscc_eta_bytes = 0;
+  std::uint16_t nscc_fast_q10 = 0;
+  std::uint8_t spray_mask = 0;
+  bool spray_recycle = false;
+  std::uint32_t spray_freeze_ns = 0;
+  std::uint32_t reorder_min_ns = 0;
+  std::uint32_t reorder_max_ns = 0;
+  std::uint32_t probe_ns = 0;
   std::uint16_t udp_port = 4793;
   std::uint8_t ip_protocol = 253;
   std::uint32_t clock_offset_ns = 0;
   bool cc_enable = false;
   bool cc_own_targets = false;
+  bool cc_nscc = false;
+  bool cc_spare_last_hop = false;
   std::uint32_t rtt_target_ns = 5000;
   std::uint32_t line_rate_mbps = 400000;
   std::uint32_t min_rate_mbps = 1000;
@@ -266,6 +311,7 @@ struct Config {
   std::uint16_t ack_every_pkts = 4;
   bool ack_on_mark = false;
   bool ack_mid_stream = false;
+  bool ack_syn_waits = false;
   std::uint32_t ack_flush_ns = 500;
   std::uint32_t ack_linger_ns = 200000;
   std::uint32_t npm_low_bytes = 42000;
@@ -296,11 +342,12 @@ struct Status {
   std::uint16_t connections = 0;
   std::uint16_t window_pkts = 0;
   std::uint16_t lookup_rows = 0;
-  std::uint8_t version_minor = 0;
+  std::uint8_t version_minor = 1;
   std::uint8_t version_major = 1;
   std::uint16_t version_id = 21829;
   std::uint32_t capabilities_pool_packets = 0;
   std::uint8_t capabilities_beat_bytes = 0;
+  bool capabilities_nscc = false;
   bool capabilities_npm = false;
   bool capabilities_in_order = false;
   bool capabilities_firmware_resends = false;
@@ -346,6 +393,7 @@ struct Counters {
   std::uint32_t tx_nacks = 0;
   std::uint32_t expiries = 0;
   std::uint32_t irq_overflows = 0;
+  std::uint32_t tx_probes = 0;
 };
 
 /// The register block: address decoding, stored registers and counters.
@@ -355,6 +403,19 @@ struct Csr {
   Counters counters;
 
   static constexpr bool writable(std::uint32_t address) {
+    if (reg::kCounted.holds(address)) return true;
+    if (reg::kNsccBaseRtt.holds(address)) return true;
+    if (reg::kNsccTarget.holds(address)) return true;
+    if (reg::kNsccMaxRate.holds(address)) return true;
+    if (reg::kNsccAlpha.holds(address)) return true;
+    if (reg::kNsccFair.holds(address)) return true;
+    if (reg::kNsccEta.holds(address)) return true;
+    if (reg::kNsccFast.holds(address)) return true;
+    if (reg::kSpray.holds(address)) return true;
+    if (reg::kSprayFreeze.holds(address)) return true;
+    if (reg::kReorderMin.holds(address)) return true;
+    if (reg::kReorderMax.holds(address)) return true;
+    if (reg::kProbe.holds(address)) return true;
     if (reg::kUdpPort.holds(address)) return true;
     if (reg::kIpProtocol.holds(address)) return true;
     if (reg::kClockOffset.holds(address)) return true;
@@ -412,11 +473,28 @@ struct Csr {
 
   /// Commands are stored nowhere here.
   void write(std::uint32_t address, std::uint32_t data) {
+    if (address == 0x80) config.counted_beyond_payload = static_cast<std::uint8_t>(data >> 0 & 0xFFU);
+    if (address == 0x80) config.counted_beyond_udp = static_cast<std::uint8_t>(data >> 8 & 0xFFU);
+    if (address == 0x84) config.nscc_base_rtt_ns = static_cast<std::uint32_t>(data >> 0 & 0xFFFFFU);
+    if (address == 0x88) config.nscc_target_ns = static_cast<std::uint32_t>(data >> 0 & 0xFFFFFU);
+    if (address == 0x8C) config.nscc_max_rate_q12 = static_cast<std::uint32_t>(data >> 0 & 0x1FFFFFU);
+    if (address == 0x90) config.nscc_alpha_q10 = static_cast<std::uint32_t>(data >> 0 & 0xFFFFFU);
+    if (address == 0x94) config.nscc_fair_bytes = static_cast<std::uint32_t>(data >> 0 & 0xFFFFFFU);
+    if (address == 0x98) config.nscc_eta_bytes = static_cast<std::uint32_t>(data >> 0 & 0xFFFFFU);
+    if (address == 0x9C) config.nscc_fast_q10 = static_cast<std::uint16_t>(data >> 0 & 0xFFFFU);
+    if (address == 0xA0) config.spray_mask = static_cast<std::uint8_t>(data >> 0 & 0xFFU);
+    if (address == 0xA0) config.spray_recycle = static_cast<bool>(data >> 8 & 0x1U);
+    if (address == 0xA4) config.spray_freeze_ns = static_cast<std::uint32_t>(data >> 0 & 0x3FFFFFFFU);
+    if (address == 0xA8) config.reorder_min_ns = static_cast<std::uint32_t>(data >> 0 & 0x3FFFFFFFU);
+    if (address == 0xAC) config.reorder_max_ns = static_cast<std::uint32_t>(data >> 0 & 0x3FFFFFFFU);
+    if (address == 0xB0) config.probe_ns = static_cast<std::uint32_t>(data >> 0 & 0x3FFFFFFFU);
     if (address == 0x100) config.udp_port = static_cast<std::uint16_t>(data >> 0 & 0xFFFFU);
     if (address == 0x104) config.ip_protocol = static_cast<std::uint8_t>(data >> 0 & 0xFFU);
     if (address == 0x108) config.clock_offset_ns = static_cast<std::uint32_t>(data >> 0 & 0xFFFFFFFFU);
     if (address == 0x110) config.cc_enable = static_cast<bool>(data >> 0 & 0x1U);
     if (address == 0x110) config.cc_own_targets = static_cast<bool>(data >> 1 & 0x1U);
+    if (address == 0x110) config.cc_nscc = static_cast<bool>(data >> 2 & 0x1U);
+    if (address == 0x110) config.cc_spare_last_hop = static_cast<bool>(data >> 3 & 0x1U);
     if (address == 0x114) config.rtt_target_ns = static_cast<std::uint32_t>(data >> 0 & 0x3FFFFFFFU);
     if (address == 0x118) config.line_rate_mbps = static_cast<std::uint32_t>(data >> 0 & 0x1FFFFFU);
     if (address == 0x11C) config.min_rate_mbps = static_cast<std::uint32_t>(data >> 0 & 0x1FFFFFU);
@@ -430,6 +508,7 @@ struct Csr {
     if (address == 0x12C) config.ack_every_pkts = static_cast<std::uint16_t>(data >> 0 & 0xFFFU);
     if (address == 0x12C) config.ack_on_mark = static_cast<bool>(data >> 12 & 0x1U);
     if (address == 0x12C) config.ack_mid_stream = static_cast<bool>(data >> 13 & 0x1U);
+    if (address == 0x12C) config.ack_syn_waits = static_cast<bool>(data >> 14 & 0x1U);
     if (address == 0x130) config.ack_flush_ns = static_cast<std::uint32_t>(data >> 0 & 0xFFFFFU);
     if (address == 0x134) config.ack_linger_ns = static_cast<std::uint32_t>(data >> 0 & 0x1FFFFFFFU);
     if (address == 0x138) config.npm_low_bytes = static_cast<std::uint32_t>(data >> 0 & 0xFFFFFFFFU);
@@ -463,7 +542,7 @@ struct Csr {
       case 0x4: return std::uint32_t{status.window_pkts} << 0;
       case 0x8: return std::uint32_t{status.lookup_rows} << 0;
       case 0xC: return std::uint32_t{status.version_minor} << 0 | std::uint32_t{status.version_major} << 8 | std::uint32_t{status.version_id} << 16;
-      case 0x10: return std::uint32_t{status.capabilities_pool_packets} << 0 | std::uint32_t{status.capabilities_beat_bytes} << 18 | std::uint32_t{status.capabilities_npm} << 28 | std::uint32_t{status.capabilities_in_order} << 29 | std::uint32_t{status.capabilities_firmware_resends} << 30;
+      case 0x10: return std::uint32_t{status.capabilities_pool_packets} << 0 | std::uint32_t{status.capabilities_beat_bytes} << 18 | std::uint32_t{status.capabilities_nscc} << 27 | std::uint32_t{status.capabilities_npm} << 28 | std::uint32_t{status.capabilities_in_order} << 29 | std::uint32_t{status.capabilities_firmware_resends} << 30;
       case 0x20: return std::uint32_t{status.irq_status_expiry} << 0 | std::uint32_t{status.irq_status_error} << 1;
       case 0x24: return std::uint32_t{status.expiry_slot} << 0 | std::uint32_t{status.expiry_retries} << 16;
       case 0x28: return std::uint32_t{status.expiry_psn} << 0;
@@ -472,17 +551,30 @@ struct Csr {
       case 0x34: return std::uint32_t{status.inspected_base_psn} << 0;
       case 0x38: return std::uint32_t{status.inspected_waiting_bits} << 0;
       case 0x3C: return std::uint32_t{status.inspected_starts_bits} << 0;
+      case 0x80: return std::uint32_t{config.counted_beyond_payload} << 0 | std::uint32_t{config.counted_beyond_udp} << 8;
+      case 0x84: return std::uint32_t{config.nscc_base_rtt_ns} << 0;
+      case 0x88: return std::uint32_t{config.nscc_target_ns} << 0;
+      case 0x8C: return std::uint32_t{config.nscc_max_rate_q12} << 0;
+      case 0x90: return std::uint32_t{config.nscc_alpha_q10} << 0;
+      case 0x94: return std::uint32_t{config.nscc_fair_bytes} << 0;
+      case 0x98: return std::uint32_t{config.nscc_eta_bytes} << 0;
+      case 0x9C: return std::uint32_t{config.nscc_fast_q10} << 0;
+      case 0xA0: return std::uint32_t{config.spray_mask} << 0 | std::uint32_t{config.spray_recycle} << 8;
+      case 0xA4: return std::uint32_t{config.spray_freeze_ns} << 0;
+      case 0xA8: return std::uint32_t{config.reorder_min_ns} << 0;
+      case 0xAC: return std::uint32_t{config.reorder_max_ns} << 0;
+      case 0xB0: return std::uint32_t{config.probe_ns} << 0;
       case 0x100: return std::uint32_t{config.udp_port} << 0;
       case 0x104: return std::uint32_t{config.ip_protocol} << 0;
       case 0x108: return std::uint32_t{config.clock_offset_ns} << 0;
-      case 0x110: return std::uint32_t{config.cc_enable} << 0 | std::uint32_t{config.cc_own_targets} << 1;
+      case 0x110: return std::uint32_t{config.cc_enable} << 0 | std::uint32_t{config.cc_own_targets} << 1 | std::uint32_t{config.cc_nscc} << 2 | std::uint32_t{config.cc_spare_last_hop} << 3;
       case 0x114: return std::uint32_t{config.rtt_target_ns} << 0;
       case 0x118: return std::uint32_t{config.line_rate_mbps} << 0;
       case 0x11C: return std::uint32_t{config.min_rate_mbps} << 0;
       case 0x120: return std::uint32_t{config.tick_ns} << 0;
       case 0x124: return std::uint32_t{config.retransmit_max_retries} << 0 | std::uint32_t{config.retransmit_fast} << 8 | std::uint32_t{config.retransmit_reorder_shift} << 9 | std::uint32_t{config.retransmit_by_firmware} << 11;
       case 0x128: return std::uint32_t{config.mtu_bytes} << 0 | std::uint32_t{config.mtu_overhead_bytes} << 16;
-      case 0x12C: return std::uint32_t{config.ack_every_pkts} << 0 | std::uint32_t{config.ack_on_mark} << 12 | std::uint32_t{config.ack_mid_stream} << 13;
+      case 0x12C: return std::uint32_t{config.ack_every_pkts} << 0 | std::uint32_t{config.ack_on_mark} << 12 | std::uint32_t{config.ack_mid_stream} << 13 | std::uint32_t{config.ack_syn_waits} << 14;
       case 0x130: return std::uint32_t{config.ack_flush_ns} << 0;
       case 0x134: return std::uint32_t{config.ack_linger_ns} << 0;
       case 0x138: return std::uint32_t{config.npm_low_bytes} << 0;
@@ -529,6 +621,7 @@ struct Csr {
       case 0x45C: return std::uint32_t{counters.tx_nacks} << 0;
       case 0x460: return std::uint32_t{counters.expiries} << 0;
       case 0x464: return std::uint32_t{counters.irq_overflows} << 0;
+      case 0x468: return std::uint32_t{counters.tx_probes} << 0;
       default: return std::nullopt;
     }
   }

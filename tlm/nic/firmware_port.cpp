@@ -22,8 +22,8 @@ FirmwarePort::FirmwarePort(const Hardware& hardware, Csr& csr)
   status.lookup_rows = static_cast<std::uint16_t>(hardware.lookup_rows());
   status.capabilities_pool_packets = hardware.pool_packets;
   status.capabilities_beat_bytes = static_cast<std::uint8_t>(hardware.beat_bytes());
-  status.capabilities_npm = status.capabilities_in_order = status.capabilities_firmware_resends =
-      true;
+  status.capabilities_nscc = status.capabilities_npm = status.capabilities_in_order =
+      status.capabilities_firmware_resends = true;
 }
 
 void FirmwarePort::notify(const Txn& txn) {

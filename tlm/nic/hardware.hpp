@@ -41,6 +41,8 @@ enum BlockId : std::uint8_t {
   kCflagExtractor,
   kRateTable,
   kRetransmitTimers,
+  kNscc,
+  kPathSelector,
   kTxScheduler,
   kNumBlocks,
 };
@@ -59,6 +61,8 @@ inline constexpr std::array<BlockInfo, kNumBlocks> kBlocks = {{
     {"cflag_extractor", 2},
     {"rate_table", 2},
     {"retransmit_timers", 3},
+    {"nscc", 4},
+    {"path_selector", 1},
     {"tx_scheduler", 4},
 }};
 

@@ -36,10 +36,19 @@ Event event_of(const AckFields& frame) {
   event.probe = pds.probe();
   event.rudi = pds.nacks_rudi();
   event.action = action_of(pds.nack_code);
-  if (!pds.probe()) event.ack_offset = frame.ack_psn_offset;
+  event.last_hop = pds.nack_code == wire::kNackTrimmedLastHop;
+  event.trimmed = event.last_hop || pds.nack_code == wire::kNackTrimmed;
+  event.path = static_cast<std::uint8_t>(frame.entropy);
+  (pds.probe() ? event.opaque : event.ack_offset) = frame.ack_psn_offset;
   event.sack_offset = frame.sack_psn_offset;
   event.sack_bitmap = pds.sack_bitmap;
-  if (pds.has_nscc_state()) event.service_time = pds.service_time;
+  if (pds.has_nscc_state()) {
+    event.service_time = pds.service_time;
+    event.has_total = true;
+    event.total = pds.rcvd_bytes;
+    event.penalty = pds.rcv_cwnd_pend;
+    event.restore = pds.restore_cwnd;
+  }
   if (pds.has_extension()) {
     event.has_counts = true;
     event.ce_count = pds.ce_count;

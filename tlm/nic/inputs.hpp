@@ -44,6 +44,11 @@ constexpr bool is_frame(EventKind kind) {
 
 constexpr bool is_write(const Event& event) { return event.address != 0; }
 
+/// How far from the base the walk of this step goes.
+constexpr std::uint32_t walk_length(const Txn& step) {
+  return step.ev.timed || step.ev.whole ? step.sack.used : step.sack.acked_span;
+}
+
 /// A step whose resend event is to come.
 constexpr bool proposes(const Txn& txn) {
   return txn.timer.propose != ResendCause::kNone || txn.timer.expiry;

@@ -11,17 +11,19 @@ namespace uenic::nic {
 /// before its last.
 class Mac {
  public:
+  explicit Mac(wire::Framing framing) : framing_(framing) {}
+
   [[nodiscard]] sim::Picos free_at() const { return free_at_; }
 
   /// Returns when the last bit leaves.
-  sim::Picos send(std::uint32_t frame_bytes, std::uint32_t rate_mbps, sim::Picos first_beat,
+  sim::Picos send(const wire::Descriptor& frame, std::uint32_t rate_mbps, sim::Picos first_beat,
                   sim::Picos beats_end) {
-    const sim::Picos duration =
-        sim::line_time(wire::line_bytes(frame_bytes), std::max(rate_mbps, 1U));
+    const sim::Picos duration = sim::line_time(framing_.line_bytes(frame), std::max(rate_mbps, 1U));
     return free_at_ = std::max(std::max(first_beat, free_at_) + duration, beats_end);
   }
 
  private:
+  wire::Framing framing_;
   sim::Picos free_at_ = 0;
 };
 

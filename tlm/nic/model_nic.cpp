@@ -23,13 +23,16 @@ constexpr unsigned kWriteAheadCycles = 8;
 }  // namespace
 
 ModelNic::ModelNic(const sc_core::sc_module_name& name, const Hardware& hardware,
-                   const sc_time& cycle, sim::Calendar* calendar)
+                   const sc_time& cycle, sim::Calendar* calendar, const ModelOptions& options)
     : Nic(name),
       hardware_(hardware),
-      cycle_(cycle.value()),
+      fixed_latency_(options.latency_ps),
+      cycle_(fixed_latency_ ? 1 : cycle.value()),
       own_calendar_(calendar != nullptr ? nullptr : std::make_unique<sim::Calendar>("calendar")),
       calendar_(calendar != nullptr ? *calendar : *own_calendar_),
-      pipeline_("pipeline", hardware, cycle) {}
+      pipeline_("pipeline", hardware, sc_time::from_value(cycle_)),
+      credit_(options.uses_credit ? std::make_unique<Credit>(*this) : nullptr),
+      mac_(options.framing) {}
 
 void ModelNic::finish() {
   issue_writes_until(sim::kNever);
@@ -96,7 +99,9 @@ Picos ModelNic::issue(const Event& event, Picos time, std::uint64_t tag) {
   arbiter_free_at_ = at + cycle_;
   now_ns_ = std::max(now_ns_, clock_ns(at));
   const Commit commit = run(event, at, tag);
-  if (commit.txn.timer.queue_walk) walk(commit.txn.lookup.slot, commit.done, std::nullopt);
+  if (commit.txn.timer.queue_walk) {
+    walk({.slot = commit.txn.lookup.slot, .whole = commit.txn.timer.walk_whole}, commit.done);
+  }
   if (commit.txn.timer.arm) schedule_tick();
   return arbiter_free_at_;
 }
@@ -126,33 +131,38 @@ Commit ModelNic::run(const Event& event, Picos time, std::uint64_t tag) {
     Picos done = commit.done + cycle_;
     if (txn.schedule.emits) {
       wire::DescriptorPtr frame = wire::new_descriptor();
-      host().fetch(slot, txn.sack.psn, *frame);
+      if (txn.schedule.probes) {
+        frame->label = unique_label();
+      } else {
+        host().fetch(slot, txn.sack.psn, *frame);
+      }
       sc_time building = sc_time::from_value(cycle_);  // for the host's answer
       pipeline_.build({.txn = &txn, .frame = *frame}, building);
+      if (credit_ && frame->headers.pds.is_request())
+        credit_->accounts.spend(slot, txn.schedule, *frame);
       done = transmit(std::move(frame), commit.done + building.value());
     }
     under_way_until_ = {std::min(under_way_until_[1], done), std::max(under_way_until_[1], done)};
   }
+  if (fixed_latency_) under_way_until_[0] = under_way_until_[1];
+  if (credit_) follow_credit(txn);
   if (txn.schedule.queues || event.scheduled) schedule_turn();
   show_interrupt(pipeline_.interrupt(), commit.done + cycle_);
   commits.write(commit);
   return commit;
 }
 
-/// Over the whole window for a tick, else over its holes.
-void ModelNic::walk(std::uint16_t slot, Picos time, std::optional<std::uint64_t> tick_ns) {
-  Event end{.kind = EventKind::kWalkEnd,
-            .slot = slot,
-            .stamp_ns = static_cast<std::uint32_t>(tick_ns.value_or(0)),
-            .timed = tick_ns.has_value()};
+/// `end` has what all the events of the walk share.
+void ModelNic::walk(Event end, Picos time) {
+  end.kind = EventKind::kWalkEnd;
   Event step = end;
   step.kind = EventKind::kStep;
   step.first = true;
   while (true) {
     const Commit commit = run(step, time);
     const SackResult& sack = commit.txn.sack;
-    if (!sack.has_next ||
-        (step.timed ? commit.txn.timer.all_young : sack.next_ahead >= sack.acked_span)) {
+    if (!sack.has_next || commit.txn.timer.all_young ||
+        sack.next_ahead >= walk_length(commit.txn)) {
       break;
     }
     step.first = false;
@@ -171,7 +181,10 @@ void ModelNic::on_tick() {
   for (; !due_.empty() && due_.begin()->first <= tick_ns; due_.erase(due_.begin())) {
     slots.push_back(due_.begin()->second);
   }
-  for (const std::uint16_t slot : slots) walk(slot, calendar_.now(), tick_ns);
+  for (const std::uint16_t slot : slots) {
+    walk({.slot = slot, .stamp_ns = static_cast<std::uint32_t>(tick_ns), .timed = true},
+         calendar_.now());
+  }
   schedule_tick();
 }
 

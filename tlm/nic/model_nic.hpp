@@ -8,7 +8,10 @@
 #include <queue>
 #include <vector>
 
+#include "tlm/nic/credit_accounts.hpp"
+#include "tlm/nic/credit_granter.hpp"
 #include "tlm/nic/mac.hpp"
+#include "tlm/nic/model_options.hpp"
 #include "tlm/nic/nic.hpp"
 #include "tlm/nic/pipeline.hpp"
 
@@ -21,7 +24,8 @@ class ModelNic : public Nic {
  public:
   /// Without a calendar to share, it has its own.
   ModelNic(const sc_core::sc_module_name& name, const Hardware& hardware,
-           const sc_core::sc_time& cycle, sim::Calendar* calendar = nullptr);
+           const sc_core::sc_time& cycle, sim::Calendar* calendar = nullptr,
+           const ModelOptions& options = {});
 
   void finish() override;
   void resume() override;
@@ -65,21 +69,50 @@ class ModelNic : public Nic {
   /// Issues an input in the first free cycle from `time` on, and returns when that ends.
   sim::Picos issue(const Event& event, sim::Picos time, std::uint64_t tag = 0);
   Commit run(const Event& event, sim::Picos time, std::uint64_t tag = 0);
-  void walk(std::uint16_t slot, sim::Picos time, std::optional<std::uint64_t> tick_ns);
+  void walk(Event end, sim::Picos time);
   void on_tick();
   void schedule_tick();
 
   // The transmit port.
   void schedule_turn();
   void on_turn();
-  /// Returns when its last beat has left.
+  /// Returns from when on it no longer holds up a turn.
   sim::Picos transmit(wire::DescriptorPtr frame, sim::Picos ready);
 
+  // Receiver credit.
+  void follow_credit(const Txn& txn);
+  /// If so, the connection leaves the line until end_wait_for_credit().
+  bool waits_for_credit(std::uint16_t slot);
+  void end_wait_for_credit(std::uint16_t slot);
+  [[nodiscard]] sim::Picos next_credit_request() const;
+  void request_credit(std::uint16_t slot);
+  void on_credit_overdue();
+  void read_credit(const wire::Descriptor& frame);
+  void on_grant_due();
+  void send_control(const wire::Packet& packet);
+
+  struct Credit {
+    explicit Credit(ModelNic& nic)
+        : accounts(nic.pipeline_.csr().config),
+          granter(nic.pipeline_.csr().config),
+          request_due(nic.calendar_, nic),
+          grant_due(nic.calendar_, nic) {}
+
+    CreditAccounts accounts;
+    CreditGranter granter;
+    std::map<std::uint16_t, sim::Picos> waiting;  // slots, and when each asks again
+    sim::Picos granted_until = 0;
+    sim::Alarm<ModelNic, &ModelNic::on_credit_overdue> request_due;
+    sim::Alarm<ModelNic, &ModelNic::on_grant_due> grant_due;
+  };
+
   Hardware hardware_;
+  std::optional<sim::Picos> fixed_latency_;
   sim::Picos cycle_;
   std::unique_ptr<sim::Calendar> own_calendar_;
   sim::Calendar& calendar_;
   Pipeline pipeline_;
+  std::unique_ptr<Credit> credit_;
 
   sim::Picos rx_free_at_ = 0;
   std::deque<wire::DescriptorPtr> waiting_frames_;

@@ -10,6 +10,7 @@ namespace uenic::nic {
 namespace {
 
 constexpr unsigned kPlaceCycles = 2;
+constexpr unsigned kTurnCycles = 32;  // at least those from a turn to its frame
 
 class HostPlacer final : public Placer {
  public:
@@ -63,6 +64,7 @@ void ModelNic::parse_waiting_frame() {
 }
 
 void ModelNic::parse(const wire::Descriptor& frame, sim::Picos last_beat) {
+  if (credit_) read_credit(frame);
   sc_core::sc_time latency;
   Parsed parsed = pipeline_.parse({.descriptor = &frame}, latency);
   const sim::Picos time = last_beat + latency.value();
@@ -137,6 +139,7 @@ void ModelNic::on_turn() {
   }
   const std::uint16_t slot = line_.top().slot;
   line_.pop();
+  if (credit_ && waits_for_credit(slot)) return schedule_turn();
   issue(turn_event_of(slot, offers_[slot]), calendar_.now());
 }
 
@@ -144,9 +147,10 @@ sim::Picos ModelNic::transmit(wire::DescriptorPtr frame, sim::Picos ready) {
   const sim::Picos first_beat = std::max(ready, mac_.free_at() / cycle_ * cycle_);
   const sim::Picos beats_end = first_beat + cycle_ * hardware_.beats(frame->frame_bytes);
   const sim::Picos last_bit =
-      mac_.send(frame->frame_bytes, pipeline_.csr().config.line_rate_mbps, first_beat, beats_end);
-  put_on_line(std::move(frame), last_bit);
-  return beats_end;
+      mac_.send(*frame, pipeline_.csr().config.line_rate_mbps, first_beat, beats_end);
+  put_on_line(std::move(frame), last_bit + fixed_latency_.value_or(0));
+  // With no pipeline to fill, a packet is chosen when the line is free for it.
+  return fixed_latency_ ? std::max(beats_end + kTurnCycles, last_bit) - kTurnCycles : beats_end;
 }
 
 }  // namespace uenic::nic

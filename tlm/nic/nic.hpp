@@ -82,6 +82,9 @@ class Nic : public sc_core::sc_module {
   /// a flush timer.
   wire::Label reply_label(const Receipt& receipt, const wire::Label* request);
 
+  /// For a frame that belongs to no message. No two are alike, or all would meet the same faults.
+  wire::Label unique_label() { return {.packet = ++unique_labels_}; }
+
   virtual void receive(Frame& frame, sc_core::sc_time& delay) = 0;
   virtual void note_send(Send& send, sc_core::sc_time& delay) = 0;
   virtual void take_from_line(wire::DescriptorPtr& frame, sc_core::sc_time& delay) = 0;
@@ -96,6 +99,7 @@ class Nic : public sc_core::sc_module {
   void ring_doorbell(int initiator, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
 
   bool interrupt_level_ = false;
+  std::uint64_t unique_labels_ = 0;
   HostSide no_host_;
   HostSide* host_ = &no_host_;
   SparseTable<wire::Label> held_back_;  // of the packet that each slot's flush timer would answer

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tlm/nic/routes.hpp"
+#include "tlm/nic/wrapping_time.hpp"
 
 namespace uenic::nic {
 namespace {
@@ -59,6 +60,8 @@ void PacketBuilder::build_packet(const Txn& txn, wire::Packet& packet) {
   const ScheduleResult& schedule = txn.schedule;
   const auto ahead = static_cast<std::uint16_t>(txn.sack.psn - txn.sack.base_psn);
   address_along(connection.route, config_, packet);
+  packet.entropy = static_cast<std::uint16_t>((packet.entropy & ~txn.path.mask) | txn.path.value);
+  if (schedule.probes) return build_probe(txn, connection.pdcid, packet);
 
   wire::Pds& pds = packet.pds;
   pds.flags = flag_if(pds.is_control() && txn.sack.in_order, wire::kFlagOrdered) |
@@ -78,6 +81,19 @@ void PacketBuilder::build_packet(const Txn& txn, wire::Packet& packet) {
   pds.type = request_type(config_.extension_enable, txn.sack.in_order);
   pds.clear_psn_offset = static_cast<std::int16_t>(-1 - ahead);
   if (config_.extension_enable) pds.req_cc_state = txn.ev.now_ns + config_.clock_offset_ns;
+}
+
+// In the class of the data, so that it overtakes none of that in a queue which they share.
+void PacketBuilder::build_probe(const Txn& txn, std::uint16_t pdcid, wire::Packet& packet) const {
+  packet.ip.dscp = config_.dscp_request;
+  packet.pds = {.type = wire::PdsType::kControl,
+                .next_hdr = wire::kCtlProbe,
+                .flags = static_cast<std::uint8_t>(flag_if(txn.sack.in_order, wire::kFlagOrdered) |
+                                                   wire::kFlagAckRequest),
+                .spdcid = pdcid,
+                .dpdcid = txn.schedule.peer_pdcid,
+                .probe_opaque = static_cast<std::uint16_t>(txn.ev.now_ns >> kProbeTimeShift),
+                .payload = txn.sack.base_psn};
 }
 
 void PacketBuilder::build_reply(const Receipt& receipt, wire::Packet& packet) const {

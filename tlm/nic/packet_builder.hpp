@@ -14,7 +14,7 @@ namespace uenic::nic {
 struct Outgoing {
   const Txn* txn = nullptr;
   const Receipt* receipt = nullptr;
-  wire::Descriptor& frame;  ///< for a packet, it comes in as HostSide::fetch() left it
+  wire::Descriptor& frame;  ///< for a packet but a probe, it comes in as HostSide::fetch() left it
 };
 
 /// Keeps each connection's route, and writes the headers down to PDS.
@@ -38,6 +38,7 @@ class PacketBuilder {
   };
 
   void build_packet(const Txn& txn, wire::Packet& packet);
+  void build_probe(const Txn& txn, std::uint16_t pdcid, wire::Packet& packet) const;
   void build_reply(const Receipt& receipt, wire::Packet& packet) const;
 
   std::uint8_t mpr_;

@@ -60,7 +60,9 @@ Pipeline::Pipeline(const sc_core::sc_module_name& name, const Hardware& hardware
   packet_pool_.out.bind(cflag_extractor_.in);
   cflag_extractor_.out.bind(rate_table_.in);
   rate_table_.out.bind(retransmit_timers_.in);
-  retransmit_timers_.out.bind(tx_scheduler_.in);
+  retransmit_timers_.out.bind(nscc_.in);
+  nscc_.out.bind(path_selector_.in);
+  path_selector_.out.bind(tx_scheduler_.in);
   tx_scheduler_.out.bind(committed_);
 }
 
@@ -119,7 +121,8 @@ void Pipeline::commit(Txn& txn, sc_core::sc_time& /*delay*/) {
     count_reply(txn, counters);
   }
   if (txn.schedule.emits) ++counters.tx_packets;
-  if (txn.schedule.emits && txn.ev.retx) ++counters.tx_resends;
+  if (txn.schedule.emits && txn.ev.retx)
+    ++(txn.schedule.probes ? counters.tx_probes : counters.tx_resends);
   if (txn.timer.resend == ResendCause::kTimeout) ++counters.resends_timeout;
   if (txn.timer.resend == ResendCause::kSack) ++counters.resends_sack;
   if (txn.timer.resend == ResendCause::kNack) ++counters.resends_nack;

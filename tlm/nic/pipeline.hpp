@@ -9,8 +9,10 @@
 #include "tlm/nic/conn_lookup.hpp"
 #include "tlm/nic/firmware_port.hpp"
 #include "tlm/nic/npm_receiver.hpp"
+#include "tlm/nic/nscc.hpp"
 #include "tlm/nic/packet_builder.hpp"
 #include "tlm/nic/packet_pool.hpp"
+#include "tlm/nic/path_selector.hpp"
 #include "tlm/nic/rate_table.hpp"
 #include "tlm/nic/retransmit_timers.hpp"
 #include "tlm/nic/sack_bitmap.hpp"
@@ -67,6 +69,8 @@ class Pipeline : public sc_core::sc_module {
   Block<CflagExtractor> cflag_extractor_{"cflag_extractor", context_};
   Block<RateTable> rate_table_{"rate_table", context_};
   Block<RetransmitTimers> retransmit_timers_{"retransmit_timers", context_};
+  Block<Nscc> nscc_{"nscc", context_};
+  Block<PathSelector> path_selector_{"path_selector", context_};
   Block<TxScheduler> tx_scheduler_{"tx_scheduler", context_};
   sim::TargetSocket<Txn, Pipeline> committed_{"committed", *this, &Pipeline::commit};
 };

@@ -15,7 +15,7 @@ void RateTable::process(Txn& txn) {
   if (txn.sack.verdict == Verdict::kAccepted) {
     RateResult& state = states_[txn.lookup.slot];
     state.action = RateAction::kHold;
-    if (txn.ev.kind == EventKind::kOpen) {
+    if (txn.ev.kind == EventKind::kOpen || config_.cc_nscc) {
       state = {.rate_mbps = config_.line_rate_mbps};
     } else if (txn.ev.expiry && txn.pool.resend) {
       apply(txn, shape_.timeout_multiplier, 0, state);

@@ -161,6 +161,39 @@ constexpr std::string_view name_of(RateAction value) {
   return "invalid";
 }
 
+/// What an event asks of NSCC's window.
+enum class WindowAction : std::uint8_t {
+  kHold,
+  kStart,  ///< the connection is new, or NSCC is to it
+  kProportional,  ///< no mark, and a delay below the target
+  kFast,  ///< likewise, when there has been no queue for a whole window
+  kFair,  ///< no mark, and a delay at or above the target
+  kCongested,  ///< a mark and such a delay, but too soon or too brief for a decrease
+  kDecrease,
+  kQuickAdapt,
+  kIgnore,  ///< a mark or trim from before the last quick adapt
+  kLoss,  ///< a trim, a timeout or SACK evidence
+  kPenalty,  ///< the receiver is short of something
+  kRestore,  ///< and no longer
+};
+constexpr std::string_view name_of(WindowAction value) {
+  switch (value) {
+    case WindowAction::kHold: return "hold";
+    case WindowAction::kStart: return "start";
+    case WindowAction::kProportional: return "proportional";
+    case WindowAction::kFast: return "fast";
+    case WindowAction::kFair: return "fair";
+    case WindowAction::kCongested: return "congested";
+    case WindowAction::kDecrease: return "decrease";
+    case WindowAction::kQuickAdapt: return "quick_adapt";
+    case WindowAction::kIgnore: return "ignore";
+    case WindowAction::kLoss: return "loss";
+    case WindowAction::kPenalty: return "penalty";
+    case WindowAction::kRestore: return "restore";
+  }
+  return "invalid";
+}
+
 /// What a frame asks of ack_generator.
 enum class RequestKind : std::uint8_t {
   kNone,
@@ -389,8 +422,9 @@ struct AckFields {
   std::uint8_t ce_count{};
   std::uint8_t pkt_count{};
   std::uint32_t rtt_echo{};
+  std::uint16_t entropy{};
 
-  static constexpr unsigned kBits = 356;
+  static constexpr unsigned kBits = 372;
   template <typename Self, typename Visitor>
   static void visit(Self& self, Visitor&& visitor) {
     visitor("verdict", self.verdict, 3U);
@@ -418,6 +452,7 @@ struct AckFields {
     visitor("ce_count", self.ce_count, 8U);
     visitor("pkt_count", self.pkt_count, 8U);
     visitor("rtt_echo", self.rtt_echo, 32U);
+    visitor("entropy", self.entropy, 16U);
   }
   bool operator==(const AckFields&) const = default;
 };
@@ -447,17 +482,26 @@ struct Event {
   bool has_echo{};
   std::uint32_t stamp_ns{};  ///< ack: the echo; step: the tick; resend: the send time that the step saw; open: the RTT target
   NackAction action{};
+  bool trimmed{};  ///< nack: a switch cut the packet short,
+  bool last_hop{};  ///< the last one on its way
+  std::uint8_t path{};  ///< ack, nack: the low bits of its entropy
+  std::uint16_t opaque{};  ///< a probe's ack: when the probe left, in 128 ns
+  bool has_total{};  ///< ack: it has the next three
+  std::uint32_t total{};  ///< bytes received, in 256
+  std::uint8_t penalty{};
+  bool restore{};
   bool som{};  ///< send: the first packet of a message
   bool scheduled{};  ///< send: tx_scheduler proposes it, and it goes only if it still fits
   std::uint8_t npm_level{};  ///< npm: its bucket
   bool first{};  ///< step: starts a walk, at the oldest packet of the window
   bool timed{};  ///< step, walk_end: the timer wheel began this walk, not an ACK
+  bool whole{};  ///< step, walk_end: a probe's ACK began it, so it does not end with the holes
   ResendCause cause{};  ///< resend; none for an expiry that is left to firmware
   bool expiry{};  ///< resend: of the oldest packet of an expired message
   std::uint32_t address{};  ///< of the register write that it comes from
-  std::uint32_t data{};  ///< of that write; post: the message's bytes
+  std::uint32_t data{};  ///< of that write; post: the message's bytes; scheduled send: a new packet's
 
-  static constexpr unsigned kBits = 352;
+  static constexpr unsigned kBits = 412;
   template <typename Self, typename Visitor>
   static void visit(Self& self, Visitor&& visitor) {
     visitor("kind", self.kind, 4U);
@@ -482,11 +526,20 @@ struct Event {
     visitor("has_echo", self.has_echo, 1U);
     visitor("stamp_ns", self.stamp_ns, 32U);
     visitor("action", self.action, 2U);
+    visitor("trimmed", self.trimmed, 1U);
+    visitor("last_hop", self.last_hop, 1U);
+    visitor("path", self.path, 8U);
+    visitor("opaque", self.opaque, 16U);
+    visitor("has_total", self.has_total, 1U);
+    visitor("total", self.total, 24U);
+    visitor("penalty", self.penalty, 7U);
+    visitor("restore", self.restore, 1U);
     visitor("som", self.som, 1U);
     visitor("scheduled", self.scheduled, 1U);
     visitor("npm_level", self.npm_level, 2U);
     visitor("first", self.first, 1U);
     visitor("timed", self.timed, 1U);
+    visitor("whole", self.whole, 1U);
     visitor("cause", self.cause, 2U);
     visitor("expiry", self.expiry, 1U);
     visitor("address", self.address, 18U);
@@ -607,11 +660,12 @@ struct SignalResult {
   bool sampled{};  ///< state: the connection has had a sample
   std::uint32_t min_rtt_ns{};  ///< state
   std::uint32_t smooth_rtt_ns{};  ///< state
+  std::uint32_t peak_rtt_ns{};  ///< state: the highest, which fades with each lower sample
   std::uint32_t target_ns{};  ///< state
   std::uint8_t npm_bucket{};  ///< of this report, or of the strongest recent one; 0 with none
   bool npm_escalates{};  ///< this report takes the bucket from 2 to 3
 
-  static constexpr unsigned kBits = 213;
+  static constexpr unsigned kBits = 245;
   template <typename Self, typename Visitor>
   static void visit(Self& self, Visitor&& visitor) {
     visitor("steers", self.steers, 1U);
@@ -625,6 +679,7 @@ struct SignalResult {
     visitor("sampled", self.sampled, 1U);
     visitor("min_rtt_ns", self.min_rtt_ns, 32U);
     visitor("smooth_rtt_ns", self.smooth_rtt_ns, 32U);
+    visitor("peak_rtt_ns", self.peak_rtt_ns, 32U);
     visitor("target_ns", self.target_ns, 30U);
     visitor("npm_bucket", self.npm_bucket, 2U);
     visitor("npm_escalates", self.npm_escalates, 1U);
@@ -667,8 +722,10 @@ struct TimerResult {
   ResendCause propose{};  ///< step: queue a resend event for the target,
   bool expiry{};  ///< step: queue one, even with no cause, that counts as a timeout of its message
   bool expired{};  ///< resend: it has counted as one
-  bool all_young{};  ///< first step: no timer of the connection can be due, so the walk may end
-  bool queue_walk{};  ///< ack: queue a walk over the holes
+  bool all_young{};  ///< first step: no later packet can be due or lost, so the walk may end
+  bool queue_walk{};  ///< ack: queue a walk over the holes,
+  bool walk_whole{};  ///< or over the whole window
+  bool probes{};  ///< walk_end: the connection has been quiet for so long that it should probe
   bool arm{};  ///< put the connection on the timer wheel,
   std::uint32_t wake_ns{};  ///< to be walked at the first tick from this time on
   bool has_timer{};  ///< the event read or wrote a message's timer:
@@ -681,8 +738,9 @@ struct TimerResult {
   std::uint32_t newest_sent_ns{};  ///< state: latest send time among the sampled packets
   std::uint32_t progress_ns{};  ///< state: when an ACK last covered anything new
   std::uint32_t base_moved_ns{};  ///< state
+  std::uint32_t quiet_ns{};  ///< state: its last progress, new packet or probe
 
-  static constexpr unsigned kBits = 184;
+  static constexpr unsigned kBits = 218;
   template <typename Self, typename Visitor>
   static void visit(Self& self, Visitor&& visitor) {
     visitor("resend", self.resend, 2U);
@@ -692,6 +750,8 @@ struct TimerResult {
     visitor("expired", self.expired, 1U);
     visitor("all_young", self.all_young, 1U);
     visitor("queue_walk", self.queue_walk, 1U);
+    visitor("walk_whole", self.walk_whole, 1U);
+    visitor("probes", self.probes, 1U);
     visitor("arm", self.arm, 1U);
     visitor("wake_ns", self.wake_ns, 32U);
     visitor("has_timer", self.has_timer, 1U);
@@ -704,13 +764,69 @@ struct TimerResult {
     visitor("newest_sent_ns", self.newest_sent_ns, 32U);
     visitor("progress_ns", self.progress_ns, 32U);
     visitor("base_moved_ns", self.base_moved_ns, 32U);
+    visitor("quiet_ns", self.quiet_ns, 32U);
   }
   bool operator==(const TimerResult&) const = default;
 };
 
-/// tx_scheduler's result. All but the first four mean nothing unless `sack.scheduled` is set.
+/// nscc's result, which means nothing unless `cc.nscc` is set. A unit is 256 bytes.
+struct NsccResult {
+  WindowAction action{};
+  bool adjusts{};  ///< the increase that has built up is applied
+  std::uint16_t new_units{};  ///< what this ACK adds to the bytes received
+  std::uint32_t delay_ns{};  ///< its queueing delay; the mean if it has no sample
+  std::uint32_t base_rtt_ns{};  ///< state
+  std::uint32_t mean_delay{};  ///< state, in 256ths of a ns
+  std::uint32_t unreceived_bytes{};  ///< state: sent, and not reported as received
+  std::uint16_t waiting{};  ///< state: packets of those that wait to be resent
+  std::uint16_t achieved_units{};  ///< state: received in this period of quick adapt
+  std::uint32_t ignored_bytes{};  ///< state: still to pass before marks and trims count again
+  std::uint32_t increase{};  ///< state: not yet applied, in bytes times units
+  std::uint32_t window_bytes{};  ///< state
+
+  static constexpr unsigned kBits = 221;
+  template <typename Self, typename Visitor>
+  static void visit(Self& self, Visitor&& visitor) {
+    visitor("action", self.action, 4U);
+    visitor("adjusts", self.adjusts, 1U);
+    visitor("new_units", self.new_units, 16U);
+    visitor("delay_ns", self.delay_ns, 20U);
+    visitor("base_rtt_ns", self.base_rtt_ns, 20U);
+    visitor("mean_delay", self.mean_delay, 28U);
+    visitor("unreceived_bytes", self.unreceived_bytes, 24U);
+    visitor("waiting", self.waiting, 12U);
+    visitor("achieved_units", self.achieved_units, 16U);
+    visitor("ignored_bytes", self.ignored_bytes, 24U);
+    visitor("increase", self.increase, 32U);
+    visitor("window_bytes", self.window_bytes, 24U);
+  }
+  bool operator==(const NsccResult&) const = default;
+};
+
+/// path_selector's result.
+struct PathResult {
+  std::uint8_t mask{};  ///< the low bits of the entropy that a packet of this turn takes
+  std::uint8_t value{};  ///< from this
+  bool recycled{};  ///< it came back good before
+  std::uint8_t fresh{};  ///< state: values that have come back and not been used again
+  bool frozen{};  ///< state: after a timeout, it keeps to values that have come back
+
+  static constexpr unsigned kBits = 22;
+  template <typename Self, typename Visitor>
+  static void visit(Self& self, Visitor&& visitor) {
+    visitor("mask", self.mask, 8U);
+    visitor("value", self.value, 8U);
+    visitor("recycled", self.recycled, 1U);
+    visitor("fresh", self.fresh, 4U);
+    visitor("frozen", self.frozen, 1U);
+  }
+  bool operator==(const PathResult&) const = default;
+};
+
+/// tx_scheduler's result. All but the first five mean nothing unless `sack.scheduled` is set.
 struct ScheduleResult {
-  bool emits{};  ///< the target goes to packet_builder now
+  bool emits{};  ///< the target goes to packet_builder now,
+  bool probes{};  ///< or a probe in its place
   bool message_sent{};  ///< it is the last of its message, so the host may post the next
   bool post_refused{};
   bool queues{};  ///< put the connection in line,
@@ -723,13 +839,15 @@ struct ScheduleResult {
   std::uint16_t lost{};  ///< state: packets that wait to be resent
   std::uint64_t gap{};  ///< state: the pause after the last packet, in 256ths of a ns
   std::uint32_t offer_psn{};  ///< state: what it will send at its turn; a resend of base_psn - 1 is nothing
+  std::uint16_t offer_bytes{};  ///< state: the payload of the next new packet
   bool offer_som{};  ///< state
   bool offer_retx{};  ///< state
 
-  static constexpr unsigned kBits = 169;
+  static constexpr unsigned kBits = 185;
   template <typename Self, typename Visitor>
   static void visit(Self& self, Visitor&& visitor) {
     visitor("emits", self.emits, 1U);
+    visitor("probes", self.probes, 1U);
     visitor("message_sent", self.message_sent, 1U);
     visitor("post_refused", self.post_refused, 1U);
     visitor("queues", self.queues, 1U);
@@ -742,6 +860,7 @@ struct ScheduleResult {
     visitor("lost", self.lost, 12U);
     visitor("gap", self.gap, 36U);
     visitor("offer_psn", self.offer_psn, 32U);
+    visitor("offer_bytes", self.offer_bytes, 15U);
     visitor("offer_som", self.offer_som, 1U);
     visitor("offer_retx", self.offer_retx, 1U);
   }
@@ -757,19 +876,23 @@ struct Txn {
   SignalResult signal{};
   RateResult rate{};
   TimerResult timer{};
+  NsccResult nscc{};
+  PathResult path{};
   ScheduleResult schedule{};
 
-  static constexpr unsigned kBits = 1320;
+  static constexpr unsigned kBits = 1705;
   template <typename Self, typename Visitor>
   static void visit(Self& self, Visitor&& visitor) {
-    visitor("ev", self.ev, 352U);
+    visitor("ev", self.ev, 412U);
     visitor("lookup", self.lookup, 15U);
     visitor("sack", self.sack, 217U);
     visitor("pool", self.pool, 70U);
-    visitor("signal", self.signal, 213U);
+    visitor("signal", self.signal, 245U);
     visitor("rate", self.rate, 100U);
-    visitor("timer", self.timer, 184U);
-    visitor("schedule", self.schedule, 169U);
+    visitor("timer", self.timer, 218U);
+    visitor("nscc", self.nscc, 221U);
+    visitor("path", self.path, 22U);
+    visitor("schedule", self.schedule, 185U);
   }
   bool operator==(const Txn&) const = default;
 };

@@ -10,6 +10,12 @@ namespace {
 
 bool waits_for_scheduler(const Txn& txn) { return txn.sack.scheduled && txn.pool.ordered; }
 
+/// A probe carries bits 22:7 of its send time.
+std::uint32_t probe_sent_ns(const Event& ack) {
+  const std::uint32_t now = ack.now_ns >> kProbeTimeShift;
+  return (now - static_cast<std::uint16_t>(now - ack.opaque)) << kProbeTimeShift;
+}
+
 }  // namespace
 
 void RetransmitTimers::process(Txn& txn) {
@@ -26,6 +32,7 @@ void RetransmitTimers::process(Txn& txn) {
     case EventKind::kOpen:
       connection.failed = false;
       connection.newest_sent_ns = connection.progress_ns = connection.base_moved_ns = event.now_ns;
+      connection.quiet_ns = event.now_ns;
       if (walk_.slot == txn.lookup.slot) walk_.expired = false;
       break;
     case EventKind::kSend:
@@ -60,6 +67,11 @@ void RetransmitTimers::process(Txn& txn) {
   result.newest_sent_ns = connection.newest_sent_ns;
   result.progress_ns = connection.progress_ns;
   result.base_moved_ns = connection.base_moved_ns;
+  result.quiet_ns = connection.quiet_ns;
+  if (result.arm && uses_probes(txn)) {
+    const std::uint32_t probe_ns = connection.quiet_ns + config_.probe_ns;
+    if (is_before(probe_ns, result.wake_ns)) result.wake_ns = probe_ns;
+  }
 }
 
 void RetransmitTimers::on_send(Txn& txn, Connection& connection) {
@@ -69,6 +81,7 @@ void RetransmitTimers::on_send(Txn& txn, Connection& connection) {
   report(timer, txn.timer);
   // After a long silence the old value could wrap into the future.
   if (txn.sack.outstanding == 1) connection.newest_sent_ns = now_ns;
+  connection.quiet_ns = now_ns;
   txn.timer.arm = !connection.armed && !connection.failed;
   // The RTT may fall while a connection sleeps, so it never sleeps beyond the least timeout.
   txn.timer.wake_ns = now_ns + timeouts_ns_[0];
@@ -78,15 +91,18 @@ void RetransmitTimers::on_ack(Txn& txn, Connection& connection) {
   const SackResult& sack = txn.sack;
   if (sack.base_moved) connection.base_moved_ns = txn.ev.now_ns;
   if (sack.newly_acked != 0) {
-    connection.progress_ns = txn.ev.now_ns;
+    connection.progress_ns = connection.quiet_ns = txn.ev.now_ns;
     if (sack.has_oldest) touch_oldest(txn, connection);
   }
-  if (txn.signal.has_rtt && is_before(connection.newest_sent_ns, txn.signal.sent_ns)) {
-    connection.newest_sent_ns = txn.signal.sent_ns;
+  const bool answers_probe = txn.ev.probe && uses_probes(txn);
+  const std::uint32_t sent_ns = answers_probe ? probe_sent_ns(txn.ev) : txn.signal.sent_ns;
+  if ((txn.signal.has_rtt || answers_probe) && is_before(connection.newest_sent_ns, sent_ns)) {
+    connection.newest_sent_ns = sent_ns;
   }
   const bool has_holes = sack.outstanding > sack.used - sack.acked_span;
-  txn.timer.queue_walk =
-      config_.retransmit_fast && has_holes && !connection.failed && !connection.walk_queued;
+  txn.timer.queue_walk = config_.retransmit_fast && (has_holes || answers_probe) &&
+                         !connection.failed && !connection.walk_queued;
+  txn.timer.walk_whole = answers_probe;
 }
 
 void RetransmitTimers::on_nack(Txn& txn, const Connection& connection) {
@@ -127,12 +143,28 @@ void RetransmitTimers::on_step(Txn& txn, Connection& connection) {
       txn.timer.propose = ResendCause::kTimeout;
     }
   } else {
-    const std::int64_t reorder_ns = txn.signal.min_rtt_ns >> config_.retransmit_reorder_shift;
-    if (sack.is_hole && ns_between(txn.pool.sent_ns, connection.newest_sent_ns) > reorder_ns) {
-      txn.timer.propose = ResendCause::kSack;
-    }
+    check_evidence(txn, connection);
   }
   if (waits_for_scheduler(txn)) txn.timer.propose = ResendCause::kNone;
+}
+
+void RetransmitTimers::check_evidence(Txn& step, const Connection& connection) const {
+  const bool is_overtaken = ns_between(step.pool.sent_ns, connection.newest_sent_ns) >
+                            std::int64_t{reorder_window_ns(step.signal)};
+  if (is_overtaken && (step.sack.is_hole || step.ev.whole)) step.timer.propose = ResendCause::kSack;
+  // Under spraying nearly every ACK leaves holes, and none left before a base that went only once.
+  step.timer.all_young =
+      config_.reorder_max_ns != 0 && step.ev.first && step.pool.resends == 0 && !is_overtaken;
+}
+
+// A path whose queue grows g times as fast as it drains shows 1 / (1 + g) of its delay in the
+// samples that have come back. The factor allows for g up to 7.
+std::uint32_t RetransmitTimers::reorder_window_ns(const SignalResult& signal) const {
+  const std::uint32_t one_path_ns = signal.min_rtt_ns >> config_.retransmit_reorder_shift;
+  if (config_.reorder_max_ns == 0) return one_path_ns;
+  const std::uint64_t spread_ns = signal.peak_rtt_ns - signal.min_rtt_ns;
+  return static_cast<std::uint32_t>(std::min<std::uint64_t>(
+      8 * spread_ns + one_path_ns + config_.reorder_min_ns, config_.reorder_max_ns));
 }
 
 void RetransmitTimers::check_timer(Txn& step, const Timer& timer) {
@@ -166,6 +198,10 @@ void RetransmitTimers::on_walk_end(Txn& txn, Connection& connection) {
     connection.armed = false;
     txn.timer.arm = txn.sack.outstanding != 0 && !connection.failed;
     txn.timer.wake_ns = found_sooner ? *walk_.wake_ns : soonest_ns;
+    if (uses_probes(txn) && !is_before(txn.ev.stamp_ns, connection.quiet_ns + config_.probe_ns)) {
+      connection.quiet_ns = txn.ev.now_ns;
+      txn.timer.probes = txn.timer.arm && txn.signal.sampled;  // the peer knows the connection
+    }
   }
   walk_ = {};
 }

@@ -29,6 +29,7 @@ class RetransmitTimers {
     std::uint32_t newest_sent_ns = 0;
     std::uint32_t progress_ns = 0;
     std::uint32_t base_moved_ns = 0;
+    std::uint32_t quiet_ns = 0;
   };
 
   struct Timer {
@@ -50,10 +51,15 @@ class RetransmitTimers {
   static void on_nack(Txn& txn, const Connection& connection);
   void on_resend(Txn& txn, const Connection& connection);
   void on_step(Txn& txn, Connection& connection);
+  void check_evidence(Txn& step, const Connection& connection) const;
   void check_timer(Txn& step, const Timer& timer);
   void on_walk_end(Txn& txn, Connection& connection);
   const Timer& touch_oldest(Txn& txn, const Connection& connection);
   [[nodiscard]] std::uint32_t timeout_ns(const Txn& txn, std::uint8_t retries = 0) const;
+  [[nodiscard]] std::uint32_t reorder_window_ns(const SignalResult& signal) const;
+  [[nodiscard]] bool uses_probes(const Txn& txn) const {
+    return config_.probe_ns != 0 && config_.retransmit_fast && txn.sack.scheduled;
+  }
   static void report(const Timer& timer, TimerResult& result);
 
   const Config& config_;

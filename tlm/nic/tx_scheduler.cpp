@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "tlm/nic/nscc.hpp"
+
 namespace uenic::nic {
 namespace {
 
@@ -60,6 +62,8 @@ void TxScheduler::process(Txn& txn) {
   result.peer_pdcid = connection.peer_pdcid;
   result.has_message = connection.has_message;
   result.bytes_left = connection.bytes_left;
+  result.offer_bytes =
+      static_cast<std::uint16_t>(std::min<std::uint32_t>(connection.bytes_left, config_.mtu_bytes));
   result.lost = static_cast<std::uint16_t>(connection.lost);
   result.gap = connection.gap;
 }
@@ -82,15 +86,22 @@ std::uint32_t TxScheduler::follow_message(Txn& txn, Connection& connection) cons
     result.emits = !txn.timer.failed;
     result.message_sent = result.emits && !connection.has_message;
   } else {
-    result.emits = is_resend_turn(event) && txn.sack.pending && !txn.timer.failed;
+    // A probe takes a turn that has nothing else to send.
+    const bool may_emit = is_resend_turn(event) && !txn.timer.failed;
+    result.probes = may_emit && !txn.sack.pending && connection.wants_probe;
+    result.emits = may_emit && (txn.sack.pending || result.probes);
   }
+  connection.wants_probe = txn.timer.probes || (connection.wants_probe && !result.probes);
   return bytes;
 }
 
 // An ACK leaves the ring alone: the bit of an acknowledged packet goes at its turn, unsent.
 void TxScheduler::follow_losses(const Txn& txn, Connection& connection) const {
   const bool declared = txn.timer.resend != ResendCause::kNone;
-  if (!declared && !is_resend_turn(txn.ev) && !txn.sack.fresh) return;
+  // A turn that names a packet behind the window must not take that of one a whole ring later.
+  const bool resends = is_resend_turn(txn.ev) &&
+                       static_cast<std::uint16_t>(txn.sack.psn - txn.sack.base_psn) < window_pkts_;
+  if (!declared && !resends && !txn.sack.fresh) return;
   std::uint64_t& word = connection.lost_ring[(txn.sack.psn & (window_pkts_ - 1)) / 64];
   const std::uint64_t bit = std::uint64_t{1} << txn.sack.psn % 64;
   if (declared == ((word & bit) != 0)) return;
@@ -122,10 +133,11 @@ bool TxScheduler::offer(Txn& txn, const Connection& connection) const {
   ScheduleResult& result = txn.schedule;
   const bool has_room =
       sack.used < window_pkts_ && (connection.mpr == 0 || sack.used < 128U * connection.mpr);
-  if (txn.timer.failed || (connection.lost == 0 && !(connection.has_message && has_room))) {
+  if (txn.timer.failed || connection.wants_probe ||
+      (connection.lost == 0 && !(connection.has_message && has_room))) {
     result.offer_psn = sack.base_psn - 1;
     result.offer_retx = true;
-    return false;
+    return connection.wants_probe && !txn.timer.failed;
   }
   result.offer_retx = connection.lost != 0;
   result.offer_som = !result.offer_retx && connection.starts_message;
@@ -133,9 +145,18 @@ bool TxScheduler::offer(Txn& txn, const Connection& connection) const {
   result.offer_psn = sack.base_psn + ahead;
 
   // Nothing else can move the base, so the oldest packet's resend does not wait for room.
-  if (!config_.cc_enable || ahead == 0 || sack.outstanding <= connection.lost) return true;
+  return ahead == 0 || sack.outstanding <= connection.lost || fits_in_flight(txn, connection);
+}
+
+bool TxScheduler::fits_in_flight(const Txn& txn, const Connection& connection) const {
+  if (config_.cc_nscc) {
+    const std::uint32_t full_bytes = counted_bytes(config_, config_.mtu_bytes);
+    return txn.nscc.unreceived_bytes + full_bytes <=
+           txn.nscc.window_bytes + connection.lost * full_bytes;
+  }
+  if (!config_.cc_enable) return true;
   const std::uint64_t frame_bytes = config_.mtu_bytes + config_.mtu_overhead_bytes;
-  return (sack.outstanding - connection.lost) * frame_bytes * kMillibitsPerByte <
+  return (txn.sack.outstanding - connection.lost) * frame_bytes * kMillibitsPerByte <
          std::uint64_t{txn.rate.rate_mbps} * txn.signal.target_ns;
 }
 
@@ -177,7 +198,8 @@ Event turn_event_of(std::uint16_t slot, const ScheduleResult& last) {
           .psn = last.offer_psn,
           .retx = last.offer_retx,
           .som = last.offer_som,
-          .scheduled = true};
+          .scheduled = true,
+          .data = last.offer_bytes};
 }
 
 }  // namespace uenic::nic

@@ -27,6 +27,7 @@ class TxScheduler {
     bool has_message = false;
     bool starts_message = false;
     bool established = false;
+    bool wants_probe = false;
     bool going_back = false;  // until the base moves, NACKs are old news
     std::uint8_t mpr = 0;
     std::uint16_t peer_pdcid = 0;
@@ -43,6 +44,7 @@ class TxScheduler {
   static void follow_losses_in_order(const Txn& txn, Connection& connection);
   /// Returns whether the offer may go as far as the window and the packets in flight are concerned.
   bool offer(Txn& txn, const Connection& connection) const;
+  [[nodiscard]] bool fits_in_flight(const Txn& txn, const Connection& connection) const;
   [[nodiscard]] std::uint32_t oldest_lost_ahead(const Txn& txn, const Connection& connection) const;
   void pace(Txn& txn, std::uint32_t bytes, Connection& connection) const;
 

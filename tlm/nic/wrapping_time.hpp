@@ -5,6 +5,9 @@
 // The NIC keeps times in nanoseconds modulo 2^32, so they compare only by distance.
 namespace uenic::nic {
 
+/// A probe's `probe_opaque` is its send time in units of 2^7 ns.
+inline constexpr unsigned kProbeTimeShift = 7;
+
 constexpr std::int32_t ns_between(std::uint32_t from, std::uint32_t to) {
   return static_cast<std::int32_t>(to - from);
 }

@@ -29,6 +29,15 @@ void Descriptor::measure() {
                                            transport + payload_bytes);
 }
 
+void Descriptor::trim(std::uint8_t dscp) {
+  is_trimmed = true;
+  headers.ip.dscp = dscp;
+  payload.clear();
+  frame_bytes = std::min(
+      frame_bytes,
+      static_cast<std::uint32_t>(ip_layer_bytes(headers.ethernet, headers.ip) + kMinTrimmedBytes));
+}
+
 void Recycle::operator()(Descriptor* descriptor) const {
   descriptor->next = std::exchange(descriptor_pool().first_free, descriptor);
 }
@@ -49,8 +58,10 @@ std::vector<std::uint8_t> bytes_of(const Descriptor& descriptor, const WireConfi
   if (!descriptor.payload.empty()) {
     return build_frame(descriptor.headers, descriptor.payload, config);
   }
-  return build_frame(descriptor.headers, std::vector<std::uint8_t>(descriptor.payload_bytes),
-                     config);
+  std::vector<std::uint8_t> frame =
+      build_frame(descriptor.headers, std::vector<std::uint8_t>(descriptor.payload_bytes), config);
+  if (descriptor.is_trimmed) trim_frame(frame, descriptor.headers.ip.dscp);
+  return frame;
 }
 
 }  // namespace uenic::wire

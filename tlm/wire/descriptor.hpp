@@ -29,6 +29,10 @@ struct alignas(64) Descriptor {
   std::uint32_t frame_bytes = 0;  ///< without padding and FCS; set by measure()
   std::uint32_t destination = 0;  ///< the fabric's: the host that ip.dst names
   std::uint32_t path_hash = 0;    ///< the fabric's: of addresses and entropy
+  std::uint16_t line_bytes = 0;   ///< the fabric's: what it takes of a line,
+  std::uint16_t queue_bytes = 0;  ///< and of a buffer
+  bool is_urgent = false;         ///< the fabric's: its DSCP puts it in the control queue
+  bool is_trimmed = false;        ///< `frame_bytes` is short, but the headers are as they were
   bool is_npm = false;            ///< `payload` is an NPM report; `headers` end with `ip`
   bool bad_fcs = false;
   Label label;
@@ -38,12 +42,33 @@ struct alignas(64) Descriptor {
 
   /// Call it once the headers and `payload_bytes` stand.
   void measure();
+  /// Cuts a request down to its headers, as trim_frame() does.
+  void trim(std::uint8_t dscp);
 };
 
 /// With padding, FCS, preamble and the gap between frames.
 constexpr std::uint32_t line_bytes(std::uint32_t frame_bytes) {
   return std::max(frame_bytes, 60U) + 24;
 }
+
+/// How much of a line and of a buffer a frame takes.
+struct Framing {
+  /// Unless 0, every frame takes its payload and this much of both, whatever headers it has.
+  std::uint32_t header_bytes = 0;
+
+  [[nodiscard]] std::uint32_t line_bytes(const Descriptor& frame) const {
+    return header_bytes != 0 ? fixed_bytes(frame) : wire::line_bytes(frame.frame_bytes);
+  }
+  /// The frame and its FCS.
+  [[nodiscard]] std::uint32_t queue_bytes(const Descriptor& frame) const {
+    return header_bytes != 0 ? fixed_bytes(frame) : frame.frame_bytes + 4;
+  }
+
+ private:
+  [[nodiscard]] std::uint32_t fixed_bytes(const Descriptor& frame) const {
+    return header_bytes + (frame.is_trimmed ? 0 : frame.payload_bytes);
+  }
+};
 
 struct Recycle {
   void operator()(Descriptor* descriptor) const;

@@ -1,0 +1,143 @@
+#include "testbench/scenario/fit.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "testbench/scenario/frame_sizes.hpp"
+#include "testbench/scenario/limits.hpp"
+#include "tlm/fabric/routes.hpp"
+
+namespace uenic::bench {
+namespace {
+
+using sim::Picos;
+
+constexpr std::uint64_t kFreezeNs = 10'000'000;
+constexpr std::uint64_t kLongestTimeoutNs = 1'000'000'000;
+
+/// Unloaded, and each the largest among the flows and the two hosts that are farthest apart.
+struct RoundTrips {
+  Picos fastest_ps = 0;
+  Picos slowest_ps = 0;
+  Picos spread_ps = 0;  ///< between the paths of one pair
+};
+
+RoundTrips round_trips(const Scenario& scenario) {
+  const fabric::Routes routes(scenario.topology);
+  const FrameSizes sizes = frame_sizes_of(scenario.settings);
+  const Picos nics_ps = 2 * sim::kNanosecond * scenario.settings.nic.latency_ns.value;
+  RoundTrips longest;
+  const auto include = [&](std::uint32_t src, std::uint32_t dst) {
+    const auto rtt = [&](fabric::Routes::Path path) {
+      return nics_ps +
+             routes.unloaded_rtt(src, dst, sizes.data_line_bytes, sizes.ack_line_bytes, path);
+    };
+    const Picos fastest = rtt(fabric::Routes::Path::kFastest);
+    const Picos slowest = rtt(fabric::Routes::Path::kSlowest);
+    longest = {std::max(longest.fastest_ps, fastest), std::max(longest.slowest_ps, slowest),
+               std::max(longest.spread_ps, slowest - fastest)};
+  };
+  include(0, scenario.topology.hosts - 1);
+  for (const Flow& flow : scenario.flows) include(flow.src, flow.dst);
+  return longest;
+}
+
+/// What a packet waits if it finds every queue of the longest path full.
+Picos longest_queueing(const fabric::Topology& topology, std::uint32_t buffer_bytes) {
+  std::vector<std::uint32_t> tiers(topology.hosts + topology.switches());
+  std::vector<Picos> longest_into(1);  // of the cables that lead up to each tier
+  for (const fabric::Cable& cable : topology.cables) {
+    const std::uint32_t tier = tiers[cable.upper] = tiers[cable.lower] + 1;
+    longest_into.resize(std::max<std::size_t>(longest_into.size(), tier + 1));
+    const auto bytes = static_cast<std::uint64_t>(buffer_bytes * cable.queue_scale);
+    longest_into[tier] = std::max(longest_into[tier], sim::line_time(bytes, cable.spec.rate_mbps));
+  }
+  // Up and down at every tier, but a host has no such queue.
+  return 2 * std::accumulate(longest_into.begin(), longest_into.end(), Picos{0}) - longest_into[1];
+}
+
+std::uint64_t whole_ns(Picos time, std::uint64_t max_ns) {
+  return std::min((time + sim::kNanosecond - 1) / sim::kNanosecond, max_ns);
+}
+
+/// Ultra Ethernet's recommendation, in whole frames.
+void fit_queues(Scenario& scenario) {
+  const Settings& settings = scenario.settings;
+  fabric::SwitchConfig& switches = scenario.fabric.switches;
+  const std::uint64_t frame_bytes = frame_sizes_of(settings).data_queue_bytes;
+  const std::uint64_t bdp_bytes =
+      std::uint64_t{settings.cc.base_rtt_ns.value} * settings.nic.line_rate_mbps / 8000;
+  const std::uint64_t bdp_frames =
+      std::max<std::uint64_t>((bdp_bytes + frame_bytes - 1) / frame_bytes, 1);
+  const auto fifths = [&](std::uint64_t count) {
+    return std::min<std::uint64_t>((bdp_frames * count + 4) / 5 * frame_bytes, limits::kQueueBytes);
+  };
+  scenario.buffer_bytes.fit(fifths(switches.trim ? 5 : 25));
+  const Automatic& top = scenario.ecn_max_bytes;
+  scenario.ecn_min_bytes.fit(top.is_auto ? fifths(1)
+                                         : std::min<std::uint64_t>(fifths(1), top.value));
+  scenario.ecn_max_bytes.fit(std::max<std::uint64_t>(fifths(4), scenario.ecn_min_bytes.value));
+  switches.buffer_bytes = scenario.buffer_bytes.value;
+  switches.ecn_min_bytes = scenario.ecn_min_bytes.value;
+  switches.ecn_max_bytes = scenario.ecn_max_bytes.value;
+  switches.marks_last_hop = !settings.cc.uses_credit();
+}
+
+// On one path and under the rate table, queues are short and a hole is a loss.
+void fit_loss_detection(Scenario& scenario, const RoundTrips& trips) {
+  Settings& settings = scenario.settings;
+  Settings::Retransmit& retransmit = settings.retransmit;
+  const bool sprays = settings.spray.mode != LoadBalancing::kEcmp;
+  if (!sprays && !settings.cc.uses_nscc() && !settings.cc.uses_credit()) return;
+
+  const Picos queueing_ps = longest_queueing(scenario.topology, scenario.buffer_bytes.value);
+  if (retransmit.timeout_is_auto) {
+    retransmit.timeout_ns = std::max(
+        retransmit.timeout_ns, static_cast<std::uint32_t>(whole_ns(
+                                   (trips.slowest_ps + queueing_ps) * 3 / 2, kLongestTimeoutNs)));
+  }
+  retransmit.probe_ns.fit(
+      whole_ns(trips.slowest_ps + settings.cc.target_delay_ns.value * sim::kNanosecond,
+               Settings::kMaxWaitNs));
+  if (!sprays) return;
+  retransmit.reorder_min_ns.fit(whole_ns(trips.spread_ps, Settings::kMaxWaitNs));
+  retransmit.reorder_max_ns.fit(
+      whole_ns(trips.spread_ps + trips.fastest_ps / 4 + queueing_ps, Settings::kMaxWaitNs));
+  // Without trimming, a timeout more often means a full queue than a dead path.
+  settings.spray.freeze_ns.fit(scenario.fabric.switches.trim ? kFreezeNs : 0);
+}
+
+void list_derived(Scenario& scenario) {
+  const auto add = [&](const char* key, const Automatic& member, Notation notation) {
+    if (member.is_auto) scenario.derived.push_back({key, notation.format(member.value)});
+  };
+  const Settings& settings = scenario.settings;
+  add("cc.base_rtt", settings.cc.base_rtt_ns, kAsTimeNs);
+  add("cc.target_delay", settings.cc.target_delay_ns, kAsTimeNs);
+  add("spray.freeze", settings.spray.freeze_ns, kAsTimeNs);
+  add("retransmit.timeout", {settings.retransmit.timeout_ns, settings.retransmit.timeout_is_auto},
+      kAsTimeNs);
+  add("retransmit.probe", settings.retransmit.probe_ns, kAsTimeNs);
+  add("retransmit.reorder_min", settings.retransmit.reorder_min_ns, kAsTimeNs);
+  add("retransmit.reorder_max", settings.retransmit.reorder_max_ns, kAsTimeNs);
+  add("fabric.buffer", scenario.buffer_bytes, kAsSize);
+  add("fabric.ecn_min", scenario.ecn_min_bytes, kAsSize);
+  add("fabric.ecn_max", scenario.ecn_max_bytes, kAsSize);
+}
+
+}  // namespace
+
+void fit_to_fabric(Scenario& scenario) {
+  Settings::CongestionControl& cc = scenario.settings.cc;
+  const RoundTrips trips = round_trips(scenario);
+  scenario.fabric.framing = {scenario.settings.wire.header_bytes.value};
+  cc.base_rtt_ns.fit(whole_ns(trips.fastest_ps, Settings::kMaxNsccTimeNs));
+  const std::uint32_t base_rtt_ns = cc.base_rtt_ns.value;
+  cc.target_delay_ns.fit(scenario.fabric.switches.trim ? base_rtt_ns - base_rtt_ns / 4
+                                                       : base_rtt_ns);
+  fit_queues(scenario);
+  fit_loss_detection(scenario, trips);
+  list_derived(scenario);
+}
+
+}  // namespace uenic::bench

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "testbench/scenario/scenario.hpp"
+
+namespace uenic::bench {
+
+/// Works out the keys that are `auto` from the finished topology and the flows, as an operator
+/// would from the fabric's plan.
+void fit_to_fabric(Scenario& scenario);
+
+}  // namespace uenic::bench

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <optional>
+#include <tuple>
+
+#include "tlm/nic/credit.hpp"
+#include "tlm/nic/records.hpp"
+#include "tlm/wire/packet.hpp"
+
+namespace uenic::nic {
+
+/// The receiving side of receiver credit. Senders that have asked for more take turns; when there
+/// is none, the others get up to a window in advance. The caller paces the grants.
+class CreditGranter {
+ public:
+  struct Grant {
+    wire::Packet packet;
+    std::uint32_t new_bytes;
+  };
+
+  explicit CreditGranter(const Config& config) : config_(config) {}
+
+  /// Takes any packet; a trimmed request counts like a whole one.
+  void note(const wire::Packet& packet);
+  std::optional<Grant> next_grant();
+
+ private:
+  using Key = std::tuple<std::uint64_t, std::uint64_t, std::uint16_t>;  // address and pdcid
+
+  struct Sender {
+    Route route;
+    wire::Psn start_psn = 0;
+    std::uint32_t granted_bytes = 0;
+    std::uint32_t target_bytes = 0;
+    bool is_asking = false;
+    bool is_idle = false;
+  };
+
+  Grant grant(const Key& key, Sender& sender, std::uint32_t limit_bytes) const;
+
+  const Config& config_;
+  std::map<Key, Sender> senders_;
+  std::deque<Key> asking_;
+  std::deque<Key> idle_;
+};
+
+}  // namespace uenic::nic

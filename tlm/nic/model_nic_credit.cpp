@@ -1,0 +1,90 @@
+// ModelNic's receiver credit, which the RTL does not have. It stands beside the blocks: it holds
+// back a connection's turn, and sends control packets of its own.
+#include <algorithm>
+
+#include "tlm/nic/model_nic.hpp"
+
+namespace uenic::nic {
+namespace {
+
+constexpr std::uint32_t kGrantedPercent = 99;
+constexpr unsigned kRequestEveryRtts = 2;
+
+}  // namespace
+
+void ModelNic::follow_credit(const Txn& txn) {
+  if (txn.sack.verdict != Verdict::kAccepted) return;
+  const std::uint16_t slot = txn.lookup.slot;
+  if (txn.ev.kind == EventKind::kOpen) credit_->accounts.open(slot);
+  if (is_frame(txn.ev.kind)) credit_->accounts.on_reply(slot);
+  if (!txn.ev.scheduled) end_wait_for_credit(slot);
+}
+
+bool ModelNic::waits_for_credit(std::uint16_t slot) {
+  const ScheduleResult& offer = offers_[slot];
+  const bool has_data = offer.offer_retx ? offer.lost != 0 : offer.offer_bytes != 0;
+  if (!has_data || credit_->accounts.may_send(slot)) return false;
+  const auto place = credit_->waiting.try_emplace(slot, next_credit_request()).first;
+  if (credit_->accounts.expects_nothing(slot)) request_credit(slot);
+  credit_->request_due.set(place->second);
+  return true;
+}
+
+// The turn finds out again whether there is credit, and whether it still needs any.
+void ModelNic::end_wait_for_credit(std::uint16_t slot) {
+  if (credit_->waiting.erase(slot) == 0) return;
+  line_.push({calendar_.now(), turns_++, slot});
+  schedule_turn();
+}
+
+sim::Picos ModelNic::next_credit_request() const {
+  return calendar_.now() +
+         sim::kNanosecond * kRequestEveryRtts * pipeline_.csr().config.nscc_base_rtt_ns;
+}
+
+void ModelNic::request_credit(std::uint16_t slot) {
+  send_control(credit_->accounts.request(slot, offers_[slot]));
+}
+
+// A request or a grant can be lost.
+void ModelNic::on_credit_overdue() {
+  for (auto& [slot, due] : credit_->waiting) {
+    if (due <= calendar_.now()) {
+      request_credit(slot);
+      due = next_credit_request();
+    }
+    credit_->request_due.set(due);
+  }
+}
+
+void ModelNic::read_credit(const wire::Descriptor& frame) {
+  if (frame.bad_fcs || frame.is_npm) return;
+  const wire::Pds& pds = frame.headers.pds;
+  if (pds.is_control() && pds.next_hdr == wire::kCtlCredit) {
+    if (const auto slot = credit_->accounts.on_grant(pds)) end_wait_for_credit(*slot);
+    return;
+  }
+  credit_->granter.note(frame.headers);
+  credit_->grant_due.set(credit_->granted_until);
+}
+
+void ModelNic::on_grant_due() {
+  const std::optional<CreditGranter::Grant> grant = credit_->granter.next_grant();
+  if (!grant) return;
+  send_control(grant->packet);
+  const std::uint32_t rate_mbps = std::max(pipeline_.csr().config.line_rate_mbps, 1U);
+  credit_->granted_until =
+      calendar_.now() + sim::line_time(std::max(grant->new_bytes, credit::kUnitBytes), rate_mbps) *
+                            100 / kGrantedPercent;
+  credit_->grant_due.set(credit_->granted_until);
+}
+
+void ModelNic::send_control(const wire::Packet& packet) {
+  wire::DescriptorPtr frame = wire::new_descriptor();
+  frame->label = unique_label();
+  frame->headers = packet;
+  frame->measure();
+  transmit(std::move(frame), calendar_.now());
+}
+
+}  // namespace uenic::nic

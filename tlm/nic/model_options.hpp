@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+
+#include "tlm/sim/time.hpp"
+#include "tlm/wire/descriptor.hpp"
+
+namespace uenic::nic {
+
+/// What the model can be and the RTL cannot, and how its line counts a frame.
+struct ModelOptions {
+  wire::Framing framing;
+  /// If given, the blocks take no time, and each frame leaves this much later instead.
+  std::optional<sim::Picos> latency_ps;
+  bool uses_credit = false;  ///< RCCC, as sender and as receiver
+};
+
+}  // namespace uenic::nic
