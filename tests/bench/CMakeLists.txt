@@ -15,6 +15,12 @@ add_custom_target(bench USES_TERMINAL VERBATIM
   COMMAND ${quiet} "${PROJECT_SOURCE_DIR}/tools/firmware_bench.py" $<TARGET_FILE:uenic>
   DEPENDS rtl_bench uenic)
 
+set(UENIC_HTSIM "" CACHE FILEPATH "htsim_uec, which the target htsim_bench times beside uenic")
+add_custom_target(htsim_bench USES_TERMINAL VERBATIM COMMAND_EXPAND_LISTS
+  COMMAND ${quiet} "${PROJECT_SOURCE_DIR}/tools/htsim_bench.py" $<TARGET_FILE:uenic>
+          "$<$<BOOL:${UENIC_HTSIM}>:--htsim=${UENIC_HTSIM}>"
+  DEPENDS uenic)
+
 set(stress ${quiet} $<TARGET_FILE:uenic> stress --out "${PROJECT_BINARY_DIR}/stress")
 add_custom_target(stress USES_TERMINAL VERBATIM
   COMMAND ${stress} --events 1e6 --seed 1
