@@ -6,6 +6,7 @@
 #include "testbench/support/shell_quote.hpp"
 #include "tests/report/report_check.hpp"
 #include "tests/run/scenario_run.hpp"
+#include "tests/support/contract_example.hpp"
 
 namespace uenic::test {
 namespace {
@@ -13,21 +14,6 @@ namespace {
 namespace fs = std::filesystem;
 using Catch::Contains;
 using Catch::StartsWith;
-
-constexpr std::string_view kContractExample = R"(format_version = 1
-[topology]
-kind = "star"            # or "leaf_spine", "fat_tree"; or file = "x.topo"
-hosts = 4
-link_latency = "1us"     # each link; host to host and back crosses four
-[[flow]]
-src = 1
-dst = 0
-size = "2MB"
-start = "0us"
-[[drop]]                 # lose the first transmission of this flow's packet number 5; both count from 0
-flow = 0
-packet = 5
-)";
 
 std::string replaced(std::string_view text, std::string_view piece, std::string_view by) {
   std::string result(text);

@@ -2,6 +2,7 @@
 #include <catch2/catch.hpp>
 
 #include "tests/scenario/scenario_text.hpp"
+#include "tests/support/contract_example.hpp"
 
 namespace uenic::bench {
 namespace {
@@ -9,20 +10,6 @@ namespace {
 using test::kFourHosts;
 using test::kOneFlow;
 using test::read_text;
-
-constexpr const char* kContractExample = R"(format_version = 1
-[topology]
-kind = "star"            # or "leaf_spine", "fat_tree"; or file = "x.topo"
-hosts = 4
-link_latency = "1us"     # each link; host to host and back crosses four
-[[flow]]
-src = 1
-dst = 0
-size = "2MB"
-start = "0us"
-[[drop]]                 # lose the first transmission of this flow's packet number 5
-flow = 0
-packet = 5)";
 
 std::string resolved_line(const Scenario& scenario) {
   std::string line = " ";
@@ -34,8 +21,7 @@ TEST_CASE("The smallest scenario reads the same however it is saved", "[scenario
   const std::string mark = GENERATE("", "\xEF\xBB\xBF");
   const std::string line_end = GENERATE("\n", "\r\n");
   std::string text = mark;
-  for (const char c : std::string(kContractExample))
-    text += c == '\n' ? line_end : std::string(1, c);
+  for (const char c : test::kContractExample) text += c == '\n' ? line_end : std::string(1, c);
   const Scenario s = read_text(text);
 
   CHECK(s.topology.hosts == 4);
