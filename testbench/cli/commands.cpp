@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "testbench/cli/control_commands.hpp"
+#include "testbench/cli/diagnose_command.hpp"
 #include "testbench/cli/firmware_options.hpp"
 #include "testbench/cli/messages.hpp"
 #include "testbench/cli/run_command.hpp"
@@ -135,6 +136,7 @@ std::vector<Command> commands() {
       run_command(),
       ethtool_command(),
       control_command(),
+      diagnose_command(),
       {{"decode", "CAPTURE",
         "Prints the fields of each transport frame. CAPTURE may be - for standard input.",
         "uenic decode nic.pcap --format jsonl",

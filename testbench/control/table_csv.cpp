@@ -15,7 +15,7 @@
 #include "testbench/config/field.hpp"
 #include "testbench/config/settings.hpp"
 #include "testbench/control/cc_parameters.hpp"
-#include "testbench/control/csv.hpp"
+#include "testbench/support/csv.hpp"
 #include "testbench/support/text.hpp"
 
 namespace uenic::bench {
@@ -308,7 +308,7 @@ std::string row_of(const uenic_rate_table& table, std::uint32_t index) {
 }  // namespace
 
 uenic_rate_table parse_table_csv(std::string text, std::string_view file_name) {
-  const std::vector<CsvRow> rows = split_csv(std::move(text), file_name, "delta");
+  const std::vector<CsvRow> rows = split_csv(std::move(text), file_name, {"delta"});
   std::uint32_t line = 1;
   try {
     TableParser parser;

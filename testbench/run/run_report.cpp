@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "testbench/diagnose/counters_csv.hpp"
+#include "testbench/diagnose/diagnosis.hpp"
 #include "testbench/report/settings_table.hpp"
 #include "testbench/run/result_files.hpp"
 #include "testbench/run/run_text.hpp"
@@ -50,18 +52,37 @@ Table flow_table(const Scenario& scenario, const RunResult& result) {
       [&](std::uint32_t flow) { return flow_row(scenario, result, flow); });
 }
 
+/// From the text of counters.csv, so that `uenic diagnose` cannot say otherwise.
+Diagnosis diagnosis_of(const Scenario& scenario, const RunResult& result) {
+  std::vector<CsvRow> rows{{.cells = kPortColumns}};
+  for (const fabric::PortCounters& port : result.ports) {
+    rows.push_back({.cells = port_row(scenario, result, port)});
+  }
+  return diagnose(parse_counters(rows, "counters.csv").ports);
+}
+
+Table diagnosis_table(const Diagnosis& diagnosis) {
+  Table table{"Diagnosis", std::string(remedy_for(diagnosis.verdict)), {"finding", "evidence"}};
+  for (const auto& [finding, text] : diagnosis.evidence) {
+    table.rows.push_back({std::string(name_of(finding)), text});
+  }
+  return table;
+}
+
 }  // namespace
 
 void write_run_report(const ScenarioOptions& options, const RunResult& result,
                       const RunPlots& plots) {
   const Scenario& scenario = options.scenario;
+  const Diagnosis diagnosis = diagnosis_of(scenario, result);
   Report report{.title = "uenic run " + options.scenario_name,
                 .alerts = failures_of(options, result, kMaxAlertedFlows),
                 .headline = headline_of(options, result),
                 .duration_us = microseconds(result.end_ps),
                 .panels = plots.panels(result.end_ps),
-                .tables = {port_table(scenario, result), flow_table(scenario, result),
-                           settings_table(scenario.resolved)}};
+                .tables = {diagnosis_table(diagnosis), port_table(scenario, result),
+                           flow_table(scenario, result), settings_table(scenario.resolved)}};
+  report.headline.emplace_back("diagnosis", name_of(diagnosis.verdict));
   if (result.mismatch) {
     report.alerts.insert(
         report.alerts.begin(),

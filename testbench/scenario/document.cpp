@@ -7,7 +7,7 @@
 #include <cctype>
 #include <sstream>
 
-#include "testbench/scenario/source_text.hpp"
+#include "testbench/support/source_text.hpp"
 #include "testbench/support/text.hpp"
 
 namespace uenic::bench {

@@ -7,7 +7,6 @@
 // What a scenario may ask for. Each is checked before anything of that size is made.
 namespace uenic::bench::limits {
 
-inline constexpr std::uint64_t kFileBytes = 64'000'000;
 inline constexpr std::uint32_t kHosts = 65'536;
 /// As in the largest fat tree. The routing table grows with the square of this.
 inline constexpr std::uint32_t kLeaves = 2048;

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "testbench/scenario/source_text.hpp"
+#include "testbench/support/source_text.hpp"
 
 namespace uenic::bench {
 

@@ -1,1 +1,2 @@
-uenic_library(uenic_support SOURCES output_file.cpp shell_quote.cpp text.cpp LINK fmt::fmt)
+uenic_library(uenic_support SOURCES csv.cpp output_file.cpp shell_quote.cpp source_text.cpp text.cpp
+              LINK fmt::fmt Boost::headers)

@@ -44,18 +44,20 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
-std::string in_quotes(std::string_view text) {
+std::string printable(std::string_view text) {
   constexpr std::size_t kMaxShownBytes = 60;
   std::size_t shown = std::min(text.size(), kMaxShownBytes);
   while (shown > 0 && shown < text.size() && is_utf8_continuation(text[shown])) --shown;
 
-  std::string quoted = "'";
+  std::string safe;
   for (const char c : text.substr(0, shown)) {
     const auto byte = static_cast<unsigned char>(c);
-    quoted += byte < 0x20 || byte == 0x7F ? fmt::format("\\x{:02x}", byte) : std::string(1, c);
+    safe += byte < 0x20 || byte == 0x7F ? fmt::format("\\x{:02x}", byte) : std::string(1, c);
   }
-  return quoted + (shown < text.size() ? "...'" : "'");
+  return shown < text.size() ? safe + "..." : safe;
 }
+
+std::string in_quotes(std::string_view text) { return fmt::format("'{}'", printable(text)); }
 
 std::string_view nearest(std::string_view word, std::span<const std::string_view> candidates) {
   std::string_view best;

@@ -12,7 +12,9 @@ namespace uenic::bench {
 /// Changes ASCII letters only.
 [[nodiscard]] std::string lower_case(std::string_view text);
 
-/// The user's text in quotes for a message: shortened, with control characters escaped.
+/// The user's text for a message: shortened, with control characters escaped.
+[[nodiscard]] std::string printable(std::string_view text);
+/// The same, in quotes.
 [[nodiscard]] std::string in_quotes(std::string_view text);
 
 /// The candidate that takes the fewest edits to reach; the first among equals.

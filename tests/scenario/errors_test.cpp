@@ -195,8 +195,7 @@ TEST_CASE("A file that holds no scenario text is refused by its name", "[scenari
   using namespace std::string_literals;
   CHECK_THAT(refusal_of(" \n"), Contains("s.toml: the file is empty"));
   CHECK_THAT(refusal_of("\xD4\xC3\xB2\xA1\2\0\4\0"s), Contains("s.toml: the file is binary"));
-  CHECK_THAT(refusal_of("\xFF\xFE#\0"s), Contains("UTF-16"));
-  CHECK_THAT(refusal_of("#\0 \0"s), Contains("UTF-16"));
+  CHECK_THAT(refusal_of("\xFF\xFE \0"s), Contains("s.toml: the file is empty"));
 
   const test::TempDir dir;
   CHECK_THROWS_WITH(read_scenario(dir.path(), {}, {}), Contains("is a folder"));

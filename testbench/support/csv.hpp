@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,8 +14,9 @@ struct CsvRow {
 };
 
 /// The rows of a file as a spreadsheet or an editor saves it, but for blank ones and comments.
-/// The separator is that of the first line that has `heading` and a separator. Throws InputError.
+/// The separator is that of the first line that has a separator and the most of `headings`,
+/// which are in lower case. Throws InputError.
 [[nodiscard]] std::vector<CsvRow> split_csv(std::string text, std::string_view file_name,
-                                            std::string_view heading);
+                                            std::initializer_list<std::string_view> headings);
 
 }  // namespace uenic::bench

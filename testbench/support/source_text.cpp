@@ -1,19 +1,20 @@
-#include "testbench/scenario/source_text.hpp"
+#include "testbench/support/source_text.hpp"
 
 #include <fmt/core.h>
 
 #include <array>
+#include <boost/locale/encoding_utf.hpp>
 #include <cerrno>
 #include <fstream>
 #include <system_error>
 
-#include "testbench/config/quantity.hpp"
-#include "testbench/scenario/limits.hpp"
 #include "testbench/support/input_error.hpp"
 #include "testbench/support/text.hpp"
 
 namespace uenic::bench {
 namespace {
+
+constexpr std::size_t kMaxFileMegabytes = 64;
 
 [[noreturn]] void refuse_file(const std::filesystem::path& path, std::string_view cause,
                               std::string_view remedy) {
@@ -34,8 +35,8 @@ std::string read_within_limit(const std::filesystem::path& path, const SourceKin
   while (file) {
     file.read(piece.data(), piece.size());
     bytes.append(piece.data(), static_cast<std::size_t>(file.gcount()));
-    if (bytes.size() > limits::kFileBytes) {
-      refuse_file(path, "the file is larger than " + format_size_bytes(limits::kFileBytes),
+    if (bytes.size() > kMaxFileMegabytes * 1'000'000) {
+      refuse_file(path, fmt::format("the file is larger than {}MB", kMaxFileMegabytes),
                   kind.remedy_if_too_large);
     }
   }
@@ -50,6 +51,16 @@ bool is_utf16(std::string_view bytes) {
   return bytes.size() >= 4 && zero(0) != zero(1) && zero(0) == zero(2) && zero(1) == zero(3);
 }
 
+std::string from_utf16(std::string_view bytes) {
+  const std::size_t high = bytes[0] == '\xFE' || bytes[0] == '\0' ? 0 : 1;
+  const auto byte = [bytes](std::size_t i) { return static_cast<unsigned char>(bytes[i]); };
+  std::u16string units;
+  for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
+    units += static_cast<char16_t>(byte(i + high) << 8 | byte(i + 1 - high));
+  }
+  return boost::locale::conv::utf_to_utf<char>(units);
+}
+
 }  // namespace
 
 std::string read_source_text(const std::filesystem::path& path, const SourceKind& kind) {
@@ -60,7 +71,7 @@ std::string read_source_text(const std::filesystem::path& path, const SourceKind
     refuse_file(path, "this is a folder", remedy);
   }
   std::string text = read_within_limit(path, kind);
-  if (is_utf16(text)) refuse_file(path, "the file is in UTF-16", "save it as UTF-8");
+  if (is_utf16(text)) text = from_utf16(text);
   if (text.find('\0') != std::string::npos) {
     refuse_file(path, "the file is binary", remedy + ", which is text");
   }

@@ -1,4 +1,4 @@
-#include "testbench/control/csv.hpp"
+#include "testbench/support/csv.hpp"
 
 #include <fmt/core.h>
 
@@ -22,7 +22,7 @@ std::vector<std::string> plain_lines(std::string text, std::string_view file_nam
   }
   constexpr std::pair<const char*, const char*> kPlain[] = {
       {"\uFEFF", ""}, {"\r\n", "\n"}, {"\r", "\n"}, {"\u00A0", " "}, {"\u2212", "-"}};
-  for (const auto& [from, to] : kPlain) boost::replace_all(text, from, to);
+  for (const auto& [from, to] : kPlain) text = boost::replace_all_copy(text, from, to);
   std::vector<std::string> lines;
   std::istringstream stream(text);
   for (std::string line; std::getline(stream, line);) lines.push_back(line);
@@ -39,15 +39,22 @@ bool is_comment(std::string_view line) {
   return text.starts_with('#') && !is_error;
 }
 
-char separator_of(const std::vector<std::string>& lines, std::string_view heading) {
+char separator_of(const std::vector<std::string>& lines,
+                  std::initializer_list<std::string_view> headings) {
+  char best = ',';
+  std::size_t most = 0;
   for (const std::string& line : lines) {
-    const bool is_remark = is_comment(line) || line.starts_with("\"#");
-    if (is_remark || lower_case(line).find(heading) == std::string::npos) continue;
-    const char commonest = std::ranges::max(
-        kSeparators, {}, [&](char separator) { return std::ranges::count(line, separator); });
-    if (line.find(commonest) != std::string::npos) return commonest;
+    if (most == headings.size()) break;
+    if (is_comment(line) || line.starts_with("\"#")) continue;
+    const std::string lower = lower_case(line);
+    const auto found = static_cast<std::size_t>(std::ranges::count_if(
+        headings, [&](std::string_view word) { return lower.find(word) != std::string::npos; }));
+    if (found <= most || line.find_first_of(kSeparators) == std::string::npos) continue;
+    most = found;
+    best = std::ranges::max(kSeparators, {},
+                            [&](char separator) { return std::ranges::count(line, separator); });
   }
-  return ',';
+  return best;
 }
 
 bool has_open_quote(std::string_view record) { return std::ranges::count(record, '"') % 2 != 0; }
@@ -74,9 +81,9 @@ std::vector<std::string> cells_of(const std::string& record, char separator) {
 }  // namespace
 
 std::vector<CsvRow> split_csv(std::string text, std::string_view file_name,
-                              std::string_view heading) {
+                              std::initializer_list<std::string_view> headings) {
   const std::vector<std::string> lines = plain_lines(std::move(text), file_name);
-  const char separator = separator_of(lines, heading);
+  const char separator = separator_of(lines, headings);
   std::vector<CsvRow> rows;
   for (std::size_t i = 0; i < lines.size(); ++i) {
     if (is_comment(lines[i])) continue;

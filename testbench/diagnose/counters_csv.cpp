@@ -1,0 +1,246 @@
+#include "testbench/diagnose/counters_csv.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <map>
+#include <set>
+
+#include "testbench/diagnose/sheet_number.hpp"
+#include "testbench/support/input_error.hpp"
+#include "testbench/support/source_text.hpp"
+
+namespace uenic::bench {
+namespace {
+
+constexpr SourceKind kCountersSource{"a CSV file of port counters",
+                                     "give a header and a row for each port",
+                                     "export one period, with a row for each port"};
+/// A switch's rate counters and its clock are not read at one instant.
+constexpr double kLargestFraction = 1.02;
+
+struct CounterColumn {
+  std::string_view name;
+  double PortSample::*number = nullptr;  ///< null for a name
+  NumberKind kind = NumberKind::kCount;
+};
+
+enum NameColumn : std::uint8_t { kSwitchColumn, kPortColumn, kPeerColumn, kFirstNumberColumn };
+
+constexpr auto kCounterColumns = std::to_array<CounterColumn>({
+    {"switch"},
+    {"port"},
+    {"peer"},
+    {"speed_gbps", &PortSample::speed_gbps, NumberKind::kGbps},
+    {"utilization", &PortSample::utilization, NumberKind::kFraction},
+    {"tx_packets", &PortSample::tx_packets},
+    {"drops", &PortSample::drops},
+    {"trims", &PortSample::trims},
+    {"ecn_marks", &PortSample::ecn_marks},
+    {"pause_sent", &PortSample::pause_sent},
+    {"pause_received", &PortSample::pause_received},
+    {"paused_fraction", &PortSample::paused_fraction, NumberKind::kFraction},
+    {"max_queue_bytes", &PortSample::max_queue_bytes},
+});
+
+/// A title's letters and digits, so that "Speed (Gbps)" is speed_gbps.
+std::string letters_of(std::string_view title) {
+  std::string letters = lower_case(title);
+  std::erase_if(letters, [](unsigned char c) { return std::isalnum(c) == 0; });
+  return letters;
+}
+
+struct Title {
+  explicit Title(std::string_view text) : is_percentage(text.find('%') != std::string_view::npos) {
+    std::string letters = letters_of(text);
+    for (const std::string_view unit : {"percent", "pct"}) {
+      if (!letters.ends_with(unit)) continue;
+      letters.resize(letters.size() - unit.size());
+      is_percentage = true;
+    }
+    if (letters == "utilisation") letters = "utilization";
+    if (letters == "paused" && is_percentage) letters = "pausedfraction";
+    for (std::size_t i = 0; i < kCounterColumns.size(); ++i) {
+      // "drops %" is not the count.
+      const bool fits = !is_percentage || kCounterColumns[i].kind == NumberKind::kFraction;
+      if (fits && letters == letters_of(kCounterColumns[i].name)) column = i;
+    }
+  }
+
+  bool is_percentage;
+  std::optional<std::size_t> column;
+};
+
+class CounterParser {
+ public:
+  CounterParser(std::span<const CsvRow> rows, std::string_view file_name) : file_name_(file_name) {
+    const std::span<const CsvRow> body = take_header(rows);
+    for (const CsvRow& row : body) {
+      if (is_port(row)) port_rows_.push_back(&row);
+    }
+    if (port_rows_.empty()) fail(*header_, "no port follows the header; add a row for each");
+    find_decimal_mark();
+  }
+
+  CounterSheet finish() {
+    std::map<std::pair<std::string, std::string>, const CsvRow*> by_name;
+    for (const CsvRow* row : port_rows_) {
+      const auto [earlier, is_new] = by_name.try_emplace(
+          {lower_case(cell(*row, kSwitchColumn)), lower_case(cell(*row, kPortColumn))}, row);
+      if (is_new) continue;
+      fail(*row, fmt::format("port {} of {} is on line {} too; give each port one row, with its "
+                             "counts over one period",
+                             in_quotes(cell(*row, kPortColumn)),
+                             in_quotes(cell(*row, kSwitchColumn)), earlier->second->line));
+    }
+    for (const auto& [name, row] : by_name) sheet_.ports.push_back(sample_of(*row));
+    return std::move(sheet_);
+  }
+
+ private:
+  [[noreturn]] void fail(const CsvRow& row, std::string_view message) const {
+    throw InputError(fmt::format("{}:{}: {}", file_name_, row.line, message));
+  }
+
+  [[nodiscard]] std::string_view cell(const CsvRow& row, std::size_t column) const {
+    const std::size_t place = *places_[column];
+    return place < row.cells.size() ? std::string_view(row.cells[place]) : "";
+  }
+
+  /// The header is the early row with the most known titles. Returns the rows below it.
+  std::span<const CsvRow> take_header(std::span<const CsvRow> rows) {
+    constexpr std::size_t kRowsSearched = 100;
+    const auto known_titles = [](const CsvRow& row) {
+      return std::ranges::count_if(row.cells,
+                                   [](const auto& text) { return Title(text).column.has_value(); });
+    };
+    const auto early = rows.first(std::min(rows.size(), kRowsSearched));
+    const auto header = std::ranges::max_element(early, {}, known_titles);
+    const bool has_header = header != early.end() && known_titles(*header) != 0;
+    if (has_header) place_columns(*header);
+
+    std::vector<std::string_view> missing;
+    for (std::size_t i = 0; i < places_.size(); ++i) {
+      if (!places_[i]) missing.push_back(kCounterColumns[i].name);
+    }
+    if (!has_header) {
+      throw InputError(fmt::format("{}: there is no header; add a row that names the columns {}",
+                                   file_name_, fmt::join(missing, ", ")));
+    }
+    if (!missing.empty()) {
+      fail(*header, fmt::format("the header has no column {}; rename or add it, with 0 in each row "
+                                "if the switches have no such counter",
+                                fmt::join(missing, " and no ")));
+    }
+    return rows.subspan(static_cast<std::size_t>(header - early.begin()) + 1);
+  }
+
+  void place_columns(const CsvRow& header) {
+    header_ = &header;
+    for (std::size_t place = 0; place < header.cells.size(); ++place) {
+      const Title title(header.cells[place]);
+      if (!title.column) continue;
+      if (places_[*title.column]) {
+        fail(header, fmt::format("the column {} is there twice; remove one",
+                                 kCounterColumns[*title.column].name));
+      }
+      places_[*title.column] = place;
+      is_percentage_[*title.column] = title.is_percentage;
+    }
+  }
+
+  /// Not a repeated header, a sum or a remark.
+  bool is_port(const CsvRow& row) {
+    if (row.cells == header_->cells) return false;
+    const auto filled = std::ranges::count_if(row.cells, [](auto& text) { return !text.empty(); });
+    const bool is_unnamed = cell(row, kSwitchColumn).empty() || cell(row, kPortColumn).empty();
+    const bool is_sum = is_unnamed && std::ranges::any_of(row.cells, [](const auto& text) {
+                          const std::string word = letters_of(text);
+                          return word.starts_with("total") || word.ends_with("total") ||
+                                 word == "sum" || word == "average";
+                        });
+    if (is_sum) return false;
+    if (filled == 1) {
+      constexpr std::size_t kMaxRemarks = 10;
+      if (sheet_.warnings.size() == kMaxRemarks) {
+        fail(row, "many rows have one cell only; separate their cells as in the header");
+      }
+      sheet_.warnings.push_back(fmt::format("{}:{}: {} is no port's row, and was left out",
+                                            file_name_, row.line, in_quotes(row.cells.back())));
+      return false;
+    }
+    if (row.cells.size() > header_->cells.size()) {
+      fail(row, fmt::format("the row has {} cells and the header {}; give each column a title, "
+                            "and put quotes around a number that has a comma",
+                            row.cells.size(), header_->cells.size()));
+    }
+    if (is_unnamed) fail(row, "the row names no switch or no port; fill in both");
+    return true;
+  }
+
+  void find_decimal_mark() {
+    std::set<char> marks;
+    for (const CsvRow* row : port_rows_) {
+      for (std::size_t i = kFirstNumberColumn; i < kCounterColumns.size(); ++i) {
+        const SheetNumber number(cell(*row, i), kCounterColumns[i].kind);
+        if (const auto mark = number.decimal_mark()) marks.insert(*mark);
+      }
+    }
+    if (marks.size() == 1) decimal_mark_ = *marks.begin();
+  }
+
+  [[nodiscard]] double number_of(std::string_view text, std::size_t column) const {
+    const NumberKind kind = kCounterColumns[column].kind;
+    const SheetNumber number(text, kind);
+    const double value = number.value(decimal_mark_);
+    if (kind != NumberKind::kFraction) return value;
+    const double fraction = number.is_percentage() || is_percentage_[column] ? value / 100 : value;
+    if (fraction > kLargestFraction) {
+      throw InputError(
+          "is out of range; use 0 to 1, or 0 to 100 with % in the column's title or in each cell");
+    }
+    return std::min(fraction, 1.0);
+  }
+
+  [[nodiscard]] PortSample sample_of(const CsvRow& row) const {
+    PortSample port{std::string(cell(row, kSwitchColumn)), std::string(cell(row, kPortColumn)),
+                    std::string(cell(row, kPeerColumn))};
+    const std::string peer = lower_case(port.peer);
+    if (peer == "-" || peer == "--" || peer == "n/a" || peer == "none") port.peer.clear();
+    for (std::size_t i = kFirstNumberColumn; i < kCounterColumns.size(); ++i) {
+      try {
+        port.*kCounterColumns[i].number = number_of(cell(row, i), i);
+      } catch (const InputError& error) {
+        fail(row, fmt::format("{}: {} {}", kCounterColumns[i].name, in_quotes(cell(row, i)),
+                              error.what()));
+      }
+    }
+    return port;
+  }
+
+  std::string_view file_name_;
+  const CsvRow* header_ = nullptr;
+  std::array<std::optional<std::size_t>, kCounterColumns.size()> places_{};
+  std::array<bool, kCounterColumns.size()> is_percentage_{};
+  std::vector<const CsvRow*> port_rows_;
+  std::optional<char> decimal_mark_;
+  CounterSheet sheet_;
+};
+
+}  // namespace
+
+CounterSheet parse_counters(std::span<const CsvRow> rows, std::string_view file_name) {
+  return CounterParser(rows, file_name).finish();
+}
+
+CounterSheet read_counters(std::filesystem::path path) {
+  if (std::error_code absent; is_directory(path, absent)) path /= "counters.csv";
+  const std::string name = path.string();
+  return parse_counters(split_csv(read_source_text(path, kCountersSource), name,
+                                  {"switch", "port", "peer", "speed", "drops", "marks", "pause"}),
+                        name);
+}
+
+}  // namespace uenic::bench

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "testbench/diagnose/port_sample.hpp"
+#include "testbench/support/csv.hpp"
+
+// Counters as `uenic run` writes them, or as an operator exports them. Both throw InputError.
+namespace uenic::bench {
+
+struct CounterSheet {
+  /// One or more, ordered by name, so that the order of the rows changes nothing.
+  std::vector<PortSample> ports;
+  std::vector<std::string> warnings;
+};
+
+[[nodiscard]] CounterSheet parse_counters(std::span<const CsvRow> rows, std::string_view file_name);
+
+/// `path` is a file, or a folder that holds counters.csv.
+[[nodiscard]] CounterSheet read_counters(std::filesystem::path path);
+
+}  // namespace uenic::bench

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "testbench/diagnose/port_sample.hpp"
+
+namespace uenic::bench {
+
+/// In order of precedence.
+enum class Verdict : std::uint8_t {
+  kEcnNotConfigured,
+  kPauseStorm,
+  kLoadImbalance,
+  kUndersized,
+  kHealthy
+};
+
+struct Evidence {
+  Verdict finding;
+  std::string text;  ///< safe for a terminal
+};
+
+struct Diagnosis {
+  Verdict verdict = Verdict::kHealthy;
+  std::vector<Evidence> evidence;  ///< for the verdict, then for the others that fit; never empty
+};
+
+/// `ports` is not empty.
+[[nodiscard]] Diagnosis diagnose(std::span<const PortSample> ports);
+
+[[nodiscard]] std::string_view name_of(Verdict verdict);
+[[nodiscard]] std::string_view remedy_for(Verdict verdict);
+
+}  // namespace uenic::bench

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+
+#include "testbench/support/text.hpp"
+
+namespace uenic::bench {
+
+/// A row of counters.csv: one egress port of a switch, over some period. The counts are whole.
+struct PortSample {
+  std::string switch_name;
+  std::string port;
+  std::string peer;  ///< empty if nothing is plugged in
+  double speed_gbps = 0;
+  double utilization = 0;
+  double tx_packets = 0;
+  double drops = 0;
+  double trims = 0;
+  double ecn_marks = 0;
+  double pause_sent = 0;
+  double pause_received = 0;
+  double paused_fraction = 0;
+  double max_queue_bytes = 0;
+
+  [[nodiscard]] bool is_edge() const { return lower_case(peer).starts_with("host"); }
+};
+
+}  // namespace uenic::bench
