@@ -10,6 +10,7 @@ namespace {
 // Shares of a port's packets.
 constexpr double kActiveMarks = 0.001;
 constexpr double kHeavyMarks = 0.05;
+constexpr double kMostMarked = 0.5;
 constexpr double kHeavyTrims = 0.05;
 constexpr double kSteadyDrops = 0.0001;
 constexpr double kFloodOfPauses = 0.01;
@@ -55,7 +56,8 @@ Symptoms::Symptoms(std::span<const PortSample> ports) {
     if (port.ecn_marks == 0) continue;
     has_marks_ = true;
     deepest_marked_bytes_ = std::max(deepest_marked_bytes_, port.max_queue_bytes);
-    has_marks_upstream_ |= is_paused(port, kOftenPaused) && share(port.ecn_marks, port) >= 0.5;
+    has_marks_upstream_ |=
+        is_paused(port, kOftenPaused) && share(port.ecn_marks, port) >= kMostMarked;
   }
   for (const PortSample& port : ports) {
     if (switches_.contains(lower_case(port.peer))) continue;
@@ -157,8 +159,9 @@ bool Symptoms::is_overrun(const PortSample& port) const {
 // One flow at line rate fills a link too, but does no harm.
 bool Symptoms::is_hot(const PortSample& port) const {
   if (port.utilization < kHot) return false;
-  return is_marking(port) || drops_steadily(port) || share(port.trims, port) >= kActiveMarks ||
-         is_paused(port, kOftenPaused);
+  if (port.utilization >= kFull && is_marking(port)) return true;
+  return share(port.ecn_marks, port) >= kHeavyMarks || drops_steadily(port) ||
+         share(port.trims, port) >= kActiveMarks || is_paused(port, kOftenPaused);
 }
 
 // A management port, or one that is down, has nothing to offer.

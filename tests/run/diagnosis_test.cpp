@@ -69,6 +69,8 @@ TEST_CASE("Congestion control at work is healthy", "[diagnose]") {
   // An incast's trims, whether or not the last hop marks.
   CHECK(verdict_of({{"leaf0", "host0", 0.99, 0, 3e5, GENERATE(0.0, 2e5)}, idle_uplink}) ==
         "healthy");
+  // Uneven, but hardly congested.
+  CHECK(verdict_of({{"leaf0", "spine0", 0.75, 0, 0, 4000}, {"leaf0", "spine1", 0.3}}) == "healthy");
   // One flow at line rate on one of two uplinks.
   CHECK(verdict_of({{"leaf0", "spine0", 0.99}, idle_uplink}) == "healthy");
 }
@@ -157,7 +159,7 @@ TEST_CASE("Counters are read as operators export them", "[diagnose][csv]") {
   std::string utf16 = "\xFF\xFE";
   for (const char c : plain) utf16 += {c, '\0'};
   const std::string text = GENERATE_COPY(
-      plain, utf16,
+      as<std::string>(), plain, utf16,
       kCounterHeader +
           "s,1,host0,400G,95.5%,\"1,234,567\",\"12,000\",0,1,2,3,25 %,4.0\nTotal,,,9\n",
       kCounterHeader + "s,1,host0,400,.955,1.234567E+06,12 000,0,1,2,3,0.250,4\n" + kCounterHeader,

@@ -67,16 +67,18 @@ trigger id 2 oneshot
 
 TEST_CASE("run takes a scenario or htsim's two files", "[run][htsim]") {
   const ScenarioFile file("Nodes 2\nConnections 1\n0->1 start 0 size 1\n");
-  const auto [words, message] = GENERATE_REF(table<Words, std::string>({
+  const std::vector<std::pair<Words, std::string>> mistakes = {
       {{"--cm", file.path}, "add --topo FILE"},
       {{"--cm", file.path, "--topo", "absent.topo"}, "absent.topo: No such file"},
       {{"s.toml", "--cm", file.path}, "not both"},
       {{"s.toml", "--topo", "x.topo"}, "--topo goes with --cm"},
       {{"x.cm"}, "write --cm x.cm"},
-  }));
-  const Outcome outcome = run_uenic(Words{"run", "--out", file.folder / "out"} + words);
-  CHECK(outcome.status == 2);
-  CHECK_THAT(outcome.err, Catch::Contains(message));
+  };
+  for (const auto& [words, message] : mistakes) {
+    const Outcome outcome = run_uenic(Words{"run", "--out", file.folder / "out"} + words);
+    CHECK(outcome.status == 2);
+    CHECK_THAT(outcome.err, Catch::Contains(message));
+  }
 }
 
 TEST_CASE("htsim's own files finish as they do there, or are refused by name", "[run][htsim]") {
