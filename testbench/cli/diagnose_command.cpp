@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <iostream>
 
 #include "testbench/cli/messages.hpp"
@@ -21,6 +22,12 @@ ExitStatus run_diagnose(const Arguments& arguments) {
   const CounterSheet sheet = read_counters(arguments.operand());
   for (const std::string& warning : sheet.warnings) warn(warning);
   const Diagnosis diagnosis = diagnose(sheet.ports);
+  if (diagnosis.verdict == FabricVerdict::kLoadImbalance &&
+      std::ranges::none_of(sheet.ports, &PortSample::is_edge)) {
+    warn(
+        "no peer starts with 'host', so every port was taken to lead to a switch; if some lead to "
+        "servers, put 'host' before those peers' names");
+  }
   std::cout << (format == "json" ? diagnosis_as_json(diagnosis) : diagnosis_as_text(diagnosis));
   return kDone;
 }

@@ -1,11 +1,10 @@
 #include "testbench/decode/jsonl_line.hpp"
 
+#include "testbench/capture/capture_reader.hpp"
 #include "testbench/decode/frame_fields.hpp"
 
 namespace uenic::bench {
 namespace {
-
-constexpr std::int64_t kNsPerSecond = 1'000'000'000;
 
 void write_pds_identity(FieldWriter& out, const wire::Pds& pds) {
   out.number("pds_type", static_cast<std::uint8_t>(pds.type));

@@ -176,7 +176,7 @@ class CounterParser {
                             "and put quotes around a number that has a comma",
                             row.cells.size(), header_->cells.size()));
     }
-    if (is_unnamed) fail(row, "the row names no switch or no port; fill in both");
+    if (is_unnamed) fail(row, "the row names no switch or no port; fill in both, or remove it");
     return true;
   }
 

@@ -56,21 +56,22 @@ std::vector<Witness> hot_beside_idle(std::span<const PortSample> ports, const Sy
 }
 
 /// A map keeps the faults in their order of precedence.
-std::map<Verdict, std::vector<Witness>> faults_of(std::span<const PortSample> ports) {
+std::map<FabricVerdict, std::vector<Witness>> faults_of(std::span<const PortSample> ports) {
   const Symptoms symptoms(ports);
-  std::map<Verdict, std::vector<Witness>> faults;
+  std::map<FabricVerdict, std::vector<Witness>> faults;
   for (const PortSample& port : ports) {
     const Witness by_drops{&port, {port.drops, port.utilization}};
-    if (symptoms.drops_unmarked(port)) faults[Verdict::kEcnNotConfigured].push_back(by_drops);
+    if (symptoms.drops_unmarked(port)) faults[FabricVerdict::kEcnNotConfigured].push_back(by_drops);
     if (symptoms.is_in_storm(port)) {
-      faults[Verdict::kPauseStorm].push_back({&port, {port.paused_fraction, port.pause_sent}});
+      faults[FabricVerdict::kPauseStorm].push_back(
+          {&port, {port.paused_fraction, port.pause_sent}});
     }
     if (symptoms.drops_despite_marks(port) || symptoms.is_overrun(port)) {
-      faults[Verdict::kUndersized].push_back(by_drops);
+      faults[FabricVerdict::kUndersized].push_back(by_drops);
     }
   }
   if (auto hot = hot_beside_idle(ports, symptoms); !hot.empty()) {
-    faults[Verdict::kLoadImbalance] = std::move(hot);
+    faults[FabricVerdict::kLoadImbalance] = std::move(hot);
   }
   return faults;
 }
@@ -89,7 +90,8 @@ std::string totals_of(std::span<const PortSample> ports) {
       sum(&PortSample::pause_received));
 }
 
-void add_evidence(Verdict fault, std::vector<Witness>& witnesses, std::vector<Evidence>& evidence) {
+void add_evidence(FabricVerdict fault, std::vector<Witness>& witnesses,
+                  std::vector<Evidence>& evidence) {
   std::ranges::stable_sort(witnesses, std::greater(), &Witness::severity);
   const std::size_t shown = std::min(witnesses.size(), kPortsShown);
   for (const Witness& witness : std::span(witnesses).first(shown)) {
@@ -134,23 +136,23 @@ Diagnosis diagnose(std::span<const PortSample> ports) {
   Diagnosis diagnosis;
   for (auto& [fault, witnesses] : faults_of(ports)) {
     add_evidence(fault, witnesses, diagnosis.evidence);
-    if (diagnosis.verdict != Verdict::kHealthy) continue;
+    if (diagnosis.verdict != FabricVerdict::kHealthy) continue;
     diagnosis.verdict = fault;
     diagnosis.evidence.push_back({fault, totals_of(ports)});
   }
-  if (diagnosis.verdict == Verdict::kHealthy) {
+  if (diagnosis.verdict == FabricVerdict::kHealthy) {
     const PortSample& busiest = *std::ranges::max_element(ports, {}, &PortSample::utilization);
-    diagnosis.evidence = {{Verdict::kHealthy, "the busiest is " + figures_of(busiest)},
-                          {Verdict::kHealthy, totals_of(ports)}};
+    diagnosis.evidence = {{FabricVerdict::kHealthy, "the busiest is " + figures_of(busiest)},
+                          {FabricVerdict::kHealthy, totals_of(ports)}};
   }
   return diagnosis;
 }
 
-std::string_view name_of(Verdict verdict) {
+std::string_view name_of(FabricVerdict verdict) {
   return kVerdictTexts.at(static_cast<std::size_t>(verdict)).name;
 }
 
-std::string_view remedy_for(Verdict verdict) {
+std::string_view remedy_for(FabricVerdict verdict) {
   return kVerdictTexts.at(static_cast<std::size_t>(verdict)).remedy;
 }
 

@@ -11,7 +11,7 @@
 namespace uenic::bench {
 
 /// In order of precedence.
-enum class Verdict : std::uint8_t {
+enum class FabricVerdict : std::uint8_t {
   kEcnNotConfigured,
   kPauseStorm,
   kLoadImbalance,
@@ -20,19 +20,19 @@ enum class Verdict : std::uint8_t {
 };
 
 struct Evidence {
-  Verdict finding;
+  FabricVerdict finding;
   std::string text;  ///< safe for a terminal
 };
 
 struct Diagnosis {
-  Verdict verdict = Verdict::kHealthy;
+  FabricVerdict verdict = FabricVerdict::kHealthy;
   std::vector<Evidence> evidence;  ///< for the verdict, then for the others that fit; never empty
 };
 
 /// `ports` is not empty.
 [[nodiscard]] Diagnosis diagnose(std::span<const PortSample> ports);
 
-[[nodiscard]] std::string_view name_of(Verdict verdict);
-[[nodiscard]] std::string_view remedy_for(Verdict verdict);
+[[nodiscard]] std::string_view name_of(FabricVerdict verdict);
+[[nodiscard]] std::string_view remedy_for(FabricVerdict verdict);
 
 }  // namespace uenic::bench

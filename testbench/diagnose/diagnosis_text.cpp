@@ -8,7 +8,7 @@ namespace uenic::bench {
 
 std::string diagnosis_as_text(const Diagnosis& diagnosis) {
   std::string text = fmt::format("verdict: {}\n", name_of(diagnosis.verdict));
-  Verdict heading = diagnosis.verdict;
+  FabricVerdict heading = diagnosis.verdict;
   for (const auto& [finding, line] : diagnosis.evidence) {
     if (finding != heading) text += fmt::format("also fits: {}\n", name_of(finding));
     heading = finding;

@@ -14,7 +14,7 @@
 namespace uenic::bench {
 namespace {
 
-constexpr std::size_t kMaxTableRows = 1000;
+constexpr std::size_t kMaxListedRows = 1000;
 constexpr std::size_t kMaxAlertedFlows = 10;
 
 /// Of `count` rows, those that `rank` puts first, in their own order.
@@ -22,11 +22,11 @@ template <typename Rank, typename Row>
 Table table_of(Table table, std::size_t count, Rank rank, Row row) {
   std::vector<std::uint32_t> indices(count);
   std::iota(indices.begin(), indices.end(), 0);
-  if (count > kMaxTableRows) {
+  if (count > kMaxListedRows) {
     std::ranges::stable_sort(indices, std::greater(), rank);
-    indices.resize(kMaxTableRows);
+    indices.resize(kMaxListedRows);
     std::ranges::sort(indices);
-    table.note = fmt::format("The {} {}", kMaxTableRows, table.note);
+    table.note = fmt::format("The {} {}", kMaxListedRows, table.note);
   } else {
     table.note.clear();
   }

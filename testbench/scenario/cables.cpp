@@ -33,8 +33,8 @@ CableIndex::CableIndex(const fabric::Topology& topology) : topology_(topology) {
   std::ranges::sort(joints_);
 }
 
-std::vector<std::uint32_t> CableIndex::between(const Direction& ends) const {
-  const Direction upward = std::minmax(ends.first, ends.second);
+std::vector<std::uint32_t> CableIndex::between(const LinkEnds& ends) const {
+  const LinkEnds upward = std::minmax(ends.first, ends.second);
   std::vector<std::uint32_t> places;
   for (auto joint = std::ranges::lower_bound(joints_, upward, {}, &Joint::first);
        joint != joints_.end() && joint->first == upward; ++joint) {
@@ -49,7 +49,7 @@ std::vector<std::uint32_t> CableIndex::between(const Direction& ends) const {
 }
 
 fabric::NodeId CableIndex::neighbour_of(fabric::NodeId node) const {
-  const auto upward = std::ranges::lower_bound(joints_, Direction(node, 0), {}, &Joint::first);
+  const auto upward = std::ranges::lower_bound(joints_, LinkEnds(node, 0), {}, &Joint::first);
   if (upward != joints_.end() && upward->first.first == node) return upward->first.second;
   return std::ranges::find(topology_.cables, node, &fabric::Cable::upper)->lower;
 }

@@ -13,7 +13,7 @@
 namespace uenic::bench {
 
 /// From one node to another.
-using Direction = std::pair<fabric::NodeId, fabric::NodeId>;
+using LinkEnds = std::pair<fabric::NodeId, fabric::NodeId>;
 
 /// `leaf1`, `host3` or `3`. Throws InputError.
 [[nodiscard]] fabric::NodeId parse_node(std::string_view key, std::string_view text,
@@ -24,11 +24,11 @@ class CableIndex {
   explicit CableIndex(const fabric::Topology& topology);
 
   /// Their places among the topology's cables: several for a bundle. Throws InputError for none.
-  [[nodiscard]] std::vector<std::uint32_t> between(const Direction& ends) const;
+  [[nodiscard]] std::vector<std::uint32_t> between(const LinkEnds& ends) const;
   [[nodiscard]] fabric::NodeId neighbour_of(fabric::NodeId node) const;
 
  private:
-  using Joint = std::pair<Direction, std::uint32_t>;
+  using Joint = std::pair<LinkEnds, std::uint32_t>;
 
   const fabric::Topology& topology_;
   std::vector<Joint> joints_;  // sorted, each with its lesser node first

@@ -53,7 +53,7 @@ class LinkReader {
     fabric::Faults faults;
     fabric::Outage outage;
     fabric::LinkSpec spec;
-    Direction ends;
+    LinkEnds ends;
     bool both_ways = true;
     std::vector<Field> fields = fault_fields(faults, /*with_section=*/false);
     const bool has_faults =
@@ -89,7 +89,7 @@ class LinkReader {
   }
 
  private:
-  void complete_ends(const Entry& entry, Direction& ends) const {
+  void complete_ends(const Entry& entry, LinkEnds& ends) const {
     if (entry.has("host")) {
       if (entry.has("from") || entry.has("to")) {
         entry.fail("host", "this [[link]] names its cable twice; give either host, or from and to");
@@ -104,8 +104,8 @@ class LinkReader {
 
   /// `key` is rate or latency, which a cable has once for both its links.
   template <typename Value>
-  void change_cables(const Entry& entry, std::string_view key, const Direction& ends,
-                     bool both_ways, Value fabric::LinkSpec::*member, Value value) {
+  void change_cables(const Entry& entry, std::string_view key, const LinkEnds& ends, bool both_ways,
+                     Value fabric::LinkSpec::*member, Value value) {
     if (!entry.has(key)) return;
     if (!both_ways) {
       entry.fail(key, fmt::format("a cable has one {} for both directions; move it to a [[link]] "
@@ -138,7 +138,7 @@ class LinkReader {
   std::vector<std::string>& warnings_;
   CableIndex cables_;
   std::set<std::pair<std::uint32_t, std::string_view>> changed_;  // a cable and its key
-  std::set<Direction> faulty_;
+  std::set<LinkEnds> faulty_;
 };
 
 std::uint64_t packets_of(const Flow& flow, std::uint32_t mtu_bytes) {

@@ -60,7 +60,7 @@ std::vector<Moment> in_time_order(const trace::Trace& trace) {
   return moments;
 }
 
-Conversation::Frame frame_on_wire(const Moment& moment, std::vector<Conversation>& conversations) {
+Conversation::Frame frame_at(const Moment& moment, std::vector<Conversation>& conversations) {
   const trace::Statement& statement = *moment.statement;
   Conversation::Frame frame = std::visit(
       [&]<typename Action>(const Action& action) {
@@ -89,7 +89,7 @@ std::size_t write_capture(const trace::Trace& trace, std::string_view name, cons
   for (const Moment& moment : moments) {
     Conversation::Frame frame;
     try {
-      frame = frame_on_wire(moment, conversations);
+      frame = frame_at(moment, conversations);
     } catch (const InputError& error) {
       trace::throw_at(name, moment.statement->line, error);
     }

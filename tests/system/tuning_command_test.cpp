@@ -13,7 +13,7 @@ namespace {
 
 using Catch::Contains;
 
-constexpr std::string_view kOneFlow = R"(format_version = 1
+constexpr std::string_view kTunedScenario = R"(format_version = 1
 topology.hosts = 2
 [[flow]]
 src = 1
@@ -46,7 +46,8 @@ std::string table_text(unsigned bucket, unsigned calm_bucket) {
 /// Swaps three tables in turn, so that the bank being filled never holds the next one already.
 ScenarioRun run_swaps(unsigned swaps, unsigned every_us, const Words& arguments,
                       unsigned calm_offset = 0) {
-  std::string text = fmt::format("{}size = \"{}KB\"\n", kOneFlow, (swaps + 4) * every_us * 49);
+  std::string text =
+      fmt::format("{}size = \"{}KB\"\n", kTunedScenario, (swaps + 4) * every_us * 49);
   for (unsigned table = 0; table < 3; ++table) {
     text += fmt::format(
         "[[ethtool]]\nat = \"{}us\"\nevery = \"{}us\"\ntimes = {}\ncommand = \"--set-cc eth1 table "
@@ -106,7 +107,7 @@ TEST_CASE("Ten thousand swaps under traffic never show a mixed table", "[tuning]
 TEST_CASE("rtt_target auto rescues an open connection from too low a target", "[tuning]") {
   const ScenarioFile file(fmt::format(
       "{}size = \"10MB\"\n[[ethtool]]\nat = \"2us\"\ncommand = \"--set-cc eth1 rtt_target auto\"\n",
-      kOneFlow));
+      kTunedScenario));
   const ScenarioRun run(file.path, set({"cc.rtt_target=1us"}));
   CHECK(run.number("max_fct_us") < 300);  // 206 us on the line; a target of 1 us allows a quarter
 }

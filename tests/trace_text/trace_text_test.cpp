@@ -14,7 +14,7 @@ using Catch::Contains;
 constexpr std::size_t kPdsAt = 42;  // after Ethernet, IPv4 and UDP
 constexpr std::size_t kSesAt = kPdsAt + 16;
 
-struct Record {
+struct CompiledFrame {
   std::uint64_t time_ns;  ///< since 2025
   std::uint32_t wire_length;
   std::string bytes;
@@ -38,7 +38,7 @@ std::string compile_to_bytes(std::string_view text) {
 }
 
 /// Reads the file by pcap's layout, without the project's reader. `body` starts on line 2.
-std::vector<Record> compile(const std::string& body) {
+std::vector<CompiledFrame> compile(const std::string& body) {
   const std::string file = compile_to_bytes("uenic-trace 1\n" + body);
   const auto word = [&](std::size_t at) {
     std::uint32_t value = 0;
@@ -46,7 +46,7 @@ std::vector<Record> compile(const std::string& body) {
     return value;
   };
   REQUIRE(word(0) == 0xA1B23C4D);  // nanosecond pcap
-  std::vector<Record> records;
+  std::vector<CompiledFrame> records;
   for (std::size_t at = 24; at < file.size(); at += 16 + word(at + 8)) {
     records.push_back({(word(at) - 1'735'689'600) * 1'000'000'000ULL + word(at + 4), word(at + 12),
                        file.substr(at + 16, word(at + 8))});
