@@ -108,7 +108,7 @@ TEST_CASE("Three tiers are wired by pod and place, with each tier's own figures"
   CHECK(peers_of(s.topology, "agg3") == "leaf2@200 leaf3@200 core1@50 core1@50 core3@50 core3@50 ");
   CHECK(peers_of(s.topology, "core2") == "agg0@50 agg0@50 agg2@50 agg2@50 ");
   // Each way: links of 2 x (100 + 200 + 300) ns, and switches of 2 x (1 + 20) + 400.
-  CHECK(fabric::Routes(s.topology).unloaded_rtt(0, 7, 0, 0) == 2 * 1'642'000);
+  CHECK(fabric::Routes(s.topology).unloaded_rtt(0, 7, 0, 0) == sim::Picos{2} * 1'642'000);
   CHECK(s.settings.nic.line_rate_mbps == 200'000);
   CHECK_FALSE(s.check_payload);
   CHECK(s.warnings.empty());
@@ -169,7 +169,7 @@ rate = "1Gbps")");
   for (const auto& [key, value] : s.resolved) resolved.push_back(fmt::format("{}={}", key, value));
   s = read_scenario(dir / "s.toml", resolved, {});
   CHECK(peers_of(s.topology, "spine1") == "leaf0@10 leaf0@10 leaf1@100 leaf1@100 ");
-  CHECK(fabric::Routes(s.topology).unloaded_rtt(1, 7, 0, 0) == 2 * 6'000'000);
+  CHECK(fabric::Routes(s.topology).unloaded_rtt(1, 7, 0, 0) == sim::Picos{2} * 6'000'000);
   REQUIRE(s.warnings.size() == 1);
   CHECK_THAT(s.warnings[0], Catch::Contains("s.toml:14: host0 still sends at nic.line_rate"));
 }
