@@ -1,5 +1,7 @@
 #include "firmware/boot.h"
 
+#include <stddef.h>
+
 #include "firmware/nscc.h"
 #include "firmware/policy.h"
 
@@ -105,7 +107,7 @@ void uenic_boot_with_table(const struct uenic_bus* bus, const struct uenic_confi
   uenic_set_spray(bus, &config->spray);
   set_npm(bus, &config->npm);
   uenic_set_retransmit(bus, &config->retransmit);
-  uenic_swap_rate_table(bus, table);
+  if (table != NULL) uenic_swap_rate_table(bus, table);
   uenic_set_rate_limits(bus, config);
 }
 

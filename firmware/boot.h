@@ -73,6 +73,7 @@ struct uenic_config {
   uint32_t header_bytes;  // unless 0, all that a packet counts as beyond its payload
 };
 
+// With no table, the rate table must get one before it is chosen.
 void uenic_boot_with_table(const struct uenic_bus* bus, const struct uenic_config* config,
                            const struct uenic_rate_table* table);
 // With the table of uenic_policy_build_table().

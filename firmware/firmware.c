@@ -2,6 +2,8 @@
 
 #include <stddef.h>
 
+#include <stddef.h>
+
 #include "firmware/platform.h"
 #include "firmware/policy.h"
 #include "firmware/timeouts.h"
@@ -55,7 +57,8 @@ static enum uenic_status boot(struct uenic_firmware* firmware,
   firmware->window_pkts = uenic_read(bus, UENIC_WINDOW);
   firmware->config = command->config;
   uenic_policy_build_table(&firmware->config.rate, &firmware->table);
-  uenic_boot_with_table(bus, &firmware->config, &firmware->table);
+  firmware->table_is_owed = firmware->config.nscc.enable;
+  uenic_boot_with_table(bus, &firmware->config, firmware->table_is_owed ? NULL : &firmware->table);
   uenic_write(bus, UENIC_IRQ_ENABLE, UENIC_IRQ_ENABLE_MASK_MAX);
   firmware->is_booted = true;
   return UENIC_OK;

@@ -22,6 +22,7 @@ struct uenic_firmware {
   uint32_t window_pkts;
   bool is_booted;
   bool table_is_loaded;
+  bool table_is_owed;  // a NIC that boots into NSCC gets it when it is needed
   struct uenic_config config;
   struct uenic_statistics statistics;
   struct uenic_rate_table table;  // the active one, which the hardware cannot show

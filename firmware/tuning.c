@@ -38,6 +38,7 @@ static bool are_possible(const uint32_t* values, uint32_t line_rate_mbps) {
 static void swap_in(struct uenic_firmware* firmware, bool is_loaded) {
   uenic_swap_rate_table(firmware->bus, &firmware->table);
   firmware->table_is_loaded = is_loaded;
+  firmware->table_is_owed = false;
   ++firmware->statistics.table_swaps;
 }
 
@@ -65,6 +66,7 @@ enum uenic_status uenic_change_cc(struct uenic_firmware* firmware,
     uenic_policy_build_table(&config->rate, &firmware->table);
     swap_in(firmware, false);
   }
+  if (firmware->table_is_owed && config->cc_enable) swap_in(firmware, false);
   if ((change->mask & ~(uint32_t)kTableParameters) != 0)
     uenic_set_rate_limits(firmware->bus, config);
   return UENIC_OK;

@@ -1,3 +1,6 @@
+# The model's speed is in this folder. Tuning picks among instructions that every processor has.
+add_compile_options("$<$<CONFIG:Release>:-O3;-mtune=native>")
+
 add_subdirectory(wire)
 add_subdirectory(sim)
 add_subdirectory(nic)

@@ -6,6 +6,7 @@
 #include <systemc>
 
 #include "testbench/cli/commands.hpp"
+#include "testbench/support/huge_pages.hpp"
 #include "testbench/support/input_error.hpp"
 #include "testbench/support/text.hpp"
 
@@ -47,6 +48,9 @@ ExitStatus dispatch(const std::vector<std::string>& words) {
   throw InputError(fmt::format("there is no command {}. Did you mean {}?", in_quotes(words[1]),
                                nearest(words[1], names)));
 }
+
+// Before the libraries start, as SystemC clears megabytes then.
+[[gnu::used, gnu::section(".preinit_array")]] void (*const kPrepareHeap)() = &prefer_huge_pages;
 
 }  // namespace
 }  // namespace uenic::bench

@@ -64,7 +64,9 @@ void choose_engines(const Arguments& arguments, Scenario& scenario) {
 Scenario read_files(const Arguments& arguments, std::optional<std::uint64_t> seed) {
   const std::vector<std::string> assignments = arguments.values("set");
   if (const auto cm = arguments.value("cm")) {
-    return read_htsim_scenario({*cm, arguments.value("topo")}, assignments, seed,
+    const bool has_rtl =
+        arguments.engine_options(Engine::kTlm).engine != Engine::kTlm || arguments.has("nic");
+    return read_htsim_scenario({*cm, arguments.value("topo"), has_rtl}, assignments, seed,
                                arguments.value("session"));
   }
   if (arguments.has("topo")) {

@@ -16,6 +16,9 @@ enum class LoadBalancing : std::uint8_t { kEcmp, kSpray, kReps };
 /// What `--set KEY=VALUE` can change in a NIC. A key is its member's name without the unit.
 struct Settings {
   static constexpr std::uint32_t kMaxRateMbps = 2'000'000;
+  static constexpr std::uint32_t kMaxConnections = 16'384;
+  static constexpr std::uint32_t kMaxWindow = 2048;
+  static constexpr std::uint32_t kMaxPacketPool = 131'072;
   static constexpr std::uint32_t kMaxNsccTimeNs = 1'000'000;
   static constexpr std::uint32_t kMaxWaitNs = 16'000'000;  ///< for a probe or for reordering
 

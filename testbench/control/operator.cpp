@@ -113,7 +113,7 @@ void Operator::want_turn(Picos at_ps) {
 
 // Not now: some calls of this picosecond are past, and a replay would come before them.
 void Operator::want_turn_soon() {
-  want_turn((elapsed() / sim::kNanosecond + 1) * sim::kNanosecond);
+  want_turn(((calendar_.common_time() - time_zero_) / sim::kNanosecond + 1) * sim::kNanosecond);
 }
 
 void Operator::take_turn() {

@@ -13,8 +13,8 @@ namespace uenic::bench {
 NicDriver::NicDriver(const sc_core::sc_module_name& name, nic::Nic& nic)
     : sc_module(name), nic_(nic) {
   registers_.bind(nic.csr);
-  frames_.bind(nic.rx);
-  sends_.bind(nic.sends);
+  frames_.bind(nic.rx());
+  sends_.bind(nic.sends());
 }
 
 void NicDriver::start_time() {

@@ -156,15 +156,15 @@ void RtlNic::on_commit(const RtlCommit& commit) {
   if (commit.packet) {
     packet_labels_.push_back(commit.txn.schedule.probes ? unique_label() : commit.packet->label);
   }
-  commits.write({commit.txn, commit.time_ns, commit.tag, sim::kernel_time()});
+  publish({commit.txn, commit.time_ns, commit.tag, sim::kernel_time()});
 }
 
 void RtlNic::on_receipt(const RtlReceipt& seen, std::uint64_t /*now_ns*/) {
   const TakenRequest* const request = seen.request ? &*seen.request : nullptr;
   const wire::Label label = reply_label(seen.receipt, request ? &request->frame.label : nullptr);
   if (seen.receipt.replies) reply_labels_.push_back(label);
-  receipts.write({seen.receipt, request ? &request->fields : nullptr, seen.time_ns,
-                  request ? request->frame.tag : 0});
+  publish(nic::Received{seen.receipt, request ? &request->fields : nullptr, seen.time_ns,
+                        request ? request->frame.tag : 0});
 }
 
 // The line carries descriptors, so one must stand for exactly the bytes that the RTL sent.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <functional>
 #include <memory>
 #include <vector>
@@ -12,6 +11,7 @@
 #include "testbench/firmware/firmware_link.hpp"
 #include "testbench/firmware/firmware_setup.hpp"
 #include "testbench/firmware/platform.hpp"
+#include "tlm/sim/fifo.hpp"
 
 namespace uenic::cpu {
 class NativeCore;
@@ -73,8 +73,8 @@ class FirmwareSystem : public sc_core::sc_module, public FirmwareLink, private F
   std::unique_ptr<cpu::Core> core_;
   Platform platform_;
 
-  std::deque<Request> requests_;
-  std::deque<std::vector<std::uint32_t>> messages_;
+  sim::Fifo<Request> requests_;
+  sim::Fifo<std::vector<std::uint32_t>> messages_;
   sim::Picos answer_by_ = 0;
   sim::Alarm<FirmwareSystem, &FirmwareSystem::watch> watchdog_;
 };

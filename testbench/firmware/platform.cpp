@@ -30,7 +30,7 @@ Platform::Platform(const sc_core::sc_module_name& name, sim::Calendar& calendar,
 
 void Platform::post(std::uint32_t header, std::span<const std::uint32_t> body) {
   inbox_.push_back(header);
-  inbox_.insert(inbox_.end(), body.begin(), body.end());
+  for (const std::uint32_t word : body) inbox_.push_back(word);
   update_interrupt();
 }
 

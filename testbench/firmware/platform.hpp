@@ -1,10 +1,9 @@
 #pragma once
 
+#include <tlm_utils/passthrough_target_socket.h>
 #include <tlm_utils/simple_initiator_socket.h>
-#include <tlm_utils/simple_target_socket.h>
 
 #include <cstdint>
-#include <deque>
 #include <functional>
 #include <span>
 #include <string>
@@ -13,6 +12,7 @@
 #include "testbench/firmware/firmware_logs.hpp"
 #include "tlm/cpu/core.hpp"
 #include "tlm/nic/nic.hpp"
+#include "tlm/sim/fifo.hpp"
 
 namespace uenic::bench {
 
@@ -37,7 +37,7 @@ class Platform : public sc_core::sc_module {
   void on_nic_interrupt(bool& level, sc_core::sc_time& delay);
   void update_interrupt();
 
-  tlm_utils::simple_target_socket<Platform> bus_{"bus"};
+  tlm_utils::passthrough_target_socket<Platform> bus_{"bus"};
   tlm_utils::simple_initiator_socket<Platform> registers_{"registers"};
   sim::TargetSocket<bool, Platform> nic_interrupt_{"nic_interrupt", *this,
                                                    &Platform::on_nic_interrupt};
@@ -48,7 +48,7 @@ class Platform : public sc_core::sc_module {
   std::uint32_t host_;
   FirmwareLogs& logs_;
   OnMessage on_message_;
-  std::deque<std::uint32_t> inbox_;
+  sim::Fifo<std::uint32_t> inbox_;
   std::vector<std::uint32_t> outbox_;
   std::string console_line_;
   bool nic_level_ = false;

@@ -6,7 +6,7 @@ set_source_files_properties(verilated_core.cpp PROPERTIES COMPILE_OPTIONS "${UEN
 uenic_library(uenic_rtl
   SOURCES commit_monitor.cpp flight_recorder.cpp host_ports.cpp input_ports.cpp
           receipt_monitor.cpp rtl_harness.cpp variants.cpp
-  LINK uenic_verilated uenic_nic_rules uenic_support fmt::fmt Boost::headers ${CMAKE_DL_LIBS})
+  LINK uenic_verilated uenic_nic uenic_support fmt::fmt Boost::headers ${CMAKE_DL_LIBS})
 # A variant's shared object takes Verilator's run-time library from the program.
 target_link_options(uenic_rtl INTERFACE -rdynamic)
 

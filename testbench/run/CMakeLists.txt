@@ -1,5 +1,5 @@
 uenic_library(uenic_run
-  SOURCES delivery_check.cpp flow_log.cpp host_capture.cpp node.cpp progress.cpp result_files.cpp
+  SOURCES delivery_check.cpp flow_log.cpp host_capture.cpp lookahead.cpp node.cpp progress.cpp result_files.cpp
           run.cpp run_report.cpp run_result.cpp run_text.cpp workload.cpp
   LINK uenic_capture uenic_control uenic_diagnose uenic_firmware_bench uenic_fabric uenic_host
        uenic_report uenic_scenario)

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <span>
 #include <utility>
@@ -45,7 +46,11 @@ std::uint32_t FlowLayout::bytes_of(std::uint64_t message) const {
 
 DeliveryCheck::DeliveryCheck(const sc_core::sc_module_name& name, const std::vector<Flow>& flows,
                              std::uint32_t mtu_bytes)
-    : sc_module(name), flows_(flows), mtu_bytes_(mtu_bytes), is_whole_(flows.size()) {
+    : sc_module(name),
+      flows_(flows),
+      mtu_bytes_(mtu_bytes),
+      arriving_(flows.size()),
+      is_whole_(flows.size()) {
   memory.register_b_transport(this, &DeliveryCheck::transport);
 }
 
@@ -57,14 +62,11 @@ bool DeliveryCheck::expect(const wire::Label& label, std::uint64_t address, std:
     fail(label, "was delivered after the whole flow");
     return false;
   }
-  auto entry = arriving_.find(label.flow);
-  if (entry == arriving_.end()) {
-    entry =
-        arriving_.emplace(label.flow, Arrivals{{label.flow, flows_[label.flow], mtu_bytes_}}).first;
-  }
-  Arrivals& arrivals = entry->second;
-  const FlowLayout& layout = arrivals.layout;
   const Flow& flow = flows_[label.flow];
+  std::unique_ptr<Arrivals>& entry = arriving_[label.flow];
+  if (!entry) entry = std::make_unique<Arrivals>(FlowLayout(label.flow, flow, mtu_bytes_));
+  Arrivals& arrivals = *entry;
+  const FlowLayout& layout = arrivals.layout;
   if (flow.in_order && label.packet > arrivals.in_order) fail(label, "was delivered out of order");
   if (label.packet >= layout.packets || !record(arrivals, label.packet)) {
     fail(label, "was delivered twice");
@@ -83,20 +85,27 @@ bool DeliveryCheck::expect(const wire::Label& label, std::uint64_t address, std:
     fail(label, "was put in the wrong place");
   }
   if (arrivals.in_order != layout.packets) return false;
-  arriving_.erase(entry);
+  entry.reset();
   return is_whole_[label.flow] = true;
 }
 
 bool DeliveryCheck::record(Arrivals& arrivals, std::uint64_t packet) {
-  auto& beyond = arrivals.beyond;
-  if (packet != arrivals.in_order) {
-    if (packet < arrivals.in_order || beyond.contains(packet)) return false;
-    beyond.insert(packet);
-    return true;
+  if (packet < arrivals.in_order) return false;
+  std::vector<bool>& ring = arrivals.beyond;
+  const auto bit = [](std::vector<bool>& bits, std::uint64_t number) {
+    return bits[number & (bits.size() - 1)];
+  };
+  if (packet - arrivals.in_order >= ring.size()) {
+    std::vector<bool> larger(std::bit_ceil(packet - arrivals.in_order + 64));
+    for (std::uint64_t ahead = 0; ahead < ring.size(); ++ahead) {
+      bit(larger, arrivals.in_order + ahead) = bit(ring, arrivals.in_order + ahead);
+    }
+    ring = std::move(larger);
   }
-  for (++arrivals.in_order; !beyond.empty() && *beyond.begin() == arrivals.in_order;
-       ++arrivals.in_order) {
-    beyond.erase(beyond.begin());
+  if (bit(ring, packet)) return false;
+  bit(ring, packet) = true;
+  for (++arrivals.beyond_count; bit(ring, arrivals.in_order); --arrivals.beyond_count) {
+    bit(ring, arrivals.in_order++) = false;
   }
   return true;
 }
@@ -122,17 +131,17 @@ bool DeliveryCheck::fits_buffer(Arrivals& arrivals, std::uint64_t message, std::
 
 void DeliveryCheck::confirm(std::uint32_t flow, std::uint64_t messages) {
   if (is_whole_[flow]) return;
-  const auto entry = arriving_.find(flow);
-  const std::uint64_t arrived = entry == arriving_.end() ? 0 : entry->second.in_order;
-  if (entry == arriving_.end() || arrived < messages * entry->second.layout.packets_a_message) {
+  const Arrivals* const entry = arriving_[flow].get();
+  const std::uint64_t arrived = entry == nullptr ? 0 : entry->in_order;
+  if (entry == nullptr || arrived < messages * entry->layout.packets_a_message) {
     fail({.flow = flow, .packet = arrived}, "has not arrived, yet its message completed");
   }
 }
 
 std::uint64_t DeliveryCheck::arrived_packets(std::uint32_t flow) const {
   if (is_whole_[flow]) return FlowLayout(flow, flows_[flow], mtu_bytes_).packets;
-  const auto entry = arriving_.find(flow);
-  return entry == arriving_.end() ? 0 : entry->second.in_order + entry->second.beyond.size();
+  const Arrivals* const entry = arriving_[flow].get();
+  return entry == nullptr ? 0 : entry->in_order + entry->beyond_count;
 }
 
 void DeliveryCheck::transport(int /*initiator*/, tlm::tlm_generic_payload& payload,

@@ -4,10 +4,10 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <set>
 #include <string>
 #include <systemc>
-#include <unordered_map>
 #include <vector>
 
 #include "testbench/scenario/scenario.hpp"
@@ -58,7 +58,8 @@ class DeliveryCheck : public sc_core::sc_module {
   struct Arrivals {
     FlowLayout layout;
     std::uint64_t in_order = 0;
-    std::set<std::uint64_t> beyond;
+    std::vector<bool> beyond;  // a ring of the packets after those, which doubles when it must
+    std::uint64_t beyond_count = 0;
     std::map<std::uint64_t, Buffer> buffers;  // partly filled, by message
     std::uint64_t taken_below = 0;            // all buffers before it have been taken
     std::set<std::uint64_t> taken;            // and these
@@ -72,7 +73,7 @@ class DeliveryCheck : public sc_core::sc_module {
 
   const std::vector<Flow>& flows_;
   std::uint32_t mtu_bytes_;
-  std::unordered_map<std::uint32_t, Arrivals> arriving_;
+  std::vector<std::unique_ptr<Arrivals>> arriving_;  // of each flow that is under way
   std::vector<bool> is_whole_;
   wire::Label expected_label_;
   std::uint64_t expected_source_ = 0;

@@ -8,6 +8,7 @@
 #include "testbench/cosim/summary_file.hpp"
 #include "testbench/run/host_capture.hpp"
 #include "testbench/run/host_events.hpp"
+#include "testbench/run/lookahead.hpp"
 #include "testbench/run/progress.hpp"
 #include "testbench/run/result_files.hpp"
 #include "testbench/run/run_report.hpp"
@@ -58,6 +59,12 @@ Picos give_up_time(const Scenario& scenario, const fabric::Routes& routes) {
   return 4 * total;
 }
 
+fabric::FabricConfig fabric_config_of(const ScenarioOptions& options) {
+  fabric::FabricConfig config = options.scenario.fabric;
+  config.lookahead_ps = lookahead_of(options);
+  return config;
+}
+
 /// Hosts and fabric, and the thread that boots them and ends the run.
 class Bench : public sc_core::sc_module {
  public:
@@ -67,7 +74,7 @@ class Bench : public sc_core::sc_module {
         options_(options),
         scenario_(options.scenario),
         result_(result),
-        fabric_("fabric", calendar_, scenario_.topology, scenario_.fabric),
+        fabric_("fabric", calendar_, scenario_.topology, fabric_config_of(options)),
         check_("memory", scenario_.flows, scenario_.settings.nic.mtu_bytes),
         plots_([this](std::uint32_t flow) { return flow_name(scenario_, flow); },
                [this](std::size_t port) { return port_name(scenario_, result_.ports[port]); }),
@@ -90,7 +97,7 @@ class Bench : public sc_core::sc_module {
         workload_(scenario_, calendar_, nodes_, check_, log_, result) {
     fabric_.set_observer(&log_);
     if (count_rtl_nics(options) == 0) calendar_.set_quantum(kQuantum);
-    workload_.on_done = [this] { end_run(RunEnd::kDone); };
+    workload_.on_done = [this] { on_flows_settled(); };
     log_.on_activity = [this] { on_activity(); };
     SC_THREAD(conduct);
     set_stack_size(1 << 20);
@@ -174,7 +181,7 @@ class Bench : public sc_core::sc_module {
     fabric_.start_time();
     log_.start(*time_zero_);
     operator_.start();
-    workload_.start();
+    workload_.start(fabric_);
     if (scenario_.until_ps)
       calendar_.at<&Bench::on_time_limit>(*time_zero_ + *scenario_.until_ps, *this);
     watch_progress();
@@ -187,8 +194,18 @@ class Bench : public sc_core::sc_module {
     calendar_.at<&Bench::poll_in_silence>(calendar_.now() + kSilentPollPs, *this);
   }
 
+  // Other lanes may have passed the last flow's end, so the counters are read once all have.
+  void on_flows_settled() {
+    if (calendar_.lookahead() == 0) return on_done();
+    is_settled_ = true;
+    calendar_.first_at<&Bench::on_done>(*time_zero_ + result_.end_ps + calendar_.lookahead(),
+                                        *this);
+  }
+
+  void on_done() { end_run(RunEnd::kDone); }
+
   void on_time_limit() {
-    end_run(RunEnd::kTimeLimit);
+    end_run(is_settled_ ? RunEnd::kDone : RunEnd::kTimeLimit);
     halt();
   }
 
@@ -226,7 +243,7 @@ class Bench : public sc_core::sc_module {
   void end_run(RunEnd end) {
     if (std::exchange(has_ended_, true)) return;
     result_.end = end;
-    result_.end_ps = std::max(result_.end_ps, elapsed());
+    if (!is_settled_) result_.end_ps = std::max(result_.end_ps, elapsed());
     result_.ports = fabric_.counters();
     result_.losses = fabric_.losses();
     workload_.stop();
@@ -297,6 +314,7 @@ class Bench : public sc_core::sc_module {
   std::optional<Picos> time_zero_;
   std::optional<std::uint64_t> progress_seen_;
   Picos closing_until_ = 0;
+  bool is_settled_ = false;
   bool has_ended_ = false;
 };
 
@@ -320,12 +338,15 @@ RunResult run_scenario(const ScenarioOptions& options) {
   make_output_folder(options.out);
   const Interruption interruption;
   RunResult result;
-  Bench bench("bench", options, result);
+  auto bench = std::make_unique<Bench>("bench", options, result);
   start_results(options.out);
-  bench.run();
+  bench->run();
   write_result_tables(options, result);
-  if (options.report) write_run_report(options, result, bench.plots());
+  if (options.report) write_run_report(options, result, bench->plots());
   write_run_summary(options, result);
+  // SystemC takes objects apart in quadratic time, and only waves and a debugger's link need it.
+  [[maybe_unused]] static Bench* volatile left_standing = nullptr;
+  if (count_rtl_nics(options) == 0 && !options.firmware.image) left_standing = bench.release();
   return result;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "testbench/config/quantity.hpp"
 #include "tlm/fabric/addresses.hpp"
@@ -42,8 +43,9 @@ Workload::Workload(const Scenario& scenario, sim::Calendar& calendar,
       ++awaited_[flow];
     }
   }
-  std::ranges::sort(by_start_, std::greater(),
-                    [&](std::uint32_t flow) { return std::pair(flows[flow].start_ps, flow); });
+  std::ranges::sort(by_start_, {}, [&](std::uint32_t flow) {
+    return std::tuple(flows[flow].initiator(), flows[flow].start_ps, flow);
+  });
   for (const std::unique_ptr<Node>& node : nodes) {
     node->engine().set_interrupt([this, &engine = node->engine()] { take_completions(engine); });
   }
@@ -52,25 +54,38 @@ Workload::Workload(const Scenario& scenario, sim::Calendar& calendar,
   };
 }
 
-void Workload::start() {
+void Workload::start(const fabric::Fabric& fabric) {
   time_zero_ = calendar_.now();
   is_running_ = true;
-  start_due();
+  std::vector<const std::uint32_t*> firsts;
+  for (const std::uint32_t& number : by_start_) {
+    if (firsts.empty() || &initiator_of(*firsts.back()) != &initiator_of(number)) {
+      firsts.push_back(&number);
+    }
+  }
+  // The lane that is reached last runs first, and the report follows the first flows that it meets.
+  if (calendar_.lookahead() != 0) std::ranges::reverse(firsts);
+  for (const std::uint32_t* const first : firsts) {
+    const Flow& flow = scenario_.flows[*first];
+    calendar_.in_lane<&Workload::start_due>(fabric.lane_of(flow.initiator()),
+                                            time_zero_ + flow.start_ps, *this, first);
+  }
 }
 
-void Workload::start_due() {
-  for (; !by_start_.empty(); by_start_.pop_back()) {
-    const Flow& flow = scenario_.flows[by_start_.back()];
+void Workload::start_due(const std::uint32_t* next) {
+  const std::uint32_t host = scenario_.flows[*next].initiator();
+  for (; next != by_start_.data() + by_start_.size(); ++next) {
+    const Flow& flow = scenario_.flows[*next];
+    if (flow.initiator() != host) return;
     if (time_zero_ + flow.start_ps > calendar_.now()) {
-      return calendar_.at<&Workload::start_due>(time_zero_ + flow.start_ps, *this);
+      return calendar_.at<&Workload::start_due>(time_zero_ + flow.start_ps, *this, next);
     }
     start_flow(&flow);
   }
 }
 
 host::HostEngine& Workload::initiator_of(std::uint32_t flow) const {
-  const Flow& spec = scenario_.flows[flow];
-  return nodes_[spec.operation == FlowOperation::kRead ? spec.dst : spec.src]->engine();
+  return nodes_[scenario_.flows[flow].initiator()]->engine();
 }
 
 void Workload::start_flow(const Flow* flow) {

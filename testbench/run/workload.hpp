@@ -11,6 +11,7 @@
 #include "testbench/run/flow_log.hpp"
 #include "testbench/run/node.hpp"
 #include "testbench/scenario/triggers.hpp"
+#include "tlm/fabric/fabric.hpp"
 
 namespace uenic::bench {
 
@@ -25,7 +26,7 @@ class Workload {
   /// Called when no flow is left that could still end.
   std::function<void()> on_done;
 
-  void start();
+  void start(const fabric::Fabric& fabric);
   /// No flow starts or ends after this. It says in the result why each that is unfinished is so.
   void stop();
 
@@ -42,7 +43,8 @@ class Workload {
   };
 
   [[nodiscard]] host::HostEngine& initiator_of(std::uint32_t flow) const;
-  void start_due();
+  /// Of one host, from this place in `by_start_` on.
+  void start_due(const std::uint32_t* next);
   void start_flow(const Flow* flow);
   void post_next(std::uint32_t flow, Active& active);
   void on_arrived_whole(std::uint32_t flow, sim::Picos time);
@@ -62,7 +64,7 @@ class Workload {
 
   sim::Picos time_zero_ = 0;
   bool is_running_ = false;
-  std::vector<std::uint32_t> by_start_;  // the flows that wait for no other, the earliest last
+  std::vector<std::uint32_t> by_start_;  // the flows that wait for no other, by host and time
   std::multimap<std::uint32_t, std::uint32_t> followers_;
   std::unordered_map<std::uint32_t, std::size_t> awaited_;  // how many each follower still needs
   Triggers triggers_;

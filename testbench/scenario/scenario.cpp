@@ -11,6 +11,7 @@
 #include "testbench/scenario/entry.hpp"
 #include "testbench/scenario/faults.hpp"
 #include "testbench/scenario/fit.hpp"
+#include "testbench/scenario/fit_hardware.hpp"
 #include "testbench/scenario/flows.hpp"
 #include "testbench/scenario/generators.hpp"
 #include "testbench/scenario/parameters.hpp"
@@ -63,7 +64,6 @@ std::vector<std::optional<Engine>> read_engines(const Document& document, std::u
 
 /// The last step of every way to read a scenario.
 void finish(Scenario& scenario, const std::optional<std::filesystem::path>& session) {
-  fit_to_fabric(scenario);
   if (session) {
     const Document further(*session);
     check_format_version(further);
@@ -92,6 +92,7 @@ Scenario read_scenario(const std::filesystem::path& path, std::span<const std::s
   read_links(document, scenario);
   read_drops(document, scenario);
   read_schedule(document, path, scenario);
+  fit_to_fabric(scenario);
   finish(scenario, session);
   return scenario;
 }
@@ -111,6 +112,8 @@ Scenario read_htsim_scenario(const HtsimFiles& files, std::span<const std::strin
   remove_uplinks(matrix.failures, scenario);
   scenario.engines.resize(matrix.hosts);
   scenario.flows = std::move(matrix.flows);
+  fit_to_fabric(scenario);
+  if (!files.keeps_hardware) fit_hardware(scenario, assignments);
   finish(scenario, session);
   return scenario;
 }

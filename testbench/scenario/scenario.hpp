@@ -37,6 +37,11 @@ struct Flow {
   std::uint32_t firing = 1;
   std::uint32_t send_done_trigger = kNoTrigger;  ///< it fires this when it completes,
   std::uint32_t recv_done_trigger = kNoTrigger;  ///< and this when it has arrived whole
+
+  /// The host that posts the work.
+  [[nodiscard]] std::uint32_t initiator() const {
+    return operation == FlowOperation::kRead ? dst : src;
+  }
 };
 
 /// All that `uenic run` simulates, checked and with the generators expanded.
@@ -68,6 +73,7 @@ Scenario read_scenario(const std::filesystem::path& path, std::span<const std::s
 struct HtsimFiles {
   std::filesystem::path cm;
   std::optional<std::filesystem::path> topo;  ///< without it, `assignments` give topology.kind
+  bool keeps_hardware = false;  ///< for the RTL; the model is otherwise sized to the traffic
 };
 
 /// The same from htsim's files, with the defaults of htsim_defaults.hpp.

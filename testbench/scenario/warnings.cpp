@@ -47,11 +47,22 @@ void warn_of_short_times(const Scenario& scenario, std::vector<std::string>& war
   }
 }
 
+void warn_of_small_window(const Settings& settings, std::vector<std::string>& warnings) {
+  const std::uint64_t packets = std::uint64_t{settings.cc.base_rtt_ns.value} *
+                                settings.nic.line_rate_mbps * 3 / 16'000 / settings.nic.mtu_bytes;
+  if (!settings.cc.uses_nscc() || packets <= settings.hw.window) return;
+  warnings.push_back(fmt::format(
+      "hw.window ({}) is below NSCC's largest window ({} packets), and limits it; raise hw.window "
+      "or nic.mtu",
+      settings.hw.window, packets));
+}
+
 }  // namespace
 
 std::vector<std::string> warnings_about(const Scenario& scenario) {
   std::vector<std::string> warnings;
   warn_of_short_times(scenario, warnings);
+  warn_of_small_window(scenario.settings, warnings);
   const fabric::SwitchConfig& switches = scenario.fabric.switches;
   if (switches.ecn && switches.ecn_min_bytes > switches.buffer_bytes) {
     warnings.push_back(fmt::format(

@@ -22,8 +22,8 @@ struct Master : sc_core::sc_module {
 
   Master(const sc_core::sc_module_name& name, nic::Nic& nic) : sc_module(name) {
     socket.bind(nic.csr);
-    frames.bind(nic.rx);
-    sends.bind(nic.sends);
+    frames.bind(nic.rx());
+    sends.bind(nic.sends());
   }
 
   tlm::tlm_response_status access(tlm::tlm_command command, std::uint64_t address,

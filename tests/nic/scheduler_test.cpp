@@ -18,7 +18,7 @@ constexpr std::uint16_t kPeerId = 900;
 /// No limit from the rate, and no resend that a test does not ask for.
 bench::Settings patient_settings(std::uint32_t line_rate_mbps = 400'000) {
   return {.nic = {.line_rate_mbps = line_rate_mbps},
-          .cc = {.enabled = false},
+          .cc = {.algorithm = bench::Algorithm::kNone},
           .retransmit = {.timeout_ns = 1'000'000'000, .fast = false}};
 }
 

@@ -40,7 +40,8 @@ void EgressPort::report_to(std::function<bool(std::uint32_t, const wire::NpmReco
       });
 }
 
-void EgressPort::accept(wire::DescriptorPtr frame) {
+[[gnu::flatten]] void EgressPort::accept(wire::Descriptor* arrival) {
+  wire::DescriptorPtr frame(arrival);
   const sim::Picos now = context_.calendar.now();
   const bool is_control = frame->is_urgent;
   if (now < free_at_ps_ || has_backlog()) {
@@ -102,13 +103,14 @@ void EgressPort::serve_when_free() {
                                            (control_.empty() ? data_ : control_).front());
 }
 
-void EgressPort::serve(const wire::Descriptor* /*likely*/) {
+[[gnu::flatten]] void EgressPort::serve(const wire::Descriptor* /*likely*/) {
   transmit(control_.empty() ? dequeue_data() : control_.pop());
   if (has_backlog()) serve_when_free();
 }
 
 wire::DescriptorPtr EgressPort::dequeue_data() {
   wire::DescriptorPtr frame = data_.pop();
+  if (!data_.empty()) sim::prefetch(data_.front(), 64);
   show_depth();
   if (npm_) npm_->on_dequeue(*frame);
   if (should_mark(*frame)) {

@@ -28,7 +28,8 @@ class EgressPort {
   Link& link() { return link_; }
   /// Turns NPM on. `report` returns whether it sent one.
   void report_to(std::function<bool(std::uint32_t host, const wire::NpmRecord&)> report);
-  void accept(wire::DescriptorPtr frame);
+  /// Takes the frame.
+  void accept(wire::Descriptor* arrival);
 
   /// Busy time counts from now on.
   void start_time() { counters_.busy_ps = unsent_ps(); }
@@ -38,8 +39,8 @@ class EgressPort {
   [[nodiscard]] bool has_backlog() const { return !control_.empty() || !data_.empty(); }
   [[nodiscard]] sim::Picos unsent_ps() const;
   void enqueue(wire::DescriptorPtr frame, FrameQueue& queue);
-  void overflow(wire::DescriptorPtr frame);
-  void drop(const wire::Descriptor& frame);
+  [[gnu::noinline]] void overflow(wire::DescriptorPtr frame);
+  [[gnu::noinline]] void drop(const wire::Descriptor& frame);
   void serve_when_free();
   void serve(const wire::Descriptor* likely);
   wire::DescriptorPtr dequeue_data();

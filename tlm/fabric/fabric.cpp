@@ -24,11 +24,13 @@ class Fabric::HostPort : public Receiver {
       : uplink(std::move(link)),
         from_host(("from_host" + std::to_string(host)).c_str(), *this, &HostPort::send),
         to_host(("to_host" + std::to_string(host)).c_str()),
-        context_(context) {}
+        context_(context) {
+    lane = context.calendar.add_lane(sizeof(wire::Descriptor));
+  }
 
-  void receive(wire::DescriptorPtr frame) override {
-    sc_core::sc_time delay = sim::delay_until(context_.calendar.now());
-    to_host->b_transport(frame, delay);
+  void receive(wire::DescriptorPtr frame) override { arrive(frame.release()); }
+  void receive_at(sim::Picos time, wire::DescriptorPtr frame) override {
+    context_.calendar.in_lane<&HostPort::arrive>(lane, time, *this, frame.release());
   }
 
   Link uplink;
@@ -36,6 +38,12 @@ class Fabric::HostPort : public Receiver {
   sim::InitiatorSocket<wire::DescriptorPtr> to_host;
 
  private:
+  void arrive(wire::Descriptor* arrival) {
+    wire::DescriptorPtr frame(arrival);
+    sc_core::sc_time delay = sim::delay_until(context_.calendar.now());
+    to_host->b_transport(frame, delay);
+  }
+
   void send(wire::DescriptorPtr& frame, sc_core::sc_time& delay) {
     prepare_route(context_, *frame);
     uplink.carry(std::move(frame), sim::time_after(delay));
@@ -52,6 +60,7 @@ Fabric::Fabric(const sc_core::sc_module_name& name, sim::Calendar& calendar, Top
       routes_(topology_),
       context_{.calendar = calendar, .seed = config_.seed, .framing = config_.framing},
       script_(config_.drops) {
+  calendar.set_lookahead(config_.lookahead_ps);
   NodeId node = topology_.hosts;
   for (const std::string& switch_name : topology_.switch_names) {
     switches_.push_back(std::make_unique<Switch>(switch_name.c_str(), context_, config_.switches,
@@ -65,6 +74,7 @@ Fabric::Fabric(const sc_core::sc_module_name& name, sim::Calendar& calendar, Top
   }
   add_ports();
   add_faults();
+  add_lanes();
 }
 
 Fabric::~Fabric() = default;
@@ -108,6 +118,17 @@ void Fabric::add_faults() {
     }
   }
 }
+
+void Fabric::add_lanes() {
+  std::vector<bool> has_faulty_input(topology_.hosts + switches_.size());
+  for (const LinkFaults& faults : config_.link_faults) has_faulty_input[faults.to] = true;
+  for (const Outage& outage : config_.outages) has_faulty_input[outage.to] = true;
+  for (NodeId node = topology_.hosts; node < has_faulty_input.size(); ++node) {
+    switch_at(node).add_lanes(has_faulty_input[node]);
+  }
+}
+
+sim::Lane* Fabric::lane_of(std::uint32_t host) const { return hosts_.at(host)->lane; }
 
 std::vector<Link*> Fabric::links_between(NodeId from, NodeId to) {
   std::vector<Link*> links;

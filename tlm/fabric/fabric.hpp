@@ -32,6 +32,9 @@ class Fabric : public sc_core::sc_module {
   /// Called from the calendar when a frame's last bit arrives, which is the annotated time.
   sim::InitiatorSocket<wire::DescriptorPtr>& to_host(std::uint32_t host);
 
+  /// Where frames reach the host; null if the fabric has no lanes.
+  [[nodiscard]] sim::Lane* lane_of(std::uint32_t host) const;
+
   /// Outages, busy times, the observer's times and the switches' clocks count from now.
   void start_time();
   void set_observer(Observer* observer) { context_.observer = observer; }
@@ -53,6 +56,7 @@ class Fabric : public sc_core::sc_module {
   Switch& switch_at(NodeId node) { return *switches_[node - topology_.hosts]; }
   void add_ports();
   void add_faults();
+  void add_lanes();
   /// At least one.
   std::vector<Link*> links_between(NodeId from, NodeId to);
 

@@ -63,6 +63,9 @@ struct FabricConfig {
   std::vector<LinkFaults> link_faults;
   std::vector<Outage> outages;
   std::vector<ScriptedDrop> drops;
+  /// Unless 0, hosts and ports run in lanes of the calendar. No link may be faster than this, and
+  /// hosts may act on each other through the fabric only.
+  sim::Picos lookahead_ps = 0;
 };
 
 }  // namespace uenic::fabric

@@ -24,15 +24,8 @@ Impairments& Link::impairments() {
   return *impairments_;
 }
 
-void Link::arrive(wire::Descriptor* frame) {
-  if (impairments_ || frame->bad_fcs) {
-    arrive_impaired(wire::DescriptorPtr(frame));
-  } else {
-    deliver(frame);
-  }
-}
-
-void Link::arrive_impaired(wire::DescriptorPtr frame) {
+void Link::arrive_impaired(wire::Descriptor* arrival) {
+  wire::DescriptorPtr frame(arrival);
   const sim::Picos elapsed_ps = context_.elapsed_ps();
   const sim::Picos arrival_ps = elapsed_ps - std::min(elapsed_ps, receiver_latency_ps_);
   const Fate fate = impairments_ ? impairments_->decide(*frame, arrival_ps) : Fate{};

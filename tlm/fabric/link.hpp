@@ -13,6 +13,10 @@ class Receiver {
  public:
   virtual ~Receiver() = default;
   virtual void receive(wire::DescriptorPtr frame) = 0;
+  /// The same at `time`, for a sound frame. It is called from the sender's lane.
+  virtual void receive_at(sim::Picos time, wire::DescriptorPtr frame) = 0;
+
+  sim::Lane* lane = nullptr;  ///< where receive() is called
 };
 
 /// One direction of a cable: its delay and its faults. The sender keeps to the rate.
@@ -33,12 +37,13 @@ class Link {
 
   /// Takes a frame whose last bit leaves the sender at `sent_ps`.
   void carry(wire::DescriptorPtr frame, sim::Picos sent_ps) {
-    context_.calendar.at<&Link::arrive>(sent_ps + delay_ps_, *this, frame.release());
+    const sim::Picos time = sent_ps + delay_ps_;
+    if (!impairments_ && !frame->bad_fcs) return receiver_.receive_at(time, std::move(frame));
+    context_.calendar.in_lane<&Link::arrive_impaired>(receiver_.lane, time, *this, frame.release());
   }
 
  private:
-  void arrive(wire::Descriptor* frame);
-  void arrive_impaired(wire::DescriptorPtr frame);
+  void arrive_impaired(wire::Descriptor* arrival);
   void deliver(wire::Descriptor* frame) { receiver_.receive(wire::DescriptorPtr(frame)); }
 
   Context& context_;

@@ -58,8 +58,8 @@ class Routes::Builder {
     std::vector<std::uint32_t> ports(trunks_.size());
     for (const auto& [lower, upper, spec, queue_scale] : topology_.cables) {
       if (lower < topology_.hosts) {
-        routes_.attachments_.push_back({upper, ports[upper]++, intern(upper, leaves_, leaf_indices),
-                                        spec, topology_.latency_of(upper)});
+        routes_.sockets_.push_back({upper, ports[upper]++, intern(upper, leaves_, leaf_indices)});
+        routes_.attachments_.push_back({spec, topology_.latency_of(upper)});
       } else {
         trunks_[lower].push_back({ports[lower]++, upper, spec});
         trunks_[upper].push_back({ports[upper]++, lower, spec});
@@ -108,7 +108,7 @@ class Routes::Builder {
   std::map<std::vector<Step>, std::uint32_t> path_indices_;
 };
 
-Routes::Routes(const Topology& topology) {
+Routes::Routes(const Topology& topology) : hosts_(topology.hosts) {
   check_cables(topology);
   Builder(*this, topology).build();
 }
@@ -122,7 +122,8 @@ sim::Picos Routes::one_way(NodeId src, NodeId dst, std::uint32_t line_bytes, Pat
   const Attachment& first = attachments_.at(src);
   const Attachment& last = attachments_.at(dst);
   return sim::line_time(line_bytes, first.spec.rate_mbps) + first.spec.latency_ps +
-         first.switch_latency_ps + across(choice(first.node, last.leaf).paths, line_bytes, path) +
+         first.switch_latency_ps +
+         across(choice(sockets_[src].node, sockets_[dst].leaf).paths, line_bytes, path) +
          sim::line_time(line_bytes, last.spec.rate_mbps) + last.spec.latency_ps;
 }
 

@@ -18,9 +18,9 @@ class Routes {
 
   /// The ports of switch `node` that begin a shortest path to `host`: at least one, in order.
   [[nodiscard]] std::span<const std::uint32_t> ports_towards(NodeId node, NodeId host) const {
-    const Attachment& attachment = attachments_[host];
-    if (attachment.node == node) return {&attachment.port, 1};
-    return choice(node, attachment.leaf).ports;
+    const Socket& socket = sockets_[host];
+    if (socket.node == node) return {&socket.port, 1};
+    return choice(node, socket.leaf).ports;
   }
 
   enum class Path : std::uint8_t { kSlowest, kFastest };
@@ -34,10 +34,13 @@ class Routes {
  private:
   class Builder;
 
-  struct Attachment {
+  /// Where a host is plugged in. It is apart from the rest, as every hop reads it.
+  struct Socket {
     NodeId node;
     std::uint32_t port;
     std::uint32_t leaf;
+  };
+  struct Attachment {
     LinkSpec spec;
     sim::Picos switch_latency_ps;
   };
@@ -60,7 +63,7 @@ class Routes {
   };
 
   [[nodiscard]] std::size_t cell(NodeId node, std::uint32_t leaf) const {
-    return (node - attachments_.size()) * leaves_ + leaf;
+    return (node - hosts_) * leaves_ + leaf;
   }
   [[nodiscard]] const Choice& choice(NodeId node, std::uint32_t leaf) const {
     return choices_[table_[cell(node, leaf)]];
@@ -69,7 +72,9 @@ class Routes {
                                    Path path) const;
   [[nodiscard]] sim::Picos across(std::uint32_t paths, std::uint32_t line_bytes, Path path) const;
 
+  std::vector<Socket> sockets_;
   std::vector<Attachment> attachments_;
+  std::size_t hosts_ = 0;
   std::size_t leaves_ = 0;
   std::vector<std::uint32_t> table_;
   std::vector<Choice> choices_;

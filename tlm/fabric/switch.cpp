@@ -6,6 +6,11 @@
 #include "tlm/fabric/dice.hpp"
 
 namespace uenic::fabric {
+namespace {
+
+constexpr unsigned kForwardedBytes = 64;  // what a port reads of most frames
+
+}  // namespace
 
 void prepare_route(const Context& context, wire::Descriptor& frame) {
   context.weigh(frame);
@@ -35,16 +40,39 @@ void Switch::add_port(Link link, NodeId peer, double queue_scale, std::size_t in
   if (config_.npm) ports_.back()->report_to(std::bind_front(&Switch::send_report, this));
 }
 
+// A faulty link decides in one lane what becomes of its frames, whichever port they go to.
+void Switch::add_lanes(bool has_faulty_input) {
+  const auto add_lane = [this] { return context_.calendar.add_lane(kForwardedBytes); };
+  lane = add_lane();
+  const bool shares_lane = has_faulty_input || config_.npm;
+  for (const auto& port : ports_) hops_.emplace_back(port.get(), shares_lane ? lane : add_lane());
+}
+
+std::uint32_t Switch::port_for(const wire::Descriptor& frame) const {
+  const auto choices = routes_.ports_towards(node_, frame.destination);
+  // Without a salt of its own, a switch would repeat the choice of the one before it.
+  const std::uint64_t hash = sim::scramble(salt_ ^ frame.path_hash) >> 32;
+  return choices[hash * choices.size() >> 32];
+}
+
 void Switch::receive(wire::DescriptorPtr frame) {
   if (frame->bad_fcs) return;  // the link has counted it
+  if (frame->destination >= hosts_) return lose_unroutable(frame.release());
+  EgressPort& port = *ports_[port_for(*frame)];
+  port.accept(frame.release());
+}
+
+[[gnu::flatten]] void Switch::receive_at(sim::Picos time, wire::DescriptorPtr frame) {
+  sim::Calendar& calendar = context_.calendar;
   if (frame->destination >= hosts_) {
-    context_.count_loss(LossCause::kNoRoute, *frame);
-    return;
+    return calendar.in_lane<&Switch::lose_unroutable>(lane, time, *this, frame.release());
   }
-  const auto choices = routes_.ports_towards(node_, frame->destination);
-  // Without a salt of its own, a switch would repeat the choice of the one before it.
-  const std::uint64_t hash = sim::scramble(salt_ ^ frame->path_hash) >> 32;
-  ports_[choices[hash * choices.size() >> 32]]->accept(std::move(frame));
+  const auto [port, port_lane] = hops_[port_for(*frame)];
+  calendar.in_lane<&EgressPort::accept>(port_lane, time, *port, frame.release());
+}
+
+void Switch::lose_unroutable(wire::Descriptor* frame) {
+  context_.count_loss(LossCause::kNoRoute, *wire::DescriptorPtr(frame));
 }
 
 bool Switch::send_report(std::uint32_t host, const wire::NpmRecord& record) {

@@ -25,9 +25,15 @@ class Switch : public sc_core::sc_module, public Receiver {
   void add_port(Link link, NodeId peer, double queue_scale, std::size_t index);
   [[nodiscard]] std::span<const std::unique_ptr<EgressPort>> ports() const { return ports_; }
 
+  /// Once it has all its ports. Unless they act on each other, each gets a lane of its own.
+  void add_lanes(bool has_faulty_input);
+
   void receive(wire::DescriptorPtr frame) override;
+  void receive_at(sim::Picos time, wire::DescriptorPtr frame) override;
 
  private:
+  [[nodiscard]] std::uint32_t port_for(const wire::Descriptor& frame) const;
+  void lose_unroutable(wire::Descriptor* frame);
   bool send_report(std::uint32_t host, const wire::NpmRecord& record);
 
   Context& context_;
@@ -37,6 +43,7 @@ class Switch : public sc_core::sc_module, public Receiver {
   std::uint32_t hosts_;
   std::uint64_t salt_;
   std::vector<std::unique_ptr<EgressPort>> ports_;
+  std::vector<std::pair<EgressPort*, sim::Lane*>> hops_;           // of each port
   std::unordered_map<std::uint32_t, std::uint64_t> reports_sent_;  // to each host
 };
 

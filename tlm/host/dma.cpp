@@ -28,8 +28,8 @@ void Dma::transport(tlm::tlm_command command, std::uint64_t address,
   sc_core::sc_time delay = sim::delay_until(calendar_.now());
   socket->b_transport(payload_, delay);
   if (!payload_.is_response_ok()) {
-    throw std::runtime_error(std::string(name()) + ": address " + std::to_string(address) + ": " +
-                             payload_.get_response_string());
+    throw std::runtime_error(std::string(socket.name()) + ": address " + std::to_string(address) +
+                             ": " + payload_.get_response_string());
   }
 }
 

@@ -12,12 +12,12 @@ namespace uenic::host {
 
 /// An initiator by the base protocol, for targets that do not wait. Their delay is not modelled:
 /// reads count as prefetched and writes as posted. Throws std::runtime_error if a target refuses.
-class Dma : public sc_core::sc_module {
+class Dma {
  public:
-  tlm_utils::simple_initiator_socket<Dma> socket{"socket"};
+  tlm_utils::simple_initiator_socket<Dma> socket;
 
-  Dma(const sc_core::sc_module_name& name, const sim::Calendar& calendar)
-      : sc_module(name), calendar_(calendar) {}
+  /// A member of a module, whose socket this is.
+  Dma(const char* name, const sim::Calendar& calendar) : socket(name), calendar_(calendar) {}
 
   void read(std::uint64_t address, std::span<std::uint8_t> bytes);
   void write(std::uint64_t address, std::span<const std::uint8_t> bytes);

@@ -12,8 +12,6 @@ HostEngine::HostEngine(const sc_core::sc_module_name& name, sim::Calendar& calen
       context_{config,  calendar,  control,
                memory_, doorbell_, observer != nullptr ? *observer : no_observer_} {
   doorbell_.socket.bind(nic.doorbells);
-  nic.commits.bind(*this);
-  nic.receipts.bind(*this);
   nic.attach(*this);
 }
 
@@ -23,7 +21,7 @@ void HostEngine::post_receive(WorkRequest work) {
 }
 
 std::optional<Completion> HostEngine::poll() {
-  std::deque<Completion>& entries = context_.completions.entries;
+  sim::Fifo<Completion>& entries = context_.completions.entries;
   if (entries.empty()) return std::nullopt;
   const Completion completion = entries.front();
   entries.pop_front();
@@ -38,10 +36,8 @@ nic::Placement HostEngine::place(const wire::Descriptor& packet, sim::Picos time
   return inbound_.place(packet, time);
 }
 
-void HostEngine::write(const nic::Received& received) {
-  if (received.receipt.closed && received.receipt.outcome == nic::Outcome::kFresh) {
-    inbound_.on_close(nic::peer_of(received.request->route), received.request->spdcid);
-  }
+void HostEngine::on_close(const nic::Received& received) {
+  inbound_.on_close(nic::peer_of(received.request->route), received.request->spdcid);
 }
 
 }  // namespace uenic::host

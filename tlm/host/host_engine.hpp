@@ -10,10 +10,7 @@ namespace uenic::host {
 
 /// The host's side of a NIC: work queues, the completion queue and the DMA engine. It serves the
 /// model and the RTL alike. No call waits, and all may be made from the interrupt.
-class HostEngine : public sc_core::sc_module,
-                   private nic::HostSide,
-                   private tlm::tlm_analysis_if<nic::Commit>,
-                   private tlm::tlm_analysis_if<nic::Received> {
+class HostEngine : public sc_core::sc_module, private nic::HostSide {
  public:
   HostEngine(const sc_core::sc_module_name& name, sim::Calendar& calendar, nic::Nic& nic,
              ConnectionControl& control, const HostConfig& config, Observer* observer = nullptr);
@@ -50,8 +47,8 @@ class HostEngine : public sc_core::sc_module,
  private:
   void fetch(std::uint16_t slot, wire::Psn psn, wire::Descriptor& packet) override;
   nic::Placement place(const wire::Descriptor& packet, sim::Picos time) override;
-  void write(const nic::Commit& commit) override { outbound_.on_commit(commit); }
-  void write(const nic::Received& received) override;
+  void on_commit(const nic::Commit& commit) override { outbound_.on_commit(commit); }
+  void on_close(const nic::Received& received) override;
 
   Observer no_observer_;
   Dma memory_;

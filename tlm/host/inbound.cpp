@@ -1,10 +1,21 @@
 #include "tlm/host/inbound.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 namespace uenic::host {
 
 using nic::Placement;
+
+void Inbound::expose(std::uint64_t key, const Region& region) {
+  regions_[key] = region;
+  latest_key_.reset();
+}
+
+void Inbound::withdraw(std::uint64_t key) {
+  regions_.erase(key);
+  latest_key_.reset();
+}
 
 Placement Inbound::place(const wire::Descriptor& packet, sim::Picos time) {
   const wire::Ses& ses = packet.headers.ses;
@@ -30,10 +41,13 @@ Placement Inbound::place(const wire::Descriptor& packet, sim::Picos time) {
   return Placement::kTaken;
 }
 
-std::optional<std::uint64_t> Inbound::address_of(const wire::Ses& ses) const {
-  const auto entry = regions_.find(ses.memory_key);
-  if (entry == regions_.end()) return std::nullopt;
-  const Region& region = entry->second;
+std::optional<std::uint64_t> Inbound::address_of(const wire::Ses& ses) {
+  if (latest_key_ != ses.memory_key) {
+    const auto entry = regions_.find(ses.memory_key);
+    if (entry == regions_.end()) return std::nullopt;
+    std::tie(latest_key_, latest_region_) = *entry;
+  }
+  const Region& region = latest_region_;
   if (ses.buffer_offset > region.bytes || ses.request_length > region.bytes - ses.buffer_offset) {
     return std::nullopt;
   }
@@ -120,9 +134,8 @@ ConnectionId Inbound::responder_for(const wire::Descriptor& request) {
 void Inbound::note_syn(const wire::Packet& headers) {
   const Sender sender{headers.ip.src, headers.pds.spdcid};
   const wire::Psn start_psn = headers.pds.start_psn();
-  const auto known = start_psns_.find(sender);
-  if (known != start_psns_.end() && known->second != start_psn)
-    on_close(sender.first, sender.second);
+  if (start_psns_.try_emplace(sender, start_psn).first->second == start_psn) return;
+  on_close(sender.first, sender.second);
   start_psns_[sender] = start_psn;
 }
 

@@ -16,8 +16,8 @@ class Inbound {
  public:
   Inbound(Context& context, Outbound& outbound) : context_(context), outbound_(outbound) {}
 
-  void expose(std::uint64_t key, const Region& region) { regions_[key] = region; }
-  void withdraw(std::uint64_t key) { regions_.erase(key); }
+  void expose(std::uint64_t key, const Region& region);
+  void withdraw(std::uint64_t key);
   void post_receive(const WorkRequest& work) { receive_queues_[work.key].push_back(work); }
 
   nic::Placement place(const wire::Descriptor& packet, sim::Picos time);
@@ -34,7 +34,7 @@ class Inbound {
   };
 
   /// Where the whole of a WRITE or READ lies; nothing if it is outside any region.
-  [[nodiscard]] std::optional<std::uint64_t> address_of(const wire::Ses& ses) const;
+  [[nodiscard]] std::optional<std::uint64_t> address_of(const wire::Ses& ses);
   nic::Placement place_send(const wire::Descriptor& packet, sim::Picos time);
   nic::Placement answer_read(const wire::Descriptor& packet, std::uint64_t address,
                              sim::Picos time);
@@ -44,6 +44,8 @@ class Inbound {
 
   Context& context_;
   Outbound& outbound_;
+  std::optional<std::uint64_t> latest_key_;  // of the region that a packet last named
+  Region latest_region_;
   std::unordered_map<std::uint64_t, Region> regions_;
   std::unordered_map<std::uint64_t, std::deque<WorkRequest>> receive_queues_;  // none is empty
   std::map<std::pair<Sender, std::uint16_t>, Receive> receiving_;              // by message id

@@ -173,8 +173,10 @@ void Outbound::on_commit(const nic::Commit& commit) {
   if (txn.sack.base_moved) {
     connection->acked_packets = connection->number_of(txn.sack.base_psn);
     connection->progress_at = commit.done;
-    connection->resends.erase(connection->resends.begin(),
-                              connection->resends.lower_bound(connection->acked_packets));
+    auto& resends = connection->resends;
+    while (!resends.empty() && resends.begin()->first < connection->acked_packets) {
+      resends.erase(resends.begin());
+    }
     has_news = !connection->in_transit.empty() &&
                end_of(connection->in_transit.front()) <= connection->acked_packets;
   }
@@ -204,7 +206,7 @@ void Outbound::serve(Connection* connection) {
 }
 
 void Outbound::retire(Connection& connection) {
-  std::deque<Message>& messages = connection.in_transit;
+  sim::Fifo<Message>& messages = connection.in_transit;
   while (!messages.empty() && end_of(messages.front()) <= connection.acked_packets) {
     Message message = messages.front();
     messages.pop_front();
@@ -219,7 +221,7 @@ void Outbound::flush(Connection& connection) {
   if (connection.read_offset != 0) connection.work.pop_front();  // it is among the reads
   connection.read_offset = 0;
   connection.read_data.clear();
-  std::deque<WorkRequest> unsent = std::exchange(connection.work, {});
+  const sim::Fifo<WorkRequest> unsent = std::exchange(connection.work, {});
   for (const auto& [id, read] : std::exchange(connection.reads, {})) {
     context_.completions.push(completion_of(read.work, connection.status, now));
   }
@@ -352,11 +354,13 @@ void Outbound::fetch(std::uint16_t slot, wire::Psn psn, wire::Descriptor& packet
   if (slot >= holders_.size() || holders_[slot] == nullptr) return;
   Connection& connection = *holders_[slot];
   const std::uint64_t number = connection.number_of(psn);
-  const auto after =
-      std::ranges::upper_bound(connection.in_transit, number, {}, &Message::first_packet);
+  const sim::Fifo<Message>& messages = connection.in_transit;
   // A READ that timed out can leave a packet behind. Without an SES header no peer takes it.
-  if (after == connection.in_transit.begin()) return;
-  const Message& message = *std::prev(after);
+  if (messages.empty() || number < messages.front().first_packet) return;
+  const Message& message =
+      number >= messages.back().first_packet
+          ? messages.back()
+          : std::ranges::upper_bound(messages, number, {}, &Message::first_packet)[-1];
   const std::uint64_t index = number - message.first_packet;
 
   packet.label = message.label;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "tlm/host/context.hpp"
+#include "tlm/sim/fifo.hpp"
 
 namespace uenic::host {
 
@@ -71,10 +72,10 @@ class Outbound {
     std::uint16_t message_id = 0;
     wire::Psn start_psn = 0;
 
-    std::deque<WorkRequest> work;
+    sim::Fifo<WorkRequest> work;
     std::uint32_t read_offset = 0;  // in the first of them
-    std::deque<Message> read_data;
-    std::deque<Message> in_transit;
+    sim::Fifo<Message> read_data;
+    sim::Fifo<Message> in_transit;
     std::map<std::uint16_t, Read> reads;  // by message id
     std::uint32_t read_parts = 0;         // asked for and not here yet
     sim::Picos progress_at = 0;

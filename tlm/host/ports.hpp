@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <functional>
 
 #include "tlm/host/work.hpp"
 #include "tlm/nic/nic.hpp"
+#include "tlm/sim/fifo.hpp"
 
 // What the host engine is joined to besides its sockets.
 namespace uenic::host {
@@ -34,7 +34,7 @@ class Observer {
 };
 
 struct CompletionQueue {
-  std::deque<Completion> entries;
+  sim::Fifo<Completion> entries;
   std::function<void()> interrupt;
 
   void push(const Completion& completion) {

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <optional>
 
 #include "tlm/nic/csr.hpp"
 #include "tlm/nic/peer_lookup.hpp"
 #include "tlm/nic/receive_window.hpp"
+#include "tlm/sim/fifo.hpp"
 
 namespace uenic::nic {
 
@@ -93,7 +93,7 @@ class AckGenerator {
   const Config& config_;
   PeerLookup peers_;
   SparseTable<Connection> connections_;
-  std::deque<Flush> flushes_;
+  sim::Fifo<Flush> flushes_;
 };
 
 }  // namespace uenic::nic

@@ -67,26 +67,27 @@ RequestKind kind_of(const wire::Packet& packet, const Config& config) {
   return pds.next_hdr == wire::kCtlProbe ? RequestKind::kProbe : RequestKind::kNone;
 }
 
-RequestFields request_of(const wire::Packet& packet, std::uint32_t ip_end, const Config& config) {
-  const RequestKind kind = kind_of(packet, config);
-  if (kind == RequestKind::kNone) return {};
+// Field by field: the copy of a struct that was just built waits for all its stores.
+void read_request(const wire::Packet& packet, std::uint32_t ip_end, const Config& config,
+                  RequestFields& request) {
+  request.kind = kind_of(packet, config);
+  if (request.kind == RequestKind::kNone) return;
   const wire::Pds& pds = packet.pds;
   const bool is_control = pds.is_control();
-  return {.kind = kind,
-          .route = route_back(packet),
-          .marked = packet.ip.ecn == wire::kEcnCongestion,
-          .bytes = static_cast<std::uint16_t>(ip_end - ip_layer_bytes(packet.ethernet, packet.ip)),
-          .in_order = pds.is_ordered(),
-          .retx = pds.retx(),
-          .ack_request = pds.ack_request(),
-          .syn = pds.syn(),
-          .clear_offset =
-              is_control ? pds.probe_opaque : static_cast<std::uint16_t>(pds.clear_psn_offset),
-          .psn = pds.psn,
-          .spdcid = pds.spdcid,
-          .dpdcid = pds.syn() ? pds.psn_offset : pds.dpdcid,
-          .has_stamp = pds.is_cc_request(),
-          .stamp_ns = is_control ? pds.payload : pds.req_cc_state};
+  request.route = route_back(packet);
+  request.marked = packet.ip.ecn == wire::kEcnCongestion;
+  request.bytes = static_cast<std::uint16_t>(ip_end - ip_layer_bytes(packet.ethernet, packet.ip));
+  request.in_order = pds.is_ordered();
+  request.retx = pds.retx();
+  request.ack_request = pds.ack_request();
+  request.syn = pds.syn();
+  request.clear_offset =
+      is_control ? pds.probe_opaque : static_cast<std::uint16_t>(pds.clear_psn_offset);
+  request.psn = pds.psn;
+  request.spdcid = pds.spdcid;
+  request.dpdcid = pds.syn() ? pds.psn_offset : pds.dpdcid;
+  request.has_stamp = pds.is_cc_request();
+  request.stamp_ns = is_control ? pds.payload : pds.req_cc_state;
 }
 
 void read_packet(const wire::Packet& packet, std::uint32_t ip_end, const Config& config,
@@ -98,7 +99,7 @@ void read_packet(const wire::Packet& packet, std::uint32_t ip_end, const Config&
             []<typename To>(To& to, const auto& from) { to = static_cast<To>(from); });
     parsed.fields.entropy = packet.entropy;
   } else {
-    parsed.request = request_of(packet, ip_end, config);
+    read_request(packet, ip_end, config, parsed.request);
   }
 }
 

@@ -7,7 +7,7 @@
 #include "tlm/nic/records.hpp"
 #include "tlm/sim/sockets.hpp"
 
-// The blocks as SystemC modules: each adds sockets and its latency to the plain rules.
+// The blocks as SystemC modules: each adds a TLM interface and its latency to the plain rules.
 namespace uenic::nic {
 
 /// What every block is built from. `config` is the live register block's.
@@ -17,54 +17,54 @@ struct BlockContext {
   sc_core::sc_time cycle;
 };
 
-template <typename Rules>
-class Block : public sc_core::sc_module {
+/// A block in the chain that every event passes. Its port names the class that it leads to, so that
+/// the compiler sees the whole chain.
+template <typename Rules, typename Next>
+class Block final : public sc_core::sc_module, public sim::Transport<Txn> {
  public:
-  sim::TargetSocket<Txn, Block> in{"in", *this, &Block::transport};
-  sim::InitiatorSocket<Txn> out{"out"};
-
   Block(const sc_core::sc_module_name& name, const BlockContext& context)
       : sc_module(name),
-        rules_(context.hardware, context.config),
-        latency_(context.cycle * kBlocks[Rules::kId].latency_cycles) {}
+        latency_(context.cycle * kBlocks[Rules::kId].latency_cycles),
+        rules_(context.hardware, context.config) {}
 
+  [[nodiscard]] sc_core::sc_port<Next>& out() { return out_; }
   [[nodiscard]] const Rules& rules() const { return rules_; }
 
- private:
-  void transport(Txn& txn, sc_core::sc_time& delay) {
+  void b_transport(Txn& txn, sc_core::sc_time& delay) override {
     rules_.process(txn);
     delay += latency_;
-    out->b_transport(txn, delay);
+    next_->b_transport(txn, delay);
   }
 
-  Rules rules_;
+ private:
+  void end_of_elaboration() override { next_ = out_.operator->(); }
+
+  Next* next_ = nullptr;  // of the port, so that all that an event reads lies together
   sc_core::sc_time latency_;
+  Rules rules_;
+  sc_core::sc_port<Next> out_{"out"};
 };
 
 /// A block beside the chain, whose result is the transaction's response.
 template <typename Rules>
-class SideBlock : public sc_core::sc_module {
+class SideBlock : public sc_core::sc_module, public sim::Transport<typename Rules::Payload> {
  public:
-  using Payload = typename Rules::Payload;
-
-  sim::TargetSocket<Payload, SideBlock> in{"in", *this, &SideBlock::transport};
-
   SideBlock(const sc_core::sc_module_name& name, const BlockContext& context)
       : sc_module(name),
-        rules_(context.hardware, context.config),
-        latency_(context.cycle * Rules::kLatencyCycles) {}
+        latency_(context.cycle * Rules::kLatencyCycles),
+        rules_(context.hardware, context.config) {}
 
   [[nodiscard]] Rules& rules() { return rules_; }
   [[nodiscard]] const Rules& rules() const { return rules_; }
 
- private:
-  void transport(Payload& payload, sc_core::sc_time& delay) {
+  void b_transport(typename Rules::Payload& payload, sc_core::sc_time& delay) final {
     rules_.process(payload);
     delay += latency_;
   }
 
-  Rules rules_;
+ private:
   sc_core::sc_time latency_;
+  Rules rules_;
 };
 
 }  // namespace uenic::nic

@@ -38,7 +38,7 @@ class CflagExtractor {
   void read_reports(Txn& txn, Filters& filters) const;
 
   const Config& config_;
-  LazyTable<Filters> filters_;
+  SlotTable<Filters> filters_;
 };
 
 }  // namespace uenic::nic

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <unordered_map>
 
 #include "tlm/nic/csr.hpp"
@@ -22,6 +23,8 @@ class ConnLookup {
   [[nodiscard]] LookupResult find(std::uint16_t pdcid) const;
 
   Hardware hardware_;
+  std::optional<std::uint16_t> latest_pdcid_;  // and what find() made of it
+  LookupResult latest_;
   std::unordered_map<std::uint32_t, std::uint32_t> entries_;  // the valid ones, as written
 };
 

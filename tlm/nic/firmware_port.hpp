@@ -1,13 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <vector>
 
 #include "tlm/nic/csr.hpp"
 #include "tlm/nic/hardware.hpp"
 #include "tlm/nic/records.hpp"
 #include "tlm/nic/send_window.hpp"
+#include "tlm/sim/fifo.hpp"
 
 namespace uenic::nic {
 
@@ -42,8 +42,8 @@ class FirmwarePort {
 
   std::size_t max_errors_;
   Csr& csr_;
-  std::deque<Expiry> expiries_;
-  std::deque<Error> errors_;
+  sim::Fifo<Expiry> expiries_;
+  sim::Fifo<Error> errors_;
   std::vector<std::uint64_t> waiting_;
   std::vector<std::uint64_t> starts_;
   bool interrupt_ = false;

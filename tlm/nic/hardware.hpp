@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -23,7 +24,8 @@ struct Hardware {
   [[nodiscard]] constexpr std::uint32_t peer_slots() const { return std::max(connections, 16U); }
   [[nodiscard]] constexpr std::size_t beat_bytes() const { return data_width / 8; }
   [[nodiscard]] constexpr std::size_t beats(std::size_t frame_bytes) const {
-    return std::max<std::size_t>((frame_bytes + beat_bytes() - 1) / beat_bytes(), 1);
+    return std::max<std::size_t>((frame_bytes + beat_bytes() - 1) >> std::countr_zero(beat_bytes()),
+                                 1);
   }
   bool operator==(const Hardware&) const = default;
 };

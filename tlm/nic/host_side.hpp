@@ -8,8 +8,11 @@
 
 namespace uenic::nic {
 
+struct Commit;
+struct Received;
+
 /// What the transport asks of the DMA engine: the RTL's `fetch_*`, `body_*` and `place_*` ports.
-/// These defaults are those of a NIC with no host. Neither may call back into the NIC.
+/// These defaults are those of a NIC with no host. None may call back into the NIC.
 class HostSide {
  public:
   virtual ~HostSide() = default;
@@ -22,6 +25,10 @@ class HostSide {
   virtual Placement place(const wire::Descriptor& /*packet*/, sim::Picos /*time*/) {
     return Placement::kTaken;
   }
+
+  virtual void on_commit(const Commit& /*commit*/) {}
+  /// A peer has closed a connection.
+  virtual void on_close(const Received& /*received*/) {}
 };
 
 }  // namespace uenic::nic

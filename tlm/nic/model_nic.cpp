@@ -60,7 +60,7 @@ bool ModelNic::write(const Write& write, sc_time& delay) {
       !later_writes_.empty() ||
       (time > calendar_.now() + cycle_ * kWriteAheadCycles && time_of(0) != sim::kNever);
   if (allowed && is_early) {
-    later_writes_.emplace_back(time, write);
+    later_writes_.push_back({time, write});
     write_due_.set(later_writes_.front().first);
   } else if (allowed) {
     time = issue_write(write, time) - cycle_;
@@ -136,7 +136,7 @@ Commit ModelNic::run(const Event& event, Picos time, std::uint64_t tag) {
       } else {
         host().fetch(slot, txn.sack.psn, *frame);
       }
-      sc_time building = sc_time::from_value(cycle_);  // for the host's answer
+      sc_time building = sim::duration(cycle_);  // for the host's answer
       pipeline_.build({.txn = &txn, .frame = *frame}, building);
       if (credit_ && frame->headers.pds.is_request())
         credit_->accounts.spend(slot, txn.schedule, *frame);
@@ -148,8 +148,15 @@ Commit ModelNic::run(const Event& event, Picos time, std::uint64_t tag) {
   if (credit_) follow_credit(txn);
   if (txn.schedule.queues || event.scheduled) schedule_turn();
   show_interrupt(pipeline_.interrupt(), commit.done + cycle_);
-  commits.write(commit);
+  publish(commit);
   return commit;
+}
+
+// The RTL steps on through the packets of that message, to no effect.
+bool ModelNic::is_last_running_timer(const Txn& step) const {
+  if (!step.ev.timed || !step.sack.oldest_is_target || step.timer.expiry) return false;
+  const SendWindow& window = *pipeline_.sack_bitmap().window(step.lookup.slot);
+  return !wire::psn_later(window.message_start(window.next() - 1), step.sack.psn);
 }
 
 /// `end` has what all the events of the walk share.
@@ -162,7 +169,7 @@ void ModelNic::walk(Event end, Picos time) {
     const Commit commit = run(step, time);
     const SackResult& sack = commit.txn.sack;
     if (!sack.has_next || commit.txn.timer.all_young ||
-        sack.next_ahead >= walk_length(commit.txn)) {
+        sack.next_ahead >= walk_length(commit.txn) || is_last_running_timer(commit.txn)) {
       break;
     }
     step.first = false;

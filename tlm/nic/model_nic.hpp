@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <deque>
 #include <map>
 #include <memory>
 #include <queue>
@@ -61,7 +60,7 @@ class ModelNic : public Nic {
 
   // The arbiter.
   [[nodiscard]] sim::Picos next_edge(sim::Picos time) const {
-    return (time + cycle_ - 1) / cycle_ * cycle_;
+    return cycle_ == 1 ? time : (time + cycle_ - 1) / cycle_ * cycle_;
   }
   sim::Picos issue_write(const Write& write, sim::Picos time);
   void issue_writes_until(sim::Picos time);
@@ -69,6 +68,7 @@ class ModelNic : public Nic {
   /// Issues an input in the first free cycle from `time` on, and returns when that ends.
   sim::Picos issue(const Event& event, sim::Picos time, std::uint64_t tag = 0);
   Commit run(const Event& event, sim::Picos time, std::uint64_t tag = 0);
+  [[nodiscard]] bool is_last_running_timer(const Txn& step) const;
   void walk(Event end, sim::Picos time);
   void on_tick();
   void schedule_tick();
@@ -115,11 +115,11 @@ class ModelNic : public Nic {
   std::unique_ptr<Credit> credit_;
 
   sim::Picos rx_free_at_ = 0;
-  std::deque<wire::DescriptorPtr> waiting_frames_;
+  sim::Fifo<wire::DescriptorPtr> waiting_frames_;
   sim::Picos generator_free_at_ = 0;
   sim::Alarm<ModelNic, &ModelNic::on_flush> flush_{calendar_, *this};
 
-  std::deque<std::pair<sim::Picos, Write>> later_writes_;
+  sim::Fifo<std::pair<sim::Picos, Write>> later_writes_;
   sim::Alarm<ModelNic, &ModelNic::on_write_due> write_due_{calendar_, *this};
   sim::Picos doorbell_free_at_ = 0;
   sim::Picos arbiter_free_at_ = 0;
@@ -128,7 +128,7 @@ class ModelNic : public Nic {
   std::vector<Event> proposals_;
   sim::Alarm<ModelNic, &ModelNic::on_tick> tick_{calendar_, *this};
 
-  LazyTable<ScheduleResult> offers_;
+  SlotTable<ScheduleResult> offers_;
   std::priority_queue<Turn> line_;
   std::uint64_t turns_ = 0;
   std::array<sim::Picos, 2> under_way_until_{};  // the last two turns' packets, the older first

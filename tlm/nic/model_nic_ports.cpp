@@ -120,7 +120,7 @@ void ModelNic::answer(Reception& reception, const wire::Label* label, sim::Picos
                       std::uint64_t tag) {
   const Receipt& receipt = reception.receipt;
   const wire::Label answered = reply_label(receipt, label);
-  receipts.write({receipt, reception.request, clock_ns(time), tag});
+  publish(Received{receipt, reception.request, clock_ns(time), tag});
   if (!receipt.replies) return;
   wire::DescriptorPtr frame = wire::new_descriptor();
   frame->label = answered;

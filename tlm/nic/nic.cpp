@@ -25,6 +25,18 @@ Nic::Nic(const sc_core::sc_module_name& name) : sc_module(name) {
   doorbells.register_b_transport(this, &Nic::ring_doorbell);
 }
 
+Nic::TraceSockets& Nic::trace_sockets() {
+  if (!trace_sockets_) {
+    simcontext()->hierarchy_push(this);
+    trace_sockets_.reset(  // NOLINT(modernize-make-unique): sockets cannot be moved
+        new TraceSockets{{"rx", *this, &Nic::receive}, {"sends", *this, &Nic::note_send}});
+    simcontext()->hierarchy_pop();
+  }
+  return *trace_sockets_;
+}
+
+void Nic::end_of_elaboration() { line_ = line_out.size() != 0 ? line_out.operator->() : nullptr; }
+
 std::uint64_t Nic::clock_ns(sim::Picos at) const {
   return time_zero_ ? (std::min(at, stopped_at_) - *time_zero_) / sim::kNanosecond : 0;
 }
@@ -46,9 +58,9 @@ void Nic::show_interrupt(bool level, sim::Picos time) {
 }
 
 void Nic::put_on_line(wire::DescriptorPtr frame, sim::Picos last_bit) {
-  if (line_out.size() == 0) return;
+  if (line_ == nullptr) return;
   sc_core::sc_time delay = sim::delay_until(last_bit);
-  line_out->b_transport(frame, delay);
+  line_->b_transport(frame, delay);
 }
 
 wire::Label Nic::reply_label(const Receipt& receipt, const wire::Label* request) {

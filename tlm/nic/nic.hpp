@@ -3,6 +3,7 @@
 #include <tlm_utils/multi_passthrough_target_socket.h>
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <systemc>
 
@@ -38,8 +39,9 @@ class Nic : public sc_core::sc_module {
   // each other.
   /// The registers, by the base protocol: whole, aligned words only.
   tlm_utils::multi_passthrough_target_socket<Nic> csr{"csr"};
-  sim::TargetSocket<Frame, Nic, sim::kOptional> rx{"rx", *this, &Nic::receive};
-  sim::TargetSocket<Send, Nic, sim::kOptional> sends{"sends", *this, &Nic::note_send};
+  /// For a trace. They are made when they are first asked for, which is during elaboration.
+  sim::TargetSocket<Frame, Nic, sim::kOptional>& rx() { return trace_sockets().rx; }
+  sim::TargetSocket<Send, Nic, sim::kOptional>& sends() { return trace_sockets().sends; }
 
   // These never wait.
   /// Posted writes to the registers, for any number of initiators.
@@ -77,6 +79,17 @@ class Nic : public sc_core::sc_module {
   void stop_clock(sim::Picos at) { stopped_at_ = std::min(stopped_at_, at); }
 
   [[nodiscard]] HostSide& host() const { return *host_; }
+  /// To the host, and then to the listeners.
+  void publish(const Commit& commit) {
+    host_->on_commit(commit);
+    commits.write(commit);
+  }
+  void publish(const Received& received) {
+    if (received.receipt.closed && received.receipt.outcome == Outcome::kFresh) {
+      host_->on_close(received);
+    }
+    receipts.write(received);
+  }
   void put_on_line(wire::DescriptorPtr frame, sim::Picos last_bit);
   /// Of the packet that a receipt's reply answers. Call it for every receipt; `request` is null for
   /// a flush timer.
@@ -95,16 +108,25 @@ class Nic : public sc_core::sc_module {
   virtual void post_write(const Write& write, sim::Picos time) = 0;
 
  private:
+  struct TraceSockets {
+    sim::TargetSocket<Frame, Nic, sim::kOptional> rx;
+    sim::TargetSocket<Send, Nic, sim::kOptional> sends;
+  };
+
+  TraceSockets& trace_sockets();
+  void end_of_elaboration() final;
   void access_register(int initiator, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
   void ring_doorbell(int initiator, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
 
+  sim::Transport<wire::DescriptorPtr>* line_ = nullptr;  // what line_out is bound to
+  std::optional<sim::Picos> time_zero_;
+  sim::Picos stopped_at_ = sim::kNever;
   bool interrupt_level_ = false;
   std::uint64_t unique_labels_ = 0;
   HostSide no_host_;
   HostSide* host_ = &no_host_;
   SparseTable<wire::Label> held_back_;  // of the packet that each slot's flush timer would answer
-  std::optional<sim::Picos> time_zero_;
-  sim::Picos stopped_at_ = sim::kNever;
+  std::unique_ptr<TraceSockets> trace_sockets_;
 };
 
 }  // namespace uenic::nic

@@ -61,7 +61,7 @@ class Nscc {
   [[nodiscard]] std::uint32_t max_window_bytes(const NsccResult& state) const;
 
   const Config& config_;
-  LazyTable<Connection> connections_;
+  SlotTable<Connection> connections_;
 };
 
 }  // namespace uenic::nic

@@ -44,7 +44,7 @@ class PacketBuilder {
   std::uint8_t mpr_;
   const Config& config_;
   Connection staged_;
-  LazyTable<Connection> connections_;
+  SlotTable<Connection> connections_;
 };
 
 }  // namespace uenic::nic

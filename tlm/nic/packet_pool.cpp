@@ -12,13 +12,13 @@ void PacketPool::process(Txn& txn) {
   if (sack.verdict != Verdict::kAccepted) return;
 
   std::vector<std::uint32_t>& pages = pages_[txn.lookup.slot];
-  pages.resize(pages_per_ring_);
+  if (pages.empty()) pages.resize(pages_per_ring_);
   const auto index_at = [&pages](std::uint32_t position) {
     return pages[position / kPagePackets] * kPagePackets + position % kPagePackets;
   };
   if (sack.take_page) pages[sack.pos / kPagePackets] = take_page();
   for (std::uint32_t page = sack.freed_pages; page-- > 0;) {
-    free_pages_.push_back(pages[(sack.head_pos / kPagePackets + page) % pages_per_ring_]);
+    free_pages_.push_back(pages[(sack.head_pos / kPagePackets + page) & (pages_per_ring_ - 1)]);
   }
 
   if (sack.has_oldest) txn.pool.oldest_index = index_at(sack.oldest_pos);

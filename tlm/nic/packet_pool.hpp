@@ -31,7 +31,7 @@ class PacketPool {
   static bool update(const Txn& txn, Entry& entry);
 
   std::uint32_t pages_per_ring_;
-  LazyTable<std::vector<std::uint32_t>> pages_;  // of each slot, by position / kPagePackets
+  SlotTable<std::vector<std::uint32_t>> pages_;  // of each slot, by position / kPagePackets
   std::vector<std::uint32_t> free_pages_;        // the last is taken first
   std::uint32_t never_used_page_ = 0;
   LazyTable<Entry> entries_;

@@ -39,7 +39,7 @@ class PathSelector {
   static void recycle(Connection& connection, PathResult& result);
 
   const Config& config_;
-  LazyTable<Connection> connections_;
+  SlotTable<Connection> connections_;
 };
 
 }  // namespace uenic::nic

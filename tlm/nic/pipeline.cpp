@@ -50,39 +50,34 @@ void count_reply(const Txn& txn, Counters& counters) {
 Pipeline::Pipeline(const sc_core::sc_module_name& name, const Hardware& hardware,
                    const sc_core::sc_time& cycle)
     : sc_module(name), context_{hardware, csr_.config, cycle}, firmware_port_(hardware, csr_) {
-  frames_.bind(ack_parser_.in);
-  requests_.bind(ack_generator_.in);
-  reports_.bind(npm_receiver_.in);
-  outgoing_.bind(packet_builder_.in);
-  events_.bind(conn_lookup_.in);
-  conn_lookup_.out.bind(sack_bitmap_.in);
-  sack_bitmap_.out.bind(packet_pool_.in);
-  packet_pool_.out.bind(cflag_extractor_.in);
-  cflag_extractor_.out.bind(rate_table_.in);
-  rate_table_.out.bind(retransmit_timers_.in);
-  retransmit_timers_.out.bind(nscc_.in);
-  nscc_.out.bind(path_selector_.in);
-  path_selector_.out.bind(tx_scheduler_.in);
-  tx_scheduler_.out.bind(committed_);
+  conn_lookup_.out().bind(sack_bitmap_);
+  sack_bitmap_.out().bind(packet_pool_);
+  packet_pool_.out().bind(cflag_extractor_);
+  cflag_extractor_.out().bind(rate_table_);
+  rate_table_.out().bind(retransmit_timers_);
+  retransmit_timers_.out().bind(nscc_);
+  nscc_.out().bind(path_selector_);
+  path_selector_.out().bind(tx_scheduler_);
+  tx_scheduler_.out().bind(*this);
 }
 
 Parsed Pipeline::parse(const Frame& frame, sc_core::sc_time& delay) {
   Parsed parsed;
   Parsing parsing{frame, parsed};
-  frames_->b_transport(parsing, delay);
+  ack_parser_.b_transport(parsing, delay);
   return parsed;
 }
 
-void Pipeline::run(Txn& txn, sc_core::sc_time& delay) {
+[[gnu::flatten]] void Pipeline::run(Txn& txn, sc_core::sc_time& delay) {
   if (txn.ev.kind == EventKind::kWrite && txn.ev.address >= reg::kTimeout.offset) {
     csr_.write(txn.ev.address, txn.ev.data);
     if (reg::kInspectWord.holds(txn.ev.address)) firmware_port_.refresh();
   }
-  events_->b_transport(txn, delay);
+  conn_lookup_.b_transport(txn, delay);
 }
 
-void Pipeline::receive(Reception& reception, sc_core::sc_time& delay) {
-  requests_->b_transport(reception, delay);
+[[gnu::flatten]] void Pipeline::receive(Reception& reception, sc_core::sc_time& delay) {
+  ack_generator_.b_transport(reception, delay);
   const Receipt& receipt = reception.receipt;
   Counters& counters = csr_.counters;
   if (!receipt.is_flush) ++counters.rx_requests;
@@ -91,12 +86,12 @@ void Pipeline::receive(Reception& reception, sc_core::sc_time& delay) {
 }
 
 void Pipeline::screen(std::optional<wire::NpmReport>& report, sc_core::sc_time& delay) {
-  reports_->b_transport(report, delay);
+  npm_receiver_.b_transport(report, delay);
   ++(report ? csr_.counters.rx_npm_reports : csr_.counters.rx_npm_dropped);
 }
 
-void Pipeline::build(Outgoing outgoing, sc_core::sc_time& delay) {
-  outgoing_->b_transport(outgoing, delay);
+[[gnu::flatten]] void Pipeline::build(Outgoing outgoing, sc_core::sc_time& delay) {
+  packet_builder_.b_transport(outgoing, delay);
 }
 
 void Pipeline::pass_over(FrameVerdict verdict) { count_frame(verdict, csr_.counters); }
@@ -108,7 +103,7 @@ void Pipeline::accept(const Write& write) {
   firmware_port_.refresh();
 }
 
-void Pipeline::commit(Txn& txn, sc_core::sc_time& /*delay*/) {
+void Pipeline::b_transport(Txn& txn, sc_core::sc_time& /*delay*/) {
   Counters& counters = csr_.counters;
   if (is_write(txn.ev)) packet_builder_.rules().follow(txn);
   if (txn.ev.kind == EventKind::kInspect) {

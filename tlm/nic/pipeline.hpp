@@ -22,7 +22,7 @@ namespace uenic::nic {
 
 /// All the blocks and the registers, without the arbiter: whoever calls this decides the order of
 /// events. That is ModelNic in a free run, and the RTL's commit order in lockstep.
-class Pipeline : public sc_core::sc_module {
+class Pipeline final : public sc_core::sc_module, public sim::Transport<Txn> {
  public:
   Pipeline(const sc_core::sc_module_name& name, const Hardware& hardware,
            const sc_core::sc_time& cycle);
@@ -47,32 +47,30 @@ class Pipeline : public sc_core::sc_module {
   [[nodiscard]] const AckGenerator& ack_generator() const { return ack_generator_.rules(); }
 
  private:
-  void commit(Txn& txn, sc_core::sc_time& delay);
+  friend class Block<TxScheduler, Pipeline>;
+
+  /// The end of the chain, where an event commits.
+  void b_transport(Txn& txn, sc_core::sc_time& delay) override;
 
   Csr csr_;
   BlockContext context_;
   FirmwarePort firmware_port_;
 
-  sim::InitiatorSocket<Parsing> frames_{"frames"};
   SideBlock<AckParser> ack_parser_{"ack_parser", context_};
-  sim::InitiatorSocket<Reception> requests_{"requests"};
   SideBlock<AckGenerator> ack_generator_{"ack_generator", context_};
-  sim::InitiatorSocket<NpmReceiver::Payload> reports_{"reports"};
   SideBlock<NpmReceiver> npm_receiver_{"npm_receiver", context_};
-  sim::InitiatorSocket<Outgoing> outgoing_{"outgoing"};
   SideBlock<PacketBuilder> packet_builder_{"packet_builder", context_};
 
-  sim::InitiatorSocket<Txn> events_{"events"};
-  Block<ConnLookup> conn_lookup_{"conn_lookup", context_};
-  Block<SackBitmap> sack_bitmap_{"sack_bitmap", context_};
-  Block<PacketPool> packet_pool_{"packet_pool", context_};
-  Block<CflagExtractor> cflag_extractor_{"cflag_extractor", context_};
-  Block<RateTable> rate_table_{"rate_table", context_};
-  Block<RetransmitTimers> retransmit_timers_{"retransmit_timers", context_};
-  Block<Nscc> nscc_{"nscc", context_};
-  Block<PathSelector> path_selector_{"path_selector", context_};
-  Block<TxScheduler> tx_scheduler_{"tx_scheduler", context_};
-  sim::TargetSocket<Txn, Pipeline> committed_{"committed", *this, &Pipeline::commit};
+  // From the end of the chain back.
+  Block<TxScheduler, Pipeline> tx_scheduler_{"tx_scheduler", context_};
+  Block<PathSelector, decltype(tx_scheduler_)> path_selector_{"path_selector", context_};
+  Block<Nscc, decltype(path_selector_)> nscc_{"nscc", context_};
+  Block<RetransmitTimers, decltype(nscc_)> retransmit_timers_{"retransmit_timers", context_};
+  Block<RateTable, decltype(retransmit_timers_)> rate_table_{"rate_table", context_};
+  Block<CflagExtractor, decltype(rate_table_)> cflag_extractor_{"cflag_extractor", context_};
+  Block<PacketPool, decltype(cflag_extractor_)> packet_pool_{"packet_pool", context_};
+  Block<SackBitmap, decltype(packet_pool_)> sack_bitmap_{"sack_bitmap", context_};
+  Block<ConnLookup, decltype(sack_bitmap_)> conn_lookup_{"conn_lookup", context_};
 };
 
 }  // namespace uenic::nic

@@ -33,11 +33,11 @@ class RateTable {
              RateResult& state) const;
 
   const Config& config_;
-  std::array<std::array<std::uint32_t, reg::kRateCell.count>, 2> banks_{};
   bool bank_ = false;
+  SlotTable<RateResult> states_;
+  std::array<LazyTable<std::uint32_t>, 2> banks_;
   Shape shape_;
   Shape shadow_shape_;
-  LazyTable<RateResult> states_;
 };
 
 }  // namespace uenic::nic

@@ -24,9 +24,9 @@ class ReceiveWindow {
   }
   /// Bit i is holds(base + i).
   [[nodiscard]] std::uint64_t bitmap_from(wire::Psn base) const {
-    std::uint64_t bitmap = 0;
-    for (unsigned i = 0; i < 64 && held_ != 0; ++i) bitmap |= std::uint64_t{holds(base + i)} << i;
-    return bitmap;
+    if (held_ == 0) return 0;
+    const std::uint64_t bits = word(base) >> base % 64 | word(base + 64) << 1 << (63 - base % 64);
+    return bits & wire::bits_within(base, expected_, size_pkts_);
   }
 
   /// A packet that it has room for and does not hold.

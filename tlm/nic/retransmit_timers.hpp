@@ -34,8 +34,8 @@ class RetransmitTimers {
 
   struct Timer {
     bool running = false;
-    std::uint32_t started_ns = 0;
     std::uint8_t retries = 0;
+    std::uint32_t started_ns = 0;
   };
 
   /// What a timed walk remembers between steps.
@@ -65,7 +65,7 @@ class RetransmitTimers {
   const Config& config_;
   std::array<std::uint32_t, reg::kTimeout.count> timeouts_ns_{};
   std::array<std::uint32_t, reg::kTimeoutShift.count> rtt_shifts_{};
-  LazyTable<Connection> connections_;
+  SlotTable<Connection> connections_;
   LazyTable<Timer> timers_;  // by pool index
   Walk walk_;
 };

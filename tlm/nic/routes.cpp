@@ -7,13 +7,6 @@ namespace {
 
 namespace endian = boost::endian;
 
-wire::IpAddress address_of(bool is_v6, std::uint64_t high, std::uint64_t low) {
-  std::array<std::uint8_t, 16> bytes{};
-  endian::store_big_u64(&bytes[0], high);
-  endian::store_big_u64(&bytes[8], low);
-  return is_v6 ? wire::IpAddress::v6(bytes) : wire::IpAddress::v4(std::span(bytes).last<4>());
-}
-
 constexpr std::uint64_t joined(std::uint32_t high, std::uint32_t low) {
   return std::uint64_t{high} << 32 | low;
 }
@@ -46,15 +39,17 @@ void address_along(const Route& route, const Config& config, wire::Packet& packe
     ethernet.vlans[tag] = {static_cast<std::uint16_t>(bits >> 16),
                            static_cast<std::uint16_t>(bits)};
   }
-  packet.ip.src = address_of(route.is_v6, joined(config.local_ip_3, config.local_ip_2),
-                             joined(config.local_ip_1, config.local_ip_0));
-  packet.ip.dst = peer_of(route);
+  packet.ip.src.assign(route.is_v6, joined(config.local_ip_3, config.local_ip_2),
+                       joined(config.local_ip_1, config.local_ip_0));
+  packet.ip.dst.assign(route.is_v6, route.ip_high, route.ip_low);
   packet.encapsulation = route.native ? wire::Encapsulation::kNative : wire::Encapsulation::kUdp;
   packet.entropy = route.entropy;
 }
 
 wire::IpAddress peer_of(const Route& route) {
-  return address_of(route.is_v6, route.ip_high, route.ip_low);
+  wire::IpAddress address;
+  address.assign(route.is_v6, route.ip_high, route.ip_low);
+  return address;
 }
 
 wire::WireConfig wire_config_of(const Config& config) {

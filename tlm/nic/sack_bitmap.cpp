@@ -1,6 +1,6 @@
 #include "tlm/nic/sack_bitmap.hpp"
 
-#include <bit>
+#include <algorithm>
 
 namespace uenic::nic {
 namespace {
@@ -120,10 +120,7 @@ void SackBitmap::apply_ack(const Event& ack, Connection& connection, SackResult&
   SendWindow& window = connection.window;
   const std::uint32_t outstanding = window.outstanding();
   if (!ack.probe) window.acknowledge(result.psn);
-  const wire::Psn sack_base = wire::psn_add(ack.psn, as_signed(ack.sack_offset));
-  for (std::uint64_t bits = ack.sack_bitmap; bits != 0; bits &= bits - 1) {
-    window.acknowledge(wire::psn_add(sack_base, std::countr_zero(bits)));
-  }
+  window.acknowledge(wire::psn_add(ack.psn, as_signed(ack.sack_offset)), ack.sack_bitmap);
   if (wire::psn_later(ack.psn, connection.cack_psn)) connection.cack_psn = ack.psn;
   if (window.holds(ack.psn)) {
     const std::uint32_t count = ack.psn + 1 - window.base();

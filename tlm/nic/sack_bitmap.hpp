@@ -49,7 +49,7 @@ class SackBitmap {
 
   Hardware hardware_;
   std::uint32_t free_pages_;
-  LazyTable<Connection> connections_;
+  SlotTable<Connection> connections_;
 };
 
 }  // namespace uenic::nic

@@ -8,12 +8,11 @@ namespace uenic::nic {
 SendWindow::SendWindow(wire::Psn start, std::uint32_t size_pkts)
     : base_(start),
       index_mask_(size_pkts - 1),
-      waiting_(size_pkts / 64),
-      starts_(size_pkts / 64),
+      bits_(2 * size_pkts / 64),
       into_message_(size_pkts) {}
 
 bool SendWindow::waits(wire::Psn psn) const {
-  return holds(psn) && (waiting_[index(psn) / 64] >> psn % 64 & 1U) != 0;
+  return holds(psn) && (bits_[index(psn) / 64] >> psn % 64 & 1U) != 0;
 }
 
 wire::Psn SendWindow::message_start(wire::Psn psn) const {
@@ -22,7 +21,7 @@ wire::Psn SendWindow::message_start(wire::Psn psn) const {
 
 std::optional<wire::Psn> SendWindow::first_waiting(wire::Psn from) const {
   for (wire::Psn psn = from; holds(psn); psn += 64 - psn % 64) {
-    const std::uint64_t bits = waiting_[index(psn) / 64] >> psn % 64;
+    const std::uint64_t bits = bits_[index(psn) / 64] >> psn % 64;
     if (bits == 0) continue;
     psn += static_cast<wire::Psn>(std::countr_zero(bits));
     if (holds(psn)) return psn;
@@ -36,22 +35,30 @@ void SendWindow::send(bool starts_message) {
   const std::uint32_t into_message = std::min(into_message_[index(psn - 1)] + 1U, index_mask_);
   into_message_[index(psn)] = static_cast<std::uint16_t>(starts_message ? 0 : into_message);
   const std::uint64_t bit = std::uint64_t{1} << psn % 64;
-  std::uint64_t& starts = starts_[index(psn) / 64];
+  std::uint64_t& starts = bits_[words() + index(psn) / 64];
   starts = starts_message ? starts | bit : starts & ~bit;
-  waiting_[index(psn) / 64] |= bit;
+  bits_[index(psn) / 64] |= bit;
   ++used_;
   ++outstanding_;
 }
 
-void SendWindow::acknowledge(wire::Psn psn) {
-  if (!waits(psn)) return;
-  waiting_[index(psn) / 64] &= ~(std::uint64_t{1} << psn % 64);
-  --outstanding_;
-  acked_span_ = std::max(acked_span_, psn - base_ + 1);
+void SendWindow::acknowledge(wire::Psn first, std::uint64_t bits) {
+  bits &= wire::bits_within(first, base_, used_);
+  if (bits == 0) return;
+  const auto clear = [this](wire::Psn psn, std::uint64_t mask) {
+    std::uint64_t& word = bits_[index(psn) / 64];
+    outstanding_ -= static_cast<std::uint32_t>(std::popcount(word & mask));
+    word &= ~mask;
+  };
+  clear(first, bits << first % 64);
+  if (const std::uint64_t rest = bits >> 1 >> (63 - first % 64)) clear(first + 64, rest);
+  acked_span_ = std::max(acked_span_, first - base_ + static_cast<wire::Psn>(std::bit_width(bits)));
 }
 
 void SendWindow::retire(std::uint32_t count) {
-  for (std::uint32_t ahead = 0; ahead < count; ++ahead) acknowledge(base_ + ahead);
+  for (std::uint32_t ahead = 0; ahead < count; ahead += 64) {
+    acknowledge(base_ + ahead, wire::bits_within(ahead, 0, count));
+  }
   base_ += count;
   used_ -= count;
   acked_span_ -= count;

@@ -29,18 +29,21 @@ class SendWindow {
   /// The first packet that waits, from `from` on; `from` is in the window or next().
   [[nodiscard]] std::optional<wire::Psn> first_waiting(wire::Psn from) const;
   /// Bit PSN modulo the size is set for each packet that waits.
-  [[nodiscard]] std::span<const std::uint64_t> bitmap() const { return waiting_; }
+  [[nodiscard]] std::span<const std::uint64_t> bitmap() const { return {bits_.data(), words()}; }
   /// Likewise for each that starts a message; a bit stays until its place is taken again.
-  [[nodiscard]] std::span<const std::uint64_t> starts() const { return starts_; }
+  [[nodiscard]] std::span<const std::uint64_t> starts() const {
+    return {bits_.data() + words(), words()};
+  }
 
   /// Takes the next PSN; the window must have room.
   void send(bool starts_message);
-  /// A PSN outside the window changes nothing.
-  void acknowledge(wire::Psn psn);
+  /// Bit i stands for `first` + i. A PSN outside the window changes nothing.
+  void acknowledge(wire::Psn first, std::uint64_t bits = 1);
   /// Acknowledges the oldest `count` packets and moves the base past them.
   void retire(std::uint32_t count);
 
  private:
+  [[nodiscard]] std::size_t words() const { return (index_mask_ + 1) / 64; }
   [[nodiscard]] std::uint32_t index(wire::Psn psn) const { return psn & index_mask_; }
 
   wire::Psn base_ = 0;
@@ -48,8 +51,7 @@ class SendWindow {
   std::uint32_t outstanding_ = 0;
   std::uint32_t acked_span_ = 0;
   std::uint32_t index_mask_ = 0;
-  std::vector<std::uint64_t> waiting_;
-  std::vector<std::uint64_t> starts_;
+  std::vector<std::uint64_t> bits_;          // bitmap(), then starts()
   std::vector<std::uint16_t> into_message_;  // packets since its start, up to the window's size
 };
 

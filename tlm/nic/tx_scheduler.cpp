@@ -101,7 +101,7 @@ void TxScheduler::follow_losses(const Txn& txn, Connection& connection) const {
   // A turn that names a packet behind the window must not take that of one a whole ring later.
   const bool resends = is_resend_turn(txn.ev) &&
                        static_cast<std::uint16_t>(txn.sack.psn - txn.sack.base_psn) < window_pkts_;
-  if (!declared && !resends && !txn.sack.fresh) return;
+  if (!declared && (connection.lost == 0 || (!resends && !txn.sack.fresh))) return;
   std::uint64_t& word = connection.lost_ring[(txn.sack.psn & (window_pkts_ - 1)) / 64];
   const std::uint64_t bit = std::uint64_t{1} << txn.sack.psn % 64;
   if (declared == ((word & bit) != 0)) return;

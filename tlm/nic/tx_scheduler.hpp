@@ -50,7 +50,7 @@ class TxScheduler {
 
   std::uint32_t window_pkts_;
   const Config& config_;
-  LazyTable<Connection> connections_;
+  SlotTable<Connection> connections_;
 };
 
 /// What a connection's turn issues, given the scheduler's last result for it.

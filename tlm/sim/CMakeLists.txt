@@ -1,1 +1,1 @@
-uenic_library(uenic_sim SOURCES calendar.cpp LINK uenic_systemc)
+uenic_library(uenic_sim SOURCES calendar.cpp lanes.cpp LINK uenic_systemc)

@@ -10,16 +10,9 @@ namespace uenic::sim {
 namespace {
 
 constexpr std::size_t kCallsAhead = 8;
+constexpr unsigned kPrefetchedBytes = 128;
 constexpr unsigned kDigitBits = 5;
 constexpr std::size_t kDigitValues = 1 << kDigitBits;
-
-// A large fabric's frames and ports do not fit the cache, and waiting for them costs more than
-// the calls themselves. Unless this is inlined first, GCC finds it has no effect and drops it.
-[[gnu::always_inline]] inline void prefetch(const void* start) {
-  if (start == nullptr) return;
-  __builtin_prefetch(start);
-  __builtin_prefetch(static_cast<const char*>(start) + 64);
-}
 
 }  // namespace
 
@@ -32,7 +25,7 @@ Calendar::Calendar(const sc_core::sc_module_name& name) : sc_module(name), slots
   dont_initialize();
 }
 
-void Calendar::enter(Picos time, Call call, void* object, void* argument) {
+void Calendar::enter_common(Picos time, Call call, void* object, void* argument) {
   const Entry entry{std::max(time, now()), entered_++, call, object, argument};
   const std::uint64_t slot = entry.time >> kSlotShift;
   ++size_;
@@ -50,7 +43,7 @@ void Calendar::enter(Picos time, Call call, void* object, void* argument) {
 
 // Not on the wheel, whose slots are sorted by time alone: distant entries go ahead of its equals.
 void Calendar::enter_first(Picos time, Call call, void* object) {
-  const Entry entry{std::max(time, now()), entered_first_++, call, object, nullptr};
+  const Entry entry{std::max(time, common_time()), entered_first_++, call, object, nullptr};
   ++size_;
   if (entry.time >> kSlotShift <= open_slot_) {
     open_.insert(std::upper_bound(open_.begin(), open_.end(), entry), entry);
@@ -58,6 +51,15 @@ void Calendar::enter_first(Picos time, Call call, void* object) {
     distant_.push(entry);
   }
   if (!is_calling_) wake_at(entry.time);
+}
+
+void Calendar::enter_from_outside(Lane* lane, Picos time, Call call, void* object, void* argument) {
+  if (lane == nullptr) return enter_common(time, call, object, argument);
+  if (time < common_time()) {
+    throw std::logic_error("a call reached a lane sooner than the calendar's lookahead allows");
+  }
+  lanes_.send(*lane, time, call, object, argument);
+  if (!is_calling_) wake_at(time);
 }
 
 void Calendar::add_chunk(std::size_t place) {
@@ -135,34 +137,46 @@ void Calendar::run() {
     limit_ += std::min<Picos>(quantum_, sc_core::sc_time_to_pending_activity().value());
   if (!wakes_.empty()) limit_ = std::min(limit_, wakes_.top().time);
   is_calling_ = true;
-  while (size_ != 0 && !halted_) {
-    if (open_.empty()) {
-      // A slot opens only when its time has come, so that earlier entries still go on the wheel.
-      const std::uint64_t slot = next_occupied_slot();
-      if (slot << kSlotShift > limit_) {
-        wake_at(slot << kSlotShift);
-        break;
-      }
-      open_slot_ = slot;
-      open_next_slot();
-    }
-    const Entry entry = open_.back();
-    if (entry.time > limit_) {
-      wake_at(entry.time);
-      break;
-    }
-    open_.pop_back();
-    if (open_.size() >= kCallsAhead) {
-      const Entry& coming = open_[open_.size() - kCallsAhead];
-      prefetch(coming.object);
-      prefetch(coming.argument);
-    }
-    --size_;
-    now_ = entry.time;
-    entry.call(entry.object, entry.argument);
-  }
+  if (const Picos next = make_calls(); next != kNever) wake_at(next);
   is_calling_ = false;
   notify_due_events();
+}
+
+Picos Calendar::make_calls() {
+  while (!halted_) {
+    const bool opens_slot = open_.empty() && size_ != 0;
+    const std::uint64_t slot = opens_slot ? next_occupied_slot() : 0;
+    const Picos common = opens_slot      ? slot << kSlotShift
+                         : open_.empty() ? kNever
+                                         : open_.back().time;
+    // A slot opens only when its time has come, so that earlier entries still go on the wheel.
+    if (const Picos next = std::min(common, lanes_.earliest()); next > limit_) return next;
+    if (lanes_.earliest() < common) {
+      horizon_ = std::min({lanes_.earliest() + lookahead_, common, limit_ + 1});
+      lanes_.run(horizon_, lookahead_, now_, halted_);
+    } else if (opens_slot) {
+      open_slot_ = slot;
+      open_next_slot();
+    } else {
+      call_next();
+    }
+  }
+  return kNever;
+}
+
+// A large fabric's frames and ports do not fit the cache, and waiting for them costs more than
+// the calls themselves.
+void Calendar::call_next() {
+  const Entry entry = open_.back();
+  open_.pop_back();
+  if (open_.size() >= kCallsAhead) {
+    const Entry& coming = open_[open_.size() - kCallsAhead];
+    prefetch(coming.object, kPrefetchedBytes);
+    if (coming.argument != nullptr) prefetch(coming.argument, kPrefetchedBytes);
+  }
+  --size_;
+  now_ = entry.time;
+  entry.call(entry.object, entry.argument);
 }
 
 }  // namespace uenic::sim

@@ -3,61 +3,88 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <queue>
 #include <systemc>
 #include <type_traits>
 #include <vector>
 
-#include "tlm/sim/time.hpp"
+#include "tlm/sim/lanes.hpp"
 
 namespace uenic::sim {
 
-inline Picos kernel_time() { return sc_core::sc_time_stamp().value(); }
+inline Picos kernel_time() { return sc_core::sc_get_curr_simcontext()->time_stamp().value(); }
+/// sc_time::from_value() is a call into the library, which also fixes the resolution.
+inline sc_core::sc_time duration(Picos time) {
+  static_assert(sizeof(sc_core::sc_time) == sizeof time);
+  sc_core::sc_time result;
+  std::memcpy(static_cast<void*>(&result), &time, sizeof time);
+  return result;
+}
 /// The time that a transaction's annotated delay stands for, and the reverse.
 inline Picos time_after(const sc_core::sc_time& delay) { return kernel_time() + delay.value(); }
-inline sc_core::sc_time delay_until(Picos time) {
-  return sc_core::sc_time::from_value(time - kernel_time());
-}
+inline sc_core::sc_time delay_until(Picos time) { return duration(time - kernel_time()); }
 
 /// All the timed calls of a model behind one SystemC event: a timing wheel, which costs a tenth of
 /// the kernel's own queue when thousands of packets are in flight. Calls come in order of time, and
 /// at one time in the order in which they were entered. They may not wait.
+///
+/// A model can be cut into Lanes, which is faster again. What a call in a lane enters stays in that
+/// lane. A call in no lane comes after all lanes' earlier calls, and before those of its own time.
 class Calendar : public sc_core::sc_module {
  public:
-  using Call = void (*)(void* object, void* argument);
-
   SC_HAS_PROCESS(Calendar);
   explicit Calendar(const sc_core::sc_module_name& name);
 
   /// That of the latest call, which can be ahead of the kernel's, or else the kernel's.
   [[nodiscard]] Picos now() const { return is_calling_ ? now_ : std::max(now_, kernel_time()); }
+  /// The first time that no lane can have passed.
+  [[nodiscard]] Picos common_time() const { return lanes_.is_running() ? horizon_ : now(); }
+  /// The entries in no lane.
   [[nodiscard]] std::size_t size() const { return size_; }
 
   /// A time in the past means now. An entry cannot be withdrawn; see Alarm. The start of `object`
   /// and of `argument` is prefetched shortly before the call.
-  void enter(Picos time, Call call, void* object, void* argument);
+  void enter(Picos time, Call call, void* object, void* argument) {
+    if (!lanes_.is_running()) return enter_common(time, call, object, argument);
+    lanes_.enter(std::max(time, now_), call, object, argument);
+  }
 
   template <auto Method, typename Object>
   void at(Picos time, Object& object) {
-    enter(
-        time, [](void* self, void*) { (static_cast<Object*>(self)->*Method)(); }, &object, nullptr);
+    enter(time, &call_method<Method, Object>, &object, nullptr);
   }
   template <auto Method, typename Object, typename Argument>
   void at(Picos time, Object& object, Argument* argument) {
-    enter(
-        time,
-        [](void* self, void* passed) {
-          (static_cast<Object*>(self)->*Method)(static_cast<Argument*>(passed));
-        },
-        &object, const_cast<std::remove_const_t<Argument>*>(argument));
+    enter(time, &call_method_with<Method, Object, Argument>, &object,
+          const_cast<std::remove_const_t<Argument>*>(argument));
   }
 
-  /// Comes before every call that at() or enter() has for that time, whenever that was entered.
-  /// Such a call can be added late and still take the place that it would have had from the start.
+  /// In no lane, from common_time() on. It comes before every call that at() or enter() has for
+  /// that time, so it can be added late and still take the place that it would have had from the
+  /// start.
   template <auto Method, typename Object>
   void first_at(Picos time, Object& object) {
-    enter_first(
-        time, [](void* self, void*) { (static_cast<Object*>(self)->*Method)(); }, &object);
+    enter_first(time, &call_method<Method, Object>, &object);
+  }
+
+  /// No call of one lane may act on another sooner than `lookahead` later, and then only by
+  /// in_lane().
+  void set_lookahead(Picos lookahead) { lookahead_ = lookahead; }
+  [[nodiscard]] Picos lookahead() const { return lookahead_; }
+  /// Null while the lookahead is 0. So much of each argument that reaches it is prefetched.
+  Lane* add_lane(unsigned argument_bytes) {
+    return lookahead_ != 0 ? &lanes_.add(argument_bytes) : nullptr;
+  }
+  /// With no lane, the same as at().
+  template <auto Method, typename Object, typename Argument>
+  void in_lane(Lane* lane, Picos time, Object& object, Argument* argument) {
+    const Call call = &call_method_with<Method, Object, Argument>;
+    void* const passed = const_cast<std::remove_const_t<Argument>*>(argument);
+    if (!lanes_.is_running() || time < horizon_) {
+      return enter_from_outside(lane, time, call, &object, passed);
+    }
+    lanes_.send(*lane, time, call, &object, passed);
   }
 
   /// Lets calls run this far ahead of the kernel, which is faster, though never past the kernel's
@@ -76,17 +103,6 @@ class Calendar : public sc_core::sc_module {
   static constexpr std::uint32_t kChunkEntries = 16;
   static constexpr std::uint32_t kNone = ~std::uint32_t{0};
 
-  struct Entry {
-    Picos time;
-    std::uint64_t number;
-    Call call;
-    void* object;
-    void* argument;
-
-    bool operator<(const Entry& other) const {  // the earlier is the greater
-      return time != other.time ? time > other.time : number > other.number;
-    }
-  };
   /// A part of one slot's entries. A list of single entries would miss the cache at every step.
   struct Chunk {
     std::array<Entry, kChunkEntries> entries;
@@ -98,8 +114,13 @@ class Calendar : public sc_core::sc_module {
     std::uint32_t room = 0;
   };
 
+  void enter_common(Picos time, Call call, void* object, void* argument);
   void enter_first(Picos time, Call call, void* object);
+  void enter_from_outside(Lane* lane, Picos time, Call call, void* object, void* argument);
   void run();
+  /// Returns the time of the next call if it is beyond the limit.
+  Picos make_calls();
+  void call_next();
   void notify_due_events();
   void add_chunk(std::size_t place);
   void open_next_slot();
@@ -118,6 +139,9 @@ class Calendar : public sc_core::sc_module {
   std::priority_queue<Entry> wakes_;    // `object` is the event
 
   std::size_t size_ = 0;
+  Lanes lanes_;
+  Picos lookahead_ = 0;
+  Picos horizon_ = 0;  // of the lanes' stretch
   std::uint64_t entered_first_ = 0;
   std::uint64_t entered_ = std::uint64_t{1} << 63;
   Picos now_ = 0;

@@ -20,6 +20,11 @@ inline tlm::tlm_sync_enum refuse_non_blocking() {
 inline constexpr sc_core::sc_port_policy kRequired = sc_core::SC_ONE_OR_MORE_BOUND;
 inline constexpr sc_core::sc_port_policy kOptional = sc_core::SC_ZERO_OR_MORE_BOUND;
 
+/// Between the blocks of one module: TLM-2.0's blocking transport with no socket around it. A pair
+/// of sockets is four SystemC objects, which a fabric of thousands of NICs pays for dearly.
+template <typename Payload>
+using Transport = tlm::tlm_blocking_transport_if<Payload>;
+
 /// Hands each transaction to a member function of its owner.
 template <typename Payload, typename Owner, sc_core::sc_port_policy Binding = kRequired>
 class TargetSocket : public tlm::tlm_target_socket<32, Protocol<Payload>, 1, Binding> {

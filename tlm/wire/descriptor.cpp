@@ -48,8 +48,10 @@ DescriptorPtr new_descriptor() {
     for (Descriptor& fresh : pool.blocks.emplace_back()) Recycle{}(&fresh);
   }
   Descriptor* const descriptor = std::exchange(pool.first_free, pool.first_free->next);
-  descriptor->payload.clear();
-  *descriptor = {.payload = std::move(descriptor->payload)};  // keeps the capacity
+  std::vector<std::uint8_t> payload = std::move(descriptor->payload);  // keeps the capacity
+  payload.clear();
+  std::destroy_at(descriptor);
+  std::construct_at(descriptor)->payload = std::move(payload);
   return DescriptorPtr(descriptor);
 }
 

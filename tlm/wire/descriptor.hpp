@@ -35,10 +35,10 @@ struct alignas(64) Descriptor {
   bool is_trimmed = false;        ///< `frame_bytes` is short, but the headers are as they were
   bool is_npm = false;            ///< `payload` is an NPM report; `headers` end with `ip`
   bool bad_fcs = false;
+  std::uint32_t payload_bytes = 0;
   Label label;
   Packet headers;
-  std::uint32_t payload_bytes = 0;
-  std::vector<std::uint8_t> payload;  ///< that many, or empty for zeros
+  std::vector<std::uint8_t> payload;  ///< `payload_bytes` of them, or empty for zeros
 
   /// Call it once the headers and `payload_bytes` stand.
   void measure();

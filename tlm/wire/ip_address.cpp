@@ -2,22 +2,7 @@
 
 #include <arpa/inet.h>
 
-#include <algorithm>
-
 namespace uenic::wire {
-
-IpAddress IpAddress::v4(std::span<const std::uint8_t, 4> bytes) {
-  IpAddress address;
-  std::copy(bytes.begin(), bytes.end(), address.bytes_.begin());
-  return address;
-}
-
-IpAddress IpAddress::v6(std::span<const std::uint8_t, 16> bytes) {
-  IpAddress address;
-  address.is_v6_ = true;
-  std::copy(bytes.begin(), bytes.end(), address.bytes_.begin());
-  return address;
-}
 
 std::optional<IpAddress> IpAddress::parse(std::string_view text) {
   if (text.find('\0') != std::string_view::npos) return std::nullopt;

@@ -14,4 +14,13 @@ constexpr bool psn_later(Psn a, Psn b) { return psn_distance(a, b) > 0; }
 
 constexpr Psn psn_add(Psn base, std::int32_t offset) { return base + static_cast<Psn>(offset); }
 
+/// Bit i is set if `first` + i is among the `count` from `start` on, which is under 2^30.
+constexpr std::uint64_t bits_within(Psn first, Psn start, std::uint32_t count) {
+  const auto below = [](std::int64_t bits) {
+    return bits <= 0 ? 0 : bits >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << bits) - 1;
+  };
+  const std::int64_t from = psn_distance(start, first);
+  return below(from + count) & ~below(from);
+}
+
 }  // namespace uenic::wire

@@ -1,0 +1,43 @@
+#include "testbench/run/lookahead.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace uenic::bench {
+namespace {
+
+/// In less, a lane would have too few calls to be worth the change to it.
+constexpr sim::Picos kLeastLookahead = 100 * sim::kNanosecond;
+
+/// Whether each flow that waits for others does so on the host at which they end.
+bool waits_stay_on_hosts(const std::vector<Flow>& flows) {
+  std::unordered_map<std::uint32_t, std::uint32_t> trigger_hosts;
+  const auto is_on = [&](std::uint32_t trigger, std::uint32_t host) {
+    return trigger == Flow::kNoTrigger ||
+           trigger_hosts.try_emplace(trigger, host).first->second == host;
+  };
+  return std::ranges::all_of(flows, [&](const Flow& flow) {
+    const std::uint32_t host = flow.initiator();
+    return is_on(flow.trigger, host) && is_on(flow.send_done_trigger, host) &&
+           is_on(flow.recv_done_trigger, flow.dst) &&
+           std::ranges::all_of(flow.after,
+                               [&](std::uint32_t leader) { return flows[leader].dst == host; });
+  });
+}
+
+}  // namespace
+
+sim::Picos lookahead_of(const ScenarioOptions& options) {
+  const Scenario& scenario = options.scenario;
+  // The RTL and the RV32 core run in threads, which keep to the kernel's time.
+  const bool has_threads =
+      options.nics_on(Engine::kTlm) != scenario.topology.hosts || options.firmware.image;
+  if (has_threads || !waits_stay_on_hosts(scenario.flows)) return 0;
+  sim::Picos fastest = sim::kNever;
+  for (const fabric::Cable& cable : scenario.topology.cables) {
+    fastest = std::min(fastest, cable.spec.latency_ps);
+  }
+  return fastest >= kLeastLookahead ? fastest : 0;
+}
+
+}  // namespace uenic::bench
