@@ -76,6 +76,23 @@ void write_ses_fields(FieldWriter& out, const wire::ParsedFrame& frame) {
   }
 }
 
+void write_roce_fields(FieldWriter& out, const wire::RoceHeaders& roce,
+                       const DecodeOptions& options) {
+  out.number("bth_opcode", roce.bth.opcode);
+  out.number("dest_qp", roce.bth.dest_qp);
+  if (!options.all_fields) return;
+  if (roce.bth.opcode != wire::kRoceCnp) out.number("ack_req", roce.bth.ack_request);
+  if (roce.reth) {
+    out.hex64("reth_va", roce.reth->address);
+    out.number("reth_rkey", roce.reth->key);
+    out.number("reth_length", roce.reth->length);
+  }
+  if (roce.aeth) {
+    out.number("aeth_syndrome", roce.aeth->syndrome);
+    out.number("aeth_msn", roce.aeth->msn);
+  }
+}
+
 void write_network_fields(FieldWriter& out, const wire::ParsedFrame& frame) {
   out.number("ip_version", frame.ip.src.is_v6() ? 6 : 4);
   out.number("vlan_tags", frame.ethernet.vlan_count);
@@ -88,17 +105,13 @@ void write_network_fields(FieldWriter& out, const wire::ParsedFrame& frame) {
 
 void write_standard_fields(FieldWriter& out, const wire::ParsedFrame& frame,
                            const DecodeOptions& options) {
-  if (frame.status == wire::FrameStatus::kRoce) {
-    out.number("bth_opcode", frame.bth.opcode);
-    out.number("dest_qp", frame.bth.dest_qp);
-  }
-  if (frame.status == wire::FrameStatus::kOk) {
-    write_main_pds_fields(out, frame.pds);
-    if (frame.crc_ok && (options.all_fields || !*frame.crc_ok)) out.number("crc_ok", *frame.crc_ok);
-    if (options.all_fields) {
-      write_lesser_pds_fields(out, frame.pds, options.timestamps);
-      write_ses_fields(out, frame);
-    }
+  if (frame.status == wire::FrameStatus::kRoce) write_roce_fields(out, frame.roce, options);
+  const bool has_pds = frame.status == wire::FrameStatus::kOk;
+  if (has_pds) write_main_pds_fields(out, frame.pds);
+  if (frame.crc_ok && (options.all_fields || !*frame.crc_ok)) out.number("crc_ok", *frame.crc_ok);
+  if (has_pds && options.all_fields) {
+    write_lesser_pds_fields(out, frame.pds, options.timestamps);
+    write_ses_fields(out, frame);
   }
   if (options.all_fields) write_network_fields(out, frame);
 }

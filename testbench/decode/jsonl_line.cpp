@@ -35,7 +35,7 @@ void append_jsonl_line(fmt::memory_buffer& line, std::uint64_t number, std::int6
   }
   if (wire::is_malformed(frame.status)) out.text("malformed", wire::status_name(frame.status));
   if (frame.status == wire::FrameStatus::kTruncated) out.number("truncated", 1);
-  if (frame.status == wire::FrameStatus::kRoce) out.number("psn", frame.bth.psn);
+  if (frame.status == wire::FrameStatus::kRoce) out.number("psn", frame.roce.bth.psn);
   if (frame.status == wire::FrameStatus::kOk) write_pds_identity(out, frame.pds);
   write_standard_fields(out, frame, options);
   if (frame.status == wire::FrameStatus::kOk) write_extension_fields(out, frame.pds, options);

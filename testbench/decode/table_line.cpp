@@ -89,7 +89,7 @@ Cells cells_of(std::uint64_t number, std::int64_t elapsed_ns, const wire::Parsed
   if (frame.status == wire::FrameStatus::kOk) fill_pds_cells(frame.pds, cells);
   if (frame.status == wire::FrameStatus::kRoce) {
     cells.type = "RoCEv2";
-    cells.psn = fmt::to_string(frame.bth.psn);
+    cells.psn = fmt::to_string(frame.roce.bth.psn);
   }
   return cells;
 }

@@ -134,19 +134,19 @@ TEST_CASE("Foreign captures decode to their expected values", "[decode][shared]"
   }
 }
 
-TEST_CASE("All fields of foreign UET captures have their expected values", "[decode][shared]") {
+TEST_CASE("All fields of foreign captures have their expected values", "[decode][shared]") {
   const auto folder = test::shared_path("captures");
   if (!folder) return;
   std::size_t compared = 0;
   for (const fs::path& capture : captures_in(*folder)) {
     const fs::path extra = beside(capture, ".extra.jsonl");
-    if (!fs::exists(extra) || capture.stem() == "roce" || capture.stem() == "pfc") continue;
+    if (!fs::exists(extra) || capture.stem() == "pfc") continue;
     CAPTURE(capture);
     const bool has_crc = capture.stem() == "uet_native_crc";
     FieldsByFrame expected = read_jsonl(test::read_file(beside(capture, ".expected.jsonl")));
     for (auto& [number, fields] : read_jsonl(test::read_file(extra))) {
       expected[number].merge(fields);
-      if (has_crc) expected[number]["crc_ok"] = "1";
+      if (has_crc || capture.stem() == "roce") expected[number]["crc_ok"] = "1";
     }
     FieldsByFrame actual = decode_file(capture, kAllJsonl, {.crc = has_crc});
     for (auto& [number, fields] : actual) {

@@ -1,1 +1,2 @@
-uenic_test(wire_test SOURCES frame_test.cpp header_test.cpp LINK uenic_wire)
+uenic_test(wire_test SOURCES frame_test.cpp header_test.cpp roce_test.cpp
+           LINK uenic_capture uenic_wire)

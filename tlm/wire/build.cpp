@@ -14,12 +14,6 @@ std::size_t bytes_before_pds(const Packet& packet) {
   return packet.encapsulation == Encapsulation::kUdp ? kUdpHeaderBytes : kEntropyHeaderBytes;
 }
 
-void write_udp(std::uint16_t source_port, std::uint16_t destination_port, Bytes datagram) {
-  store<2>(datagram, 0, source_port);
-  store<2>(datagram, 2, destination_port);
-  store<2>(datagram, 4, datagram.size());
-}
-
 }  // namespace
 
 std::size_t transport_header_bytes(const Packet& packet) {

@@ -6,6 +6,8 @@
 
 #include "tlm/wire/build.hpp"
 #include "tlm/wire/ip_layer.hpp"
+#include "tlm/wire/pause.hpp"
+#include "tlm/wire/roce.hpp"
 
 namespace uenic::wire {
 namespace {
@@ -56,6 +58,8 @@ DescriptorPtr new_descriptor() {
 }
 
 std::vector<std::uint8_t> bytes_of(const Descriptor& descriptor, const WireConfig& config) {
+  if (descriptor.is_roce()) return build_roce_frame(descriptor);
+  if (descriptor.is_pause()) return build_pause_frame(descriptor);
   if (descriptor.is_npm) return build_npm_frame(descriptor.headers, descriptor.payload, config);
   if (!descriptor.payload.empty()) {
     return build_frame(descriptor.headers, descriptor.payload, config);

@@ -44,6 +44,8 @@ struct alignas(64) Descriptor {
   void measure();
   /// Cuts a request down to its headers, as trim_frame() does.
   void trim(std::uint8_t dscp);
+  [[nodiscard]] bool is_roce() const { return headers.encapsulation == Encapsulation::kRoce; }
+  [[nodiscard]] bool is_pause() const { return headers.encapsulation == Encapsulation::kPause; }
 };
 
 /// With padding, FCS, preamble and the gap between frames.

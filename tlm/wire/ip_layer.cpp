@@ -186,4 +186,10 @@ void rewrite_ip_header(const IpHeader& ip, const IpLayout& layout, Bytes frame) 
   }
 }
 
+void write_udp(std::uint16_t source_port, std::uint16_t destination_port, Bytes datagram) {
+  store<2>(datagram, 0, source_port);
+  store<2>(datagram, 2, destination_port);
+  store<2>(datagram, 4, datagram.size());
+}
+
 }  // namespace uenic::wire

@@ -50,4 +50,8 @@ void write_ip_layer(const EthernetHeader& ethernet, const IpHeader& ip, const Ip
 /// Sets DSCP and ECN, the length that `layout` gives, and the IPv4 checksum.
 void rewrite_ip_header(const IpHeader& ip, const IpLayout& layout, std::span<std::uint8_t> frame);
 
+/// The header of a whole, zeroed datagram, with no checksum.
+void write_udp(std::uint16_t source_port, std::uint16_t destination_port,
+               std::span<std::uint8_t> datagram);
+
 }  // namespace uenic::wire

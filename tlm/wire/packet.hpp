@@ -63,7 +63,8 @@ struct IpHeader {
   friend bool operator==(const IpHeader&, const IpHeader&) = default;
 };
 
-enum class Encapsulation : std::uint8_t { kUdp, kNative };
+/// The first two carry UET. The others have no `pds` or `ses`: see roce.hpp and pause.hpp.
+enum class Encapsulation : std::uint8_t { kUdp, kNative, kRoce, kPause };
 
 /// The headers of one UET packet.
 struct Packet {

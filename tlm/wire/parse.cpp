@@ -9,22 +9,12 @@
 namespace uenic::wire {
 namespace {
 
-constexpr std::uint16_t kRoceUdpPort = 4791;
-constexpr std::size_t kBthBytes = 12;
 constexpr std::size_t kPortPairBytes = 4;
 
 /// The bytes from `begin` to `end`, as far as there are any.
 ConstBytes between(ConstBytes bytes, std::size_t begin, std::size_t end) {
   end = std::min(end, bytes.size());
   return begin < end ? bytes.subspan(begin, end - begin) : ConstBytes{};
-}
-
-Bth read_bth(ConstBytes header) {
-  Bth bth;
-  Field<0, 8>::map(header, bth.opcode);
-  Field<5, 24>::map(header, bth.dest_qp);
-  Field<9, 24>::map(header, bth.psn);
-  return bth;
 }
 
 /// The RTL's ack_parser makes the same tests in the same order.
@@ -115,7 +105,11 @@ ParsedFrame parse_frame(ConstBytes captured, std::size_t wire_length, const Wire
   } else {
     if (is_udp && port == kRoceUdpPort && transport.size() >= kUdpHeaderBytes + kBthBytes) {
       frame.status = FrameStatus::kRoce;
-      frame.bth = read_bth(transport.subspan(kUdpHeaderBytes));
+      frame.roce = read_roce(transport.subspan(kUdpHeaderBytes));
+      if (ip->end <= captured.size()) {
+        frame.crc_ok = transport.size() >= kUdpHeaderBytes + kBthBytes + kIcrcBytes &&
+                       has_right_icrc(captured, *ip);
+      }
     }
     return frame;
   }

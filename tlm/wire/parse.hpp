@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "tlm/wire/descriptor.hpp"
+#include "tlm/wire/roce.hpp"
 
 namespace uenic::wire {
 
@@ -37,19 +38,12 @@ std::string_view status_name(FrameStatus status);
 /// How much of ParsedFrame::ses was there to read.
 enum class SesExtent : std::uint8_t { kNone, kFirstWord, kWhole };
 
-/// RoCEv2's base transport header.
-struct Bth {
-  std::uint8_t opcode = 0;
-  std::uint32_t dest_qp = 0;
-  std::uint32_t psn = 0;
-};
-
 /// `encapsulation` and `entropy` are filled in for any UET frame; `pds` and the members from
-/// `ses_extent` on only with kOk.
+/// `ses_extent` on only with kOk, but for `crc_ok`.
 struct ParsedFrame : Packet {
   FrameStatus status = FrameStatus::kNotUet;
   bool has_ip = false;  ///< `ip` is filled in, which it can be with any status
-  Bth bth;              ///< with kRoce
+  RoceHeaders roce;     ///< with kRoce
   /// With kNotUet: it goes to the NPM port. `payload` is then its report, or empty if that is cut.
   bool is_npm = false;
   std::uint32_t ip_end = 0;  ///< with `has_ip`: where the packet ends in the frame, by its length
@@ -61,7 +55,7 @@ struct ParsedFrame : Packet {
   std::uint32_t payload_bytes = 0;
   /// Those of them that were captured, pointing into the frame.
   std::span<const std::uint8_t> payload;
-  /// Present if WireConfig::crc is on and the packet was captured to its end.
+  /// Present if the packet was captured to its end, and WireConfig::crc is on or it is RoCEv2.
   std::optional<bool> crc_ok;
 };
 
