@@ -4,6 +4,7 @@
 
 #include "tlm/sim/hash.hpp"
 #include "tlm/wire/descriptor.hpp"
+#include "tlm/wire/roce.hpp"
 
 namespace uenic::fabric {
 
@@ -21,6 +22,7 @@ enum class Purpose : std::uint8_t {
 };
 
 inline bool is_reply(const wire::Descriptor& frame) {
+  if (frame.is_roce()) return wire::roce_opcode(frame) == wire::kRoceAcknowledge;
   return frame.headers.pds.is_ack() || frame.headers.pds.is_nack();
 }
 

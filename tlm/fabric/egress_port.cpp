@@ -6,38 +6,21 @@
 #include "tlm/fabric/dice.hpp"
 
 namespace uenic::fabric {
-namespace {
-
-constexpr std::uint32_t kNeverBytes = ~std::uint32_t{0};
-
-std::uint32_t scaled(std::uint32_t bytes, double scale) {
-  return static_cast<std::uint32_t>(bytes * scale);
-}
-
-}  // namespace
 
 EgressPort::EgressPort(Context& context, const SwitchConfig& config, Link link,
-                       const PortCounters& identity, std::size_t index, Place place)
+                       const PortCounters& identity, std::size_t index, PortPlace place)
     : context_(context),
       link_(std::move(link)),
       counters_(identity),
       config_(config),
-      buffer_bytes_(scaled(config.buffer_bytes, place.queue_scale)),
-      ecn_min_bytes_(config.ecn && (config.marks_last_hop || !place.is_last_hop)
-                         ? scaled(config.ecn_min_bytes, place.queue_scale)
-                         : kNeverBytes),
-      ecn_max_bytes_(scaled(config.ecn_max_bytes, place.queue_scale)),
+      buffer_bytes_(place.scaled(config.buffer_bytes)),
+      marker_(config, place),
       is_last_hop_(place.is_last_hop),
       index_(index),
       place_(sim::hash_of(context.seed, identity.node, identity.port)) {}
 
 void EgressPort::report_to(std::function<bool(std::uint32_t, const wire::NpmRecord&)> report) {
-  npm_ = std::make_unique<NpmMonitor>(
-      config_, link_.rate_mbps(),
-      [this, send = std::move(report)](std::uint32_t host, wire::NpmRecord record) {
-        record.port = static_cast<std::uint16_t>(counters_.port);
-        if (send(host, record)) ++counters_.npm_reports;
-      });
+  npm_ = monitor_of_port(config_, counters_, std::move(report));
 }
 
 [[gnu::flatten]] void EgressPort::accept(wire::Descriptor* arrival) {
@@ -65,7 +48,8 @@ void EgressPort::enqueue(wire::DescriptorPtr frame, FrameQueue& queue) {
   if (is_first) serve_when_free();
   counters_.max_queue_bytes = std::max(counters_.max_queue_bytes, queue.bytes());
   if (!is_data) return;
-  show_depth();
+  context_.show_depth(index_, marker_.min_bytes(), data_.bytes() - arrival.queue_bytes,
+                      data_.bytes());
   if (npm_) npm_->on_enqueue(now, arrival, queue.bytes());
 }
 
@@ -111,26 +95,14 @@ void EgressPort::serve_when_free() {
 wire::DescriptorPtr EgressPort::dequeue_data() {
   wire::DescriptorPtr frame = data_.pop();
   if (!data_.empty()) sim::prefetch(data_.front(), 64);
-  show_depth();
+  context_.show_depth(index_, marker_.min_bytes(), data_.bytes() + frame->queue_bytes,
+                      data_.bytes());
   if (npm_) npm_->on_dequeue(*frame);
-  if (should_mark(*frame)) {
-    frame->headers.ip.ecn = wire::kEcnCongestion;
+  if (marker_.marks(*frame, data_.bytes(), place_)) {
     ++counters_.ecn_marks;
-    if (context_.observer != nullptr) {
-      context_.observer->on_mark(context_.elapsed_ps(), index_, *frame);
-    }
+    context_.mark(index_, *frame);
   }
   return frame;
-}
-
-bool EgressPort::should_mark(const wire::Descriptor& frame) const {
-  const std::uint32_t depth = data_.bytes();
-  if (depth <= ecn_min_bytes_) return false;
-  const std::uint8_t ecn = frame.headers.ip.ecn;
-  if (ecn == 0 || ecn == wire::kEcnCongestion) return false;
-  if (depth >= ecn_max_bytes_) return true;
-  const double ramp_bytes = ecn_max_bytes_ - ecn_min_bytes_;
-  return Dice(place_, frame).hits(Purpose::kMark, (depth - ecn_min_bytes_) / ramp_bytes);
 }
 
 void EgressPort::transmit(wire::DescriptorPtr frame) {
@@ -139,12 +111,6 @@ void EgressPort::transmit(wire::DescriptorPtr frame) {
   counters_.busy_ps += duration_ps;
   ++counters_.tx_packets;
   link_.carry(std::move(frame), free_at_ps_);
-}
-
-void EgressPort::show_depth() const {
-  if (context_.observer != nullptr) {
-    context_.observer->on_queue(context_.elapsed_ps(), index_, data_.bytes());
-  }
 }
 
 sim::Picos EgressPort::unsent_ps() const {

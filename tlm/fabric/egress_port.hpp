@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "tlm/fabric/context.hpp"
+#include "tlm/fabric/ecn_marker.hpp"
 #include "tlm/fabric/frame_queue.hpp"
 #include "tlm/fabric/link.hpp"
 #include "tlm/fabric/npm_monitor.hpp"
@@ -15,15 +16,9 @@ namespace uenic::fabric {
 /// its first bit is sent, so one that finds the line idle is never queued.
 class EgressPort {
  public:
-  /// What sets it apart from the switch's other ports.
-  struct Place {
-    double queue_scale;
-    bool is_last_hop;
-  };
-
   /// `identity` has the fields that name the port; `index` is its place in Fabric::counters().
   EgressPort(Context& context, const SwitchConfig& config, Link link, const PortCounters& identity,
-             std::size_t index, Place place);
+             std::size_t index, PortPlace place);
 
   Link& link() { return link_; }
   /// Turns NPM on. `report` returns whether it sent one.
@@ -44,9 +39,7 @@ class EgressPort {
   void serve_when_free();
   void serve(const wire::Descriptor* likely);
   wire::DescriptorPtr dequeue_data();
-  [[nodiscard]] bool should_mark(const wire::Descriptor& frame) const;
   void transmit(wire::DescriptorPtr frame);
-  void show_depth() const;
 
   Context& context_;
   sim::Picos free_at_ps_ = 0;  // with a backlog, serve() is on the calendar for this time
@@ -57,8 +50,7 @@ class EgressPort {
   PortCounters counters_;
   const SwitchConfig& config_;
   std::uint32_t buffer_bytes_;
-  std::uint32_t ecn_min_bytes_;
-  std::uint32_t ecn_max_bytes_;
+  EcnMarker marker_;
   bool is_last_hop_;
   std::size_t index_;
   std::uint64_t place_;

@@ -4,7 +4,8 @@
 #include <string>
 #include <utility>
 
-#include "tlm/fabric/switch.hpp"
+#include "tlm/fabric/deadlock_watch.hpp"
+#include "tlm/fabric/pfc_switch.hpp"
 #include "tlm/sim/hash.hpp"
 
 namespace uenic::fabric {
@@ -60,17 +61,14 @@ Fabric::Fabric(const sc_core::sc_module_name& name, sim::Calendar& calendar, Top
       routes_(topology_),
       context_{.calendar = calendar, .seed = config_.seed, .framing = config_.framing},
       script_(config_.drops) {
-  calendar.set_lookahead(config_.lookahead_ps);
-  NodeId node = topology_.hosts;
-  for (const std::string& switch_name : topology_.switch_names) {
-    switches_.push_back(std::make_unique<Switch>(switch_name.c_str(), context_, config_.switches,
-                                                 routes_, node++, topology_.hosts));
-  }
+  if (!config_.switches.pfc.enabled) calendar.set_lookahead(config_.lookahead_ps);
+  add_switches();
   for (NodeId host = 0; host < topology_.hosts; ++host) {
     const Cable& cable = topology_.cables[host];
     hosts_.push_back(std::make_unique<HostPort>(
         host, context_,
-        Link(context_, cable.spec, switch_at(cable.upper), topology_.latency_of(cable.upper))));
+        Link(context_, cable.spec, switch_at(cable.upper).entrance(cable),
+             topology_.latency_of(cable.upper))));
   }
   add_ports();
   add_faults();
@@ -78,6 +76,20 @@ Fabric::Fabric(const sc_core::sc_module_name& name, sim::Calendar& calendar, Top
 }
 
 Fabric::~Fabric() = default;
+
+void Fabric::add_switches() {
+  const SwitchConfig& config = config_.switches;
+  if (config.pfc.enabled) deadlocks_ = std::make_unique<DeadlockWatch>(context_);
+  NodeId node = topology_.hosts;
+  for (const std::string& name : topology_.switch_names) {
+    switches_.push_back(deadlocks_
+                            ? std::make_unique<PfcSwitch>(name.c_str(), context_, config, routes_,
+                                                          node, topology_, *deadlocks_)
+                            : std::make_unique<Switch>(name.c_str(), context_, config, routes_,
+                                                       node, topology_.hosts));
+    ++node;
+  }
+}
 
 void Fabric::add_ports() {
   std::vector<std::vector<std::pair<NodeId, const Cable*>>> peers(topology_.hosts +
@@ -90,10 +102,10 @@ void Fabric::add_ports() {
   for (NodeId node = topology_.hosts; node < peers.size(); ++node) {
     for (const auto& [peer, cable] : peers[node]) {
       const LinkSpec& spec = cable->spec;
-      Link link = peer < topology_.hosts
-                      ? Link(context_, spec, *hosts_[peer], 0)
-                      : Link(context_, spec, switch_at(peer), topology_.latency_of(peer));
-      switch_at(node).add_port(std::move(link), peer, cable->queue_scale, index++);
+      Link link = peer < topology_.hosts ? Link(context_, spec, *hosts_[peer], 0)
+                                         : Link(context_, spec, switch_at(peer).entrance(*cable),
+                                                topology_.latency_of(peer));
+      switch_at(node).add_port(std::move(link), *cable, index++);
     }
   }
 }
@@ -111,7 +123,7 @@ void Fabric::add_faults() {
   }
   for (NodeId host = 0; host < topology_.hosts; ++host) {
     const NodeId leaf = topology_.cables[host].upper;
-    Link& last = switch_at(leaf).ports()[routes_.ports_towards(leaf, host).front()]->link();
+    Link& last = switch_at(leaf).link(routes_.ports_towards(leaf, host).front());
     if (!script_.empty()) last.impairments().add(script_);
     if (can_strike(config_.trip_faults)) {
       last.impairments().add(config_.trip_faults, sim::hash_of(config_.seed, leaf, host, 0));
@@ -135,8 +147,9 @@ std::vector<Link*> Fabric::links_between(NodeId from, NodeId to) {
   if (from < topology_.hosts) {
     if (topology_.cables[from].upper == to) links.push_back(&hosts_[from]->uplink);
   } else if (from - topology_.hosts < switches_.size()) {
-    for (const auto& port : switch_at(from).ports()) {
-      if (port->counters().peer == to) links.push_back(&port->link());
+    Switch& node = switch_at(from);
+    for (std::size_t port = 0; port < node.port_count(); ++port) {
+      if (node.counters(port).peer == to) links.push_back(&node.link(port));
     }
   }
   if (links.empty()) {
@@ -157,15 +170,15 @@ sim::InitiatorSocket<wire::DescriptorPtr>& Fabric::to_host(std::uint32_t host) {
 
 void Fabric::start_time() {
   context_.start_ps = context_.calendar.now();
-  for (const auto& node : switches_) {
-    for (const auto& port : node->ports()) port->start_time();
-  }
+  for (const auto& node : switches_) node->start_time();
 }
 
 std::vector<PortCounters> Fabric::counters() const {
   std::vector<PortCounters> all;
   for (const auto& node : switches_) {
-    for (const auto& port : node->ports()) all.push_back(port->counters());
+    for (std::size_t port = 0; port < node->port_count(); ++port) {
+      all.push_back(node->counters(port));
+    }
   }
   return all;
 }

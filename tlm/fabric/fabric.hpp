@@ -15,6 +15,7 @@
 
 namespace uenic::fabric {
 
+class DeadlockWatch;
 class Link;
 class Switch;
 
@@ -37,7 +38,10 @@ class Fabric : public sc_core::sc_module {
 
   /// Outages, busy times, the observer's times and the switches' clocks count from now.
   void start_time();
-  void set_observer(Observer* observer) { context_.observer = observer; }
+  void set_observer(Observer* observer) {
+    context_.observer = observer;
+    context_.shows_depths = observer != nullptr && observer->wants_depths();
+  }
 
   /// Of every switch's egress ports, by switch and port, as of the calendar's now().
   [[nodiscard]] std::vector<PortCounters> counters() const;
@@ -54,6 +58,7 @@ class Fabric : public sc_core::sc_module {
   class HostPort;
 
   Switch& switch_at(NodeId node) { return *switches_[node - topology_.hosts]; }
+  void add_switches();
   void add_ports();
   void add_faults();
   void add_lanes();
@@ -65,6 +70,7 @@ class Fabric : public sc_core::sc_module {
   const Routes routes_;
   Context context_;
   DropScript script_;
+  std::unique_ptr<DeadlockWatch> deadlocks_;  // with PFC
   std::vector<std::unique_ptr<Switch>> switches_;
   std::vector<std::unique_ptr<HostPort>> hosts_;
 };

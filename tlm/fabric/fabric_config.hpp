@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "tlm/fabric/pfc_config.hpp"
 #include "tlm/fabric/topology.hpp"
 #include "tlm/wire/descriptor.hpp"
 
@@ -48,11 +49,14 @@ struct SwitchConfig {
   bool ecn = true;
   std::uint32_t ecn_min_bytes = 42'000;
   std::uint32_t ecn_max_bytes = 168'000;
+  double ecn_top_chance = 1;  ///< of a mark just below `ecn_max_bytes`
+  Priorities ecn_priorities{0xFF};
   bool marks_last_hop = true;
   bool trim = false;  ///< a request that finds the data queue full is cut to its headers
   bool npm = false;
   std::uint32_t npm_threshold_bytes = 42'000;      ///< a shorter queue is not reported
   sim::Picos npm_interval_ps = sim::kMicrosecond;  ///< between reports on one flow in one queue
+  PfcConfig pfc;                                   ///< with it, nothing is trimmed
 };
 
 struct FabricConfig {
@@ -64,7 +68,8 @@ struct FabricConfig {
   std::vector<Outage> outages;
   std::vector<ScriptedDrop> drops;
   /// Unless 0, hosts and ports run in lanes of the calendar. No link may be faster than this, and
-  /// hosts may act on each other through the fabric only.
+  /// hosts may act on each other through the fabric only. With PFC there are no lanes, as the
+  /// search for deadlock sees all ports at once.
   sim::Picos lookahead_ps = 0;
 };
 

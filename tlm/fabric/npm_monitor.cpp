@@ -91,4 +91,15 @@ void NpmMonitor::report_if_due(sim::Picos now, const wire::Descriptor& frame, Fl
                                           .flow_depth = flow.bytes});
 }
 
+std::unique_ptr<NpmMonitor> monitor_of_port(
+    const SwitchConfig& config, PortCounters& port,
+    std::function<bool(std::uint32_t, const wire::NpmRecord&)> send) {
+  return std::make_unique<NpmMonitor>(
+      config, port.rate_mbps,
+      [&port, send = std::move(send)](std::uint32_t host, wire::NpmRecord record) {
+        record.port = static_cast<std::uint16_t>(port.port);
+        if (send(host, record)) ++port.npm_reports;
+      });
+}
+
 }  // namespace uenic::fabric

@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <unordered_map>
 
 #include "tlm/fabric/fabric_config.hpp"
+#include "tlm/fabric/observer.hpp"
 #include "tlm/wire/descriptor.hpp"
 #include "tlm/wire/npm.hpp"
 
@@ -58,5 +60,10 @@ class NpmMonitor {
   Window current_;
   Window previous_;
 };
+
+/// One that fills in the port and counts its reports there. `send` returns whether it sent one.
+std::unique_ptr<NpmMonitor> monitor_of_port(
+    const SwitchConfig& config, PortCounters& port,
+    std::function<bool(std::uint32_t host, const wire::NpmRecord&)> send);
 
 }  // namespace uenic::fabric

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 #include "tlm/fabric/topology.hpp"
@@ -39,7 +40,10 @@ struct PortCounters {
   std::uint64_t link_losses = 0;
   std::uint64_t ecn_marks = 0;
   std::uint64_t npm_reports = 0;      ///< about this port
-  std::uint32_t max_queue_bytes = 0;  ///< of either queue
+  std::uint32_t max_queue_bytes = 0;  ///< of any queue
+  std::uint64_t pauses_sent = 0;      ///< PFC frames: pauses, renewals and resumes
+  std::uint64_t pauses_received = 0;
+  sim::Picos paused_ps = 0;  ///< by its peer
 };
 
 /// Times count from Fabric::start_time(), and calls about different ports need not come in their
@@ -47,11 +51,20 @@ struct PortCounters {
 class Observer {
  public:
   virtual ~Observer() = default;
+  /// Asked once. Without it, on_queue() is not called.
+  [[nodiscard]] virtual bool wants_depths() const { return true; }
   /// The data queue's depth has changed.
   virtual void on_queue(sim::Picos time, std::size_t port, std::uint32_t bytes) = 0;
+  /// A data queue has crossed the depth at which marking starts, or would with ECN on.
+  virtual void on_threshold(sim::Picos /*time*/, bool /*is_above*/) {}
   virtual void on_mark(sim::Picos time, std::size_t port, const wire::Descriptor& frame) = 0;
   virtual void on_trim(sim::Picos /*time*/, const wire::Descriptor& /*frame*/) {}
   virtual void on_loss(sim::Picos time, LossCause cause, const wire::Descriptor& frame) = 0;
+  /// The port has decided to pause its peer, or to let it resume.
+  virtual void on_pause(sim::Picos /*time*/, std::size_t /*port*/, unsigned /*priority*/,
+                        bool /*begins*/) {}
+  /// These ports are paused for good.
+  virtual void on_deadlock(sim::Picos /*time*/, std::span<const std::size_t> /*ports*/) {}
 };
 
 }  // namespace uenic::fabric

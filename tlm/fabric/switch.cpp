@@ -30,14 +30,21 @@ Switch::Switch(const sc_core::sc_module_name& name, Context& context, const Swit
       hosts_(hosts),
       salt_(sim::hash_of(context.seed, Purpose::kPath, node)) {}
 
-void Switch::add_port(Link link, NodeId peer, double queue_scale, std::size_t index) {
-  const PortCounters identity{.node = node_,
-                              .port = static_cast<std::uint32_t>(ports_.size()),
-                              .peer = peer,
-                              .rate_mbps = link.rate_mbps()};
-  ports_.push_back(std::make_unique<EgressPort>(context_, config_, std::move(link), identity, index,
-                                                EgressPort::Place{queue_scale, peer < hosts_}));
-  if (config_.npm) ports_.back()->report_to(std::bind_front(&Switch::send_report, this));
+PortCounters Switch::next_identity(const Cable& cable) const {
+  return {.node = node_,
+          .port = static_cast<std::uint32_t>(port_count()),
+          .peer = cable.lower == node_ ? cable.upper : cable.lower,
+          .rate_mbps = cable.spec.rate_mbps};
+}
+
+void Switch::add_port(Link link, const Cable& cable, std::size_t index) {
+  ports_.push_back(std::make_unique<EgressPort>(context_, config_, std::move(link),
+                                                next_identity(cable), index, place_of(cable)));
+  if (config_.npm) ports_.back()->report_to(reporter());
+}
+
+void Switch::start_time() {
+  for (const auto& port : ports_) port->start_time();
 }
 
 // A faulty link decides in one lane what becomes of its frames, whichever port they go to.

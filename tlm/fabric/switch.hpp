@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
-#include <span>
 #include <systemc>
 #include <unordered_map>
 #include <vector>
@@ -21,9 +21,17 @@ class Switch : public sc_core::sc_module, public Receiver {
   Switch(const sc_core::sc_module_name& name, Context& context, const SwitchConfig& config,
          const Routes& routes, NodeId node, std::uint32_t hosts);
 
+  /// Where the link that arrives on that cable ends.
+  virtual Receiver& entrance(const Cable& /*cable*/) { return *this; }
   /// Ports are added in the order of their numbers. `index` is the place in Fabric::counters().
-  void add_port(Link link, NodeId peer, double queue_scale, std::size_t index);
-  [[nodiscard]] std::span<const std::unique_ptr<EgressPort>> ports() const { return ports_; }
+  virtual void add_port(Link link, const Cable& cable, std::size_t index);
+  [[nodiscard]] virtual std::size_t port_count() const { return ports_.size(); }
+  virtual Link& link(std::size_t port) { return ports_[port]->link(); }
+  /// Busy times count from now on.
+  virtual void start_time();
+  [[nodiscard]] virtual PortCounters counters(std::size_t port) const {
+    return ports_[port]->counters();
+  }
 
   /// Once it has all its ports. Unless they act on each other, each gets a lane of its own.
   void add_lanes(bool has_faulty_input);
@@ -31,9 +39,17 @@ class Switch : public sc_core::sc_module, public Receiver {
   void receive(wire::DescriptorPtr frame) override;
   void receive_at(sim::Picos time, wire::DescriptorPtr frame) override;
 
- private:
+ protected:
   [[nodiscard]] std::uint32_t port_for(const wire::Descriptor& frame) const;
   void lose_unroutable(wire::Descriptor* frame);
+  /// The fields that name the next port to be added.
+  [[nodiscard]] PortCounters next_identity(const Cable& cable) const;
+  [[nodiscard]] PortPlace place_of(const Cable& cable) const {
+    return {cable.queue_scale, cable.lower < hosts_};
+  }
+  auto reporter() { return std::bind_front(&Switch::send_report, this); }
+
+ private:
   bool send_report(std::uint32_t host, const wire::NpmRecord& record);
 
   Context& context_;

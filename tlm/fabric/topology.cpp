@@ -57,6 +57,15 @@ Topology star(std::uint32_t hosts, const LinkSpec& link) {
   return hosts_under("switch", hosts, hosts, link);
 }
 
+Topology ring(std::uint32_t hosts, const LinkSpec& host_link, const LinkSpec& trunk) {
+  if (hosts < 3) throw std::invalid_argument("a ring needs three hosts or more");
+  Topology topology = hosts_under("switch", hosts, 1, host_link);
+  for (std::uint32_t place = 0; place < hosts; ++place) {
+    topology.cables.push_back({hosts + place, hosts + (place + 1) % hosts, trunk});
+  }
+  return topology;
+}
+
 Topology clos(const Clos& shape) {
   const std::vector<Clos::Tier>& tiers = shape.tiers;
   const bool has_cores = tiers.size() == 3;

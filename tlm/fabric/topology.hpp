@@ -68,6 +68,8 @@ struct Clos {
 
 Topology clos(const Clos& shape);
 Topology star(std::uint32_t hosts, const LinkSpec& link);
+/// A switch for each of three or more hosts, joined to the next. Unlike a tree, it can deadlock.
+Topology ring(std::uint32_t hosts, const LinkSpec& host_link, const LinkSpec& trunk);
 /// Hosts fill the leaves in order; every leaf has a cable to every spine.
 Topology leaf_spine(std::uint32_t hosts, std::uint32_t hosts_per_leaf, std::uint32_t spines,
                     const LinkSpec& host_link, const LinkSpec& uplink);
