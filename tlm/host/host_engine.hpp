@@ -5,12 +5,13 @@
 
 #include "tlm/host/inbound.hpp"
 #include "tlm/host/outbound.hpp"
+#include "tlm/host/work_queues.hpp"
 
 namespace uenic::host {
 
 /// The host's side of a NIC: work queues, the completion queue and the DMA engine. It serves the
-/// model and the RTL alike. No call waits, and all may be made from the interrupt.
-class HostEngine : public sc_core::sc_module, private nic::HostSide {
+/// model and the RTL alike.
+class HostEngine : public sc_core::sc_module, public WorkQueues, private nic::HostSide {
  public:
   HostEngine(const sc_core::sc_module_name& name, sim::Calendar& calendar, nic::Nic& nic,
              ConnectionControl& control, const HostConfig& config, Observer* observer = nullptr);
@@ -18,30 +19,26 @@ class HostEngine : public sc_core::sc_module, private nic::HostSide {
   /// To host memory, which must not wait.
   tlm::tlm_initiator_socket<>& memory() { return memory_.socket; }
 
-  /// It opens as soon as the NIC has a free slot; work may be posted at once.
-  ConnectionId connect(const Peer& peer) { return outbound_.connect(peer); }
-  /// A WRITE, SEND or READ. WRITEs and SENDs complete in order, once they and all before them have
-  /// been acknowledged; a READ when its data is in memory. After an error all work fails.
-  void post(ConnectionId id, const WorkRequest& work) { outbound_.post(id, work); }
-  /// Closes it once its work is done. The id must not be used again.
-  void disconnect(ConnectionId id) { outbound_.disconnect(id); }
+  ConnectionId connect(const Peer& peer) override { return outbound_.connect(peer); }
+  void post(ConnectionId id, const WorkRequest& work) override { outbound_.post(id, work); }
+  void disconnect(ConnectionId id) override { outbound_.disconnect(id); }
 
   /// For the firmware: Status::kNoConnection answers an open, and any other ends an open
   /// connection.
   void fail(std::uint16_t slot, Status status) { outbound_.fail(slot, status); }
 
-  void expose(std::uint64_t key, const Region& region) { inbound_.expose(key, region); }
-  void withdraw(std::uint64_t key) { inbound_.withdraw(key); }
-  /// A buffer for the receive queue `work.key`. A SEND that finds none is resent like a lost one.
-  void post_receive(WorkRequest work);
+  void expose(std::uint64_t key, const Region& region) override { inbound_.expose(key, region); }
+  void withdraw(std::uint64_t key) override { inbound_.withdraw(key); }
+  void post_receive(WorkRequest work) override;
 
-  std::optional<Completion> poll();
-  /// Called after each new completion.
-  void set_interrupt(std::function<void()> call) {
+  std::optional<Completion> poll() override;
+  void set_interrupt(std::function<void()> call) override {
     context_.completions.interrupt = std::move(call);
   }
 
-  [[nodiscard]] bool waits_for_slot(ConnectionId id) const { return outbound_.waits_for_slot(id); }
+  [[nodiscard]] bool waits_for_slot(ConnectionId id) const override {
+    return outbound_.waits_for_slot(id);
+  }
   [[nodiscard]] std::size_t open_connections() const { return outbound_.used_slots(); }
 
  private:

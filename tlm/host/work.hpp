@@ -37,7 +37,14 @@ struct Region {
   std::uint64_t bytes = 0;
 };
 
-enum class Status : std::uint8_t { kOk, kRetryLimit, kRefused, kReadTimeout, kNoConnection };
+enum class Status : std::uint8_t {
+  kOk,
+  kRetryLimit,
+  kRefused,
+  kReadTimeout,
+  kNoConnection,
+  kRetryCount
+};
 
 constexpr std::string_view describe(Status status) {
   switch (status) {
@@ -49,6 +56,8 @@ constexpr std::string_view describe(Status status) {
       return "the data of a READ stopped coming";
     case Status::kNoConnection:
       return "the NIC's look-up tables had no room for the connection";
+    case Status::kRetryCount:
+      return "its queue pair used up roce.retry_count with no progress";
     default:
       return "ok";
   }

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+#include "tlm/host/work.hpp"
+
+namespace uenic::host {
+
+/// What an application sees of a NIC, whatever its transport. No call waits, and all may be made
+/// from the interrupt.
+class WorkQueues {
+ public:
+  virtual ~WorkQueues() = default;
+
+  /// It opens as soon as the NIC has a free slot; work may be posted at once.
+  virtual ConnectionId connect(const Peer& peer) = 0;
+  /// A WRITE, SEND or READ. WRITEs and SENDs complete in order, once they and all before them have
+  /// been acknowledged; a READ when its data is in memory. After an error all work fails.
+  virtual void post(ConnectionId id, const WorkRequest& work) = 0;
+  /// Closes it once its work is done. The id must not be used again.
+  virtual void disconnect(ConnectionId id) = 0;
+  [[nodiscard]] virtual bool waits_for_slot(ConnectionId id) const = 0;
+
+  virtual void expose(std::uint64_t key, const Region& region) = 0;
+  virtual void withdraw(std::uint64_t key) = 0;
+  /// A buffer for the receive queue `work.key`. A SEND that finds none is resent like a lost one.
+  virtual void post_receive(WorkRequest work) = 0;
+
+  virtual std::optional<Completion> poll() = 0;
+  /// Called after new completions.
+  virtual void set_interrupt(std::function<void()> call) = 0;
+};
+
+}  // namespace uenic::host
