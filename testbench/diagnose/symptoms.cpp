@@ -8,6 +8,7 @@ namespace uenic::bench {
 namespace {
 
 // Shares of a port's packets.
+constexpr double kSparseMarks = 0.0002;
 constexpr double kActiveMarks = 0.001;
 constexpr double kHeavyMarks = 0.05;
 constexpr double kMostMarked = 0.5;
@@ -26,6 +27,7 @@ constexpr double kFull = 0.85;
 
 constexpr double kFewDrops = 10;
 constexpr double kManyDrops = 1000;
+constexpr double kRepeatedPauseFrames = 10;
 /// One pause of 800 us at 400 Gb/s takes 20 frames if each is renewed at half its time.
 constexpr double kFewPauseFrames = 50;
 
@@ -53,7 +55,9 @@ Symptoms::Symptoms(std::span<const PortSample> ports) {
       owner.deepest = &port;
     }
     owner.most_packets = std::max(owner.most_packets, port.tx_packets);
+    owner.pauses_sent += port.pause_sent;
     if (port.ecn_marks == 0) continue;
+    owner.has_marks = true;
     has_marks_ = true;
     deepest_marked_bytes_ = std::max(deepest_marked_bytes_, port.max_queue_bytes);
     has_marks_upstream_ |=
@@ -71,7 +75,7 @@ void Symptoms::trace_back_pressure(std::span<const PortSample> ports) {
   std::vector<std::string> backed_up;
   for (const PortSample& port : ports) {
     const std::string name = lower_case(port.switch_name);
-    if (is_bottleneck(port)) backed_up.push_back(name);
+    if (is_bottleneck(port) || causes_pauses(port)) backed_up.push_back(name);
     if (floods_with_pauses(port)) switches_[name].holds_back = true;
     if (!is_paused(port, kOftenPaused)) continue;
     if (const std::string pauser = pauser_of(port); !pauser.empty()) {
@@ -123,10 +127,21 @@ bool Symptoms::is_bottleneck(const PortSample& port) const {
          share(port.ecn_marks, port) >= kHeavyMarks;
 }
 
+// Under DCQCN one mark halves a flow, so marks are few, and senders that have been cut leave the
+// port idle at times. What shows its congestion is the pauses that its queue calls for.
+bool Symptoms::causes_pauses(const PortSample& port) const {
+  const Switch& owner = switch_of(port);
+  return share(port.ecn_marks, port) >= kSparseMarks && port.utilization >= kHalfBusy &&
+         port.paused_fraction < kOftenPaused && owner.pauses_sent >= kRepeatedPauseFrames &&
+         port.max_queue_bytes >= owner.deepest->max_queue_bytes / 2;
+}
+
 // Where others mark, a port is excused if its queue stayed short (the drops were at its ingress),
-// if it trims for a host (the last hop need not mark) or if it is kept paused.
+// if it trims for a host (the last hop need not mark) or if it is kept paused. A switch that
+// marks and keeps its peers paused drops for want of headroom, whatever the port's queue holds.
 bool Symptoms::drops_unmarked(const PortSample& port) const {
   if (!has_marks_) return port.drops > 0;
+  if (const Switch& owner = switch_of(port); owner.has_marks && owner.holds_back) return false;
   return port.ecn_marks == 0 && drops_steadily(port) &&
          port.max_queue_bytes >= deepest_marked_bytes_ / 4 && !(port.is_edge() && port.trims > 0) &&
          !is_paused(port, kStormPaused);
@@ -158,6 +173,7 @@ bool Symptoms::is_overrun(const PortSample& port) const {
 
 // One flow at line rate fills a link too, but does no harm.
 bool Symptoms::is_hot(const PortSample& port) const {
+  if (causes_pauses(port)) return true;
   if (port.utilization < kHot) return false;
   if (port.utilization >= kFull && is_marking(port)) return true;
   return share(port.ecn_marks, port) >= kHeavyMarks || drops_steadily(port) ||

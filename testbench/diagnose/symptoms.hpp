@@ -27,7 +27,9 @@ class Symptoms {
  private:
   struct Switch {
     const PortSample* deepest = nullptr;
-    double most_packets = 0;    ///< of one port
+    double most_packets = 0;  ///< of one port
+    double pauses_sent = 0;
+    bool has_marks = false;
     double untimed_pauses = 0;  ///< frames sent to peers that have no rows
     bool holds_back = false;    ///< it keeps a neighbour paused
     bool is_backed_up = false;  ///< by a bottleneck of its own or further on
@@ -40,6 +42,7 @@ class Symptoms {
   [[nodiscard]] bool floods_with_pauses(const PortSample& port) const;
   [[nodiscard]] bool is_marking(const PortSample& port) const;
   [[nodiscard]] bool is_bottleneck(const PortSample& port) const;
+  [[nodiscard]] bool causes_pauses(const PortSample& port) const;
 
   std::map<std::string, Switch> switches_;  ///< by name in lower case
   bool has_marks_ = false;
