@@ -1,4 +1,5 @@
-add_executable(uenic arguments.cpp commands.cpp control_commands.cpp diagnose_command.cpp
+add_executable(uenic arguments.cpp commands.cpp compare_command.cpp
+                     control_commands.cpp diagnose_command.cpp
                      firmware_options.cpp main.cpp messages.cpp run_command.cpp)
 target_link_libraries(uenic PRIVATE uenic_decode_engines uenic_replay uenic_run uenic_stress
                                     uenic_trace_text Boost::program_options)

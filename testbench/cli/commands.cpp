@@ -4,6 +4,7 @@
 
 #include <iostream>
 
+#include "testbench/cli/compare_command.hpp"
 #include "testbench/cli/control_commands.hpp"
 #include "testbench/cli/diagnose_command.hpp"
 #include "testbench/cli/firmware_options.hpp"
@@ -134,6 +135,7 @@ std::vector<Command> commands() {
   const Option waveform_folder{"out", "DIR", "where a waveform goes; default uenic-out"};
   return {
       run_command(),
+      compare_command(),
       ethtool_command(),
       control_command(),
       diagnose_command(),

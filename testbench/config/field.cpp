@@ -33,8 +33,7 @@ std::uint64_t parse_within(std::string_view key, std::string_view text, Notation
 }
 
 std::size_t parse_choice(std::string_view key, std::string_view text,
-                         std::span<const std::string_view> names,
-                         std::span<const std::string_view> unmodelled) {
+                         std::span<const std::string_view> names) {
   const std::string name = lower_case(trim(text));
   const auto found = std::find(names.begin(), names.end(), name);
   if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
@@ -43,17 +42,7 @@ std::size_t parse_choice(std::string_view key, std::string_view text,
   for (std::size_t i = 1; i < names.size(); ++i) {
     remedy += fmt::format("{}{}", i + 1 < names.size() ? ", " : " or ", names[i]);
   }
-  const bool known = std::find(unmodelled.begin(), unmodelled.end(), name) != unmodelled.end();
-  refuse_value(key, text, known ? "is not modelled" : "is unknown", remedy);
-}
-
-Field fixed_field(std::string_view key, std::string_view name,
-                  const std::vector<std::string_view>& unmodelled) {
-  return {key,
-          [=](std::string_view text) {
-            parse_choice(key, text, {&name, 1}, unmodelled);
-          },
-          [name] { return std::string(name); }};
+  refuse_value(key, text, "is unknown", remedy);
 }
 
 Field automatic_field(std::string_view key, Automatic& member, Notation notation, std::uint64_t min,

@@ -54,10 +54,9 @@ inline constexpr Notation kAsFrequency{parse_frequency_hz, format_frequency_hz};
 [[nodiscard]] std::uint64_t parse_within(std::string_view key, std::string_view text,
                                          Notation notation, std::uint64_t min, std::uint64_t max);
 
-/// The position of `text` among `names`. One of `unmodelled` is refused as such, not as a mistake.
+/// The position of `text` among `names`.
 std::size_t parse_choice(std::string_view key, std::string_view text,
-                         std::span<const std::string_view> names,
-                         std::span<const std::string_view> unmodelled = {});
+                         std::span<const std::string_view> names);
 
 template <std::unsigned_integral Whole>
 Field whole_field(std::string_view key, Whole& member, Notation notation, std::uint64_t min,
@@ -85,18 +84,14 @@ Field automatic_field(std::string_view key, Automatic& member, Notation notation
 
 /// `names` are those of the member's values, in order from 0.
 template <typename Enum>
-Field choice_field(std::string_view key, Enum& member, const std::vector<std::string_view>& names,
-                   const std::vector<std::string_view>& unmodelled = {}) {
+Field choice_field(std::string_view key, Enum& member, const std::vector<std::string_view>& names) {
   return {key,
           [=, &member](std::string_view text) {
-            member = static_cast<Enum>(parse_choice(key, text, names, unmodelled));
+            member = static_cast<Enum>(parse_choice(key, text, names));
           },
           [=, &member] { return std::string(names[static_cast<std::size_t>(member)]); }};
 }
 
-/// A choice of which the model has only `name`.
-Field fixed_field(std::string_view key, std::string_view name,
-                  const std::vector<std::string_view>& unmodelled);
 Field boolean_field(std::string_view key, bool& member);
 /// From 0 to 1.
 Field fraction_field(std::string_view key, double& member);

@@ -103,14 +103,14 @@ Field ip_protocol(std::string_view key, std::uint32_t& member) {
 
 bool is_scenario_key(std::string_view key) {
   return key.starts_with("fabric.") || key.starts_with("topology.") || key.starts_with("roce.") ||
-         key == "check.payload" || key == "seed" || key == "until";
+         key.starts_with("dcqcn.") || key == "check.payload" || key == "seed" || key == "until";
 }
 
 }  // namespace
 
 std::vector<Field> fields_of(Settings& s) {
   return {
-      fixed_field("transport", "uet", {"roce"}),
+      choice_field("transport", s.transport, {"uet", "roce"}),
       whole_field("nic.line_rate", s.nic.line_rate_mbps, kAsRate, 1, Settings::kMaxRateMbps),
       whole_field("nic.mtu", s.nic.mtu_bytes, kAsSize, 256, 16'384),
       clock_frequency("nic.clock", s.nic.clock_period_ps),
@@ -120,8 +120,8 @@ std::vector<Field> fields_of(Settings& s) {
       power_of_two("hw.data_width", s.hw.data_width, 256, 1024),
       power_of_two("hw.packet_pool", s.hw.packet_pool, 32, Settings::kMaxPacketPool),
       power_of_two("hw.rate_stages", s.hw.rate_stages, 1, 2),
-      choice_field("cc.algorithm", s.cc.algorithm, {"none", "uec", "nscc", "rccc", "nscc+rccc"},
-                   {"dcqcn"}),
+      choice_field("cc.algorithm", s.cc.algorithm,
+                   {"none", "uec", "nscc", "rccc", "nscc+rccc", "dcqcn"}),
       time_or_auto("cc.rtt_target", s.cc.rtt_target_ns, s.cc.rtt_target_is_auto, 1,
                    Settings().cc.rtt_target_ns),
       factor("cc.decrease_factor", s.cc.decrease_factor, 64),
@@ -223,6 +223,10 @@ void validate(const Settings& settings) {
   if (settings.cc.rtt_target_is_auto) {
     refuse_value("cc.rtt_target", "auto", "needs a scenario's topology",
                  "give a time, such as 5us");
+  }
+  if (settings.uses_roce()) refuse_value("transport", "roce", "runs in a scenario only", "use uet");
+  if (settings.cc.algorithm == Algorithm::kDcqcn) {
+    refuse_value("cc.algorithm", "dcqcn", "runs in a scenario only", "use uec, nscc or none");
   }
   if (settings.cc.uses_credit()) {
     refuse_value("cc.algorithm", "rccc", "needs a scenario's receivers", "use uec, nscc or none");

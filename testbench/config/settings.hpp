@@ -9,8 +9,9 @@
 
 namespace uenic::bench {
 
-/// The first three are the firmware's; receiver credit is in the model only.
-enum class Algorithm : std::uint8_t { kNone, kUec, kNscc, kRccc, kNsccAndRccc };
+enum class Transport : std::uint8_t { kUet, kRoce };
+/// The first three are the firmware's; the others are in the model only.
+enum class Algorithm : std::uint8_t { kNone, kUec, kNscc, kRccc, kNsccAndRccc, kDcqcn };
 enum class LoadBalancing : std::uint8_t { kEcmp, kSpray, kReps };
 
 /// What `--set KEY=VALUE` can change in a NIC. A key is its member's name without the unit.
@@ -21,6 +22,8 @@ struct Settings {
   static constexpr std::uint32_t kMaxPacketPool = 131'072;
   static constexpr std::uint32_t kMaxNsccTimeNs = 1'000'000;
   static constexpr std::uint32_t kMaxWaitNs = 16'000'000;  ///< for a probe or for reordering
+
+  Transport transport = Transport::kUet;
 
   struct Nic {
     std::uint32_t line_rate_mbps = 400'000;
@@ -104,6 +107,7 @@ struct Settings {
     Automatic header_bytes;  ///< if given, all that a frame takes of a line beyond its payload
   } wire;
 
+  [[nodiscard]] bool uses_roce() const { return transport == Transport::kRoce; }
   /// A request has one field for either a credit target or the extension's timestamp.
   [[nodiscard]] bool uses_extension() const { return wire.extension && !cc.uses_credit(); }
 };

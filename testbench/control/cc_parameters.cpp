@@ -30,7 +30,7 @@ std::uint32_t parse_cc_value(std::size_t parameter, std::string_view text) {
     throw InputError(std::string(message.substr(message.starts_with("cc.") ? 3 : 0)));
   }
   const Settings::CongestionControl& cc = settings.cc;
-  if (cc.uses_credit()) {
+  if (cc.uses_credit() || cc.algorithm == Algorithm::kDcqcn) {
     refuse_value("algorithm", text, "cannot be chosen while a NIC runs", "use uec, nscc or none");
   }
   const std::array<std::uint32_t, UENIC_CC_PARAMETERS> values = {

@@ -54,7 +54,7 @@ Panel DeepestQueues::panel(const std::function<std::string(std::size_t)>& port_n
   for (const Queue* queue : shown) {
     series.push_back({&queue->depth_bytes, port_name(queue->port), SeriesStyle::kSteps, end});
   }
-  return with_envelopes({"Queue depth", "KB", note}, series, 1000);
+  return with_envelopes({kTitle, "KB", note}, series, 1000);
 }
 
 }  // namespace uenic::bench

@@ -16,9 +16,11 @@ class DeepestQueues {
  public:
   static constexpr std::size_t kFollowed = 64;
   static constexpr std::size_t kShown = 8;
+  static constexpr const char* kTitle = "Queue depth";
 
   void add(sim::Picos time, std::size_t port, std::uint32_t bytes);
 
+  /// The deepest comes first.
   [[nodiscard]] Panel panel(const std::function<std::string(std::size_t)>& port_name,
                             sim::Picos end) const;
 

@@ -43,6 +43,13 @@ void RunPlots::on_mark(sim::Picos time, std::size_t /*port*/, const wire::Descri
   marks_.add(time);
 }
 
+void RunPlots::on_trim(sim::Picos time, const wire::Descriptor& /*frame*/) { trims_.add(time); }
+
+void RunPlots::on_pause(sim::Picos time, std::size_t /*port*/, unsigned /*priority*/, bool begins) {
+  if (pauses_.empty()) pauses_.add(0, 0);
+  pauses_.add(time, pauses_now_ += begins ? 1 : -1);
+}
+
 void RunPlots::on_loss(sim::Picos time, fabric::LossCause cause,
                        const wire::Descriptor& /*frame*/) {
   losses_.at(static_cast<std::size_t>(cause)).add(time);
@@ -94,16 +101,24 @@ std::vector<Panel> RunPlots::panels(sim::Picos end) const {
   const std::string note =
       has_more_flows_ ? fmt::format("The first {} flows to start.", kShownFlows) : "";
 
-  std::vector<TallySeries> losses{{&retransmits_, "retransmitted"}};
+  std::vector<TallySeries> losses{{&retransmits_, "retransmitted"}, {&trims_, "trimmed"}};
   for (std::size_t cause = 0; cause < losses_.size(); ++cause) {
     losses.push_back({&losses_[cause], loss_label(static_cast<fabric::LossCause>(cause))});
   }
-  return {with_envelopes({"Sending rate", "Gb/s", note}, rates, 1000),
-          throughput_panel("Goodput", {&delivered_bytes_, "all flows"}, end),
-          with_envelopes({"Round-trip time", "µs", note}, rtts, 1000),
-          queues_.panel(port_name_, end),
-          packet_count_panel("ECN marks", std::array{TallySeries{&marks_, "marked"}}),
-          packet_count_panel("Drops and retransmissions", losses)};
+  std::vector<Panel> panels = {
+      with_envelopes({"Sending rate", "Gb/s", note}, rates, 1000),
+      throughput_panel(kGoodputTitle, {&delivered_bytes_, "all flows"}, end),
+      with_envelopes({"Round-trip time", "µs", note}, rtts, 1000),
+      queues_.panel(port_name_, end),
+      packet_count_panel("ECN marks",
+                         std::array<TallySeries, 2>{{{&marks_, "marked"}, {&cnps_, "CNPs sent"}}}),
+      packet_count_panel("Drops and retransmissions", losses)};
+  if (!pauses_.empty()) {
+    const std::array pauses{
+        EnvelopeSeries{&pauses_, "pausing their peer", SeriesStyle::kSteps, end}};
+    panels.insert(panels.end() - 1, with_envelopes({"Pauses", "switch ports"}, pauses));
+  }
+  return panels;
 }
 
 }  // namespace uenic::bench

@@ -18,6 +18,7 @@ class RunPlots final : public fabric::Observer {
  public:
   /// The first to report a rate or an RTT get lines of their own. Totals cover all flows.
   static constexpr std::size_t kShownFlows = 12;
+  static constexpr const char* kGoodputTitle = "Goodput";
 
   /// Only panels() asks for names.
   RunPlots(std::function<std::string(std::uint32_t flow)> flow_name,
@@ -25,18 +26,23 @@ class RunPlots final : public fabric::Observer {
 
   void on_queue(sim::Picos time, std::size_t port, std::uint32_t bytes) override;
   void on_mark(sim::Picos time, std::size_t port, const wire::Descriptor& frame) override;
+  void on_trim(sim::Picos time, const wire::Descriptor& frame) override;
+  /// In order of time.
+  void on_pause(sim::Picos time, std::size_t port, unsigned priority, bool begins) override;
   void on_loss(sim::Picos time, fabric::LossCause cause, const wire::Descriptor& frame) override;
 
   /// When the flow starts, and at least at every change.
   void on_rate(sim::Picos time, std::uint32_t flow, std::uint32_t rate_mbps);
   void on_rtt(sim::Picos time, std::uint32_t flow, std::uint32_t rtt_ns);
+  void on_cnp(sim::Picos time) { cnps_.add(time); }
   void on_retransmit(sim::Picos time, std::uint32_t flow);
   /// Payload that reached the receiver for the first time.
   void on_delivery(sim::Picos time, std::uint32_t flow, std::uint32_t bytes);
   /// The flow's lines end here.
   void on_flow_end(sim::Picos time, std::uint32_t flow);
 
-  /// Sending rate, goodput, RTT, queue depth, ECN marks, and drops with retransmissions.
+  /// Sending rate, goodput, RTT, queue depth, ECN marks with CNPs, pauses if there were any, and
+  /// drops with trims and retransmissions.
   [[nodiscard]] std::vector<Panel> panels(sim::Picos end) const;
 
  private:
@@ -58,6 +64,10 @@ class RunPlots final : public fabric::Observer {
   DeepestQueues queues_;
   Tally delivered_bytes_;
   Tally marks_;
+  Tally cnps_;
+  Tally trims_;
+  std::int64_t pauses_now_ = 0;
+  Envelope pauses_;
   std::array<Tally, fabric::kNumLossCauses> losses_;
   Tally retransmits_;
 };

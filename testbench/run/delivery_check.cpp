@@ -129,6 +129,13 @@ bool DeliveryCheck::fits_buffer(Arrivals& arrivals, std::uint64_t message, std::
   return true;
 }
 
+void DeliveryCheck::rewind(std::uint32_t flow, std::uint64_t packet) {
+  if (!arriving_[flow]) return;
+  Arrivals& arrivals = *arriving_[flow];
+  arrivals.in_order = std::min(arrivals.in_order, packet);
+  arrivals.taken_below -= std::exchange(arrivals.buffers, {}).size();
+}
+
 void DeliveryCheck::confirm(std::uint32_t flow, std::uint64_t messages) {
   if (is_whole_[flow]) return;
   const Arrivals* const entry = arriving_[flow].get();

@@ -42,6 +42,8 @@ class DeliveryCheck : public sc_core::sc_module {
 
   /// Announces the next write. Returns whether the flow has now arrived whole.
   bool expect(const wire::Label& label, std::uint64_t address, std::uint32_t bytes);
+  /// The message that begins with `packet` starts over, and none after it has begun.
+  void rewind(std::uint32_t flow, std::uint64_t packet);
   /// The application was told that the flow's first `messages` have arrived.
   void confirm(std::uint32_t flow, std::uint64_t messages);
   [[nodiscard]] std::uint64_t arrived_packets(std::uint32_t flow) const;

@@ -10,11 +10,7 @@
 namespace uenic::bench {
 namespace {
 
-constexpr std::uint32_t kCommitsPerActivity = 256;
-
-void keep_first(std::optional<sim::Picos>& first, sim::Picos time) {
-  first = std::min(first.value_or(time), time);
-}
+constexpr std::uint32_t kEventsPerActivity = 256;
 
 bool cuts(const nic::Txn& txn) {
   using enum nic::WindowAction;
@@ -33,17 +29,22 @@ std::uint32_t allowed_mbps(const nic::Txn& txn) {
 
 }  // namespace
 
+void FlowLog::stop() {
+  is_counting_ = false;
+  congestion_.stop();
+}
+
 void FlowLog::end_flow(std::uint32_t flow, sim::Picos time) {
   if (plots_ != nullptr) plots_->on_flow_end(time, flow);
 }
 
 void FlowLog::on_commit(const host::Peer& peer, const nic::Commit& commit) {
   const std::uint32_t flow = peer.flow;
-  if (++commits_ % kCommitsPerActivity == 0) on_activity();
+  if (++fetches_and_commits_ % kEventsPerActivity == 0) on_activity();
   if (!is_counting_ || flow >= traces_.size()) return;
   const nic::Txn& txn = commit.txn;
   const sim::Picos time = commit.time_ns * sim::kNanosecond;
-  if (cuts(txn)) keep_first(result_.first_cut_ps, time);
+  if (cuts(txn)) keep_first(result_.milestones.first_cut, time);
   // Of a READ's two connections, the one that carries the data is followed.
   if (flows_[flow].operation == FlowOperation::kRead &&
       fabric::host_of(peer.address) != flows_[flow].dst)
@@ -67,6 +68,7 @@ void FlowLog::on_commit(const host::Peer& peer, const nic::Commit& commit) {
 }
 
 void FlowLog::on_fetch(const wire::Label& label, sim::Picos time) {
+  if (++fetches_and_commits_ % kEventsPerActivity == 0) on_activity();
   if (!is_counting_ || label.flow >= traces_.size()) return;
   if (label.attempt == 0) {
     result_.data_packets += label.is_data ? 1 : 0;
@@ -82,22 +84,76 @@ void FlowLog::on_place(const wire::Label& label, std::uint64_t address, std::uin
   if (!is_counting_) return;
   ++placed_packets_;
   result_.delivered_bytes += bytes;
+  congestion_.on_delivery(time - time_zero_, label);
   if (plots_ != nullptr) plots_->on_delivery(time - time_zero_, label.flow, bytes);
   if (is_whole) on_arrived_whole(label.flow, time);
 }
 
+void FlowLog::on_rate(std::uint32_t flow, std::uint32_t rate_mbps, bool is_cut, sim::Picos time) {
+  if (!is_counting_) return;
+  time -= time_zero_;
+  const std::uint32_t old_mbps = std::exchange(traces_[flow].rate_mbps, rate_mbps);
+  if (is_cut) keep_first(result_.milestones.first_cut, time);
+  if (old_mbps != 0 && rate_mbps > old_mbps) keep_first(result_.milestones.first_increase, time);
+  if (plots_ != nullptr) plots_->on_rate(time, flow, rate_mbps);
+}
+
+void FlowLog::on_cnp_sent(sim::Picos time) {
+  if (!is_counting_) return;
+  ++result_.cnps;
+  keep_first(result_.milestones.first_cnp, time - time_zero_);
+  if (plots_ != nullptr) plots_->on_cnp(time - time_zero_);
+}
+
+void FlowLog::on_reset(std::uint32_t flow, std::uint64_t packet, std::uint64_t placed_bytes) {
+  check_.rewind(flow, packet);
+  if (!is_counting_) return;
+  ++result_.qp_resets;
+  result_.delivered_bytes -= placed_bytes;
+}
+
+void FlowLog::on_overflow(const wire::Descriptor& frame, sim::Picos time) {
+  if (is_counting_) ++result_.losses[static_cast<std::size_t>(fabric::LossCause::kQueueFull)];
+  on_loss(time - time_zero_, fabric::LossCause::kQueueFull, frame);
+}
+
 void FlowLog::on_queue(sim::Picos time, std::size_t port, std::uint32_t bytes) {
-  if (plots_ != nullptr && is_counting_) plots_->on_queue(time, port, bytes);
+  if (is_counting_) plots_->on_queue(time, port, bytes);
+}
+
+void FlowLog::on_threshold(sim::Picos time, bool is_above) {
+  if (is_counting_) congestion_.on_threshold(time, is_above);
 }
 
 void FlowLog::on_mark(sim::Picos time, std::size_t port, const wire::Descriptor& frame) {
   if (!is_counting_) return;
-  keep_first(result_.first_mark_ps, time);
+  keep_first(result_.milestones.first_mark, time);
   if (plots_ != nullptr) plots_->on_mark(time, port, frame);
+}
+
+void FlowLog::on_trim(sim::Picos time, const wire::Descriptor& frame) {
+  if (!is_counting_) return;
+  congestion_.on_loss(time, frame);
+  if (plots_ != nullptr) plots_->on_trim(time, frame);
+}
+
+void FlowLog::on_pause(sim::Picos time, std::size_t port, unsigned priority, bool begins) {
+  if (!is_counting_) return;
+  congestion_.on_pause(time, port, priority, begins);
+  if (plots_ != nullptr) plots_->on_pause(time, port, priority, begins);
+}
+
+void FlowLog::on_deadlock(sim::Picos time, std::span<const std::size_t> ports) {
+  if (!is_counting_) return;
+  result_.deadlocked_ports.assign(ports.begin(), ports.end());
+  result_.milestones.deadlock = time;
+  on_deadlocked();
 }
 
 void FlowLog::on_loss(sim::Picos time, fabric::LossCause cause, const wire::Descriptor& frame) {
   if (!is_counting_) return;
+  keep_first(result_.milestones.first_drop, time);
+  congestion_.on_loss(time, frame);
   if (frame.label.flow < traces_.size()) traces_[frame.label.flow].last_loss = cause;
   if (plots_ != nullptr) plots_->on_loss(time, cause, frame);
 }

@@ -7,15 +7,16 @@
 #include <vector>
 
 #include "testbench/report/run_plots.hpp"
+#include "testbench/run/congestion_log.hpp"
 #include "testbench/run/delivery_check.hpp"
 #include "testbench/run/run.hpp"
-#include "tlm/host/ports.hpp"
+#include "tlm/roce/observer.hpp"
 
 namespace uenic::bench {
 
 /// Watches hosts and fabric: counts for the results, feeds the plots and the delivery check, and
 /// keeps enough of each flow's latest state to say why it is stuck.
-class FlowLog : public host::Observer, public fabric::Observer {
+class FlowLog : public roce::Observer, public fabric::Observer {
  public:
   /// `plots` may be null.
   FlowLog(const std::vector<Flow>& flows, RunResult& result, DeliveryCheck& check, RunPlots* plots)
@@ -24,10 +25,11 @@ class FlowLog : public host::Observer, public fabric::Observer {
   std::function<void(std::uint32_t flow, sim::Picos time)> on_arrived_whole;
   /// Called often while anything happens.
   std::function<void()> on_activity;
+  std::function<void()> on_deadlocked;
 
   void start(sim::Picos time_zero) { time_zero_ = time_zero; }
   /// What follows is the closing of connections: it is checked, but not counted.
-  void stop() { is_counting_ = false; }
+  void stop();
   void end_flow(std::uint32_t flow, sim::Picos time);
 
   [[nodiscard]] std::uint64_t placed_packets() const { return placed_packets_; }
@@ -49,18 +51,28 @@ class FlowLog : public host::Observer, public fabric::Observer {
   void on_fetch(const wire::Label& label, sim::Picos time) override;
   void on_place(const wire::Label& label, std::uint64_t address, std::uint32_t bytes,
                 sim::Picos time) override;
+  void on_rate(std::uint32_t flow, std::uint32_t rate_mbps, bool is_cut, sim::Picos time) override;
+  void on_cnp_sent(sim::Picos time) override;
+  void on_reset(std::uint32_t flow, std::uint64_t packet, std::uint64_t placed_bytes) override;
+  void on_overflow(const wire::Descriptor& frame, sim::Picos time) override;
+  [[nodiscard]] bool wants_depths() const override { return plots_ != nullptr; }
+  void on_threshold(sim::Picos time, bool is_above) override;
   void on_queue(sim::Picos time, std::size_t port, std::uint32_t bytes) override;
   void on_mark(sim::Picos time, std::size_t port, const wire::Descriptor& frame) override;
+  void on_trim(sim::Picos time, const wire::Descriptor& frame) override;
+  void on_pause(sim::Picos time, std::size_t port, unsigned priority, bool begins) override;
+  void on_deadlock(sim::Picos time, std::span<const std::size_t> ports) override;
   void on_loss(sim::Picos time, fabric::LossCause cause, const wire::Descriptor& frame) override;
 
   const std::vector<Flow>& flows_;
   RunResult& result_;
   DeliveryCheck& check_;
   RunPlots* plots_;
+  CongestionLog congestion_{result_};
   std::vector<Trace> traces_;
   sim::Picos time_zero_ = 0;
   std::uint64_t placed_packets_ = 0;
-  std::uint32_t commits_ = 0;
+  std::uint32_t fetches_and_commits_ = 0;
   bool is_counting_ = true;
 };
 

@@ -32,7 +32,9 @@ sim::Picos lookahead_of(const ScenarioOptions& options) {
   // The RTL and the RV32 core run in threads, which keep to the kernel's time.
   const bool has_threads =
       options.nics_on(Engine::kTlm) != scenario.topology.hosts || options.firmware.image;
-  if (has_threads || !waits_stay_on_hosts(scenario.flows)) return 0;
+  // Queue pairs are set up out of band.
+  if (has_threads || scenario.settings.uses_roce() || !waits_stay_on_hosts(scenario.flows))
+    return 0;
   sim::Picos fastest = sim::kNever;
   for (const fabric::Cable& cable : scenario.topology.cables) {
     fastest = std::min(fastest, cable.spec.latency_ps);

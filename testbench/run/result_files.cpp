@@ -20,7 +20,6 @@ double rounded_us(sim::Picos time) {
   const std::uint64_t nanoseconds = (time + 500) / 1000;
   return static_cast<double>(nanoseconds) / 1000;
 }
-std::string us_text(sim::Picos time) { return fmt::format("{:.3f}", rounded_us(time)); }
 
 json::value us_or_null(std::optional<sim::Picos> time) {
   return time ? json::value(rounded_us(*time)) : json::value();
@@ -75,6 +74,8 @@ json::object describe_faults(const Scenario& scenario) {
 
 }  // namespace
 
+std::string us_text(sim::Picos time) { return fmt::format("{:.3f}", rounded_us(time)); }
+
 const std::vector<std::string> kFlowColumns = {"flow",     "src",    "dst",         "bytes",
                                                "start_us", "fct_us", "retransmits", "status"};
 const std::vector<std::string> kPortColumns = {
@@ -97,7 +98,6 @@ std::vector<std::string> flow_row(const Scenario& scenario, const RunResult& res
           std::string(name_of(outcome.status))};
 }
 
-// These switches do not pause.
 std::vector<std::string> port_row(const Scenario& scenario, const RunResult& result,
                                   const fabric::PortCounters& port) {
   const double elapsed = static_cast<double>(std::max<sim::Picos>(result.end_ps, 1));
@@ -110,9 +110,11 @@ std::vector<std::string> port_row(const Scenario& scenario, const RunResult& res
           fmt::to_string(port.drops),
           fmt::to_string(port.trims),
           fmt::to_string(port.ecn_marks),
-          "0",
-          "0",
-          "0",
+          fmt::to_string(port.pauses_sent),
+          fmt::to_string(port.pauses_received),
+          port.paused_ps == 0
+              ? "0"
+              : fmt::format("{:.4f}", static_cast<double>(port.paused_ps) / elapsed),
           fmt::to_string(port.max_queue_bytes)};
 }
 
@@ -152,11 +154,23 @@ void write_run_summary(const ScenarioOptions& options, const RunResult& result) 
                           {"trims", result.trims()},
                           {"ecn_marks", result.ecn_marks()},
                           {"max_queue_bytes", result.max_queue_bytes()},
-                          {"first_mark_us", us_or_null(result.first_mark_ps)},
-                          {"first_cut_us", us_or_null(result.first_cut_ps)}};
+                          {"cnps", result.cnps},
+                          {"qp_resets", result.qp_resets},
+                          {"pauses", result.pauses.count},
+                          {"pause_frames", result.pause_frames()},
+                          {"longest_pause_us", us_or_null(result.pauses.longest())},
+                          {"mean_recovery_us", us_or_null(result.recoveries.mean())},
+                          {"longest_recovery_us", us_or_null(result.recoveries.longest())}};
+  for (const MilestoneName& name : kMilestoneNames) {
+    summary[name.key] = us_or_null(result.milestones.*name.member);
+  }
   add_completion_times(result.completion_times(), summary);
   summary["delivery_faults"] = result.delivery_faults;
   if (result.delivery_faults != 0) summary["first_delivery_fault"] = result.first_delivery_fault;
+  json::array& deadlocked = summary["deadlocked_ports"].emplace_array();
+  for (const std::size_t port : result.deadlocked_ports) {
+    deadlocked.emplace_back(port_name(scenario, result.ports[port]));
+  }
   if (result.firmware_fault) summary["firmware_fault"] = *result.firmware_fault;
   summary["compared"] = result.compared;
   summary["mismatches"] = result.mismatch ? 1 : 0;

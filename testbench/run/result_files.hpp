@@ -8,6 +8,9 @@
 // Failures to write throw InputError.
 namespace uenic::bench {
 
+/// Microseconds, to the nanosecond.
+std::string us_text(sim::Picos time);
+
 /// The columns of flows.csv and counters.csv, and their rows. No cell needs quoting.
 extern const std::vector<std::string> kFlowColumns;
 extern const std::vector<std::string> kPortColumns;

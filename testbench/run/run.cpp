@@ -9,13 +9,16 @@
 #include "testbench/run/host_capture.hpp"
 #include "testbench/run/host_events.hpp"
 #include "testbench/run/lookahead.hpp"
+#include "testbench/run/node.hpp"
 #include "testbench/run/progress.hpp"
 #include "testbench/run/result_files.hpp"
+#include "testbench/run/roce_hosts.hpp"
 #include "testbench/run/run_report.hpp"
 #include "testbench/run/run_text.hpp"
 #include "testbench/run/workload.hpp"
 #include "testbench/support/input_error.hpp"
 #include "tlm/fabric/fabric.hpp"
+#include "tlm/fabric/pausing_mac.hpp"
 
 namespace uenic::bench {
 namespace {
@@ -27,6 +30,8 @@ constexpr std::uint32_t kMaxRv32Cores = 256;
 constexpr Picos kQuantum = 10 * sim::kMicrosecond;
 constexpr Picos kSecond = 1'000'000 * sim::kMicrosecond;
 constexpr Picos kSilentPollPs = 1000 * sim::kMicrosecond;
+/// A deadlock is left for at least this long, so that the counters show it.
+constexpr Picos kDeadlockShownPs = 1000 * sim::kMicrosecond;
 /// A connection's close may take a few tries; one that takes more is left open.
 constexpr unsigned kClosingTimeouts = 8;
 
@@ -47,6 +52,10 @@ Picos longest_first_timeout(const Scenario& scenario, const fabric::Routes& rout
 /// Four times what all the retries of a packet take, with queues and the slowest pacing.
 Picos give_up_time(const Scenario& scenario, const fabric::Routes& routes) {
   const Settings& settings = scenario.settings;
+  if (settings.uses_roce()) {
+    const roce::RecoveryConfig& recovery = scenario.roce.nic.recovery;
+    return 4 * (recovery.retry_count + 1ULL) * (recovery.ack_timeout_ps + recovery.reset_time_ps);
+  }
   const Picos pause =
       sim::line_time(2ULL * settings.nic.mtu_bytes, settings.cc.min_rate_mbps) +
       sim::line_time(scenario.fabric.switches.buffer_bytes, settings.nic.line_rate_mbps);
@@ -93,12 +102,17 @@ class Bench : public sc_core::sc_module {
             [this](std::uint32_t host) -> FirmwareLink& { return nodes_[host]->firmware(); },
             {options.out, options.control_socket, options.start_paused, [this] { on_interrupt(); },
              &Interruption::is_asked_for, [this] { return progress_text(); }}),
-        nodes_(make_nodes()),
-        workload_(scenario_, calendar_, nodes_, check_, log_, result) {
+        roce_hosts_(scenario_, calendar_, log_),
+        hosts_(make_hosts()),
+        workload_(scenario_, calendar_, hosts_, check_, log_, result) {
     fabric_.set_observer(&log_);
     if (count_rtl_nics(options) == 0) calendar_.set_quantum(kQuantum);
     workload_.on_done = [this] { on_flows_settled(); };
     log_.on_activity = [this] { on_activity(); };
+    log_.on_deadlocked = [this] {
+      calendar_.at<&Bench::end_in_deadlock>(calendar_.now() + std::max(elapsed(), kDeadlockShownPs),
+                                            *this);
+    };
     SC_THREAD(conduct);
     set_stack_size(1 << 20);
   }
@@ -128,31 +142,57 @@ class Bench : public sc_core::sc_module {
   [[nodiscard]] const RunPlots& plots() const { return plots_; }
 
  private:
-  std::vector<std::unique_ptr<Node>> make_nodes() {
-    std::vector<std::unique_ptr<Node>> nodes;
+  std::vector<host::WorkQueues*> make_hosts() {
+    std::vector<host::WorkQueues*> hosts;
     for (std::uint32_t host = 0; host < scenario_.topology.hosts; ++host) {
-      Node& node = *nodes.emplace_back(
-          std::make_unique<Node>(fmt::format("host{}", host).c_str(), host, cluster_));
-      node.engine().memory().bind(check_.memory);
-      if (const auto log = std::ranges::find(options_.event_logs, host, &HostFile::host);
-          log != options_.event_logs.end()) {
-        event_logs_.push_back(
-            std::make_unique<HostEvents>(*node.nic(), simulation_, options_.out / log->file_name));
-      }
-      const auto request = std::ranges::find(options_.captures, host, &HostFile::host);
-      if (request == options_.captures.end()) {
-        node.nic()->line_out.bind(fabric_.from_host(host));
-        fabric_.to_host(host).bind(node.nic()->line_in);
-        continue;
-      }
-      HostCapture& tap = *captures_.emplace_back(std::make_unique<HostCapture>(
-          fmt::format("capture{}", host).c_str(), cluster_, options_.out / request->file_name));
-      node.nic()->line_out.bind(tap.from_nic);
-      tap.to_fabric.bind(fabric_.from_host(host));
-      fabric_.to_host(host).bind(tap.from_fabric);
-      tap.to_nic.bind(node.nic()->line_in);
+      hosts.push_back(scenario_.settings.uses_roce() ? add_roce_host(host) : add_uet_host(host));
     }
-    return nodes;
+    return hosts;
+  }
+
+  host::WorkQueues* add_roce_host(std::uint32_t host) {
+    roce::RoceNic& nic = roce_hosts_.add_nic();
+    nic.memory().bind(check_.memory);
+    plug_in(host, nic);
+    return &nic;
+  }
+
+  host::WorkQueues* add_uet_host(std::uint32_t host) {
+    Node& node = *nodes_.emplace_back(
+        std::make_unique<Node>(fmt::format("host{}", host).c_str(), host, cluster_));
+    node.engine().memory().bind(check_.memory);
+    if (const auto log = std::ranges::find(options_.event_logs, host, &HostFile::host);
+        log != options_.event_logs.end()) {
+      event_logs_.push_back(
+          std::make_unique<HostEvents>(*node.nic(), simulation_, options_.out / log->file_name));
+    }
+    if (!scenario_.fabric.switches.pfc.enabled) {
+      plug_in(host, *node.nic());
+      return &node.engine();
+    }
+    fabric::PausingMac& mac = *macs_.emplace_back(std::make_unique<fabric::PausingMac>(
+        fmt::format("mac{}", host).c_str(), calendar_, scenario_.settings.nic.line_rate_mbps,
+        scenario_.fabric.framing));
+    node.nic()->line_out.bind(mac.from_nic);
+    mac.to_nic.bind(node.nic()->line_in);
+    plug_in(host, mac);
+    return &node.engine();
+  }
+
+  /// Joins `line_out` and `line_in` to the host's cable, through a tap if it is captured.
+  void plug_in(std::uint32_t host, auto& port) {
+    const auto request = std::ranges::find(options_.captures, host, &HostFile::host);
+    if (request == options_.captures.end()) {
+      port.line_out.bind(fabric_.from_host(host));
+      fabric_.to_host(host).bind(port.line_in);
+      return;
+    }
+    HostCapture& tap = *captures_.emplace_back(std::make_unique<HostCapture>(
+        fmt::format("capture{}", host).c_str(), cluster_, options_.out / request->file_name));
+    port.line_out.bind(tap.from_nic);
+    tap.to_fabric.bind(fabric_.from_host(host));
+    fabric_.to_host(host).bind(tap.from_fabric);
+    tap.to_nic.bind(port.line_in);
   }
 
   void conduct() {
@@ -163,7 +203,7 @@ class Bench : public sc_core::sc_module {
           if (--booting == 0) calendar_.wake(booted_, 0);
         });
       }
-      wait(booted_);
+      if (!nodes_.empty()) wait(booted_);
       wait_for_edge(scenario_.settings.nic.clock_period_ps);
       start_time();
       wait(halted_);
@@ -180,6 +220,7 @@ class Bench : public sc_core::sc_module {
     for (const std::unique_ptr<HostCapture>& capture : captures_) capture->start_time();
     fabric_.start_time();
     log_.start(*time_zero_);
+    roce_hosts_.start();
     operator_.start();
     workload_.start(fabric_);
     if (scenario_.until_ps)
@@ -203,6 +244,7 @@ class Bench : public sc_core::sc_module {
   }
 
   void on_done() { end_run(RunEnd::kDone); }
+  void end_in_deadlock() { end_run(RunEnd::kDeadlock); }
 
   void on_time_limit() {
     end_run(is_settled_ ? RunEnd::kDone : RunEnd::kTimeLimit);
@@ -220,7 +262,7 @@ class Bench : public sc_core::sc_module {
   }
 
   void on_activity() {
-    nodes_[options_.firmware.debug_host]->firmware().poll_debugger();
+    if (!nodes_.empty()) nodes_[options_.firmware.debug_host]->firmware().poll_debugger();
     operator_.poll();
     if (Interruption::is_asked_for()) calendar_.at<&Bench::on_interrupt>(0, *this);
     if (has_ended_ || !progress_.is_due()) return;
@@ -245,7 +287,7 @@ class Bench : public sc_core::sc_module {
     result_.end = end;
     if (!is_settled_) result_.end_ps = std::max(result_.end_ps, elapsed());
     result_.ports = fabric_.counters();
-    result_.losses = fabric_.losses();
+    std::ranges::transform(result_.losses, fabric_.losses(), result_.losses.begin(), std::plus());
     workload_.stop();
     log_.stop();
     if (end != RunEnd::kDone) return halt();
@@ -305,7 +347,10 @@ class Bench : public sc_core::sc_module {
   Operator operator_;  // before any file is opened: if another run has the socket, they may be its
   std::vector<std::unique_ptr<HostCapture>> captures_;
   std::vector<std::unique_ptr<HostEvents>> event_logs_;
-  std::vector<std::unique_ptr<Node>> nodes_;
+  std::vector<std::unique_ptr<Node>> nodes_;  // none under RoCEv2
+  std::vector<std::unique_ptr<fabric::PausingMac>> macs_;
+  RoceHosts roce_hosts_;
+  std::vector<host::WorkQueues*> hosts_;
   Workload workload_;
   ProgressLine progress_;
 
@@ -321,6 +366,7 @@ class Bench : public sc_core::sc_module {
 }  // namespace
 
 RunResult run_scenario(const ScenarioOptions& options) {
+  if (options.settings.uses_roce()) refuse_beyond_roce(options);
   if (const std::uint32_t count = count_rtl_nics(options); count > kMaxRtlNics) {
     throw InputError(fmt::format(
         "{} NICs would run the RTL, and the limit is {}. Pick some with --nic HOST=cosim.", count,
@@ -342,7 +388,10 @@ RunResult run_scenario(const ScenarioOptions& options) {
   start_results(options.out);
   bench->run();
   write_result_tables(options, result);
-  if (options.report) write_run_report(options, result, bench->plots());
+  if (options.report) {
+    result.panels = bench->plots().panels(result.end_ps);
+    write_run_report(options, result);
+  }
   write_run_summary(options, result);
   // SystemC takes objects apart in quadratic time, and only waves and a debugger's link need it.
   [[maybe_unused]] static Bench* volatile left_standing = nullptr;

@@ -8,6 +8,8 @@
 
 #include "testbench/cosim/run_options.hpp"
 #include "testbench/firmware/firmware_setup.hpp"
+#include "testbench/report/report.hpp"
+#include "testbench/run/milestones.hpp"
 #include "testbench/scenario/scenario.hpp"
 #include "tlm/fabric/observer.hpp"
 
@@ -63,7 +65,8 @@ enum class RunEnd : std::uint8_t {
   kStalled,
   kInterrupted,
   kMismatch,
-  kFirmwareFault
+  kFirmwareFault,
+  kDeadlock
 };
 
 /// Times count from when the firmware is ready. Counts are as of `end_ps`.
@@ -80,8 +83,13 @@ struct RunResult : CheckResult {
   std::uint64_t delivered_bytes = 0;
   std::uint64_t delivery_faults = 0;  ///< wrong, misplaced, repeated or missing data
   std::string first_delivery_fault;
-  std::optional<sim::Picos> first_mark_ps;
-  std::optional<sim::Picos> first_cut_ps;
+  Milestones milestones;
+  Spans pauses;      ///< each from a switch port's XOFF to its XON
+  Spans recoveries;  ///< each from the loss or trim of a data packet to its delivery
+  std::uint64_t cnps = 0;
+  std::uint64_t qp_resets = 0;
+  std::vector<std::size_t> deadlocked_ports;  ///< in `ports`
+  std::vector<Panel> panels;                  ///< those of the report, if there is one
   std::uint32_t mismatch_host = 0;
   std::optional<std::string> firmware_fault;
   std::vector<std::string> warnings;
@@ -91,6 +99,7 @@ struct RunResult : CheckResult {
   [[nodiscard]] std::uint64_t drops() const;
   [[nodiscard]] std::uint64_t trims() const;
   [[nodiscard]] std::uint64_t ecn_marks() const;
+  [[nodiscard]] std::uint64_t pause_frames() const;
   [[nodiscard]] std::uint32_t max_queue_bytes() const;
   /// Of the flows that are ok, shortest first.
   [[nodiscard]] std::vector<sim::Picos> completion_times() const;

@@ -52,15 +52,6 @@ Table flow_table(const Scenario& scenario, const RunResult& result) {
       [&](std::uint32_t flow) { return flow_row(scenario, result, flow); });
 }
 
-/// From the text of counters.csv, so that `uenic diagnose` cannot say otherwise.
-Diagnosis diagnosis_of(const Scenario& scenario, const RunResult& result) {
-  std::vector<CsvRow> rows{{.cells = kPortColumns}};
-  for (const fabric::PortCounters& port : result.ports) {
-    rows.push_back({.cells = port_row(scenario, result, port)});
-  }
-  return diagnose(parse_counters(rows, "counters.csv").ports);
-}
-
 Table diagnosis_table(const Diagnosis& diagnosis) {
   Table table{"Diagnosis", std::string(remedy_for(diagnosis.verdict)), {"finding", "evidence"}};
   for (const auto& [finding, text] : diagnosis.evidence) {
@@ -71,15 +62,22 @@ Table diagnosis_table(const Diagnosis& diagnosis) {
 
 }  // namespace
 
-void write_run_report(const ScenarioOptions& options, const RunResult& result,
-                      const RunPlots& plots) {
+Diagnosis diagnosis_of(const Scenario& scenario, const RunResult& result) {
+  std::vector<CsvRow> rows{{.cells = kPortColumns}};
+  for (const fabric::PortCounters& port : result.ports) {
+    rows.push_back({.cells = port_row(scenario, result, port)});
+  }
+  return diagnose(parse_counters(rows, "counters.csv").ports);
+}
+
+void write_run_report(const ScenarioOptions& options, const RunResult& result) {
   const Scenario& scenario = options.scenario;
   const Diagnosis diagnosis = diagnosis_of(scenario, result);
   Report report{.title = "uenic run " + options.scenario_name,
                 .alerts = failures_of(options, result, kMaxAlertedFlows),
                 .headline = headline_of(options, result),
                 .duration_us = microseconds(result.end_ps),
-                .panels = plots.panels(result.end_ps),
+                .panels = result.panels,
                 .tables = {diagnosis_table(diagnosis), port_table(scenario, result),
                            flow_table(scenario, result), settings_table(scenario.resolved)}};
   report.headline.emplace_back("diagnosis", name_of(diagnosis.verdict));
@@ -91,10 +89,11 @@ void write_run_report(const ScenarioOptions& options, const RunResult& result,
   for (const auto* warnings : {&scenario.warnings, &result.warnings}) {
     report.alerts.insert(report.alerts.end(), warnings->begin(), warnings->end());
   }
-  if (result.first_mark_ps)
-    report.markers.push_back({microseconds(*result.first_mark_ps), "first mark"});
-  if (result.first_cut_ps)
-    report.markers.push_back({microseconds(*result.first_cut_ps), "first cut"});
+  for (const MilestoneName& name : kMilestoneNames) {
+    if (const Milestones::Time& time = result.milestones.*name.member) {
+      report.markers.push_back({microseconds(*time), std::string(name.label)});
+    }
+  }
   for (const sim::Picos time : result.completion_times())
     report.completion_us.push_back(microseconds(time));
   write_report(report, options.out / "report.html");

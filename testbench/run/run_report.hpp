@@ -1,12 +1,14 @@
 #pragma once
 
-#include "testbench/report/run_plots.hpp"
+#include "testbench/diagnose/diagnosis.hpp"
 #include "testbench/run/run.hpp"
 
 namespace uenic::bench {
 
+/// From the text of counters.csv, so that `uenic diagnose` cannot say otherwise.
+Diagnosis diagnosis_of(const Scenario& scenario, const RunResult& result);
+
 /// report.html. Throws InputError if it cannot be written.
-void write_run_report(const ScenarioOptions& options, const RunResult& result,
-                      const RunPlots& plots);
+void write_run_report(const ScenarioOptions& options, const RunResult& result);
 
 }  // namespace uenic::bench

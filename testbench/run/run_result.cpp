@@ -31,6 +31,10 @@ std::uint64_t RunResult::ecn_marks() const {
   return sum_of(ports, &fabric::PortCounters::ecn_marks);
 }
 
+std::uint64_t RunResult::pause_frames() const {
+  return sum_of(ports, &fabric::PortCounters::pauses_sent);
+}
+
 std::uint32_t RunResult::max_queue_bytes() const {
   std::uint32_t bytes = 0;
   for (const fabric::PortCounters& port : ports) bytes = std::max(bytes, port.max_queue_bytes);

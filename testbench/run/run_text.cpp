@@ -13,7 +13,8 @@ std::string engines_text(const ScenarioOptions& options) {
     const std::uint32_t count = options.nics_on(engine);
     if (count != 0) parts.push_back(fmt::format("{} {}", count, name_of(engine)));
   }
-  return fmt::format("{}", fmt::join(parts, ", "));
+  return fmt::format("{}{}", fmt::join(parts, ", "),
+                     options.settings.uses_roce() ? ", RoCEv2" : "");
 }
 
 std::string flows_text(const RunResult& result) {
@@ -26,6 +27,26 @@ std::string flows_text(const RunResult& result) {
   return text;
 }
 
+std::string pauses_text(const RunResult& result) {
+  if (result.pauses.count == 0) return "0";
+  return fmt::format("{}, up to {:.1f} us", result.pauses.count,
+                     microseconds(result.pauses.longest_ps));
+}
+
+std::string deadlock_text(const Scenario& scenario, const RunResult& result) {
+  constexpr std::size_t kMaxNamedPorts = 16;
+  std::vector<std::string> names;
+  for (const std::size_t port : result.deadlocked_ports) {
+    if (names.size() < kMaxNamedPorts) names.push_back(port_name(scenario, result.ports[port]));
+  }
+  return fmt::format(
+      "since {:.3f} us, {} ports are paused for good, as their queues wait for one another: {}{}. "
+      "Use routes "
+      "without a cycle, or fabric.pfc=false",
+      microseconds(*result.milestones.deadlock), result.deadlocked_ports.size(),
+      fmt::join(names, ", "), names.size() < result.deadlocked_ports.size() ? " and more" : "");
+}
+
 std::string_view early_end(RunEnd end) {
   switch (end) {
     case RunEnd::kTimeLimit:
@@ -36,6 +57,8 @@ std::string_view early_end(RunEnd end) {
       return "was interrupted";
     case RunEnd::kFirmwareFault:
       return "stopped on a fault of the firmware";
+    case RunEnd::kDeadlock:
+      return "stopped on a PFC deadlock";
     default:
       return "stopped on a mismatch";
   }
@@ -49,8 +72,8 @@ std::string_view name_of(FlowStatus status) {
 }
 
 std::string_view name_of(RunEnd end) {
-  constexpr std::array kNames{"done",        "time_limit", "stalled",
-                              "interrupted", "mismatch",   "firmware_fault"};
+  constexpr std::array kNames{"done",     "time_limit",     "stalled", "interrupted",
+                              "mismatch", "firmware_fault", "deadlock"};
   return kNames.at(static_cast<std::size_t>(end));
 }
 
@@ -90,6 +113,11 @@ std::vector<std::pair<std::string, std::string>> headline_of(const ScenarioOptio
        {"peak queue", fmt::format("{:.0f} KB", result.max_queue_bytes() / 1000.0)}});
   if (options.scenario.fabric.switches.trim)
     lines.emplace_back("trims", fmt::to_string(result.trims()));
+  if (options.settings.uses_roce()) lines.emplace_back("CNPs", fmt::to_string(result.cnps));
+  if (result.qp_resets != 0)
+    lines.emplace_back("queue pair resets", fmt::to_string(result.qp_resets));
+  if (options.scenario.fabric.switches.pfc.enabled)
+    lines.emplace_back("pauses", pauses_text(result));
   const char* const intact = options.scenario.check_payload ? "every byte right" : "not checked";
   lines.emplace_back("payload", result.delivery_faults == 0 ? intact : "WRONG");
   if (result.compared != 0) {
@@ -107,6 +135,7 @@ std::vector<std::string> failures_of(const ScenarioOptions& options, const RunRe
     lines.push_back(fmt::format("the run {} at {:.3f} us, so the results are partial",
                                 early_end(result.end), microseconds(result.end_ps)));
   }
+  if (result.milestones.deadlock) lines.push_back(deadlock_text(options.scenario, result));
   if (result.delivery_faults != 0) {
     lines.push_back(fmt::format("data was delivered wrongly {} times; first, {}",
                                 result.delivery_faults, result.first_delivery_fault));

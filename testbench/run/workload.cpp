@@ -22,11 +22,11 @@ host::Operation operation_of(FlowOperation operation) {
 }  // namespace
 
 Workload::Workload(const Scenario& scenario, sim::Calendar& calendar,
-                   std::span<const std::unique_ptr<Node>> nodes, DeliveryCheck& check, FlowLog& log,
+                   std::span<host::WorkQueues* const> hosts, DeliveryCheck& check, FlowLog& log,
                    RunResult& result)
     : scenario_(scenario),
       calendar_(calendar),
-      nodes_(nodes),
+      hosts_(hosts),
       check_(check),
       log_(log),
       result_(result),
@@ -46,8 +46,8 @@ Workload::Workload(const Scenario& scenario, sim::Calendar& calendar,
   std::ranges::sort(by_start_, {}, [&](std::uint32_t flow) {
     return std::tuple(flows[flow].initiator(), flows[flow].start_ps, flow);
   });
-  for (const std::unique_ptr<Node>& node : nodes) {
-    node->engine().set_interrupt([this, &engine = node->engine()] { take_completions(engine); });
+  for (host::WorkQueues* const queues : hosts) {
+    queues->set_interrupt([this, queues] { take_completions(*queues); });
   }
   log.on_arrived_whole = [this](std::uint32_t flow, sim::Picos time) {
     on_arrived_whole(flow, time);
@@ -84,8 +84,8 @@ void Workload::start_due(const std::uint32_t* next) {
   }
 }
 
-host::HostEngine& Workload::initiator_of(std::uint32_t flow) const {
-  return nodes_[scenario_.flows[flow].initiator()]->engine();
+host::WorkQueues& Workload::initiator_of(std::uint32_t flow) const {
+  return *hosts_[scenario_.flows[flow].initiator()];
 }
 
 void Workload::start_flow(const Flow* flow) {
@@ -99,7 +99,7 @@ void Workload::start_flow(const Flow* flow) {
   const bool is_read = flow->operation == FlowOperation::kRead;
   const std::uint32_t target = is_read ? flow->src : flow->dst;
   if (flow->operation != FlowOperation::kSend) {
-    nodes_[target]->engine().expose(
+    hosts_[target]->expose(
         number, {is_read ? active.layout.source : active.layout.destination, flow->bytes});
   }
   const wire::IpAddress address = fabric::host_address(target);
@@ -114,10 +114,10 @@ void Workload::post_next(std::uint32_t flow, Active& active) {
   const FlowLayout& layout = active.layout;
   const std::uint64_t position = active.posted * layout.message_bytes;
   if (spec.operation == FlowOperation::kSend) {
-    nodes_[spec.dst]->engine().post_receive({.id = flow,
-                                             .local_address = layout.destination + position,
-                                             .bytes = layout.message_bytes,
-                                             .key = flow});
+    hosts_[spec.dst]->post_receive({.id = flow,
+                                    .local_address = layout.destination + position,
+                                    .bytes = layout.message_bytes,
+                                    .key = flow});
   }
   const std::uint64_t local =
       spec.operation == FlowOperation::kRead ? layout.destination : layout.source;
@@ -150,8 +150,8 @@ void Workload::fire(std::uint32_t trigger, sim::Picos time) {
   }
 }
 
-void Workload::take_completions(host::HostEngine& engine) {
-  while (const std::optional<host::Completion> completion = engine.poll()) {
+void Workload::take_completions(host::WorkQueues& queues) {
+  while (const std::optional<host::Completion> completion = queues.poll()) {
     const auto flow = static_cast<std::uint32_t>(completion->id);
     const auto entry = active_.find(flow);
     if (!is_running_ || completion->operation == host::Operation::kReceive ||
@@ -182,7 +182,7 @@ void Workload::end_flow(std::uint32_t flow, const host::Completion& last) {
   log_.end_flow(flow, result.end_ps);
   initiator_of(flow).disconnect(active.connection);
   if (result.status == FlowStatus::kOk) {
-    nodes_[spec.operation == FlowOperation::kRead ? spec.src : spec.dst]->engine().withdraw(flow);
+    hosts_[spec.operation == FlowOperation::kRead ? spec.src : spec.dst]->withdraw(flow);
     fire(spec.send_done_trigger, last.time);
   } else {
     note_problem(flow, fmt::format("{} ({})", describe(last.status),

@@ -3,15 +3,14 @@
 #include <cstdint>
 #include <functional>
 #include <map>
-#include <memory>
 #include <span>
 #include <unordered_map>
 #include <vector>
 
 #include "testbench/run/flow_log.hpp"
-#include "testbench/run/node.hpp"
 #include "testbench/scenario/triggers.hpp"
 #include "tlm/fabric/fabric.hpp"
+#include "tlm/host/work_queues.hpp"
 
 namespace uenic::bench {
 
@@ -20,7 +19,7 @@ namespace uenic::bench {
 class Workload {
  public:
   Workload(const Scenario& scenario, sim::Calendar& calendar,
-           std::span<const std::unique_ptr<Node>> nodes, DeliveryCheck& check, FlowLog& log,
+           std::span<host::WorkQueues* const> hosts, DeliveryCheck& check, FlowLog& log,
            RunResult& result);
 
   /// Called when no flow is left that could still end.
@@ -42,13 +41,13 @@ class Workload {
     bool has_arrived = false;
   };
 
-  [[nodiscard]] host::HostEngine& initiator_of(std::uint32_t flow) const;
+  [[nodiscard]] host::WorkQueues& initiator_of(std::uint32_t flow) const;
   /// Of one host, from this place in `by_start_` on.
   void start_due(const std::uint32_t* next);
   void start_flow(const Flow* flow);
   void post_next(std::uint32_t flow, Active& active);
   void on_arrived_whole(std::uint32_t flow, sim::Picos time);
-  void take_completions(host::HostEngine& engine);
+  void take_completions(host::WorkQueues& queues);
   void end_flow(std::uint32_t flow, const host::Completion& last);
   void fire(std::uint32_t trigger, sim::Picos time);
   void abandon_followers(std::uint32_t flow, bool has_arrived);
@@ -57,7 +56,7 @@ class Workload {
 
   const Scenario& scenario_;
   sim::Calendar& calendar_;
-  std::span<const std::unique_ptr<Node>> nodes_;
+  std::span<host::WorkQueues* const> hosts_;
   DeliveryCheck& check_;
   FlowLog& log_;
   RunResult& result_;

@@ -11,8 +11,8 @@
 namespace uenic::bench {
 
 /// The tables that a scenario may have any number of.
-inline constexpr auto kEntryNames =
-    std::to_array<std::string_view>({"flow", "generator", "drop", "link", "nic", "ethtool"});
+inline constexpr auto kEntryNames = std::to_array<std::string_view>(
+    {"flow", "generator", "drop", "link", "nic", "ethtool", "stall"});
 
 /// One of those tables, such as one [[flow]]. Its errors are InputErrors that name a line.
 class Entry {

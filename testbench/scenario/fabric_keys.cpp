@@ -10,14 +10,6 @@ namespace {
 
 constexpr std::uint32_t kMaxQueueBytes = limits::kQueueBytes;
 
-Field always_off(std::string_view key) {
-  return {key,
-          [key](std::string_view text) {
-            if (parse_boolean(text, key)) refuse_value(key, text, "is not modelled", "use false");
-          },
-          [] { return "false"; }};
-}
-
 }  // namespace
 
 std::vector<Field> fabric_fields(Scenario& scenario) {
@@ -27,10 +19,10 @@ std::vector<Field> fabric_fields(Scenario& scenario) {
       boolean_field("fabric.ecn", s.ecn),
       automatic_field("fabric.ecn_min", scenario.ecn_min_bytes, kAsSize, 0, kMaxQueueBytes),
       automatic_field("fabric.ecn_max", scenario.ecn_max_bytes, kAsSize, 0, kMaxQueueBytes),
+      fraction_field("fabric.ecn_pmax", s.ecn_top_chance),
       boolean_field("fabric.npm", s.npm),
       whole_field("fabric.npm_threshold", s.npm_threshold_bytes, kAsSize, 0, kMaxQueueBytes),
       whole_field("fabric.npm_interval", s.npm_interval_ps, kAsTimePs, 0, limits::kTimePs),
-      always_off("fabric.pfc"),
       boolean_field("fabric.trim", s.trim),
       choice_field("fabric.load_balancing", scenario.settings.spray.mode,
                    {"ecmp", "spray", "reps"}),

@@ -1,10 +1,13 @@
 #include "testbench/scenario/fit.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 
 #include "testbench/scenario/frame_sizes.hpp"
 #include "testbench/scenario/limits.hpp"
+#include "testbench/scenario/pfc_keys.hpp"
+#include "testbench/scenario/roce_keys.hpp"
 #include "tlm/fabric/routes.hpp"
 
 namespace uenic::bench {
@@ -60,7 +63,7 @@ std::uint64_t whole_ns(Picos time, std::uint64_t max_ns) {
   return std::min((time + sim::kNanosecond - 1) / sim::kNanosecond, max_ns);
 }
 
-/// Ultra Ethernet's recommendation, in whole frames.
+/// Ultra Ethernet's recommendation, in whole frames; for RoCEv2, the marking of DCQCN's paper.
 void fit_queues(Scenario& scenario) {
   const Settings& settings = scenario.settings;
   fabric::SwitchConfig& switches = scenario.fabric.switches;
@@ -73,10 +76,15 @@ void fit_queues(Scenario& scenario) {
     return std::min<std::uint64_t>((bdp_frames * count + 4) / 5 * frame_bytes, limits::kQueueBytes);
   };
   scenario.buffer_bytes.fit(fifths(switches.trim ? 5 : 25));
+  const auto published = [&](std::uint64_t bytes) {
+    return bytes * settings.nic.line_rate_mbps / roce::DcqcnConfig::kPublishedRateMbps;
+  };
+  const bool is_roce = settings.uses_roce();
+  const std::uint64_t low = is_roce ? published(roce::kPublishedMarking.min_bytes) : fifths(1);
+  const std::uint64_t high = is_roce ? published(roce::kPublishedMarking.max_bytes) : fifths(4);
   const Automatic& top = scenario.ecn_max_bytes;
-  scenario.ecn_min_bytes.fit(top.is_auto ? fifths(1)
-                                         : std::min<std::uint64_t>(fifths(1), top.value));
-  scenario.ecn_max_bytes.fit(std::max<std::uint64_t>(fifths(4), scenario.ecn_min_bytes.value));
+  scenario.ecn_min_bytes.fit(top.is_auto ? low : std::min<std::uint64_t>(low, top.value));
+  scenario.ecn_max_bytes.fit(std::max<std::uint64_t>(high, scenario.ecn_min_bytes.value));
   switches.buffer_bytes = scenario.buffer_bytes.value;
   switches.ecn_min_bytes = scenario.ecn_min_bytes.value;
   switches.ecn_max_bytes = scenario.ecn_max_bytes.value;
@@ -108,21 +116,25 @@ void fit_loss_detection(Scenario& scenario, const RoundTrips& trips) {
 }
 
 void list_derived(Scenario& scenario) {
-  const auto add = [&](const char* key, const Automatic& member, Notation notation) {
-    if (member.is_auto) scenario.derived.push_back({key, notation.format(member.value)});
-  };
-  const Settings& settings = scenario.settings;
-  add("cc.base_rtt", settings.cc.base_rtt_ns, kAsTimeNs);
-  add("cc.target_delay", settings.cc.target_delay_ns, kAsTimeNs);
-  add("spray.freeze", settings.spray.freeze_ns, kAsTimeNs);
-  add("retransmit.timeout", {settings.retransmit.timeout_ns, settings.retransmit.timeout_is_auto},
-      kAsTimeNs);
-  add("retransmit.probe", settings.retransmit.probe_ns, kAsTimeNs);
-  add("retransmit.reorder_min", settings.retransmit.reorder_min_ns, kAsTimeNs);
-  add("retransmit.reorder_max", settings.retransmit.reorder_max_ns, kAsTimeNs);
+  const auto add = std::bind_front(&Scenario::note_derived, &scenario);
   add("fabric.buffer", scenario.buffer_bytes, kAsSize);
   add("fabric.ecn_min", scenario.ecn_min_bytes, kAsSize);
   add("fabric.ecn_max", scenario.ecn_max_bytes, kAsSize);
+  const Settings& settings = scenario.settings;
+  if (settings.uses_roce()) {
+    add("roce.priority", scenario.roce.priority, kAsInteger);
+    add("dcqcn.additive_step", scenario.roce.additive_mbps, kAsRate);
+    add("dcqcn.hyper_step", scenario.roce.hyper_mbps, kAsRate);
+    return;
+  }
+  add("cc.base_rtt", settings.cc.base_rtt_ns, kAsTimeNs);
+  add("cc.target_delay", settings.cc.target_delay_ns, kAsTimeNs);
+  add("spray.freeze", settings.spray.freeze_ns, kAsTimeNs);
+  add("retransmit.timeout",
+      Automatic{settings.retransmit.timeout_ns, settings.retransmit.timeout_is_auto}, kAsTimeNs);
+  add("retransmit.probe", settings.retransmit.probe_ns, kAsTimeNs);
+  add("retransmit.reorder_min", settings.retransmit.reorder_min_ns, kAsTimeNs);
+  add("retransmit.reorder_max", settings.retransmit.reorder_max_ns, kAsTimeNs);
 }
 
 }  // namespace
@@ -137,6 +149,8 @@ void fit_to_fabric(Scenario& scenario) {
                                                        : base_rtt_ns);
   fit_queues(scenario);
   fit_loss_detection(scenario, trips);
+  fit_pfc(scenario);
+  fit_roce(scenario);
   list_derived(scenario);
 }
 

@@ -18,6 +18,10 @@ inline FrameSizes frame_sizes_of(const Settings& settings) {
   if (const std::uint32_t header = settings.wire.header_bytes.value; header != 0) {
     return {mtu + header, mtu + header, header};
   }
+  if (settings.uses_roce()) {  // the first of a WRITE is the longest
+    const std::uint32_t padded = (mtu + 3) / 4 * 4;
+    return {padded + 98, padded + 78, 86};
+  }
   return {mtu + 126, mtu + 106, 106};
 }
 

@@ -11,6 +11,8 @@
 #include "testbench/scenario/faults.hpp"
 #include "testbench/scenario/htsim_defaults.hpp"
 #include "testbench/scenario/limits.hpp"
+#include "testbench/scenario/pfc_keys.hpp"
+#include "testbench/scenario/roce_keys.hpp"
 #include "testbench/scenario/topo_file.hpp"
 #include "testbench/scenario/topology_plan.hpp"
 #include "testbench/support/text.hpp"
@@ -51,11 +53,11 @@ std::vector<Field> parameter_fields(Scenario& scenario, TopologyPlan& plan) {
                   std::numeric_limits<std::uint64_t>::max()),
       time_or_none("until", scenario.until_ps),
       boolean_field("check.payload", scenario.check_payload),
-      fixed_field("roce.recovery", "go_back_n", {"qp_error"}),
   };
   for (const std::vector<Field>& more :
        {fields_of(scenario.settings), fields_of(plan),
-        trip_fault_fields(scenario.fabric.trip_faults), fabric_fields(scenario)}) {
+        trip_fault_fields(scenario.fabric.trip_faults), fabric_fields(scenario),
+        pfc_fields(scenario), roce_fields(scenario.roce)}) {
     fields.insert(fields.end(), more.begin(), more.end());
   }
   Field& mtu = *std::ranges::find(fields, std::string_view("nic.mtu"), &Field::key);
@@ -204,8 +206,10 @@ struct Parameters {
     try {
       refuse_foreign_keys();
       if (!plan.file.empty()) read_topology_file();
+      follow_transport(scenario, [this](std::string_view key) { return reader.given(key); });
       refuse_contradictions(scenario.settings);
       refuse_impossible(scenario);
+      refuse_impossible_pfc(scenario);
       if (plan.file.empty()) {
         complete(plan, scenario.settings.nic.line_rate_mbps);
         scenario.topology = build_topology(plan, scenario.settings.nic.line_rate_mbps);

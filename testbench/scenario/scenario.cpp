@@ -15,6 +15,7 @@
 #include "testbench/scenario/flows.hpp"
 #include "testbench/scenario/generators.hpp"
 #include "testbench/scenario/parameters.hpp"
+#include "testbench/scenario/roce_keys.hpp"
 #include "testbench/scenario/schedule.hpp"
 #include "testbench/scenario/warnings.hpp"
 
@@ -91,6 +92,7 @@ Scenario read_scenario(const std::filesystem::path& path, std::span<const std::s
   }
   read_links(document, scenario);
   read_drops(document, scenario);
+  read_stalls(document, scenario);
   read_schedule(document, path, scenario);
   fit_to_fabric(scenario);
   finish(scenario, session);

@@ -11,6 +11,7 @@
 #include "testbench/config/settings.hpp"
 #include "testbench/control/ethtool_command.hpp"
 #include "tlm/fabric/fabric_config.hpp"
+#include "tlm/roce/config.hpp"
 
 namespace uenic::bench {
 
@@ -44,6 +45,32 @@ struct Flow {
   }
 };
 
+/// For so long a host takes no frame from its NIC.
+struct Stall {
+  std::uint32_t host = 0;
+  sim::Picos start_ps = 0;
+  sim::Picos duration_ps = 0;
+};
+
+/// `nic` is complete once the scenario is fitted.
+struct RocePlan {
+  roce::NicConfig nic;
+  Automatic priority;
+  Automatic additive_mbps;
+  Automatic hyper_mbps;
+  std::vector<Stall> stalls;
+};
+
+/// What becomes fabric::PfcConfig once the scenario is fitted.
+struct PfcPlan {
+  Automatic priorities;  ///< a bit for each
+  Automatic xoff_bytes;
+  Automatic xon_bytes;
+  Automatic headroom_bytes;
+  Automatic shared_bytes;
+  Automatic shared_headroom_bytes;
+};
+
 /// All that `uenic run` simulates, checked and with the generators expanded.
 struct Scenario {
   Settings settings;
@@ -53,6 +80,8 @@ struct Scenario {
   Automatic buffer_bytes{fabric::SwitchConfig().buffer_bytes, false};
   Automatic ecn_min_bytes{fabric::SwitchConfig().ecn_min_bytes, false};
   Automatic ecn_max_bytes{fabric::SwitchConfig().ecn_max_bytes, false};
+  PfcPlan pfc;
+  RocePlan roce;
   std::vector<Flow> flows;
   std::vector<std::optional<Engine>> engines;  ///< of each host, where the file names one
   std::vector<ScheduledCommand> ethtool;       ///< in file order, the session's last
@@ -62,6 +91,10 @@ struct Scenario {
   std::vector<SettingText> resolved;  ///< every key with the value that is in force
   std::vector<SettingText> derived;   ///< what `auto` came to, where that is one value
   std::vector<std::string> warnings;
+
+  void note_derived(const char* key, const Automatic& member, Notation notation) {
+    if (member.is_auto) derived.push_back({key, notation.format(member.value)});
+  }
 };
 
 /// `assignments` are those of --set, and like `seed` they override the file. `session` is a file of

@@ -13,6 +13,8 @@ namespace {
 
 constexpr std::uint32_t kMinRadix = 4;
 constexpr std::uint32_t kMaxRadix = 256;
+/// Its paths are then no longer than limits::kLatencyPs allows for.
+constexpr std::uint32_t kMaxRingHosts = 16;
 
 void complete_leaf_spine(TopologyPlan& plan) {
   if (plan.hosts_per_leaf == 0) {
@@ -70,7 +72,7 @@ std::vector<Field> fields_of(TopologyPlan& plan) {
          plan.file = text;
        },
        [&plan] { return plan.file.string(); }},
-      choice_field("topology.kind", plan.kind, {"star", "leaf_spine", "fat_tree"}),
+      choice_field("topology.kind", plan.kind, {"star", "leaf_spine", "fat_tree", "ring"}),
       whole_field("topology.hosts", plan.hosts, kAsInteger, 2, limits::kHosts),
       whole_field("topology.link_latency", plan.link_latency_ps, kAsTimePs, 0, limits::kLatencyPs),
       whole_field("topology.switch_latency", plan.switch_latency_ps, kAsTimePs, 0,
@@ -100,6 +102,7 @@ bool applies_to(const TopologyPlan& plan, std::string_view key) {
     return kind == TopologyPlan::Kind::kLeafSpine;
   }
   if (key == "topology.radix") return kind == TopologyPlan::Kind::kFatTree;
+  if (kind == TopologyPlan::Kind::kRing) return !is_about_slow_spines;
   return kind != TopologyPlan::Kind::kStar ||
          (key != "topology.uplink_rate" && !is_about_slow_spines);
 }
@@ -108,6 +111,11 @@ void complete(TopologyPlan& plan, std::uint32_t line_rate_mbps) {
   if (plan.uplink_rate_mbps == 0) plan.uplink_rate_mbps = line_rate_mbps;
   if (plan.kind == TopologyPlan::Kind::kLeafSpine) complete_leaf_spine(plan);
   if (plan.kind == TopologyPlan::Kind::kFatTree) complete_fat_tree(plan);
+  if (plan.kind == TopologyPlan::Kind::kRing && (plan.hosts < 3 || plan.hosts > kMaxRingHosts)) {
+    throw Contradiction({"topology.hosts", "topology.kind"},
+                        fmt::format("a ring has 3 to {} hosts, not {}; change topology.hosts",
+                                    kMaxRingHosts, plan.hosts));
+  }
 }
 
 fabric::Topology build_topology(const TopologyPlan& plan, std::uint32_t line_rate_mbps) {
@@ -124,6 +132,9 @@ fabric::Topology build_topology(const TopologyPlan& plan, std::uint32_t line_rat
       break;
     case TopologyPlan::Kind::kFatTree:
       topology = fabric::fat_tree(plan.hosts, plan.radix, host_link, uplink);
+      break;
+    case TopologyPlan::Kind::kRing:
+      topology = fabric::ring(plan.hosts, host_link, uplink);
       break;
   }
   topology.switch_latencies_ps.assign(topology.switches(), plan.switch_latency_ps);

@@ -12,7 +12,7 @@ namespace uenic::bench {
 
 /// The `topology` keys. A count or a rate of 0 is one that has not been given.
 struct TopologyPlan {
-  enum class Kind : std::uint8_t { kStar, kLeafSpine, kFatTree };
+  enum class Kind : std::uint8_t { kStar, kLeafSpine, kFatTree, kRing };
 
   std::filesystem::path file;  ///< a .topo file, in place of a kind
   Kind kind = Kind::kStar;

@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+
 #include "testbench/config/quantity.hpp"
 #include "testbench/scenario/frame_sizes.hpp"
+#include "testbench/scenario/pfc_keys.hpp"
 #include "tlm/fabric/routes.hpp"
 
 namespace uenic::bench {
@@ -61,10 +64,17 @@ void warn_of_small_window(const Settings& settings, std::vector<std::string>& wa
 
 std::vector<std::string> warnings_about(const Scenario& scenario) {
   std::vector<std::string> warnings;
-  warn_of_short_times(scenario, warnings);
-  warn_of_small_window(scenario.settings, warnings);
+  const std::uint32_t mtu_bytes = scenario.settings.nic.mtu_bytes;
+  if (!scenario.settings.uses_roce()) {
+    warn_of_short_times(scenario, warnings);
+    warn_of_small_window(scenario.settings, warnings);
+  } else if (!std::has_single_bit(mtu_bytes) || mtu_bytes > 4096) {
+    warnings.push_back(fmt::format(
+        "no real RoCEv2 NIC has a nic.mtu of {}; they have powers of two up to 4096", mtu_bytes));
+  }
+  warn_of_pfc(scenario, warnings);
   const fabric::SwitchConfig& switches = scenario.fabric.switches;
-  if (switches.ecn && switches.ecn_min_bytes > switches.buffer_bytes) {
+  if (switches.ecn && !switches.pfc.enabled && switches.ecn_min_bytes > switches.buffer_bytes) {
     warnings.push_back(fmt::format(
         "fabric.ecn_min ({}) is above fabric.buffer ({}), so queues drop and never mark; lower it",
         format_size_bytes(switches.ecn_min_bytes), format_size_bytes(switches.buffer_bytes)));

@@ -214,7 +214,7 @@ TEST_CASE("A bad setting is refused with a remedy and changes nothing", "[config
       {"topology.hosts=4", "'topology.hosts' is not available"},
       {"seed=4", "'seed' is not available"},
       {"until=1ms", "'until' is not available"},
-      {"transport=roce", "transport: 'roce' is not modelled"},
+      {"dcqcn.gain=0.5", "'dcqcn.gain' is not available"},
       {"cc.algorithm=nscc", "cc.algorithm: 'nscc' is not modelled"},
   }));
   Settings settings;
@@ -230,6 +230,8 @@ TEST_CASE("Keys that contradict each other are refused", "[config]") {
   CHECK_NOTHROW(validate(with({"cc.npm_low=168KB"})));
   CHECK_THROWS_WITH(validate(with({"cc.npm_low=168001"})), Contains("above cc.npm_high (168KB)"));
   CHECK_THROWS_WITH(validate(with({"wire.npm_port=4793"})), Contains("are both 4793"));
+  CHECK_THROWS_WITH(validate(with({"transport=roce"})), Contains("in a scenario only"));
+  CHECK_THROWS_WITH(validate(with({"cc.algorithm=dcqcn"})), Contains("in a scenario only"));
 }
 
 TEST_CASE("Only the timeout can be auto without a topology", "[config]") {

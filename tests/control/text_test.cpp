@@ -51,7 +51,7 @@ TEST_CASE("Bad ethtool words are refused with their cause", "[control][error]") 
        {"-S enp1s0", "is not a device"},
        {"-S eth0 table", "does not expect 'table'"},
        {"--set-cc eth0", "nothing to set"},
-       {"--set-cc eth0 algorithm dcqcn", "algorithm: 'dcqcn' is not modelled"},
+       {"--set-cc eth0 algorithm dcqcn", "algorithm: 'dcqcn' cannot be chosen while a NIC runs"},
        {"--set-cc eth0 decrease_factor 0.5", "use 1 to 64"},
        {"--set-cc eth0 decrease 2", "did you mean"},
        {"--set-cc eth0 rtt_target", "has no value"},

@@ -68,6 +68,13 @@ double ScenarioRun::number(std::string_view key) const {
   return std::stod(summary_value(folder(), key));
 }
 
+std::string ScenarioRun::verdict() const {
+  const TempDir alone;
+  copy(folder_ / "counters.csv", alone.path());
+  const Outcome outcome = run_uenic({"diagnose", alone / "counters.csv", "--format", "json"});
+  return std::string(boost::json::parse(outcome.out).at("verdict").as_string());
+}
+
 std::string summary_value(const fs::path& folder, std::string_view key) {
   const boost::json::value summary = boost::json::parse(read_file(folder / "summary.json"));
   return serialize(summary.at_pointer("/" + std::string(key)));

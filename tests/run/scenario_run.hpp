@@ -52,6 +52,8 @@ class ScenarioRun : public Outcome {
   [[nodiscard]] Csv counters() const { return Csv(folder_ / "counters.csv"); }
   /// From summary.json; see summary_value().
   [[nodiscard]] double number(std::string_view key) const;
+  /// What `uenic diagnose` makes of counters.csv, away from the other results.
+  [[nodiscard]] std::string verdict() const;
 
  private:
   TempDir folder_;

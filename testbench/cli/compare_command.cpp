@@ -1,0 +1,96 @@
+#include "testbench/cli/compare_command.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "testbench/cli/messages.hpp"
+#include "testbench/cosim/summary_file.hpp"
+#include "testbench/run/comparison_files.hpp"
+
+namespace uenic::bench {
+namespace {
+
+void print_table(const Table& table) {
+  std::vector<std::vector<std::string>> lines = table.rows;
+  lines.insert(lines.begin(), table.columns);
+  std::vector<std::size_t> widths(table.columns.size());
+  for (const std::vector<std::string>& line : lines) {
+    for (std::size_t at = 0; at < line.size(); ++at) {
+      widths[at] = std::max(widths[at], line[at].size());
+    }
+  }
+  for (const std::vector<std::string>& line : lines) {
+    std::cout << fmt::format("  {:<{}}", line[0], widths[0]);
+    for (std::size_t at = 1; at < line.size(); ++at) {
+      std::cout << fmt::format("  {:>{}}", line[at], widths[at]);
+    }
+    std::cout << '\n';
+  }
+}
+
+ExitStatus run_comparison(const Arguments& arguments) {
+  ScenarioOptions common{arguments.engine_options(Engine::kTlm), arguments.operand()};
+  common.out = arguments.required("out");
+  common.report = !arguments.has("no-report");
+  if (common.engine != Engine::kTlm) {
+    throw InputError("compare runs the model only, as the RTL has no RoCEv2. Use --engine tlm.");
+  }
+  const std::vector<Contender> contenders =
+      read_contenders(common, arguments.values("set"),
+                      arguments.has("seed") ? std::optional(common.seed) : std::nullopt);
+  start_results(common.out);
+  std::error_code ignored;
+  remove(common.out / "compare.csv", ignored);
+
+  std::vector<std::string> warnings;
+  const auto warn_once = [&](const std::vector<std::string>& more) {
+    for (const std::string& text : more) {
+      if (std::ranges::count(warnings, text) == 0) warn(warnings.emplace_back(text));
+    }
+  };
+  std::vector<Standing> standings;
+  for (const Contender& contender : contenders) {
+    warn_once(contender.options.scenario.warnings);
+    warn_once(standings.emplace_back(run_contender(contender)).warnings);
+  }
+  if (common.report) {
+    write_comparison_report(contenders, standings, warnings, common.out / "report.html");
+  }
+  write_comparison_csv(standings, common.out / "compare.csv");
+
+  std::cout << fmt::format("{}, seed {}\n", common.scenario_name, contenders.front().options.seed);
+  print_table(comparison_table(standings));
+  std::cout << fmt::format("results: {}, and a folder for each run\n",
+                           (common.out / "compare.csv").string());
+  if (common.report)
+    std::cout << fmt::format("report:  {}\n", (common.out / "report.html").string());
+  std::cout.flush();
+  ExitStatus status = kDone;
+  for (const Standing& standing : standings) {
+    for (const std::string& failure : standing.failures) {
+      std::cerr << fmt::format("uenic: {}: {}\n", standing.name, failure);
+      status = kCheckFailed;
+    }
+  }
+  return status;
+}
+
+}  // namespace
+
+Command compare_command() {
+  return {{"compare",
+           "SCENARIO",
+           "Runs one scenario under UET's controllers and under RoCEv2 with DCQCN and PFC. See "
+           "docs/compare.md.",
+           "uenic compare vectors/run/incast_8.toml --out result",
+           {{"out", "DIR", "where compare.csv, report.html and each run's folder go; required"},
+            {"set", "KEY=VALUE", "change a setting in all runs; may be repeated"},
+            {"seed", "N", "for whatever is random; default 1"},
+            {"engine", "tlm", "only the model has RoCEv2"},
+            {"no-report", nullptr, "leave out every report.html"}}},
+          &run_comparison};
+}
+
+}  // namespace uenic::bench

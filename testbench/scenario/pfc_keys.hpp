@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "testbench/config/field.hpp"
+#include "testbench/scenario/scenario.hpp"
+
+namespace uenic::bench {
+
+/// The keys of [fabric] that are about pauses and priorities.
+[[nodiscard]] std::vector<Field> pfc_fields(Scenario& scenario);
+
+/// Throws Contradiction.
+void refuse_impossible_pfc(const Scenario& scenario);
+
+/// Completes `scenario.fabric.switches.pfc`, once the queues are fitted.
+void fit_pfc(Scenario& scenario);
+
+/// Of priority maps that do not match, and of too little headroom.
+void warn_of_pfc(const Scenario& scenario, std::vector<std::string>& warnings);
+
+}  // namespace uenic::bench

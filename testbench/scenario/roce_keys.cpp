@@ -1,0 +1,131 @@
+#include "testbench/scenario/roce_keys.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "testbench/scenario/entry.hpp"
+#include "testbench/scenario/limits.hpp"
+
+namespace uenic::bench {
+namespace {
+
+void refuse_under_roce(bool is_set, std::string_view key, std::string_view cause,
+                       std::string_view remedy) {
+  if (!is_set) return;
+  throw Contradiction({key, "transport"}, fmt::format("{} {}, so it does not go with "
+                                                      "transport = roce; use {}",
+                                                      key, cause, remedy));
+}
+
+}  // namespace
+
+std::vector<Field> roce_fields(RocePlan& plan) {
+  constexpr sim::Picos kLongestWaitPs = 10'000'000 * sim::kMicrosecond;
+  roce::RecoveryConfig& recovery = plan.nic.recovery;
+  roce::DcqcnConfig& dcqcn = plan.nic.dcqcn;
+  const auto period = [](std::string_view key, sim::Picos& member) {
+    return whole_field(key, member, kAsTimePs, 100 * sim::kNanosecond, kLongestWaitPs);
+  };
+  return {
+      choice_field("roce.recovery", recovery.mode, {"go_back_n", "qp_error"}),
+      period("roce.ack_timeout", recovery.ack_timeout_ps),
+      whole_field("roce.retry_count", recovery.retry_count, kAsInteger, 0, 7),
+      period("roce.reset_time", recovery.reset_time_ps),
+      whole_field("roce.dscp", plan.nic.classes.dscp, kAsInteger, 0, wire::kDscpControl - 1),
+      whole_field("roce.cnp_dscp", plan.nic.classes.cnp_dscp, kAsInteger, 0, 63),
+      automatic_field("roce.priority", plan.priority, kAsInteger, 0, wire::kPriorities - 1),
+      whole_field("roce.receive_buffer", plan.nic.receive_buffer.bytes, kAsSize, 0,
+                  limits::kQueueBytes),
+      fraction_field("dcqcn.gain", dcqcn.gain),
+      whole_field("dcqcn.cnp_interval", dcqcn.cnp_interval_ps, kAsTimePs, 0, kLongestWaitPs),
+      period("dcqcn.alpha_period", dcqcn.alpha_period_ps),
+      period("dcqcn.increase_period", dcqcn.increase_period_ps),
+      whole_field("dcqcn.increase_bytes", dcqcn.increase_bytes, kAsSize, 1000, limits::kFlowBytes),
+      whole_field("dcqcn.fast_recovery_steps", dcqcn.fast_recovery_steps, kAsInteger, 0, 255),
+      automatic_field("dcqcn.additive_step", plan.additive_mbps, kAsRate, 1,
+                      Settings::kMaxRateMbps),
+      automatic_field("dcqcn.hyper_step", plan.hyper_mbps, kAsRate, 1, Settings::kMaxRateMbps),
+  };
+}
+
+void follow_transport(Scenario& scenario, const std::function<bool(std::string_view)>& is_given) {
+  Settings& settings = scenario.settings;
+  Algorithm& algorithm = settings.cc.algorithm;
+  if (algorithm == Algorithm::kDcqcn && !is_given("transport")) {
+    settings.transport = Transport::kRoce;
+  }
+  if (!settings.uses_roce()) {
+    if (algorithm != Algorithm::kDcqcn) return;
+    throw Contradiction({"cc.algorithm", "transport"},
+                        "cc.algorithm = dcqcn runs on RoCEv2 only; use transport = roce");
+  }
+
+  fabric::SwitchConfig& switches = scenario.fabric.switches;
+  if (!is_given("cc.algorithm")) algorithm = Algorithm::kDcqcn;
+  if (!is_given("fabric.ecn_min")) scenario.ecn_min_bytes.is_auto = true;
+  if (!is_given("fabric.ecn_max")) scenario.ecn_max_bytes.is_auto = true;
+  if (!is_given("fabric.ecn_pmax")) switches.ecn_top_chance = roce::kPublishedMarking.top_chance;
+  refuse_under_roce(algorithm != Algorithm::kDcqcn && algorithm != Algorithm::kNone, "cc.algorithm",
+                    "names a controller of UET", "dcqcn or none");
+  refuse_under_roce(switches.trim, "fabric.trim", "cuts UET's requests only", "false");
+  refuse_under_roce(switches.npm, "fabric.npm", "reports to UET's senders only", "false");
+  refuse_under_roce(settings.spray.mode == LoadBalancing::kReps, "fabric.load_balancing",
+                    "is reps, which needs UET's ACKs", "ecmp or spray");
+  refuse_under_roce(!settings.wire.header_bytes.is_auto, "wire.header_bytes",
+                    "stands for UET's headers", "auto");
+}
+
+void fit_roce(Scenario& scenario) {
+  const Settings& settings = scenario.settings;
+  RocePlan& plan = scenario.roce;
+  roce::NicConfig& nic = plan.nic;
+  nic.line_rate_mbps = settings.nic.line_rate_mbps;
+  nic.min_rate_mbps = settings.cc.min_rate_mbps;
+  nic.mtu_bytes = settings.nic.mtu_bytes;
+  nic.ack_every_pkts = settings.ack.every_pkts;
+  nic.runs_dcqcn = settings.cc.algorithm == Algorithm::kDcqcn;
+  nic.sprays = settings.spray.mode == LoadBalancing::kSpray;
+  nic.moves_data = scenario.check_payload;
+  nic.seed = scenario.fabric.seed;
+
+  const roce::DcqcnConfig published = roce::dcqcn_scaled_to(nic.line_rate_mbps);
+  plan.additive_mbps.fit(published.additive_mbps);
+  plan.hyper_mbps.fit(published.hyper_mbps);
+  plan.priority.fit(wire::priority_of(nic.classes.dscp));
+  nic.dcqcn.additive_mbps = plan.additive_mbps.value;
+  nic.dcqcn.hyper_mbps = plan.hyper_mbps.value;
+  nic.classes.priority = static_cast<std::uint8_t>(plan.priority.value);
+
+  const fabric::PfcConfig& pfc = scenario.fabric.switches.pfc;
+  if (!pfc.enabled) return;
+  // It counts a frame at its last bit, so one more can be above the threshold than in a switch.
+  std::uint64_t headroom_bytes = 0;
+  for (const fabric::Cable& cable :
+       std::span(scenario.topology.cables).first(scenario.topology.hosts)) {
+    headroom_bytes = std::max(
+        headroom_bytes, headroom_needed(pfc, scenario.topology, cable) + pfc.frame_line_bytes);
+  }
+  roce::ReceiveBufferConfig& buffer = nic.receive_buffer;
+  buffer.xoff_bytes = buffer.bytes - std::min(buffer.bytes, headroom_bytes);
+  buffer.pause_quanta = pfc.quanta;
+  buffer.reaction_ps = pfc.reaction_ps;
+}
+
+void read_stalls(const Document& document, Scenario& scenario) {
+  for (const Entry& entry : entries_of(document, "stall")) {
+    Stall stall;
+    entry.read(
+        std::array{host_field("host", stall.host, scenario.topology.hosts),
+                   whole_field("start", stall.start_ps, kAsTimePs, 0, limits::kTimePs),
+                   whole_field("duration", stall.duration_ps, kAsTimePs, 1, limits::kTimePs)});
+    entry.require("host", "0");
+    entry.require("duration", "\"800us\"");
+    if (!scenario.settings.uses_roce()) {
+      entry.fail("", "a [[stall]] is not modelled for UET; remove it, or run transport = roce");
+    }
+    scenario.roce.stalls.push_back(stall);
+  }
+}
+
+}  // namespace uenic::bench
