@@ -128,7 +128,8 @@ module tx_backlog #(
     end
   end
 
-  assign wants_probe_o = state_d.wants_probe;
+  // Resends go first, or at a low rate probes would take all their turns.
+  assign wants_probe_o = state_d.wants_probe && state_d.lost == '0;
 
   assign bytes_o    = sends_new && is_last ? state.bytes_left[14:0] : mtu_bytes_i;
   assign has_room_o = used != CountWidth'(Window) &&

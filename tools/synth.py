@@ -48,23 +48,28 @@ class Design:
         peer_slot = peers.bit_length() - 1
         route = 48 + 2 + 64 + 1 + 128 + 1 + 16
         reply = 8 + 2 + 32 + 2 * 16 + 1 + 2 * 16 + 64 + 16 + 24 + 16 + 1 + 2 * 8 + 32
-        order = slot + 4 + 32 + 12 + 16 + 32
+        order = slot + 5 + 32 + 12 + 16 + 32 + 2 * 8
         received = 2 + 2 * 16 + 2 * 32 + (count - 1) + 32 + self.window
-        unanswered = 12 + 8 + 32 + 16 + 3 + 2 * 32
+        unanswered = 12 + 8 + 32 + 16 + 4 + 2 * 32
         each_connection = {
             "sack_bitmap.window.state": 3 + 32 + 2 * count + 16 + 16,
             "sack_bitmap.bitmaps": 2 * self.window,
             "packet_pool.page_table": (self.window // 8 + 1) * page,
-            "cflag_extractor.state": 1 + 31 + 31 + 30 + 2 + 32,
+            "cflag_extractor.state": 1 + 3 * 31 + 30 + 2 + 32,
             "rate_table.history": 2 * (1 + 32) + 1,
             "rate_table.rates": 21,
-            "retransmit_timers.detector.connections": 3 + 3 * 32,
+            "retransmit_timers.detector.connections": 3 + 4 * 32,
             "retransmit_timers.wheel.links": slot,
-            "retransmit_timers.holes.words": slot,
-            "tx_scheduler.backlog.state": 2 + 32 + 1 + 16 + 8 + 1 + count + self.window,
+            "retransmit_timers.holes.words": slot + 1,
+            "nscc.delay.stage.state": 2 + 24 + 20 + 28,
+            "nscc.flight.stage.state": 24 + 12,
+            "nscc.period.stage.state": 2 + 2 * 16 + 24 + 3 * 32,
+            "nscc.window.stage.state": 2 * 24 + 32 + 16 + 1,
+            "path_selector.stage.state": 8 * 8 + 2 * 4 + 2 * 8 + 16 + 1 + 32,
+            "tx_scheduler.backlog.state": 3 + 32 + 1 + 16 + 8 + 1 + count + self.window,
             "tx_scheduler.pacer.state": 1 + 32 + 36,
             "tx_scheduler.line.entries.words": slot + 32,
-            "tx_scheduler.offers": 32 + 2,
+            "tx_scheduler.offers": 32 + 2 + 15,
             "packet_builder.routes": route + 16,
             "firmware_port.errors.words": slot + 2,
         }

@@ -22,7 +22,10 @@ class RtlNic : public nic::Nic, private RtlObserver {
   RtlNic(const sc_core::sc_module_name& name, const RtlSetup& setup, Simulation& simulation,
          sim::Calendar* calendar, RtlObserver* checker);
 
-  void attach(nic::HostSide& host) override { harness_.attach(host); }
+  void attach(nic::HostSide& host) override {
+    Nic::attach(host);
+    harness_.attach(host);
+  }
   void start_time() override;
   void finish() override;
   void resume() override;

@@ -88,17 +88,20 @@ TEST_CASE("Rates are bits and sizes are bytes", "[config]") {
 
 TEST_CASE("The defaults are the documented ones", "[config]") {
   CHECK(as_line({}) ==
-        "transport=uet nic.line_rate=400Gbps nic.mtu=4096 nic.clock=1GHz hw.connections=1024 "
-        "hw.window=256 hw.data_width=512 hw.packet_pool=8192 hw.rate_stages=1 "
+        "transport=uet nic.line_rate=400Gbps nic.mtu=4096 nic.clock=1GHz nic.latency=auto "
+        "hw.connections=1024 hw.window=256 hw.data_width=512 hw.packet_pool=8192 hw.rate_stages=1 "
         "cc.algorithm=uec cc.rtt_target=5us "
         "cc.decrease_factor=2 cc.min_rate=1Gbps cc.weight_cflag=1 cc.weight_rtt=3 "
         "cc.weight_npm=2 cc.increase=4Gbps cc.npm_low=42KB cc.npm_high=168KB cc.npm_max_age=4us "
+        "cc.base_rtt=auto cc.target_delay=auto spray.entropies=256 spray.freeze=auto "
         "retransmit.timeout=10us retransmit.tick=1us "
         "retransmit.max_retries=7 retransmit.backoff=2 retransmit.fast=true "
-        "retransmit.by_firmware=false firmware.clock=1GHz "
-        "ack.every=4 ack.flush=500ns ack.on_mark=false ack.mid_stream=false ack.linger=200us "
+        "retransmit.by_firmware=false retransmit.probe=auto retransmit.reorder_min=auto "
+        "retransmit.reorder_max=auto firmware.clock=1GHz "
+        "ack.every=4 ack.flush=500ns ack.on_mark=false ack.on_syn=true "
+        "ack.mid_stream=false ack.linger=200us "
         "wire.udp_port=4793 wire.npm_port=49793 wire.extension=true "
-        "wire.ip_protocol=253 wire.crc=false ");
+        "wire.ip_protocol=253 wire.crc=false wire.header_bytes=auto ");
 }
 
 TEST_CASE("Each key sets its own member, and the listing gives the same again", "[config]") {
@@ -202,7 +205,7 @@ TEST_CASE("A bad setting is refused with a remedy and changes nothing", "[config
       {"cc.decrease_factor=0.5", "use 1 to 64"},
       {"cc.decrease_factor=2x", "is not a plain number"},
       {"cc.increase=66Gbps", "use 0Mbps to 65535Mbps"},
-      {"cc.algorithm=cubic", "use uec or none"},
+      {"cc.algorithm=cubic", "use none, uec, nscc"},
       {"retransmit.tick=10.5", "is not a whole number of nanoseconds"},
       {"retransmit.timeout=99", "use 100ns to 1s"},
       {"retransmit.fast=maybe", "write true or false"},
@@ -215,7 +218,6 @@ TEST_CASE("A bad setting is refused with a remedy and changes nothing", "[config
       {"seed=4", "'seed' is not available"},
       {"until=1ms", "'until' is not available"},
       {"dcqcn.gain=0.5", "'dcqcn.gain' is not available"},
-      {"cc.algorithm=nscc", "cc.algorithm: 'nscc' is not modelled"},
   }));
   Settings settings;
   CHECK_THROWS_WITH(apply_setting(settings, assignment), Contains(message));

@@ -32,6 +32,7 @@ struct WatchedQueue {
 wire::Descriptor request_of(std::uint32_t src, std::uint16_t pdcid) {
   wire::Descriptor frame = *data_frame(src, 0);
   frame.headers.pds.spdcid = pdcid;
+  frame.queue_bytes = 980;
   return frame;
 }
 

@@ -216,7 +216,7 @@ TEST_CASE_METHOD(HostPair, "Every request completes once, and an ok one has land
     constexpr std::uint32_t kBytes = 5000;
     constexpr std::array kOperations{Operation::kWrite, Operation::kSend, Operation::kRead};
     there.jitter_ps = back.jitter_ps = 700 * sim::kNanosecond;
-    there.loss_percent = back.loss_percent = 45;
+    there.loss_percent = back.loss_percent = 55;
     far.engine.expose(kKey, {0, kRequests * kBytes});
     near.on_completion = [&](const Completion& completion) {
       if (completion.status != Status::kOk) return;

@@ -73,8 +73,8 @@ const std::vector<Fault> kFaults = {
 
 /// Those that only a NIC that sends and receives by itself can show.
 const std::vector<Fault> kClosedLoopFaults = {
-    {"ack_generator.sv", "32'(request_q.bytes) + 32'd40", "32'(request_q.bytes)", "ack_generator",
-     "rcvd_bytes"},
+    {"ack_generator.sv", "counted_bytes", "32'(request_q.bytes)", "ack_generator", "rcvd_bytes",
+     "total_bytes, "},
     {"peer_lookup.sv", "valid && key == key_q", "1'b0", "ack_generator", "slot"},
     {"sack_extract.sv", "unrolled[{1'b0, place, 3'd0}+:64]", "unrolled[{1'b0, place, 3'd1}+:64]",
      "ack_generator", "sack_bitmap"},
@@ -100,6 +100,18 @@ const std::vector<Fault> kClosedLoopFaults = {
      "turn of slot .*\n.*\n  model +after slot 0"},
 };
 
+/// Those that show under NSCC with REPS and trimming.
+const std::vector<Fault> kSprayingFaults = {
+    {"nscc_delay.sv", "txn.ev.total - state.total", "txn.ev.total - state.total + 24'd1", "nscc",
+     "new_units"},
+    {"nscc_flight.sv", "28'(txn.sack.outstanding)", "28'd0", "nscc", "unreceived_bytes",
+     "bound_bytes = "},
+    {"nscc_window.sv", "nscc_pkg::less(window, 28'(full_bytes_i))", "window", "nscc",
+     "window_bytes"},
+    {"path_selector.sv", "!txn.ev.c_flag", "1'b1", "path_selector", "fresh"},
+    {"path_selector.sv", "3'(state.fresh - 1'b1)", "3'd7", "path_selector", "value"},
+};
+
 // Three flows share a sender, and all four a queue, which reports. One packet is lost.
 constexpr const char* kClosedLoop = R"(format_version = 1
 topology.hosts = 3
@@ -112,6 +124,7 @@ drop = [{flow = 3, packet = 5}]
 
 constexpr std::size_t kFirstFaultMbps = 2000;
 constexpr std::size_t kFirstClosedLoopFaultMbps = 3000;
+constexpr std::size_t kFirstSprayingFaultMbps = 4000;
 
 /// One build holds all the faults; fault N is switched on by a minimum rate of `first_mbps` + N.
 void plant_faults(const fs::path& rtl, const std::vector<Fault>& faults, std::size_t first_mbps) {
@@ -123,8 +136,9 @@ void plant_faults(const fs::path& rtl, const std::vector<Fault>& faults, std::si
   }
 }
 
-void check_closed_loop_faults(const TempDir& work) {
-  write_file(work / "loop.toml", kClosedLoop);
+void check_closed_loop_faults(const TempDir& work, const std::string& scenario,
+                              const std::vector<Fault>& faults, std::size_t first_mbps) {
+  write_file(work / "loop.toml", scenario);
   const auto run_with = [&](std::size_t min_rate_mbps) {
     return run_uenic({"run", work / "loop.toml", "--engine", "cosim", "--rtl", work / "rtl",
                       "--no-report", "--out", work / "loop", "--set",
@@ -134,9 +148,9 @@ void check_closed_loop_faults(const TempDir& work) {
   INFO(control.err);
   REQUIRE(control.status == 0);
 
-  for (std::size_t n = 0; n < kClosedLoopFaults.size(); ++n) {
-    const Fault& fault = kClosedLoopFaults[n];
-    const Outcome run = run_with(kFirstClosedLoopFaultMbps + n);
+  for (std::size_t n = 0; n < faults.size(); ++n) {
+    const Fault& fault = faults[n];
+    const Outcome run = run_with(first_mbps + n);
     CAPTURE(fault.file, fault.wrong, run.err);
     CHECK(run.status == 1);
     CHECK(std::regex_search(run.err, std::regex(fmt::format("mismatch in {}.*\n  field +{}",
@@ -197,7 +211,10 @@ TEST_CASE("A fault planted in each block is caught and attributed to it", "[lock
   fs::copy(source_path("rtl"), work / "rtl");
   plant_faults(work / "rtl", kFaults, kFirstFaultMbps);
   plant_faults(work / "rtl", kClosedLoopFaults, kFirstClosedLoopFaultMbps);
-  check_closed_loop_faults(work);
+  plant_faults(work / "rtl", kSprayingFaults, kFirstSprayingFaultMbps);
+  check_closed_loop_faults(work, kClosedLoop, kClosedLoopFaults, kFirstClosedLoopFaultMbps);
+  check_closed_loop_faults(work, read_file(source_path("vectors/run/short_trimmed_incast.toml")),
+                           kSprayingFaults, kFirstSprayingFaultMbps);
 
   REQUIRE(run_uenic(
               {"compile", source_path("vectors/replay/demo.trace"), "--out", work / "a demo.pcap"})

@@ -21,6 +21,8 @@ using nic::Txn;
 
 constexpr std::size_t kUsefulAcks = 8000;
 constexpr std::size_t kMaxEvents = 400'000;
+/// The traffic cuts a silence short if timers fill it with events.
+constexpr std::uint64_t kLongestWaitNs = 200'000;
 
 /// The free-running model under random traffic.
 class Recording : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Commit> {
@@ -40,7 +42,7 @@ class Recording : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::C
     feed();
     driver_.start_time();
     while (useful_acks < kUsefulAcks && txns.size() < kMaxEvents) {
-      now_ns_ = std::max(now_ns_ + 1, traffic_.quiet_until_ns());
+      now_ns_ = std::clamp(traffic_.quiet_until_ns(), now_ns_ + 1, now_ns_ + kLongestWaitNs);
       driver_.wait_until(now_ns_);
       feed();
     }

@@ -83,8 +83,6 @@ TEST_CASE("A bad setting is refused at its line", "[scenario][error]") {
       {"fabric.loss_rate = nan", 1, "is not a number"},
       {"fabric.ecn = 'maybe'", 1, "write true or false"},
       {"fabric.ecn = true\n'fabric.ecn' = false", 2, "is set twice"},
-      {"fabric.trim = true", 1, "fabric.trim: 'true' is not modelled"},
-      {"fabric.load_balancing = 'reps'", 1, "'reps' is not modelled"},
       {"fabric.pfc = true\nfabric.trim = true", 2, "both pauses and trims"},
       {"fabric.xoff = '1KB'\nfabric.xon = '2KB'", 2, "is above fabric.xoff"},
       {"fabric.pfc_priorities = '3,8'", 1, "use numbers from 0 to 7"},

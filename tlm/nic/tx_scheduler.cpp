@@ -133,11 +133,13 @@ bool TxScheduler::offer(Txn& txn, const Connection& connection) const {
   ScheduleResult& result = txn.schedule;
   const bool has_room =
       sack.used < window_pkts_ && (connection.mpr == 0 || sack.used < 128U * connection.mpr);
-  if (txn.timer.failed || connection.wants_probe ||
+  // Resends go first, or at a low rate probes would take all their turns.
+  const bool probes = connection.wants_probe && connection.lost == 0;
+  if (txn.timer.failed || probes ||
       (connection.lost == 0 && !(connection.has_message && has_room))) {
     result.offer_psn = sack.base_psn - 1;
     result.offer_retx = true;
-    return connection.wants_probe && !txn.timer.failed;
+    return probes && !txn.timer.failed;
   }
   result.offer_retx = connection.lost != 0;
   result.offer_som = !result.offer_retx && connection.starts_message;
