@@ -53,7 +53,7 @@ module path_selector #(
   logic [15:0] drawn;
   logic [7:0]  counter, value;
   logic [2:0]  cursor, age;
-  logic        sprays, is_turn, is_good, frozen, recycles, has_fresh;
+  logic        sprays, is_turn, is_good, frozen, recycles, has_fresh, plays_safe;
 
   assign sprays    = mask_i != '0;
   assign is_turn   = sprays && txn.ev.scheduled;
@@ -63,7 +63,9 @@ module path_selector #(
   assign frozen    = state.frozen &&
                      wrap_pkg::minus(txn.ev.now_ns, state.frozen_ns) < 32'(freeze_ns_i);
   assign has_fresh = state.fresh != '0;
-  assign recycles  = is_turn && !txn.sack.in_order && recycle_i &&
+  // On chance alone, a packet can use up its retries where many paths are dead.
+  assign plays_safe = is_turn && !txn.sack.in_order && txn.pool.resends[1] && state.kept != '0;
+  assign recycles  = is_turn && !txn.sack.in_order && !plays_safe && recycle_i &&
                      (has_fresh || (frozen && state.kept != '0));
   assign drawn     = next_random(state.random);
   assign good      = state.good;
@@ -71,6 +73,7 @@ module path_selector #(
   assign cursor    = state.counter != '1 && counter < 8'(state.kept) ? counter[2:0] : '0;
   assign age       = has_fresh ? 3'(state.fresh - 1'b1) : cursor;
   assign value     = txn.sack.in_order ? state.key
+                   : plays_safe        ? good[7:0]
                    : recycles          ? good[{age, 3'd0}+:8]
                    : recycle_i         ? drawn[7:0] : state.counter ^ state.key;
 
@@ -85,7 +88,7 @@ module path_selector #(
     if (recycles) begin
       if (has_fresh) state_d.fresh   = state.fresh - 1'b1;
       else           state_d.counter = 8'(cursor);
-    end else if (is_turn && !txn.sack.in_order) begin
+    end else if (is_turn && !txn.sack.in_order && !plays_safe) begin
       if (!recycle_i) state_d.counter = counter;
       if (!recycle_i && (counter & mask_i) == '0) state_d.key = drawn[7:0];
       if (recycle_i || (counter & mask_i) == '0) state_d.random = drawn;
@@ -96,7 +99,7 @@ module path_selector #(
       state_d.frozen    = freeze_ns_i != '0;
       state_d.frozen_ns = txn.ev.now_ns;
       // When a resend times out too, the paths that were good may be the ones that have failed.
-      if (txn.timer.retries > 8'd1) begin
+      if (txn.timer.retries > 8'd2) begin
         state_d.kept  = '0;
         state_d.fresh = '0;
       end
@@ -113,7 +116,7 @@ module path_selector #(
     txn_o               = txn;
     txn_o.path.mask     = mask_i;
     txn_o.path.value    = is_turn ? value & mask_i : '0;
-    txn_o.path.recycled = recycles;
+    txn_o.path.recycled = recycles || plays_safe;
     txn_o.path.fresh    = sprays ? state_d.fresh : '0;
     txn_o.path.frozen   = sprays && state_d.frozen;
   end

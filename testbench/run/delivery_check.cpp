@@ -64,7 +64,7 @@ bool DeliveryCheck::expect(const wire::Label& label, std::uint64_t address, std:
   }
   const Flow& flow = flows_[label.flow];
   std::unique_ptr<Arrivals>& entry = arriving_[label.flow];
-  if (!entry) entry = std::make_unique<Arrivals>(FlowLayout(label.flow, flow, mtu_bytes_));
+  if (!entry) entry = std::make_unique<Arrivals>(Arrivals{{label.flow, flow, mtu_bytes_}});
   Arrivals& arrivals = *entry;
   const FlowLayout& layout = arrivals.layout;
   if (flow.in_order && label.packet > arrivals.in_order) fail(label, "was delivered out of order");

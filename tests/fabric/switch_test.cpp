@@ -55,6 +55,29 @@ TEST_CASE("Control overtakes waiting data but not the frame on the line", "[swit
         std::vector{2020 * kNs, 2022 * kNs, 2024 * kNs, 2044 * kNs, 2064 * kNs});
 }
 
+TEST_CASE("A request that finds the queue full is trimmed, and overtakes it", "[switch]") {
+  // The first goes on the line and two wait. Of those that follow, each or the tail is trimmed.
+  const fabric::FabricConfig config{.switches = {.buffer_bytes = 1960, .trim = true}};
+  FabricBench bench(fabric::star(2, {}), config);
+  FabricBench two_hops(fabric::leaf_spine(2, 1, 1, {}, {}), config);
+  for (unsigned packet = 0; packet < 20; ++packet) {
+    bench.send(0, data_frame(0, 1, packet));
+    two_hops.send(0, data_frame(0, 1, packet));
+  }
+  sc_core::sc_start();
+  REQUIRE(bench.arrivals.size() == 20);
+  CHECK(bench.lost() == 0);
+  CHECK(bench.fabric.counters()[1].trims == 17);
+  for (std::size_t place = 0; place < 20; ++place) {
+    const wire::Descriptor& frame = bench.arrivals[place].frame;
+    CHECK(frame.is_trimmed == (place >= 1 && place <= 17));
+    CHECK(frame.headers.ip.dscp == (frame.is_trimmed ? 16 : 0));
+  }
+  CHECK(bench.packets()[18] == 1);
+  CHECK(bench.packets()[19] > 2);
+  CHECK(two_hops.arrivals[1].frame.headers.ip.dscp == 8);
+}
+
 TEST_CASE("Each class drops at the tail of its own queue", "[switch]") {
   FabricBench exact(fabric::star(2, {}), {.switches = {.buffer_bytes = 1960}});
   FabricBench short_of_it(fabric::star(2, {}), {.switches = {.buffer_bytes = 1959}});

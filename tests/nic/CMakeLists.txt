@@ -1,2 +1,3 @@
-uenic_test(nic_test SOURCES random_story_test.cpp registers_test.cpp scheduler_test.cpp
+uenic_test(nic_test SOURCES nscc_test.cpp path_selector_test.cpp
+           random_story_test.cpp registers_test.cpp scheduler_test.cpp
            sender_oracle.cpp LINK uenic_cosim)

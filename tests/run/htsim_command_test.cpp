@@ -109,5 +109,81 @@ TEST_CASE("htsim's own files finish as they do there, or are refused by name", "
   if (cm.ends_with("barrier.cm")) CHECK(run.start_us(2) == Approx(16.3802).epsilon(0.05));
 }
 
+/// A row of htsim's results.csv.
+struct ReferenceRun : MatrixRun {
+  ReferenceRun(const std::filesystem::path& folder, const Csv& results, std::size_t row,
+               const Words& settings = {})
+      : MatrixRun(folder / results.text(row, "cm"),
+                  Words{"--topo", folder / results.text(row, "topo")} + set(settings) +
+                      set({results.text(row, "extra_flags").empty() ? "topology.slow_spines=0"
+                                                                    : "topology.slow_spines=1"})) {
+    REQUIRE(status == 0);
+    const Csv rows = flows();
+    for (std::size_t flow = 0; flow < rows.size(); ++flow) {
+      const double fct_us = rows.number(flow, "fct_us");
+      mean_fct_us += fct_us / static_cast<double>(rows.size());
+      makespan_us = std::max(makespan_us, rows.number(flow, "start_us") + fct_us);
+    }
+  }
+
+  double mean_fct_us = 0;
+  double makespan_us = 0;
+};
+
+TEST_CASE("The reference cases end when they do in htsim", "[run][htsim]") {
+  const auto folder = shared_path("reference/htsim");
+  if (!folder) return;
+  const Csv results(*folder / "results.csv");
+  REQUIRE(results.size() == 10);
+  for (std::size_t row = 0; row < results.size(); ++row) {
+    const std::string name = results.text(row, "case");
+    CAPTURE(name);
+    const ReferenceRun run(*folder, results, row);
+    const auto htsim = [&](const char* column, double tolerance) {
+      return Approx(results.number(row, column)).epsilon(tolerance);
+    };
+    const bool is_permutation = name.starts_with("perm");
+    CHECK(run.makespan_us == htsim("makespan_us", name == "single" ? 0.01
+                                                  : is_permutation ? 0.1
+                                                                   : 0.05));
+    CHECK(run.number("data_packets") == results.number(row, "new_pkts"));
+    if (is_permutation) CHECK(run.mean_fct_us == htsim("mean_fct_us", 0.05));
+    if (name.starts_with("incast")) CHECK(run.number("trims") == htsim("nacks", 0.15));
+  }
+}
+
+TEST_CASE("One path, no trimming and receiver credit have the effects that they have in htsim",
+          "[run][htsim]") {
+  const auto folder = shared_path("reference/htsim");
+  if (!folder) return;
+  const auto [name, variant, settings] = GENERATE(table<std::string, std::string, Words>({
+      {"perm128", "single_path", {"fabric.load_balancing=ecmp"}},
+      {"perm128_degraded", "single_path", {"fabric.load_balancing=ecmp"}},
+      {"incast8", "no_trim_rto", {"fabric.load_balancing=spray", "fabric.trim=false"}},
+      {"perm128_os4", "no_trim_rto", {"fabric.load_balancing=spray", "fabric.trim=false"}},
+      {"incast8", "rccc", {"cc.algorithm=rccc"}},
+  }));
+  CAPTURE(name, variant);
+  const Csv results(*folder / "results.csv");
+  const Csv variants(*folder / "variants.csv");
+  std::size_t row = 0;
+  while (variants.text(row, "case") != name || variants.text(row, "variant") != variant) ++row;
+  const ReferenceRun run(*folder, results, results.find("case", name), settings);
+  CHECK(run.makespan_us == Approx(variants.number(row, "makespan_us")).epsilon(0.3));
+  CHECK(run.number("retransmits") == Approx(variants.number(row, "rtx_pkts")).epsilon(0.2));
+}
+
+TEST_CASE("The model's NIC is sized to htsim's traffic, unless a size is given", "[run][htsim]") {
+  // 8 us at 400 Gb/s are 100 packets.
+  const ScenarioFile file("Nodes 2\nConnections 1\n0->1 start 0 size 1\n");
+  const Words network = kOnAStar + set({"topology.link_latency=2us"});
+  const auto window = [&](const Words& more) {
+    return summary_value(MatrixRun(file.path, network + more).folder(), "settings/hw.window");
+  };
+  CHECK(window({}) == "\"512\"");
+  CHECK(window(set({"hw.window=64"})) == "\"64\"");
+  CHECK(window({"--engine", "rtl"}) == "\"256\"");
+}
+
 }  // namespace
 }  // namespace uenic::test

@@ -29,6 +29,10 @@ void PathSelector::process(Txn& txn) {
   if (event.scheduled) {
     if (txn.sack.in_order) {
       result.value = connection.key;
+    } else if (txn.pool.resends > 1 && connection.kept != 0) {
+      // On chance alone, a packet can use up its retries where many paths are dead.
+      result.value = static_cast<std::uint8_t>(connection.good);
+      result.recycled = true;
     } else if (config_.spray_recycle) {
       recycle(connection, result);
     } else {
@@ -55,8 +59,8 @@ void PathSelector::learn(const Txn& txn, Connection& connection) const {
   connection.key = connection.draw();
   connection.frozen = config_.spray_freeze_ns != 0;
   connection.frozen_ns = event.now_ns;
-  // When a resend times out too, the paths that were good may be the ones that have failed.
-  if (txn.timer.retries > 1) connection.kept = connection.fresh = 0;
+  // That resend took a path that was good, so those may be the ones that have failed.
+  if (txn.timer.retries > 2) connection.kept = connection.fresh = 0;
 }
 
 void PathSelector::recycle(Connection& connection, PathResult& result) {
