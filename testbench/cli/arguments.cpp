@@ -110,6 +110,14 @@ std::string Arguments::required(const std::string& option) const {
   throw InputError(fmt::format("{0} needs --{1}. See uenic {0} --help.", command_, option));
 }
 
+std::optional<wire::IpAddress> Arguments::address(const std::string& option) const {
+  const std::optional<std::string> text = value(option);
+  if (!text) return std::nullopt;
+  if (const auto parsed = wire::IpAddress::parse(trim(*text))) return parsed;
+  throw InputError(fmt::format("--{}: {} is no IP address, such as 10.0.0.1 or fd00::1.", option,
+                               in_quotes(*text)));
+}
+
 RunOptions Arguments::engine_options(Engine default_engine) const {
   RunOptions run{.engine = default_engine,
                  .waves = has("waves"),

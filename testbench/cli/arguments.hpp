@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "testbench/cosim/run_options.hpp"
+#include "tlm/wire/ip_address.hpp"
 
 namespace uenic::bench {
 
@@ -39,6 +40,7 @@ class Arguments {
   [[nodiscard]] std::optional<std::string> value(const std::string& option) const;
   [[nodiscard]] std::string required(const std::string& option) const;
   [[nodiscard]] std::vector<std::string> values(const std::string& option) const;
+  [[nodiscard]] std::optional<wire::IpAddress> address(const std::string& option) const;
   [[nodiscard]] const std::string& operand() const { return operand_; }
   [[nodiscard]] const std::vector<std::string>& words() const { return words_; }
 

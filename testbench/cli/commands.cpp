@@ -4,6 +4,7 @@
 
 #include <iostream>
 
+#include "testbench/cli/check_command.hpp"
 #include "testbench/cli/compare_command.hpp"
 #include "testbench/cli/control_commands.hpp"
 #include "testbench/cli/diagnose_command.hpp"
@@ -59,13 +60,7 @@ ReplayOptions replay_options(const Arguments& arguments) {
   options.out = arguments.required("out");
   options.report = !arguments.has("no-report");
   options.firmware = firmware_options(arguments);
-  if (const auto address = arguments.value("nic")) {
-    options.nic = wire::IpAddress::parse(trim(*address));
-    if (!options.nic) {
-      throw InputError(fmt::format("--nic: {} is no IP address, such as 10.0.0.1 or fd00::1.",
-                                   in_quotes(*address)));
-    }
-  }
+  options.nic = arguments.address("nic");
   if (const auto until = arguments.value("until")) {
     options.until_ns = parse_time_ps(*until, "--until") / 1000;
   }
@@ -139,6 +134,7 @@ std::vector<Command> commands() {
       ethtool_command(),
       control_command(),
       diagnose_command(),
+      check_command(),
       {{"decode", "CAPTURE",
         "Prints the fields of each transport frame. CAPTURE may be - for standard input.",
         "uenic decode nic.pcap --format jsonl",

@@ -1,0 +1,116 @@
+#include "testbench/check/check_capture.hpp"
+
+#include <fmt/core.h>
+
+#include <exception>
+
+#include "testbench/capture/capture_reader.hpp"
+#include "testbench/check/tap_locator.hpp"
+#include "testbench/support/input_error.hpp"
+
+namespace uenic::bench {
+namespace {
+
+constexpr std::size_t kSurveyedFrames = 32768;
+
+/// A capture's UET frames. A corrupt record ends them, so that those before it are still judged.
+struct SightingReader {
+  std::optional<Sighting> next() {
+    try {
+      while (const std::optional<CapturedFrame> frame = error ? std::nullopt : capture.next()) {
+        frames = frame->number;
+        const wire::ParsedFrame parsed =
+            wire::parse_frame(frame->bytes, frame->wire_length, config);
+        if (parsed.status == wire::FrameStatus::kOk && parsed.crc_ok.value_or(true)) {
+          ++readable;
+          return Sighting(frame->number, frame->time_ns, parsed);
+        }
+        if (wire::is_uet(parsed.status) && unreadable++ == 0) first_unreadable = frames;
+      }
+    } catch (const InputError&) {
+      error = std::current_exception();
+    }
+    return std::nullopt;
+  }
+
+  void throw_any_error() const {
+    if (error) std::rethrow_exception(error);
+  }
+
+  CaptureReader capture;
+  wire::WireConfig config;
+  std::uint64_t frames = 0;
+  std::uint64_t readable = 0;
+  std::uint64_t unreadable = 0;
+  std::uint64_t first_unreadable = 0;
+  std::exception_ptr error;
+};
+
+std::vector<std::string> unjudged_frames(const SightingReader& reader,
+                                         const CaptureVerdict& verdict) {
+  std::vector<std::string> warnings;
+  if (const auto& cut = reader.capture.warning()) warnings.push_back(*cut);
+  if (reader.unreadable != 0) {
+    warnings.push_back(fmt::format(
+        "{} UET frames, from frame {} on, are malformed, encrypted or cut by the snap length, and "
+        "were not judged",
+        reader.unreadable, reader.first_unreadable));
+  }
+  if (verdict.counts.of_others != 0) {
+    warnings.push_back(
+        fmt::format("{} UET frames are neither from nor to {} and were not judged; --nic names "
+                    "another host",
+                    verdict.counts.of_others, verdict.nic.to_string()));
+  }
+  if (verdict.counts.replies == 0) {
+    warnings.emplace_back(
+        "no ACK answers a request of this capture, so most rules could not be judged; capture both "
+        "directions");
+  }
+  return warnings;
+}
+
+}  // namespace
+
+CaptureVerdict check_capture(const CaptureCheck& request, const FindingSink& sink) {
+  SightingReader reader{CaptureReader(request.capture), request.wire};
+  std::vector<Sighting> survey;
+  while (survey.size() < kSurveyedFrames) {
+    const std::optional<Sighting> frame = reader.next();
+    if (!frame) break;
+    survey.push_back(*frame);
+  }
+  if (survey.empty()) {
+    reader.throw_any_error();
+    throw InputError(fmt::format(
+        "{} has no UET frame to check among its {} frames. {}", reader.capture.name(),
+        reader.frames,
+        reader.unreadable != 0
+            ? "uenic decode shows why they cannot be read; a snap length must be 128 or more."
+            : "If UET uses another port or protocol, set wire.udp_port or wire.ip_protocol."));
+  }
+
+  CheckerOptions options = request.checker;
+  if (request.locates_nic) options.nic = locate_tap(survey, options.receiver_rules);
+  ProtocolChecker checker(options, sink);
+  for (const Sighting& frame : survey) checker.observe(frame);
+  while (const std::optional<Sighting> frame = reader.next()) checker.observe(*frame);
+  checker.finish();
+  reader.throw_any_error();
+  if (checker.counts().of_others == reader.readable) {
+    throw InputError(
+        fmt::format("--nic: {} has no UET frame from or to {}. Its first is from {} to {}.",
+                    reader.capture.name(), options.nic.to_string(), survey[0].src.to_string(),
+                    survey[0].dst.to_string()));
+  }
+
+  CaptureVerdict verdict{options.nic, reader.frames, checker.counts()};
+  verdict.warnings = unjudged_frames(reader, verdict);
+  if (options.receiver_rules && verdict.counts.receiving == 0) {
+    verdict.warnings.push_back(fmt::format(
+        "{} receives no data, so no rule of the receiver was judged", options.nic.to_string()));
+  }
+  return verdict;
+}
+
+}  // namespace uenic::bench

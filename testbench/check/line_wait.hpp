@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <limits>
+
+#include "testbench/check/sighting.hpp"
+
+namespace uenic::bench {
+
+/// Tells how long a NIC's frame can have waited behind others for the line. A capture does not
+/// state the line's rate, so the closest spacing of its frames stands in for that.
+class LineWait {
+ public:
+  /// Takes every frame that the NIC sends. Returns the earliest time at which it can have queued.
+  std::int64_t depart(const Sighting& frame);
+
+ private:
+  double ns_per_byte_ = std::numeric_limits<double>::infinity();
+  std::int64_t last_ns_ = 0;
+  std::uint32_t last_bytes_ = 0;
+  std::deque<std::int64_t> back_to_back_ns_;  // the latest requests since the line was last idle
+};
+
+}  // namespace uenic::bench

@@ -1,0 +1,77 @@
+#include "testbench/cli/check_command.hpp"
+
+#include <fmt/core.h>
+
+#include <iostream>
+
+#include "testbench/check/check_capture.hpp"
+#include "testbench/cli/messages.hpp"
+#include "testbench/config/quantity.hpp"
+#include "testbench/support/input_error.hpp"
+#include "testbench/support/text.hpp"
+
+namespace uenic::bench {
+namespace {
+
+CaptureCheck capture_check_of(const Arguments& arguments) {
+  Settings settings;
+  for (const std::string& assignment : arguments.values("set")) {
+    if (!lower_case(trim(assignment)).starts_with("wire.")) {
+      throw InputError(fmt::format(
+          "check goes by the frames alone, so {} would have no effect. It takes wire.*.",
+          in_quotes(assignment)));
+    }
+    apply_setting(settings, assignment);
+  }
+  validate(settings);
+  CaptureCheck request{arguments.operand(), wire_config_of(settings)};
+
+  const std::string at = lower_case(arguments.value("at").value_or("sender"));
+  if (at != "sender" && at != "receiver") {
+    throw InputError(fmt::format("--at: {} is neither sender nor receiver.", in_quotes(at)));
+  }
+  request.checker.receiver_rules = at == "receiver";
+  if (const auto nic = arguments.address("nic")) {
+    request.checker.nic = *nic;
+    request.locates_nic = false;
+  }
+  if (const auto crossing = arguments.value("crossing")) {
+    request.checker.crossing_ns =
+        static_cast<std::int64_t>(parse_time_ps(*crossing, "--crossing") / 1000);
+  }
+  return request;
+}
+
+ExitStatus run_check(const Arguments& arguments) {
+  const CaptureVerdict verdict =
+      check_capture(capture_check_of(arguments), [](const Finding& finding) {
+        std::cout << fmt::format("frame {}: {}: {} ({})\n", finding.frame, finding.rule,
+                                 finding.text, finding.connection);
+      });
+  std::cout.flush();
+  for (const std::string& warning : verdict.warnings) warn(warning);
+  const CheckerCounts& counts = verdict.counts;
+  std::cerr << fmt::format(
+      "{} frames taken at {}, which sends on {} connections and receives on {}; {} ACKs and NACKs "
+      "judged; findings: {}\n",
+      verdict.frames, verdict.nic.to_string(), counts.sending, counts.receiving, counts.replies,
+      counts.findings);
+  return counts.findings == 0 ? kDone : kCheckFailed;
+}
+
+}  // namespace
+
+Command check_command() {
+  return {
+      {"check",
+       "CAPTURE",
+       "Reports the frames that break the protocol's rules. CAPTURE may be - for standard input.",
+       "uenic check nic.pcap --at receiver",
+       {{"at", "sender|receiver", "receiver adds the rules for what arrived; default sender"},
+        {"nic", "IP", "the host at which it was taken; default: told from the frames"},
+        {"crossing", "TIME", "how long after its ACK a resend may still leave; default 1us"},
+        {"set", "KEY=VALUE", "a wire.* setting; may be repeated"}}},
+      &run_check};
+}
+
+}  // namespace uenic::bench
