@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <boost/json.hpp>
 #include <catch2/catch.hpp>
 #include <map>
 
@@ -130,6 +131,65 @@ TEST_CASE("Sizes around the MTU arrive with each operation and delivery mode", "
   CHECK(run.number("data_packets") == 6 * 8);
   CHECK(run.number("delivered_bytes") == 6 * (5 * mtu + 1));
   CHECK(run.number("retransmits") == 0);
+}
+
+TEST_CASE("Messages around the MTU keep their ends back to back, with a resend among them",
+          "[run]") {
+  // On a short cable, the first flow's loss is repaired while the others still fill the line.
+  std::string text = with_hosts(2) + R"(topology.link_latency = "100ns"
+cc.algorithm = "none"
+drop = [{flow = 0, packet = 0}]
+[[flow]]
+src = 1
+dst = 0
+size = 32768
+)";
+  for (const unsigned size : {1U, 4095U, 4096U, 4097U, 8192U}) {
+    text +=
+        fmt::format("[[flow]]\nsrc = 1\ndst = 0\nsize = {}\nmessage_size = {}\n", 12 * size, size);
+  }
+  const std::string engine = GENERATE("tlm", "cosim");
+  const ScenarioRun run(ScenarioFile(text).path, {"--engine", engine});
+  CAPTURE(engine, run.err);
+  CHECK(run.status == 0);
+  CHECK(run.number("data_packets") == 8 + 12 * (1 + 1 + 1 + 2 + 2));
+  CHECK(run.number("delivered_bytes") == 32768 + 12 * 20481);
+  CHECK(run.number("retransmits") == 1);
+  CHECK(run.flows().number(0, "fct_us") < run.flows().number(5, "fct_us"));
+}
+
+TEST_CASE("Each lost ACK or copy costs one resend, and the message is delivered once", "[run]") {
+  const auto [bytes, drop, resends, status] = GENERATE(table<int, const char*, int, const char*>({
+      {100, "packet = 0, ack = true", 1, "ok"},
+      {32768, "packet = 3, times = 2", 2, "ok"},
+      {32768, "packet = 3, times = 1000", 7, "error"},
+  }));
+  const std::string engine = GENERATE("tlm", "cosim");
+  const ScenarioFile file(with_hosts(2) +
+                          fmt::format("flow = [{{src = 1, dst = 0, size = {}}}]\n"
+                                      "drop = [{{flow = 0, {}}}]\nretransmit.fast = false\n",
+                                      bytes, drop));
+  const ScenarioRun run(file.path, {"--engine", engine});
+  CAPTURE(drop, engine, run.err);
+  const bool fails = status == std::string("error");
+  CHECK(run.status == (fails ? 1 : 0));
+  CHECK(run.flows().text(0, "status") == status);
+  CHECK(run.number("retransmits") == resends);
+  CHECK(run.number("flows_error") == (fails ? 1 : 0));
+  if (!fails) CHECK(run.number("delivered_bytes") == bytes);
+}
+
+TEST_CASE("A run's settings, given back to it, repeat its files", "[run]") {
+  const auto scenario = vector_path("short_mix");
+  const ScenarioRun first(scenario, set({"seed=9", "ack.every=3", "fabric.loss_rate=7%"}));
+  REQUIRE(first.number("drops") != ScenarioRun(scenario).number("drops"));
+  const boost::json::value settings = boost::json::parse(summary_value(first.folder(), "settings"));
+  Words assignments;
+  for (const auto& [key, value] : settings.as_object()) {
+    assignments.push_back(std::string(key) + "=" + std::string(value.as_string()));
+  }
+  CHECK(contents_of(ScenarioRun(scenario, set(assignments)).folder()) ==
+        contents_of(first.folder()));
 }
 
 TEST_CASE("A flow beyond the largest message is several", "[run]") {
