@@ -5,27 +5,29 @@
 namespace uenic::bench {
 namespace {
 
-constexpr std::size_t kQueuedRequests = 4;
+constexpr std::size_t kQueuedRequests = 2;   // that a NIC can have committed to the line
 constexpr std::uint32_t kFramingBytes = 24;  // FCS, preamble and gap
-constexpr double kIdleFactor = 1.5;          // allows for padding and rounded times
+constexpr std::int64_t kDuplicateWithinNs = 1000;
+constexpr double kIdleFactor = 1.5;  // allows for padding and rounded times
 
 }  // namespace
 
 std::int64_t LineWait::depart(const Sighting& frame) {
-  // Frames of one instant are a capture's duplicates, or its clock is too coarse to part them.
-  if (last_bytes_ != 0 && frame.time_ns > last_ns_) {
-    const double spacing = static_cast<double>(frame.time_ns - last_ns_) / last_bytes_;
+  // A capture's duplicate took no time on the line, and a coarse clock shows none.
+  const bool is_duplicate =
+      last_ && frame.pds == last_->pds && frame.time_ns - last_->time_ns < kDuplicateWithinNs;
+  if (is_duplicate || (last_ && frame.time_ns <= last_->time_ns)) return queued_ns_;
+  if (last_) {
+    const double spacing =
+        static_cast<double>(frame.time_ns - last_->time_ns) / (last_->bytes + kFramingBytes);
     ns_per_byte_ = std::min(ns_per_byte_, spacing);
     if (spacing > kIdleFactor * ns_per_byte_) back_to_back_ns_.clear();
   }
-  const std::int64_t queued_ns =
-      back_to_back_ns_.empty() ? frame.time_ns : back_to_back_ns_.front();
-  const bool is_new_instant = back_to_back_ns_.empty() || frame.time_ns != last_ns_;
-  if (frame.takes_psn() && is_new_instant) back_to_back_ns_.push_back(frame.time_ns);
+  queued_ns_ = back_to_back_ns_.empty() ? frame.time_ns : back_to_back_ns_.front();
+  if (frame.takes_psn()) back_to_back_ns_.push_back(frame.time_ns);
   if (back_to_back_ns_.size() > kQueuedRequests) back_to_back_ns_.pop_front();
-  last_ns_ = frame.time_ns;
-  last_bytes_ = frame.bytes + kFramingBytes;
-  return queued_ns;
+  last_ = frame;
+  return queued_ns_;
 }
 
 }  // namespace uenic::bench

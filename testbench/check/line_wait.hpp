@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <limits>
+#include <optional>
 
 #include "testbench/check/sighting.hpp"
 
@@ -17,8 +18,8 @@ class LineWait {
 
  private:
   double ns_per_byte_ = std::numeric_limits<double>::infinity();
-  std::int64_t last_ns_ = 0;
-  std::uint32_t last_bytes_ = 0;
+  std::optional<Sighting> last_;
+  std::int64_t queued_ns_ = 0;                // of last_
   std::deque<std::int64_t> back_to_back_ns_;  // the latest requests since the line was last idle
 };
 

@@ -64,6 +64,10 @@ TEST_CASE("check is silent on what run captures", "[check]") {
       // A timeout of about the RTT makes resends cross their ACKs.
       {"short_mix",
        set({"retransmit.timeout=4us", "retransmit.tick=100ns", "retransmit.backoff=1"})},
+      {"short_mix",
+       set({"nic.line_rate=10Gbps", "cc.algorithm=none", "retransmit.timeout=14us",
+            "retransmit.tick=100ns", "retransmit.backoff=1", "retransmit.max_retries=99",
+            "fabric.reorder_rate=30%", "fabric.reorder_delay=14us", "until=5ms"})},
   }));
   CAPTURE(scenario, arguments);
   const ScenarioRun run(vector_path(scenario),

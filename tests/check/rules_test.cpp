@@ -158,9 +158,8 @@ TEST_CASE_METHOD(TappedTalk, "A resend may cross its ACK, by 1 us on an idle lin
   CHECK(on_path().empty());  // the ACK can have been lost on its way
 }
 
-TEST_CASE_METHOD(TappedTalk, "On a busy line a resend can have waited for four packets",
-                 "[check]") {
-  const int ahead = GENERATE(4, 5);
+TEST_CASE_METHOD(TappedTalk, "On a busy line a resend can have waited for two packets", "[check]") {
+  const int ahead = GENERATE(2, 3);
   send(0);
   ack(0, 0);
   frames.back().time_ns = now_ns += 3100;
@@ -168,7 +167,7 @@ TEST_CASE_METHOD(TappedTalk, "On a busy line a resend can have waited for four p
     now_ns = std::int64_t{3400} * packet;
     packet <= ahead ? send(packet) : send(0, wire::kFlagRetx);
   }
-  CHECK(at_sender() == (ahead == 5 ? Findings{"8 resend_of_acked"} : Findings{}));
+  CHECK(at_sender() == (ahead == 3 ? Findings{"6 resend_of_acked"} : Findings{}));
 }
 
 TEST_CASE_METHOD(TappedTalk, "A second copy needs RETX, unless the capture doubled it", "[check]") {
