@@ -108,6 +108,10 @@ ScenarioOptions scenario_options(const Arguments& arguments) {
 ExitStatus run_closed_loop(const Arguments& arguments) {
   const ScenarioOptions options = scenario_options(arguments);
   for (const std::string& warning : options.scenario.warnings) warn(warning);
+  if (!options.settings.nic.latency_ns.is_auto &&
+      options.nics_on(Engine::kTlm) != options.scenario.topology.hosts) {
+    warn("nic.latency holds for tlm NICs only, as the RTL takes its own cycles; set it to auto");
+  }
   const RunResult result = run_scenario(options);
   for (const std::string& warning : result.warnings) warn(warning);
 

@@ -68,6 +68,20 @@ Picos give_up_time(const Scenario& scenario, const fabric::Routes& routes) {
   return 4 * total;
 }
 
+/// A host with no flow is left out, unless anything could look at it or a pause could reach it.
+std::vector<bool> needed_hosts(const ScenarioOptions& options) {
+  const Scenario& scenario = options.scenario;
+  const bool is_watched = options.control_socket || !scenario.ethtool.empty() ||
+                          !options.captures.empty() || !options.event_logs.empty() ||
+                          options.firmware.image || options.firmware.trace_registers ||
+                          count_rtl_nics(options) != 0;
+  std::vector<bool> is_needed(
+      scenario.topology.hosts,
+      is_watched || scenario.settings.uses_roce() || scenario.fabric.switches.pfc.enabled);
+  for (const Flow& flow : scenario.flows) is_needed[flow.src] = is_needed[flow.dst] = true;
+  return is_needed;
+}
+
 fabric::FabricConfig fabric_config_of(const ScenarioOptions& options) {
   fabric::FabricConfig config = options.scenario.fabric;
   config.lookahead_ps = lookahead_of(options);
@@ -143,9 +157,11 @@ class Bench : public sc_core::sc_module {
 
  private:
   std::vector<host::WorkQueues*> make_hosts() {
-    std::vector<host::WorkQueues*> hosts;
-    for (std::uint32_t host = 0; host < scenario_.topology.hosts; ++host) {
-      hosts.push_back(scenario_.settings.uses_roce() ? add_roce_host(host) : add_uet_host(host));
+    const std::vector<bool> is_needed = needed_hosts(options_);
+    std::vector<host::WorkQueues*> hosts(is_needed.size());
+    for (std::uint32_t host = 0; host < hosts.size(); ++host) {
+      if (!is_needed[host]) continue;
+      hosts[host] = scenario_.settings.uses_roce() ? add_roce_host(host) : add_uet_host(host);
     }
     return hosts;
   }
@@ -262,7 +278,7 @@ class Bench : public sc_core::sc_module {
   }
 
   void on_activity() {
-    if (!nodes_.empty()) nodes_[options_.firmware.debug_host]->firmware().poll_debugger();
+    if (options_.firmware.image) nodes_[options_.firmware.debug_host]->firmware().poll_debugger();
     operator_.poll();
     if (Interruption::is_asked_for()) calendar_.at<&Bench::on_interrupt>(0, *this);
     if (has_ended_ || !progress_.is_due()) return;
@@ -347,7 +363,7 @@ class Bench : public sc_core::sc_module {
   Operator operator_;  // before any file is opened: if another run has the socket, they may be its
   std::vector<std::unique_ptr<HostCapture>> captures_;
   std::vector<std::unique_ptr<HostEvents>> event_logs_;
-  std::vector<std::unique_ptr<Node>> nodes_;  // none under RoCEv2
+  std::vector<std::unique_ptr<Node>> nodes_;  // of the needed hosts; none under RoCEv2
   std::vector<std::unique_ptr<fabric::PausingMac>> macs_;
   RoceHosts roce_hosts_;
   std::vector<host::WorkQueues*> hosts_;

@@ -47,7 +47,7 @@ Workload::Workload(const Scenario& scenario, sim::Calendar& calendar,
     return std::tuple(flows[flow].initiator(), flows[flow].start_ps, flow);
   });
   for (host::WorkQueues* const queues : hosts) {
-    queues->set_interrupt([this, queues] { take_completions(*queues); });
+    if (queues != nullptr) queues->set_interrupt([this, queues] { take_completions(*queues); });
   }
   log.on_arrived_whole = [this](std::uint32_t flow, sim::Picos time) {
     on_arrived_whole(flow, time);

@@ -35,8 +35,8 @@ class Fabric::HostPort : public Receiver {
   }
 
   Link uplink;
-  sim::TargetSocket<wire::DescriptorPtr, HostPort> from_host;
-  sim::InitiatorSocket<wire::DescriptorPtr> to_host;
+  sim::TargetSocket<wire::DescriptorPtr, HostPort, sim::kOptional> from_host;
+  HostOutput to_host;
 
  private:
   void arrive(wire::Descriptor* arrival) {
@@ -159,12 +159,11 @@ std::vector<Link*> Fabric::links_between(NodeId from, NodeId to) {
   return links;
 }
 
-tlm::tlm_target_socket<32, sim::Protocol<wire::DescriptorPtr>>& Fabric::from_host(
-    std::uint32_t host) {
+Fabric::HostInput& Fabric::from_host(std::uint32_t host) {
   return hosts_.at(host)->from_host;
 }
 
-sim::InitiatorSocket<wire::DescriptorPtr>& Fabric::to_host(std::uint32_t host) {
+Fabric::HostOutput& Fabric::to_host(std::uint32_t host) {
   return hosts_.at(host)->to_host;
 }
 

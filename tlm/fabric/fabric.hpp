@@ -19,9 +19,12 @@ class DeadlockWatch;
 class Link;
 class Switch;
 
-/// The links and switches of a topology. Both sockets of every host must be bound.
+/// The links and switches of a topology. A host whose sockets are unbound must get no frame.
 class Fabric : public sc_core::sc_module {
  public:
+  using HostInput = tlm::tlm_target_socket<32, sim::Protocol<wire::DescriptorPtr>, 1, sim::kOptional>;
+  using HostOutput = sim::InitiatorSocket<wire::DescriptorPtr, sim::kOptional>;
+
   /// Throws std::invalid_argument if Routes does, or for a fault on a link that is not there.
   Fabric(const sc_core::sc_module_name& name, sim::Calendar& calendar, Topology topology,
          FabricConfig config);
@@ -29,9 +32,9 @@ class Fabric : public sc_core::sc_module {
 
   /// Takes the frame. The annotated time is when its last bit leaves the host, which keeps to the
   /// line's rate itself. Those times need not be in order.
-  tlm::tlm_target_socket<32, sim::Protocol<wire::DescriptorPtr>>& from_host(std::uint32_t host);
+  HostInput& from_host(std::uint32_t host);
   /// Called from the calendar when a frame's last bit arrives, which is the annotated time.
-  sim::InitiatorSocket<wire::DescriptorPtr>& to_host(std::uint32_t host);
+  HostOutput& to_host(std::uint32_t host);
 
   /// Where frames reach the host; null if the fabric has no lanes.
   [[nodiscard]] sim::Lane* lane_of(std::uint32_t host) const;
