@@ -18,7 +18,7 @@ Answers::Answers(const sc_core::sc_module_name& name, nic::Nic& nic, const Frame
       plots_(plots),
       writer_(out / "tx.pcapng") {
   nic.line_out.bind(line_);
-  nic.receipts.bind(*this);
+  nic.receipts().bind(*this);
 }
 
 void Answers::learn_address(const ReplayFrame& frame, HeldFirmware& firmware) {

@@ -30,7 +30,7 @@ class Player : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Comm
         transmissions_(driver_, firmware_, options.settings, source.name()),
         log_(options.out / "events.jsonl"),
         answers_("answers", nic, source, options.settings, options.out, simulation_, plots_) {
-    nic.commits.bind(*this);
+    nic.commits().bind(*this);
     SC_THREAD(run);
     set_stack_size(1 << 20);
   }

@@ -12,7 +12,7 @@ class HostEvents : private tlm::tlm_analysis_if<nic::Commit> {
  public:
   HostEvents(nic::Nic& nic, Simulation& simulation, const std::filesystem::path& path)
       : simulation_(simulation), log_(path) {
-    nic.commits.bind(*this);
+    nic.commits().bind(*this);
   }
 
   void commit() { log_.commit(); }

@@ -33,7 +33,7 @@ class TestHost : public sc_core::sc_module,
         engine("engine", calendar, nic, *this, {.read_timeout = 5'000 * sim::kMicrosecond}),
         doorbell_("doorbell", calendar) {
     doorbell_.socket.bind(nic.doorbells);
-    nic.commits.bind(*this);
+    nic.commits().bind(*this);
     for (std::size_t at = 0; at < kMemoryBytes; ++at) {
       memory.push_back(static_cast<std::uint8_t>(sim::hash_of(number, at)));
     }

@@ -44,7 +44,7 @@ struct ModelBench : tlm::tlm_analysis_if<nic::Commit> {
 
   explicit ModelBench(const nic::Hardware& hardware = {})
       : model(sc_core::sc_gen_unique_name("nic"), hardware, {1, sc_core::SC_NS}) {
-    model.commits.bind(*this);
+    model.commits().bind(*this);
   }
 
   void boot(const bench::Settings& settings = {}) {

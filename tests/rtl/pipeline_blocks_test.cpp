@@ -30,7 +30,7 @@ class Recording : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::C
   SC_HAS_PROCESS(Recording);
   Recording(const sc_core::sc_module_name& name, std::uint64_t seed)
       : sc_module(name), traffic_({}, 1000, seed) {
-    nic_.commits.bind(*this);
+    nic_.commits().bind(*this);
     SC_THREAD(run);
   }
 

@@ -89,6 +89,9 @@ class Routes::Builder {
           if (std::ranges::find(steps, step) == steps.end()) steps.push_back(step);
         }
       }
+      choice.count = static_cast<std::uint32_t>(choice.ports.size());
+      choice.first = choice.count != 0 ? choice.ports.front() : 0;
+      choice.is_run = choice.count == 0 || choice.ports.back() - choice.first + 1 == choice.count;
       choice.paths = paths[node] = intern(steps, routes_.paths_, path_indices_);
       routes_.table_[routes_.cell(node, leaf)] = intern(choice, routes_.choices_, choice_indices_);
     }

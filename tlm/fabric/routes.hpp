@@ -23,6 +23,16 @@ class Routes {
     return choice(node, socket.leaf).ports;
   }
 
+  /// The one of them that a random number of 32 bits picks.
+  [[nodiscard]] std::uint32_t port_towards(NodeId node, NodeId host, std::uint64_t random) const {
+    const Socket& socket = sockets_[host];
+    const Choice& ways = choice(node, socket.leaf);
+    if (!ways.is_run) return ways.ports[random * ways.count >> 32];
+    // With no branch, which would be mispredicted at every other frame.
+    const std::uint32_t is_here = socket.node == node ? ~0U : 0;
+    return (socket.port & is_here) + ways.first + static_cast<std::uint32_t>(random * ways.count >> 32);
+  }
+
   enum class Path : std::uint8_t { kSlowest, kFastest };
 
   /// One data frame there and one ACK back through empty queues, each on that one of the
@@ -57,6 +67,10 @@ class Routes {
   struct Choice {
     std::vector<std::uint32_t> ports;
     std::uint32_t paths = 0;
+    // Of `ports`, which are none at the leaf itself.
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;
+    bool is_run = true;  ///< their numbers follow each other
 
     // NOLINTNEXTLINE(modernize-use-nullptr): it takes the generated "< 0" for a pointer
     friend std::strong_ordering operator<=>(const Choice&, const Choice&) = default;

@@ -56,10 +56,9 @@ void Switch::add_lanes(bool has_faulty_input) {
 }
 
 std::uint32_t Switch::port_for(const wire::Descriptor& frame) const {
-  const auto choices = routes_.ports_towards(node_, frame.destination);
   // Without a salt of its own, a switch would repeat the choice of the one before it.
   const std::uint64_t hash = sim::scramble(salt_ ^ frame.path_hash) >> 32;
-  return choices[hash * choices.size() >> 32];
+  return routes_.port_towards(node_, frame.destination, hash);
 }
 
 void Switch::receive(wire::DescriptorPtr frame) {

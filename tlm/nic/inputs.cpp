@@ -21,7 +21,7 @@ NackAction action_of(std::uint8_t nack_code) {
 
 }  // namespace
 
-Event event_of(const AckFields& frame) {
+[[gnu::flatten]] Event event_of(const AckFields& frame) {
   Event event{.kind = EventKind::kFrame, .frame = frame.verdict};
   if (frame.verdict != FrameVerdict::kAck && frame.verdict != FrameVerdict::kNack) return event;
 

@@ -25,14 +25,14 @@ Nic::Nic(const sc_core::sc_module_name& name) : sc_module(name) {
   doorbells.register_b_transport(this, &Nic::ring_doorbell);
 }
 
-Nic::TraceSockets& Nic::trace_sockets() {
-  if (!trace_sockets_) {
+Nic::BenchPorts& Nic::bench_ports() {
+  if (!bench_ports_) {
     simcontext()->hierarchy_push(this);
-    trace_sockets_.reset(  // NOLINT(modernize-make-unique): sockets cannot be moved
-        new TraceSockets{{"rx", *this, &Nic::receive}, {"sends", *this, &Nic::note_send}});
+    bench_ports_.reset(  // NOLINT(modernize-make-unique): sockets cannot be moved
+        new BenchPorts{{"rx", *this, &Nic::receive}, {"sends", *this, &Nic::note_send}});
     simcontext()->hierarchy_pop();
   }
-  return *trace_sockets_;
+  return *bench_ports_;
 }
 
 void Nic::end_of_elaboration() { line_ = line_out.size() != 0 ? line_out.operator->() : nullptr; }

@@ -39,9 +39,8 @@ class Nic : public sc_core::sc_module {
   // each other.
   /// The registers, by the base protocol: whole, aligned words only.
   tlm_utils::multi_passthrough_target_socket<Nic> csr{"csr"};
-  /// For a trace. They are made when they are first asked for, which is during elaboration.
-  sim::TargetSocket<Frame, Nic, sim::kOptional>& rx() { return trace_sockets().rx; }
-  sim::TargetSocket<Send, Nic, sim::kOptional>& sends() { return trace_sockets().sends; }
+  sim::TargetSocket<Frame, Nic, sim::kOptional>& rx() { return bench_ports().rx; }
+  sim::TargetSocket<Send, Nic, sim::kOptional>& sends() { return bench_ports().sends; }
 
   // These never wait.
   /// Posted writes to the registers, for any number of initiators.
@@ -53,8 +52,8 @@ class Nic : public sc_core::sc_module {
   /// Every change of its level.
   sim::InitiatorSocket<bool, sim::kOptional> interrupt{"interrupt"};
 
-  tlm::tlm_analysis_port<Commit> commits{"commits"};
-  tlm::tlm_analysis_port<Received> receipts{"receipts"};
+  tlm::tlm_analysis_port<Commit>& commits() { return bench_ports().commits; }
+  tlm::tlm_analysis_port<Received>& receipts() { return bench_ports().receipts; }
 
   virtual void attach(HostSide& host) { host_ = &host; }
 
@@ -82,13 +81,13 @@ class Nic : public sc_core::sc_module {
   /// To the host, and then to the listeners.
   void publish(const Commit& commit) {
     host_->on_commit(commit);
-    commits.write(commit);
+    if (bench_ports_) bench_ports_->commits.write(commit);
   }
   void publish(const Received& received) {
     if (received.receipt.closed && received.receipt.outcome == Outcome::kFresh) {
       host_->on_close(received);
     }
-    receipts.write(received);
+    if (bench_ports_) bench_ports_->receipts.write(received);
   }
   void put_on_line(wire::DescriptorPtr frame, sim::Picos last_bit);
   /// Of the packet that a receipt's reply answers. Call it for every receipt; `request` is null for
@@ -108,12 +107,16 @@ class Nic : public sc_core::sc_module {
   virtual void post_write(const Write& write, sim::Picos time) = 0;
 
  private:
-  struct TraceSockets {
+  /// Most NICs of a large fabric need none, so they are made when one is first asked for, which is
+  /// during elaboration.
+  struct BenchPorts {
     sim::TargetSocket<Frame, Nic, sim::kOptional> rx;
     sim::TargetSocket<Send, Nic, sim::kOptional> sends;
+    tlm::tlm_analysis_port<Commit> commits{"commits"};
+    tlm::tlm_analysis_port<Received> receipts{"receipts"};
   };
 
-  TraceSockets& trace_sockets();
+  BenchPorts& bench_ports();
   void end_of_elaboration() final;
   void access_register(int initiator, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
   void ring_doorbell(int initiator, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
@@ -121,12 +124,12 @@ class Nic : public sc_core::sc_module {
   sim::Transport<wire::DescriptorPtr>* line_ = nullptr;  // what line_out is bound to
   std::optional<sim::Picos> time_zero_;
   sim::Picos stopped_at_ = sim::kNever;
+  std::unique_ptr<BenchPorts> bench_ports_;
   bool interrupt_level_ = false;
   std::uint64_t unique_labels_ = 0;
   HostSide no_host_;
   HostSide* host_ = &no_host_;
   SparseTable<wire::Label> held_back_;  // of the packet that each slot's flush timer would answer
-  std::unique_ptr<TraceSockets> trace_sockets_;
 };
 
 }  // namespace uenic::nic

@@ -12,12 +12,14 @@ constexpr std::uint32_t kOne = 1U << 15;
 void RateTable::process(Txn& txn) {
   const bool bank = bank_;
   if (txn.ev.kind == EventKind::kWrite) write(txn.ev.address, txn.ev.data);
-  if (txn.sack.verdict == Verdict::kAccepted) {
+  const bool is_accepted = txn.sack.verdict == Verdict::kAccepted;
+  if (is_accepted && (txn.ev.kind == EventKind::kOpen || config_.cc_nscc)) {
+    states_[txn.lookup.slot] = {.rate_mbps = config_.line_rate_mbps};
+    txn.rate.rate_mbps = config_.line_rate_mbps;
+  } else if (is_accepted) {
     RateResult& state = states_[txn.lookup.slot];
     state.action = RateAction::kHold;
-    if (txn.ev.kind == EventKind::kOpen || config_.cc_nscc) {
-      state = {.rate_mbps = config_.line_rate_mbps};
-    } else if (txn.ev.expiry && txn.pool.resend) {
+    if (txn.ev.expiry && txn.pool.resend) {
       apply(txn, shape_.timeout_multiplier, 0, state);
     } else if (txn.signal.steers) {
       state.cell_index = cell_index(txn);

@@ -6,6 +6,7 @@ namespace uenic::sim {
 namespace {
 
 constexpr std::uint32_t kMostInsertions = 48;
+constexpr std::size_t kLanesInCache = 100;
 constexpr std::uint32_t kArrivalsAhead = 4;
 constexpr unsigned kObjectBytes = 256;
 
@@ -29,7 +30,7 @@ void Lanes::run(Picos horizon, Picos lookahead, Picos& now, const bool& halted) 
   choose_due(horizon, lookahead);
   Picos latest = now;
   for (std::size_t index = 0; index < due_.size() && !halted; ++index) {
-    prefetch_after(index);
+    if (due_.size() > kLanesInCache) prefetch_after(index);
     run_lane(*due_[index], horizon, now, halted);
     latest = std::max(latest, now);
   }
@@ -96,7 +97,7 @@ void Lanes::sort_arrivals(Lane& lane) {
 }
 
 void Lanes::run_lane(Lane& lane, Picos horizon, Picos& now, const bool& halted) {
-  sort_arrivals(lane);
+  if (lane.in_order_ != lane.arrivals_.size()) sort_arrivals(lane);
   Entries& arrivals = lane.arrivals_;
   Entries& own = lane.own_;
   running_ = &lane;
@@ -123,8 +124,9 @@ void Lanes::run_lane(Lane& lane, Picos horizon, Picos& now, const bool& halted) 
     call(object, argument);
   }
   running_ = nullptr;
-  if (lane.done_ < arrivals.size() - lane.done_) return;
-  std::copy(arrivals.data() + lane.done_, arrivals.data() + arrivals.size(), arrivals.data());
+  const std::uint32_t left = arrivals.size() - lane.done_;
+  if (lane.done_ < left) return;
+  for (std::uint32_t place = 0; place < left; ++place) arrivals[place] = arrivals[lane.done_ + place];
   arrivals.shrink_by(lane.done_);
   lane.in_order_ -= std::exchange(lane.done_, 0);
 }
