@@ -66,7 +66,9 @@ ConnectionId Outbound::connect(const Peer& peer, bool answers_reads) {
   free_ids_.pop_back();
   connections_[id] = {.id = id, .peer = peer, .phase = Phase::kWaiting};
   const std::size_t place = answers_reads ? waiting_responders_++ : waiting_.size();
-  waiting_.insert(waiting_.begin() + static_cast<std::ptrdiff_t>(place), &connections_[id]);
+  waiting_.push_back(&connections_[id]);
+  std::rotate(waiting_.begin() + static_cast<std::ptrdiff_t>(place), waiting_.end() - 1,
+              waiting_.end());
   context_.calendar.at<&Outbound::open_waiting>(0, *this);
   return id;
 }

@@ -105,7 +105,7 @@ class Outbound {
   Context& context_;
   std::deque<Connection> connections_;  // never shrinks, so the calendar may hold pointers
   std::vector<ConnectionId> free_ids_;
-  std::deque<Connection*> waiting_;  // those that answer READs are in front
+  sim::Fifo<Connection*> waiting_;  // those that answer READs are in front
   std::size_t waiting_responders_ = 0;
   std::vector<Connection*> holders_;  // by slot
   std::vector<std::uint16_t> free_slots_;

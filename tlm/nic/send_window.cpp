@@ -6,17 +6,20 @@
 namespace uenic::nic {
 
 SendWindow::SendWindow(wire::Psn start, std::uint32_t size_pkts)
-    : base_(start),
-      index_mask_(size_pkts - 1),
-      bits_(2 * size_pkts / 64),
-      into_message_(size_pkts) {}
+    : base_(start), newest_start_(start), index_mask_(size_pkts - 1), bits_(2 * size_pkts / 64) {}
 
 bool SendWindow::waits(wire::Psn psn) const {
   return holds(psn) && (bits_[index(psn) / 64] >> psn % 64 & 1U) != 0;
 }
 
 wire::Psn SendWindow::message_start(wire::Psn psn) const {
-  return psn - std::min<std::uint32_t>(into_message_[index(psn)], psn - base_);
+  if (psn - base_ >= newest_start_ - base_) return newest_start_;
+  for (;; psn -= psn % 64 + 1) {
+    if (const std::uint64_t bits = starts()[index(psn) / 64] << (63 - psn % 64)) {
+      return psn - std::min(static_cast<wire::Psn>(std::countl_zero(bits)), psn - base_);
+    }
+    if (psn - base_ <= psn % 64) return base_;
+  }
 }
 
 std::optional<wire::Psn> SendWindow::first_waiting(wire::Psn from) const {
@@ -32,8 +35,7 @@ std::optional<wire::Psn> SendWindow::first_waiting(wire::Psn from) const {
 
 void SendWindow::send(bool starts_message) {
   const wire::Psn psn = next();
-  const std::uint32_t into_message = std::min(into_message_[index(psn - 1)] + 1U, index_mask_);
-  into_message_[index(psn)] = static_cast<std::uint16_t>(starts_message ? 0 : into_message);
+  if (starts_message) newest_start_ = psn;
   const std::uint64_t bit = std::uint64_t{1} << psn % 64;
   std::uint64_t& starts = bits_[words() + index(psn) / 64];
   starts = starts_message ? starts | bit : starts & ~bit;
@@ -59,6 +61,7 @@ void SendWindow::retire(std::uint32_t count) {
   for (std::uint32_t ahead = 0; ahead < count; ahead += 64) {
     acknowledge(base_ + ahead, wire::bits_within(ahead, 0, count));
   }
+  if (newest_start_ - base_ < count) newest_start_ = base_ + count;
   base_ += count;
   used_ -= count;
   acked_span_ -= count;

@@ -47,12 +47,12 @@ class SendWindow {
   [[nodiscard]] std::uint32_t index(wire::Psn psn) const { return psn & index_mask_; }
 
   wire::Psn base_ = 0;
+  wire::Psn newest_start_ = 0;  // of the newest message, or the base if that is later
   std::uint32_t used_ = 0;
   std::uint32_t outstanding_ = 0;
   std::uint32_t acked_span_ = 0;
   std::uint32_t index_mask_ = 0;
-  std::vector<std::uint64_t> bits_;          // bitmap(), then starts()
-  std::vector<std::uint16_t> into_message_;  // packets since its start, up to the window's size
+  std::vector<std::uint64_t> bits_;  // bitmap(), then starts()
 };
 
 }  // namespace uenic::nic
