@@ -63,10 +63,11 @@ struct Equations {
     mean += 0.0125 * ((!reply.marked && d > kT ? r / 4 : d) - mean);
     if (const auto action = quick_adapt(reply.time_ns, reply.marked, d, flight)) return *action;
 
+    const double w_before = w;
     const WindowAction action = reply.marked ? on_mark(reply.time_ns, d) : on_no_mark(n, d);
     const bool is_due = reply.time_ns - adjusted_at >= kR0;
     if (action != WindowAction::kDecrease && (unapplied > 8 * kFullBytes || is_due)) {
-      w += increase / w + (is_due ? 0.15 * kSizeScale * kMss : 0);
+      w += increase / w_before + (is_due ? 0.15 * kSizeScale * kMss : 0);
       increase = unapplied = 0;
       if (is_due) adjusted_at = reply.time_ns;
     }
@@ -186,7 +187,6 @@ TEST_CASE("The firmware's NSCC gains are those of the standard's example", "[nsc
 
 TEST_CASE("NSCC in fixed point follows its equations", "[nscc]") {
   std::map<WindowAction, int> actions;
-  double worst = 0;
   for (unsigned seed = 1; seed <= 40; ++seed) {
     std::mt19937 random(seed);
     const auto one_of = [&](std::initializer_list<double> values) {
@@ -215,14 +215,14 @@ TEST_CASE("NSCC in fixed point follows its equations", "[nscc]") {
         has_parted = result.action != action && std::abs(equations.mean - kT) < 15;
         if (has_parted) break;
         REQUIRE(int(result.action) == int(action));
-        worst = std::max(worst, std::abs(result.window_bytes / equations.w - 1));
+        CAPTURE(int(action), result.adjusts);
+        REQUIRE(result.window_bytes == Approx(equations.w).epsilon(0.004));
         ++actions[action];
         // Else the two would part for good at the first comparison that a rounding decides.
         equations.w = result.window_bytes;
       }
     }
   }
-  CHECK(worst < 0.004);
   using enum WindowAction;
   for (const WindowAction action :
        {kProportional, kFast, kFair, kHold, kCongested, kDecrease, kQuickAdapt, kIgnore, kLoss}) {

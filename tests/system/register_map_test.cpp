@@ -44,7 +44,7 @@ void check_resets(MapBench& bench) {
       {UENIC_CONNECTIONS, 1024},
       {UENIC_WINDOW, 256},
       {UENIC_LOOKUP_ROWS, 512},
-      {UENIC_CAPABILITIES, 0x70000000U | 64 << 18 | 8192}};
+      {UENIC_CAPABILITIES, 0x78000000U | 64 << 18 | 8192}};
   for (const nic::Register& known : nic::reg::kAll) {
     if (known.access == Access::kCommand) continue;
     CAPTURE(known.name);
@@ -52,7 +52,7 @@ void check_resets(MapBench& bench) {
     CHECK(bench.try_read(known.offset) ==
           (shows_parameter ? parameters.at(known.offset) : known.reset));
   }
-  CHECK(bench.read(UENIC_VERSION) == 0x55450100);
+  CHECK(bench.read(UENIC_VERSION) == 0x55450101);
 }
 
 void check_access_kinds(MapBench& bench) {
