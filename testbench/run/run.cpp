@@ -75,9 +75,9 @@ std::vector<bool> needed_hosts(const ScenarioOptions& options) {
                           !options.captures.empty() || !options.event_logs.empty() ||
                           options.firmware.image || options.firmware.trace_registers ||
                           count_rtl_nics(options) != 0;
-  std::vector<bool> is_needed(
-      scenario.topology.hosts,
-      is_watched || scenario.settings.uses_roce() || scenario.fabric.switches.pfc.enabled);
+  std::vector<bool> is_needed(scenario.topology.hosts, is_watched ||
+                                                           scenario.settings.uses_roce() ||
+                                                           scenario.fabric.switches.pfc.enabled);
   for (const Flow& flow : scenario.flows) is_needed[flow.src] = is_needed[flow.dst] = true;
   return is_needed;
 }

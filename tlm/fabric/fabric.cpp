@@ -159,13 +159,9 @@ std::vector<Link*> Fabric::links_between(NodeId from, NodeId to) {
   return links;
 }
 
-Fabric::HostInput& Fabric::from_host(std::uint32_t host) {
-  return hosts_.at(host)->from_host;
-}
+Fabric::HostInput& Fabric::from_host(std::uint32_t host) { return hosts_.at(host)->from_host; }
 
-Fabric::HostOutput& Fabric::to_host(std::uint32_t host) {
-  return hosts_.at(host)->to_host;
-}
+Fabric::HostOutput& Fabric::to_host(std::uint32_t host) { return hosts_.at(host)->to_host; }
 
 void Fabric::start_time() {
   context_.start_ps = context_.calendar.now();

@@ -22,7 +22,8 @@ class Switch;
 /// The links and switches of a topology. A host whose sockets are unbound must get no frame.
 class Fabric : public sc_core::sc_module {
  public:
-  using HostInput = tlm::tlm_target_socket<32, sim::Protocol<wire::DescriptorPtr>, 1, sim::kOptional>;
+  using HostInput =
+      tlm::tlm_target_socket<32, sim::Protocol<wire::DescriptorPtr>, 1, sim::kOptional>;
   using HostOutput = sim::InitiatorSocket<wire::DescriptorPtr, sim::kOptional>;
 
   /// Throws std::invalid_argument if Routes does, or for a fault on a link that is not there.

@@ -30,7 +30,8 @@ class Routes {
     if (!ways.is_run) return ways.ports[random * ways.count >> 32];
     // With no branch, which would be mispredicted at every other frame.
     const std::uint32_t is_here = socket.node == node ? ~0U : 0;
-    return (socket.port & is_here) + ways.first + static_cast<std::uint32_t>(random * ways.count >> 32);
+    return (socket.port & is_here) + ways.first +
+           static_cast<std::uint32_t>(random * ways.count >> 32);
   }
 
   enum class Path : std::uint8_t { kSlowest, kFastest };

@@ -126,7 +126,8 @@ void Lanes::run_lane(Lane& lane, Picos horizon, Picos& now, const bool& halted) 
   running_ = nullptr;
   const std::uint32_t left = arrivals.size() - lane.done_;
   if (lane.done_ < left) return;
-  for (std::uint32_t place = 0; place < left; ++place) arrivals[place] = arrivals[lane.done_ + place];
+  for (std::uint32_t place = 0; place < left; ++place)
+    arrivals[place] = arrivals[lane.done_ + place];
   arrivals.shrink_by(lane.done_);
   lane.in_order_ -= std::exchange(lane.done_, 0);
 }
