@@ -16,7 +16,7 @@ module nscc #(
   input  logic             ready_i,
   output record_pkg::txn_t txn_o
 );
-  record_pkg::txn_t delay, flight, period;
+  record_pkg::txn_t delay, flight, period, resized;
   logic [23:0] max_bytes, gain_bytes, flight_bytes;
   logic [15:0] full_bytes, achieved_units;
   logic        delay_valid, flight_valid, period_valid, adds_eta, unused_cfg;
@@ -52,6 +52,12 @@ module nscc #(
     .fast_gain_i(cfg_i.nscc_fast_q10),
     .advance_i(ready_o), .valid_i(period_valid), .txn_i(period), .max_bytes_i(max_bytes),
     .gain_bytes_i(gain_bytes), .flight_bytes_i(flight_bytes), .achieved_units_i(achieved_units),
-    .adds_eta_i(adds_eta), .valid_o, .txn_o
+    .adds_eta_i(adds_eta), .valid_o, .txn_o(resized)
   );
+
+  // The stages compute whether or not NSCC is chosen.
+  always_comb begin
+    txn_o = resized;
+    if (!cfg_i.cc_nscc || resized.sack.verdict != record_pkg::VerdictAccepted) txn_o.nscc = '0;
+  end
 endmodule

@@ -108,10 +108,6 @@ TimerResult meaningful(TimerResult result, const Txn& model) {
   return result;
 }
 
-NsccResult meaningful(NsccResult result, const Txn& model) {
-  return model.nscc.window_bytes != 0 ? result : NsccResult();
-}
-
 PathResult meaningful(PathResult result, const Txn& model) {
   return accepted(model) ? result : PathResult();
 }
@@ -174,7 +170,7 @@ void compare(BlockId block, const Txn& rtl, const Txn& model) {
     case kRetransmitTimers:
       return part(&Txn::timer);
     case kNscc:
-      return part(&Txn::nscc);
+      return require_equal(kBlocks[block].name, rtl.nscc, model.nscc);
     case kPathSelector:
       return part(&Txn::path);
     case kTxScheduler:

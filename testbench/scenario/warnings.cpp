@@ -68,6 +68,15 @@ std::vector<std::string> warnings_about(const Scenario& scenario) {
   if (!scenario.settings.uses_roce()) {
     warn_of_short_times(scenario, warnings);
     warn_of_small_window(scenario.settings, warnings);
+    if (const Settings::Retransmit& retransmit = scenario.settings.retransmit;
+        !retransmit.reorder_min_ns.is_auto &&
+        retransmit.reorder_min_ns.value > retransmit.reorder_max_ns.value) {
+      warnings.push_back(
+          fmt::format("retransmit.reorder_min ({}) is above retransmit.reorder_max ({}), which "
+                      "caps it; raise that",
+                      format_time_ns(retransmit.reorder_min_ns.value),
+                      format_time_ns(retransmit.reorder_max_ns.value)));
+    }
   } else if (!std::has_single_bit(mtu_bytes) || mtu_bytes > 4096) {
     warnings.push_back(fmt::format(
         "no real RoCEv2 NIC has a nic.mtu of {}; they have powers of two up to 4096", mtu_bytes));

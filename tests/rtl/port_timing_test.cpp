@@ -76,7 +76,7 @@ struct PortBench : bench::RtlObserver {
 struct EdgeBench : sc_core::sc_module, tlm::tlm_analysis_if<nic::Commit> {
   EdgeBench(const sc_core::sc_module_name& name, bench::Engine engine)
       : sc_module(name), nic({}, engine, simulation) {
-    nic->commits.bind(*this);
+    nic->commits().bind(*this);
   }
 
   void write(const nic::Commit& commit) override {

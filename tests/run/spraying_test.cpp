@@ -99,6 +99,22 @@ TEST_CASE("Co-simulation with NSCC, REPS and trimming finds no mismatch", "[spra
   CHECK(run.number("trims") > 100);
 }
 
+TEST_CASE("Without NSCC, the RTL shows no window and no cut of one", "[spraying]") {
+  const ScenarioRun run(vector_path("short_trimmed_incast"),
+                        set({"cc.algorithm=none", "until=15us"}) + Words{"--engine", "rtl"});
+  CHECK(run.number("trims") > 0);
+  CHECK(summary_value(run.folder(), "first_cut_us") == "null");
+  CHECK_THAT(run.err, Catch::Contains("rate 400 Gb/s"));
+}
+
+TEST_CASE("Limits that undo another setting draw a warning", "[spraying]") {
+  const auto [setting, message] = GENERATE(table<std::string, std::string>(
+      {{"retransmit.reorder_min=5us", "is above retransmit.reorder_max (0"},
+       {"hw.window=64", "is below NSCC's largest window (76 packets)"}}));
+  CHECK(SprayedRun("tail_probe", {}).err.empty());
+  CHECK_THAT(SprayedRun("tail_probe", {setting}).err, Catch::Contains(message));
+}
+
 TEST_CASE("The firmware changes the controller while flows run", "[spraying]") {
   const bool to_nscc = GENERATE(true, false);
   const std::string other = to_nscc ? "nscc" : "uec";
