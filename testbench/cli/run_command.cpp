@@ -101,15 +101,14 @@ ScenarioOptions scenario_options(const Arguments& arguments) {
       parse_host(arguments.value("debug-host").value_or("0"), scenario, "--debug-host");
   options.captures = host_files(arguments, "capture", ".pcapng", scenario);
   options.event_logs = host_files(arguments, "events", ".events.jsonl", scenario);
-  check_rtl_options(options, options.nics_on(Engine::kTlm) != scenario.topology.hosts);
+  check_rtl_options(options, options.rtl_nics() != 0);
   return options;
 }
 
 ExitStatus run_closed_loop(const Arguments& arguments) {
   const ScenarioOptions options = scenario_options(arguments);
   for (const std::string& warning : options.scenario.warnings) warn(warning);
-  if (!options.settings.nic.latency_ns.is_auto &&
-      options.nics_on(Engine::kTlm) != options.scenario.topology.hosts) {
+  if (!options.settings.nic.latency_ns.is_auto && options.rtl_nics() != 0) {
     warn("nic.latency holds for tlm NICs only, as the RTL takes its own cycles; set it to auto");
   }
   const RunResult result = run_scenario(options);

@@ -45,19 +45,24 @@ std::size_t parse_choice(std::string_view key, std::string_view text,
   refuse_value(key, text, "is unknown", remedy);
 }
 
-Field automatic_field(std::string_view key, Automatic& member, Notation notation, std::uint64_t min,
-                      std::uint64_t max) {
-  const Field given = whole_field(key, member.value, notation, min, max);
-  return {key,
-          [given, &member, start = member.value](std::string_view text) {
-            if (lower_case(trim(text)) == "auto") {
-              member = {start, true};
+Field or_auto(const Field& given, std::uint32_t& value, bool& is_auto, std::uint32_t auto_value) {
+  return {given.key,
+          [=, &value, &is_auto](std::string_view text) {
+            const bool wants_auto = lower_case(trim(text)) == "auto";
+            if (wants_auto) {
+              value = auto_value;
             } else {
               given.set(text);
-              member.is_auto = false;
             }
+            is_auto = wants_auto;
           },
-          [given, &member] { return member.is_auto ? "auto" : given.get(); }};
+          [=, &is_auto] { return is_auto ? "auto" : given.get(); }};
+}
+
+Field automatic_field(std::string_view key, Automatic& member, Notation notation, std::uint64_t min,
+                      std::uint64_t max) {
+  return or_auto(whole_field(key, member.value, notation, min, max), member.value, member.is_auto,
+                 member.value);
 }
 
 Field boolean_field(std::string_view key, bool& member) {

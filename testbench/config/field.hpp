@@ -78,6 +78,8 @@ struct Automatic {
   }
 };
 
+/// Lets the field of `value` also take `auto`, which sets it to `auto_value`.
+Field or_auto(const Field& given, std::uint32_t& value, bool& is_auto, std::uint32_t auto_value);
 /// It also takes `auto`.
 Field automatic_field(std::string_view key, Automatic& member, Notation notation, std::uint64_t min,
                       std::uint64_t max);

@@ -20,18 +20,7 @@ constexpr std::uint64_t kSecondPs = 1000ULL * kSecondNs;
 /// With `auto`, the time is the least that the NIC will use.
 Field time_or_auto(std::string_view key, std::uint32_t& member, bool& is_auto, std::uint32_t min_ns,
                    std::uint32_t auto_ns) {
-  const Field time = whole_field(key, member, kAsTimeNs, min_ns, kSecondNs);
-  return {key,
-          [=, &member, &is_auto](std::string_view text) {
-            const bool wants_auto = lower_case(trim(text)) == "auto";
-            if (wants_auto) {
-              member = auto_ns;
-            } else {
-              time.set(text);
-            }
-            is_auto = wants_auto;
-          },
-          [=, &is_auto] { return is_auto ? "auto" : time.get(); }};
+  return or_auto(whole_field(key, member, kAsTimeNs, min_ns, kSecondNs), member, is_auto, auto_ns);
 }
 
 Field power_of_two(std::string_view key, std::uint32_t& member, std::uint32_t min,

@@ -107,6 +107,10 @@ struct Settings {
     Automatic header_bytes;  ///< if given, all that a frame takes of a line beyond its payload
   } wire;
 
+  /// The bandwidth-delay product.
+  [[nodiscard]] std::uint64_t bdp_bytes() const {
+    return std::uint64_t{cc.base_rtt_ns.value} * nic.line_rate_mbps / 8000;
+  }
   [[nodiscard]] bool uses_roce() const { return transport == Transport::kRoce; }
   /// A request has one field for either a credit target or the extension's timestamp.
   [[nodiscard]] bool uses_extension() const { return wire.extension && !cc.uses_credit(); }

@@ -30,8 +30,7 @@ bool waits_stay_on_hosts(const std::vector<Flow>& flows) {
 sim::Picos lookahead_of(const ScenarioOptions& options) {
   const Scenario& scenario = options.scenario;
   // The RTL and the RV32 core run in threads, which keep to the kernel's time.
-  const bool has_threads =
-      options.nics_on(Engine::kTlm) != scenario.topology.hosts || options.firmware.image;
+  const bool has_threads = options.rtl_nics() != 0 || options.firmware.image;
   // Queue pairs are set up out of band.
   if (has_threads || scenario.settings.uses_roce() || !waits_stay_on_hosts(scenario.flows))
     return 0;

@@ -9,7 +9,7 @@ namespace uenic::bench {
 
 void refuse_beyond_roce(const ScenarioOptions& options) {
   const Scenario& scenario = options.scenario;
-  if (options.nics_on(Engine::kTlm) != scenario.topology.hosts) {
+  if (options.rtl_nics() != 0) {
     throw InputError(
         "transport = roce is in the model only, not in the RTL. Use --engine tlm, or "
         "transport=uet.");

@@ -35,10 +35,6 @@ constexpr Picos kDeadlockShownPs = 1000 * sim::kMicrosecond;
 /// A connection's close may take a few tries; one that takes more is left open.
 constexpr unsigned kClosingTimeouts = 8;
 
-std::uint32_t count_rtl_nics(const ScenarioOptions& options) {
-  return options.scenario.topology.hosts - options.nics_on(Engine::kTlm);
-}
-
 /// What no first timeout exceeds: the first and the last host are as far apart as any.
 Picos longest_first_timeout(const Scenario& scenario, const fabric::Routes& routes) {
   const Settings& settings = scenario.settings;
@@ -74,7 +70,7 @@ std::vector<bool> needed_hosts(const ScenarioOptions& options) {
   const bool is_watched = options.control_socket || !scenario.ethtool.empty() ||
                           !options.captures.empty() || !options.event_logs.empty() ||
                           options.firmware.image || options.firmware.trace_registers ||
-                          count_rtl_nics(options) != 0;
+                          options.rtl_nics() != 0;
   std::vector<bool> is_needed(scenario.topology.hosts, is_watched ||
                                                            scenario.settings.uses_roce() ||
                                                            scenario.fabric.switches.pfc.enabled);
@@ -120,7 +116,7 @@ class Bench : public sc_core::sc_module {
         hosts_(make_hosts()),
         workload_(scenario_, calendar_, hosts_, check_, log_, result) {
     fabric_.set_observer(&log_);
-    if (count_rtl_nics(options) == 0) calendar_.set_quantum(kQuantum);
+    if (options.rtl_nics() == 0) calendar_.set_quantum(kQuantum);
     workload_.on_done = [this] { on_flows_settled(); };
     log_.on_activity = [this] { on_activity(); };
     log_.on_deadlocked = [this] {
@@ -383,12 +379,12 @@ class Bench : public sc_core::sc_module {
 
 RunResult run_scenario(const ScenarioOptions& options) {
   if (options.settings.uses_roce()) refuse_beyond_roce(options);
-  if (const std::uint32_t count = count_rtl_nics(options); count > kMaxRtlNics) {
+  if (const std::uint32_t count = options.rtl_nics(); count > kMaxRtlNics) {
     throw InputError(fmt::format(
         "{} NICs would run the RTL, and the limit is {}. Pick some with --nic HOST=cosim.", count,
         kMaxRtlNics));
   }
-  if (options.settings.cc.uses_credit() && count_rtl_nics(options) != 0) {
+  if (options.settings.cc.uses_credit() && options.rtl_nics() != 0) {
     throw InputError(
         "receiver credit (rccc) is in the model only. Use --engine tlm, or cc.algorithm=nscc.");
   }
@@ -411,7 +407,7 @@ RunResult run_scenario(const ScenarioOptions& options) {
   write_run_summary(options, result);
   // SystemC takes objects apart in quadratic time, and only waves and a debugger's link need it.
   [[maybe_unused]] static Bench* volatile left_standing = nullptr;
-  if (count_rtl_nics(options) == 0 && !options.firmware.image) left_standing = bench.release();
+  if (options.rtl_nics() == 0 && !options.firmware.image) left_standing = bench.release();
   return result;
 }
 

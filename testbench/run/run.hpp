@@ -42,6 +42,9 @@ struct ScenarioOptions : RunOptions {
       count += engine_of(host) == wanted ? 1 : 0;
     return count;
   }
+  [[nodiscard]] std::uint32_t rtl_nics() const {
+    return scenario.topology.hosts - nics_on(Engine::kTlm);
+  }
 };
 
 enum class FlowStatus : std::uint8_t { kUnfinished, kOk, kError };

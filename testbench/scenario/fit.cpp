@@ -68,10 +68,8 @@ void fit_queues(Scenario& scenario) {
   const Settings& settings = scenario.settings;
   fabric::SwitchConfig& switches = scenario.fabric.switches;
   const std::uint64_t frame_bytes = frame_sizes_of(settings).data_queue_bytes;
-  const std::uint64_t bdp_bytes =
-      std::uint64_t{settings.cc.base_rtt_ns.value} * settings.nic.line_rate_mbps / 8000;
   const std::uint64_t bdp_frames =
-      std::max<std::uint64_t>((bdp_bytes + frame_bytes - 1) / frame_bytes, 1);
+      std::max<std::uint64_t>((settings.bdp_bytes() + frame_bytes - 1) / frame_bytes, 1);
   const auto fifths = [&](std::uint64_t count) {
     return std::min<std::uint64_t>((bdp_frames * count + 4) / 5 * frame_bytes, limits::kQueueBytes);
   };

@@ -36,8 +36,7 @@ void fit_hardware(Scenario& scenario, std::span<const std::string> assignments) 
       std::max(4 * flows, std::ranges::max(received) > kFlowsInOneRow ? 2 * hosts : 0), 64,
       Settings::kMaxConnections);
   // A trimmed packet holds the window's base for two round trips through full queues.
-  const std::uint64_t bdp_packets = std::uint64_t{settings.cc.base_rtt_ns.value} *
-                                    settings.nic.line_rate_mbps / 8000 / settings.nic.mtu_bytes;
+  const std::uint64_t bdp_packets = settings.bdp_bytes() / settings.nic.mtu_bytes;
   fit("hw.window", hw.window, 4 * bdp_packets, hw.window, Settings::kMaxWindow);
   fit("hw.packet_pool", hw.packet_pool, 16 * flows + 8ULL * hw.window, hw.packet_pool,
       Settings::kMaxPacketPool);

@@ -47,11 +47,8 @@ std::optional<std::uint64_t> Inbound::address_of(const wire::Ses& ses) {
     if (entry == regions_.end()) return std::nullopt;
     std::tie(latest_key_, latest_region_) = *entry;
   }
-  const Region& region = latest_region_;
-  if (ses.buffer_offset > region.bytes || ses.request_length > region.bytes - ses.buffer_offset) {
-    return std::nullopt;
-  }
-  return region.address + ses.buffer_offset;
+  if (!latest_region_.holds(ses.buffer_offset, ses.request_length)) return std::nullopt;
+  return latest_region_.address + ses.buffer_offset;
 }
 
 // Whichever packet of a message comes first takes the oldest buffer of its queue.

@@ -50,7 +50,7 @@ std::uint64_t Outbound::Connection::number_of(wire::Psn psn) const {
 }
 
 std::uint64_t Outbound::packets_of(std::uint32_t bytes) const {
-  return bytes == 0 ? 1 : (bytes - 1) / context_.config.mtu_bytes + 1;
+  return packets_in(bytes, context_.config.mtu_bytes);
 }
 
 std::uint64_t Outbound::end_of(const Message& message) const {

@@ -35,7 +35,15 @@ struct WorkRequest {
 struct Region {
   std::uint64_t address = 0;
   std::uint64_t bytes = 0;
+
+  [[nodiscard]] constexpr bool holds(std::uint64_t offset, std::uint64_t length) const {
+    return offset <= bytes && length <= bytes - offset;
+  }
 };
+
+constexpr std::uint64_t packets_in(std::uint32_t message_bytes, std::uint32_t mtu_bytes) {
+  return message_bytes == 0 ? 1 : (message_bytes - 1) / mtu_bytes + 1;
+}
 
 enum class Status : std::uint8_t {
   kOk,

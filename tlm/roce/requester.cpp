@@ -12,7 +12,7 @@ constexpr std::uint64_t kMaxReadPkts = kMaxOutstandingPkts / 2;
 
 void Requester::post(const host::WorkRequest& work) {
   const std::uint64_t first = end_;
-  end_ += packets_in(work.bytes, config_.mtu_bytes);
+  end_ += host::packets_in(work.bytes, config_.mtu_bytes);
   messages_.push_back({work, first, end_});
 }
 

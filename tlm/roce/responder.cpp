@@ -73,14 +73,14 @@ std::optional<host::Region> Responder::region_of(const wire::Reth& reth) const {
   const auto entry = buffers_.regions.find(reth.key);
   if (entry == buffers_.regions.end()) return std::nullopt;
   const host::Region& region = entry->second;
-  if (reth.address > region.bytes || reth.length > region.bytes - reth.address) return std::nullopt;
+  if (!region.holds(reth.address, reth.length)) return std::nullopt;
   return {{region.address + reth.address, reth.length}};
 }
 
 std::optional<std::uint64_t> Responder::queue_read(std::uint64_t packet, const wire::Reth& reth) {
   const std::optional<host::Region> region = region_of(reth);
   if (!region) return std::nullopt;
-  const std::uint64_t end = packet + packets_in(reth.length, mtu_bytes_);
+  const std::uint64_t end = packet + host::packets_in(reth.length, mtu_bytes_);
   reads_[end] = {packet, packet, *region};
   attempts_.forget_before(expected_ - std::min(expected_, 4 * kMaxOutstandingPkts));
   return end;

@@ -11,10 +11,6 @@ namespace uenic::roce {
 /// Keeps every PSN in use well within half the range of the others.
 inline constexpr std::uint64_t kMaxOutstandingPkts = 1 << 21;
 
-constexpr std::uint64_t packets_in(std::uint64_t bytes, std::uint32_t mtu_bytes) {
-  return bytes == 0 ? 1 : (bytes - 1) / mtu_bytes + 1;
-}
-
 struct PsnSpace {
   std::uint32_t first_psn = 0;  ///< of packet 0
 
