@@ -3,7 +3,7 @@ list(TRANSFORM UENIC_RTL_SOURCES PREPEND "${PROJECT_SOURCE_DIR}/")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/rtl/uenic.f")
 
 # A combinational loop warning is an error, because Verilator 5.006 can simulate one wrongly.
-set(UENIC_VERILATOR_OPTIONS -O3 --x-assign fast --x-initial fast -Werror-UNOPTFLAT
+set(UENIC_VERILATOR_OPTIONS -O3 --x-assign fast --x-initial unique -Werror-UNOPTFLAT
                             --timescale 1ps/1ps)
 
 # uenic_verilate(TARGET TOP module PREFIX class [TRACE_FST] [SOURCES file...] [ARGS option...])

@@ -1,4 +1,5 @@
 add_subdirectory(support)
+add_subdirectory(jobs)
 add_subdirectory(capture)
 add_subdirectory(trace_text)
 add_subdirectory(decode)

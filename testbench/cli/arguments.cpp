@@ -38,10 +38,7 @@ po::parsed_options parse(const Usage& usage, const po::options_description& know
 }  // namespace
 
 Arguments::Arguments(const Usage& usage, std::span<const std::string> words)
-    : command_(usage.command) {
-  for (const std::string& word : words) {
-    command_line_ += (command_line_.empty() ? "" : " ") + shell_quote(word);
-  }
+    : command_(usage.command), command_line_(shell_line(words)) {
   if (usage.takes_words) {
     take_words(usage, words.subspan(2));
     return;
@@ -121,6 +118,8 @@ std::optional<wire::IpAddress> Arguments::address(const std::string& option) con
 RunOptions Arguments::engine_options(Engine default_engine) const {
   RunOptions run{.engine = default_engine,
                  .waves = has("waves"),
+                 .rtl_coverage = has("rtl-coverage"),
+                 .random_state = has("random-state"),
                  .rtl_sources = value("rtl").value_or(""),
                  .out = value("out").value_or("uenic-out"),
                  .command = command_line_};
@@ -134,7 +133,9 @@ std::vector<Option> with_run_options(std::vector<Option> options) {
                  {{"set", "KEY=VALUE", "change a setting (docs/settings.md); may be repeated"},
                   {"seed", "N", "for whatever is random; default 1"},
                   {"waves", nullptr, "write the RTL's whole run to DIR/waves*.fst"},
-                  {"rtl", "FOLDER", "take the RTL from a changed copy of rtl/"}});
+                  {"rtl", "FOLDER", "take the RTL from a changed copy of rtl/"},
+                  {"rtl-coverage", nullptr, "count its lines and toggles into DIR/rtl*.coverage"},
+                  {"random-state", nullptr, "start its flip-flops and RAMs with random bits"}});
   return options;
 }
 

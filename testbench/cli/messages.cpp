@@ -12,8 +12,12 @@ void warn(const std::string& text) { std::cerr << "uenic: warning: " << text << 
 
 void check_rtl_options(const RunOptions& options, bool runs_rtl) {
   if (runs_rtl) return;
-  if (!options.rtl_sources.empty()) {
-    throw InputError("--rtl has no effect on the model alone. Add --engine rtl or --engine cosim.");
+  for (const auto& [name, is_given] : {std::pair{"rtl", !options.rtl_sources.empty()},
+                                       {"rtl-coverage", options.rtl_coverage},
+                                       {"random-state", options.random_state}}) {
+    if (!is_given) continue;
+    throw InputError(fmt::format(
+        "--{} has no effect on the model alone. Add --engine rtl or --engine cosim.", name));
   }
   if (options.waves)
     warn("the model has no signals, so --waves writes nothing. Use --engine rtl or cosim.");
@@ -30,7 +34,9 @@ ExitStatus report_check(const CheckResult& result, std::string_view whose) {
       "  waveform   {}\n  reproduce  {}\n",
       mismatch.block, whose, mismatch.field, mismatch.rtl, mismatch.model, mismatch.frame,
       mismatch.event.empty() ? "" : "\n  event      ", mismatch.event, mismatch.cycle,
-      mismatch.time_ns, result.waveform.string(), result.reproduce);
+      mismatch.time_ns,
+      result.waveform.empty() ? "none with --rtl-coverage" : result.waveform.string(),
+      result.reproduce);
   return kCheckFailed;
 }
 

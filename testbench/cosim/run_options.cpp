@@ -10,8 +10,8 @@
 namespace uenic::bench {
 namespace {
 
-/// Verilator does not report a waveform that it cannot create.
-std::filesystem::path waveform_path(const RunOptions& options, const std::string& name) {
+/// Verilator does not report a file that it cannot create.
+std::filesystem::path writable_path(const RunOptions& options, const std::string& name) {
   make_output_folder(options.out);
   std::filesystem::path path = options.out / name;
   if (!std::ofstream(path)) {
@@ -26,7 +26,8 @@ void CheckResult::record(const Mismatch& found, const RtlHarness& harness,
                          const RunOptions& options) {
   mismatch = found;
   reproduce = options.command;
-  waveform = waveform_path(options, "mismatch.fst");
+  if (options.rtl_coverage) return;  // Verilator takes no snapshot of such a build
+  waveform = writable_path(options, "mismatch.fst");
   harness.recorder().write_recent_waves(waveform);
 }
 
@@ -34,8 +35,15 @@ RtlSetup rtl_setup_of(const RunOptions& options, const std::string& waves_name) 
   RtlSetup setup{.hardware = hardware_of(options.settings),
                  .period_ps = options.settings.nic.clock_period_ps,
                  .framing = {options.settings.wire.header_bytes.value}};
-  setup.factory = load_rtl(setup.hardware, options.rtl_sources);
-  if (options.waves) setup.waves = waveform_path(options, waves_name);
+  setup.factory = load_rtl(setup.hardware, options.rtl_sources, options.rtl_coverage);
+  if (options.waves) setup.core.waves = writable_path(options, waves_name);
+  if (options.rtl_coverage) {
+    std::string name = waves_name;  // waves-host1.fst goes with rtl-host1.coverage
+    name.replace(name.rfind('.'), std::string::npos, ".coverage")
+        .replace(0, name.find_first_of("-."), "rtl");
+    setup.core.coverage = writable_path(options, name);
+  }
+  if (options.random_state) setup.core.state_seed = static_cast<int>(options.seed % 0x7FFFFFFF) + 1;
   return setup;
 }
 

@@ -16,6 +16,8 @@ struct RunOptions {
   Engine engine = Engine::kCosim;
   std::uint64_t seed = 1;
   bool waves = false;
+  bool rtl_coverage = false;
+  bool random_state = false;
   std::filesystem::path rtl_sources;  ///< empty for the project's own
   std::filesystem::path out;
   std::string command;  ///< that repeats this run
@@ -26,7 +28,7 @@ struct CheckResult {
   std::uint64_t compared = 0;
   std::optional<RtlStatistics> rtl;
   std::optional<Mismatch> mismatch;
-  std::filesystem::path waveform;  ///< of the cycles that led to the mismatch
+  std::filesystem::path waveform;  ///< of the cycles that led to the mismatch; empty if none
   std::string reproduce;
 
   /// Also writes the waveform.

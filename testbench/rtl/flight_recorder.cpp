@@ -10,9 +10,8 @@ constexpr std::size_t kStretchCycles = 16384;
 }  // namespace
 
 FlightRecorder::FlightRecorder(RtlFactory factory, std::uint32_t period_ps,
-                               const std::filesystem::path& waves)
-    : factory_(factory), period_ps_(period_ps), core_(factory()) {
-  if (!waves.empty()) core_->record_waves(waves.string());
+                               const CoreOptions& options)
+    : factory_(factory), period_ps_(period_ps), core_(factory(options)) {
   core_->save(current_.start_state);
 }
 
@@ -27,7 +26,7 @@ void FlightRecorder::cycle(const RtlInputs& inputs, RtlOutputs& outputs, std::ui
 }
 
 void FlightRecorder::write_recent_waves(const std::filesystem::path& path) const {
-  const std::unique_ptr<RtlCore> core(factory_());
+  const std::unique_ptr<RtlCore> core(factory_({}));
   core->restore((previous_.cycles.empty() ? current_ : previous_).start_state);
   core->record_waves(path.string());
   RtlOutputs outputs;

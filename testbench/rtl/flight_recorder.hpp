@@ -15,8 +15,7 @@ namespace uenic::bench {
 /// a pipe and cannot be repeated.
 class FlightRecorder {
  public:
-  /// `waves`, unless empty, gets the whole run.
-  FlightRecorder(RtlFactory factory, std::uint32_t period_ps, const std::filesystem::path& waves);
+  FlightRecorder(RtlFactory factory, std::uint32_t period_ps, const CoreOptions& options);
 
   void cycle(const RtlInputs& inputs, RtlOutputs& outputs, std::uint64_t cycle);
   void write_recent_waves(const std::filesystem::path& path) const;

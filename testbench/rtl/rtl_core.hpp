@@ -111,6 +111,12 @@ struct RtlOutputs {
   std::array<std::uint32_t, 64> waiting{};
 };
 
+struct CoreOptions {
+  std::string waves;     ///< if not empty, gets the whole run
+  std::string coverage;  ///< a build that counts coverage writes it here when the core goes
+  int state_seed = 0;    ///< if above 0, flip-flops and RAMs start with random bits, not zeros
+};
+
 class RtlCore {
  public:
   virtual ~RtlCore() = default;
@@ -122,14 +128,15 @@ class RtlCore {
   /// Writes every later cycle to an FST file, which is complete when this object goes.
   virtual void record_waves(const std::string& path) = 0;
 
+  /// Both do nothing in a build that counts coverage.
   virtual void save(std::vector<std::uint8_t>& state) = 0;
   virtual void restore(const std::vector<std::uint8_t>& state) = 0;
 };
 
 /// The caller owns the result.
-using RtlFactory = RtlCore* (*)();
+using RtlFactory = RtlCore* (*)(const CoreOptions&);
 
 }  // namespace uenic::bench
 
 /// Of the default variant in the program, and of each other variant in its shared object.
-extern "C" uenic::bench::RtlCore* uenic_make_rtl_core();
+extern "C" uenic::bench::RtlCore* uenic_make_rtl_core(const uenic::bench::CoreOptions& options);

@@ -19,7 +19,7 @@ struct RtlSetup {
   nic::Hardware hardware;
   RtlFactory factory = &uenic_make_rtl_core;
   std::uint32_t period_ps = 1000;
-  std::filesystem::path waves;  ///< if not empty, gets the whole run
+  CoreOptions core;
   wire::Framing framing;
 };
 

@@ -4,13 +4,12 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <boost/uuid/name_generator_sha1.hpp>
-#include <boost/uuid/uuid_io.hpp>
 #include <cstdlib>
 #include <fstream>
 #include <iostream>
 #include <sstream>
 
+#include "testbench/support/fingerprint.hpp"
 #include "testbench/support/input_error.hpp"
 #include "testbench/support/shell_quote.hpp"
 
@@ -20,15 +19,9 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string read_text(const fs::path& path) {
-  std::ifstream in(path, std::ios::binary);
-  if (!in) {
-    throw InputError(
-        path.string() +
-        ": cannot be read. Building the RTL needs a folder with all the files of rtl/.");
-  }
-  std::ostringstream text;
-  text << in.rdbuf();
-  return text.str();
+  if (std::optional<std::string> text = read_bytes(path)) return *std::move(text);
+  throw InputError(path.string() +
+                   ": cannot be read. Building the RTL needs a folder with all the files of rtl/.");
 }
 
 std::string quoted(const fs::path& path) { return shell_quote(path.string()); }
@@ -53,16 +46,19 @@ fs::path cache_folder() {
 }
 
 // The shared object takes Verilator's run-time library from the program, which halves the build.
-std::string build_script(const nic::Hardware& hardware, const std::vector<fs::path>& files) {
+std::string build_script(const nic::Hardware& hardware, const std::vector<fs::path>& files,
+                         bool counts_coverage) {
   std::string names;
   for (const fs::path& file : files) names += ' ' + quoted(file.filename());
   const std::string compile = fmt::format(
-      "{0} -std=c++20 -w -fPIC -fvisibility=hidden -DVM_TRACE=1 -DVM_TRACE_FST=1 -I. -Iobj "
+      "{0} -std=c++20 -w -fPIC -fvisibility=hidden -DVM_TRACE=1 -DVM_TRACE_FST=1 "
+      "-DVM_COVERAGE={2:d} -I. -Iobj "
       "-I{1}/include -I{1}/include/vltstd -c",
-      quoted(UENIC_CXX), quoted(UENIC_VERILATOR_ROOT));
+      quoted(UENIC_CXX), quoted(UENIC_VERILATOR_ROOT), counts_coverage);
   return fmt::format(
       "set -e\n"
-      "{verilator} --cc --trace-fst -Wno-fatal -Wno-lint {options} --Mdir obj --top-module "
+      "{verilator} --cc --trace-fst -Wno-fatal -Wno-lint {options} {purpose} --Mdir obj "
+      "--top-module "
       "uenic_top "
       "-GNumConnections={connections} -GWindow={window} -GPoolPackets={pool} -GDataWidth={width} "
       "-GRateStages={stages}"
@@ -71,11 +67,15 @@ std::string build_script(const nic::Hardware& hardware, const std::vector<fs::pa
       "  case $file in *Slow*|*Trace*|*Syms*) speed=slow;; *) speed=fast;; esac\n"
       "  echo \"#include \\\"$file\\\"\" >> $speed.cpp\n"
       "done\n"
+      "{coverage_library}"
       "{{ {compile} -O0 slow.cpp && {compile} -O1 verilated_core.cpp; }} &\n"
       "{compile} -O1 fast.cpp\n"
       "wait $!\n"
       "{cxx} -shared -Wl,-Bsymbolic -o variant.so fast.o slow.o verilated_core.o\n",
       fmt::arg("verilator", quoted(UENIC_VERILATOR)), fmt::arg("options", UENIC_VERILATOR_OPTIONS),
+      fmt::arg("purpose", counts_coverage ? "--coverage-line --coverage-toggle" : "--savable"),
+      fmt::arg("coverage_library",
+               counts_coverage ? "echo '#include <verilated_cov.cpp>' >> slow.cpp\n" : ""),
       fmt::arg("connections", hardware.connections), fmt::arg("window", hardware.window),
       fmt::arg("pool", hardware.pool_packets), fmt::arg("width", hardware.data_width),
       fmt::arg("stages", hardware.rate_stages), fmt::arg("names", names),
@@ -89,7 +89,7 @@ std::string fingerprint(const BuildFiles& files) {
   std::string all = UENIC_VERILATOR_VERSION;
   for (const auto& [name, text] : files)
     all += fmt::format("\n{} {}\n{}", name.string(), text.size(), text);
-  return to_string(boost::uuids::name_generator_sha1(boost::uuids::ns::oid())(all));
+  return fingerprint_of(all);
 }
 
 void build(const BuildFiles& files, const fs::path& library) {
@@ -111,13 +111,14 @@ void build(const BuildFiles& files, const fs::path& library) {
 
 }  // namespace
 
-RtlFactory load_rtl(const nic::Hardware& hardware, const fs::path& sources) {
-  if (hardware == nic::Hardware{} && sources.empty()) return &uenic_make_rtl_core;
+RtlFactory load_rtl(const nic::Hardware& hardware, const fs::path& sources, bool counts_coverage) {
+  if (hardware == nic::Hardware{} && sources.empty() && !counts_coverage)
+    return &uenic_make_rtl_core;
 
   const fs::path project = UENIC_SOURCE_DIR;
   const std::vector<fs::path> rtl = source_files(sources.empty() ? project / "rtl" : sources);
   BuildFiles files = {
-      {"build.sh", build_script(hardware, rtl)},
+      {"build.sh", build_script(hardware, rtl, counts_coverage)},
       {"verilated_core.cpp", read_text(project / "testbench/rtl/verilated_core.cpp")},
       {"testbench/rtl/rtl_core.hpp", read_text(project / "testbench/rtl/rtl_core.hpp")}};
   for (const fs::path& file : rtl) files.emplace_back(file.filename(), read_text(file));

@@ -80,12 +80,21 @@ void erase_date(const std::string& path) {
 
 class VerilatedCore : public RtlCore {
  public:
-  VerilatedCore() {
+  explicit VerilatedCore(const CoreOptions& options) : coverage_path_(options.coverage) {
+    constexpr int kRandomBits = 2;
     context_.traceEverOn(true);
+    if (options.state_seed > 0) {
+      context_.randReset(kRandomBits);
+      context_.randSeed(options.state_seed);
+    }
     top_ = std::make_unique<Vuenic_top>(&context_, "");
+    if (!options.waves.empty()) VerilatedCore::record_waves(options.waves);
   }
 
   ~VerilatedCore() override {
+#if VM_COVERAGE
+    if (!coverage_path_.empty()) context_.coveragep()->write(coverage_path_.c_str());
+#endif
     if (!waves_) return;
     waves_->close();
     erase_date(waves_path_);
@@ -106,6 +115,10 @@ class VerilatedCore : public RtlCore {
     waves_path_ = path;
   }
 
+#if VM_COVERAGE
+  void save(std::vector<std::uint8_t>& /*state*/) override {}
+  void restore(const std::vector<std::uint8_t>& /*state*/) override {}
+#else
   void save(std::vector<std::uint8_t>& state) override {
     StateWriter writer(state);
     writer << *top_;
@@ -116,6 +129,7 @@ class VerilatedCore : public RtlCore {
     StateReader reader(state);
     reader >> *top_;
   }
+#endif
 
  private:
   void evaluate(bool clock, std::uint64_t time_ps) {
@@ -215,11 +229,13 @@ class VerilatedCore : public RtlCore {
   std::unique_ptr<Vuenic_top> top_;
   std::unique_ptr<VerilatedFstC> waves_;
   std::string waves_path_;
+  std::string coverage_path_;
 };
 
 }  // namespace
 }  // namespace uenic::bench
 
-__attribute__((visibility("default"))) uenic::bench::RtlCore* uenic_make_rtl_core() {
-  return new uenic::bench::VerilatedCore;
+__attribute__((visibility("default"))) uenic::bench::RtlCore* uenic_make_rtl_core(
+    const uenic::bench::CoreOptions& options) {
+  return new uenic::bench::VerilatedCore(options);
 }

@@ -405,7 +405,8 @@ RunResult run_scenario(const ScenarioOptions& options) {
     write_run_report(options, result);
   }
   write_run_summary(options, result);
-  // SystemC takes objects apart in quadratic time, and only waves and a debugger's link need it.
+  // SystemC takes objects apart in quadratic time, and only the RTL's files and a debugger's link
+  // need it.
   [[maybe_unused]] static Bench* volatile left_standing = nullptr;
   if (options.rtl_nics() == 0 && !options.firmware.image) left_standing = bench.release();
   return result;

@@ -1,2 +1,3 @@
-uenic_library(uenic_support SOURCES csv.cpp huge_pages.cpp output_file.cpp shell_quote.cpp source_text.cpp text.cpp
+uenic_library(uenic_support SOURCES csv.cpp fingerprint.cpp huge_pages.cpp output_file.cpp
+                                    shell_quote.cpp source_text.cpp text.cpp
               LINK fmt::fmt Boost::headers)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -7,5 +8,8 @@ namespace uenic::bench {
 
 /// `word` as one argument of a POSIX shell command, quoted only if it has to be.
 [[nodiscard]] std::string shell_quote(std::string_view word);
+
+/// These words as a command.
+[[nodiscard]] std::string shell_line(std::span<const std::string> words);
 
 }  // namespace uenic::bench

@@ -244,7 +244,7 @@ TEST_CASE("A frame on a clock edge, or 1 ps from it, passes the same stages", "[
 TEST_CASE("The waveform shows the latency that the bench reports", "[ports]") {
   const TempDir folder;
   {
-    PortBench bench({}, {.waves = folder / "waves.fst"});
+    PortBench bench({}, {.core = {.waves = folder / "waves.fst"}});
     bench.connect(1);
     bench.post(1, 1);
     bench.run_until(1000);

@@ -1,0 +1,196 @@
+#include "testbench/jobs/jobs.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <fstream>
+#include <iostream>
+#include <utility>
+
+#include "testbench/jobs/process.hpp"
+#include "testbench/support/fingerprint.hpp"
+#include "testbench/support/input_error.hpp"
+#include "testbench/support/output_file.hpp"
+#include "testbench/support/shell_quote.hpp"
+#include "testbench/support/text.hpp"
+
+namespace uenic::bench {
+namespace {
+
+namespace fs = std::filesystem;
+
+// What timeout(1) and the shell make of a command that did not exit by itself.
+constexpr int kStoppedStatus = 124;
+constexpr int kSignalStatus = 128;
+constexpr std::string_view kScriptHead = "#!/bin/sh\n# A job of uenic.\n";
+
+/// The status file comes last and at once, so a job that is cut off has none.
+std::string job_script(const Job& job) {
+  return fmt::format(
+      "{}# inputs: {}\n"
+      "cd \"$(dirname \"$0\")\" || exit\n"
+      "start=$(date +%s)\n"
+      "timeout --kill-after=10 {} {} </dev/null >stdout 2>stderr &\n"
+      "trap 'kill $!; exit 1' HUP INT TERM\n"
+      "wait $! 2>/dev/null\n"
+      "echo $? $(($(date +%s) - start)) >status.partial && mv status.partial status\n",
+      kScriptHead, fingerprint_of(job.inputs), job.time_limit.count(), shell_line(job.command));
+}
+
+JobResult result_in(const fs::path& folder, const Job& job) {
+  using enum JobResult::Ending;
+  JobResult result{.folder = folder};
+  if (!(std::ifstream(folder / "status") >> result.status >> result.seconds)) return result;
+  const bool is_late = std::cmp_greater_equal(result.seconds, job.time_limit.count());
+  result.ending = result.status < kStoppedStatus ? kExited : is_late ? kHung : kCrashed;
+  return result;
+}
+
+void write_whole(const fs::path& path, std::string_view text) {
+  OutputFile file(path);
+  file.write(text);
+  file.commit();
+}
+
+void prepare(const fs::path& folder, const std::string& script) {
+  if (exists(folder) && !fs::is_empty(folder) && !exists(folder / "job.sh.partial") &&
+      !read_bytes(folder / "job.sh").value_or("").starts_with(kScriptHead)) {
+    throw InputError(
+        fmt::format("{}: a job needs this folder, which uenic did not make. Move it, "
+                    "or choose another with --out.",
+                    folder.string()));
+  }
+  remove_all(folder);
+  create_directories(folder);
+  write_whole(folder / "job.sh", script);
+}
+
+/// The engine inherits it, so it is held until that has ended its jobs too.
+class FolderLock {
+ public:
+  explicit FolderLock(const fs::path& folder) : file_(open(folder.c_str(), O_RDONLY)) {
+    constexpr int kTries = 50;
+    for (int tries = 0; flock(file_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; ++tries) {
+      if (tries == kTries) {
+        close(file_);
+        throw InputError(
+            fmt::format("{}: another run is using it. Wait for that one, or choose "
+                        "another folder with --out.",
+                        folder.string()));
+      }
+      usleep(100'000);
+    }
+  }
+  ~FolderLock() { close(file_); }
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+
+ private:
+  int file_;
+};
+
+/// A line that is rewritten on a terminal, and elsewhere one for each tenth.
+class JobProgress {
+ public:
+  JobProgress(std::string_view what, std::size_t total, std::vector<fs::path> pending)
+      : what_(what), total_(total), pending_(std::move(pending)) {
+    std::cerr << fmt::format("{}: {} to run, {} done before\n", what_, pending_.size(), done());
+  }
+
+  void update() {
+    const std::size_t before = done();
+    std::erase_if(pending_, [](const fs::path& folder) { return exists(folder / "status"); });
+    if (is_terminal_ ? done() == before : 10 * done() / total_ == 10 * before / total_) return;
+    std::cerr << fmt::format("{}: {} of {}{}", what_, done(), total_,
+                             is_terminal_ && !pending_.empty() ? '\r' : '\n');
+  }
+  [[nodiscard]] std::size_t done() const { return total_ - pending_.size(); }
+
+ private:
+  std::string_view what_;
+  std::size_t total_;
+  std::vector<fs::path> pending_;
+  bool is_terminal_ = isatty(STDERR_FILENO) != 0;
+};
+
+void run_queue(const std::vector<fs::path>& pending, const fs::path& folder,
+               const Executor& executor, JobProgress progress) {
+  std::string queue;
+  for (const fs::path& job : pending) queue += job.filename().string() + '\n';
+  write_whole(folder / "queue", queue);
+  write_whole(
+      folder / "engine.sh",
+      fmt::format("cd {} || exit\nexec </dev/null >engine.log 2>&1\n{}",
+                  shell_quote(folder.string()),
+                  executor.script(pending.size(), "uenic-" + fingerprint_of(folder.string()))));
+  const std::size_t before = progress.done();
+  const int status = run_script(folder / "engine.sh", [&] { progress.update(); });
+  progress.update();
+  if (status != 0 && progress.done() == before) {
+    throw InputError(
+        fmt::format("no job could be run. The engine said:\n{}",
+                    trim(read_bytes(folder / "engine.log").value_or("").substr(0, 2000))));
+  }
+}
+
+}  // namespace
+
+std::string JobResult::describe() const {
+  if (ending == Ending::kLost) return "lost: the engine came back without it";
+  if (ending == Ending::kHung) return "hung: stopped at its time limit";
+  if (ending == Ending::kExited) return fmt::format("exit status {}", status);
+  if (status <= kSignalStatus) return "crashed: it could not be started";
+  return fmt::format("crashed: {}", strsignal(status - kSignalStatus));
+}
+
+std::string JobResult::standard_output() const {
+  return read_bytes(folder / "stdout").value_or("");
+}
+
+std::string JobResult::standard_error() const { return read_bytes(folder / "stderr").value_or(""); }
+
+std::string job_name(std::string_view text) {
+  constexpr std::size_t kLongest = 120;
+  std::string name(text.substr(0, kLongest));
+  std::ranges::replace_if(
+      name, [](unsigned char c) { return std::isalnum(c) == 0 && c != '.' && c != '-'; }, '_');
+  if (name.empty() || std::isalnum(static_cast<unsigned char>(name[0])) == 0) name.insert(0, "_");
+  // Texts that differ keep names that differ.
+  return name == text ? name : name + '-' + fingerprint_of(text).substr(0, 6);
+}
+
+std::vector<JobResult> run_jobs(std::span<const Job> jobs, const fs::path& relative_folder,
+                                const Executor& executor, std::string_view what) {
+  executor.check();
+  try {
+    const fs::path folder = absolute(relative_folder).lexically_normal();
+    create_directories(folder);
+    const FolderLock lock(folder);
+    std::vector<JobResult> results;
+    std::vector<fs::path> pending;
+    for (const Job& job : jobs) {
+      const std::string script = job_script(job);
+      JobResult& result = results.emplace_back(result_in(folder / job.name, job));
+      result.is_resumed = result.ending == JobResult::Ending::kExited &&
+                          read_bytes(result.folder / "job.sh") == script;
+      if (result.is_resumed) continue;
+      prepare(result.folder, script);
+      pending.push_back(result.folder);
+    }
+    if (pending.empty()) return results;
+    run_queue(pending, folder, executor, JobProgress(what, jobs.size(), pending));
+    for (std::size_t i = 0; i < jobs.size(); ++i) {
+      if (!results[i].is_resumed) results[i] = result_in(results[i].folder, jobs[i]);
+    }
+    return results;
+  } catch (const fs::filesystem_error& error) {
+    throw InputError(fmt::format("{}: {}. Choose another folder with --out.",
+                                 error.path1().string(), error.code().message()));
+  }
+}
+
+}  // namespace uenic::bench
