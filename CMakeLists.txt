@@ -19,6 +19,7 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 option(UENIC_BUILD_TESTS "Build the tests and benchmarks" ON)
 
+include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 include(cmake/verilate.cmake)

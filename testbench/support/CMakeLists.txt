@@ -1,3 +1,9 @@
 uenic_library(uenic_support SOURCES csv.cpp fingerprint.cpp huge_pages.cpp output_file.cpp
-                                    shell_quote.cpp source_text.cpp text.cpp
+                                    resources.cpp shell_quote.cpp source_text.cpp text.cpp
               LINK fmt::fmt Boost::headers)
+
+file(RELATIVE_PATH to_data "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/uenic")
+file(RELATIVE_PATH to_built "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/uenic")
+set_property(SOURCE resources.cpp PROPERTY COMPILE_DEFINITIONS
+  UENIC_SOURCE_DIR="${PROJECT_SOURCE_DIR}" UENIC_BINARY_DIR="${PROJECT_BINARY_DIR}"
+  UENIC_PROGRAM_TO_DATA="${to_data}" UENIC_PROGRAM_TO_BUILT="${to_built}")
