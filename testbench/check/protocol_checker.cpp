@@ -27,6 +27,7 @@ void ProtocolChecker::observe(const Sighting& frame) {
   if (frame.pds.is_control()) return stream->check.control(frame);
   ++counts_.replies;
   stream->check.reply(frame);
+  if (!options_.has_gaps) stream->check.finish();
   if (frame.pds.is_nack() &&
       wire::nack_reaction(frame.pds.nack_code) == wire::NackReaction::kRestart) {
     forget(stream->id);
@@ -72,6 +73,7 @@ void ProtocolChecker::observe_request(const Sighting& packet, std::int64_t queue
     check = open(packet);
   }
   stream->check.request(packet, queued_ns - options_.crossing_ns);
+  if (!options_.has_gaps) stream->check.finish();
 }
 
 bool ProtocolChecker::is_straggler(const Stream& stream, const Sighting& frame) const {

@@ -13,6 +13,7 @@ namespace uenic::bench {
 struct CheckerOptions {
   wire::IpAddress nic;          ///< on whose cable the frames are seen
   bool receiver_rules = false;  ///< they need every frame that arrived
+  bool has_gaps = true;         ///< frames may have passed unseen
   /// How long after an ACK a resend that it makes needless may still leave an idle port.
   std::int64_t crossing_ns = 1000;
   /// Beyond this, the one that was silent longest is forgotten.

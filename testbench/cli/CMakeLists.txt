@@ -1,6 +1,6 @@
 add_executable(uenic arguments.cpp check_command.cpp commands.cpp compare_command.cpp
                      control_commands.cpp diagnose_command.cpp executor_options.cpp
-                     firmware_options.cpp main.cpp messages.cpp run_command.cpp)
+                     firmware_options.cpp main.cpp messages.cpp run_command.cpp swap_command.cpp)
 target_link_libraries(uenic PRIVATE uenic_decode_engines uenic_replay uenic_run uenic_stress
                                     uenic_check uenic_jobs uenic_trace_text Boost::program_options)
 set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS UENIC_RELEASE="${PROJECT_VERSION}")

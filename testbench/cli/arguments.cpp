@@ -133,7 +133,7 @@ std::vector<Option> with_run_options(std::vector<Option> options) {
                  {{"set", "KEY=VALUE", "change a setting (docs/settings.md); may be repeated"},
                   {"seed", "N", "for whatever is random; default 1"},
                   {"waves", nullptr, "write the RTL's whole run to DIR/waves*.fst"},
-                  {"rtl", "FOLDER", "take the RTL from a changed copy of rtl/"},
+                  {"rtl", "FOLDER", "take the RTL from uenic swap, or a changed copy of rtl/"},
                   {"rtl-coverage", nullptr, "count its lines and toggles into DIR/rtl*.coverage"},
                   {"random-state", nullptr, "start its flip-flops and RAMs with random bits"}});
   return options;

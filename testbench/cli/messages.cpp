@@ -27,14 +27,20 @@ ExitStatus report_check(const CheckResult& result, std::string_view whose) {
   if (!result.mismatch) return kDone;
   const Mismatch& mismatch = *result.mismatch;
   std::cout.flush();
+  if (mismatch.block == Mismatch::kPorts) {
+    std::cerr << fmt::format(
+        "uenic: a rule is broken at the ports{}\n  rule       {}\n  finding    {}\n", whose,
+        mismatch.field, mismatch.rtl);
+  } else {
+    std::cerr << fmt::format(
+        "uenic: mismatch in {}{}\n  field      {}\n  RTL        {}\n  model      {}\n",
+        mismatch.block, whose, mismatch.field, mismatch.rtl, mismatch.model);
+  }
   std::cerr << fmt::format(
-      "uenic: mismatch in {}{}\n"
-      "  field      {}\n  RTL        {}\n  model      {}\n"
       "  frame      {}{}{}\n  cycle      {} (the NIC's time was {} ns)\n"
       "  waveform   {}\n  reproduce  {}\n",
-      mismatch.block, whose, mismatch.field, mismatch.rtl, mismatch.model, mismatch.frame,
-      mismatch.event.empty() ? "" : "\n  event      ", mismatch.event, mismatch.cycle,
-      mismatch.time_ns,
+      mismatch.frame, mismatch.event.empty() ? "" : "\n  event      ", mismatch.event,
+      mismatch.cycle, mismatch.time_ns,
       result.waveform.empty() ? "none with --rtl-coverage" : result.waveform.string(),
       result.reproduce);
   return kCheckFailed;

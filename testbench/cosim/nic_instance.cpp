@@ -14,7 +14,7 @@ NicInstance::NicInstance(const RunOptions& options, Engine engine, Simulation& s
                                            model_options_of(options.settings));
     return;
   }
-  const RtlSetup setup = rtl_setup_of(options, waves_name);
+  const RtlSetup setup = rtl_setup_of(options, waves_name, engine == Engine::kCosim);
   if (engine == Engine::kCosim) scoreboard_ = std::make_unique<Scoreboard>("scoreboard", setup);
   auto rtl = std::make_unique<RtlNic>("nic", setup, simulation, calendar, scoreboard_.get());
   rtl_ = rtl.get();

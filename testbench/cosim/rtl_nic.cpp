@@ -162,7 +162,7 @@ void RtlNic::on_commit(const RtlCommit& commit) {
 void RtlNic::on_receipt(const RtlReceipt& seen, std::uint64_t /*now_ns*/) {
   const TakenRequest* const request = seen.request ? &*seen.request : nullptr;
   const wire::Label label = reply_label(seen.receipt, request ? &request->frame.label : nullptr);
-  if (seen.receipt.replies) reply_labels_.push_back(label);
+  if (seen.receipt.replies && harness_.has_commit_port()) reply_labels_.push_back(label);
   publish(nic::Received{seen.receipt, request ? &request->fields : nullptr, seen.time_ns,
                         request ? request->frame.tag : 0});
 }
@@ -173,6 +173,7 @@ void RtlNic::on_sent(const SentFrame& frame) {
   wire::DescriptorPtr sent = wire::descriptor_of(frame.bytes, config);
   const wire::Pds& pds = sent->headers.pds;
   std::deque<wire::Label>& labels = pds.is_ack() || pds.is_nack() ? reply_labels_ : packet_labels_;
+  if (!harness_.has_commit_port()) labels.push_back(frame.label ? *frame.label : unique_label());
   if (labels.empty() || wire::pds_header_bytes(pds.type) == 0 ||
       wire::bytes_of(*sent, config) != frame.bytes) {
     throw Mismatch("packet_builder", "a frame", "malformed or unasked for", "well-formed");

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <fstream>
+#include <memory>
 
 #include "testbench/rtl/variants.hpp"
 #include "testbench/support/input_error.hpp"
@@ -31,11 +32,20 @@ void CheckResult::record(const Mismatch& found, const RtlHarness& harness,
   harness.recorder().write_recent_waves(waveform);
 }
 
-RtlSetup rtl_setup_of(const RunOptions& options, const std::string& waves_name) {
+RtlSetup rtl_setup_of(const RunOptions& options, const std::string& waves_name,
+                      bool needs_commit_port) {
   RtlSetup setup{.hardware = hardware_of(options.settings),
                  .period_ps = options.settings.nic.clock_period_ps,
                  .framing = {options.settings.wire.header_bytes.value}};
   setup.factory = load_rtl(setup.hardware, options.rtl_sources, options.rtl_coverage);
+  if (needs_commit_port && !options.rtl_sources.empty() &&
+      !std::unique_ptr<RtlCore>(setup.factory({}))->has_commit_port()) {
+    throw InputError(fmt::format(
+        "{}: this NIC has no commit port, which lockstep, stress and decode need. Add the commit_* "
+        "ports, or check it at its other ports: run or replay with --engine rtl, or regress with "
+        "--suite ports.",
+        options.rtl_sources.string()));
+  }
   if (options.waves) setup.core.waves = writable_path(options, waves_name);
   if (options.rtl_coverage) {
     std::string name = waves_name;  // waves-host1.fst goes with rtl-host1.coverage

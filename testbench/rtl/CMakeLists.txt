@@ -4,15 +4,18 @@ target_include_directories(uenic_verilated PUBLIC "${PROJECT_SOURCE_DIR}")
 set_source_files_properties(verilated_core.cpp PROPERTIES COMPILE_OPTIONS "${UENIC_WARNINGS}")
 
 uenic_library(uenic_rtl
-  SOURCES commit_monitor.cpp flight_recorder.cpp host_ports.cpp input_ports.cpp
-          receipt_monitor.cpp rtl_harness.cpp variants.cpp
-  LINK uenic_verilated uenic_nic uenic_support fmt::fmt Boost::headers ${CMAKE_DL_LIBS})
+  SOURCES commit_monitor.cpp flight_recorder.cpp host_ports.cpp input_ports.cpp port_monitor.cpp
+          port_rules.cpp receipt_monitor.cpp result_monitor.cpp rtl_harness.cpp
+  LINK uenic_check uenic_nic uenic_variants)
+
+uenic_library(uenic_variants
+  SOURCES file_list.cpp module_ports.cpp rtl_sources.cpp swap.cpp variants.cpp workshop.cpp
+  LINK uenic_support uenic_verilated ${CMAKE_DL_LIBS})
 # A variant's shared object takes Verilator's run-time library from the program.
-target_link_options(uenic_rtl INTERFACE -rdynamic)
+target_link_options(uenic_variants INTERFACE -rdynamic)
 
 list(JOIN UENIC_VERILATOR_OPTIONS " " options)
-set_property(SOURCE variants.cpp PROPERTY COMPILE_DEFINITIONS
-  UENIC_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+target_compile_definitions(uenic_variants PRIVATE
   UENIC_CXX="${CMAKE_CXX_COMPILER}"
   UENIC_VERILATOR="${VERILATOR_BIN}"
   UENIC_VERILATOR_ROOT="${VERILATOR_ROOT}"

@@ -17,6 +17,7 @@ class FlightRecorder {
  public:
   FlightRecorder(RtlFactory factory, std::uint32_t period_ps, const CoreOptions& options);
 
+  [[nodiscard]] bool has_commit_port() const { return core_->has_commit_port(); }
   void cycle(const RtlInputs& inputs, RtlOutputs& outputs, std::uint64_t cycle);
   void write_recent_waves(const std::filesystem::path& path) const;
 

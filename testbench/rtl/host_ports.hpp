@@ -20,6 +20,7 @@ class BodyPort {
   /// A packet that was emitted, as the host filled it in.
   void push(std::uint16_t slot, wire::Psn psn, const wire::Descriptor& packet);
   [[nodiscard]] bool empty() const { return unfetched_.empty() && streaming_.empty(); }
+  [[nodiscard]] bool awaits_fetch() const { return !unfetched_.empty(); }
 
   void drive(RtlInputs& inputs, bool may_offer) const;
   void observe(RtlInputs& inputs, const RtlOutputs& outputs);
@@ -43,6 +44,7 @@ struct SentFrame {
   std::vector<std::uint8_t> bytes;
   std::uint64_t first_cycle = 0;
   std::uint64_t last_cycle = 0;
+  std::optional<wire::Label> label;  ///< where no commit port tells it
 };
 
 /// The MAC's side of the AXI4-Stream.

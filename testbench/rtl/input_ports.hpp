@@ -29,6 +29,11 @@ class FramePort {
 
   void push(OwnedFrame frame) { frames_.push_back(std::move(frame)); }
   [[nodiscard]] std::size_t queued() const { return frames_.size(); }
+  /// The frame whose last beat is the next, if any.
+  [[nodiscard]] const OwnedFrame* about_to_end() const {
+    const bool ends = !frames_.empty() && frames_.front().bytes.size() - position_ <= beat_bytes_;
+    return ends ? &frames_.front() : nullptr;
+  }
 
   void drive(RtlInputs& inputs, bool may_offer) const;
   /// The frame whose last beat was taken, if any.

@@ -20,6 +20,12 @@ class Mismatch : public std::runtime_error {
         rtl(std::move(rtl_value)),
         model(std::move(model_value)) {}
 
+  /// A NIC with no commit port has broken a rule. `field` is the rule, and `rtl` what happened.
+  static Mismatch at_ports(std::string_view rule, std::string finding) {
+    return {kPorts, std::string(rule), std::move(finding), "keeps the rule"};
+  }
+  static constexpr std::string_view kPorts = "ports";
+
   std::string block;
   std::string field;
   std::string rtl;

@@ -121,6 +121,9 @@ class RtlCore {
  public:
   virtual ~RtlCore() = default;
 
+  /// Without one, the outputs that come from it stay as they are.
+  [[nodiscard]] virtual bool has_commit_port() const = 0;
+
   /// One clock cycle. `outputs` are those just before the rising edge, which is half a period in.
   virtual void cycle(const RtlInputs& inputs, RtlOutputs& outputs, std::uint64_t time_ps,
                      std::uint32_t period_ps) = 0;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "testbench/rtl/port_monitor.hpp"
 #include "tlm/nic/routes.hpp"
 #include "tlm/nic/wrapping_time.hpp"
 #include "tlm/wire/parse.hpp"
@@ -38,10 +39,16 @@ RtlHarness::RtlHarness(const RtlSetup& setup)
       frames_(setup.hardware.beat_bytes()),
       bodies_(setup.hardware.beat_bytes()),
       transmit_(setup.hardware.beat_bytes()),
-      monitor_(setup.hardware) {}
+      monitor_(setup.hardware) {
+  if (!recorder_.has_commit_port())
+    ports_ = std::make_unique<PortMonitor>(hardware_, config(), period_ps_);
+}
+
+RtlHarness::~RtlHarness() = default;
 
 bool RtlHarness::all_frames_issued() const {
-  return frames_.queued() == 0 && monitor_.unissued_frames() == 0;
+  return frames_.queued() == 0 &&
+         (ports_ ? ports_->open_frames() : monitor_.unissued_frames()) == 0;
 }
 
 bool RtlHarness::idle() const {
@@ -60,7 +67,8 @@ void RtlHarness::cycle(std::uint64_t cycle, std::uint64_t now_ns, const Throttle
   if (booted_) {
     bodies_.drive(inputs_, throttle.host_ready);
     receipts_.drive(inputs_, throttle.host_ready);
-    frames_.drive(inputs_, throttle.offer_beat);
+    if (ports_) ports_->drive(inputs_, throttle.host_ready);
+    frames_.drive(inputs_, throttle.offer_beat && !(ports_ && ports_->holds_back(frames_)));
     sends_.drive(inputs_);
     registers_.drive(inputs_, throttle.offer_address, throttle.offer_data);
   }
@@ -74,7 +82,8 @@ void RtlHarness::cycle(std::uint64_t cycle, std::uint64_t now_ns, const Throttle
     has_failed_ = true;
     mismatch.cycle = cycle;
     mismatch.time_ns = commit ? commit->time_ns : now_ns;
-    mismatch.frame = latest_tag_;
+    mismatch.frame = ports_ ? ports_->frames() : latest_tag_;
+    if (ports_ && mismatch.block != Mismatch::kPorts) mismatch.block = "uenic_top";
     if (commit) {
       mismatch.event = describe(*commit);
       for (unsigned block = 0; block < nic::kNumBlocks; ++block) {
@@ -111,7 +120,8 @@ void RtlHarness::observe(std::uint64_t cycle, std::optional<RtlCommit>& commit) 
 
   if (const auto response = registers_.observe_write(inputs_, outputs_)) {
     if (response->ok) {
-      monitor_.write_taken(response->write);
+      ports_ ? ports_->results().write_taken(response->write)
+             : monitor_.write_taken(response->write);
       written_.write(response->write.address, response->write.data);
     }
     for (RtlObserver* observer : observers_) observer->on_write(*response);
@@ -119,6 +129,18 @@ void RtlHarness::observe(std::uint64_t cycle, std::optional<RtlCommit>& commit) 
   if (const auto response = registers_.observe_read(inputs_, outputs_)) {
     for (RtlObserver* observer : observers_) observer->on_read(*response);
   }
+  ports_ ? observe_ports(cycle) : observe_commit_port(cycle, stalled, commit);
+  for (RtlObserver* observer : observers_) {
+    observer->on_cycle(cycle, now_ns_, stalled);
+    if (outputs_.idle) observer->on_idle(now_ns_, wake_ns());
+  }
+  if (outputs_.idle && wake_ns() <= now_ns_) {
+    throw Mismatch("retransmit_timers", "wake_ns while idle", "past", "in the future");
+  }
+}
+
+void RtlHarness::observe_commit_port(std::uint64_t cycle, bool stalled,
+                                     std::optional<RtlCommit>& commit) {
   if (auto frame = frames_.observe(inputs_, outputs_.rx_ready)) {
     monitor_.frame_taken(std::move(*frame), cycle);
   }
@@ -135,12 +157,25 @@ void RtlHarness::observe(std::uint64_t cycle, std::optional<RtlCommit>& commit) 
     commit.reset();
   }
   observe_receiving(cycle);
-  for (RtlObserver* observer : observers_) {
-    observer->on_cycle(cycle, now_ns_, stalled);
-    if (outputs_.idle) observer->on_idle(now_ns_, wake_ns());
+}
+
+void RtlHarness::observe_ports(std::uint64_t cycle) {
+  ports_->serve_host(inputs_, outputs_, cycle, *host_, bodies_);
+  bodies_.observe(inputs_, outputs_);
+  if (const auto commit = ports_->results().observe(outputs_, inputs_.result_ready, now_ns_)) {
+    for (RtlObserver* observer : observers_) observer->on_commit(*commit);
   }
-  if (outputs_.idle && wake_ns() <= now_ns_) {
-    throw Mismatch("retransmit_timers", "wake_ns while idle", "past", "in the future");
+  if (const auto send = sends_.observe(inputs_, outputs_)) ports_->results().send_taken(*send);
+  if (auto frame = frames_.observe(inputs_, outputs_.rx_ready)) {
+    ports_->frame_taken(std::move(*frame), cycle);
+  }
+  if (auto frame = transmit_.observe(outputs_, inputs_.tx_ready, cycle)) {
+    ports_->frame_sent(*frame);
+    for (RtlObserver* observer : observers_) observer->on_sent(*frame);
+  }
+  for (RtlReceipt& receipt : ports_->take_receipts()) {
+    receipt.time_ns = now_ns_;
+    for (RtlObserver* observer : observers_) observer->on_receipt(receipt, now_ns_);
   }
 }
 

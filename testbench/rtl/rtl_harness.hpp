@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -14,6 +15,8 @@
 #include "tlm/nic/hardware.hpp"
 
 namespace uenic::bench {
+
+class PortMonitor;
 
 struct RtlSetup {
   nic::Hardware hardware;
@@ -73,6 +76,11 @@ struct RtlStatistics {
 class RtlHarness {
  public:
   explicit RtlHarness(const RtlSetup& setup);
+  ~RtlHarness();
+
+  /// Without one, observers get only what the other ports show, and the frames are held against the
+  /// protocol's rules.
+  [[nodiscard]] bool has_commit_port() const { return !ports_; }
 
   /// Observers are called in the order in which they were added.
   void add_observer(RtlObserver& observer) { observers_.push_back(&observer); }
@@ -101,6 +109,8 @@ class RtlHarness {
 
  private:
   void observe(std::uint64_t cycle, std::optional<RtlCommit>& commit);
+  void observe_commit_port(std::uint64_t cycle, bool stalled, std::optional<RtlCommit>& commit);
+  void observe_ports(std::uint64_t cycle);
   void observe_receiving(std::uint64_t cycle);
   void fetch(RtlCommit& commit);
   void check_progress(bool stalled, bool committed_record);
@@ -121,6 +131,7 @@ class RtlHarness {
   TransmitPort transmit_;
   CommitMonitor monitor_;
   ReceiptMonitor receipts_;
+  std::unique_ptr<PortMonitor> ports_;  // in place of those two
   std::vector<RtlObserver*> observers_;
   RtlStatistics statistics_;
 

@@ -78,6 +78,27 @@ void erase_date(const std::string& path) {
   file.seekp(kDateOffset).write(date.data(), date.size());
 }
 
+template <typename Top>
+constexpr bool kHasCommitPort = requires(Top top) {
+  top.commit_o;
+};
+
+template <typename Top>
+void sample_commit_port(const Top& top, RtlOutputs& out) {
+  if constexpr (kHasCommitPort<Top>) {
+    out.leaves = top.commit_leaves_o;
+    out.parsed = top.commit_parsed_o != 0;
+    out.received = top.commit_received_o != 0;
+    if (out.received) read_port(top.commit_receipt_o, out.receipt);
+    if (out.parsed) {
+      read_port(top.commit_fields_o, out.fields);
+      read_port(top.commit_request_o, out.request);
+    }
+    if (out.leaves != 0) read_port(top.commit_waiting_o, out.waiting);
+    if (out.result_valid) read_port(top.commit_o, out.commit);
+  }
+}
+
 class VerilatedCore : public RtlCore {
  public:
   explicit VerilatedCore(const CoreOptions& options) : coverage_path_(options.coverage) {
@@ -99,6 +120,8 @@ class VerilatedCore : public RtlCore {
     waves_->close();
     erase_date(waves_path_);
   }
+
+  [[nodiscard]] bool has_commit_port() const override { return kHasCommitPort<Vuenic_top>; }
 
   void cycle(const RtlInputs& inputs, RtlOutputs& outputs, std::uint64_t time_ps,
              std::uint32_t period_ps) override {
@@ -194,8 +217,6 @@ class VerilatedCore : public RtlCore {
     out.rate_valid = top.rate_valid_o != 0;
     out.rate_slot = top.rate_slot_o;
     out.rate_mbps = top.rate_mbps_o;
-    out.leaves = top.commit_leaves_o;
-    out.parsed = top.commit_parsed_o != 0;
     out.result_valid = top.result_valid_o != 0;
     out.tx_valid = top.tx_tvalid_o != 0;
     out.tx_last = top.tx_tlast_o != 0;
@@ -205,19 +226,12 @@ class VerilatedCore : public RtlCore {
     out.fetch_offset = top.fetch_offset_o;
     out.body_ready = top.body_tready_o != 0;
     out.place_valid = top.place_valid_o != 0;
-    out.received = top.commit_received_o != 0;
     if (out.tx_valid) {
       read_port(top.tx_tdata_o, out.tx_data);
       out.tx_bytes = kept_bytes(top.tx_tkeep_o);
     }
-    if (out.received) read_port(top.commit_receipt_o, out.receipt);
-    if (out.parsed) {
-      read_port(top.commit_fields_o, out.fields);
-      read_port(top.commit_request_o, out.request);
-    }
-    if (out.leaves != 0) read_port(top.commit_waiting_o, out.waiting);
+    sample_commit_port(top, out);
     if (out.result_valid) {
-      read_port(top.commit_o, out.commit);
       out.result = {top.result_kind_o,        top.result_verdict_o,  top.result_slot_o,
                     top.result_psn_o,         top.result_cack_psn_o, top.result_newly_acked_o,
                     top.result_outstanding_o, top.result_resend_o,   top.result_error_o,

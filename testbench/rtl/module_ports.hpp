@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace uenic::bench {
+
+/// Throws InputError, with every difference, unless `module` can stand in for the project's
+/// `block`. `header` is what Workshop::verilate() made of it with the -G options `parameters`. It
+/// may have more outputs, and in place of uenic_top it may lack the whole commit port.
+void require_ports_of(const std::string& block, const std::string& module, std::string_view header,
+                      std::string_view parameters);
+
+}  // namespace uenic::bench

@@ -1,0 +1,138 @@
+#include "testbench/rtl/port_monitor.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "tlm/nic/routes.hpp"
+#include "tlm/wire/nack_code.hpp"
+
+namespace uenic::bench {
+namespace {
+
+constexpr std::size_t kKeptArrivals = 4096;
+/// A packet that is neither offered nor answered for this long, sending aside, was dropped.
+constexpr std::uint32_t kJudgingCycles = 128;
+
+bool is_answered_by(const nic::RequestFields& request, const wire::ParsedFrame& reply) {
+  const wire::Pds& pds = reply.pds;
+  const bool was_trimmed = request.kind == nic::RequestKind::kTrimmed ||
+                           request.kind == nic::RequestKind::kTrimmedLastHop;
+  const bool says_trimmed = pds.is_nack() && (pds.nack_code == wire::kNackTrimmed ||
+                                              pds.nack_code == wire::kNackTrimmedLastHop);
+  if (request.spdcid != pds.dpdcid || was_trimmed != says_trimmed ||
+      nic::peer_of(request.route) != reply.ip.dst) {
+    return false;
+  }
+  if (pds.is_nack()) return request.psn == pds.nack_psn;
+  const bool is_probe = request.kind == nic::RequestKind::kProbe;
+  return is_probe == pds.probe() && (is_probe || request.psn == pds.ack_psn());
+}
+
+}  // namespace
+
+PortMonitor::PortMonitor(const nic::Hardware& hardware, const nic::Config& config,
+                         std::uint32_t period_ps)
+    : config_(config), period_ps_(period_ps), parser_(hardware, config), rules_(period_ps) {}
+
+nic::Parsed PortMonitor::parse(const OwnedFrame& frame) const {
+  const nic::Frame view = frame.view();
+  nic::Parsed parsed;
+  nic::Parsing parsing{view, parsed};
+  parser_.process(parsing);
+  return parsed;
+}
+
+bool PortMonitor::holds_back(const FramePort& port) const {
+  const OwnedFrame* const frame = unjudged_ ? port.about_to_end() : nullptr;
+  return frame != nullptr && parse(*frame).request.kind == nic::RequestKind::kData;
+}
+
+void PortMonitor::drive(RtlInputs& inputs, bool may_answer) const {
+  inputs.place_ready = answer_ && may_answer;
+  inputs.placement = static_cast<std::uint8_t>(answer_.value_or(nic::Placement::kNever));
+}
+
+void PortMonitor::frame_taken(OwnedFrame frame, std::uint64_t cycle) {
+  const nic::Parsed parsed = parse(frame);
+  results_.frame_taken(parsed.fields, frame.tag);
+  if (!frame.bad_fcs) {
+    rules_.observe(wire::parse_frame(frame.bytes, nic::wire_config_of(config_)), false, cycle);
+  }
+  const nic::RequestFields& request = parsed.request;
+  if (request.kind == nic::RequestKind::kNone) return;
+  if (arrivals_.size() == kKeptArrivals) arrivals_.pop_front();
+  arrivals_.push_back({request, frame.label, frame.tag});
+  if (request.kind == nic::RequestKind::kClose) return;  // its reply tells whether it took effect
+
+  const bool is_data = request.kind == nic::RequestKind::kData;
+  receipts_.push_back({.receipt = {.arms = is_data},
+                       .request = TakenRequest{{.tag = frame.tag, .label = frame.label}, request}});
+  if (!is_data) return;
+  unjudged_ = {std::move(frame), request};
+  unjudged_cycles_ = 0;
+}
+
+void PortMonitor::frame_sent(SentFrame& frame) {
+  const wire::ParsedFrame parsed = wire::parse_frame(frame.bytes, nic::wire_config_of(config_));
+  rules_.observe(parsed, true, frame.first_cycle);
+  if (parsed.status != wire::FrameStatus::kOk) {
+    throw Mismatch::at_ports("malformed_frame", std::string(wire::status_name(parsed.status)));
+  }
+  if (parsed.pds.is_ack() || parsed.pds.is_nack()) {
+    frame.label = reply_sent(parsed);
+  } else if (Sighting(0, 0, parsed).takes_psn()) {
+    if (fetched_.empty()) {
+      throw Mismatch::at_ports("packet_not_fetched", "the host was not asked what it carries");
+    }
+    frame.label = fetched_.front();
+    fetched_.pop_front();
+  }
+}
+
+wire::Label PortMonitor::reply_sent(const wire::ParsedFrame& reply) {
+  const wire::Pds& pds = reply.pds;
+  if (unjudged_ && !answer_ && is_answered_by(unjudged_->fields, reply)) unjudged_.reset();
+  RtlReceipt& seen = receipts_.emplace_back();
+  seen.receipt.replies = true;
+  seen.receipt.reply = {.nack_code = pds.nack_code,
+                        .psn = pds.is_nack() ? pds.nack_psn : pds.cack_psn,
+                        .dpdcid = pds.dpdcid};
+  const auto named =
+      std::find_if(arrivals_.rbegin(), arrivals_.rend(),
+                   [&](const Arrival& arrival) { return is_answered_by(arrival.fields, reply); });
+  if (named == arrivals_.rend()) return {.packet = rules_.frames()};
+  if (named->fields.kind == nic::RequestKind::kClose) {
+    seen.request = {{.tag = named->tag, .label = named->label}, named->fields};
+    seen.receipt.closed = pds.is_ack();
+    seen.receipt.outcome = pds.is_ack() ? nic::Outcome::kFresh : nic::Outcome::kRefused;
+  }
+  return named->label;
+}
+
+void PortMonitor::serve_host(const RtlInputs& inputs, const RtlOutputs& outputs,
+                             std::uint64_t cycle, nic::HostSide& host, BodyPort& bodies) {
+  if (outputs.fetch_valid && !bodies.awaits_fetch()) {
+    const wire::DescriptorPtr packet = wire::new_descriptor();
+    host.fetch(outputs.fetch_slot, outputs.fetch_psn, *packet);
+    bodies.push(outputs.fetch_slot, outputs.fetch_psn, *packet);
+    fetched_.push_back(packet->label);
+  }
+
+  if (!outputs.place_valid) {
+    if (!outputs.tx_valid) ++unjudged_cycles_;
+    if (outputs.idle || unjudged_cycles_ > kJudgingCycles) unjudged_.reset();
+  } else if (!unjudged_) {
+    throw Mismatch::at_ports("offer_without_packet",
+                             "place_valid_o is high, but no data packet waits to be judged");
+  } else if (!answer_) {
+    const wire::DescriptorPtr packet =
+        wire::descriptor_of(unjudged_->frame.bytes, nic::wire_config_of(config_));
+    packet->label = unjudged_->frame.label;
+    answer_ = host.place(*packet, cycle * period_ps_);
+  } else if (inputs.place_ready) {
+    answer_.reset();
+    unjudged_.reset();
+  }
+}
+
+}  // namespace uenic::bench

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <unordered_map>
+
+#include "testbench/rtl/commit_monitor.hpp"
+
+namespace uenic::bench {
+
+/// For a NIC with no commit port: makes as much of each event's record as the result port, the rate
+/// port and the event's input tell. Throws Mismatch unless each frame and send has one result.
+class ResultMonitor {
+ public:
+  void frame_taken(const nic::AckFields& fields, std::uint64_t tag);
+  void send_taken(const nic::Send& send) { sends_.push_back(send); }
+  void write_taken(const nic::Write& write);
+
+  /// Returns the event whose result is taken in this cycle, if any.
+  std::optional<RtlCommit> observe(const RtlOutputs& outputs, bool ready, std::uint64_t now_ns);
+
+  [[nodiscard]] std::size_t open_frames() const { return frames_.size(); }
+
+ private:
+  struct Connection {
+    bool scheduled = false;
+    wire::Psn base_psn = 0;
+    wire::Psn next_psn = 0;
+    std::uint32_t outstanding = 0;
+    std::uint32_t rate_mbps = 0;
+  };
+
+  void take_input(nic::EventKind kind, RtlCommit& commit);
+  void follow_connection(nic::Txn& txn);
+
+  std::deque<std::pair<nic::Event, std::uint64_t>> frames_;  // each with its tag
+  std::deque<nic::Send> sends_;
+  std::deque<std::uint32_t> opens_;                            // the data of each such write
+  std::deque<std::pair<std::uint16_t, std::uint32_t>> rates_;  // of events with no result yet
+  std::unordered_map<std::uint16_t, Connection> connections_;  // by slot
+};
+
+}  // namespace uenic::bench

@@ -1,0 +1,198 @@
+#include "testbench/rtl/swap.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <set>
+
+#include "testbench/rtl/module_ports.hpp"
+#include "testbench/rtl/workshop.hpp"
+#include "testbench/support/fingerprint.hpp"
+#include "testbench/support/input_error.hpp"
+#include "testbench/support/output_file.hpp"
+#include "testbench/support/shell_quote.hpp"
+#include "testbench/support/text.hpp"
+
+namespace uenic::bench {
+namespace {
+
+namespace fs = std::filesystem;
+using ModuleNames = std::set<std::string, std::less<>>;
+
+constexpr std::string_view kSwapHeading =
+    "// Written by uenic swap, which overwrites this folder.\n";
+constexpr const char* kOwnFolder = "own";
+constexpr std::string_view kOriginalPrefix = "original_";
+
+/// Words and single signs, without comments and strings.
+std::vector<std::string_view> verilog_tokens(std::string_view text) {
+  const auto in_word = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '_' || letter == '$' || letter == '\'';
+  };
+  std::vector<std::string_view> tokens;
+  while (!text.empty()) {
+    std::size_t length = 1;
+    if (text.starts_with("//")) {
+      length = text.find('\n');
+    } else if (text.starts_with("/*")) {
+      length = std::min(text.find("*/", 2), text.size()) + 2;
+    } else if (text.starts_with('"')) {
+      while (length < text.size() && text[length] != '"' && text[length] != '\n')
+        length += text[length] == '\\' ? 2U : 1U;
+      ++length;
+    } else if (std::isspace(static_cast<unsigned char>(text.front())) == 0) {
+      const auto word = std::ranges::find_if_not(text, in_word) - text.begin();
+      length = std::max<std::size_t>(static_cast<std::size_t>(word), 1);
+      tokens.push_back(text.substr(0, length));
+    }
+    text.remove_prefix(std::min(length, text.size()));
+  }
+  return tokens;
+}
+
+ModuleNames declared_in(const RtlSources& sources, const ModuleNames& keywords) {
+  ModuleNames names;
+  for (const SourceFile& file : sources.files()) {
+    bool is_name = false;
+    for (const std::string_view token : verilog_tokens(file.text)) {
+      if (token == "automatic" || token == "static") continue;
+      if (is_name) names.emplace(token);
+      is_name = keywords.contains(token);
+    }
+  }
+  return names;
+}
+
+void require_module(const std::string& name, const RtlSources& sources, std::string_view whose) {
+  const ModuleNames modules = declared_in(sources, {"module", "macromodule"});
+  if (modules.contains(name)) return;
+  const std::vector<std::string_view> names(modules.begin(), modules.end());
+  throw InputError(fmt::format("{} has no module {}. {}", whose, in_quotes(name),
+                               names.empty()
+                                   ? "Name the file that declares it."
+                                   : fmt::format("Did you mean {}?", nearest(name, names))));
+}
+
+/// One of the project's files, with the user's modules in the places of those that they replace.
+/// Whatever has a name that the user has `taken` gives way. Instances are all called u_*.
+std::string with_replacements(std::string_view text, const Replacements& replacements,
+                              const ModuleNames& taken) {
+  const std::vector<std::string_view> tokens = verilog_tokens(text);
+  std::string changed;
+  const char* copied_to = text.data();
+  for (std::size_t i = 1; i + 2 < tokens.size(); ++i) {
+    std::string name(tokens[i]);
+    const bool declares = tokens[i - 1] == "module" || tokens[i - 1] == "package";
+    const bool instantiates =
+        !declares && (tokens[i + 1] == "#" || tokens[i + 1].starts_with("u_"));
+    const bool is_scope = tokens[i + 1] == ":" && tokens[i + 2] == ":";
+    if (instantiates && replacements.contains(name)) {
+      name = replacements.at(name);
+    } else if ((declares || instantiates || is_scope) && taken.contains(name)) {
+      name.insert(0, kOriginalPrefix);
+    } else {
+      continue;
+    }
+    changed.append(copied_to, tokens[i].data()).append(name);
+    copied_to = tokens[i].data() + tokens[i].size();
+  }
+  return changed.append(copied_to, text.data() + text.size());
+}
+
+/// As -G options, so that the user's module is judged with these and not with its own defaults.
+std::string default_parameters(const std::string& block, const RtlSources& project) {
+  std::vector<std::string> options;
+  for (const SourceFile& file : project.listed) {
+    if (file.name.stem() != block) continue;
+    const std::vector<std::string_view> tokens = verilog_tokens(file.text);
+    for (std::size_t i = 0; i + 4 < tokens.size(); ++i) {  // parameter TYPE NAME = VALUE
+      if (tokens[i] == "parameter")
+        options.push_back(fmt::format("-G{}={}", tokens[i + 2], tokens[i + 4]));
+    }
+  }
+  return shell_line(options);
+}
+
+RtlSources combined_design(RtlSources design, const Replacements& replacements,
+                           const RtlSources& own) {
+  const ModuleNames taken = declared_in(own, {"module", "macromodule", "package", "interface"});
+  for (SourceFile& file : design.listed)
+    file.text = with_replacements(file.text, replacements, taken);
+  for (const SourceFile& file : own.listed)
+    design.listed.push_back({kOwnFolder / file.name, file.origin, file.text});
+  for (const SourceFile& file : own.included)
+    design.included.push_back({kOwnFolder / file.name, file.origin, file.text});
+  for (const fs::path& folder : own.include_folders)
+    design.include_folders.push_back(folder == "." ? kOwnFolder : kOwnFolder / folder);
+  design.options = own.options;
+  if (replacements.contains(kTopModule)) {
+    design.top = replacements.at(kTopModule);
+  } else if (taken.contains(kTopModule)) {
+    design.top.insert(0, kOriginalPrefix);
+  }
+  return design;
+}
+
+void require_ours(const fs::path& folder, const RtlSources& own) {
+  std::error_code error;
+  if (!fs::exists(folder, error) ||
+      (fs::is_directory(folder, error) && fs::is_empty(folder, error)))
+    return;
+  if (!read_bytes(folder / kFileListName).value_or("").starts_with(kSwapHeading)) {
+    throw InputError(
+        fmt::format("{} holds files that uenic swap did not write. Choose a new folder with --out.",
+                    folder.string()));
+  }
+  const fs::path real = fs::weakly_canonical(folder, error);
+  for (const SourceFile& file : own.files()) {
+    if (*fs::weakly_canonical(file.origin, error).lexically_relative(real).begin() == "..")
+      continue;
+    throw InputError(fmt::format("{} lies in {}, which is overwritten. Keep it elsewhere.",
+                                 file.origin.string(), folder.string()));
+  }
+}
+
+void write_swap_list(const fs::path& folder, std::string_view lines) {
+  std::error_code ignored;  // the file then fails, and says why
+  fs::create_directories(folder, ignored);
+  OutputFile list(folder / kFileListName);
+  list.write(kSwapHeading);
+  list.write(lines);
+  list.commit();
+}
+
+}  // namespace
+
+bool swap_rtl(const Replacements& replacements, const RtlSources& own, const fs::path& folder) {
+  const RtlSources project = read_rtl_folder({});
+  for (const auto& [block, module] : replacements) {
+    require_module(block, project, "the project's RTL");
+    require_module(module, own, "your RTL");
+  }
+  require_ours(folder, own);
+  const RtlSources design = combined_design(project, replacements, own);
+  const std::vector<SourceFile> files = design.files();
+  if (read_bytes(folder / kFileListName) == std::string(kSwapHeading) + design.file_list() &&
+      std::ranges::all_of(files, [&folder](const SourceFile& file) {
+        return read_bytes(folder / file.name) == file.text;
+      })) {
+    return false;
+  }
+
+  // From here on, no test can pass on the sources of before.
+  write_swap_list(folder, "// It is empty, because that failed.\n");
+  for (const auto& [block, module] : replacements) {
+    RtlSources alone = design;
+    alone.top = module;
+    const std::string parameters = default_parameters(block, project);
+    require_ports_of(block, module, Workshop().verilate(alone, parameters), parameters);
+  }
+  std::error_code ignored;
+  fs::remove_all(folder / kOwnFolder, ignored);
+  design.write(folder);
+  write_swap_list(folder, design.file_list());
+  return true;
+}
+
+}  // namespace uenic::bench
