@@ -18,14 +18,6 @@ using Catch::Contains;
 
 std::string quoted(const fs::path& path) { return bench::shell_quote(path.string()); }
 
-void replace_once(const fs::path& file, const std::string& from, const std::string& to) {
-  std::string text = read_file(file);
-  const std::size_t at = text.find(from);
-  INFO(file << " should hold " << from);
-  REQUIRE(at != std::string::npos);
-  write_file(file, text.replace(at, from.size(), to));
-}
-
 /// The cover points that a run of `uenic stress` did not reach.
 std::string unreached(const std::string& report) {
   std::string names;

@@ -33,6 +33,13 @@ void write_file(const fs::path& path, std::string_view bytes) {
   if (!(out << bytes).flush()) throw std::runtime_error("cannot write " + path.string());
 }
 
+void replace_once(const fs::path& file, const std::string& from, const std::string& to) {
+  std::string text = read_file(file);
+  const std::size_t at = text.find(from);
+  if (at == std::string::npos) throw std::runtime_error(file.string() + " should hold " + from);
+  write_file(file, text.replace(at, from.size(), to));
+}
+
 TempDir::TempDir() {
   std::string name = (fs::temp_directory_path() / "uenic-test-XXXXXX").string();
   if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot create " + name);

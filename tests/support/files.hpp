@@ -16,6 +16,9 @@ std::optional<std::filesystem::path> shared_path(std::string_view relative);
 
 std::string read_file(const std::filesystem::path& path);
 void write_file(const std::filesystem::path& path, std::string_view bytes);
+/// The first `from`. Throws std::runtime_error if the file has none.
+void replace_once(const std::filesystem::path& file, const std::string& from,
+                  const std::string& to);
 
 /// A new folder that is removed with this object.
 class TempDir {

@@ -1,0 +1,2 @@
+uenic_test(own_rtl_test SOURCES ports_test.cpp swap_test.cpp LINK uenic_test_run)
+add_dependencies(own_rtl_test uenic)
