@@ -20,6 +20,7 @@ class LineWait {
   double ns_per_byte_ = std::numeric_limits<double>::infinity();
   std::optional<Sighting> last_;
   std::int64_t queued_ns_ = 0;                // of last_
+  unsigned copies_ = 0;                       // likewise
   std::deque<std::int64_t> back_to_back_ns_;  // the latest requests since the line was last idle
 };
 

@@ -170,6 +170,20 @@ TEST_CASE_METHOD(TappedTalk, "On a busy line a resend can have waited for two pa
   CHECK(at_sender() == (ahead == 3 ? Findings{"6 resend_of_acked"} : Findings{}));
 }
 
+TEST_CASE_METHOD(TappedTalk, "Two frames that are alike can both keep the line busy", "[check]") {
+  const auto leave = [this](std::int64_t time_ns, wire::PdsType type) {
+    add({sender, receiver}, {.type = type}, 76).time_ns = time_ns;
+  };
+  send(0).time_ns = 0;  // 10 Gb/s, at which each short frame takes 80 ns
+  ack(0, 0);
+  frames.back().time_ns = 1500;
+  leave(3378, wire::PdsType::kAck);
+  leave(3458, wire::PdsType::kAck);
+  const bool is_idle = GENERATE(false, true);
+  send(0, wire::kFlagRetx).time_ns = is_idle ? 3700 : 3538;
+  CHECK(at_sender() == (is_idle ? Findings{"5 resend_of_acked"} : Findings{}));
+}
+
 TEST_CASE_METHOD(TappedTalk, "A second copy needs RETX, unless the capture doubled it", "[check]") {
   send_range(0, 1);
   send(1);

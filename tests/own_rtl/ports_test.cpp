@@ -113,6 +113,9 @@ void check_sound_runs(const Words& on_ports) {
     CHECK(run.status == 0);
     CHECK_THAT(run.err, !Contains("warning"));
   }
+  // Here a resend waits for microseconds behind other frames, two of them alike.
+  CHECK(ScenarioRun(vector_path("short_mix"), on_ports + set({"nic.line_rate=10Gbps"})).status ==
+        0);
 }
 
 void check_planted_faults(const Words& on_ports) {
