@@ -48,6 +48,10 @@ class Circuit:
         """Can one of `goals` be set, if the first cycle is a reset and all assumptions hold?"""
         return self._question(goals, all_of("@excluded", ["rst_ni"], ["@later"]))
 
+    def from_one_reset(self, goals: list[str]) -> str:
+        """Likewise with no other reset, which is easier to answer."""
+        return self._question(goals, ".names rst_ni @later @excluded\n10 1\n01 1\n")
+
     def after_holding(self, goals: list[str], cycles: int) -> str:
         """Likewise from any state, but only after all assertions have held for `cycles`."""
         counter = "".join(f".latch {f'@after{i - 1}' if i else '$true'} @after{i} 0\n"

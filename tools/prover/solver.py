@@ -53,6 +53,6 @@ def search_step(circuit: Circuit, goals: list[str], cycles: int) -> Trace | None
 
 def unreached(circuit: Circuit, covers: list[str], cycles: int) -> list[str]:
     # Without -x, ABC can crash.
-    log = ask(circuit, circuit.from_reset(covers), f"bmc3 -g -a -x -F {cycles}")
+    log = ask(circuit, circuit.from_one_reset(covers), f"bmc3 -g -a -x -F {cycles}")
     reached = {int(number) for number in re.findall(r"Output +(\d+) was asserted", log)}
     return [cover for number, cover in enumerate(covers) if number not in reached]
