@@ -32,7 +32,7 @@ module frame_streamer #(
   logic                 busy_q, has_body_q, needs_body, sends;
 
   assign needs_body    = has_body_q && header_left_q < 8'(BeatBytes);
-  assign is_body       = {DataWidth{1'b1}} << {header_left_q, 3'd0};
+  assign is_body       = {DataWidth{has_body_q}} << {header_left_q, 3'd0};
   assign tvalid_o      = busy_q && (!needs_body || body_tvalid_i);
   assign tdata_o       = (header_q[DataWidth-1:0] & ~is_body) | (body_tdata_i & is_body);
   assign tlast_o       = frame_left_q <= 16'(BeatBytes);
