@@ -45,7 +45,7 @@ class Prover:
             return False, (f"{verdict} {trace.goal} of {proof}, broken in cycle {trace.cycle}; "
                            f"see {name}.vcd")
         methods = " and ".join(dict.fromkeys(proof.method for proof in proofs))
-        return True, f"proved by {methods}, {covers} covers reached"
+        return True, f"proved by {methods}, {covers} cover{'s' * (covers != 1)} reached"
 
     def catch(self, name: str, fault: Fault) -> tuple[bool, str]:
         if trace := self._attempt(fault.proof, fault).counterexample(name):

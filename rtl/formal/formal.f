@@ -1,5 +1,12 @@
 rtl/formal/event_pkg.sv
-rtl/formal/sack_bitmap_proof.sv
-rtl/formal/rate_limits_proof.sv
+rtl/formal/offer_holds.sv
+rtl/formal/pipeline_stage.sv
+rtl/formal/axi_lite_proof.sv
+rtl/formal/fifo_proof.sv
+rtl/formal/frame_streamer_proof.sv
 rtl/formal/rate_banks_proof.sv
+rtl/formal/rate_limits_proof.sv
+rtl/formal/sack_bitmap_proof.sv
+rtl/formal/state_ram_proof.sv
 rtl/formal/timer_wheel_proof.sv
+rtl/formal/uenic_top_proof.sv

@@ -73,7 +73,8 @@ module rate_limits_proof #(
     if (rst_ni) begin
       lemma_limits: assert (min_mbps_q <= line_mbps_q);
       lemma_slots:
-        assert ((!valid || txn.lookup.slot < 14'd2) && (!apply_valid || applying.lookup.slot < 14'd2));
+        assert ((!valid || txn.lookup.slot < 14'd2) &&
+                (!apply_valid || applying.lookup.slot < 14'd2));
       lemma_open_stores: assert (!opens || stores);
       if (opened_q) begin
         lemma_stored: assert (rates[slot_q] >= min_mbps_q && rates[slot_q] <= line_mbps_q);

@@ -78,7 +78,8 @@ module sack_bitmap_proof #(
   assign sack_psn     = event_q.ev.psn + {{16{sack_offset[15]}}, sack_offset};
   assign ack_ahead    = ack_psn - base_psn_q;
   assign sack_bit     = packet_psn - sack_psn;
-  assign named        = packet_ahead <= cack_ahead || (packet_psn == ack_psn && !event_q.ev.probe) ||
+  assign named        = packet_ahead <= cack_ahead ||
+                        (packet_psn == ack_psn && !event_q.ev.probe) ||
                         (sack_bit[31:6] == '0 && sack_bitmap[sack_bit[5:0]]);
 
   assign advance = !valid || ready_i;
@@ -232,11 +233,12 @@ module sack_bitmap_proof #(
   assign stored_bitmaps = bitmaps[slot_q];
 
   // The reference's state as each later stage has yet to see it.
-  logic [31:0] second_cack_psn;
+  logic [31:0] second_cack_psn, third_cack_psn;
   logic        second_open, third_open;
 
   assign second_cack_psn = mine_q[1] ? second_q.old_cack_psn : cack_psn_q;
   assign second_open     = mine_q[1] ? second_q.continues : is_open_q;
+  assign third_cack_psn  = mine_q[2] && third_q.accepted ? third_q.cack_psn : shown_cack_psn_q;
   assign third_open      = mine_q[2] ? third_q.is_open : 1'b1;
 
   always_comb begin
@@ -295,9 +297,7 @@ module sack_bitmap_proof #(
                                     : second_q.cack_psn == second_q.old_cack_psn);
       end
       if (second_open) begin
-        lemma_shown_cack:
-          assert (third_open && second_cack_psn == (mine_q[2] && third_q.accepted ? third_q.cack_psn
-                                                                                  : shown_cack_psn_q));
+        lemma_shown_cack: assert (third_open && second_cack_psn == third_cack_psn);
       end
     end
   end

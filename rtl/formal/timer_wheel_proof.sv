@@ -136,11 +136,7 @@ module timer_wheel_proof #(
   logic [3:0] busy_cycles_q;  // since a list was last taken
   logic [1:0] arriving_q, listed_q, taken, under_cursor;
   logic       is_limited, shares;
-
   logic signed [31:0] limit_ahead_ns, turned;
-
-  assign limit_ahead_ns = rest_until_ns - cursor_ns;
-  assign turned         = 32'(steps);
 
   assign cursor       = cursor_ns[Shift+:6];
   assign under_cursor = {list_1_q == cursor, list_0_q == cursor};
@@ -149,6 +145,9 @@ module timer_wheel_proof #(
   assign lists_ahead  = (slot_q ? list_1_q : list_0_q) - cursor;
   assign lag          = tick_ns_q[Shift+:6] - cursor;
   assign is_limited   = has_limit && $signed(wake_ns_q - rest_until_ns) >= 128 * SpanNs;
+
+  assign limit_ahead_ns = rest_until_ns - cursor_ns;
+  assign turned         = 32'(steps);
 
   always_ff @(posedge clk_i) begin
     if (arriving_q[0]) list_0_q <= list;
@@ -161,10 +160,12 @@ module timer_wheel_proof #(
   // The most cycles that can pass before a list is taken, if one is wanted: a taken connection
   // leaves in two, its return blocks one, a tick two, and the end of a rest one or two.
   logic [3:0] blocked_cycles;
+  logic       tick_is_near;
 
+  assign tick_is_near   = since_tick_ns + ListCycles - 32'(busy_cycles_q) > PeriodNs;
   assign blocked_cycles =
       4'd2 * (4'(taken[0]) + 4'(taken[1])) - 4'(stalled_q) + 4'(!listed_q[0]) + 4'(!listed_q[1]) +
-      (stride_ns != PeriodNs ? 4'd1 : since_tick_ns + ListCycles - 32'(busy_cycles_q) > PeriodNs ? 4'd2 : 4'd0) +
+      (stride_ns != PeriodNs ? 4'd1 : tick_is_near ? 4'd2 : 4'd0) +
       (listed_q == '0 && !arm ? 4'd1 + 4'(may_rest && has_limit) : 4'(may_rest));
 
   always_comb begin
@@ -182,7 +183,8 @@ module timer_wheel_proof #(
       lemma_occupied:
         assert (occupied == (64'(listed_q[0]) << list_0_q | 64'(listed_q[1]) << list_1_q));
       lemma_lists:
-        assert (shares ? heads[list_0_q] != tails[list_0_q] && links[heads[list_0_q]] == tails[list_0_q]
+        assert (shares ? heads[list_0_q] != tails[list_0_q] &&
+                         links[heads[list_0_q]] == tails[list_0_q]
                        : (!listed_q[0] || {heads[list_0_q], tails[list_0_q]} == 2'b00) &&
                          (!listed_q[1] || {heads[list_1_q], tails[list_1_q]} == 2'b11));
       lemma_taken:
@@ -199,8 +201,9 @@ module timer_wheel_proof #(
         assert (cursor_ns[Shift-1:0] == '0 && horizon_ns == cursor_ns + 64 * SpanNs &&
                 now_ns_q - cursor_ns < 6 * SpanNs);
       lemma_lag:
-        assert (!behind || (lag <= 6'd2 &&
-                            since_tick_ns <= 32'(busy_cycles_q) + (lag == 6'd2 ? 1 : ListCycles + 1)));
+        assert (!behind ||
+                (lag <= 6'd2 &&
+                 since_tick_ns <= 32'(busy_cycles_q) + (lag == 6'd2 ? 1 : ListCycles + 1)));
       lemma_progress: assert (5'(busy_cycles_q) + 5'(blocked_cycles) < 5'(ListCycles));
       lemma_woken:
         assert (!was_resting ||
@@ -230,12 +233,13 @@ module timer_wheel_proof #(
       if (listed_q[slot_q] && is_overdue) begin
         lemma_wanted: assert (revisit || behind);
         lemma_late_in_list:
-          assert (lists_ahead <= 6'd2 &&
-                  late_cycles_q <= 6'(busy_cycles_q) + (6'd2 - lists_ahead) * 6'(ListCycles) + 6'd1);
+          assert (lists_ahead <= 6'd2 && late_cycles_q <=
+                  6'(busy_cycles_q) + (6'd2 - lists_ahead) * 6'(ListCycles) + 6'd1);
       end
       if (taken[slot_q]) begin
         lemma_late_when_taken:
-          assert (late_cycles_q <= 6'(3 * ListCycles + 1) + 6'(stalled_q) + (&taken && due_slot != slot_q ? 6'd0 : 6'd2));
+          assert (late_cycles_q <= 6'(3 * ListCycles + 1) + 6'(stalled_q) +
+                                   (&taken && due_slot != slot_q ? 6'd0 : 6'd2));
       end
     end
   end

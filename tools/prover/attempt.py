@@ -1,5 +1,6 @@
 """One harness is proved as a whole, and then asked what that means for each property in it."""
 
+from functools import cached_property
 from pathlib import Path
 
 from prover import solver
@@ -40,22 +41,25 @@ class Attempt:
         covers = [label for label in self.circuit.covers if belongs(label, name)]
         if not covers:
             raise Undecided(f"{self.proof.harness} has no cover for it")
-        if missed := solver.unreached(self.circuit, covers, self.proof.search_depth):
+        if missed := [cover for cover in covers if cover in self._unreached]:
             raise Undecided(f"{', '.join(missed)} not reached in {self.proof.search_depth} cycles")
         return len(covers)
 
     def write_waveform(self, trace: solver.Trace, waveform: Path) -> None:
         write_waveform(self.circuit, trace.witness, waveform)
 
+    @cached_property
+    def _unreached(self) -> list[str]:
+        return solver.unreached(self.circuit, self.circuit.covers, self.proof.search_depth)
+
     def _doubt(self) -> str | None:
         """Why the harness is not proved, if it is not."""
-        goals, depth = self.circuit.assertions, self.proof.depth
+        goals = self.circuit.assertions
         if self.proof.method == "PDR":
             trace = solver.search_without_bound(self.circuit, goals)
             return f"{trace.goal} fails" if trace else None
         try:
-            trace = (solver.search(self.circuit, goals, depth) or
-                     solver.search_step(self.circuit, goals, depth))
+            trace = solver.search(self.circuit, goals, 1) or solver.search_step(self.circuit, goals)
         except Undecided as error:  # a counterexample may still be easy to find
             return str(error)
         return f"the induction does not close at {trace.goal}" if trace else None

@@ -52,13 +52,11 @@ class Circuit:
         """Likewise with no other reset, which is easier to answer."""
         return self._question(goals, ".names rst_ni @later @excluded\n10 1\n01 1\n")
 
-    def after_holding(self, goals: list[str], cycles: int) -> str:
-        """Likewise from any state, but only after all assertions have held for `cycles`."""
-        counter = "".join(f".latch {f'@after{i - 1}' if i else '$true'} @after{i} 0\n"
-                          for i in range(cycles))
-        return self._question(goals, counter +
-                              all_of("@holding", [], [f"@{label}" for label in self.assertions]) +
-                              all_of("@excluded", [], ["@holding", f"@after{cycles - 1}"]))
+    def after_holding(self, goals: list[str]) -> str:
+        """Likewise from any state in which all assertions hold."""
+        assertions = [f"@{label}" for label in self.assertions]
+        return self._question(goals, all_of("@holding", [], assertions) +
+                              all_of("@excluded", [], ["@holding", "@later"]))
 
     def _question(self, goals: list[str], excluded: str) -> str:
         inputs = self.inputs + [f"{net}@first" for net in self.unset_flip_flops]

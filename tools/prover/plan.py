@@ -9,7 +9,6 @@ class Proof:
     harness: str
     parameters: tuple[tuple[str, int], ...] = ()
     method: Literal["induction", "PDR"] = "induction"
-    depth: int = 1  # of the induction
     search_depth: int = 12  # for covers, and for a counterexample if the proof fails
     cut: tuple[str, ...] = ()  # Yosys selections of cells whose outputs may then be anything
     quick: bool = True
@@ -35,34 +34,69 @@ class Property:
     faults: tuple[Fault, ...]
 
 
+def and_in_full(proof: Proof, **parameters: int) -> tuple[Proof, Proof]:
+    """`proof`, and the same with other parameters, which is not quick."""
+    changed = tuple((name, parameters.get(name, value)) for name, value in proof.parameters)
+    return proof, replace(proof, parameters=changed, quick=False)
+
+
 WINDOW = Proof("sack_bitmap_proof", (("Window", 64),))
-WINDOWS = (WINDOW, replace(WINDOW, parameters=(("Window", 256),), quick=False))
+WINDOWS = and_in_full(WINDOW, Window=256)
 LIMITS = Proof("rate_limits_proof", (("RateStages", 1),), cut=("c:u_dut.cells",))
 BANKS = Proof("rate_banks_proof", (("RateStages", 1), ("CellBits", 0x8000)), search_depth=5)
+WHEEL = Proof("timer_wheel_proof", (("PeriodNs", 24),), search_depth=44)
+AXI = Proof("axi_lite_proof", method="PDR")
+STREAM = Proof("frame_streamer_proof", (("DataWidth", 256),))
+RAM = Proof("state_ram_proof", (("Depth", 4),), method="PDR")
+FIFO = Proof("fifo_proof", (("Depth", 4),), method="PDR")
+# With the counter's adder cut, a RAM may take any time to clear, so that covers need not wait.
+TOP = Proof("uenic_top_proof", search_depth=36, quick=False,
+            cut=("t:$mem_v2", "t:$mul", "w:*.cleared_q %co1:+$add[A] t:$add %i"))
 
 PROPERTIES = {
-    "no_false_ack": Property(WINDOWS, (
+    "no_false_ack": Property((*WINDOWS, TOP), (
         Fault("SACK bits a ring ahead alias the window", WINDOW, "ack_mask.sv",
               "sack_word_i < 12'(NumWords);", "sack_word_i <= 12'(NumWords);"),
         Fault("an ACK may name the next packet to send", WINDOW, "psn_window.sv",
               "psn_ahead >= earliest : psn_ahead < used)",
               "psn_ahead >= earliest : psn_ahead <= used)"),
     )),
-    "no_resend_after_ack": Property(WINDOWS, (
+    "no_resend_after_ack": Property((*WINDOWS, TOP), (
         Fault("a resend is not checked against the bitmap", WINDOW, "sack_bitmap.sv",
               "update_q.sack.live && waiting[target];", "update_q.sack.live;"),
+        Fault("a resend is ordered whatever the bitmap says", TOP, "packet_pool.sv",
+              "entry_txn_q.sack.pending && !(", "!("),
     )),
     "cack_never_goes_back": Property(WINDOWS, (
         Fault("an old ACK sets the cumulative PSN", WINDOW, "psn_window.sv",
               "~psn_ahead[15:0] < state.cack_lag", "~psn_ahead[15:0] != state.cack_lag"),
     )),
-    "rate_within_limits": Property(
-        (LIMITS, replace(LIMITS, parameters=(("RateStages", 2),), quick=False)), (
-            Fault("a cut has no floor", LIMITS, "rate_scaler.sv",
-                  "rate < 23'(low) ? low : rate[20:0]", "rate[20:0]", quick=True),
-        )),
-    "lookup_uses_one_bank": Property((BANKS,), (
+    "timer_fires_in_bound": Property(and_in_full(WHEEL, PeriodNs=1000), (
+        Fault("a timer that is already due waits for the next tick", WHEEL, "timer_wheel.sv",
+              "if (ticks || arms_due)", "if (ticks)"),
+        Fault("the list under the cursor is not taken again", WHEEL, "timer_wheel.sv",
+              "(behind || revisit_q) &&", "behind &&"),
+    )),
+    "rate_within_limits": Property(and_in_full(LIMITS, RateStages=2), (
+        Fault("a cut has no floor", LIMITS, "rate_scaler.sv",
+              "rate < 23'(low) ? low : rate[20:0]", "rate[20:0]", quick=True),
+    )),
+    "lookup_uses_one_bank": Property(and_in_full(BANKS, RateStages=2, CellBits=0x80018001), (
         Fault("a write goes to the bank in use", BANKS, "rate_table.sv",
               "cells[{!bank_q,", "cells[{bank_q,"),
+    )),
+    "handshakes_hold": Property((AXI, *and_in_full(STREAM, DataWidth=512), TOP), (
+        Fault("the answer to a read changes while it waits", AXI, "axi_lite_port.sv",
+              "if (arready_o) begin", "if (arvalid_i) begin"),
+        Fault("the body stream shows in the unused lanes of an ACK", STREAM, "frame_streamer.sv",
+              "{DataWidth{has_body_q}}", "{DataWidth{1'b1}}", quick=True),
+    )),
+    "ram_forwards_writes": Property((RAM,), (
+        Fault("a read misses a write of the same cycle", RAM, "state_ram.sv",
+              "forward_q ? forwarded_q : stored_q", "stored_q"),
+    )),
+    "fifo_keeps_order": Property((FIFO,), (
+        Fault("the next word shows a cycle late", FIFO, "fifo.sv",
+              ".read_addr_i(head_d[", ".read_addr_i(head_q["),
     )),
 }

@@ -14,6 +14,10 @@ class Undecided(Exception):
     """Neither a proof nor a counterexample came of it."""
 
 
+def last_line(log: str) -> str:
+    return log.strip().rpartition("\n")[2]
+
+
 def run(command: list[str], folder: Path) -> str:
     def limit() -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
@@ -24,6 +28,6 @@ def run(command: list[str], folder: Path) -> str:
     if done.returncode == -signal.SIGXCPU:
         raise Undecided(f"{command[0]} took more than {LIMIT_SECONDS} s")
     if done.returncode:
-        last_line = done.stdout.strip().rpartition("\n")[2]
-        raise Undecided(f"{command[0]} ended with status {done.returncode}: {last_line}")
+        raise Undecided(f"{command[0]} ended with status {done.returncode}: "
+                        f"{last_line(done.stdout)}")
     return done.stdout

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from prover.circuit import Circuit
-from prover.programs import Undecided, run
+from prover.programs import Undecided, last_line, run
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def trace_or_none(circuit: Circuit, question: str, goals: list[str], engine: str
         return Trace(goals[int(found[1])], int(found[2]), witness)
     if re.search(none, log):
         return None
-    raise Undecided(f"ABC gave no answer: {log.strip().splitlines()[-1]}")
+    raise Undecided(f"ABC gave no answer: {last_line(log)}")
 
 
 def search(circuit: Circuit, goals: list[str], cycles: int) -> Trace | None:
@@ -45,10 +45,10 @@ def search_without_bound(circuit: Circuit, goals: list[str]) -> Trace | None:
     return trace_or_none(circuit, circuit.from_reset(goals), goals, "pdr", "Property proved")
 
 
-def search_step(circuit: Circuit, goals: list[str], cycles: int) -> Trace | None:
-    """A counterexample to the step of an induction over `cycles`."""
-    return trace_or_none(circuit, circuit.after_holding(goals, cycles), goals,
-                         f"bmc3 -g -F {cycles + 1}", rf"No output asserted in {cycles + 1} frames")
+def search_step(circuit: Circuit, goals: list[str]) -> Trace | None:
+    """A counterexample to the step of an induction."""
+    return trace_or_none(circuit, circuit.after_holding(goals), goals, "bmc3 -g -F 2",
+                         "No output asserted in 2 frames")
 
 
 def unreached(circuit: Circuit, covers: list[str], cycles: int) -> list[str]:
