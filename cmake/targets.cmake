@@ -3,7 +3,7 @@ set(UENIC_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror
 
 # Gives a target of our own code the project's include root and warnings.
 function(uenic_target name)
-  target_include_directories(${name} PUBLIC "${PROJECT_SOURCE_DIR}")
+  target_include_directories(${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
   target_compile_options(${name} PRIVATE ${UENIC_WARNINGS})
 endfunction()
 
@@ -13,4 +13,14 @@ function(uenic_library name)
   add_library(${name} STATIC ${arg_SOURCES})
   target_link_libraries(${name} PUBLIC ${arg_LINK})
   uenic_target(${name})
+endfunction()
+
+# One that users link as uenic::PUBLIC_NAME. They see include/, and not the rest of the tree.
+function(uenic_public_target name public_name)
+  add_library(uenic::${public_name} ALIAS ${name})
+  set_target_properties(${name} PROPERTIES EXPORT_NAME ${public_name})
+  target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}"
+                                     PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+                                            "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+  target_compile_options(${name} PRIVATE ${UENIC_WARNINGS})
 endfunction()

@@ -1,2 +1,3 @@
-uenic_test(own_rtl_test SOURCES ports_test.cpp swap_test.cpp LINK uenic_test_run)
+uenic_test(own_rtl_test SOURCES ports_test.cpp predictor_test.cpp swap_test.cpp
+           LINK uenic_dpi uenic_test_run)
 add_dependencies(own_rtl_test uenic)
