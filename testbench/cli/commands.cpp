@@ -12,6 +12,7 @@
 #include "testbench/cli/messages.hpp"
 #include "testbench/cli/run_command.hpp"
 #include "testbench/cli/swap_command.hpp"
+#include "testbench/cli/synth_command.hpp"
 #include "testbench/config/quantity.hpp"
 #include "testbench/decode/decode.hpp"
 #include "testbench/replay/replay.hpp"
@@ -136,6 +137,7 @@ std::vector<Command> commands() {
       control_command(),
       diagnose_command(),
       check_command(),
+      synth_command(),
       swap_command(),
       {{"decode", "CAPTURE",
         "Prints the fields of each transport frame. CAPTURE may be - for standard input.",

@@ -6,29 +6,12 @@
 #include <iostream>
 
 #include "testbench/cli/messages.hpp"
+#include "testbench/cli/print_table.hpp"
 #include "testbench/cosim/summary_file.hpp"
 #include "testbench/run/comparison_files.hpp"
 
 namespace uenic::bench {
 namespace {
-
-void print_table(const Table& table) {
-  std::vector<std::vector<std::string>> lines = table.rows;
-  lines.insert(lines.begin(), table.columns);
-  std::vector<std::size_t> widths(table.columns.size());
-  for (const std::vector<std::string>& line : lines) {
-    for (std::size_t at = 0; at < line.size(); ++at) {
-      widths[at] = std::max(widths[at], line[at].size());
-    }
-  }
-  for (const std::vector<std::string>& line : lines) {
-    std::cout << fmt::format("  {:<{}}", line[0], widths[0]);
-    for (std::size_t at = 1; at < line.size(); ++at) {
-      std::cout << fmt::format("  {:>{}}", line[at], widths[at]);
-    }
-    std::cout << '\n';
-  }
-}
 
 ExitStatus run_comparison(const Arguments& arguments) {
   ScenarioOptions common{arguments.engine_options(Engine::kTlm), arguments.operand()};

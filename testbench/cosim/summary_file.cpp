@@ -67,10 +67,14 @@ void start_results(const std::filesystem::path& folder) {
   }
 }
 
+void print_json(std::ostream& out, const json::value& value) {
+  print(out, value);
+  out << '\n';
+}
+
 void write_summary_file(const std::filesystem::path& folder, const json::object& summary) {
   OutputFile file(folder / "summary.json");
-  print(file.stream(), summary);
-  file.write("\n");
+  print_json(file.stream(), summary);
   file.commit();
 }
 

@@ -1,0 +1,96 @@
+#include "testbench/cli/synth_command.hpp"
+
+#include <fmt/format.h>
+
+#include <boost/algorithm/string.hpp>
+#include <iostream>
+
+#include "testbench/cli/executor_options.hpp"
+#include "testbench/cli/print_table.hpp"
+#include "testbench/cosim/summary_file.hpp"
+#include "testbench/support/text.hpp"
+#include "testbench/synth/synthesis_output.hpp"
+
+namespace uenic::bench {
+namespace {
+
+/// An option may be repeated, or have commas.
+std::vector<std::string> names_given(const Arguments& arguments, const std::string& option) {
+  std::vector<std::string> names;
+  if (!arguments.has(option)) return names;
+  boost::split(names, boost::join(arguments.values(option), ","), boost::is_any_of(","));
+  for (std::string& name : names) boost::trim(name);
+  return names;
+}
+
+Settings hardware_settings(const Arguments& arguments) {
+  Settings settings;
+  for (const std::string& assignment : arguments.values("set")) {
+    apply_setting(settings, assignment);
+    if (split_assignment(assignment).key.starts_with("hw.")) continue;
+    throw InputError(fmt::format("{} does not change the hardware. synth takes only hw.* keys.",
+                                 in_quotes(assignment)));
+  }
+  validate(settings);
+  return settings;
+}
+
+ExitStatus run_synth(const Arguments& arguments) {
+  const std::string format = lower_case(arguments.value("format").value_or("text"));
+  if (format != "text" && format != "json") {
+    throw InputError(fmt::format("--format: {} is neither text nor json.", in_quotes(format)));
+  }
+  const Settings settings = hardware_settings(arguments);
+  const SynthFlows flows =
+      arguments.has("flow") ? parse_flows(names_given(arguments, "flow"), "--flow") : SynthFlows();
+  if (arguments.has("liberty") && !flows.cells) {
+    throw InputError("only the flow cells reads --liberty. Add it to --flow.");
+  }
+  const SynthOptions options{read_rtl_folder(arguments.value("rtl").value_or("")),
+                             find_toolset(flows, arguments.value("liberty").value_or("")),
+                             names_given(arguments, "block"), arguments.has("flat")};
+  const Synthesis synthesis =
+      synthesize(std::array{hardware_of(settings)}, options, executor_of(arguments)).front();
+  if (synthesis.failure) throw InputError(*synthesis.failure);
+
+  std::vector<SettingText> parameters = list_settings(settings);
+  std::erase_if(parameters, [](const SettingText& each) { return !each.key.starts_with("hw."); });
+  if (format == "json") {
+    boost::json::object object = {{"format_version", 1},
+                                  {"method", options.is_flat ? "flat" : "by_block"},
+                                  {"settings", describe(parameters)}};
+    boost::json::object& notes = object["notes"].emplace_object();
+    for (const auto& [topic, note] : synthesis_notes(options)) notes[topic] = note;
+    const boost::json::object figures = describe(synthesis, options.tools);
+    object.insert(figures.begin(), figures.end());
+    print_json(std::cout, object);
+    return kDone;
+  }
+  for (const auto& [key, value] : parameters) std::cout << key << '=' << value << ' ';
+  std::cout << "\n\n";
+  print_table(size_table(synthesis, options.tools));
+  std::cout << paths_text(synthesis) << '\n';
+  for (const auto& [topic, note] : synthesis_notes(options)) {
+    std::cout << fmt::format("{:<8}{}\n", topic + ':', note);
+  }
+  return kDone;
+}
+
+}  // namespace
+
+Command synth_command() {
+  return {{"synth", nullptr,
+           "Gives the RTL's size, depth and clock, from Yosys and OpenSTA. See docs/synth.md.",
+           "uenic synth --block sack_bitmap --set hw.window=512",
+           with_executor_options(
+               {{"block", "NAME,...", "only these blocks; default all"},
+                {"set", "KEY=VALUE", "change a parameter hw.*; may be repeated"},
+                {"flow", "NAME,...", "only these of fpga, depth and cells; default all"},
+                {"flat", nullptr, "synthesize the blocks as one, not each alone"},
+                {"liberty", "FILE", "the standard cells; default Debian's osu018"},
+                {"rtl", "FOLDER", "take the RTL from uenic swap, or a changed copy of rtl/"},
+                {"format", "text|json", "default text"}})},
+          &run_synth};
+}
+
+}  // namespace uenic::bench

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <boost/json/object.hpp>
+#include <string>
+#include <vector>
+
+#include "testbench/report/report.hpp"
+#include "testbench/synth/synthesis.hpp"
+
+namespace uenic::bench {
+
+/// What the figures come from and what they leave out, by topic.
+[[nodiscard]] std::vector<std::pair<std::string, std::string>> synthesis_notes(
+    const SynthOptions& options);
+
+/// The total's figures, and each block's under `blocks`. What was not measured is null.
+[[nodiscard]] boost::json::object describe(const Synthesis& synthesis, const Toolset& tools);
+
+/// A row for each block and one for the total, with the columns that were measured.
+[[nodiscard]] Table size_table(const Synthesis& synthesis, const Toolset& tools);
+/// A line for each path, under a heading for each kind.
+[[nodiscard]] std::string paths_text(const Synthesis& synthesis);
+
+}  // namespace uenic::bench

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "testbench/synth/tool_cache.hpp"
+
+namespace uenic::bench {
+
+struct SynthFlows {
+  bool fpga = true;   ///< size on UltraScale+
+  bool depth = true;  ///< LUT levels
+  bool cells = true;  ///< area and clock in standard cells
+
+  [[nodiscard]] bool any() const { return fpga || depth || cells; }
+};
+
+/// Only those that are named. Throws InputError, whose text starts with `what`.
+[[nodiscard]] SynthFlows parse_flows(std::span<const std::string> names, std::string_view what);
+
+struct CellLibrary {
+  ToolRun::Link file;
+  std::string name;
+  std::string buffer;    ///< the cell that drives each input
+  double nand2_um2 = 0;  ///< one gate equivalent
+};
+
+/// The programs that the flows need.
+struct Toolset {
+  SynthFlows flows;
+  std::string yosys;  ///< name and version
+  std::string opensta;
+  std::optional<CellLibrary> library;  ///< with the flow `cells`
+};
+
+/// Tries each on a tiny design. An empty `liberty` stands for Debian's osu018. Throws InputError
+/// for a missing program, or a library that they cannot use.
+[[nodiscard]] Toolset find_toolset(SynthFlows flows, const std::filesystem::path& liberty);
+
+}  // namespace uenic::bench
