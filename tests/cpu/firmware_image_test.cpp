@@ -1,4 +1,7 @@
+#include <elf.h>
+
 #include <catch2/catch.hpp>
+#include <cstring>
 
 #include "tests/cpu/rig.hpp"
 #include "tests/support/program.hpp"
@@ -51,6 +54,31 @@ TEST_CASE("An image that is cut short anywhere is refused", "[image]") {
   for (const std::size_t bytes : std::vector<std::size_t>{4, 51, 60, 5000, whole.size() - 1}) {
     write_file(folder / "cut.elf", whole.substr(0, bytes));
     CHECK_THAT(refusal_of(folder / "cut.elf"), Catch::Contains("cut short"));
+  }
+}
+
+TEST_CASE("An image with a table that is not aligned is refused", "[image]") {
+  if (!has_rv32()) return;
+  const TempDir folder;
+  const std::string whole = read_file(UENIC_BINARY_DIR "/firmware.elf");
+  const auto word_at = [&whole](std::size_t offset) {
+    std::uint32_t word = 0;
+    std::memcpy(&word, &whole.at(offset), sizeof word);
+    return word;
+  };
+  std::size_t symbols = word_at(offsetof(Elf32_Ehdr, e_shoff));
+  while (word_at(symbols + offsetof(Elf32_Shdr, sh_type)) != SHT_SYMTAB) {
+    symbols += sizeof(Elf32_Shdr);
+  }
+  for (const std::size_t field : {offsetof(Elf32_Ehdr, e_phoff), offsetof(Elf32_Ehdr, e_shoff),
+                                  symbols + offsetof(Elf32_Shdr, sh_offset)}) {
+    // All that follows the table's start is copied to an odd offset, so nothing else is wrong.
+    std::string moved = whole + std::string(5 - whole.size() % 4, '\0');
+    const auto offset = static_cast<std::uint32_t>(moved.size());
+    moved += whole.substr(word_at(field));
+    std::memcpy(&moved[field], &offset, sizeof offset);
+    write_file(folder / "moved.elf", moved);
+    CHECK_THAT(refusal_of(folder / "moved.elf"), Catch::Contains("damaged"));
   }
 }
 

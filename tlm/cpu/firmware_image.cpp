@@ -49,6 +49,11 @@ class ImageReader {
         "build or copy it again");
   }
 
+  // libelf hands a table out where it lies in the file.
+  void require_aligned(std::uint32_t offset) const {
+    if (offset % alignof(Elf32_Word) != 0) refuse_damaged();
+  }
+
   void require_in_ram(std::string_view what, std::uint32_t address, std::uint32_t bytes) const {
     if (AddressRange{UENIC_RAM_BASE, UENIC_RAM_BYTES}.holds(address, bytes)) return;
     refuse(fmt::format("{} at {:#010x} is outside RAM, {:#010x} to {:#010x}", what, address,
@@ -92,6 +97,8 @@ class ImageReader {
     if ((header->e_flags & EF_RISCV_FLOAT_ABI) != EF_RISCV_FLOAT_ABI_SOFT) {
       refuse("it has a floating-point ABI, and the core has no such registers", kBuildForCore);
     }
+    require_aligned(header->e_phoff);
+    require_aligned(header->e_shoff);
     require_bytes(header->e_phoff, std::uint64_t{header->e_phnum} * sizeof(Elf32_Phdr));
     require_bytes(header->e_shoff, std::uint64_t{header->e_shnum} * sizeof(Elf32_Shdr));
     return *header;
@@ -122,7 +129,10 @@ class ImageReader {
     for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf_.get(), section)) != nullptr;) {
       const Elf32_Shdr* header = elf32_getshdr(section);
       if (header == nullptr) refuse_damaged();
-      if (header->sh_type == SHT_SYMTAB) read_symbols(section, header->sh_link);
+      if (header->sh_type == SHT_SYMTAB) {
+        require_aligned(header->sh_offset);
+        read_symbols(section, header->sh_link);
+      }
       // Code may share a writable segment with data.
       const AddressRange range{header->sh_addr, header->sh_size};
       const auto covers = [&](const AddressRange& code) { return code.holds(range.start); };
