@@ -21,6 +21,7 @@ option(UENIC_BUILD_TESTS "Build the tests and benchmarks" ON)
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
+include(cmake/sanitizers.cmake)
 include(cmake/targets.cmake)
 include(cmake/verilate.cmake)
 

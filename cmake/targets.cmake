@@ -5,6 +5,7 @@ set(UENIC_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror
 function(uenic_target name)
   target_include_directories(${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
   target_compile_options(${name} PRIVATE ${UENIC_WARNINGS})
+  target_compile_options(${name} BEFORE PRIVATE ${UENIC_INSTRUMENTATION})
 endfunction()
 
 # uenic_library(NAME SOURCES file... [LINK target...])

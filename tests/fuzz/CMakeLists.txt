@@ -1,0 +1,10 @@
+# Only the build type Fuzz can link it. In the others it is there for clang-tidy.
+add_executable(uenic_fuzz EXCLUDE_FROM_ALL binary_targets.cpp entry.cpp firmware_targets.cpp
+                                           target.cpp text_targets.cpp)
+target_link_libraries(uenic_fuzz PRIVATE uenic_check uenic_control uenic_cpu_rv32 uenic_decode
+                                         uenic_diagnose uenic_trace_text)
+target_compile_definitions(uenic_fuzz PRIVATE UENIC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_options(uenic_fuzz PRIVATE -fsanitize=fuzzer)
+set_target_properties(uenic_fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+uenic_target(uenic_fuzz)
+add_dependencies(uenic_fuzz uenic_rv32)
