@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <boost/program_options.hpp>
 
+#include "testbench/cli/messages.hpp"
 #include "testbench/config/quantity.hpp"
 #include "testbench/support/input_error.hpp"
 #include "testbench/support/shell_quote.hpp"
@@ -118,6 +119,7 @@ std::optional<wire::IpAddress> Arguments::address(const std::string& option) con
 RunOptions Arguments::engine_options(Engine default_engine) const {
   RunOptions run{.engine = default_engine,
                  .waves = has("waves"),
+                 .mismatch_waveform = !has("no-waveform"),
                  .rtl_coverage = has("rtl-coverage"),
                  .random_state = has("random-state"),
                  .rtl_sources = value("rtl").value_or(""),
@@ -128,11 +130,21 @@ RunOptions Arguments::engine_options(Engine default_engine) const {
   return run;
 }
 
+RunOptions Arguments::run_options(Engine default_engine, std::vector<std::string> first) const {
+  RunOptions run = engine_options(default_engine);
+  for (const std::string& assignment : values("set")) first.push_back(assignment);
+  for (const std::string& assignment : first) apply_setting(run.settings, assignment);
+  validate(run.settings);
+  check_rtl_options(run, run.engine != Engine::kTlm);
+  return run;
+}
+
 std::vector<Option> with_run_options(std::vector<Option> options) {
   options.insert(options.end(),
                  {{"set", "KEY=VALUE", "change a setting (docs/settings.md); may be repeated"},
                   {"seed", "N", "for whatever is random; default 1"},
                   {"waves", nullptr, "write the RTL's whole run to DIR/waves*.fst"},
+                  {"no-waveform", nullptr, "write none of a mismatch"},
                   {"rtl", "FOLDER", "take the RTL from uenic swap, or a changed copy of rtl/"},
                   {"rtl-coverage", nullptr, "count its lines and toggles into DIR/rtl*.coverage"},
                   {"random-state", nullptr, "start its flip-flops and RAMs with random bits"}});

@@ -46,6 +46,9 @@ class Arguments {
 
   /// From the options of with_run_options(), but for --set.
   [[nodiscard]] RunOptions engine_options(Engine default_engine) const;
+  /// With --set too, for one NIC on its own. The settings of `first` come before those.
+  [[nodiscard]] RunOptions run_options(Engine default_engine,
+                                       std::vector<std::string> first = {}) const;
 
  private:
   void take_words(const Usage& usage, std::span<const std::string> words);

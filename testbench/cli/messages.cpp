@@ -23,6 +23,11 @@ void check_rtl_options(const RunOptions& options, bool runs_rtl) {
     warn("the model has no signals, so --waves writes nothing. Use --engine rtl or cosim.");
 }
 
+std::string lockstep_line(const CheckResult& result) {
+  return fmt::format("lockstep: {} events compared, {}", result.compared,
+                     result.mismatch ? "1 mismatch" : "no mismatch");
+}
+
 ExitStatus report_check(const CheckResult& result, std::string_view whose) {
   if (!result.mismatch) return kDone;
   const Mismatch& mismatch = *result.mismatch;
@@ -40,8 +45,7 @@ ExitStatus report_check(const CheckResult& result, std::string_view whose) {
       "  frame      {}{}{}\n  cycle      {} (the NIC's time was {} ns)\n"
       "  waveform   {}\n  reproduce  {}\n",
       mismatch.frame, mismatch.event.empty() ? "" : "\n  event      ", mismatch.event,
-      mismatch.cycle, mismatch.time_ns,
-      result.waveform.empty() ? "none with --rtl-coverage" : result.waveform.string(),
+      mismatch.cycle, mismatch.time_ns, result.waveform.empty() ? "none" : result.waveform.string(),
       result.reproduce);
   return kCheckFailed;
 }

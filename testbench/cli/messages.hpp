@@ -16,4 +16,6 @@ void check_rtl_options(const RunOptions& options, bool runs_rtl);
 /// Describes the mismatch, if there is one. `whose` follows the block's name.
 ExitStatus report_check(const CheckResult& result, std::string_view whose = "");
 
+[[nodiscard]] std::string lockstep_line(const CheckResult& result);
+
 }  // namespace uenic::bench

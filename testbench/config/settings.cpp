@@ -232,4 +232,13 @@ std::vector<SettingText> list_settings(const Settings& settings) {
   return list_fields(fields_of(copy));
 }
 
+std::vector<std::string> changed_settings(const Settings& settings) {
+  const std::vector<SettingText> defaults = list_settings({});
+  std::vector<std::string> changed;
+  for (std::size_t i = 0; const auto& [key, value] : list_settings(settings)) {
+    if (value != defaults[i++].value) changed.push_back(fmt::format("{}={}", key, value));
+  }
+  return changed;
+}
+
 }  // namespace uenic::bench

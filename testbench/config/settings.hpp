@@ -136,4 +136,7 @@ void refuse_contradictions(const Settings& settings);
 /// Every key with its value. Applying them all to any Settings makes it equal to this one.
 [[nodiscard]] std::vector<SettingText> list_settings(const Settings& settings);
 
+/// Those that differ from their defaults, each as KEY=VALUE.
+[[nodiscard]] std::vector<std::string> changed_settings(const Settings& settings);
+
 }  // namespace uenic::bench

@@ -21,13 +21,16 @@ CycleBench::~CycleBench() = default;
 std::uint64_t CycleBench::compared() const { return scoreboard_ ? scoreboard_->compared() : 0; }
 
 std::uint64_t CycleBench::now_ns() const {
-  return stopped_ns_.value_or((cycle_ - first_cycle_.value_or(cycle_)) * period_ps_ / 1000);
+  return stopped_ns_.value_or(cycles_since_start() * period_ps_ / 1000);
 }
 
 void CycleBench::sleep_until(std::uint64_t time_ns) {
+  sleep_until_cycle(cycle_at(std::min(time_ns, harness_.wake_ns())));
+}
+
+void CycleBench::sleep_until_cycle(std::uint64_t since_start) {
   if (!harness_.idle() || !first_cycle_) return;
-  const std::uint64_t wake_ps = std::min(time_ns, harness_.wake_ns()) * 1000;
-  cycle_ = std::max(cycle_, *first_cycle_ + (wake_ps + period_ps_ - 1) / period_ps_);
+  cycle_ = std::max(cycle_, *first_cycle_ + std::min(since_start, cycle_at(harness_.wake_ns())));
 }
 
 void CycleBench::finish() {

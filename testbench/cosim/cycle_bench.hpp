@@ -24,7 +24,14 @@ class CycleBench : public FirmwareBus, private RtlObserver {
 
   /// The time port stands at 0 until this call.
   void start_time() { first_cycle_ = cycle_; }
+  [[nodiscard]] std::uint64_t cycles_since_start() const {
+    return cycle_ - first_cycle_.value_or(cycle_);
+  }
   [[nodiscard]] std::uint64_t now_ns() const;
+  /// The first cycle since the start at which the time port shows `time_ns` or more.
+  [[nodiscard]] std::uint64_t cycle_at(std::uint64_t time_ns) const {
+    return (time_ns * 1000 + period_ps_ - 1) / period_ps_;
+  }
 
   void step(const Throttle& throttle = {}) {
     harness_.cycle(cycle_, now_ns(), throttle);
@@ -32,6 +39,7 @@ class CycleBench : public FirmwareBus, private RtlObserver {
   }
   /// If the RTL is idle, stops its clock until `time_ns` or its own alarm.
   void sleep_until(std::uint64_t time_ns);
+  void sleep_until_cycle(std::uint64_t since_start);
   /// Stops the time port, and clocks until the RTL is idle.
   void finish();
 

@@ -27,7 +27,8 @@ void CheckResult::record(const Mismatch& found, const RtlHarness& harness,
                          const RunOptions& options) {
   mismatch = found;
   reproduce = options.command;
-  if (options.rtl_coverage) return;  // Verilator takes no snapshot of such a build
+  // Verilator takes no snapshot of a build that counts coverage.
+  if (!options.mismatch_waveform || options.rtl_coverage) return;
   waveform = writable_path(options, "mismatch.fst");
   harness.recorder().write_recent_waves(waveform);
 }

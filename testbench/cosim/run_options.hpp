@@ -16,6 +16,7 @@ struct RunOptions {
   Engine engine = Engine::kCosim;
   std::uint64_t seed = 1;
   bool waves = false;
+  bool mismatch_waveform = true;
   bool rtl_coverage = false;
   bool random_state = false;
   std::filesystem::path rtl_sources;  ///< empty for the project's own

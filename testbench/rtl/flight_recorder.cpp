@@ -10,8 +10,13 @@ constexpr std::size_t kStretchCycles = 16384;
 }  // namespace
 
 FlightRecorder::FlightRecorder(RtlFactory factory, std::uint32_t period_ps,
-                               const CoreOptions& options)
-    : factory_(factory), period_ps_(period_ps), core_(factory(options)) {
+                               const CoreOptions& options, std::shared_ptr<RtlCore> used_core)
+    : factory_(factory), period_ps_(period_ps), core_(std::move(used_core)) {
+  if (!core_) {
+    core_.reset(factory(options));
+  } else if (!options.waves.empty()) {
+    core_->record_waves(options.waves);
+  }
   core_->save(current_.start_state);
 }
 

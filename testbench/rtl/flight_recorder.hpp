@@ -15,7 +15,10 @@ namespace uenic::bench {
 /// a pipe and cannot be repeated.
 class FlightRecorder {
  public:
-  FlightRecorder(RtlFactory factory, std::uint32_t period_ps, const CoreOptions& options);
+  FlightRecorder(RtlFactory factory, std::uint32_t period_ps, const CoreOptions& options,
+                 std::shared_ptr<RtlCore> used_core);
+
+  [[nodiscard]] const std::shared_ptr<RtlCore>& core() const { return core_; }
 
   [[nodiscard]] bool has_commit_port() const { return core_->has_commit_port(); }
   void cycle(const RtlInputs& inputs, RtlOutputs& outputs, std::uint64_t cycle);
@@ -33,7 +36,7 @@ class FlightRecorder {
 
   RtlFactory factory_;
   std::uint32_t period_ps_;
-  std::unique_ptr<RtlCore> core_;
+  std::shared_ptr<RtlCore> core_;
   Stretch previous_;
   Stretch current_;
 };

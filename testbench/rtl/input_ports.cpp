@@ -56,8 +56,8 @@ void RegisterPort::drive(RtlInputs& inputs, bool may_offer_address, bool may_off
     inputs.wdata = writes_[data_taken_].write.data;
     inputs.wstrb = writes_[data_taken_].strobes;
   }
-  inputs.arvalid = read_ && !read_taken_;
-  inputs.araddr = read_.value_or(0);
+  inputs.arvalid = !reads_.empty() && !read_taken_;
+  inputs.araddr = reads_.empty() ? 0 : reads_.front();
 }
 
 std::optional<WriteResponse> RegisterPort::observe_write(RtlInputs& inputs,
@@ -92,9 +92,9 @@ std::optional<ReadResponse> RegisterPort::observe_read(const RtlInputs& inputs,
   std::optional<ReadResponse> response;
   if (outputs.rvalid && inputs.rready) {
     if (!read_taken_) throw Mismatch("csr", "read response", "one", "none, as no read is open");
-    response = ReadResponse{.address = read_.value_or(0)};
+    response = ReadResponse{.address = reads_.front()};
     if (outputs.rresp == 0) response->value = outputs.rdata;
-    read_.reset();
+    reads_.pop_front();
     read_taken_ = false;
   }
   if (inputs.arvalid && outputs.arready) read_taken_ = true;

@@ -75,8 +75,8 @@ struct ReadResponse {
 class RegisterPort {
  public:
   void push(const RegisterWrite& write) { writes_.push_back(write); }
-  void start_read(std::uint32_t address) { read_ = address; }
-  [[nodiscard]] std::size_t unanswered() const { return writes_.size() + (read_ ? 1 : 0); }
+  void start_read(std::uint32_t address) { reads_.push_back(address); }
+  [[nodiscard]] std::size_t unanswered() const { return writes_.size() + reads_.size(); }
 
   void drive(RtlInputs& inputs, bool may_offer_address, bool may_offer_data) const;
   /// A write's response is reported when it first shows, which is before the write can commit.
@@ -88,7 +88,7 @@ class RegisterPort {
   std::size_t addresses_taken_ = 0;
   std::size_t data_taken_ = 0;
   bool response_seen_ = false;
-  std::optional<std::uint32_t> read_;
+  std::deque<std::uint32_t> reads_;
   bool read_taken_ = false;
 };
 

@@ -5,6 +5,8 @@
 #include <string>
 #include <utility>
 
+#include "testbench/support/text.hpp"
+
 namespace uenic::bench {
 
 /// The RTL did something other than what the model, or a rule on its timing, expects: exit
@@ -25,6 +27,9 @@ class Mismatch : public std::runtime_error {
     return {kPorts, std::string(rule), std::move(finding), "keeps the rule"};
   }
   static constexpr std::string_view kPorts = "ports";
+
+  /// What the mismatches that one fault causes have in common: block and field, without numbers.
+  [[nodiscard]] std::string signature() const { return block + ": " + without_numbers(field); }
 
   std::string block;
   std::string field;

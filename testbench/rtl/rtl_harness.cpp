@@ -35,7 +35,7 @@ void RtlStatistics::Latency::add(unsigned cycles) {
 RtlHarness::RtlHarness(const RtlSetup& setup)
     : hardware_(setup.hardware),
       period_ps_(setup.period_ps),
-      recorder_(setup.factory, setup.period_ps, setup.core),
+      recorder_(setup.factory, setup.period_ps, setup.core, setup.used_core),
       frames_(setup.hardware.beat_bytes()),
       bodies_(setup.hardware.beat_bytes()),
       transmit_(setup.hardware.beat_bytes()),

@@ -23,6 +23,7 @@ struct RtlSetup {
   RtlFactory factory = &uenic_make_rtl_core;
   std::uint32_t period_ps = 1000;
   CoreOptions core;
+  std::shared_ptr<RtlCore> used_core;  ///< if set, it is reset in whatever state it was left
   wire::Framing framing;
 };
 

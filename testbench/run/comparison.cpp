@@ -7,10 +7,10 @@
 
 #include "testbench/report/distribution.hpp"
 #include "testbench/report/run_plots.hpp"
-#include "testbench/run/forked.hpp"
 #include "testbench/run/result_files.hpp"
 #include "testbench/run/run_report.hpp"
 #include "testbench/run/run_text.hpp"
+#include "testbench/support/forked.hpp"
 #include "testbench/support/input_error.hpp"
 
 namespace uenic::bench {

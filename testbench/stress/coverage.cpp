@@ -16,6 +16,13 @@ auto counter_into(CoverCounts& counts) {
 
 }  // namespace
 
+// So that a run with no event lists its points too.
+Coverage::Coverage() {
+  sample(RtlCommit{});
+  sample(nic::Receipt{});
+  for (auto& point : of_events_) point.second = 0;
+}
+
 void Coverage::sample(const RtlCommit& commit) {
   using namespace nic;
   auto cover = counter_into(of_events_);
@@ -31,61 +38,66 @@ void Coverage::sample(const RtlCommit& commit) {
   const bool ack_meets_expiry =
       (ack && previous_.timer.expiry) || (txn.timer.expiry && is_ack(previous_));
 
-  cover("ACK", ack);
-  cover("stale or duplicate ACK", ack && sack.newly_acked == 0);
-  cover("ACK that leaves holes", ack && sack.outstanding > sack.used - sack.acked_span);
-  cover("ACK that frees several pages", ack && sack.freed_pages > 1);
-  cover("ACK with no RTT sample", ack && !txn.signal.has_rtt);
-  cover("ACK of what was never sent", sack.verdict == Verdict::kNeverSent);
-  cover("unknown connection", sack.verdict == Verdict::kUnknownConnection);
-  cover("malformed frame", txn.ev.frame >= FrameVerdict::kBadFcs);
-  cover("ACK with the window across the PSN wrap",
+  cover("ACK: accepted", ack);
+  cover("ACK: stale or duplicate ACK", ack && sack.newly_acked == 0);
+  cover("ACK: ACK that leaves holes", ack && sack.outstanding > sack.used - sack.acked_span);
+  cover("ACK: ACK that frees several pages", ack && sack.freed_pages > 1);
+  cover("ACK: ACK with no RTT sample", ack && !txn.signal.has_rtt);
+  cover("ACK: ACK of what was never sent", sack.verdict == Verdict::kNeverSent);
+  cover("ACK: unknown connection", sack.verdict == Verdict::kUnknownConnection);
+  cover("ACK: malformed frame", txn.ev.frame >= FrameVerdict::kBadFcs);
+  cover("ACK: ACK with the window across the PSN wrap",
         ack && sack.base_psn + sack.used < sack.base_psn);
-  cover("RTT across the clock's wrap", txn.signal.has_rtt && txn.signal.sent_ns > txn.ev.now_ns);
-  cover("back-pressure", commit.stalled);
-  cover("ACKs back to back on one connection", same_connection && ack && is_ack(previous_));
-  cover("rate changes back to back on one connection",
+  cover("ACK: RTT across the clock's wrap",
+        txn.signal.has_rtt && txn.signal.sent_ns > txn.ev.now_ns);
+  cover("race: back-pressure", commit.stalled);
+  cover("race: ACKs back to back on one connection", same_connection && ack && is_ack(previous_));
+  cover("race: rate changes back to back on one connection",
         same_connection && txn.rate.action != RateAction::kHold &&
             previous_.rate.action != RateAction::kHold);
-  cover("ACK in the cycle of an expiry", same_connection && ack_meets_expiry);
-  cover("acknowledged while queued for resend",
+  cover("race: ACK in the cycle of an expiry", same_connection && ack_meets_expiry);
+  cover("race: acknowledged while queued for resend",
         txn.ev.kind == EventKind::kResend && sack.verdict == Verdict::kNotOutstanding);
-  cover("table swap next to an ACK",
+  cover("race: table swap next to an ACK",
         adjacent && ((ack && reg::kRateSwap.holds(previous_.ev.address)) ||
                      (reg::kRateSwap.holds(txn.ev.address) && is_ack(previous_))));
-  cover("rate cut", txn.rate.action == RateAction::kCut);
-  cover("rate raise", txn.rate.action == RateAction::kRaise);
-  cover("resend on a timeout", txn.timer.resend == ResendCause::kTimeout);
-  cover("resend on SACK evidence", txn.timer.resend == ResendCause::kSack);
-  cover("resend on a NACK", txn.timer.resend == ResendCause::kNack);
-  cover("retry limit", txn.timer.error == ErrorCause::kRetryLimit);
-  cover("expiry left to firmware", txn.timer.expired && txn.timer.resend == ResendCause::kNone &&
-                                       txn.timer.error == ErrorCause::kNone);
-  cover("window inspected", txn.ev.kind == EventKind::kInspect && sack.used != 0);
-  cover("failed by firmware",
+  cover("rate: rate cut", txn.rate.action == RateAction::kCut);
+  cover("rate: rate raise", txn.rate.action == RateAction::kRaise);
+  cover("loss: resend on a timeout", txn.timer.resend == ResendCause::kTimeout);
+  cover("loss: resend on SACK evidence", txn.timer.resend == ResendCause::kSack);
+  cover("loss: resend on a NACK", txn.timer.resend == ResendCause::kNack);
+  cover("loss: retry limit", txn.timer.error == ErrorCause::kRetryLimit);
+  cover("firmware: expiry left to firmware", txn.timer.expired &&
+                                                 txn.timer.resend == ResendCause::kNone &&
+                                                 txn.timer.error == ErrorCause::kNone);
+  cover("firmware: window inspected", txn.ev.kind == EventKind::kInspect && sack.used != 0);
+  cover("firmware: failed by firmware",
         txn.ev.kind == EventKind::kFail && txn.timer.error != ErrorCause::kNone);
-  cover("full window", sack.verdict == Verdict::kWindowFull);
-  cover("empty pool", sack.verdict == Verdict::kPoolEmpty);
-  cover("reopened with packets outstanding", txn.ev.kind == EventKind::kOpen && !sack.was_empty);
+  cover("window: full window", sack.verdict == Verdict::kWindowFull);
+  cover("window: empty pool", sack.verdict == Verdict::kPoolEmpty);
+  cover("window: reopened with packets outstanding",
+        txn.ev.kind == EventKind::kOpen && !sack.was_empty);
 
   const ScheduleResult& schedule = txn.schedule;
   const bool turn = txn.ev.scheduled && sack.verdict == Verdict::kAccepted;
-  cover("packet sent by the scheduler", schedule.emits && !txn.ev.retx);
-  cover("its resend", schedule.emits && txn.ev.retx && !sack.in_order);
-  cover("its resend on an ordered connection", schedule.emits && txn.ev.retx && sack.in_order);
-  cover("acknowledged while waiting for its turn", turn && txn.ev.retx && !sack.pending);
-  cover("stopped by a limit", schedule.emits && schedule.has_message && !schedule.queues);
-  cover("paced", schedule.queues && schedule.due_ns != txn.ev.now_ns);
-  cover("turn of a closed connection", txn.ev.scheduled && !turn);
-  cover("post refused", schedule.post_refused);
-  cover("timer of a packet that waits for its turn",
+  cover("scheduler: packet sent by the scheduler", schedule.emits && !txn.ev.retx);
+  cover("scheduler: resend", schedule.emits && txn.ev.retx && !sack.in_order);
+  cover("scheduler: resend on an ordered connection",
+        schedule.emits && txn.ev.retx && sack.in_order);
+  cover("scheduler: acknowledged while waiting for its turn", turn && txn.ev.retx && !sack.pending);
+  cover("scheduler: stopped by a limit",
+        schedule.emits && schedule.has_message && !schedule.queues);
+  cover("scheduler: paced", schedule.queues && schedule.due_ns != txn.ev.now_ns);
+  cover("scheduler: turn of a closed connection", txn.ev.scheduled && !turn);
+  cover("scheduler: post refused", schedule.post_refused);
+  cover("scheduler: timer of a packet that waits for its turn",
         txn.ev.timed && sack.oldest_is_target && sack.scheduled && txn.pool.ordered);
-  cover("cut on an NPM report",
+  cover("NPM: cut on an NPM report",
         txn.ev.kind == EventKind::kNpm && txn.rate.action == RateAction::kCut);
-  cover("NPM report that escalates", txn.signal.npm_escalates && txn.signal.steers);
-  cover("ACK with a recent NPM report", ack && txn.signal.npm_bucket != 0);
-  cover("probe sent", schedule.probes);
-  cover("resend on a probe's ACK", txn.ev.whole && txn.timer.propose == ResendCause::kSack);
+  cover("NPM: NPM report that escalates", txn.signal.npm_escalates && txn.signal.steers);
+  cover("NPM: ACK with a recent NPM report", ack && txn.signal.npm_bucket != 0);
+  cover("loss: probe sent", schedule.probes);
+  cover("loss: resend on a probe's ACK", txn.ev.whole && txn.timer.propose == ResendCause::kSack);
 
   const NsccResult& nscc = txn.nscc;
   cover("NSCC: proportional increase", nscc.action == WindowAction::kProportional);
@@ -102,10 +114,11 @@ void Coverage::sample(const RtlCommit& commit) {
         nscc.action == WindowAction::kStart && sack.outstanding != 0);
   cover("NSCC: window changes back to back",
         same_connection && nscc.adjusts && previous_.nscc.new_units != 0);
-  cover("oblivious or new path", schedule.emits && txn.path.mask != 0 && !txn.path.recycled);
-  cover("recycled path", schedule.emits && txn.path.recycled && !txn.path.frozen);
-  cover("recycled path while frozen", schedule.emits && txn.path.recycled && txn.path.frozen);
+  cover("path: oblivious or new path", schedule.emits && txn.path.mask != 0 && !txn.path.recycled);
+  cover("path: recycled path", schedule.emits && txn.path.recycled && !txn.path.frozen);
+  cover("path: recycled path while frozen", schedule.emits && txn.path.recycled && txn.path.frozen);
 
+  crosses_.sample(commit, same_connection ? &previous_ : nullptr);
   previous_ = txn;
   previous_cycle_ = commit.left[kEventArbiter];
 }
@@ -115,14 +128,16 @@ void Coverage::sample(const nic::Receipt& receipt) {
   auto cover = counter_into(of_receipts_);
   const nic::Reply& reply = receipt.reply;
   const bool acks = receipt.replies && reply.nack_code == 0;
-  cover("connection opened by a request", receipt.opened);
-  cover("connection closed by its sender", receipt.closed && receipt.outcome == Outcome::kFresh);
-  cover("duplicate request", receipt.outcome == Outcome::kDuplicate);
-  cover("packet that the host cannot take yet", receipt.outcome == Outcome::kDropped);
-  cover("coalesced ACK", acks && reply.pkt_count > 1);
-  cover("ACK on a flush timer", acks && receipt.is_flush);
-  cover("ACK with SACK bits beyond the first 64", acks && reply.sack_offset - 8U < 0x8000);
-  cover("ACK of a probe", acks && reply.probe);
+  cover("receiver: connection opened by a request", receipt.opened);
+  cover("receiver: connection closed by its sender",
+        receipt.closed && receipt.outcome == Outcome::kFresh);
+  cover("receiver: duplicate request", receipt.outcome == Outcome::kDuplicate);
+  cover("receiver: packet that the host cannot take yet", receipt.outcome == Outcome::kDropped);
+  cover("receiver: coalesced ACK", acks && reply.pkt_count > 1);
+  cover("receiver: ACK on a flush timer", acks && receipt.is_flush);
+  cover("receiver: ACK with SACK bits beyond the first 64",
+        acks && reply.sack_offset - 8U < 0x8000);
+  cover("receiver: ACK of a probe", acks && reply.probe);
   const auto cover_nack = [&](std::string_view name, std::uint8_t code) {
     cover(name, receipt.replies && reply.nack_code == code);
   };
@@ -141,6 +156,7 @@ void Coverage::sample(const nic::Receipt& receipt) {
 CoverCounts Coverage::counts() const {
   CoverCounts all = of_events_;
   all.insert(all.end(), of_receipts_.begin(), of_receipts_.end());
+  crosses_.append_to(all);
   return all;
 }
 

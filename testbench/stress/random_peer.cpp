@@ -85,6 +85,12 @@ wire::Pds RandomPeer::answer(wire::Psn psn, bool retx, std::uint32_t timestamp,
   if (marked || random.chance(weather.marking)) {
     pds.ce_count = static_cast<std::uint8_t>(1 + random.below(pds.pkt_count));
   }
+  if (random.chance(weather.signals)) {
+    pds.pkt_count = random.one_of<std::uint8_t>({16, 64, 255});
+    pds.ce_count = static_cast<std::uint8_t>(random.below(pds.pkt_count >> random.below(4)));
+    pds.echo_valid = random.chance(0.9);
+    pds.rtt_echo -= random.below(random.one_of({500U, 2500U, 12'000U}));
+  }
   if (random.chance(weather.oddness)) falsify(pds, random);
   return pds;
 }

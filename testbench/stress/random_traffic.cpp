@@ -9,6 +9,7 @@
 #include "firmware/uenic_regs.h"
 #include "testbench/config/settings.hpp"
 #include "testbench/stress/random_frames.hpp"
+#include "testbench/stress/random_registers.hpp"
 #include "tlm/nic/wrapping_time.hpp"
 #include "tlm/wire/packet.hpp"
 
@@ -40,13 +41,13 @@ std::uint32_t RandomTraffic::read(std::uint32_t address) {
 }
 
 void RandomTraffic::write(std::uint32_t address, std::uint32_t data) {
-  inputs_.writes.push_back({{address, data}});
+  actions_.emplace_back(RegisterWrite{{address, data}});
 }
 
-TrafficInputs RandomTraffic::next(std::uint64_t now_ns, const Backlog& backlog) {
+std::vector<Action> RandomTraffic::next(std::uint64_t now_ns, const Backlog& backlog) {
   if (!std::exchange(booted_, true)) {
     boot();
-    return std::exchange(inputs_, {});
+    return std::exchange(actions_, {});
   }
   if (now_ns >= weather_.until_ns) change_weather(now_ns, backlog);
 
@@ -54,19 +55,22 @@ TrafficInputs RandomTraffic::next(std::uint64_t now_ns, const Backlog& backlog) 
     answer(packets_.begin()->second, now_ns);
   }
   receive_unasked(now_ns);
+  std::size_t frames = backlog.frames;
   for (; !replies_.empty() && replies_.begin()->first <= now_ns; replies_.erase(replies_.begin())) {
-    if (backlog.frames + inputs_.frames.size() >= kMaxFrameBacklog) {
+    if (frames++ >= kMaxFrameBacklog) {
       ++network_.lost;
       continue;
     }
-    inputs_.frames.push_back(std::move(replies_.begin()->second));
-    inputs_.frames.back().tag = ++frames_;
+    actions_.emplace_back(std::move(replies_.begin()->second));
   }
   if (weather_.send_rate != 0 && !weather_.floods && backlog.writes == 0 && random_.chance(0.002)) {
     reconfigure();
   }
   if (backlog.sends < 2 && random_.chance(weather_.send_rate)) send(backlog);
-  return std::exchange(inputs_, {});
+  if (backlog.writes == 0 && random_.chance(weather_.oddness / 8)) {
+    actions_.emplace_back(RegisterRead{random_address(random_)});
+  }
+  return std::exchange(actions_, {});
 }
 
 void RandomTraffic::change_weather(std::uint64_t now_ns, const Backlog& backlog) {
@@ -80,6 +84,8 @@ void RandomTraffic::change_weather(std::uint64_t now_ns, const Backlog& backlog)
   weather_ = draw_weather(random_, stretches_++, now_ns, hardware_);
   weather_since_ns_ = now_ns;
   walks_ = 0;
+  actions_.emplace_back(Stalling{weather_.stalling_percent});
+  actions_.emplace_back(Gating{weather_.send_rate == 0 || random_.chance(0.5)});
   if (!flooded && !weather_.floods) return;
   uenic_retransmit_policy policy = random_retransmit_policy();
   if (weather_.floods) policy.timeout_ns = static_cast<std::uint32_t>(weather_.until_ns - now_ns);
@@ -148,6 +154,7 @@ void RandomTraffic::redraw_controller() {
 }
 
 void RandomTraffic::boot() {
+  actions_ = register_test(random_, shortest_tick_ns(period_ps_));
   mtu_bytes_ = random_.one_of({256U, 1000U, 4096U});
   const uenic_config config{.udp_port = wire::WireConfig().udp_port,
                             .ip_protocol = wire::WireConfig().ip_protocol,
@@ -168,7 +175,6 @@ void RandomTraffic::boot() {
                             .spray = random_spray_policy(),
                             .header_bytes = random_.one_of({0U, 64U})};
   uenic_boot(bus(), &config);
-  uenic_load_rate_table(bus(), &config.rate);  // both banks, since any may be swapped in
   const uenic_route own = random_route();
   uenic_set_address(bus(), own.mac, own.ip);
   clock_offset_ns_ = random_.any<std::uint32_t>();
@@ -197,12 +203,8 @@ void RandomTraffic::reconfigure() {
       const uenic_spray_policy policy = random_spray_policy();
       return uenic_set_spray(bus(), &policy);
     }
-    case 5:  // refused: read-only, unmapped, unaligned, or not a whole word
-      return inputs_.writes.push_back(
-          random_.one_of<RegisterWrite>({{{UENIC_RX_FRAMES, 1}},
-                                         {{UENIC_RATE_DELTA_EDGE(6), 1}},
-                                         {{UENIC_RTT_TARGET + 2, 1}},
-                                         {{UENIC_RTT_TARGET, 1}, 0x7}}));
+    case 5:
+      return actions_.push_back(refused_write(random_));
     case 6:
     case 7:
     case 8:
@@ -310,7 +312,7 @@ void RandomTraffic::send(const Backlog& backlog) {
   } else {
     return;
   }
-  inputs_.sends.push_back(send);
+  actions_.emplace_back(send);
 }
 
 void RandomTraffic::reconnect(std::uint16_t slot) {

@@ -9,19 +9,12 @@
 
 #include "firmware/boot.h"
 #include "testbench/cosim/firmware_bus.hpp"
-#include "testbench/rtl/input_ports.hpp"
 #include "testbench/stress/random_peer.hpp"
 #include "testbench/stress/random_senders.hpp"
+#include "testbench/stress/stimulus.hpp"
 #include "tlm/nic/hardware.hpp"
 
 namespace uenic::bench {
-
-/// What a random run wants to put on the NIC's ports. Their order among each other is left open.
-struct TrafficInputs {
-  std::vector<OwnedFrame> frames;
-  std::vector<nic::Send> sends;
-  std::vector<RegisterWrite> writes;
-};
 
 struct Backlog {
   std::size_t frames = 0;
@@ -43,8 +36,8 @@ class RandomTraffic : private FirmwareBus {
  public:
   RandomTraffic(const nic::Hardware& hardware, std::uint32_t period_ps, std::uint64_t seed);
 
-  /// The first call's writes set the NIC up, and must be done before time starts.
-  TrafficInputs next(std::uint64_t now_ns, const Backlog& backlog);
+  /// The first call's actions set the NIC up, and must be done before time starts.
+  std::vector<Action> next(std::uint64_t now_ns, const Backlog& backlog);
   /// Every commit.
   void observe(const nic::Txn& txn, std::uint64_t time_ns);
   /// Every receipt of a request.
@@ -54,7 +47,6 @@ class RandomTraffic : private FirmwareBus {
 
   /// Until when next() would have nothing to give.
   [[nodiscard]] std::uint64_t quiet_until_ns() const;
-  [[nodiscard]] const Weather& weather() const { return weather_; }
   [[nodiscard]] const NetworkCounts& network() const { return network_; }
 
  private:
@@ -116,13 +108,12 @@ class RandomTraffic : private FirmwareBus {
   std::uint16_t report_seq_ = 0xFF00;
   bool booted_ = false;
   std::uint32_t clock_offset_ns_ = 0;
-  std::uint64_t frames_ = 0;
   std::vector<Connection> connections_;
   std::set<std::uint16_t> pdcids_;
   std::multimap<std::uint64_t, Packet> packets_;
   std::multimap<std::uint64_t, OwnedFrame> replies_;
   NetworkCounts network_;
-  TrafficInputs inputs_;
+  std::vector<Action> actions_;
 };
 
 }  // namespace uenic::bench

@@ -1,103 +1,135 @@
 #include "testbench/stress/stress.hpp"
 
-#include "testbench/cosim/cycle_bench.hpp"
-#include "testbench/stress/random_host.hpp"
+#include "testbench/cosim/summary_file.hpp"
 #include "testbench/stress/random_traffic.hpp"
-#include "tlm/nic/csr.hpp"
+#include "testbench/stress/stimulus_bench.hpp"
 
 namespace uenic::bench {
 namespace {
 
-class StressRun : private RtlObserver {
+bool is_walking(const RtlCommit& commit) {
+  const nic::EventKind kind = commit.txn.ev.kind;
+  return kind == nic::EventKind::kStep || kind == nic::EventKind::kWalkEnd;
+}
+
+/// Closes the loop between RandomTraffic and a bench that has booted.
+class RandomRun : private RtlObserver {
  public:
-  StressRun(const RtlSetup& setup, std::uint64_t seed)
-      : bench_(setup, true),
-        traffic_(setup.hardware, setup.period_ps, seed),
-        random_(~seed),
-        host_(seed + 1) {
-    bench_.harness().attach(host_);
+  RandomRun(StimulusBench& bench, const RtlSetup& setup, std::uint64_t seed, Stimulus* record)
+      : bench_(bench), traffic_(setup.hardware, setup.period_ps, seed), record_(record) {
     bench_.harness().add_observer(*this);
   }
 
   void run(std::uint64_t events) {
-    feed();
-    while (!bench_.harness().idle()) bench_.step();
+    feed(std::nullopt);
     bench_.start_time();
-    while (events_ < events) {
-      bench_.sleep_until(traffic_.quiet_until_ns());
-      feed();
-      bench_.step(throttle());
+    for (const std::uint64_t last = events_ + events; events_ < last;) {
+      bench_.rest_until(bench_.bench().cycle_at(traffic_.quiet_until_ns()));
+      feed(bench_.cycle());
+      bench_.advance();
     }
-    bench_.finish();
-    for (const nic::Register& known : nic::reg::kAll) bench_.read(known.offset);
   }
 
-  CycleBench& bench() { return bench_; }
-
-  void collect(StressResult& result) {
-    result.events = events_;
-    result.compared = bench_.compared();
-    result.rtl = bench_.harness().statistics();
-    const NetworkCounts& network = traffic_.network();
-    result.coverage = {{"packet or reply lost", network.lost},
-                       {"packet reordered", network.reordered},
-                       {"packet or reply duplicated", network.duplicated}};
-    for (const auto& point : coverage_.counts()) result.coverage.push_back(point);
-  }
+  [[nodiscard]] const NetworkCounts& network() const { return traffic_.network(); }
 
  private:
-  void feed() {
+  void feed(std::optional<std::uint64_t> cycle) {
     RtlHarness& rtl = bench_.harness();
-    TrafficInputs inputs =
-        traffic_.next(bench_.now_ns(),
-                      {rtl.frames().queued(), rtl.sends().queued(), rtl.registers().unanswered()});
-    for (OwnedFrame& frame : inputs.frames) rtl.frames().push(std::move(frame));
-    for (const nic::Send& send : inputs.sends) rtl.sends().push(send);
-    for (const RegisterWrite& write : inputs.writes) rtl.registers().push(write);
-    if (rtl.registers().unanswered() == 0 && random_.chance(traffic_.weather().oddness / 8)) {
-      rtl.registers().start_read(nic::reg::kAll[random_.below(nic::reg::kAll.size())].offset);
+    const Backlog backlog{rtl.frames().queued(), rtl.sends().queued(),
+                          rtl.registers().unanswered()};
+    for (Action& action : traffic_.next(bench_.bench().now_ns(), backlog)) {
+      if (record_ != nullptr) record_->actions.push_back({cycle, action});
+      bench_.apply(std::move(action));
     }
-  }
-
-  Throttle throttle() {
-    const double stalling = traffic_.weather().stalling;
-    if (stalling == 0) return {};
-    const auto passes = [&] { return !random_.chance(stalling); };
-    return {passes(), passes(), passes(), passes(), passes(), passes(), passes()};
+    if (record_ != nullptr) record_->end_cycle = bench_.cycle() + 1;
   }
 
   void on_commit(const RtlCommit& commit) override {
-    const nic::EventKind kind = commit.txn.ev.kind;
-    if (kind != nic::EventKind::kStep && kind != nic::EventKind::kWalkEnd) ++events_;
-    coverage_.sample(commit);
+    if (!is_walking(commit)) ++events_;
     traffic_.observe(commit.txn, commit.time_ns);
   }
 
   void on_receipt(const RtlReceipt& seen, std::uint64_t /*now_ns*/) override {
-    coverage_.sample(seen.receipt);
     if (seen.request) traffic_.observe(seen.request->fields, seen.receipt);
   }
 
-  CycleBench bench_;
+  StimulusBench& bench_;
   RandomTraffic traffic_;
-  Random random_;
-  RandomHost host_;
-  Coverage coverage_;
+  Stimulus* record_;
   std::uint64_t events_ = 0;
+};
+
+struct Sampler : RtlObserver {
+  void on_commit(const RtlCommit& commit) override {
+    if (!is_walking(commit)) ++events;
+    coverage.sample(commit);
+  }
+  void on_receipt(const RtlReceipt& seen, std::uint64_t /*now_ns*/) override {
+    coverage.sample(seen.receipt);
+  }
+
+  Coverage coverage;
+  std::uint64_t events = 0;
 };
 
 }  // namespace
 
-StressResult stress(const RunOptions& options, std::uint64_t events) {
-  StressRun run(rtl_setup_of(options), options.seed);
+RtlSetup stress_setup_of(const StressOptions& options) {
+  RtlSetup setup = rtl_setup_of(options);
+  if (options.reset_after == 0) return setup;
+  RtlSetup unrecorded = setup;
+  unrecorded.core.waves.clear();
+  StimulusBench before(unrecorded, ~options.seed, false);
+  RandomRun random(before, setup, ~options.seed, nullptr);
+  try {
+    before.boot();
+    random.run(options.reset_after);
+  } catch (const Mismatch&) {
+    // The reset must cure even that; the run after it is the one that judges.
+  }
+  setup.used_core = before.harness().recorder().core();
+  return setup;
+}
+
+StressResult stress(const StressOptions& options, Stimulus* record) {
+  const RtlSetup setup = stress_setup_of(options);
+  StimulusBench bench(setup, options.seed);
+  Sampler sampler;
+  bench.harness().add_observer(sampler);
+  std::optional<RandomRun> random;
   StressResult result;
   try {
-    run.run(events);
+    bench.boot();
+    if (options.stimulus) {
+      bench.play(*options.stimulus);
+    } else {
+      random.emplace(bench, setup, options.seed, record).run(options.events);
+      bench.finish();
+    }
   } catch (const Mismatch& mismatch) {
-    result.record(mismatch, run.bench().harness(), options);
+    result.record(mismatch, bench.harness(), options);
   }
-  run.collect(result);
+  result.events = sampler.events;
+  result.compared = bench.bench().compared();
+  result.rtl = bench.harness().statistics();
+  const NetworkCounts network = random ? random->network() : NetworkCounts();
+  result.coverage = {{"network: packet or reply lost", network.lost},
+                     {"network: packet reordered", network.reordered},
+                     {"network: packet or reply duplicated", network.duplicated}};
+  for (auto& point : sampler.coverage.counts()) result.coverage.push_back(std::move(point));
   return result;
+}
+
+void write_stress_summary(const StressOptions& options, const StressResult& result) {
+  boost::json::object summary{{"format_version", 1},
+                              {"seed", options.seed},
+                              {"events", result.events},
+                              {"compared", result.compared},
+                              {"mismatches", result.mismatch ? 1 : 0}};
+  if (result.mismatch) summary["mismatch"] = describe(*result.mismatch, result);
+  boost::json::object& cover = summary["cover"].emplace_object();
+  for (const auto& [name, hits] : result.coverage) cover[name] = hits;
+  write_summary_file(options.out, summary);
 }
 
 }  // namespace uenic::bench

@@ -1,19 +1,34 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "testbench/cosim/run_options.hpp"
 #include "testbench/stress/coverage.hpp"
+#include "testbench/stress/stimulus.hpp"
 
 namespace uenic::bench {
+
+struct StressOptions : RunOptions {
+  std::uint64_t events = 1'000'000;
+  /// Unless 0, so many events of other traffic come first, and the reset in the midst of them.
+  std::uint64_t reset_after = 0;
+  std::optional<Stimulus> stimulus;  ///< in place of random traffic
+};
 
 struct StressResult : CheckResult {
   std::uint64_t events = 0;  ///< frames, sends, register writes and resends; not the steps of walks
   CoverCounts coverage;
 };
 
-/// Runs RandomTraffic against the RTL and the model in lockstep, until `events` have committed or
-/// the two differ. It runs SystemC, so only once a process.
-StressResult stress(const RunOptions& options, std::uint64_t events);
+/// The RTL as it is just before the run's reset.
+RtlSetup stress_setup_of(const StressOptions& options);
+
+/// Runs RandomTraffic against the RTL and the model in lockstep, until enough events have committed
+/// or the two differ. It runs SystemC, so only once a process. `record` gets what it drew.
+StressResult stress(const StressOptions& options, Stimulus* record = nullptr);
+
+/// DIR/summary.json.
+void write_stress_summary(const StressOptions& options, const StressResult& result);
 
 }  // namespace uenic::bench

@@ -28,6 +28,19 @@ Weather volleys(Random& random, std::uint64_t now_ns, std::uint32_t connections)
           .reconnecting = 0.005};
 }
 
+/// Reports of every level, some of them stale, among ACKs with every share of marks and every
+/// delay.
+Weather mixed_signals(Random& random, std::uint64_t now_ns) {
+  return {.until_ns = now_ns + 6000,
+          .slots = 4,
+          .send_rate = 0.2,
+          .message_start = 0.05,
+          .marking = 0.5,
+          .signals = 1,
+          .report_rate = random.one_of({0.001, 0.004}),
+          .reconnecting = 0.002};
+}
+
 }  // namespace
 
 Weather draw_weather(Random& random, std::uint64_t stretch, std::uint64_t now_ns,
@@ -35,6 +48,7 @@ Weather draw_weather(Random& random, std::uint64_t stretch, std::uint64_t now_ns
   const std::uint32_t connections = hardware.connections;
   if (stretch % 200 == 40) return flood(now_ns, hardware);
   if (stretch % 20 == 10) return volleys(random, now_ns, connections);
+  if (stretch % 20 == 15) return mixed_signals(random, now_ns);
   if (random.chance(0.08)) {
     // Silence, for a while or up to just before the NIC's clock wraps.
     const std::uint64_t wrap_ns = ((now_ns >> 32) + 1) << 32;
@@ -60,7 +74,7 @@ Weather draw_weather(Random& random, std::uint64_t stretch, std::uint64_t now_ns
       .oddness = random.one_of({0.0, 0.005, 0.05}),
       .request_rate = random.one_of({0.0, 0.0, 0.01, 0.05, 0.15}),
       .report_rate = random.one_of({0.0, 0.0, 0.001, 0.005}),
-      .stalling = random.one_of({0.0, 0.0, 0.0, 0.1, 0.6}),
+      .stalling_percent = random.one_of({0U, 0U, 0U, 10U, 60U}),
       .reconnecting = random.one_of({0.0, 0.0005, 0.005}),
   };
 }

@@ -24,6 +24,7 @@ struct Weather {
   double duplication = 0;
   double trimming = 0;
   double marking = 0;
+  double signals = 0;  ///< ACKs whose counts and echo are drawn freely, to reach every table cell
   double plain_acks = 0;  ///< one beat each, so that they can come in every cycle
   double dressing = 0;
   double oddness = 0;  ///< damaged frames, false ACKs, stray register accesses
@@ -31,7 +32,7 @@ struct Weather {
   double request_rate = 0;  ///< of frames from remote senders
   double report_rate = 0;   ///< of NPM reports
 
-  double stalling = 0;
+  std::uint32_t stalling_percent = 0;
   double reconnecting = 0;
   bool floods = false;  ///< nothing is acknowledged and no timer expires, until the pool is empty
 };

@@ -1,4 +1,4 @@
-uenic_library(uenic_support SOURCES csv.cpp fingerprint.cpp huge_pages.cpp output_file.cpp
+uenic_library(uenic_support SOURCES csv.cpp fingerprint.cpp forked.cpp huge_pages.cpp output_file.cpp
                                     resources.cpp shell_quote.cpp source_text.cpp text.cpp
               LINK fmt::fmt Boost::headers)
 

@@ -59,6 +59,19 @@ std::string printable(std::string_view text) {
 
 std::string in_quotes(std::string_view text) { return fmt::format("'{}'", printable(text)); }
 
+std::string without_numbers(std::string_view text) {
+  const auto is_in_word = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+  std::string shape;
+  while (!text.empty()) {
+    const auto word =
+        static_cast<std::size_t>(std::ranges::find_if_not(text, is_in_word) - text.begin());
+    const std::string_view piece = text.substr(0, std::max<std::size_t>(word, 1));
+    shape += std::isdigit(static_cast<unsigned char>(piece[0])) != 0 ? "N" : piece;
+    text.remove_prefix(piece.size());
+  }
+  return shape;
+}
+
 std::string_view nearest(std::string_view word, std::span<const std::string_view> candidates) {
   std::string_view best;
   std::size_t least = std::numeric_limits<std::size_t>::max();

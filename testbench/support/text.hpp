@@ -17,6 +17,9 @@ namespace uenic::bench {
 /// The same, in quotes.
 [[nodiscard]] std::string in_quotes(std::string_view text);
 
+/// With N for each number, decimal or hexadecimal, that is not part of a name.
+[[nodiscard]] std::string without_numbers(std::string_view text);
+
 /// The candidate that takes the fewest edits to reach; the first among equals.
 [[nodiscard]] std::string_view nearest(std::string_view word,
                                        std::span<const std::string_view> candidates);

@@ -196,6 +196,7 @@ void parse_reply(Line& line, const Connection& /*connection*/, Statement& statem
 void parse_raw(Line& line, const Connection& /*connection*/, Statement& statement) {
   Raw raw{line.take_hex()};
   if (raw.bytes.empty()) throw InputError("the frame is empty; add its bytes in hexadecimal");
+  raw.bytes.resize(raw.bytes.size() + line.take_integer("zeros", 0, 65'535).value_or(0));
   statement.action = std::move(raw);
 }
 

@@ -1,4 +1,4 @@
 uenic_test(cli_test
   SOURCES expected_results_test.cpp receiver_test.cpp replay_command_test.cpp replay_run.cpp
-  LINK uenic_capture Boost::json)
+  LINK uenic_replay)
 add_dependencies(cli_test uenic)

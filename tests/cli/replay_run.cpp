@@ -19,21 +19,6 @@ std::string read_if_present(const fs::path& path) {
   return fs::exists(path) ? read_file(path) : "";
 }
 
-bool fits(const json::value& wanted, const json::value& actual) {
-  if (!actual.is_number()) return wanted == actual;
-  const auto number = actual.to_number<double>();
-  if (const json::array* range = wanted.if_array()) {
-    return range->at(0).to_number<double>() <= number && number <= range->at(1).to_number<double>();
-  }
-  return wanted.is_number() && wanted.to_number<double>() == number;
-}
-
-bool has_keys_of(const json::object& wanted, const json::object& event) {
-  return std::all_of(wanted.begin(), wanted.end(), [&](const json::key_value_pair& member) {
-    return event.contains(member.key()) && fits(member.value(), event.at(member.key()));
-  });
-}
-
 }  // namespace
 
 Objects parse_lines(const std::string& jsonl) {
@@ -77,24 +62,6 @@ ReplayRun replay_trace(const std::string& lines, const std::vector<std::string>&
   const Outcome compiled = run_uenic({"compile", folder / "a.trace", "--out", folder / "a.pcap"});
   if (compiled.status != 0) throw std::runtime_error(compiled.err);
   return run_replay(folder / "a.pcap", arguments);
-}
-
-std::string first_difference(const Objects& wanted, const Objects& events) {
-  Objects left = events;
-  for (const json::object& want : wanted) {
-    const auto match = std::find_if(left.begin(), left.end(), [&](const json::object& event) {
-      return has_keys_of(want, event);
-    });
-    if (match == left.end()) return "missing " + json::serialize(want);
-    left.erase(match);
-  }
-  for (const json::object& event : left) {
-    const json::string& kind = event.at("event").as_string();
-    if (kind == "ack" || kind == "retransmit" || kind == "error" || kind == "ignored") {
-      return "unexpected " + json::serialize(event);
-    }
-  }
-  return "";
 }
 
 }  // namespace uenic::test

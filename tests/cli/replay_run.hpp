@@ -8,13 +8,15 @@
 #include <string_view>
 #include <vector>
 
+#include "testbench/replay/expected_events.hpp"
 #include "tests/support/program.hpp"
 
 namespace uenic::test {
 
 inline constexpr std::array<const char*, 3> kEngines = {"tlm", "rtl", "cosim"};
 
-using Objects = std::vector<boost::json::object>;
+using Objects = bench::JsonObjects;
+using bench::first_difference;
 
 Objects parse_lines(const std::string& jsonl);
 
@@ -42,8 +44,5 @@ ReplayRun run_replay(const std::filesystem::path& capture,
 
 /// Compiles the lines of a text trace, without its version line, and replays them.
 ReplayRun replay_trace(const std::string& lines, const std::vector<std::string>& arguments = {});
-
-/// How `events` departs from `wanted`, by the rules of docs/traces.md; empty if it does not.
-std::string first_difference(const Objects& wanted, const Objects& events);
 
 }  // namespace uenic::test

@@ -1,4 +1,4 @@
-#include "testbench/run/forked.hpp"
+#include "testbench/support/forked.hpp"
 
 #include <fmt/core.h>
 #include <sys/prctl.h>

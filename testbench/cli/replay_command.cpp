@@ -1,0 +1,114 @@
+#include "testbench/cli/replay_command.hpp"
+
+#include <fmt/format.h>
+
+#include <iostream>
+
+#include "testbench/capture/capture_reader.hpp"
+#include "testbench/cli/firmware_options.hpp"
+#include "testbench/cli/messages.hpp"
+#include "testbench/config/quantity.hpp"
+#include "testbench/replay/expected_events.hpp"
+#include "testbench/replay/replay.hpp"
+#include "testbench/shrink/shrink.hpp"
+#include "testbench/support/input_error.hpp"
+#include "testbench/support/text.hpp"
+#include "testbench/trace_text/compile_trace.hpp"
+
+namespace uenic::bench {
+namespace {
+
+ReplayOptions replay_options(const Arguments& arguments) {
+  ReplayOptions options{arguments.run_options(Engine::kCosim), arguments.operand()};
+  options.out = arguments.required("out");
+  options.report = !arguments.has("no-report");
+  options.firmware = firmware_options(arguments);
+  options.nic = arguments.address("nic");
+  if (const auto until = arguments.value("until")) {
+    options.until_ns = parse_time_ps(*until, "--until") / 1000;
+  }
+  if (lower_case(options.capture).ends_with(".trace")) {
+    make_output_folder(options.out);
+    options.capture = options.out / "trace.pcap";
+    compile_trace(arguments.operand(), options.capture);
+  }
+  return options;
+}
+
+ReplayOptions shrunk_if_failing(const ReplayOptions& options) {
+  if (options.engine == Engine::kTlm) {
+    throw InputError("--shrink looks for a mismatch, so it needs --engine cosim or rtl.");
+  }
+  const std::optional<ReplayOptions> shrunk = shrink(options);
+  if (!shrunk) return options;
+  std::size_t frames = 0;
+  for (CaptureReader reader(shrunk->capture); reader.next();) ++frames;
+  std::cout << fmt::format("shrunk to {} frames: {}\n", frames,
+                           (options.out / kShrunkTraceName).string());
+  return *shrunk;
+}
+
+ExitStatus report_events(const ExpectedEvents& expected, const std::filesystem::path& path) {
+  const std::string difference =
+      first_difference(expected.events, is_empty(path) ? JsonObjects() : read_json_lines(path));
+  if (difference.empty()) return kDone;
+  std::cout.flush();
+  std::cerr << "uenic: not the expected events: " << difference << '\n';
+  return kCheckFailed;
+}
+
+ExitStatus run_replay(const Arguments& arguments) {
+  std::optional<ExpectedEvents> expected;
+  if (const auto path = arguments.value("expect")) expected = read_expected_events(*path);
+  ReplayOptions options = replay_options(arguments);
+  if (arguments.has("shrink")) options = shrunk_if_failing(options);
+  const ReplayResult result = replay(options);
+  for (const std::string& warning : result.warnings) warn(warning);
+
+  const EventCounts& events = result.events;
+  std::cout << fmt::format(
+      "NIC {} on engine {}, {} frames read\n"
+      "  connections  {}\n  packets sent {}\n  ACKs         {}\n  NACKs        {}\n"
+      "  retransmits  {}\n  errors       {}\n  ignored      {}\n  outstanding  {}\n",
+      result.nic.to_string(), name_of(options.engine), result.frames, events.connections,
+      events.packets, events.acks, events.nacks, events.retransmits, events.errors, events.ignored,
+      events.outstanding);
+  if (const AnswerCounts& answers = result.answers; answers.requests != 0) {
+    std::cout << fmt::format("  received     {} requests, answered by {} ACKs and {} NACKs\n",
+                             answers.requests, answers.acks, answers.nacks);
+  }
+  if (options.engine == Engine::kCosim) std::cout << lockstep_line(result) << '\n';
+  std::cout << fmt::format("results: {}, tx.pcapng and summary.json\n",
+                           (options.out / "events.jsonl").string());
+  if (options.report)
+    std::cout << fmt::format("report:  {}\n", (options.out / "report.html").string());
+  if (result.input_error) throw InputError(*result.input_error);
+  if (!result.firmware_fault && !result.mismatch && expected) {
+    return report_events(*expected, options.out / "events.jsonl");
+  }
+  if (!result.firmware_fault) return report_check(result);
+  std::cout.flush();
+  std::cerr << "uenic: " << *result.firmware_fault << '\n';
+  return kCheckFailed;
+}
+
+}  // namespace
+
+Command replay_command() {
+  return {
+      {"replay", "CAPTURE",
+       "Drives one NIC with a capture, and says what it did. CAPTURE may be a text trace, or - for "
+       "standard input.",
+       "uenic replay nic.pcap --set retransmit.timeout=20us --out result",
+       with_run_options(with_firmware_options(
+           {{"out", "DIR", "where the results and report.html go; required"},
+            {"no-report", nullptr, "leave out report.html"},
+            {"nic", "IP", "default: the sender of the first request"},
+            {"until", "TIME", "run this long from the first frame; default: to the last"},
+            {"expect", "FILE", "fail unless the events are these (docs/traces.md)"},
+            {"shrink", nullptr, "on a mismatch, cut the capture down to DIR/shrunk.trace"},
+            {"engine", "tlm|rtl|cosim", "the model, the RTL, or both in lockstep (default)"}}))},
+      &run_replay};
+}
+
+}  // namespace uenic::bench

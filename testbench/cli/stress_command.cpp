@@ -1,0 +1,85 @@
+#include "testbench/cli/stress_command.hpp"
+
+#include <fmt/format.h>
+
+#include <iostream>
+#include <map>
+
+#include "testbench/cli/messages.hpp"
+#include "testbench/config/quantity.hpp"
+#include "testbench/cosim/summary_file.hpp"
+#include "testbench/shrink/shrink.hpp"
+#include "testbench/stress/stress.hpp"
+#include "testbench/support/input_error.hpp"
+
+namespace uenic::bench {
+namespace {
+
+StressOptions stress_options(const Arguments& arguments) {
+  for (const std::string& assignment : arguments.values("set"))
+    require_hardware_setting(assignment);
+  std::optional<Stimulus> stimulus;
+  if (const auto path = arguments.value("stimulus")) stimulus = read_stimulus(*path);
+  StressOptions options{arguments.run_options(
+      Engine::kCosim, stimulus ? stimulus->settings : std::vector<std::string>())};
+  if (stimulus && !arguments.has("seed")) options.seed = stimulus->seed;
+  if (stimulus && arguments.has("events")) {
+    throw InputError(
+        "--events has no effect with --stimulus, which runs to its end. Leave it out.");
+  }
+  options.stimulus = std::move(stimulus);
+  options.events = parse_integer(arguments.value("events").value_or("1e6"), "--events");
+  if (options.events == 0) throw InputError("--events: 0 would check nothing. Give 1 or more.");
+  options.reset_after =
+      parse_integer(arguments.value("reset-after").value_or("0"), "--reset-after");
+  return options;
+}
+
+void print_cover_groups(const CoverCounts& coverage) {
+  std::map<std::string, std::pair<unsigned, unsigned>> groups;
+  for (const auto& [name, hits] : coverage) {
+    auto& [reached, points] = groups[name.substr(0, name.find(':'))];
+    reached += hits != 0 ? 1 : 0;
+    ++points;
+  }
+  for (const auto& [group, counts] : groups) {
+    std::cout << fmt::format("{:>4} of {:>3} cover points  {}\n", counts.first, counts.second,
+                             group);
+  }
+}
+
+ExitStatus run_stress(const Arguments& arguments) {
+  StressOptions options = stress_options(arguments);
+  if (arguments.has("out")) start_results(options.out);
+  if (const auto shrunk = arguments.has("shrink") ? shrink(options) : std::nullopt) {
+    options = *shrunk;
+    const Stimulus stimulus = options.stimulus.value_or(Stimulus());
+    std::cout << fmt::format("shrunk to {} frames and {} register writes: {}\n",
+                             stimulus.count<OwnedFrame>() + stimulus.count<nic::Send>(),
+                             stimulus.count<RegisterWrite>(),
+                             (options.out / kShrunkStimulusName).string());
+  }
+  const StressResult result = stress(options);
+  if (arguments.has("out")) write_stress_summary(options, result);
+  print_cover_groups(result.coverage);
+  std::cout << fmt::format("seed {}: {} events and the steps of their walks\n{}\n", options.seed,
+                           result.events, lockstep_line(result));
+  return report_check(result);
+}
+
+}  // namespace
+
+Command stress_command() {
+  return {{"stress", nullptr,
+           "Runs constrained-random traffic through the RTL and the model in lockstep.",
+           "uenic stress --events 1e5 --seed 7 --set hw.window=64",
+           with_run_options(
+               {{"events", "N", "default 1e6"},
+                {"out", "DIR", "for summary.json; a waveform goes to uenic-out without it"},
+                {"reset-after", "N", "begin with a reset in the midst of N other events"},
+                {"stimulus", "FILE", "play this in place of random traffic (docs/regress.md)"},
+                {"shrink", nullptr, "on a mismatch, cut the traffic down to DIR/shrunk.stim"}})},
+          &run_stress};
+}
+
+}  // namespace uenic::bench

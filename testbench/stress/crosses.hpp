@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "testbench/rtl/commit_monitor.hpp"
+
+namespace uenic::bench {
+
+/// How often each cover point was hit. A name is "GROUP: POINT".
+using CoverCounts = std::vector<std::pair<std::string, std::uint64_t>>;
+
+/// A cover point for each combination of one value from every axis.
+class Cross {
+ public:
+  using Axis = std::vector<std::string_view>;
+
+  Cross(std::string_view group, std::vector<Axis> axes);
+
+  /// The position on each axis.
+  void hit(std::initializer_list<unsigned> places);
+  void append_to(CoverCounts& counts) const;
+
+ private:
+  std::string_view group_;
+  std::vector<Axis> axes_;
+  std::vector<std::uint64_t> hits_;
+};
+
+class Crosses {
+ public:
+  Crosses();
+
+  /// `before` is the event of the cycle before, if that was on the same connection.
+  void sample(const RtlCommit& commit, const nic::Txn* before);
+  void append_to(CoverCounts& counts) const;
+
+ private:
+  void sample_window(const nic::Txn& txn);
+  void sample_frame(const RtlCommit& commit, const OwnedFrame& frame);
+
+  Cross window_;
+  Cross cells_;
+  Cross parser_paths_;
+  Cross verdicts_;
+  Cross pairs_;
+};
+
+}  // namespace uenic::bench
