@@ -70,11 +70,11 @@ Arguments::Arguments(const Usage& usage, std::span<const std::string> words)
     throw InputError(fmt::format("{} does not expect {}. See uenic {} --help.", command_,
                                  in_quotes(operands[wanted]), command_));
   }
-  if (operands.size() < wanted) {
+  if (operands.size() < wanted && !usage.operand_is_optional) {
     throw InputError(
         fmt::format("{} needs a {}, as in: {}", command_, usage.operand, usage.example));
   }
-  if (wanted != 0) operand_ = operands[0];
+  if (!operands.empty()) operand_ = operands[0];
 }
 
 void Arguments::take_words(const Usage& usage, std::span<const std::string> words) {
@@ -152,9 +152,10 @@ std::vector<Option> with_run_options(std::vector<Option> options) {
 }
 
 std::string help_text(const Usage& usage) {
+  std::string operand = usage.operand != nullptr ? usage.operand : "";
+  if (usage.operand_is_optional) operand = '[' + operand + ']';
   std::string text = fmt::format("usage: uenic {}{}{} [OPTIONS]\n\n{}\n\n", usage.command,
-                                 usage.operand != nullptr ? " " : "",
-                                 usage.operand != nullptr ? usage.operand : "", usage.about);
+                                 operand.empty() ? "" : " ", operand, usage.about);
   for (const Option& option : usage.options) {
     const std::string form =
         fmt::format("{} {}", option.name, option.value != nullptr ? option.value : "");

@@ -28,6 +28,7 @@ struct Usage {
   bool takes_words = false;
   /// An option that may be given in place of the operand.
   const char* operand_option = nullptr;
+  bool operand_is_optional = false;
 };
 
 /// One command's arguments. Whatever is wrong with them is an InputError.

@@ -9,6 +9,7 @@
 #include "testbench/cli/control_commands.hpp"
 #include "testbench/cli/diagnose_command.hpp"
 #include "testbench/cli/messages.hpp"
+#include "testbench/cli/regress_command.hpp"
 #include "testbench/cli/replay_command.hpp"
 #include "testbench/cli/run_command.hpp"
 #include "testbench/cli/stress_command.hpp"
@@ -77,6 +78,7 @@ std::vector<Command> commands() {
         {{"out", "PCAP", "the file to write, or - for standard output; required"}}},
        &run_compile},
       stress_command(),
+      regress_command(),
   };
 }
 

@@ -114,6 +114,8 @@ class VerilatedCore : public RtlCore {
 
   ~VerilatedCore() override {
 #if VM_COVERAGE
+    // Summed over instances, two signals that each rose once would pass for one that rose and fell.
+    context_.coveragep()->forcePerInstance(true);
     if (!coverage_path_.empty()) context_.coveragep()->write(coverage_path_.c_str());
 #endif
     if (!waves_) return;

@@ -127,8 +127,11 @@ const std::string& TomlValue::scalar(std::string_view what) const {
   return text;
 }
 
-Document::Document(const std::filesystem::path& path) : name_(path.string()) {
-  const std::string text = read_source_text(path, kScenarioSource);
+Document::Document(const std::filesystem::path& path) : Document(path, kScenarioSource) {}
+
+Document::Document(const std::filesystem::path& path, const SourceKind& kind)
+    : name_(path.string()) {
+  const std::string text = read_source_text(path, kind);
   try {
     toml::table table = toml::parse(text);
     root_ = take_value(table);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "testbench/support/input_error.hpp"
+#include "testbench/support/source_text.hpp"
 
 namespace uenic::bench {
 
@@ -30,6 +31,8 @@ struct TomlValue {
 class Document {
  public:
   /// Throws InputError.
+  Document(const std::filesystem::path& path, const SourceKind& kind);
+  /// Of a scenario.
   explicit Document(const std::filesystem::path& path);
 
   [[nodiscard]] const TomlValue& root() const { return root_; }

@@ -72,7 +72,21 @@ struct Sampler : RtlObserver {
   std::uint64_t events = 0;
 };
 
+CoverCounts all_counts(const NetworkCounts& network, const Coverage& coverage) {
+  CoverCounts counts{{"network: packet or reply lost", network.lost},
+                     {"network: packet reordered", network.reordered},
+                     {"network: packet or reply duplicated", network.duplicated}};
+  for (auto& point : coverage.counts()) counts.push_back(std::move(point));
+  return counts;
+}
+
 }  // namespace
+
+std::vector<std::string> cover_point_names() {
+  std::vector<std::string> names;
+  for (auto& point : all_counts({}, {})) names.push_back(std::move(point.first));
+  return names;
+}
 
 RtlSetup stress_setup_of(const StressOptions& options) {
   RtlSetup setup = rtl_setup_of(options);
@@ -112,11 +126,7 @@ StressResult stress(const StressOptions& options, Stimulus* record) {
   result.events = sampler.events;
   result.compared = bench.bench().compared();
   result.rtl = bench.harness().statistics();
-  const NetworkCounts network = random ? random->network() : NetworkCounts();
-  result.coverage = {{"network: packet or reply lost", network.lost},
-                     {"network: packet reordered", network.reordered},
-                     {"network: packet or reply duplicated", network.duplicated}};
-  for (auto& point : sampler.coverage.counts()) result.coverage.push_back(std::move(point));
+  result.coverage = all_counts(random ? random->network() : NetworkCounts(), sampler.coverage);
   return result;
 }
 

@@ -28,6 +28,8 @@ RtlSetup stress_setup_of(const StressOptions& options);
 /// or the two differ. It runs SystemC, so only once a process. `record` gets what it drew.
 StressResult stress(const StressOptions& options, Stimulus* record = nullptr);
 
+[[nodiscard]] std::vector<std::string> cover_point_names();
+
 /// DIR/summary.json.
 void write_stress_summary(const StressOptions& options, const StressResult& result);
 

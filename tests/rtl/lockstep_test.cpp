@@ -4,7 +4,6 @@
 #include <catch2/catch.hpp>
 #include <filesystem>
 #include <regex>
-#include <sstream>
 
 #include "testbench/support/shell_quote.hpp"
 #include "tests/support/files.hpp"
@@ -17,16 +16,6 @@ namespace fs = std::filesystem;
 using Catch::Contains;
 
 std::string quoted(const fs::path& path) { return bench::shell_quote(path.string()); }
-
-/// The cover points that a run of `uenic stress` did not reach.
-std::string unreached(const std::string& report) {
-  std::string names;
-  std::istringstream lines(report);
-  for (std::string line; std::getline(lines, line);) {
-    if (line.starts_with("         0  ")) names += line.substr(12) + ';';
-  }
-  return names;
-}
 
 struct Fault {
   const char* file;
@@ -151,15 +140,6 @@ void check_closed_loop_faults(const TempDir& work, const std::string& scenario,
 }
 
 }  // namespace
-
-TEST_CASE("Random traffic reaches every cover point with no mismatch", "[lockstep]") {
-  const TempDir out;
-  const Outcome run = run_uenic({"stress", "--events", "25e4", "--seed", "1", "--out", out.path()});
-  CHECK(run.err.empty());
-  CHECK(run.status == 0);
-  CHECK_THAT(run.out, Contains("no mismatch"));
-  CHECK(unreached(run.out).empty());
-}
 
 TEST_CASE("The smallest and a large variant are built on demand and agree with the model",
           "[lockstep]") {

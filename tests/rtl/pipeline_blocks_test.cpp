@@ -50,12 +50,15 @@ class Recording : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::C
   }
 
   void feed() {
-    const bench::TrafficInputs inputs = traffic_.next(now_ns_, {});
-    for (const auto& [write, strobes] : inputs.writes) {
-      if (strobes == 0xF) driver_.access(tlm::TLM_WRITE_COMMAND, write.address, write.data);
+    for (const bench::Action& action : traffic_.next(now_ns_, {})) {
+      if (const auto* frame = std::get_if<bench::OwnedFrame>(&action))
+        driver_.receive(frame->view());
+      if (const auto* send = std::get_if<nic::Send>(&action)) driver_.send(*send);
+      const auto* access = std::get_if<bench::RegisterWrite>(&action);
+      if (access != nullptr && access->strobes == 0xF) {
+        driver_.access(tlm::TLM_WRITE_COMMAND, access->write.address, access->write.data);
+      }
     }
-    for (const nic::Send& send : inputs.sends) driver_.send(send);
-    for (const bench::OwnedFrame& frame : inputs.frames) driver_.receive(frame.view());
   }
 
   void write(const nic::Commit& commit) override {

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "testbench/jobs/jobs.hpp"
+#include "testbench/regress/cases.hpp"
+#include "testbench/stress/crosses.hpp"
+
+namespace uenic::bench {
+
+/// What a case came to. It holds nothing that depends on the machine or the executor.
+struct Verdict {
+  /// An error is a job that refused its input, or ended well but left no result.
+  enum class Status : std::uint8_t { kPassed, kFailed, kError, kCrashed, kHung, kLost };
+
+  Status status = Status::kPassed;
+  std::string signature;  ///< what the failures of one cause share; empty for a pass
+  std::string message;
+  std::uint64_t compared = 0;
+  std::optional<std::uint64_t> mismatch_cycle;
+
+  [[nodiscard]] bool passed() const { return status == Status::kPassed; }
+  [[nodiscard]] std::string_view status_name() const;
+};
+
+/// `cover` gets the job's functional cover points.
+[[nodiscard]] Verdict judge(const Case& one, const JobResult& job, CoverCounts& cover);
+
+}  // namespace uenic::bench
