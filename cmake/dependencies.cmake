@@ -1,5 +1,17 @@
+# The model needs only these.
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(SYSTEMC REQUIRED IMPORTED_TARGET systemc)
+pkg_check_modules(UENIC_SYSTEMC REQUIRED IMPORTED_TARGET GLOBAL systemc)
+find_package(Boost 1.81 REQUIRED)
+
+# Debian's libsystemc is built as C++17, and refuses to link with C++20 unless told so.
+add_library(uenic_systemc INTERFACE)
+target_link_libraries(uenic_systemc INTERFACE PkgConfig::UENIC_SYSTEMC)
+target_compile_definitions(uenic_systemc INTERFACE SC_CPLUSPLUS=201703L)
+
+if(NOT UENIC_BUILD_PROGRAM)
+  return()
+endif()
+
 pkg_check_modules(PCAP REQUIRED IMPORTED_TARGET libpcap)
 pkg_check_modules(ELF REQUIRED IMPORTED_TARGET libelf)
 find_package(ZLIB REQUIRED)
@@ -7,11 +19,6 @@ find_package(fmt REQUIRED)
 find_package(tomlplusplus 3.3 REQUIRED)
 find_package(Boost 1.81 REQUIRED COMPONENTS json program_options)
 find_package(verilator REQUIRED)
-
-# Debian's libsystemc is built as C++17, and refuses to link with C++20 unless told so.
-add_library(uenic_systemc INTERFACE)
-target_link_libraries(uenic_systemc INTERFACE PkgConfig::SYSTEMC)
-target_compile_definitions(uenic_systemc INTERFACE SC_CPLUSPLUS=201703L)
 
 # The RV32 core's simulator and its firmware are optional: without them, firmware runs natively.
 option(UENIC_RV32 "Build the RV32 core's simulator (Unicorn, GPL-2) and its firmware" ON)

@@ -2,11 +2,11 @@
 # checks. Verilator's output is compiled as in a release: instrumented, it takes minutes.
 if(CMAKE_BUILD_TYPE MATCHES "^(Sanitize|Fuzz)$")
   set(CMAKE_CXX_FLAGS_SANITIZE "${CMAKE_CXX_FLAGS_RELEASE}")
-  set(sanitizers -fsanitize=address,undefined,float-cast-overflow)
+  set(UENIC_SANITIZERS -fsanitize=address,undefined,float-cast-overflow)
   # GCC's flow warnings are unreliable in instrumented code.
-  set(UENIC_INSTRUMENTATION ${sanitizers} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS -O1 -g1
-                            -fno-omit-frame-pointer -w)
-  add_link_options(${sanitizers})
+  set(UENIC_INSTRUMENTATION ${UENIC_SANITIZERS} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
+                            -Og -g1 -fno-omit-frame-pointer -w)
+  add_link_options(${UENIC_SANITIZERS})
 endif()
 if(CMAKE_BUILD_TYPE STREQUAL Fuzz)
   list(APPEND UENIC_INSTRUMENTATION -fsanitize=fuzzer-no-link)

@@ -1,5 +1,8 @@
-set(UENIC_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror
-                   -Wno-missing-field-initializers)
+set(UENIC_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers)
+# Another compiler's new warning must not stop a project that only uses this one.
+if(PROJECT_IS_TOP_LEVEL)
+  list(APPEND UENIC_WARNINGS -Werror)
+endif()
 
 # Gives a target of our own code the project's include root and warnings.
 function(uenic_target name)
@@ -24,4 +27,6 @@ function(uenic_public_target name public_name)
                                      PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
                                             "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
   target_compile_options(${name} PRIVATE ${UENIC_WARNINGS})
+  target_compile_options(${name} BEFORE PRIVATE ${UENIC_INSTRUMENTATION})
+  target_link_options(${name} INTERFACE ${UENIC_SANITIZERS})
 endfunction()

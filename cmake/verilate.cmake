@@ -1,5 +1,4 @@
-file(STRINGS "${PROJECT_SOURCE_DIR}/rtl/uenic.f" UENIC_RTL_SOURCES)
-list(TRANSFORM UENIC_RTL_SOURCES PREPEND "${PROJECT_SOURCE_DIR}/")
+set(UENIC_RTL_SOURCES ${uenic_RTL_SOURCES})
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/rtl/uenic.f")
 
 # A combinational loop warning is an error, because Verilator 5.006 can simulate one wrongly.

@@ -6,6 +6,7 @@
 #include <systemc>
 
 #include "testbench/cli/commands.hpp"
+#include "testbench/cli/manual.hpp"
 #include "testbench/support/huge_pages.hpp"
 #include "testbench/support/input_error.hpp"
 #include "testbench/support/text.hpp"
@@ -30,6 +31,10 @@ ExitStatus dispatch(const std::vector<std::string>& words) {
   if (words.size() < 2) {
     std::cerr << overview();
     return kBadInput;
+  }
+  if (words[1] == "--man-page" || words[1] == "--bash-completion") {
+    std::cout << (words[1] == "--man-page" ? man_page(UENIC_RELEASE) : bash_completion());
+    return kDone;
   }
   if (asks_for_help(words[1]) || words[1] == "help" || words[1] == "--version") {
     std::cout << (words[1] == "--version" ? "uenic " UENIC_RELEASE "\n" : overview());

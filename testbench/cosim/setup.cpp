@@ -1,7 +1,6 @@
 #include "testbench/cosim/setup.hpp"
 
 #include <algorithm>
-#include <boost/endian/conversion.hpp>
 #include <cmath>
 
 namespace uenic::bench {
@@ -82,15 +81,6 @@ wire::WireConfig wire_config_of(const Settings& settings) {
           .ip_protocol = static_cast<std::uint8_t>(settings.wire.ip_protocol),
           .npm_port = static_cast<std::uint16_t>(settings.wire.npm_port),
           .crc = settings.wire.crc};
-}
-
-uenic_route route_to(const wire::MacAddress& mac, const wire::IpAddress& address) {
-  uenic_route route{.mac = boost::endian::load_big_u48(mac.data()), .is_v6 = address.is_v6()};
-  const std::span<const std::uint8_t> bytes = address.bytes();
-  for (std::size_t word = 0; word < bytes.size() / 4; ++word) {
-    route.ip[word] = boost::endian::load_big_u32(&bytes[bytes.size() - 4 * (word + 1)]);
-  }
-  return route;
 }
 
 OwnedFrame frame_on_wire(std::span<const std::uint8_t> captured, std::size_t wire_length,

@@ -7,6 +7,7 @@
 #include "testbench/config/engine.hpp"
 #include "testbench/config/settings.hpp"
 #include "testbench/rtl/input_ports.hpp"
+#include "tlm/cpu/firmware_route.hpp"
 #include "tlm/nic/hardware.hpp"
 #include "tlm/nic/model_options.hpp"
 #include "tlm/wire/parse.hpp"
@@ -18,8 +19,7 @@ nic::Hardware hardware_of(const Settings& settings);
 nic::ModelOptions model_options_of(const Settings& settings);
 uenic_config firmware_config_of(const Settings& settings);
 wire::WireConfig wire_config_of(const Settings& settings);
-/// With these two addresses and nothing else.
-uenic_route route_to(const wire::MacAddress& mac, const wire::IpAddress& address);
+using cpu::route_to;
 
 /// The frame as the NIC received it. What a snap length cut off behind the transport header comes
 /// back as zeros, or the parser would take the frame for a malformed one.

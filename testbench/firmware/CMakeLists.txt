@@ -1,2 +1,2 @@
-uenic_library(uenic_firmware_bench SOURCES firmware_logs.cpp firmware_setup.cpp firmware_system.cpp platform.cpp
+uenic_library(uenic_firmware_bench SOURCES firmware_logs.cpp firmware_setup.cpp firmware_system.cpp
   LINK uenic_cosim uenic_cpu_native uenic_cpu_rv32)

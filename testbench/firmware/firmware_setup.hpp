@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
@@ -23,5 +24,8 @@ struct FirmwareOptions {
 
 /// Null for "native". Throws InputError.
 std::shared_ptr<const cpu::FirmwareImage> load_firmware(const std::string& name);
+
+/// The RV32 core's simulator: $UENIC_UNICORN, or else the program's own.
+std::filesystem::path simulator_path();
 
 }  // namespace uenic::bench

@@ -24,7 +24,7 @@ FirmwareSystem::FirmwareSystem(const sc_core::sc_module_name& name, const Firmwa
       context_(context),
       host_(host),
       core_(make_core(nic.harness() != nullptr)),
-      platform_("platform", context.calendar, *core_, *nic, host, context.logs,
+      platform_("platform", context.calendar, *core_, *nic, host, &context.logs,
                 [this](std::vector<std::uint32_t> message, sim::Picos time) {
                   messages_.push_back(std::move(message));
                   context_.calendar.at<&FirmwareSystem::deliver>(time, *this);
@@ -63,7 +63,8 @@ std::unique_ptr<cpu::Core> FirmwareSystem::make_core(bool bus_waits) {
         cpu::Rv32Options{.cycle_ps = context_.settings.firmware.clock_period_ps,
                          .gdb_port = host_ == options.debug_host ? options.gdb_port : std::nullopt,
                          .profile = options.profile,
-                         .on_failure = on_failure});
+                         .on_failure = on_failure,
+                         .simulator = simulator_path()});
     rv32_ = core.get();
     return core;
   } catch (const cpu::ImageError& error) {

@@ -9,8 +9,9 @@
 #include "testbench/cosim/firmware_bus.hpp"
 #include "testbench/cosim/nic_instance.hpp"
 #include "testbench/firmware/firmware_link.hpp"
+#include "testbench/firmware/firmware_logs.hpp"
 #include "testbench/firmware/firmware_setup.hpp"
-#include "testbench/firmware/platform.hpp"
+#include "tlm/cpu/platform.hpp"
 #include "tlm/sim/fifo.hpp"
 
 namespace uenic::cpu {
@@ -71,7 +72,7 @@ class FirmwareSystem : public sc_core::sc_module, public FirmwareLink, private F
   std::unique_ptr<uenic_firmware> state_;  // of the native firmware
   std::vector<std::uint32_t> lookup_entries_;
   std::unique_ptr<cpu::Core> core_;
-  Platform platform_;
+  cpu::Platform platform_;
 
   sim::Fifo<Request> requests_;
   sim::Fifo<std::vector<std::uint32_t>> messages_;

@@ -14,7 +14,6 @@ namespace uenic::test {
 bool has_rv32() {
   const std::filesystem::path build = UENIC_BINARY_DIR;
   const std::filesystem::path simulator = build / "libuenic_unicorn.so";
-  setenv("UENIC_UNICORN", simulator.c_str(), 1);
   setenv("UENIC_RV32_CC", UENIC_RV32_CC, 1);
   if (exists(simulator) && exists(build / "firmware.elf")) return true;
   std::cout << "SKIPPED: this build has no RV32 core\n";
@@ -57,6 +56,7 @@ Rig::Rig(sim::Calendar& calendar, const cpu::FirmwareImage& image, cpu::Rv32Opti
 }
 
 cpu::Rv32Options Rig::noting_failure(cpu::Rv32Options options) {
+  if (options.simulator.empty()) options.simulator = UENIC_BINARY_DIR "/libuenic_unicorn.so";
   options.on_failure = [this](const std::exception_ptr& thrown) {
     try {
       std::rethrow_exception(thrown);

@@ -238,12 +238,10 @@ TEST_CASE("The built firmware prints its line and sleeps", "[rv32]") {
 
 TEST_CASE("Without the simulator the core says what to do", "[rv32]") {
   const TempDir folder;
-  setenv("UENIC_UNICORN", (folder / "none.so").c_str(), 1);
   sim::Calendar calendar("calendar");
-  CHECK_THROWS_WITH(Rig(calendar, {}), Contains("none.so") && Contains("--firmware native"));
-  unsetenv("UENIC_UNICORN");
-  CHECK_THROWS_WITH(Rig(calendar, {}), Contains("install libunicorn-dev"));
-  CHECK_THROWS_WITH(cpu::built_firmware_path(), Contains("install gcc-riscv64-unknown-elf"));
+  CHECK_THROWS_WITH(
+      Rig(calendar, {}, {.simulator = folder / "none.so"}),
+      Contains("none.so") && Contains("install libunicorn-dev") && Contains("--firmware native"));
 }
 
 }  // namespace

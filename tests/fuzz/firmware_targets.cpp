@@ -7,6 +7,7 @@
 
 #include <numeric>
 
+#include "testbench/support/resources.hpp"
 #include "tests/fuzz/target.hpp"
 #include "tlm/cpu/gdb_server.hpp"
 
@@ -48,7 +49,8 @@ void send_and_leave(std::uint16_t port, std::string_view bytes) {
 
 void fuzz_gdb(std::string_view input) {
   static cpu::Hart hart(
-      cpu::FirmwareImage::load(cpu::built_firmware_path()), 1,
+      bench::built_path("libuenic_unicorn.so"),
+      cpu::FirmwareImage::load(bench::built_path("firmware.elf")), 1,
       [](void*, std::uint32_t) noexcept { return false; }, nullptr);
   static cpu::GdbServer server(hart, 0);
   hart.pc = cpu::kRam.start;
@@ -68,7 +70,8 @@ Seeds gdb_seeds() {
 }  // namespace
 
 std::vector<Target> firmware_targets() {
-  return {{"elf", 30'000, fuzz_elf, [] { return Seeds{contents_of(cpu::built_firmware_path())}; }},
+  return {{"elf", 30'000, fuzz_elf,
+           [] { return Seeds{contents_of(bench::built_path("firmware.elf"))}; }},
           {"gdb", 100'000, fuzz_gdb, gdb_seeds}};
 }
 

@@ -1,4 +1,7 @@
-uenic_library(uenic_cpu_native SOURCES native_core.cpp LINK uenic_sim)
+uenic_library(uenic_cpu_native SOURCES native_core.cpp platform.cpp LINK uenic_nic)
+if(NOT UENIC_BUILD_PROGRAM)
+  return()
+endif()
 
 uenic_library(uenic_cpu_rv32
   SOURCES csrs.cpp firmware_image.cpp gdb_link.cpp gdb_server.cpp hart.cpp profile.cpp rv32_core.cpp

@@ -188,19 +188,4 @@ std::string FirmwareImage::describe(std::uint32_t address) const {
                      address - function->range.start);
 }
 
-fs::path beside_program(std::string_view name) {
-  std::error_code ignored;
-  return fs::read_symlink("/proc/self/exe", ignored).parent_path() / name;
-}
-
-fs::path built_firmware_path() {
-  fs::path path = beside_program("firmware.elf");
-  if (std::error_code ignored; fs::exists(path, ignored)) return path;
-  throw ImageError(fmt::format(
-      "this build has no RV32 firmware, {}; install gcc-riscv64-unknown-elf, "
-      "picolibc-riscv64-unknown-elf and libunicorn-dev and build with -DUENIC_RV32=ON, or use "
-      "--firmware native",
-      path.string()));
-}
-
 }  // namespace uenic::cpu

@@ -54,9 +54,4 @@ struct FirmwareImage {
   std::vector<Function> functions;  ///< by address
 };
 
-std::filesystem::path beside_program(std::string_view name);
-
-/// firmware.elf beside the program. Throws ImageError if the build has left it out.
-std::filesystem::path built_firmware_path();
-
 }  // namespace uenic::cpu

@@ -15,27 +15,24 @@ static_assert(std::endian::native == std::endian::little, "fetch() reads words a
 constexpr std::size_t kFetchSlackBytes = 2;  // a short instruction is fetched as four bytes
 
 // The shared object stays loaded until the process ends.
-const SimulatorApi& load_simulator() {
-  const char* chosen = std::getenv("UENIC_UNICORN");
-  const bool is_chosen = chosen != nullptr && *chosen != '\0';
-  const std::filesystem::path path =
-      is_chosen ? std::filesystem::absolute(chosen) : beside_program("libuenic_unicorn.so");
+const SimulatorApi& load_simulator(const std::filesystem::path& path) {
   void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   const void* api = library != nullptr ? dlsym(library, kSimulatorSymbol) : nullptr;
   if (api != nullptr) return *static_cast<const SimulatorApi*>(api);
   throw ImageError(fmt::format(
-      "the RV32 core's simulator cannot be loaded ({}); {}, or use --firmware native", dlerror(),
-      is_chosen ? "let UENIC_UNICORN name this version's libuenic_unicorn.so"
-                : "install libunicorn-dev and build with -DUENIC_RV32=ON"));
+      "the RV32 core's simulator cannot be loaded ({}); install libunicorn-dev and build with "
+      "-DUENIC_RV32=ON, let UENIC_UNICORN name this version's libuenic_unicorn.so, or use "
+      "--firmware native",
+      dlerror()));
 }
 
 }  // namespace
 
-Hart::Hart(const FirmwareImage& image, sim::Picos cycle, decltype(SimulatorSetup::admits) admits,
-           void* context)
+Hart::Hart(const std::filesystem::path& simulator, const FirmwareImage& image, sim::Picos cycle,
+           decltype(SimulatorSetup::admits) admits, void* context)
     : cycle_ps(cycle),
       pc(image.entry),
-      api_(load_simulator()),
+      api_(load_simulator(simulator)),
       ram_(kRam.bytes + kFetchSlackBytes) {
   if (cycle_ps == 0) throw std::invalid_argument("the RV32 core's cycle must be at least 1 ps");
   for (const FirmwareImage::Segment& segment : image.segments) {

@@ -28,8 +28,8 @@ struct MemoryAccess {
 class Hart {
  public:
   /// `admits` and `context` are as in SimulatorSetup. Throws ImageError without a simulator.
-  Hart(const FirmwareImage& image, sim::Picos cycle, decltype(SimulatorSetup::admits) admits,
-       void* context);
+  Hart(const std::filesystem::path& simulator, const FirmwareImage& image, sim::Picos cycle,
+       decltype(SimulatorSetup::admits) admits, void* context);
   ~Hart() { api_.close(simulator_); }
   Hart(const Hart&) = delete;
   Hart& operator=(const Hart&) = delete;

@@ -41,7 +41,7 @@ Rv32Core::Rv32Core(const sc_core::sc_module_name& name, sim::Calendar& calendar,
       image_(image),
       on_failure_(std::move(options.on_failure)),
       hart_(
-          image, options.cycle_ps,
+          options.simulator, image, options.cycle_ps,
           [](void* self, std::uint32_t pc) noexcept {
             return static_cast<Rv32Core*>(self)->admits(pc);
           },

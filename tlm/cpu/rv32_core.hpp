@@ -24,6 +24,7 @@ struct Rv32Options {
   bool profile = false;
   /// Gets a FirmwareFault, or a std::runtime_error of the bus's target, once. The core then stands.
   std::function<void(std::exception_ptr)> on_failure;
+  std::filesystem::path simulator;  ///< libuenic_unicorn.so
 };
 
 /// An RV32IMC core that takes one cycle for each instruction. The simulator computes, branches and

@@ -28,6 +28,8 @@ class ModelNic : public Nic {
 
   void finish() override;
   void resume() override;
+  /// For a look that takes no time and changes nothing.
+  [[nodiscard]] const Csr& registers() const { return pipeline_.csr(); }
 
  private:
   /// A connection in line to send.

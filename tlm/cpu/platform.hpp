@@ -9,12 +9,12 @@
 #include <string>
 #include <vector>
 
-#include "testbench/firmware/firmware_logs.hpp"
 #include "tlm/cpu/core.hpp"
+#include "tlm/cpu/platform_log.hpp"
 #include "tlm/nic/nic.hpp"
 #include "tlm/sim/fifo.hpp"
 
-namespace uenic::bench {
+namespace uenic::cpu {
 
 /// The firmware's bus, as firmware/platform.h has it: the NIC's registers, the mailbox and the
 /// console. It also joins their interrupts into the core's one.
@@ -23,8 +23,9 @@ class Platform : public sc_core::sc_module {
   /// A whole message from the firmware, header first, at the time of its last word.
   using OnMessage = std::function<void(std::vector<std::uint32_t>, sim::Picos)>;
 
-  Platform(const sc_core::sc_module_name& name, sim::Calendar& calendar, cpu::Core& core,
-           nic::Nic& nic, std::uint32_t host, FirmwareLogs& logs, OnMessage on_message);
+  /// `log` may be null.
+  Platform(const sc_core::sc_module_name& name, sim::Calendar& calendar, Core& core, nic::Nic& nic,
+           std::uint32_t host, PlatformLog* log, OnMessage on_message);
 
   void post(std::uint32_t header, std::span<const std::uint32_t> body);
   /// Writes out a console line that has no end.
@@ -43,10 +44,10 @@ class Platform : public sc_core::sc_module {
                                                    &Platform::on_nic_interrupt};
 
   sim::Calendar& calendar_;
-  cpu::Core& core_;
+  Core& core_;
   const nic::Nic& nic_;
   std::uint32_t host_;
-  FirmwareLogs& logs_;
+  PlatformLog* log_;
   OnMessage on_message_;
   sim::Fifo<std::uint32_t> inbox_;
   std::vector<std::uint32_t> outbox_;
@@ -55,4 +56,4 @@ class Platform : public sc_core::sc_module {
   bool level_ = false;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::cpu

@@ -1,4 +1,4 @@
-#include "testbench/firmware/platform.hpp"
+#include "tlm/cpu/platform.hpp"
 
 #include <utility>
 
@@ -6,21 +6,21 @@
 #include "firmware/platform.h"
 #include "tlm/sim/access.hpp"
 
-namespace uenic::bench {
+namespace uenic::cpu {
 namespace {
 
 constexpr std::size_t kLongestConsoleLine = 1000;
 
 }  // namespace
 
-Platform::Platform(const sc_core::sc_module_name& name, sim::Calendar& calendar, cpu::Core& core,
-                   nic::Nic& nic, std::uint32_t host, FirmwareLogs& logs, OnMessage on_message)
+Platform::Platform(const sc_core::sc_module_name& name, sim::Calendar& calendar, Core& core,
+                   nic::Nic& nic, std::uint32_t host, PlatformLog* log, OnMessage on_message)
     : sc_module(name),
       calendar_(calendar),
       core_(core),
       nic_(nic),
       host_(host),
-      logs_(logs),
+      log_(log),
       on_message_(std::move(on_message)) {
   bus_.register_b_transport(this, &Platform::transport);
   core.bus.bind(bus_);
@@ -40,8 +40,8 @@ void Platform::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& de
   if (address < UENIC_MAILBOX_WAITING) {
     const std::uint64_t time_ns = nic_.clock_ns(time);
     registers_->b_transport(payload, delay);
-    if (payload.is_response_ok()) {
-      logs_.trace_access(time_ns, host_, payload.is_write(), address, sim::word_in(payload));
+    if (payload.is_response_ok() && log_ != nullptr) {
+      log_->trace_access(time_ns, host_, payload.is_write(), address, sim::word_in(payload));
     }
     return;
   }
@@ -75,21 +75,22 @@ bool Platform::write(const tlm::tlm_generic_payload& payload, sim::Picos time) {
   const auto character = static_cast<char>(word);
   if (character != '\n') console_line_ += character;
   if (character == '\n' || console_line_.size() == kLongestConsoleLine) {
-    logs_.print(nic_.clock_ns(time), host_, std::exchange(console_line_, {}));
+    if (log_ != nullptr) log_->print(nic_.clock_ns(time), host_, console_line_);
+    console_line_.clear();
   }
   return true;
 }
 
 void Platform::flush_console() {
-  if (console_line_.empty()) return;
-  logs_.print(nic_.clock_ns(calendar_.now()), host_, std::exchange(console_line_, {}));
+  if (console_line_.empty() || log_ == nullptr) return;
+  log_->print(nic_.clock_ns(calendar_.now()), host_, std::exchange(console_line_, {}));
 }
 
 // The model tells of a rise before its time.
 void Platform::on_nic_interrupt(bool& level, sc_core::sc_time& delay) {
   nic_level_ = level;
   if (!level) return update_interrupt();
-  logs_.trace_interrupt(nic_.clock_ns(sim::time_after(delay)), host_);
+  if (log_ != nullptr) log_->trace_interrupt(nic_.clock_ns(sim::time_after(delay)), host_);
   calendar_.at<&Platform::update_interrupt>(sim::time_after(delay), *this);
 }
 
@@ -98,4 +99,4 @@ void Platform::update_interrupt() {
   if (std::exchange(level_, level) != level) core_.set_interrupt(level, calendar_.now());
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::cpu

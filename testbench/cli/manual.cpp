@@ -1,0 +1,101 @@
+#include "testbench/cli/manual.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "testbench/cli/commands.hpp"
+
+namespace uenic::bench {
+namespace {
+
+/// `\&` keeps a leading dot from starting a request.
+std::string roff_text(const char* text) {
+  std::string escaped = "\\&";
+  for (const char letter : std::string_view(text != nullptr ? text : "")) {
+    escaped += letter == '-' ? "\\-" : (letter == '\\' ? "\\e" : std::string(1, letter));
+  }
+  return escaped;
+}
+
+std::string man_section(const Usage& usage) {
+  std::string text = fmt::format(".SS uenic {} {} [OPTIONS]\n{}\n", roff_text(usage.command),
+                                 roff_text(usage.operand), roff_text(usage.about));
+  for (const Option& option : usage.options) {
+    text += fmt::format(".TP\n\\fB\\-\\-{}\\fR \\fI{}\\fR\n{}\n", roff_text(option.name),
+                        roff_text(option.value), roff_text(option.help));
+  }
+  return text + fmt::format(".PP\nExample:\n.IP\n{}\n", roff_text(usage.example));
+}
+
+/// "tlm rtl cosim" for "tlm|rtl|cosim"; what is in capitals stands for a value, and is left out.
+std::string choices_of(const Option& option) {
+  const std::string_view value = option.value != nullptr ? option.value : "";
+  std::string choices;
+  for (std::size_t at = 0; at < value.size();) {
+    const std::size_t end = std::min(value.find('|', at), value.size());
+    const std::string_view choice = value.substr(at, end - at);
+    if (choice.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string_view::npos)
+      choices.append(choices.empty() ? "" : " ").append(choice);
+    at = end + 1;
+  }
+  return choices;
+}
+
+}  // namespace
+
+std::string man_page(std::string_view release) {
+  std::string text = fmt::format(R"(.TH UENIC 1 "" "uenic {}" "User Commands"
+.nh
+.ad l
+.SH NAME
+uenic \- a hardware model of an Ultra Ethernet NIC's transport
+.SH SYNOPSIS
+.B uenic
+.I COMMAND
+[OPTIONS]
+.SH COMMANDS
+)",
+                                 release);
+  for (const Command& command : commands()) text += man_section(command.usage);
+  return text + R"(.SH EXIT STATUS
+0 if all checks hold, 1 if one failed, and 2 for bad usage or input.
+.SH FILES
+Under the installation's prefix, docs/ is in share/doc/uenic, and vectors/, rtl/ and examples/ are in
+share/uenic.
+Variants of the RTL are cached in $UENIC_CACHE, or else in $XDG_CACHE_HOME/uenic or \(ti/.cache/uenic.
+)";
+}
+
+std::string bash_completion() {
+  std::string names;
+  std::string values;
+  std::string options;
+  for (const Command& command : commands()) {
+    const Usage& usage = command.usage;
+    names += fmt::format("{} ", usage.command);
+    options += fmt::format("    {}:*:-*) words='", usage.command);
+    for (const Option& option : usage.options) {
+      options += fmt::format("--{} ", option.name);
+      if (const std::string choices = choices_of(option); !choices.empty()) {
+        values +=
+            fmt::format("    {}:--{}:*) words='{}' ;;\n", usage.command, option.name, choices);
+      }
+    }
+    options += "--help' ;;\n";
+  }
+  return fmt::format(R"sh(# shellcheck shell=bash
+# Completion for uenic. Where it has nothing to offer, bash offers files.
+_uenic() {{
+  local words=
+  case ${{COMP_WORDS[1]}}:$3:$2 in
+{}{}  esac
+  ((COMP_CWORD > 1)) || words='{}--help --version'
+  mapfile -t COMPREPLY < <(compgen -W "$words" -- "$2")
+}}
+complete -o default -F _uenic uenic
+)sh",
+                     values, options, names);
+}
+
+}  // namespace uenic::bench

@@ -1,0 +1,114 @@
+#include "tlm/device/embedded_firmware.hpp"
+
+#include <array>
+#include <cstring>
+
+#include "tlm/cpu/firmware_route.hpp"
+
+namespace uenic::device {
+
+uenic_config firmware_config_of(const DeviceConfig& config) {
+  constexpr std::uint32_t kTwoQ16 = 2 << 16;
+  const nic::Config at_reset;
+  return {.udp_port = at_reset.udp_port,
+          .ip_protocol = at_reset.ip_protocol,
+          .line_rate_mbps = config.line_rate_mbps,
+          .min_rate_mbps = std::min(at_reset.min_rate_mbps, config.line_rate_mbps),
+          .rtt_target_ns = config.rtt_target_ns,
+          .tick_ns = at_reset.tick_ns,
+          .cc_enable = true,
+          .rate = {.decrease_factor_q16 = kTwoQ16,
+                   .increase_mbps = 4000,
+                   .weight_cflag = 1,
+                   .weight_rtt = 3,
+                   .weight_npm = 2},
+          .retransmit = {.timeout_ns = 10'000,
+                         .backoff_q16 = kTwoQ16,
+                         .max_retries = at_reset.retransmit_max_retries,
+                         .fast = true,
+                         .follows_rtt = true},
+          .extension = true,
+          .mtu_bytes = config.mtu_bytes,
+          .ack = {.every_pkts = at_reset.ack_every_pkts,
+                  .flush_ns = at_reset.ack_flush_ns,
+                  .linger_ns = at_reset.ack_linger_ns},
+          .npm = {.port = at_reset.npm_port,
+                  .low_bytes = at_reset.npm_low_bytes,
+                  .high_bytes = at_reset.npm_high_bytes,
+                  .max_age_ns = at_reset.npm_max_age_ns},
+          .nscc = {.base_rtt_ns = 12'000, .target_delay_ns = 12'000}};
+}
+
+EmbeddedFirmware::EmbeddedFirmware(const sc_core::sc_module_name& name, sim::Calendar& calendar,
+                                   nic::Nic& nic, const DeviceConfig& config,
+                                   const wire::IpAddress& address)
+    : sc_module(name),
+      calendar_(calendar),
+      nic_(nic),
+      boot_{UENIC_MAILBOX_VERSION, firmware_config_of(config)},
+      own_address_(cpu::route_to({}, address)),
+      bus_{&core_,
+           [](void* core, std::uint32_t at) {
+             return static_cast<cpu::NativeCore*>(core)->read(at);
+           },
+           [](void* core, std::uint32_t at, std::uint32_t data) {
+             static_cast<cpu::NativeCore*>(core)->write(at, data);
+           }},
+      lookup_entries_(4 * std::size_t{nic::Hardware{config.connections}.lookup_rows()}),
+      core_("core", calendar,
+            {[this] { uenic_firmware_interrupt(&state_); },
+             [](const std::exception_ptr& fault) { std::rethrow_exception(fault); }}),
+      platform_("platform", calendar, core_, nic, 0, nullptr,
+                [this](std::vector<std::uint32_t> message, sim::Picos time) {
+                  messages_.push_back(std::move(message));
+                  calendar_.at<&EmbeddedFirmware::deliver>(time, *this);
+                }) {
+  own_address_.mac = config.mac_address;
+  uenic_firmware_init(&state_, &bus_, lookup_entries_.data(),
+                      static_cast<std::uint32_t>(lookup_entries_.size()));
+}
+
+template <typename Body>
+void EmbeddedFirmware::post(uenic_message_kind kind, const Body& body) {
+  std::array<std::uint32_t, sizeof body / sizeof(std::uint32_t)> words;
+  std::memcpy(words.data(), &body, sizeof words);
+  platform_.post(UENIC_MESSAGE(kind, 0, words.size()), words);
+}
+
+void EmbeddedFirmware::start_of_simulation() {
+  post(UENIC_BOOT, boot_);
+  post(UENIC_SET_ADDRESS, own_address_);
+}
+
+void EmbeddedFirmware::open(std::uint16_t slot, std::uint16_t pdcid, wire::Psn start_psn,
+                            std::uint16_t entropy, const host::Peer& peer) {
+  uenic_route route = cpu::route_to(peer.next_hop, peer.address);
+  route.entropy = entropy;
+  route.in_order = peer.in_order;
+  opening_.push_back(slot);
+  post(UENIC_CONNECT, uenic_connect_command{route, start_psn, pdcid, slot});
+}
+
+void EmbeddedFirmware::close(std::uint16_t pdcid) { post(UENIC_DISCONNECT, std::uint32_t{pdcid}); }
+
+void EmbeddedFirmware::deliver() {
+  const std::vector<std::uint32_t> message = std::move(messages_.front());
+  messages_.pop_front();
+  const std::uint32_t kind = UENIC_MESSAGE_KIND(message[0]);
+  const bool is_ok = UENIC_MESSAGE_STATUS(message[0]) == UENIC_OK;
+  if (kind == UENIC_CONNECTION_FAILED) {
+    const uenic_failure failure{message[1], message[2]};
+    const bool timed_out = failure.cause == static_cast<unsigned>(nic::ErrorCause::kRetryLimit);
+    on_failure(static_cast<std::uint16_t>(failure.slot),
+               timed_out ? host::Status::kRetryLimit : host::Status::kRefused);
+  } else if (kind == UENIC_CONNECT) {
+    if (!is_ok) on_failure(opening_.front(), host::Status::kNoConnection);
+    opening_.pop_front();
+  } else if (!is_ok) {
+    throw std::logic_error("the firmware refused command " + std::to_string(kind));
+  } else if (kind == UENIC_SET_ADDRESS) {
+    nic_.start_time();
+  }
+}
+
+}  // namespace uenic::device

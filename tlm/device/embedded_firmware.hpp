@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "firmware/firmware.h"
+#include "tlm/cpu/native_core.hpp"
+#include "tlm/cpu/platform.hpp"
+#include "tlm/host/ports.hpp"
+#include "uenic/device.hpp"
+
+namespace uenic::device {
+
+/// What a scenario has by default, but for one RTT target in place of each path's own.
+uenic_config firmware_config_of(const DeviceConfig& config);
+
+/// The project's firmware on the native core. It boots at time zero, and then starts the NIC's
+/// clock.
+class EmbeddedFirmware : public sc_core::sc_module, public host::ConnectionControl {
+ public:
+  EmbeddedFirmware(const sc_core::sc_module_name& name, sim::Calendar& calendar, nic::Nic& nic,
+                   const DeviceConfig& config, const wire::IpAddress& address);
+
+  /// As HostEngine::fail() takes it.
+  std::function<void(std::uint16_t slot, host::Status)> on_failure;
+
+  void open(std::uint16_t slot, std::uint16_t pdcid, wire::Psn start_psn, std::uint16_t entropy,
+            const host::Peer& peer) override;
+  void close(std::uint16_t pdcid) override;
+
+ private:
+  template <typename Body>
+  void post(uenic_message_kind kind, const Body& body);
+  void start_of_simulation() override;
+  void deliver();
+
+  sim::Calendar& calendar_;
+  nic::Nic& nic_;
+  uenic_boot_command boot_;
+  uenic_route own_address_;
+  uenic_bus bus_;
+  std::vector<std::uint32_t> lookup_entries_;
+  uenic_firmware state_{};
+  cpu::NativeCore core_;
+  cpu::Platform platform_;
+  sim::Fifo<std::vector<std::uint32_t>> messages_;
+  sim::Fifo<std::uint16_t> opening_;  // the slot of each connect that has no answer yet
+};
+
+}  // namespace uenic::device
