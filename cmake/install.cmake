@@ -16,6 +16,7 @@ install(DIRECTORY examples firmware rtl vectors DESTINATION "${data}" USE_SOURCE
         REGEX "/firmware/(rv32/)?CMakeLists.txt$" EXCLUDE)
 install(PROGRAMS tools/prove.py DESTINATION "${data}/tools")
 install(DIRECTORY tools/prover DESTINATION "${data}/tools" PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY tools/wireshark DESTINATION "${data}/tools")
 install(DIRECTORY docs TYPE DOC)
 install(FILES README.md LICENSE TYPE DOC)
 

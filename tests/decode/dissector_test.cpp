@@ -1,0 +1,160 @@
+#include <fmt/format.h>
+
+#include <boost/algorithm/string/split.hpp>
+#include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
+#include <catch2/catch.hpp>
+#include <set>
+#include <sstream>
+
+#include "testbench/capture/pcapng_writer.hpp"
+#include "testbench/stress/random.hpp"
+#include "testbench/support/shell_quote.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/program.hpp"
+#include "tlm/wire/build.hpp"
+#include "tlm/wire/npm.hpp"
+
+namespace uenic::bench {
+namespace {
+
+using Frames = std::vector<std::vector<std::uint8_t>>;
+/// By frame number and key.
+using FrameValues = std::map<std::pair<std::int64_t, std::string>, std::uint64_t>;
+
+std::vector<std::string> parts_of(std::string_view text, char separator) {
+  std::vector<std::string> parts;
+  boost::split(parts, text, [=](char c) { return c == separator; });
+  return parts;
+}
+
+void write_frames(const std::filesystem::path& path, const Frames& frames) {
+  PcapngWriter writer(path);
+  for (const auto& frame : frames) writer.write(0, frame, Direction::kIn);
+  writer.commit();
+}
+
+std::string dissect(const std::filesystem::path& capture, const std::string& options) {
+  const test::Outcome tshark = test::run_shell(
+      fmt::format("tshark -n -X lua_script:{} -r {} -T fields {}",
+                  shell_quote(test::source_path("tools/wireshark/uenic.lua").string()),
+                  shell_quote(capture.string()), options));
+  INFO(tshark.err);
+  REQUIRE(tshark.status == 0);
+  REQUIRE_THAT(tshark.err, !Catch::Contains("Lua"));
+  return tshark.out;
+}
+
+/// Holds all of decode's keys of the PDS and SES against tshark's fields, and returns them.
+std::set<std::string> compare_with_decode(const std::filesystem::path& capture,
+                                          const std::string& decode_options = "",
+                                          const std::string& tshark_options = "") {
+  static const std::set<std::string_view> kOtherLayers = {
+      "frame", "ts_sec", "ts_nsec", "src_ip", "dst_ip",    "ip_version", "vlan_tags",
+      "dscp",  "ecn",    "entropy", "crc_ok", "malformed", "truncated"};
+  const test::Outcome decode =
+      test::run_shell(fmt::format("uenic decode {} --format jsonl --all-fields {}",
+                                  shell_quote(capture.string()), decode_options));
+  REQUIRE(decode.status == 0);
+  FrameValues decoded;
+  std::set<std::string> keys;
+  std::istringstream lines(decode.out);
+  for (std::string line; std::getline(lines, line);) {
+    const boost::json::object object = boost::json::parse(line).as_object();
+    for (const auto& [key, value] : object) {
+      if (kOtherLayers.contains(key) || !object.contains("pds_type")) continue;
+      const std::string text = value.is_string() ? value.as_string().c_str() : serialize(value);
+      decoded[{object.at("frame").as_int64(), *keys.emplace(key).first}] =
+          std::stoull(text, nullptr, 0);
+    }
+  }
+  REQUIRE(!decoded.empty());
+
+  // Only Wireshark looks into the packet that an ICMP error quotes.
+  lines = std::istringstream(dissect(
+      capture, fmt::format("{} -Y '!icmp && !icmpv6' -e frame.number -e _ws.lua.error -e uenic.{}",
+                           tshark_options, fmt::join(keys, " -e uenic."))));
+  FrameValues dissected;
+  for (std::string line; std::getline(lines, line);) {
+    const std::vector<std::string> cells = parts_of(line, '\t');
+    if (!cells.at(1).empty()) FAIL("a Lua error in frame " << cells[0]);
+    auto cell = cells.begin() + 2;
+    for (const std::string& key : keys) {
+      if (!cell->empty()) dissected[{std::stoll(cells[0]), key}] = std::stoull(*cell, nullptr, 0);
+      ++cell;
+    }
+  }
+  const auto [ours, theirs] = std::ranges::mismatch(decoded, dissected);
+  if (ours != decoded.end()) FAIL("frame " << ours->first.first << ": " << ours->first.second);
+  CHECK(dissected.size() == decoded.size());
+  return keys;
+}
+
+/// Random bits, behind a first byte that gives each type its turn. Some end early.
+Frames random_uet_frames(const wire::WireConfig& config) {
+  Random random(1);
+  Frames frames;
+  for (unsigned count = 0; count < 2000; ++count) {
+    wire::Packet packet{.pds = {.type = wire::PdsType::kUudRequest}};
+    if (random.chance(0.3)) packet.encapsulation = wire::Encapsulation::kNative;
+    if (random.chance(0.3)) packet.ip.src = packet.ip.dst = *wire::IpAddress::parse("fd00::1");
+    packet.ip.dscp = random.one_of<std::uint8_t>({0, 0, 0, 0, 46, 8, 16});
+    packet.entropy = 60'000;
+    const std::vector<std::uint8_t> rest(random.chance(0.2) ? random.below(80) : 90);
+    std::vector<std::uint8_t>& frame = frames.emplace_back(wire::build_frame(packet, rest, config));
+    const std::span pds = std::span(frame).last(4 + rest.size());
+    for (std::uint8_t& byte : pds) byte = random.any<std::uint8_t>();
+    const unsigned next_hdr = random.one_of({0U, 3U, 3U, 4U, 5U, 9U});
+    pds[0] = static_cast<std::uint8_t>(count % 16 << 3 | next_hdr >> 1);
+    pds[1] = static_cast<std::uint8_t>((next_hdr & 1) << 7 | (pds[1] & 0x7F));
+    if (pds.size() <= 32) continue;
+    pds[12] = random.one_of<std::uint8_t>({0x03, 0x10, 0xE0, 0xE7, pds[12]});
+    if (random.chance(0.7)) pds[32] = random.one_of<std::uint8_t>({0x10, 0x11});
+  }
+  return frames;
+}
+
+TEST_CASE("Wireshark's dissector gives decode's fields of every type", "[dissector]") {
+  const test::TempDir folder;
+  write_frames(folder / "a.pcapng", random_uet_frames({}));
+  const std::set<std::string> keys = compare_with_decode(folder / "a.pcapng");
+  for (const char* key : {"rtt_echo", "credit", "nccx_type", "ctl_type", "ses_message_offset"}) {
+    CHECK(keys.contains(key));
+  }
+
+  write_frames(folder / "b.pcapng", random_uet_frames({.udp_port = 5555, .ip_protocol = 254}));
+  CHECK(compare_with_decode(
+            folder / "b.pcapng",
+            "--timestamps --set wire.udp_port=5555 --set wire.ip_protocol=254 --set wire.crc=true",
+            "-o uenic.timestamps:TRUE -o uenic.udp_port:5555 -o uenic.ip_protocol:254 "
+            "-o uenic.crc:TRUE")
+            .contains("tx_timestamp"));
+}
+
+TEST_CASE("Wireshark's dissector gives decode's fields of others' captures", "[dissector]") {
+  for (const char* name : {"mixed_noise.pcap", "mixed_snap96.pcap", "xdp2_sample.pcap"}) {
+    CAPTURE(name);
+    const auto capture = test::shared_path(std::string("captures/") + name);
+    if (!capture) return;
+    compare_with_decode(*capture);
+  }
+}
+
+TEST_CASE("Wireshark's dissector lists an NPM report's records, and flags a short one",
+          "[dissector]") {
+  std::vector<std::uint8_t> report = wire::build_npm(
+      {7, 0x8000'0001, 5'000'000'000, {{1, 2, 3, 4, 5, 6}, {11, 12, 13, 14, 15, 16}}});
+  Frames frames = {wire::build_npm_frame({}, report)};
+  report.pop_back();
+  frames.push_back(wire::build_npm_frame({}, report));
+  const test::TempDir folder;
+  write_frames(folder / "a.pcapng", frames);
+  const auto fields = {"seq",  "switch_id", "timestamp_ns", "pdcid",      "entropy",
+                       "port", "drop_prob", "queue_depth",  "flow_depth", "bad"};
+  CHECK(dissect(folder / "a.pcapng", fmt::format("-E 'separator=;' -e uenic_npm.{}",
+                                                 fmt::join(fields, " -e uenic_npm."))) ==
+        "7;2147483649;5000000000;1,11;2,12;3,13;4,14;5,15;6,16;\n;;;;;;;;;1\n");
+}
+
+}  // namespace
+}  // namespace uenic::bench
