@@ -92,7 +92,12 @@ ToolRun reading_run(const RtlSources& sources, const std::string& module,
   for (const auto& folder : sources.include_folders) script += " -Irtl/" + folder.string();
   for (const SourceFile& file : sources.included)
     run.files["rtl/" + file.name.string()] = file.text;
+  std::string forget_blocks;  // those that share a file with the top
   for (const SourceFile& file : files_needed(sources, module, !is_top)) {
+    const SourceWords words(file.text);
+    for (const std::string_view other : words.modules) {
+      if (is_top && other != module) forget_blocks += fmt::format("delete $abstract\\{}\n", other);
+    }
     run.files["rtl/" + file.name.string()] = file.text;
     script += " \"rtl/" + file.name.string() + '"';
   }
@@ -100,10 +105,10 @@ ToolRun reading_run(const RtlSources& sources, const std::string& module,
   run.files["holder.v"] =
       fmt::format("module uenic_holder;\n  {} #({}) held ();\nendmodule\n", module, parameters);
   run.files["read.ys"] = fmt::format(
-      "{} holder.v\nhierarchy {}-top uenic_holder\ndelete uenic_holder\nhierarchy -auto-top\n"
+      "{} holder.v\n{}hierarchy {}-top uenic_holder\ndelete uenic_holder\nhierarchy -auto-top\n"
       "proc\nflatten\nopt_clean\nmemory_collect\n"
       "rename -top block_{}\nwrite_rtlil block.il\nwrite_json block.json\n",
-      script, is_top ? "" : "-check ", block);
+      script, forget_blocks, is_top ? "" : "-check ", block);
   return run;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <iostream>
 #include <sstream>
 
 #include "testbench/support/fingerprint.hpp"
@@ -25,6 +26,18 @@ void stage_file(const std::filesystem::path& path, std::string_view text) {
 }
 
 }  // namespace
+
+ToolCache::ToolCache(std::filesystem::path folder, Executor executor, std::string tools)
+    : folder_(std::move(folder)), executor_(executor), tools_(std::move(tools)) {
+  const std::string lock = folder_.string() + ".lock";
+  if (!std::ofstream(lock, std::ios::app)) {
+    throw InputError(lock + ": cannot be written. Set UENIC_CACHE to another folder.");
+  }
+  lock_ = boost::interprocess::file_lock(lock.c_str());
+  if (lock_.try_lock()) return;
+  std::cerr << "uenic: waiting for another synthesis, which is using " << folder_.string() << '\n';
+  lock_.lock();
+}
 
 std::string ToolCache::add(const ToolRun& run) {
   std::string content = tools_ + '\n' + run.script;

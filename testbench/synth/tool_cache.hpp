@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/interprocess/sync/file_lock.hpp>
 #include <filesystem>
 #include <map>
 #include <string>
@@ -28,9 +29,8 @@ struct ToolRun {
 /// Runs scripts as jobs in folders that are named after their content, so that none runs twice.
 class ToolCache {
  public:
-  /// `tools` stands for the programs' versions.
-  ToolCache(std::filesystem::path folder, Executor executor, std::string tools)
-      : folder_(std::move(folder)), executor_(executor), tools_(std::move(tools)) {}
+  /// `tools` stands for the programs' versions. Waits while another process uses the folder.
+  ToolCache(std::filesystem::path folder, Executor executor, std::string tools);
 
   /// Returns the name by which to ask for its results.
   std::string add(const ToolRun& run);
@@ -45,6 +45,7 @@ class ToolCache {
 
  private:
   std::filesystem::path folder_;
+  boost::interprocess::file_lock lock_;
   Executor executor_;
   std::string tools_;
   std::multimap<std::size_t, Job, std::greater<>> queue_;
