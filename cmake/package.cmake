@@ -21,5 +21,5 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
     "cmake, libboost1.81-dev, libsystemc-dev, make, pkg-config, python3, yosys")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "gcc-riscv64-unknown-elf, gdb-multiarch, picolibc-riscv64-unknown-elf")
+    "gcc-riscv64-unknown-elf, gdb-multiarch, opensta, picolibc-riscv64-unknown-elf, qflow-tech-osu018")
 include(CPack)

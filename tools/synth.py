@@ -1,29 +1,21 @@
 #!/usr/bin/env python3
-"""Synthesizes the RTL with Yosys.
+"""Checks how Yosys reads the RTL. `uenic synth` gives its size.
 
 check    fails on a latch, on connection state outside RAM, or on RAM other than the design implies
-report   prints size and depth, for 1,024 connections and a window of 128
 netlist  writes Yosys's reading of the RTL to FOLDER, for `uenic stress --rtl FOLDER`
 """
 
 import argparse
 import json
-import os
 import re
 import subprocess
 import sys
 import tempfile
-from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-# What is not the sender's per-connection transport logic: the frame parser and builder, the
-# look-up, the receiving side, and the register bus with its counters.
-PERIPHERY = ("ack_parser", "npm_receiver", "ack_generator", "packet_builder", "conn_lookup",
-             "event_arbiter", "axi_lite_port", "csr", "event_counts", "firmware_port")
 
 Cell = dict[str, Any]
 
@@ -99,8 +91,8 @@ class Design:
         }
 
 
-def yosys(design: Design, script: str) -> tuple[list[Cell], str]:
-    """Runs `script` on the elaborated design; returns the top's cells afterwards, and the log."""
+def yosys(design: Design, script: str) -> list[Cell]:
+    """Runs `script` on the elaborated design; returns the top's cells afterwards."""
     names = [Path(name).name for name in (design.rtl / "uenic.f").read_text().split()]
     parameters = " ".join(f"-chparam {key} {value}" for key, value in design.parameters().items())
     with tempfile.TemporaryDirectory() as folder:
@@ -113,7 +105,7 @@ def yosys(design: Design, script: str) -> tuple[list[Cell], str]:
         if done.returncode:
             raise SystemExit(f"Yosys failed:\n{done.stdout[-2000:]}{done.stderr}")
         top = json.loads(Path(folder, "cells.json").read_text())["modules"]["uenic_top"]
-    return list(top["cells"].values()), done.stdout
+    return list(top["cells"].values())
 
 
 def number(cell: Cell, parameter: str) -> int:
@@ -131,7 +123,7 @@ def rams_of(cells: list[Cell]) -> dict[str, tuple[int, int]]:
 
 def check_storage(design: Design) -> tuple[list[str], int]:
     """The faults, and the number of flip-flops."""
-    cells, _ = yosys(design, "proc -noopt; flatten; opt_clean; check -assert; memory_collect")
+    cells = yosys(design, "proc -noopt; flatten; opt_clean; check -assert; memory_collect")
     faults = [f"latch at {cell['attributes'].get('src')}"
               for cell in cells if "latch" in cell["type"]]
     rams, implied = rams_of(cells), design.implied_rams()
@@ -155,44 +147,6 @@ def check(design: Design) -> int:
     return 1 if faults else 0
 
 
-def fpga_size(design: Design, leave_out: tuple[str, ...]) -> str:
-    boxes = "".join(f"blackbox {name} *\\{name} *\\{name}\\*; " for name in leave_out)
-    cells, _ = yosys(design, f"{boxes}delete -port uenic_top/commit_*; "
-                     "synth_xilinx -top uenic_top -family xcup -flatten -noiopad")
-    kinds = Counter(cell["type"] for cell in cells)
-
-    def total(pattern: str) -> int:
-        return sum(count for kind, count in kinds.items() if re.fullmatch(pattern, kind))
-
-    return (f"{total('LUT[1-6]')} LUTs, {total('FD.E')} flip-flops, "
-            f"{total('RAMB36.*') + total('RAMB18.*') / 2} block RAMs, {total('DSP.*')} DSPs, "
-            f"{total('RAM[0-9].*')} LUT RAMs")
-
-
-def depth(design: Design) -> str:
-    _, log = yosys(design, "delete -port uenic_top/commit_*; "
-                   "synth -top uenic_top -flatten -run :fine; opt -fast -full; techmap; "
-                   "opt -fast; abc -lut 6; delete t:$mem_v2; ltp -noff")
-    path = log[log.rindex("Longest topological path"):]
-    levels = re.findall(r"length=(\d+)", path)[0]
-    ends = re.findall(r"^ +(?:0|ff): \\?(\S+)", path, re.MULTILINE)
-    return f"{levels} LUT levels, from {' to '.join(ends)}"
-
-
-def report(design: Design) -> int:
-    design = replace(design, window=128)
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        jobs = {
-            "uenic_top": pool.submit(fpga_size, design, ()),
-            f"without {', '.join(PERIPHERY)}": pool.submit(fpga_size, design, PERIPHERY),
-            "RateStages = 1": pool.submit(depth, design),
-            "RateStages = 2": pool.submit(depth, replace(design, rate_stages=2)),
-        }
-        for name, job in jobs.items():
-            print(f"{name}: {job.result()}", flush=True)
-    return 0
-
-
 def netlist(design: Design, folder: Path) -> int:
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
@@ -212,17 +166,17 @@ def netlist(design: Design, folder: Path) -> int:
 def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("job", choices=("check", "report", "netlist"))
+    parser.add_argument("job", choices=("check", "netlist"))
     parser.add_argument("folder", nargs="?", type=Path, metavar="FOLDER")
     parser.add_argument("--rtl", type=Path, default=ROOT / "rtl", help="a changed copy of rtl/")
     args = parser.parse_args()
     if (args.job == "netlist") != (args.folder is not None):
-        parser.error("netlist takes a FOLDER, and the other jobs take none")
+        parser.error("netlist takes a FOLDER, and check takes none")
     design = Design(args.rtl.resolve())
     try:
         if args.job == "netlist":
             return netlist(design, args.folder)
-        return check(design) if args.job == "check" else report(design)
+        return check(design)
     except OSError as error:
         print(f"synth.py: {error}. It needs Yosys, and a folder like rtl/.", file=sys.stderr)
         return 2

@@ -5,6 +5,8 @@ add_executable(uenic arguments.cpp check_command.cpp commands.cpp compare_comman
                      swap_command.cpp synth_command.cpp)
 target_link_libraries(uenic PRIVATE uenic_decode_engines uenic_run uenic_regress uenic_check
                                     uenic_jobs uenic_synth uenic_trace_text Boost::program_options)
+target_sources(uenic PRIVATE bench_command.cpp hardware_options.cpp sweep_command.cpp)
+target_link_libraries(uenic PRIVATE uenic_benchmark uenic_sweep)
 set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS UENIC_RELEASE="${PROJECT_VERSION}")
 set_target_properties(uenic PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 uenic_target(uenic)

@@ -4,6 +4,7 @@
 
 #include <iostream>
 
+#include "testbench/cli/bench_command.hpp"
 #include "testbench/cli/check_command.hpp"
 #include "testbench/cli/compare_command.hpp"
 #include "testbench/cli/control_commands.hpp"
@@ -14,6 +15,7 @@
 #include "testbench/cli/run_command.hpp"
 #include "testbench/cli/stress_command.hpp"
 #include "testbench/cli/swap_command.hpp"
+#include "testbench/cli/sweep_command.hpp"
 #include "testbench/cli/synth_command.hpp"
 #include "testbench/decode/decode.hpp"
 #include "testbench/support/input_error.hpp"
@@ -59,7 +61,9 @@ std::vector<Command> commands() {
       control_command(),
       diagnose_command(),
       check_command(),
+      bench_command(),
       synth_command(),
+      sweep_command(),
       swap_command(),
       {{"decode", "CAPTURE",
         "Prints the fields of each transport frame. CAPTURE may be - for standard input.",

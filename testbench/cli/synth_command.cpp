@@ -6,9 +6,9 @@
 #include <iostream>
 
 #include "testbench/cli/executor_options.hpp"
+#include "testbench/cli/hardware_options.hpp"
 #include "testbench/cli/print_table.hpp"
 #include "testbench/cosim/summary_file.hpp"
-#include "testbench/support/text.hpp"
 #include "testbench/synth/synthesis_output.hpp"
 
 namespace uenic::bench {
@@ -23,23 +23,8 @@ std::vector<std::string> names_given(const Arguments& arguments, const std::stri
   return names;
 }
 
-Settings hardware_settings(const Arguments& arguments) {
-  Settings settings;
-  for (const std::string& assignment : arguments.values("set")) {
-    apply_setting(settings, assignment);
-    if (split_assignment(assignment).key.starts_with("hw.")) continue;
-    throw InputError(fmt::format("{} does not change the hardware. synth takes only hw.* keys.",
-                                 in_quotes(assignment)));
-  }
-  validate(settings);
-  return settings;
-}
-
 ExitStatus run_synth(const Arguments& arguments) {
-  const std::string format = lower_case(arguments.value("format").value_or("text"));
-  if (format != "text" && format != "json") {
-    throw InputError(fmt::format("--format: {} is neither text nor json.", in_quotes(format)));
-  }
+  const bool is_json = wants_json(arguments);
   const Settings settings = hardware_settings(arguments);
   const SynthFlows flows =
       arguments.has("flow") ? parse_flows(names_given(arguments, "flow"), "--flow") : SynthFlows();
@@ -53,12 +38,10 @@ ExitStatus run_synth(const Arguments& arguments) {
       synthesize(std::array{hardware_of(settings)}, options, executor_of(arguments)).front();
   if (synthesis.failure) throw InputError(*synthesis.failure);
 
-  std::vector<SettingText> parameters = list_settings(settings);
-  std::erase_if(parameters, [](const SettingText& each) { return !each.key.starts_with("hw."); });
-  if (format == "json") {
+  if (is_json) {
     boost::json::object object = {{"format_version", 1},
                                   {"method", options.is_flat ? "flat" : "by_block"},
-                                  {"settings", describe(parameters)}};
+                                  {"settings", describe(hardware_texts(settings))}};
     boost::json::object& notes = object["notes"].emplace_object();
     for (const auto& [topic, note] : synthesis_notes(options)) notes[topic] = note;
     const boost::json::object figures = describe(synthesis, options.tools);
@@ -66,8 +49,7 @@ ExitStatus run_synth(const Arguments& arguments) {
     print_json(std::cout, object);
     return kDone;
   }
-  for (const auto& [key, value] : parameters) std::cout << key << '=' << value << ' ';
-  std::cout << "\n\n";
+  print_hardware(settings);
   print_table(size_table(synthesis, options.tools));
   std::cout << paths_text(synthesis) << '\n';
   for (const auto& [topic, note] : synthesis_notes(options)) {
@@ -80,7 +62,7 @@ ExitStatus run_synth(const Arguments& arguments) {
 
 Command synth_command() {
   return {{"synth", nullptr,
-           "Gives the RTL's size, depth and clock, from Yosys and OpenSTA. See docs/synth.md.",
+           "Gives the RTL's size, depth and clock, from Yosys and OpenSTA. See docs/synthesis.md.",
            "uenic synth --block sack_bitmap --set hw.window=512",
            with_executor_options(
                {{"block", "NAME,...", "only these blocks; default all"},

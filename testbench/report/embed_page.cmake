@@ -29,7 +29,7 @@ function(uenic_embed_page source)
   uenic_read_page_files(STYLE page/report.css)
   uenic_read_page_files(SCRIPT page/format.js page/dom.js page/pens.js page/plot.js page/series.js
                         page/panel.js page/timeline.js page/distribution.js page/table.js
-                        page/main.js)
+                        page/chart.js page/main.js)
   uenic_read_page_files(frame page/frame.html)
   string(CONFIGURE "${frame}" PAGE @ONLY)
   configure_file(page_frame.cpp.in "${source}" @ONLY)

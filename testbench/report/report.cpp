@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 
@@ -88,6 +89,26 @@ std::string json_distribution(const Distribution& times) {
                      json_number(times.max_us), json_points(times.percent_done));
 }
 
+std::string json_mark(const Chart::Mark& mark) {
+  return fmt::format(R"({{"x":{},"y":{},"low":{},"high":{},"label":{},"isJoined":{}}})",
+                     json_number(mark.x), json_number(mark.y), json_number(mark.low),
+                     json_number(mark.high), json_text(mark.label), mark.is_joined);
+}
+
+std::string json_group(const Chart::Group& group) {
+  return fmt::format(R"({{"name":{},"marks":{}}})", json_text(group.name),
+                     json_array(group.marks, json_mark));
+}
+
+std::string json_chart(const Chart& chart) {
+  constexpr std::array kKinds = {"scatter", "lines", "bars"};
+  return fmt::format(
+      R"({{"kind":"{}","title":{},"note":{},"xTitle":{},"yTitle":{},"categories":{},"groups":{}}})",
+      kKinds[static_cast<std::size_t>(chart.kind)], json_text(chart.title), json_text(chart.note),
+      json_text(chart.x_title), json_text(chart.y_title), json_texts(chart.categories),
+      json_array(chart.groups, json_group));
+}
+
 std::string json_table(const Table& table) {
   return fmt::format(R"({{"title":{},"note":{},"columns":{},"rowCount":{},"rows":{}}})",
                      json_text(table.title), json_text(table.note), json_texts(table.columns),
@@ -97,13 +118,13 @@ std::string json_table(const Table& table) {
 std::string json_report(const Report& report) {
   return fmt::format(
       R"({{"title":{},"alertCount":{},"alerts":{},"headline":{},"durationUs":{},"panels":{},)"
-      R"("markerCount":{},"markers":{},"completion":{},"tables":{}}})",
+      R"("markerCount":{},"markers":{},"completion":{},"charts":{},"tables":{}}})",
       json_text(report.title), report.alerts.size(),
       json_array(report.alerts, json_text, kMaxAlerts), json_array(report.headline, json_figure),
       json_number(report.duration_us), json_array(report.panels, json_panel), report.markers.size(),
       json_array(report.markers, json_marker, kMaxMarkers),
       json_distribution(distribution_of(report.completion_us)),
-      json_array(report.tables, json_table));
+      json_array(report.charts, json_chart), json_array(report.tables, json_table));
 }
 
 }  // namespace

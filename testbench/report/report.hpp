@@ -39,6 +39,35 @@ struct Marker {
   std::string label;
 };
 
+/// A chart with no time axis.
+struct Chart {
+  enum class Kind : std::uint8_t {
+    kScatter,  ///< x is a number
+    kLines,    ///< x is the number of a category
+    kBars      ///< likewise; a bar runs from `low` to `high`
+  };
+  struct Mark {
+    double x = 0;
+    double y = 0;
+    double low = 0;  ///< where they differ, these two are drawn as an interval of y
+    double high = 0;
+    std::string label;
+    bool is_joined = true;  ///< filled and on its group's line, rather than hollow
+  };
+  struct Group {
+    std::string name;
+    std::vector<Mark> marks;  ///< in order of x
+  };
+
+  Kind kind = Kind::kScatter;
+  std::string title;
+  std::string note;
+  std::string x_title;
+  std::string y_title;
+  std::vector<std::string> categories;
+  std::vector<Group> groups;
+};
+
 struct Table {
   std::string title;
   std::string note;
@@ -55,6 +84,7 @@ struct Report {
   std::vector<Marker> markers;
   std::vector<double> completion_us;  ///< drawn as a distribution, unless empty
   std::vector<Table> tables;
+  std::vector<Chart> charts;  ///< shown before the tables
 };
 
 /// One page that needs nothing else, not even a network. Throws InputError if it cannot be written.

@@ -71,6 +71,16 @@ fs::path rtl_cache_folder() {
   return folder;
 }
 
+void check_toolchain() {
+  for (const auto& [program, package] :
+       {std::pair{UENIC_VERILATOR, "verilator"}, {UENIC_CXX, "g++"}}) {
+    if (std::error_code ignored; fs::exists(program, ignored)) continue;
+    throw InputError(
+        fmt::format("a variant of the RTL needs {}, which is missing. Install the package {}.",
+                    program, package));
+  }
+}
+
 std::string_view toolchain_name() { return UENIC_VERILATOR_VERSION " " UENIC_VARIANT_OPTIONS; }
 
 Workshop::Workshop() {

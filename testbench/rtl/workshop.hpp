@@ -35,6 +35,9 @@ class Workshop {
   std::filesystem::path folder_;
 };
 
+/// Throws InputError if Verilator or the compiler is missing.
+void check_toolchain();
+
 /// Stands for the tools and their fixed options in a cache's key.
 std::string_view toolchain_name();
 

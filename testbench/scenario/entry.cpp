@@ -8,6 +8,23 @@
 
 namespace uenic::bench {
 
+Entry Entry::single(const Document& document, std::string_view name) {
+  static const TomlValue kAbsent{TomlValue::Kind::kTable};
+  const TomlValue* table = name.empty() ? &document.root() : document.root().find(name);
+  if (table != nullptr && table->kind != TomlValue::Kind::kTable) {
+    document.fail(*table,
+                  fmt::format("{0} must be one table; write [{0}], and its keys below", name));
+  }
+  Entry entry(document, table != nullptr ? *table : kAbsent, name);
+  entry.is_single_ = true;
+  return entry;
+}
+
+std::string Entry::heading() const {
+  if (name_.empty()) return "file";
+  return is_single_ ? fmt::format("[{}]", name_) : fmt::format("[[{}]]", name_);
+}
+
 void Entry::read(std::span<const Field> fields, std::span<const std::string_view> others) const {
   for (const TomlValue& value : table_->items) {
     if (const Field* field = find_field(fields, value.key)) {
@@ -20,10 +37,11 @@ void Entry::read(std::span<const Field> fields, std::span<const std::string_view
       const bool is_setting =
           value.key == "seed" || value.key == "until" || value.kind == TomlValue::Kind::kTable;
       const std::string remedy =
-          is_setting ? "a setting goes above the first table"
-                     : fmt::format("did you mean {}?", nearest(lower_case(value.key), keys));
+          is_setting && !is_single_
+              ? "a setting goes above the first table"
+              : fmt::format("did you mean {}?", nearest(lower_case(value.key), keys));
       fail(value.key,
-           fmt::format("unknown key {} in this [[{}]]; {}", in_quotes(value.key), name_, remedy));
+           fmt::format("unknown key {} in this {}; {}", in_quotes(value.key), heading(), remedy));
     }
   }
 }
@@ -37,7 +55,7 @@ void Entry::read(const Field& field) const {
 void Entry::require(std::string_view key, std::string_view example) const {
   if (has(key)) return;
   fail(key,
-       fmt::format("this [[{0}]] has no {1}; add a line such as {1} = {2}", name_, key, example));
+       fmt::format("this {0} has no {1}; add a line such as {1} = {2}", heading(), key, example));
 }
 
 std::span<const TomlValue> Entry::list(std::string_view key) const {
@@ -50,6 +68,23 @@ std::span<const TomlValue> Entry::list(std::string_view key) const {
 void Entry::fail(std::string_view key, std::string_view message) const {
   const TomlValue* value = find(key);
   document_->fail(value != nullptr ? *value : *table_, message);
+}
+
+void check_format_version(const Document& document) {
+  constexpr std::string_view kKey = "format_version";
+  const TomlValue* value = document.root().find(kKey);
+  if (value == nullptr) {
+    document.fail(document.root(),
+                  "format_version is missing; make format_version = 1 the first line");
+  }
+  document.at(*value, [&] {
+    const std::uint64_t version = parse_integer(value->scalar(kKey), kKey);
+    if (version == 0) refuse_value(kKey, value->text, "is not a version", "use 1");
+    if (version > 1) {
+      refuse_value(kKey, value->text, "is later than this program reads",
+                   "use a newer uenic, or write the file in version 1");
+    }
+  });
 }
 
 bool holds_nic_settings(const TomlValue& nic) {

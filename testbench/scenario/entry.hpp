@@ -19,6 +19,8 @@ class Entry {
  public:
   Entry(const Document& document, const TomlValue& table, std::string_view name)
       : document_(&document), table_(&table), name_(name) {}
+  /// The document's one [name], or with no name its top. Absent, it has no keys.
+  [[nodiscard]] static Entry single(const Document& document, std::string_view name = {});
 
   [[nodiscard]] const Document& document() const { return *document_; }
   [[nodiscard]] const TomlValue* find(std::string_view key) const { return table_->find(key); }
@@ -40,10 +42,16 @@ class Entry {
   [[noreturn]] void fail(std::string_view key, std::string_view message) const;
 
  private:
+  [[nodiscard]] std::string heading() const;
+
   const Document* document_;
   const TomlValue* table_;
   std::string_view name_;
+  bool is_single_ = false;
 };
+
+/// Call it first, because a later format may have keys that this one would call mistakes.
+void check_format_version(const Document& document);
 
 /// Every [[name]] of the document, in file order.
 [[nodiscard]] std::vector<Entry> entries_of(const Document& document, std::string_view name);

@@ -22,24 +22,6 @@
 namespace uenic::bench {
 namespace {
 
-/// Comes first, because a later format may have keys that this one would call mistakes.
-void check_format_version(const Document& document) {
-  constexpr std::string_view kKey = "format_version";
-  const TomlValue* value = document.root().find(kKey);
-  if (value == nullptr) {
-    document.fail(document.root(),
-                  "format_version is missing; make format_version = 1 the first line");
-  }
-  document.at(*value, [&] {
-    const std::uint64_t version = parse_integer(value->scalar(kKey), kKey);
-    if (version == 0) refuse_value(kKey, value->text, "is not a version", "use 1");
-    if (version > 1) {
-      refuse_value(kKey, value->text, "is later than this program reads",
-                   "use a newer uenic, or write the scenario in version 1");
-    }
-  });
-}
-
 std::vector<std::optional<Engine>> read_engines(const Document& document, std::uint32_t hosts) {
   std::vector<std::optional<Engine>> engines(hosts);
   for (const Entry& entry : entries_of(document, "nic")) {

@@ -102,4 +102,17 @@ std::vector<CsvRow> split_csv(std::string text, std::string_view file_name,
   return rows;
 }
 
+std::string csv_line(const std::vector<std::string>& cells) {
+  std::string line;
+  for (std::size_t at = 0; at < cells.size(); ++at) {
+    std::string cell = cells[at];
+    if (cell.find_first_of("=+-@\t\r") == 0) cell.insert(0, "'");
+    if (cell.find_first_of(",;\"\r\n") != std::string::npos) {
+      cell = '"' + boost::replace_all_copy(cell, "\"", "\"\"") + '"';
+    }
+    line += (at == 0 ? "" : ",") + cell;
+  }
+  return line + '\n';
+}
+
 }  // namespace uenic::bench

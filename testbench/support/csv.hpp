@@ -19,4 +19,7 @@ struct CsvRow {
 [[nodiscard]] std::vector<CsvRow> split_csv(std::string text, std::string_view file_name,
                                             std::initializer_list<std::string_view> headings);
 
+/// One line. A spreadsheet takes no cell of it for a formula.
+[[nodiscard]] std::string csv_line(const std::vector<std::string>& cells);
+
 }  // namespace uenic::bench

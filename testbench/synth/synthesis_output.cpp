@@ -56,6 +56,12 @@ std::vector<Figures> rows_of(const Synthesis& synthesis) {
 
 }  // namespace
 
+std::vector<SettingText> hardware_texts(const Settings& settings) {
+  std::vector<SettingText> texts = list_settings(settings);
+  std::erase_if(texts, [](const SettingText& text) { return !text.key.starts_with("hw."); });
+  return texts;
+}
+
 std::vector<std::pair<std::string, std::string>> synthesis_notes(const SynthOptions& options) {
   const Toolset& tools = options.tools;
   std::vector<std::pair<std::string, std::string>> notes = {

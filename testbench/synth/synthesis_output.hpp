@@ -4,10 +4,14 @@
 #include <string>
 #include <vector>
 
+#include "testbench/config/settings.hpp"
 #include "testbench/report/report.hpp"
 #include "testbench/synth/synthesis.hpp"
 
 namespace uenic::bench {
+
+/// The keys that are parameters of the RTL, with their values.
+[[nodiscard]] std::vector<SettingText> hardware_texts(const Settings& settings);
 
 /// What the figures come from and what they leave out, by topic.
 [[nodiscard]] std::vector<std::pair<std::string, std::string>> synthesis_notes(

@@ -1,19 +1,15 @@
-add_executable(rtl_bench rtl_bench.cpp)
-target_link_libraries(rtl_bench PRIVATE uenic_stress)
-uenic_target(rtl_bench)
-
 # It counts cycles, not seconds, so it can be a test too.
 add_test(NAME "The RTL takes a beat and an ACK every cycle, and 12 cycles to the new rate"
-         COMMAND rtl_bench 512)
+         COMMAND uenic bench)
 
 set(quiet ${CMAKE_COMMAND} -E env SYSTEMC_DISABLE_COPYRIGHT_MESSAGE=1
           "UENIC_CACHE=${PROJECT_BINARY_DIR}/variants")
 add_custom_target(bench USES_TERMINAL VERBATIM
-  COMMAND ${quiet} $<TARGET_FILE:rtl_bench> 256
-  COMMAND ${quiet} $<TARGET_FILE:rtl_bench> 512
-  COMMAND ${quiet} $<TARGET_FILE:rtl_bench> 1024
+  COMMAND ${quiet} $<TARGET_FILE:uenic> bench --set hw.data_width=256
+  COMMAND ${quiet} $<TARGET_FILE:uenic> bench --set hw.data_width=512
+  COMMAND ${quiet} $<TARGET_FILE:uenic> bench --set hw.data_width=1024
   COMMAND ${quiet} "${PROJECT_SOURCE_DIR}/tools/firmware_bench.py" $<TARGET_FILE:uenic>
-  DEPENDS rtl_bench uenic)
+  DEPENDS uenic)
 
 set(UENIC_HTSIM "" CACHE FILEPATH "htsim_uec, which the target htsim_bench times beside uenic")
 add_custom_target(htsim_bench USES_TERMINAL VERBATIM COMMAND_EXPAND_LISTS
@@ -35,5 +31,5 @@ add_custom_target(synth USES_TERMINAL VERBATIM
   COMMAND ${synth} check
   COMMAND ${synth} netlist "${PROJECT_BINARY_DIR}/netlist"
   COMMAND ${stress} --events 2e5 --rtl "${PROJECT_BINARY_DIR}/netlist"
-  COMMAND ${synth} report
+  COMMAND ${quiet} $<TARGET_FILE:uenic> synth --set hw.window=128
   DEPENDS uenic)

@@ -10,7 +10,8 @@ namespace {
 constexpr std::string_view kInspectCharts = R"({
   const data = JSON.parse(document.getElementById('report').textContent);
   const titles = data.panels.filter((panel) => panel.series.some((s) => s.points.length > 0))
-      .map((panel) => panel.title).concat(data.completion.count > 0 ? ['Completion time'] : []);
+      .map((panel) => panel.title).concat(data.completion.count > 0 ? ['Completion time'] : [])
+      .concat(data.charts.map((chart) => chart.title));
   const canvases = document.querySelectorAll('canvas');
   const hasColour = (canvas) => {
     if (!canvas || canvas.width * canvas.height === 0) return false;

@@ -1,4 +1,4 @@
-/* global Timeline, addDistribution, addTable, element, formatCount */
+/* global Timeline, addChart, addDistribution, addTable, element, formatCount */
 
 /**
  * What report.cpp writes. Points are flat: time in µs, value, time, value, ... A count includes
@@ -10,10 +10,14 @@
  *     points: number[]}} Distribution
  * @typedef {{title: string, note: string, columns: string[], rowCount: number,
  *     rows: string[][]}} Table
+ * @typedef {{x: number, y: number, low: number, high: number, label: string,
+ *     isJoined: boolean}} Mark
+ * @typedef {{kind: 'scatter'|'lines'|'bars', title: string, note: string, xTitle: string,
+ *     yTitle: string, categories: string[], groups: {name: string, marks: Mark[]}[]}} ChartData
  * @typedef {{title: string, alertCount: number, alerts: string[], headline: string[][],
  *     durationUs: number, panels: Panel[], markerCount: number,
  *     markers: {timeUs: ?number, label: string}[], completion: Distribution,
- *     tables: Table[]}} Report
+ *     charts: ChartData[], tables: Table[]}} Report
  */
 
 /**
@@ -35,6 +39,7 @@ function showReport(page, report) {
 
   if (report.panels.length > 0) new Timeline(page, report);
   if (report.completion.count > 0) addDistribution(page, report.completion);
+  report.charts.forEach((chart) => addChart(page, chart));
   report.tables.forEach((table) => addTable(page, table));
 }
 
