@@ -57,6 +57,12 @@ JsonObjects read_json_lines(const std::filesystem::path& path) {
 ExpectedEvents read_expected_events(const std::filesystem::path& path) {
   ExpectedEvents expected{.events = read_json_lines(path)};
   if (expected.events.empty() || expected.events.front().contains("event")) return expected;
+  for (const json::key_value_pair& member : expected.events.front()) {
+    if (member.key() == "about" || member.key() == "args") continue;
+    throw InputError(
+        fmt::format("{}: the first line has the key {}; give it only about and args, or an event",
+                    path.string(), in_quotes(member.key())));
+  }
   if (const json::value* arguments = expected.events.front().if_contains("args")) {
     const auto words = json::try_value_to<std::vector<std::string>>(*arguments);
     if (!words) {

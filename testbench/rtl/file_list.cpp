@@ -17,19 +17,26 @@ constexpr SourceKind kFileList{"a file list", "list the RTL's files in it",
 
 bool is_list_space(char letter) { return std::isspace(static_cast<unsigned char>(letter)) != 0; }
 
-void skip_past(std::string_view& rest, std::string_view end) {
-  const std::size_t at = rest.find(end);
-  rest.remove_prefix(at == std::string_view::npos ? rest.size() : at + end.size());
+bool is_at_line_end(std::string_view rest) {
+  return rest.empty() || rest.front() == '\n' || rest.front() == '\r';
+}
+
+bool starts_line_comment(std::string_view text) {
+  return text.starts_with("//") || text.starts_with('#');
 }
 
 /// `rest` follows the $ of $NAME, ${NAME} or $(NAME).
 std::string take_variable(std::string_view& rest, const std::string& place) {
-  const bool is_bracketed = rest.starts_with('{') || rest.starts_with('(');
-  if (is_bracketed) rest.remove_prefix(1);
+  const std::string_view closer = rest.starts_with('{') ? "}" : (rest.starts_with('(') ? ")" : "");
+  rest.remove_prefix(closer.size());
   const std::string name(rest.begin(), std::ranges::find_if(rest, [](unsigned char letter) {
                            return std::isalnum(letter) == 0 && letter != '_';
                          }));
-  rest.remove_prefix(std::min(rest.size(), name.size() + (is_bracketed ? 1 : 0)));
+  rest.remove_prefix(name.size());
+  if (name.empty() || !rest.starts_with(closer)) {
+    throw InputError(place + "this is no variable. Write ${NAME}, or \\$ for a dollar sign.");
+  }
+  rest.remove_prefix(closer.size());
   if (const char* value = std::getenv(name.c_str())) return value;
   throw InputError(fmt::format("{}${} is not set. Export it, or write the path out.", place, name));
 }
@@ -38,7 +45,7 @@ std::string take_list_word(std::string_view& rest, const std::string& place) {
   const bool is_define = rest.starts_with("+define+") || rest.starts_with("-D");
   std::string word;
   bool is_quoted = false;
-  while (!rest.empty() && rest.front() != '\n' && (is_quoted || !is_list_space(rest.front()))) {
+  while (!is_at_line_end(rest) && (is_quoted || !is_list_space(rest.front()))) {
     const char letter = rest.front();
     rest.remove_prefix(1);
     if (letter == '"') {
@@ -47,7 +54,7 @@ std::string take_list_word(std::string_view& rest, const std::string& place) {
       word += take_variable(rest, place);
     } else if (letter != '\\') {
       word += letter;
-    } else if (!rest.empty() && rest.front() != '\n' && rest.front() != '\r') {
+    } else if (!is_at_line_end(rest)) {
       word += rest.front();
       rest.remove_prefix(1);
     }
@@ -64,17 +71,18 @@ std::vector<ListWord> read_file_list(const std::filesystem::path& path) {
   std::ptrdiff_t line = 1;
   for (std::string_view rest = text; !rest.empty();) {
     const char* const start = rest.data();
+    const std::string place = fmt::format("{}:{}: ", path.string(), line);
     if (is_list_space(rest.front())) {
       rest.remove_prefix(1);
-    } else if (rest.starts_with("//") || rest.starts_with('#')) {
-      skip_past(rest, "\n");
+    } else if (starts_line_comment(rest)) {
+      while (!is_at_line_end(rest)) rest.remove_prefix(1);
     } else if (rest.starts_with("/*")) {
-      skip_past(rest, "*/");
-    } else {
-      const std::string place = fmt::format("{}:{}: ", path.string(), line);
-      if (std::string word = take_list_word(rest, place); !word.empty()) {
-        words.push_back({std::move(word), place});
-      }
+      const std::size_t end = rest.find("*/", 2);
+      if (end == std::string_view::npos)
+        throw InputError(place + "a comment is not closed. Add */.");
+      rest.remove_prefix(end + 2);
+    } else if (std::string word = take_list_word(rest, place); !word.empty()) {
+      words.push_back({std::move(word), place});
     }
     line += std::count(start, rest.data(), '\n');
   }
@@ -82,7 +90,7 @@ std::vector<ListWord> read_file_list(const std::filesystem::path& path) {
 }
 
 std::string escape_list_word(std::string_view word) {
-  std::string escaped;
+  std::string escaped = starts_line_comment(word) || word.starts_with("/*") ? "\\" : "";
   for (const char letter : word) {
     if (is_list_space(letter) || std::string_view("\\\"$").find(letter) != std::string_view::npos)
       escaped += '\\';

@@ -67,6 +67,16 @@ TEST_CASE("The event matcher refuses a wrong, a missing and a further event", "[
   }
 }
 
+TEST_CASE("A misspelt first line of expected events is not dropped", "[cli]") {
+  const TempDir folder;
+  for (const std::string key : {"Event", "arg"}) {
+    write_file(folder / "a.jsonl", "{\"" + key + "\": \"ack\"}\n");
+    CHECK_THROWS_WITH(
+        bench::read_expected_events(folder / "a.jsonl"),
+        Catch::Contains("a.jsonl: the first line has the key") && Catch::Contains(key));
+  }
+}
+
 TEST_CASE("Every vector gives its events on every engine", "[cli][vectors]") {
   const TempDir folder;
   for (const fs::path& trace : inputs_in(source_path("vectors/replay"))) {

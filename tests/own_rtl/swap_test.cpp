@@ -1,6 +1,7 @@
 // uenic swap on sources as users have them. None of these compiles a variant.
 #include <catch2/catch.hpp>
 
+#include "testbench/rtl/file_list.hpp"
 #include "testbench/support/shell_quote.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/program.hpp"
@@ -149,6 +150,8 @@ TEST_CASE("A swap refuses wrong names, and a folder that is not its own", "[swap
   for (const auto& [line, message] : {std::pair{"gone.sv", "there is no file"},
                                       {"-y lib", "is not understood"},
                                       {"$UENIC_NO_SUCH/a.sv", "$UENIC_NO_SUCH is not set"},
+                                      {"${PWD/a.sv", "this is no variable"},
+                                      {"/* more.sv", "a comment is not closed"},
                                       {"\"a b.sv", "a quote is not closed"}}) {
     user.put("bad.f", std::string("/* a\n list */ my_search.sv\n") + line + '\n');
     CHECK_THAT(user.refusal("-f bad.f"), Contains("bad.f:3: ") && Contains(message));
@@ -159,6 +162,16 @@ TEST_CASE("A swap refuses wrong names, and a folder that is not its own", "[swap
   user.put("out/uenic.f", "mine.sv\n");
   CHECK_THAT(user.refusal(), Contains("did not write"));
   CHECK(read_file(user.root / "out/uenic.f") == "mine.sv\n");
+}
+
+TEST_CASE("No file of a list is lost in a comment", "[swap]") {
+  const UserProject user;
+  user.put("#extra.sv", "module extra; endmodule\n");
+  user.put("old.f", "// each line ends in a carriage return\rmy_search.sv\r\"#extra.sv\"\r");
+  REQUIRE(user.swap("-f old.f").status == 0);
+  CHECK_THAT(read_file(user.root / "out/uenic.f"), Contains("#extra.sv"));
+  CHECK(bench::escape_list_word("#extra.sv") == "\\#extra.sv");
+  CHECK(bench::escape_list_word("//a b") == "\\//a\\ b");
 }
 
 }  // namespace uenic::test
