@@ -36,7 +36,8 @@ void write_seeds(const Target& target, const std::filesystem::path& folder) {
 
 void choose_target(std::span<char*> arguments) {
   std::vector<Target> targets;
-  for (const auto& group : {binary_targets(), text_targets(), firmware_targets()}) {
+  for (const auto& group :
+       {binary_targets(), text_targets(), firmware_targets(), regression_targets()}) {
     targets.insert(targets.end(), group.begin(), group.end());
   }
   if (value_of("--list", arguments)) {

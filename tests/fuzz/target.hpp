@@ -23,6 +23,7 @@ struct Target {
 std::vector<Target> binary_targets();
 std::vector<Target> text_targets();
 std::vector<Target> firmware_targets();
+std::vector<Target> regression_targets();
 
 /// Ends the run as a finding unless `holds`.
 void require(bool holds, std::string_view claim);

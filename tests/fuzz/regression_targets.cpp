@@ -1,0 +1,111 @@
+// What a regression reads: its plan, stimuli, expected events and file lists.
+
+#include "testbench/regress/plan.hpp"
+#include "testbench/replay/expected_events.hpp"
+#include "testbench/rtl/file_list.hpp"
+#include "testbench/stress/stimulus.hpp"
+#include "testbench/stress/stress.hpp"
+#include "tests/fuzz/target.hpp"
+
+// A plan only looks names up in these. The bench's own list would bring in the RTL.
+std::vector<std::string> uenic::bench::cover_point_names() {
+  return {"sack.hole", "sack.wrap", "timer.idle"};
+}
+
+namespace uenic::fuzz {
+namespace {
+
+void fuzz_test_plan(std::string_view input) {
+  static const auto kFiles = std::array{as_file("a.trace", ""), as_file("b.trace", "")};
+  const bench::TestPlan plan = bench::read_test_plan(as_file("input.toml", input));
+  for (const bench::PlannedRun& run : plan.runs) {
+    require(!run.variants.empty() && run.seeds != 0, "a run has something to do");
+    parse_again([&] {
+      for (const std::string& name : run.suites) static_cast<void>(plan.suite(name));
+    });
+  }
+}
+
+Seeds test_plan_seeds() {
+  return {R"(format_version = 1
+variant = [{name = "small", set = ["hw.window=64", "nic.clock=390MHz"]}]
+test = [{name = "random", command = "stress", options = ["--random-state"]},
+        {name = "directed", command = "replay", files = "*.trace"}]
+suite = [{name = "smoke"}, {name = "full", line = 1, toggle = "95%", compared = 1000}]
+feature = [{name = "SACK", tests = "directed/?", cover = "sack.*", properties = "fifo"}]
+exclude = [{kind = "functional", points = ["timer.idle"], reason = "Never."}]
+[[run]]
+suites = ["smoke", "f*"]
+tests = "*"
+variants = ["default", "small"]
+seeds = 2
+time_limit = "1min"
+[[run]]
+suites = "full"
+properties = ["fifo"]
+quick = true
+)"};
+}
+
+std::string text_of(const bench::Stimulus& stimulus) {
+  const std::filesystem::path path = scratch_path("output.stimulus");
+  std::filesystem::remove(path);
+  bench::write_stimulus(stimulus, "fuzzed", path);
+  return contents_of(path);
+}
+
+void fuzz_stimulus(std::string_view input) {
+  const std::string text = text_of(bench::read_stimulus(as_file("input.stimulus", input)));
+  require(text_of(parse_again(
+              [] { return bench::read_stimulus(scratch_path("output.stimulus")); })) == text,
+          "a stimulus reads back the same");
+}
+
+Seeds stimulus_seeds() {
+  return {
+      "uenic-stimulus 1\n# a comment\nseed 7\nset hw.window=64\nset nic.clock=500MHz\n"
+      "boot write tick 1000\nboot write rate_cell[7] 0x10000 strobes=3\nboot read 0x450\n"
+      "0 stall 20\n0 gate off\n5 send 3 1000 som retx\n9 frame 0200 00:00 0800 bad_fcs\n"
+      "9 read tx_packets\n400 end\n"};
+}
+
+void fuzz_expected_events(std::string_view input) {
+  const bench::ExpectedEvents expected = bench::read_expected_events(as_file("input.jsonl", input));
+  const boost::json::object ack{{"event", "ack"}, {"pdc", 1}, {"rtt_ns", nullptr}, {"frame", 2}};
+  // One line stands for one event.
+  require(expected.events.size() == 1 || !bench::first_difference(expected.events, {ack}).empty(),
+          "another number of events is a difference");
+}
+
+std::vector<std::string> words_in_list(std::string_view list) {
+  std::vector<std::string> words;
+  for (bench::ListWord& word : bench::read_file_list(as_file("input.f", list))) {
+    words.push_back(std::move(word.text));
+  }
+  return words;
+}
+
+void fuzz_file_list(std::string_view input) {
+  setenv("ROOT", "/my designs", 1);
+  const std::vector<std::string> words = words_in_list(input);
+  std::string list = "// written again\n";
+  for (const std::string& word : words) list += bench::escape_list_word(word) + '\n';
+  require(parse_again([&] { return words_in_list(list); }) == words, "a list reads back the same");
+}
+
+Seeds file_list_seeds() {
+  return {"// cells\r\n-F ${ROOT}/cells.f /* and */ \"my lib/a.sv\" $(ROOT)/b.sv\r\n",
+          "# macros\n+define+A=$B -DC=\\\"d.vh\\\" \\\n+incdir+$ROOT+inc c\\ d.sv\n"};
+}
+
+}  // namespace
+
+std::vector<Target> regression_targets() {
+  return {{"test_plan", 30'000, fuzz_test_plan, test_plan_seeds},
+          {"stimulus", 30'000, fuzz_stimulus, stimulus_seeds},
+          {"expected_events", 30'000, fuzz_expected_events,
+           [] { return vector_texts("replay", ".jsonl"); }},
+          {"file_list", 50'000, fuzz_file_list, file_list_seeds}};
+}
+
+}  // namespace uenic::fuzz
