@@ -159,7 +159,7 @@ std::string help_text(const Usage& usage) {
   for (const Option& option : usage.options) {
     const std::string form =
         fmt::format("{} {}", option.name, option.value != nullptr ? option.value : "");
-    text += fmt::format("  --{:<22}{}\n", form, option.help);
+    text += fmt::format("  --{:<21} {}\n", form, option.help);
   }
   return text + fmt::format("\nexample: {}\n", usage.example);
 }

@@ -98,6 +98,10 @@ TEST_CASE("The man page has the commands and their options", "[install][manual]"
                            Contains("--engine tlm|rtl|cosim") && Contains("EXIT STATUS"));
 }
 
+TEST_CASE("The help keeps a long option apart from its text", "[manual]") {
+  CHECK_THAT(must_run("uenic replay --help").out, Contains("--firmware native|rv32|ELF what"));
+}
+
 TEST_CASE("Bash completes commands, options and their values", "[install][manual]") {
   const auto offers = [](const std::string& words) {
     return must_run("bash -c " +
