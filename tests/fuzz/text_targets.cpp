@@ -69,7 +69,7 @@ Seeds topo_seeds() {
 Seeds assignments_of(const bench::Settings& settings) {
   Seeds lines;
   for (const auto& [key, value] : bench::list_settings(settings))
-    lines.push_back(key + '=' + value);
+    lines.push_back(std::string(key).append(1, '=').append(value));
   return lines;
 }
 

@@ -70,7 +70,7 @@ EmbeddedFirmware::EmbeddedFirmware(const sc_core::sc_module_name& name, sim::Cal
 
 template <typename Body>
 void EmbeddedFirmware::post(uenic_message_kind kind, const Body& body) {
-  std::array<std::uint32_t, sizeof body / sizeof(std::uint32_t)> words;
+  std::array<std::uint32_t, sizeof(Body) / 4> words;
   std::memcpy(words.data(), &body, sizeof words);
   platform_.post(UENIC_MESSAGE(kind, 0, words.size()), words);
 }
