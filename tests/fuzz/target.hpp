@@ -15,7 +15,7 @@ using Seeds = std::vector<std::string>;
 /// One parser. `run` may refuse its input with an InputError; any other exception is a finding.
 struct Target {
   std::string_view name;
-  int runs;  ///< of `./dev fuzz`: about 15 s
+  int runs;  ///< of `./dev fuzz`
   void (*run)(std::string_view input);
   Seeds (*seeds)();
 };
