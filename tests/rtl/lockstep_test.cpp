@@ -139,6 +139,24 @@ void check_closed_loop_faults(const TempDir& work, const std::string& scenario,
   }
 }
 
+/// The first fault swaps the halves of a SACK bitmap, so it needs a packet and its ACK.
+void check_shrinking(const TempDir& work) {
+  write_file(work / "plan.toml",
+             fmt::format("format_version = 1\n"
+                         "test = [{{name = 'a', command = 'replay', files = '{}', "
+                         "options = ['--set', 'cc.min_rate={}Mbps']}}]\n"
+                         "suite = [{{name = 'smoke'}}]\nrun = [{{suites = 'smoke', tests = '*'}}]",
+                         source_path("vectors/replay/demo.trace").string(), kFirstFaultMbps));
+  const Outcome run =
+      run_uenic({"regress", work / "plan.toml", "--rtl", work / "rtl", "--out", work / "regress"});
+  CAPTURE(run.err);
+  CHECK(run.status == 1);
+  std::smatch shrunk;
+  REQUIRE(std::regex_search(run.err, shrunk, std::regex("shrunk to 2 frames\n  reproduce  (.*)")));
+  const Outcome again = run_shell(fmt::format("cd {} && {}", quoted(work.path()), shrunk.str(1)));
+  CHECK_THAT(again.err, Contains("mismatch in ack_parser\n  field      sack_bitmap"));
+}
+
 }  // namespace
 
 TEST_CASE("The smallest and a large variant are built on demand and agree with the model",
@@ -184,6 +202,7 @@ TEST_CASE("A fault planted in each block is caught and attributed to it", "[lock
   plant_faults(work / "rtl", kFaults, kFirstFaultMbps);
   plant_faults(work / "rtl", kClosedLoopFaults, kFirstClosedLoopFaultMbps);
   plant_faults(work / "rtl", kSprayingFaults, kFirstSprayingFaultMbps);
+  check_shrinking(work);
   check_closed_loop_faults(work, kClosedLoop, kClosedLoopFaults, kFirstClosedLoopFaultMbps);
   check_closed_loop_faults(work, read_file(source_path("vectors/run/short_trimmed_incast.toml")),
                            kSprayingFaults, kFirstSprayingFaultMbps);
