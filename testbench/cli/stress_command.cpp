@@ -30,6 +30,8 @@ StressOptions stress_options(const Arguments& arguments) {
   options.stimulus = std::move(stimulus);
   options.events = parse_integer(arguments.value("events").value_or("1e6"), "--events");
   if (options.events == 0) throw InputError("--events: 0 would check nothing. Give 1 or more.");
+  options.focus = static_cast<Focus>(
+      parse_choice("--focus", arguments.value("focus").value_or("mixed"), kFocusNames));
   options.reset_after =
       parse_integer(arguments.value("reset-after").value_or("0"), "--reset-after");
   return options;
@@ -70,16 +72,18 @@ ExitStatus run_stress(const Arguments& arguments) {
 }  // namespace
 
 Command stress_command() {
-  return {{"stress", nullptr,
-           "Runs constrained-random traffic through the RTL and the model in lockstep.",
-           "uenic stress --events 1e5 --seed 7 --set hw.window=64",
-           with_run_options(
-               {{"events", "N", "default 1e6"},
-                {"out", "DIR", "for summary.json; a waveform goes to uenic-out without it"},
-                {"reset-after", "N", "begin with a reset in the midst of N other events"},
-                {"stimulus", "FILE", "play this in place of random traffic (docs/regress.md)"},
-                {"shrink", nullptr, "on a mismatch, cut the traffic down to DIR/shrunk.stim"}})},
-          &run_stress};
+  return {
+      {"stress", nullptr,
+       "Runs constrained-random traffic through the RTL and the model in lockstep.",
+       "uenic stress --events 1e5 --seed 7 --set hw.window=64",
+       with_run_options(
+           {{"events", "N", "default 1e6"},
+            {"focus", "NAME", "mixed (default), busy, frames, rates, nscc, firmware or receiver"},
+            {"out", "DIR", "for summary.json; a waveform goes to uenic-out without it"},
+            {"reset-after", "N", "begin with a reset in the midst of N other events"},
+            {"stimulus", "FILE", "play this in place of random traffic (docs/regress.md)"},
+            {"shrink", nullptr, "on a mismatch, cut the traffic down to DIR/shrunk.stim"}})},
+      &run_stress};
 }
 
 }  // namespace uenic::bench

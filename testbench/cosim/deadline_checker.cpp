@@ -14,6 +14,8 @@ namespace {
 // The most that one of each can cost, against inputs that want every cycle.
 constexpr std::int64_t kWalkEventCycles = 14;
 constexpr std::int64_t kWriteCycles = 20;
+/// While the tick clock catches up after a sleep.
+constexpr unsigned kMostStaleWalks = 8;
 
 }  // namespace
 
@@ -27,8 +29,12 @@ void DeadlineChecker::observe(const nic::Txn& txn, std::uint64_t time_ns, std::u
 
   if (event.first && event.timed) {
     by_tick_.erase({tick_of_slot_[slot], slot});
-    forgive(slot,
-            nic::unwrap_ns(event.stamp_ns, time_ns));  // a walk for an older tick is no excuse
+    forgive(slot, nic::unwrap_ns(event.stamp_ns, time_ns));
+    // A walk for an older tick is no excuse, though it would earn one without end.
+    const auto overdue = std::ranges::find(overdue_, slot, &Overdue::slot);
+    if (overdue != overdue_.end() && ++overdue->stale_walks > kMostStaleWalks) {
+      reject_late(slot, overdue->tick_ns, time_ns);
+    }
   }
   const std::uint64_t due_ns =
       nic::first_tick_from(nic::unwrap_ns(txn.timer.wake_ns, time_ns), tick_ns);

@@ -30,6 +30,7 @@ class DeadlineChecker {
     std::uint16_t slot;
     std::uint64_t tick_ns;
     std::int64_t since;  // on the clock that leaves the excused cycles out
+    unsigned stale_walks = 0;
   };
 
   void forgive(std::uint16_t slot, std::uint64_t up_to_tick_ns);

@@ -35,8 +35,11 @@ std::vector<std::string> command_for(const fs::path& file, const JudgedCase& one
     std::ranges::copy(options_in_trace(out / file), std::back_inserter(command));
   } else {
     command.insert(command.end(), {"stress", "--stimulus", file});
-    const auto reset = std::ranges::find(one.command, "--reset-after");
-    if (one.command.end() - reset >= 2) command.insert(command.end(), reset, reset + 2);
+    // The traffic before a reset is not in the file.
+    for (const char* option : {"--reset-after", "--focus"}) {
+      const auto given = std::ranges::find(one.command, option);
+      if (one.command.end() - given >= 2) command.insert(command.end(), given, given + 2);
+    }
   }
   if (std::ranges::count(one.command, "--random-state") != 0)
     command.emplace_back("--random-state");

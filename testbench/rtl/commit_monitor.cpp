@@ -1,6 +1,9 @@
 #include "testbench/rtl/commit_monitor.hpp"
 
+#include <algorithm>
+
 #include "testbench/rtl/record_bits.hpp"
+#include "tlm/nic/csr.hpp"
 
 namespace uenic::bench {
 namespace {
@@ -9,6 +12,17 @@ using nic::kBlocks;
 
 bool leaves(const RtlOutputs& outputs, unsigned block) {
   return (outputs.leaves >> block & 1U) != 0;
+}
+
+/// All stored registers do, but for those that only a later command reads.
+bool needs_empty_pipeline(std::uint32_t address) {
+  using namespace nic::reg;
+  const auto holds = [address](const nic::Register& known) {
+    return known.access == nic::Access::kRw && known.holds(address);
+  };
+  return std::ranges::any_of(kAll, holds) &&
+         std::ranges::none_of(
+             std::array{kConnStart, kConnTarget, kPostSize, kInspectWord, kResendPsn}, holds);
 }
 
 RtlResult result_of(const nic::Txn& txn) {
@@ -63,6 +77,7 @@ std::optional<RtlCommit> CommitMonitor::observe(const RtlOutputs& outputs,
 void CommitMonitor::issue(const RtlOutputs& outputs, std::optional<nic::Send> send,
                           std::uint64_t cycle, std::uint64_t now_ns) {
   RtlCommit& event = events_.emplace_back();
+  event.found_empty = events_.size() == 1;
   ++passed_[nic::kEventArbiter];
   event.time_ns = now_ns;
   event.left[nic::kAckParser] = event.left[nic::kEventArbiter] = cycle;
@@ -95,6 +110,9 @@ RtlCommit CommitMonitor::commit(const RtlOutputs& outputs) {
     if (writes_.empty()) throw Mismatch("event_arbiter", "kind", "a write", "none was accepted");
     event.write = writes_.front();
     writes_.pop_front();
+    if (!event.found_empty && needs_empty_pipeline(event.txn.ev.address)) {
+      throw Mismatch("csr", "write to a stored register", "among other events", "after them");
+    }
   }
   return event;
 }

@@ -29,7 +29,8 @@ struct RtlCommit {
   std::optional<std::pair<std::uint16_t, std::uint32_t>> rate;  ///< slot and Mb/s on the rate port
   std::array<std::uint64_t, nic::kNumBlocks> left{};  ///< the cycle in which it left each block
   std::array<unsigned, nic::kNumBlocks> latency{};    ///< cycles in each block
-  bool stalled = false;                               ///< back-pressure may have held it up
+  bool found_empty = false;  ///< no other event was in flight when it was issued
+  bool stalled = false;      ///< back-pressure may have held it up
 };
 
 /// Follows each event through the pipeline by the commit port's strobes. It throws Mismatch unless

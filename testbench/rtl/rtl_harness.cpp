@@ -64,7 +64,7 @@ void RtlHarness::cycle(std::uint64_t cycle, std::uint64_t now_ns, const Throttle
   inputs_.result_ready = throttle.result_ready;
   inputs_.bready = inputs_.rready = throttle.response_ready;
   inputs_.tx_ready = throttle.tx_ready;
-  if (booted_) {
+  if (booted_ || (drives_from_reset_ && inputs_.rst_n)) {
     bodies_.drive(inputs_, throttle.host_ready);
     receipts_.drive(inputs_, throttle.host_ready);
     if (ports_) ports_->drive(inputs_, throttle.host_ready);
@@ -129,7 +129,8 @@ void RtlHarness::observe(std::uint64_t cycle, std::optional<RtlCommit>& commit) 
   if (const auto response = registers_.observe_read(inputs_, outputs_)) {
     for (RtlObserver* observer : observers_) observer->on_read(*response);
   }
-  ports_ ? observe_ports(cycle) : observe_commit_port(cycle, stalled, commit);
+  // A RAM that is clearing itself holds events up as back-pressure does.
+  ports_ ? observe_ports(cycle) : observe_commit_port(cycle, stalled || !booted_, commit);
   for (RtlObserver* observer : observers_) {
     observer->on_cycle(cycle, now_ns_, stalled);
     if (outputs_.idle) observer->on_idle(now_ns_, wake_ns());
@@ -210,7 +211,7 @@ void RtlHarness::check_progress(bool stalled, bool committed_record) {
   const auto watch = [&](Wait wait, bool waits, std::string_view block, const char* what,
                          std::uint32_t patience = kPatienceCycles) {
     std::uint32_t& cycles = waited_[wait];
-    cycles = waits ? cycles + (stalled ? 0 : 1) : 0;
+    cycles = waits && (booted_ || wait == kForIdle) ? cycles + (stalled ? 0 : 1) : 0;
     if (cycles > patience) {
       throw Mismatch(block, what, fmt::format("none for {} cycles", patience), "one");
     }
@@ -234,7 +235,7 @@ void RtlHarness::check_progress(bool stalled, bool committed_record) {
         "receipt");
   watch(kForSend, inputs_.send_valid && !outputs_.send_ready && blocked, "event_arbiter",
         "send taken", 2 * kPatienceCycles);
-  watch(kForRegister, booted_ && registers_.unanswered() != 0 && blocked && !outputs_.rvalid, "csr",
+  watch(kForRegister, registers_.unanswered() != 0 && blocked && !outputs_.rvalid, "csr",
         "response", 4 * kPatienceCycles);
   // The tick clock, the wheel and the line of senders are all that can be busy without events; so
   // is a reset.

@@ -84,6 +84,8 @@ class RtlHarness {
   [[nodiscard]] bool has_commit_port() const { return !ports_; }
 
   /// Observers are called in the order in which they were added.
+  /// By default, inputs are held back until the RTL has first been idle.
+  void drive_from_reset() { drives_from_reset_ = true; }
   void add_observer(RtlObserver& observer) { observers_.push_back(&observer); }
 
   void attach(nic::HostSide& host) { host_ = &host; }
@@ -138,6 +140,7 @@ class RtlHarness {
 
   std::uint64_t now_ns_ = 0;
   std::uint64_t latest_tag_ = 0;
+  bool drives_from_reset_ = false;
   bool booted_ = false;  // the RAMs have cleared themselves
   bool idle_ = false;
   bool has_failed_ = false;

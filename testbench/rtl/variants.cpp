@@ -107,7 +107,8 @@ RtlFactory load_rtl(const nic::Hardware& hardware, const fs::path& sources, bool
       fmt::format("-GNumConnections={} -GWindow={} -GPoolPackets={} -GDataWidth={} -GRateStages={}",
                   hardware.connections, hardware.window, hardware.pool_packets, hardware.data_width,
                   hardware.rate_stages),
-      counts_coverage ? "--coverage-line --coverage-toggle" : "--savable",
+      // Splitting blocks, Verilator 5.006 counts no branch whose condition calls a function.
+      counts_coverage ? "--coverage-line --coverage-toggle -fno-split" : "--savable",
       compile_script(counts_coverage)};
   const fs::path library = rtl_cache_folder() / (recipe.fingerprint() + ".so");
   if (std::error_code ignored; !fs::exists(library, ignored)) {

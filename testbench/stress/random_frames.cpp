@@ -92,6 +92,41 @@ wire::Pds random_pds(Random& random) {
   return wire::read_pds(header);
 }
 
+OwnedFrame stray_frame(Random& random) {
+  wire::Packet packet = random_shape(random);
+  packet.pds = random_pds(random);
+  OwnedFrame frame = dressed_frame(packet, random);
+  std::vector<std::uint8_t>& bytes = frame.bytes;
+  const bool is_v6 = packet.ip.src.is_v6();
+  const std::size_t ip = 14 + 4 * std::size_t{packet.ethernet.vlan_count};
+  const std::size_t transport = ip + (is_v6 ? 40 : 20) + packet.ip.option_bytes;
+  const std::size_t pds =
+      transport + (packet.encapsulation == wire::Encapsulation::kNative ? 4 : 8);
+  if (random.chance(0.5)) bytes[pds] = random.any<std::uint8_t>();
+  const std::size_t end = transport + random.below(random.one_of({12U, 52U}));
+  switch (random.below(5)) {
+    case 0:
+      bytes.resize(end);
+      break;
+    case 1: {
+      const std::size_t length = end - ip - (is_v6 ? 40 : 0);
+      bytes[ip + (is_v6 ? 4 : 2)] = static_cast<std::uint8_t>(length >> 8);
+      bytes[ip + (is_v6 ? 5 : 3)] = static_cast<std::uint8_t>(length);
+      bytes.resize(end + random.one_of({0U, 0U, 1U, 30U}));
+      break;
+    }
+    case 2:
+      bytes[12 + random.below(ip)] ^= static_cast<std::uint8_t>(1U << random.below(8));
+      break;
+    case 3:
+      damage(frame, random);
+      break;
+    default:
+      break;
+  }
+  return frame;
+}
+
 void damage(OwnedFrame& frame, Random& random) {
   std::vector<std::uint8_t>& bytes = frame.bytes;
   std::uint8_t& victim = bytes[12 + random.below(std::min<std::size_t>(bytes.size() - 12, 90))];

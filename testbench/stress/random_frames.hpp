@@ -28,4 +28,7 @@ wire::Pds random_pds(Random& random);
 /// Changes a header byte, cuts or extends the frame, or flags its FCS.
 void damage(OwnedFrame& frame, Random& random);
 
+/// Of any type and shape; most are cut short, or have a wrong length or a wrong bit in a header.
+OwnedFrame stray_frame(Random& random);
+
 }  // namespace uenic::bench

@@ -21,6 +21,15 @@ RegisterWrite refused_write(Random& random) {
   return refused;
 }
 
+RegisterWrite free_write(Random& random) {
+  using namespace nic::reg;
+  const nic::Register known =
+      random.one_of({kRttTarget, kSprayFreeze, kNpmLow, kNpmHigh, kNpmMaxAge, kIrqForce,
+                     kConnTarget, kNsccBaseRtt, kNsccTarget, kNsccMaxRate, kNsccAlpha, kNsccFair,
+                     kNsccEta, kNsccFast, kRetransmit});
+  return {{known.offset, random.any_size() & known.mask}};
+}
+
 std::vector<Action> register_test(Random& random, std::uint32_t shortest_tick_ns) {
   std::vector<Action> actions;
   const auto write_all = [&](const auto& value_of) {

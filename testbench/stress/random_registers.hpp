@@ -17,4 +17,8 @@ RegisterWrite refused_write(Random& random);
 /// the reset values. It is for a NIC that has no connection yet.
 std::vector<Action> register_test(Random& random, std::uint32_t shortest_tick_ns);
 
+/// Any value, of any size, to a register that may change under traffic and that no other depends
+/// on.
+RegisterWrite free_write(Random& random);
+
 }  // namespace uenic::bench

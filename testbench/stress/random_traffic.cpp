@@ -28,9 +28,10 @@ constexpr std::uint64_t kSettledNs = kLongestFlushNs + 10'000;
 }  // namespace
 
 RandomTraffic::RandomTraffic(const nic::Hardware& hardware, std::uint32_t period_ps,
-                             std::uint64_t seed)
+                             std::uint64_t seed, Focus focus)
     : hardware_(hardware),
       period_ps_(period_ps),
+      focus_(focus),
       random_(seed),
       senders_(hardware, random_),
       connections_(hardware.connections) {}
@@ -63,8 +64,9 @@ std::vector<Action> RandomTraffic::next(std::uint64_t now_ns, const Backlog& bac
     }
     actions_.emplace_back(std::move(replies_.begin()->second));
   }
-  if (weather_.send_rate != 0 && !weather_.floods && backlog.writes == 0 && random_.chance(0.002)) {
-    reconfigure();
+  if (weather_.send_rate != 0 && !weather_.floods && backlog.writes == 0) {
+    if (random_.chance(weather_.reconfiguring)) reconfigure();
+    if (random_.chance(weather_.meddling)) act_as_firmware();
   }
   if (backlog.sends < 2 && random_.chance(weather_.send_rate)) send(backlog);
   if (backlog.writes == 0 && random_.chance(weather_.oddness / 8)) {
@@ -81,7 +83,7 @@ void RandomTraffic::change_weather(std::uint64_t now_ns, const Backlog& backlog)
   if (setting_ack_policy_) return redraw_ack_policy();
 
   const bool flooded = weather_.floods;
-  weather_ = draw_weather(random_, stretches_++, now_ns, hardware_);
+  weather_ = draw_weather(random_, focus_, stretches_++, now_ns, hardware_);
   weather_since_ns_ = now_ns;
   walks_ = 0;
   actions_.emplace_back(Stalling{weather_.stalling_percent});
@@ -150,6 +152,8 @@ void RandomTraffic::redraw_nscc() {
 void RandomTraffic::redraw_controller() {
   constexpr std::uint32_t kNscc = 1U << UENIC_CC_NSCC_LSB;
   constexpr std::uint32_t kSparing = kNscc | 1U << UENIC_CC_SPARE_LAST_HOP_LSB;
+  if (focus_ == Focus::kNscc) return write(UENIC_CC, random_.one_of({kNscc, kSparing}));
+  if (focus_ == Focus::kRates) return write(UENIC_CC, random_.one_of({1U, 3U}));
   write(UENIC_CC, random_.one_of({0U, 1U, 3U, 3U, 3U, 3U, kNscc, kNscc, kNscc | 3U, kSparing}));
 }
 
@@ -179,10 +183,11 @@ void RandomTraffic::boot() {
   uenic_set_address(bus(), own.mac, own.ip);
   clock_offset_ns_ = random_.any<std::uint32_t>();
   write(UENIC_CLOCK_OFFSET, clock_offset_ns_);
+  if (focus_ == Focus::kNscc) redraw_controller();
 }
 
 void RandomTraffic::reconfigure() {
-  switch (random_.below(19)) {
+  switch (random_.below(22)) {
     case 0: {
       const uenic_retransmit_policy policy = random_retransmit_policy();
       return uenic_set_retransmit(bus(), &policy);
@@ -203,6 +208,10 @@ void RandomTraffic::reconfigure() {
       const uenic_spray_policy policy = random_spray_policy();
       return uenic_set_spray(bus(), &policy);
     }
+    case 13:
+    case 14:
+    case 15:
+      return actions_.push_back(free_write(random_));
     case 5:
       return actions_.push_back(refused_write(random_));
     case 6:
@@ -223,7 +232,11 @@ void RandomTraffic::act_as_firmware() {
   write(UENIC_CONN_INSPECT, slot);
   write(UENIC_INSPECT_WORD, random_.below(UENIC_INSPECT_WORD_INDEX_MAX + 1));
   write(UENIC_RESEND_PSN, connections_[slot].base_psn + random_.below(4) - 1);
-  write(random_.chance(0.1) ? UENIC_CONN_FAIL : UENIC_CONN_RESEND, slot);
+  const std::uint32_t command = random_.chance(0.1) ? UENIC_CONN_FAIL : UENIC_CONN_RESEND;
+  for (unsigned left = random_.one_of({1U, 1U, 2U}); left != 0; --left) write(command, slot);
+  for (unsigned left = 3; left != 0; --left) {
+    actions_.emplace_back(RegisterRead{UENIC_IRQ_STATUS + 4 * random_.below(8)});
+  }
 }
 
 void RandomTraffic::load_random_table() {
@@ -252,6 +265,7 @@ void RandomTraffic::receive_unasked(std::uint64_t now_ns) {
   if (random_.chance(weather_.request_rate)) {
     receive(dressed_frame(senders_.next(weather_, random_), random_));
   }
+  if (random_.chance(weather_.stray_rate)) replies_.emplace(now_ns, stray_frame(random_));
   if (random_.chance(weather_.report_rate)) {
     std::array<std::uint16_t, 4> pdcids{};
     for (std::uint16_t& pdcid : pdcids) pdcid = connections_[pick_slot()].pdcid.value_or(0);
@@ -331,7 +345,7 @@ void RandomTraffic::reconnect(std::uint16_t slot) {
   const wire::Psn start = near - random_.below(200);
   const std::uint16_t pdcid = connection.pdcid.value_or(0);
   const uenic_route route = random_route();
-  connection.scheduled = random_.chance(0.5);
+  connection.scheduled = random_.chance(weather_.scheduling);
   connection.opening = connection.scheduled
                            ? uenic_connect(connections(), pdcid, slot, start, &route)
                            : uenic_open(connections(), pdcid, slot, start,

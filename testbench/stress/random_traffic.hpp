@@ -34,7 +34,8 @@ struct NetworkCounts {
 /// others that send to it.
 class RandomTraffic : private FirmwareBus {
  public:
-  RandomTraffic(const nic::Hardware& hardware, std::uint32_t period_ps, std::uint64_t seed);
+  RandomTraffic(const nic::Hardware& hardware, std::uint32_t period_ps, std::uint64_t seed,
+                Focus focus = Focus::kMixed);
 
   /// The first call's actions set the NIC up, and must be done before time starts.
   std::vector<Action> next(std::uint64_t now_ns, const Backlog& backlog);
@@ -97,6 +98,7 @@ class RandomTraffic : private FirmwareBus {
 
   nic::Hardware hardware_;
   std::uint32_t period_ps_;
+  Focus focus_;
   Random random_;
   RandomSenders senders_;
   Weather weather_;

@@ -1,17 +1,31 @@
 #include "testbench/stress/stimulus_bench.hpp"
 
 #include "testbench/cosim/setup.hpp"
+#include "testbench/stress/random_frames.hpp"
 #include "tlm/nic/csr.hpp"
 #include "tlm/sim/hash.hpp"
 
 namespace uenic::bench {
 
 StimulusBench::StimulusBench(const RtlSetup& setup, std::uint64_t seed, bool lockstep)
-    : bench_(setup, lockstep), host_(seed + 1), seed_(seed) {
+    : bench_(setup, lockstep),
+      host_(seed + 1),
+      seed_(seed),
+      starts_early_(setup.core.state_seed > 0) {
   harness().attach(host_);
 }
 
 void StimulusBench::boot() {
+  if (starts_early_) {
+    // These must wait until the RAMs have cleared themselves.
+    harness().drive_from_reset();
+    harness().frames().push(plain_frame({.type = wire::PdsType::kRudRequest,
+                                         .flags = wire::kFlagSyn | wire::kFlagAckRequest,
+                                         .spdcid = static_cast<std::uint16_t>(~seed_)}));
+    harness().sends().push({.slot = 0x3FFF});
+    settle();
+  }
+  for (const nic::Register& known : nic::reg::kAll) bench_.read(known.offset);
   const uenic_config config = firmware_config_of(Settings());
   uenic_boot(bench_.bus(), &config);
   uenic_load_rate_table(bench_.bus(), &config.rate);  // both banks, since any may be swapped in

@@ -42,6 +42,7 @@ class StimulusBench {
   CycleBench bench_;
   RandomHost host_;
   std::uint64_t seed_;
+  bool starts_early_;
   std::uint64_t frames_ = 0;
   std::uint32_t stalling_percent_ = 0;
   bool is_gated_ = true;

@@ -15,8 +15,9 @@ bool is_walking(const RtlCommit& commit) {
 /// Closes the loop between RandomTraffic and a bench that has booted.
 class RandomRun : private RtlObserver {
  public:
-  RandomRun(StimulusBench& bench, const RtlSetup& setup, std::uint64_t seed, Stimulus* record)
-      : bench_(bench), traffic_(setup.hardware, setup.period_ps, seed), record_(record) {
+  RandomRun(StimulusBench& bench, const RtlSetup& setup, std::uint64_t seed, Focus focus,
+            Stimulus* record)
+      : bench_(bench), traffic_(setup.hardware, setup.period_ps, seed, focus), record_(record) {
     bench_.harness().add_observer(*this);
   }
 
@@ -94,7 +95,7 @@ RtlSetup stress_setup_of(const StressOptions& options) {
   RtlSetup unrecorded = setup;
   unrecorded.core.waves.clear();
   StimulusBench before(unrecorded, ~options.seed, false);
-  RandomRun random(before, setup, ~options.seed, nullptr);
+  RandomRun random(before, setup, ~options.seed, options.focus, nullptr);
   try {
     before.boot();
     random.run(options.reset_after);
@@ -117,7 +118,7 @@ StressResult stress(const StressOptions& options, Stimulus* record) {
     if (options.stimulus) {
       bench.play(*options.stimulus);
     } else {
-      random.emplace(bench, setup, options.seed, record).run(options.events);
+      random.emplace(bench, setup, options.seed, options.focus, record).run(options.events);
       bench.finish();
     }
   } catch (const Mismatch& mismatch) {
@@ -135,6 +136,7 @@ void write_stress_summary(const StressOptions& options, const StressResult& resu
                               {"seed", options.seed},
                               {"events", result.events},
                               {"compared", result.compared},
+                              {"clocked_cycles", result.rtl ? result.rtl->clocked_cycles : 0},
                               {"mismatches", result.mismatch ? 1 : 0}};
   if (result.mismatch) summary["mismatch"] = describe(*result.mismatch, result);
   boost::json::object& cover = summary["cover"].emplace_object();

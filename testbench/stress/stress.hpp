@@ -6,11 +6,13 @@
 #include "testbench/cosim/run_options.hpp"
 #include "testbench/stress/coverage.hpp"
 #include "testbench/stress/stimulus.hpp"
+#include "testbench/stress/weather.hpp"
 
 namespace uenic::bench {
 
 struct StressOptions : RunOptions {
   std::uint64_t events = 1'000'000;
+  Focus focus = Focus::kMixed;
   /// Unless 0, so many events of other traffic come first, and the reset in the midst of them.
   std::uint64_t reset_after = 0;
   std::optional<Stimulus> stimulus;  ///< in place of random traffic

@@ -35,26 +35,21 @@ Weather mixed_signals(Random& random, std::uint64_t now_ns) {
           .slots = 4,
           .send_rate = 0.2,
           .message_start = 0.05,
+          .scheduling = 0.1,
           .marking = 0.5,
           .signals = 1,
           .report_rate = random.one_of({0.001, 0.004}),
           .reconnecting = 0.002};
 }
 
-}  // namespace
+/// For a while, or up to just before the NIC's clock wraps.
+Weather silence(Random& random, std::uint64_t now_ns) {
+  const std::uint64_t wrap_ns = ((now_ns >> 32) + 1) << 32;
+  const std::uint64_t until_ns = random.chance(0.5) ? wrap_ns - random.below(1500) : 0;
+  return {.until_ns = std::max(until_ns, now_ns + random.below(100'000))};
+}
 
-Weather draw_weather(Random& random, std::uint64_t stretch, std::uint64_t now_ns,
-                     const nic::Hardware& hardware) {
-  const std::uint32_t connections = hardware.connections;
-  if (stretch % 200 == 40) return flood(now_ns, hardware);
-  if (stretch % 20 == 10) return volleys(random, now_ns, connections);
-  if (stretch % 20 == 15) return mixed_signals(random, now_ns);
-  if (random.chance(0.08)) {
-    // Silence, for a while or up to just before the NIC's clock wraps.
-    const std::uint64_t wrap_ns = ((now_ns >> 32) + 1) << 32;
-    const std::uint64_t until_ns = random.chance(0.5) ? wrap_ns - random.below(1500) : 0;
-    return {.until_ns = std::max(until_ns, now_ns + random.below(100'000))};
-  }
+Weather ordinary(Random& random, std::uint64_t now_ns, std::uint32_t connections) {
   return {
       .until_ns = now_ns + 500 + random.below(4000),
       .first_slot = random.chance(0.7) ? 0 : random.below(connections),
@@ -77,6 +72,69 @@ Weather draw_weather(Random& random, std::uint64_t stretch, std::uint64_t now_ns
       .stalling_percent = random.one_of({0U, 0U, 0U, 10U, 60U}),
       .reconnecting = random.one_of({0.0, 0.0005, 0.005}),
   };
+}
+
+Weather narrowed(Weather weather, Focus focus, Random& random, std::uint32_t connections) {
+  switch (focus) {
+    case Focus::kBusy:
+      weather.slots = std::min(random.one_of({4U, 16U, 64U}), connections);
+      weather.send_rate = random.one_of({0.5, 0.9});
+      weather.scheduling = 0.2;
+      weather.reconfiguring /= 4;
+      weather.delay_ns /= 8;
+      weather.jitter_ns /= 8;
+      weather.burst_ns = 1;
+      weather.loss /= 4;
+      weather.reply_loss /= 2;
+      weather.plain_acks = random.one_of({0.3, 0.9});
+      weather.dressing /= 10;
+      weather.request_rate /= 2;
+      weather.stalling_percent /= 6;
+      break;
+    case Focus::kFrames:
+      weather.stray_rate = 0.25;
+      weather.send_rate = weather.report_rate = 0.01;
+      weather.dressing = 1;
+      weather.oddness = 0.2;
+      break;
+    case Focus::kNscc:
+      weather.slots = std::min(weather.slots, 4U);
+      weather.send_rate = std::max(weather.send_rate, 0.1);
+      weather.reply_loss /= 4;
+      weather.plain_acks /= 8;
+      weather.oddness = random.one_of({0.0, 0.02, 0.2});
+      weather.request_rate = 0;
+      break;
+    case Focus::kFirmware:
+      weather.reconfiguring = weather.meddling = 0.02;
+      weather.trimming = random.one_of({0.0, 0.3});
+      weather.oddness = random.one_of({0.0, 0.1});
+      weather.reconnecting = 0.02;
+      break;
+    case Focus::kReceiver:
+      weather.send_rate = 0.002;
+      weather.request_rate = random.one_of({0.05, 0.1, 0.2});
+      weather.oddness = random.one_of({0.0, 0.01, 0.1});
+      break;
+    default:
+      break;
+  }
+  return weather;
+}
+
+}  // namespace
+
+Weather draw_weather(Random& random, Focus focus, std::uint64_t stretch, std::uint64_t now_ns,
+                     const nic::Hardware& hardware) {
+  const std::uint32_t connections = hardware.connections;
+  if (focus == Focus::kRates) return mixed_signals(random, now_ns);
+  if (focus == Focus::kMixed) {
+    if (stretch % 200 == 40) return flood(now_ns, hardware);
+    if (stretch % 20 == 10) return volleys(random, now_ns, connections);
+    if (stretch % 20 == 15) return mixed_signals(random, now_ns);
+  }
+  if (random.chance(focus == Focus::kMixed ? 0.08 : 0.02)) return silence(random, now_ns);
+  return narrowed(ordinary(random, now_ns, connections), focus, random, connections);
 }
 
 }  // namespace uenic::bench

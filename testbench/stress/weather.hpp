@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 #include "testbench/stress/random.hpp"
 #include "tlm/nic/hardware.hpp"
@@ -15,6 +16,7 @@ struct Weather {
   std::uint32_t slots = 1;  ///< how many connections send
   double send_rate = 0;
   double message_start = 1;
+  double scheduling = 0.5;  ///< the share of new connections whose packets the NIC sends itself
 
   std::uint32_t delay_ns = 0;
   std::uint32_t jitter_ns = 0;
@@ -31,14 +33,22 @@ struct Weather {
 
   double request_rate = 0;  ///< of frames from remote senders
   double report_rate = 0;   ///< of NPM reports
+  double stray_rate = 0;    ///< of frames of any type, most of them damaged
 
   std::uint32_t stalling_percent = 0;
   double reconnecting = 0;
+  double reconfiguring = 0.002;
+  double meddling = 0;  ///< of commands such as firmware gives
   bool floods = false;  ///< nothing is acknowledged and no timer expires, until the pool is empty
 };
 
+/// What a run spends its events on. Each but the first narrows the draws.
+enum class Focus : std::uint8_t { kMixed, kBusy, kFrames, kRates, kNscc, kFirmware, kReceiver };
+inline constexpr std::string_view kFocusNames[] = {"mixed", "busy",     "frames",  "rates",
+                                                   "nscc",  "firmware", "receiver"};
+
 /// `stretch` counts from 0. What chance would bring too seldom comes at fixed counts.
-Weather draw_weather(Random& random, std::uint64_t stretch, std::uint64_t now_ns,
+Weather draw_weather(Random& random, Focus focus, std::uint64_t stretch, std::uint64_t now_ns,
                      const nic::Hardware& hardware);
 
 }  // namespace uenic::bench

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from .schemata import SELECTOR
 
-TIME_LIMIT_S = 900
+TIME_LIMIT_S = 300
 CHECK_FAILED = 1
 
 
