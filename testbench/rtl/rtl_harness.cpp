@@ -142,6 +142,9 @@ void RtlHarness::observe(std::uint64_t cycle, std::optional<RtlCommit>& commit) 
 
 void RtlHarness::observe_commit_port(std::uint64_t cycle, bool stalled,
                                      std::optional<RtlCommit>& commit) {
+  if (outputs_.idle && inputs_.send_valid && !outputs_.send_ready) {
+    throw Mismatch("uenic_top", "send while idle", "refused", "taken");
+  }
   if (auto frame = frames_.observe(inputs_, outputs_.rx_ready)) {
     monitor_.frame_taken(std::move(*frame), cycle);
   }

@@ -50,7 +50,8 @@ wire::Packet random_shape(Random& random) {
 }
 
 OwnedFrame dressed_frame(const wire::Packet& packet, Random& random) {
-  std::vector<std::uint8_t> payload(random.chance(0.3) ? random.below(200) : 0);
+  const std::uint32_t longest = random.chance(0.005) ? 16'000 : 200;
+  std::vector<std::uint8_t> payload(random.chance(0.3) ? random.below(longest) : 0);
   for (std::uint8_t& byte : payload) byte = random.any<std::uint8_t>();
   OwnedFrame frame{wire::build_frame(packet, payload)};
   if (packet.ip.src.is_v6() && packet.ip.option_bytes != 0) {
@@ -69,14 +70,16 @@ OwnedFrame random_report(std::span<const std::uint16_t> pdcids, std::uint16_t se
   wire::NpmReport report{
       .seq = static_cast<std::uint16_t>(seq - random.one_of({0, 0, 0, 0, 3, 0x8000})),
       .switch_id = random.one_of({1U, 2U, 0x40U, 0xFFFF0001U})};  // the last two share 1's entry
+  if (random.chance(0.2)) report.switch_id = random.any<std::uint32_t>();
   report.records.resize(1 + random.below(random.one_of({1U, 1U, 4U, 32U})));
   for (wire::NpmRecord& record : report.records) {
-    record = {.pdcid = pdcids[random.below(pdcids.size())],
-              .entropy = random.any<std::uint16_t>(),
-              .port = random.any<std::uint16_t>(),
-              .drop_prob = random.one_of<std::uint16_t>({0, 0, 0, 0, 0, 1, 0x100}),
-              .queue_depth = random.one_of({0U, 42'000U, 42'001U, 168'000U, 168'001U}),
-              .flow_depth = random.one_of({0U, 1U, 1U, 0x10000U})};
+    record = {
+        .pdcid = pdcids[random.below(pdcids.size())],
+        .entropy = random.any<std::uint16_t>(),
+        .port = random.any<std::uint16_t>(),
+        .drop_prob = static_cast<std::uint16_t>(random.chance(0.25) ? 1U << random.below(16) : 0),
+        .queue_depth = random.one_of({0U, 42'000U, 42'001U, 168'000U, 168'001U, random.any_size()}),
+        .flow_depth = random.one_of({0U, 1U, 1U, random.any_size()})};
   }
   wire::Packet packet = random_shape(random);
   if (packet.ip.src.is_v6() && random.chance(0.1)) {

@@ -12,7 +12,7 @@ std::int16_t offset(wire::Psn psn, wire::Psn from) { return static_cast<std::int
 void falsify(wire::Pds& ack, Random& random) {
   const std::uint32_t reach = random.one_of({3U, 70U, 600U, 70'000U, 0x7FFFFFFFU});
   const std::uint32_t error = random.below(2ULL * reach) - reach;
-  switch (random.below(9)) {
+  switch (random.below(12)) {
     case 0:
       ack.cack_psn += error;
       break;
@@ -38,6 +38,13 @@ void falsify(wire::Pds& ack, Random& random) {
     case 7:
       ack.restore_cwnd = random.chance(0.5);
       ack.rcv_cwnd_pend = random.one_of<std::uint8_t>({0, 1, 64, 127});
+      break;
+    case 8:
+    case 9:
+    case 10:  // around the far end of a window
+      ack.sack_psn_offset =
+          static_cast<std::int16_t>((64U << random.below(6)) - random.below(130) + 65);
+      ack.sack_bitmap = random.any();
       break;
     default:
       ack.ce_count = random.any<std::uint8_t>();

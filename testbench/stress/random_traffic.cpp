@@ -20,7 +20,7 @@ constexpr std::size_t kMaxFrameBacklog = 64;
 constexpr std::uint32_t kMaxRefusals = 24;
 constexpr std::uint32_t kEndlessBytes = 1U << 28;
 /// A timer that follows a wild RTT sample would be looked at all through a silence of seconds.
-constexpr std::uint32_t kMaxSilentWalks = 20'000;
+constexpr std::uint32_t kMaxSilentWalks = 2000;
 constexpr std::uint32_t kLongestFlushNs = 20'000;
 /// After a silence this long, no request is under way and no ACK is held back.
 constexpr std::uint64_t kSettledNs = kLongestFlushNs + 10'000;
@@ -211,7 +211,8 @@ void RandomTraffic::reconfigure() {
     case 13:
     case 14:
     case 15:
-      return actions_.push_back(free_write(random_));
+      return focus_ == Focus::kRates ? load_random_table()
+                                     : actions_.push_back(free_write(random_));
     case 5:
       return actions_.push_back(refused_write(random_));
     case 6:

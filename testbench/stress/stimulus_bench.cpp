@@ -19,10 +19,12 @@ void StimulusBench::boot() {
   if (starts_early_) {
     // These must wait until the RAMs have cleared themselves.
     harness().drive_from_reset();
-    harness().frames().push(plain_frame({.type = wire::PdsType::kRudRequest,
-                                         .flags = wire::kFlagSyn | wire::kFlagAckRequest,
-                                         .spdcid = static_cast<std::uint16_t>(~seed_)}));
     harness().sends().push({.slot = 0x3FFF});
+    if (seed_ % 2 == 0) {
+      harness().frames().push(plain_frame({.type = wire::PdsType::kRudRequest,
+                                           .flags = wire::kFlagSyn | wire::kFlagAckRequest,
+                                           .spdcid = static_cast<std::uint16_t>(~seed_)}));
+    }
     settle();
   }
   for (const nic::Register& known : nic::reg::kAll) bench_.read(known.offset);

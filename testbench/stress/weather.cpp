@@ -38,7 +38,7 @@ Weather mixed_signals(Random& random, std::uint64_t now_ns) {
           .scheduling = 0.1,
           .marking = 0.5,
           .signals = 1,
-          .report_rate = random.one_of({0.001, 0.004}),
+          .report_rate = random.one_of({0.002, 0.01}),
           .reconnecting = 0.002};
 }
 
@@ -115,6 +115,7 @@ Weather narrowed(Weather weather, Focus focus, Random& random, std::uint32_t con
       weather.send_rate = 0.002;
       weather.request_rate = random.one_of({0.05, 0.1, 0.2});
       weather.oddness = random.one_of({0.0, 0.01, 0.1});
+      weather.stalling_percent = random.one_of({0U, 10U, 60U, 88U});  // replies pile up
       break;
     default:
       break;
@@ -127,9 +128,11 @@ Weather narrowed(Weather weather, Focus focus, Random& random, std::uint32_t con
 Weather draw_weather(Random& random, Focus focus, std::uint64_t stretch, std::uint64_t now_ns,
                      const nic::Hardware& hardware) {
   const std::uint32_t connections = hardware.connections;
+  // So that even a short run crosses the wrap of the NIC's clock.
+  if (stretch == 0) return {.until_ns = (1ULL << 32) - random.below(20'000)};
   if (focus == Focus::kRates) return mixed_signals(random, now_ns);
   if (focus == Focus::kMixed) {
-    if (stretch % 200 == 40) return flood(now_ns, hardware);
+    if (stretch % 200 == 25) return flood(now_ns, hardware);
     if (stretch % 20 == 10) return volleys(random, now_ns, connections);
     if (stretch % 20 == 15) return mixed_signals(random, now_ns);
   }

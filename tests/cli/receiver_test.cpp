@@ -249,6 +249,15 @@ TEST_CASE_METHOD(RemoteSender, "SACK bits show what is beyond a hole, across the
   CHECK(each(&wire::Pds::ooo_count) == Values{0, 2, 3, 4, 2});
 }
 
+TEST_CASE_METHOD(RemoteSender, "The advertised range counts 128 packets", "[receiver]") {
+  send(0, kFlagSyn);
+  replay();
+  CHECK(each(&wire::Pds::mpr) == Values{2});
+  if (engine != std::string_view("tlm")) return;  // the nightly suite has RTL of this size
+  replay({"hw.window=128"});
+  CHECK(each(&wire::Pds::mpr) == Values{1});
+}
+
 TEST_CASE_METHOD(RemoteSender, "A window that is full behind one hole slides on", "[receiver]") {
   send(0, kFlagSyn);
   send_all(1, 12);

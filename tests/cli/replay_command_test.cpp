@@ -233,6 +233,22 @@ TEST_CASE("What a replay has to skip or guess draws a warning", "[cli]") {
   CHECK(replay_trace("connection a\n0 send a 1\n4us ack a 0").err.empty());
 }
 
+TEST_CASE("A thousand marked ACKs end at the floor, and a thousand clean ones at the ceiling",
+          "[cli]") {
+  const Objects acks = replay_trace(
+                           "connection a\n0 send a 1 messages=2000 gap=20us size=64\n"
+                           "14us ack a 0..999 marked gap=20us\n20014us ack a 1000..1999 gap=20us\n",
+                           {"--set", "retransmit.timeout=1ms", "--no-report"})
+                           .events_of("ack");
+  REQUIRE(acks.size() == 2000);
+  double gbps = 400;
+  for (std::size_t n = 0; n < acks.size(); ++n) {
+    gbps = n < 1000 ? std::max(gbps / 2, 1.0) : std::min(gbps * 9 / 8 + 4, 400.0);
+    CAPTURE(n);
+    REQUIRE(acks[n].at("rate_gbps").to_number<double>() == Approx(gbps).epsilon(0.001));
+  }
+}
+
 TEST_CASE("A storm of resends that outlasts --until brings no later tick", "[cli]") {
   std::string lines;
   for (int i = 0; i < 32; ++i) {
