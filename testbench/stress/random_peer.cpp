@@ -96,7 +96,8 @@ wire::Pds RandomPeer::answer(wire::Psn psn, bool retx, std::uint32_t timestamp,
     pds.pkt_count = random.one_of<std::uint8_t>({16, 64, 255});
     pds.ce_count = static_cast<std::uint8_t>(random.below(pds.pkt_count >> random.below(4)));
     pds.echo_valid = random.chance(0.9);
-    pds.rtt_echo -= random.below(random.one_of({500U, 2500U, 12'000U}));
+    pds.rtt_echo -= random.below(weather.echo_lag_ns != 0 ? weather.echo_lag_ns
+                                                          : random.one_of({500U, 2500U, 12'000U}));
   }
   if (random.chance(weather.oddness)) falsify(pds, random);
   return pds;

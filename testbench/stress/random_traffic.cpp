@@ -153,7 +153,6 @@ void RandomTraffic::redraw_controller() {
   constexpr std::uint32_t kNscc = 1U << UENIC_CC_NSCC_LSB;
   constexpr std::uint32_t kSparing = kNscc | 1U << UENIC_CC_SPARE_LAST_HOP_LSB;
   if (focus_ == Focus::kNscc) return write(UENIC_CC, random_.one_of({kNscc, kSparing}));
-  if (focus_ == Focus::kRates) return write(UENIC_CC, random_.one_of({1U, 3U}));
   write(UENIC_CC, random_.one_of({0U, 1U, 3U, 3U, 3U, 3U, kNscc, kNscc, kNscc | 3U, kSparing}));
 }
 
@@ -187,6 +186,7 @@ void RandomTraffic::boot() {
 }
 
 void RandomTraffic::reconfigure() {
+  if (focus_ == Focus::kRates) return load_even_table();
   switch (random_.below(22)) {
     case 0: {
       const uenic_retransmit_policy policy = random_retransmit_policy();
@@ -211,8 +211,7 @@ void RandomTraffic::reconfigure() {
     case 13:
     case 14:
     case 15:
-      return focus_ == Focus::kRates ? load_random_table()
-                                     : actions_.push_back(free_write(random_));
+      return actions_.push_back(free_write(random_));
     case 5:
       return actions_.push_back(refused_write(random_));
     case 6:
@@ -255,6 +254,23 @@ void RandomTraffic::load_random_table() {
   const std::uint32_t delta_edge = random_.below(UENIC_RATE_DELTA_EDGE_COUNT);
   write(UENIC_RATE_DELTA_EDGE(delta_edge), random_.below(2000) - 700);
   write(UENIC_RATE_TIMEOUT_CUT, random_.below(34'000));
+  write(UENIC_RATE_SWAP, 1);
+}
+
+// A rate moves once a round trip, so only short round trips let every cell have its turn.
+void RandomTraffic::load_even_table() {
+  write(UENIC_CC, 1U << UENIC_CC_ENABLE_LSB);
+  write(UENIC_RTT_TARGET, 100);
+  for (std::uint32_t edge = 0; edge < UENIC_RATE_CE_EDGE_COUNT; ++edge) {
+    write(UENIC_RATE_CE_EDGE(edge), edge * (edge + 1) / 2);
+  }
+  for (std::uint32_t edge = 0; edge < UENIC_RATE_DELTA_EDGE_COUNT; ++edge) {
+    write(UENIC_RATE_DELTA_EDGE(edge), 40 * edge);
+  }
+  for (unsigned cells = 8; cells != 0; --cells) {
+    const std::uint32_t cell = random_.below(UENIC_RATE_CELL_COUNT);
+    write(UENIC_RATE_CELL(cell), random_.any<std::uint32_t>());
+  }
   write(UENIC_RATE_SWAP, 1);
 }
 

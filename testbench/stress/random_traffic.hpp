@@ -82,6 +82,7 @@ class RandomTraffic : private FirmwareBus {
   void reconfigure();
   void act_as_firmware();
   void load_random_table();
+  void load_even_table();
   uenic_retransmit_policy random_retransmit_policy();
   uenic_spray_policy random_spray_policy();
   uenic_ack_policy random_ack_policy();

@@ -130,7 +130,12 @@ Weather draw_weather(Random& random, Focus focus, std::uint64_t stretch, std::ui
   const std::uint32_t connections = hardware.connections;
   // So that even a short run crosses the wrap of the NIC's clock.
   if (stretch == 0) return {.until_ns = (1ULL << 32) - random.below(20'000)};
-  if (focus == Focus::kRates) return mixed_signals(random, now_ns);
+  if (focus == Focus::kRates) {
+    Weather weather = mixed_signals(random, now_ns);
+    weather.slots = std::min(8U, connections);
+    weather.echo_lag_ns = 400;
+    return weather;
+  }
   if (focus == Focus::kMixed) {
     if (stretch % 200 == 25) return flood(now_ns, hardware);
     if (stretch % 20 == 10) return volleys(random, now_ns, connections);

@@ -27,7 +27,8 @@ struct Weather {
   double trimming = 0;
   double marking = 0;
   double signals = 0;  ///< ACKs whose counts and echo are drawn freely, to reach every table cell
-  double plain_acks = 0;  ///< one beat each, so that they can come in every cycle
+  std::uint32_t echo_lag_ns = 0;  ///< the most that such an echo is too old; 0 for any scale
+  double plain_acks = 0;          ///< one beat each, so that they can come in every cycle
   double dressing = 0;
   double oddness = 0;  ///< damaged frames, false ACKs, stray register accesses
 
