@@ -18,13 +18,6 @@ add_custom_target(htsim_bench USES_TERMINAL VERBATIM COMMAND_EXPAND_LISTS
   DEPENDS uenic)
 
 set(stress ${quiet} $<TARGET_FILE:uenic> stress --out "${PROJECT_BINARY_DIR}/stress")
-add_custom_target(stress USES_TERMINAL VERBATIM
-  COMMAND ${stress} --events 1e6 --seed 1
-  COMMAND ${stress} --events 1e6 --seed 2 --set hw.connections=4 --set hw.window=64
-          --set hw.packet_pool=32 --set hw.data_width=256 --set hw.rate_stages=2
-  COMMAND ${stress} --events 1e6 --seed 3 --set hw.connections=4096 --set hw.window=2048
-          --set hw.data_width=1024
-  DEPENDS uenic)
 
 set(synth "${PROJECT_SOURCE_DIR}/tools/synth.py")
 add_custom_target(synth USES_TERMINAL VERBATIM

@@ -88,6 +88,20 @@ cover = "wrap: *"
   CHECK_THAT(read_file(work / "out/report.html"), !Contains("<b>&"));
 }
 
+TEST_CASE("The manual's test plan and stimulus work", "[regress]") {
+  const std::string page = read_file(source_path("docs/regress.md"));
+  const auto block_from = [&](const char* first_line) {
+    const std::size_t start = page.find(std::string("\n") + first_line);
+    return page.substr(start, page.find("```", start) - start);
+  };
+  const PlanRun work("", "");
+  write_file(work / "plan.toml", block_from("format_version = 1"));
+  write_file(work / "a.stim", block_from("uenic-stimulus 1"));
+  replace_once(work / "a.stim", "set hw.window=64", "");  // spares a build
+  CHECK(std::ranges::count(work.regress("--list").out, '\n') == 4);
+  CHECK_THAT(work.shell("uenic stress --stimulus a.stim").out, Contains("4 events compared"));
+}
+
 TEST_CASE("A job that overruns its limit is reported as hung", "[regress]") {
   const PlanRun work("",
                      "[[run]]\nsuites = 'smoke'\ntests = '*'\nevents = 1e12\ntime_limit = '1s'");
@@ -108,6 +122,28 @@ TEST_CASE("A run that is killed leaves no result, and resumes to the same one", 
   CHECK_THAT(resumed.err, Contains("done before") && !Contains("0 done before"));
   CHECK(work.shell("uenic regress plan.toml --out whole && cmp out/summary.json whole/summary.json")
             .status == 0);
+}
+
+TEST_CASE("Slurm's array tasks share the jobs, and one that never starts loses its own",
+          "[regress]") {
+  const PlanRun work("", std::string(kShortRun) + "seeds = 5");
+  // `./dev slurm` has the real one.
+  write_file(work / "sbatch",
+             "#!/bin/sh\nfor word; do case $word in --wrap=*) task=${word#*=};; esac; done\n"
+             "for id in $TASKS; do SLURM_ARRAY_TASK_ID=$id sh -c \"$task\"; done\n");
+  const auto with_tasks = [&](const char* ids) {
+    return work.shell(
+        fmt::format("chmod +x sbatch; TASKS='{}' PATH=$PWD:$PATH uenic regress plan.toml "
+                    "--executor slurm --jobs 2 --out out",
+                    ids));
+  };
+  CHECK(with_tasks("0").status == 1);
+  CHECK(work.summary().at_pointer("/failures/0/jobs") ==
+        json::array{"random.default.2", "random.default.4"});
+  CHECK(work.summary().at_pointer("/jobs/1/status") == "lost");
+  const Outcome rest = with_tasks("0 1");
+  CHECK(rest.status == 0);
+  CHECK_THAT(rest.err, Contains("2 to run, 3 done before"));
 }
 
 TEST_CASE("A user's capture joins the suite, and is run again when it changes", "[regress]") {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# smoke_test.sh UENIC WITH_SLURM
+# Runs the smoke suite on GNU parallel and on a real Slurm: slurm_check.sh UENIC WITH_SLURM
 set -euo pipefail
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -9,3 +9,4 @@ test -f "$work/slurm/jobs/task-1.log"
 for file in summary.json junit.xml report.html; do
   cmp "$work/parallel/$file" "$work/slurm/$file"
 done
+echo "GNU parallel and Slurm gave the same summary.json, junit.xml and report.html"
