@@ -183,6 +183,7 @@ class SweepReader {
     const auto* measure = std::ranges::find(kSweepMeasures, key, &SweepMeasure::key);
     if (measure == kSweepMeasures.end()) {
       std::vector<std::string_view> keys;
+      keys.reserve(kSweepMeasures.size());
       for (const SweepMeasure& known : kSweepMeasures) keys.push_back(known.key);
       throw InputError(
           fmt::format("{} is not a measure; did you mean {}?", in_quotes(key), nearest(key, keys)));
