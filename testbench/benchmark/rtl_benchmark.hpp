@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -20,7 +21,7 @@ struct RtlBenchmark : CheckResult {
     std::uint64_t rate_changes = 0;
 
     [[nodiscard]] double acks_per_cycle() const {
-      return static_cast<double>(acks) / static_cast<double>(acks + idle_cycles);
+      return static_cast<double>(acks) / static_cast<double>(std::max(acks + idle_cycles, beats));
     }
   };
 
