@@ -53,6 +53,8 @@ void print_failures(const Regression& regression, const std::filesystem::path& o
 }
 
 ExitStatus run_regress(const Arguments& arguments) {
+  // First, so that no earlier pass is left to stand for a run that is refused. The jobs are kept.
+  if (!arguments.has("list")) start_regression_files(arguments.required("out"));
   const TestPlan plan =
       read_test_plan(arguments.operand().empty() ? resource_path("vectors/testplan.toml").string()
                                                  : arguments.operand());

@@ -175,8 +175,7 @@ std::vector<JobResult> run_jobs(std::span<const Job> jobs, const fs::path& relat
     for (const Job& job : jobs) {
       const std::string script = job_script(job);
       JobResult& result = results.emplace_back(result_in(folder / job.name, job));
-      result.is_resumed = result.ending == JobResult::Ending::kExited &&
-                          read_bytes(result.folder / "job.sh") == script;
+      result.is_resumed = result.succeeded() && read_bytes(result.folder / "job.sh") == script;
       if (result.is_resumed) continue;
       prepare(result.folder, script);
       pending.push_back(result.folder);

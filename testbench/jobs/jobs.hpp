@@ -45,7 +45,7 @@ struct JobResult {
 [[nodiscard]] std::string job_name(std::string_view text);
 
 /// Runs each job in a folder of its own under `folder`, and gives the results in the jobs' order.
-/// A job that has exited there before, with the same command and inputs, is not run again; any
+/// A job that has succeeded there before, with the same command and inputs, is not run again; any
 /// other starts in an empty folder. Progress goes to standard error, under the heading `what`.
 /// Throws InputError if the engine cannot run jobs, or another run is using `folder`.
 std::vector<JobResult> run_jobs(std::span<const Job> jobs, const std::filesystem::path& folder,

@@ -61,6 +61,7 @@ class CaseList {
     Case proof{.name = (run.proves_quickly ? "quick-proof." : "proof.") + property,
                .test = property,
                .command = {resource_path("tools/prove.py")},
+               .is_partial_proof = run.proves_quickly,
                .time_limit = seconds_of(run)};
     if (run.proves_quickly) proof.command.emplace_back("--quick");
     if (!selection_.rtl.empty()) append(proof.command, {"--rtl", selection_.rtl});

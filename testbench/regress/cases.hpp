@@ -24,6 +24,7 @@ struct Case {
   std::vector<std::string> command;
   std::vector<std::string> settings;  ///< of the variant
   bool counts_rtl_coverage = false;
+  bool is_partial_proof = false;
   std::chrono::seconds time_limit{3600};
 };
 

@@ -110,6 +110,27 @@ std::vector<fs::path> files_matching(const Entry& entry, const std::string& patt
   return files;
 }
 
+/// Jobs run in folders of their own, and each file that they read must be a word, to be watched.
+Words options_of(const Entry& entry) {
+  constexpr auto kFileOptions = std::to_array<std::string_view>(
+      {"--expect", "--firmware", "--session", "--stimulus", "--cm", "--topo"});
+  Words words;
+  for (const std::string& word : words_of(entry, "options")) {
+    const std::size_t equals = word.starts_with("--") ? word.find('=') : std::string::npos;
+    words.push_back(word.substr(0, equals));
+    if (equals != std::string::npos) words.push_back(word.substr(equals + 1));
+  }
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (words[i] == "--out" || words[i] == "--rtl") {
+      entry.fail("options", fmt::format("{} is for all tests; give it to uenic regress", words[i]));
+    }
+    if (i == 0 || std::ranges::find(kFileOptions, words[i - 1]) == kFileOptions.end()) continue;
+    const fs::path file = absolute(entry.document().folder() / words[i]).lexically_normal();
+    if (std::error_code ignored; is_regular_file(file, ignored)) words[i] = file;
+  }
+  return words;
+}
+
 class PlanReader {
  public:
   explicit PlanReader(const fs::path& path) : document_(path, kPlanSource) {}
@@ -167,7 +188,7 @@ class PlanReader {
   }
 
   void read_test(const Entry& entry) {
-    PlannedTest test{.options = words_of(entry, "options")};
+    PlannedTest test{.options = options_of(entry)};
     entry.require("name", R"("random")");
     entry.require("command", R"("stress")");
     entry.read(std::array{text_field("name", test.name),
@@ -228,7 +249,7 @@ class PlanReader {
     Feature feature;
     entry.require("name", R"("Selective ACKs")");
     entry.read(std::array{text_field("name", feature.name)}, {{"tests", "cover", "properties"}});
-    feature.tests = patterns_among(entry, "tests", "test", names_of(plan_.tests));
+    feature.tests = names_among(entry, "tests", "test", names_of(plan_.tests));
     feature.cover_points = patterns_among(entry, "cover", "cover point", cover_points_);
     std::ranges::sort(properties_);
     properties_.erase(std::unique(properties_.begin(), properties_.end()), properties_.end());

@@ -52,7 +52,7 @@ struct Suite {
 
 struct Feature {
   std::string name;
-  Patterns tests;
+  std::vector<std::string> tests;
   Patterns cover_points;
   std::vector<std::string> properties;
 };

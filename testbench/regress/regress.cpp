@@ -55,11 +55,13 @@ class CoverageMerger {
 
 FeatureScore score_feature(const Feature& feature, const Regression& regression) {
   FeatureScore score{feature.name};
-  std::set<std::string> tests;
-  std::set<std::string> properties;
+  // Those that have not run.
+  std::set<std::string> tests(feature.tests.begin(), feature.tests.end());
+  std::set<std::string> properties(feature.properties.begin(), feature.properties.end());
   for (const JudgedCase& one : regression.cases) {
-    if (!matches_any(one.test_command ? feature.tests : feature.properties, one.test)) continue;
-    (one.test_command ? tests : properties).insert(one.test);
+    const auto& names = one.test_command ? feature.tests : feature.properties;
+    if (std::ranges::find(names, one.test) == names.end()) continue;
+    if (!one.is_partial_proof) (one.test_command ? tests : properties).erase(one.test);
     ++(one.test_command ? score.runs : score.proofs);
     if (one.passed()) ++(one.test_command ? score.passed_runs : score.passed_proofs);
   }
@@ -67,14 +69,7 @@ FeatureScore score_feature(const Feature& feature, const Regression& regression)
   for (const CoverPoint& point : points) {
     if (matches_any(feature.cover_points, point.name)) score.cover.add(point);
   }
-  const auto all_ran = [](const Patterns& wanted, const std::set<std::string>& ran) {
-    return std::ranges::all_of(wanted, [&](const std::string& pattern) {
-      return std::ranges::any_of(ran,
-                                 [&](const auto& name) { return matches_any({pattern}, name); });
-    });
-  };
-  const bool is_whole = all_ran(feature.tests, tests) && all_ran(feature.properties, properties) &&
-                        score.cover.missed == 0 &&
+  const bool is_whole = tests.empty() && properties.empty() && score.cover.missed == 0 &&
                         (feature.cover_points.empty() || !points.empty());
   const bool has_failed = score.passed_runs + score.passed_proofs != score.runs + score.proofs;
   score.status = has_failed ? "failed" : is_whole ? "passed" : "open";
@@ -119,7 +114,6 @@ Regression regress(const TestPlan& plan, const Selection& selection, const Execu
   std::vector<Job> jobs;
   jobs.reserve(cases.size());
   for (const Case& one : cases) jobs.push_back(maker.job_of(one));
-  start_regression_files(out);
   build_variants(cases, selection.rtl);
   const std::vector<JobResult> results = run_jobs(jobs, out / "jobs", executor, "jobs");
 

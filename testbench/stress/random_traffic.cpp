@@ -10,6 +10,7 @@
 #include "testbench/config/settings.hpp"
 #include "testbench/stress/random_frames.hpp"
 #include "testbench/stress/random_registers.hpp"
+#include "tlm/nic/csr.hpp"
 #include "tlm/nic/wrapping_time.hpp"
 #include "tlm/wire/packet.hpp"
 
@@ -182,6 +183,9 @@ void RandomTraffic::boot() {
   uenic_set_address(bus(), own.mac, own.ip);
   clock_offset_ns_ = random_.any<std::uint32_t>();
   write(UENIC_CLOCK_OFFSET, clock_offset_ns_);
+  constexpr std::uint32_t kSentClasses = UENIC_DSCP_REQUEST_MAX << UENIC_DSCP_REQUEST_LSB |
+                                         UENIC_DSCP_CONTROL_MAX << UENIC_DSCP_CONTROL_LSB;
+  write(UENIC_DSCP, nic::reg::kDscp.reset ^ (clock_offset_ns_ & kSentClasses));
   if (focus_ == Focus::kNscc) redraw_controller();
 }
 

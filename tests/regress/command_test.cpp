@@ -88,6 +88,21 @@ cover = "wrap: *"
   CHECK_THAT(read_file(work / "out/report.html"), !Contains("<b>&"));
 }
 
+TEST_CASE("A file among a test's options is found beside the plan, and watched", "[regress]") {
+  const PlanRun work("",
+                     "[[test]]\nname = 'a'\ncommand = 'replay'\nfiles = '?.trace'\n"
+                     "options = '--expect=events'\n[[feature]]\nname = 'both'\ntests = 'a/*'\n"
+                     "[[run]]\nsuites = 'smoke'\ntests = 'a/1'");
+  for (const char* name : {"1.trace", "2.trace"}) {
+    write_file(work / name, "uenic-trace 1\nconnection a\n0 send a 1\n");
+  }
+  write_file(work / "events", "{\"about\": \"\"}\n");
+  CHECK(work.regress().status == 0);
+  CHECK(work.summary().at_pointer("/features/both") == "open");
+  write_file(work / "events", "{\"about\": \"\"}\n{\"event\": \"ack\"}\n");
+  CHECK(work.regress().status == 1);
+}
+
 TEST_CASE("The manual's test plan and stimulus work", "[regress]") {
   const std::string page = read_file(source_path("docs/regress.md"));
   const auto block_from = [&](const char* first_line) {
@@ -162,7 +177,8 @@ TEST_CASE("A user's capture joins the suite, and is run again when it changes", 
                               "--executor ssh", "--rtl absent"}) {
     CAPTURE(options);
     CHECK(work.regress(options).status == 2);
-    CHECK(exists(work / "out/summary.json"));
+    CHECK(!exists(work / "out/junit.xml"));
+    CHECK(exists(work / "out/jobs/random.default.1/status"));
   }
 }
 

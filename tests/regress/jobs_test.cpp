@@ -51,7 +51,8 @@ TEST_CASE("A job that fails, crashes, hangs or cannot start is reported as that"
   }
 }
 
-TEST_CASE("Only a job that exited, and whose command and inputs are the same, is kept", "[jobs]") {
+TEST_CASE("Only a job that succeeded, and whose command and inputs are the same, is kept",
+          "[jobs]") {
   const TempDir work;
   const auto counted = [&](const std::string& name, const std::string& rest) {
     return shell_job(name, "printf x >> ../../" + name + "; " + rest);
@@ -64,7 +65,7 @@ TEST_CASE("Only a job that exited, and whose command and inputs are the same, is
   jobs[4] = counted("command", "exit 0");
   run_all(jobs, work);
   CHECK(read_file(work / "same") == "x");
-  CHECK(read_file(work / "failed") == "x");
+  CHECK(read_file(work / "failed") == "xx");
   CHECK(read_file(work / "crashed") == "xx");
   CHECK(read_file(work / "inputs") == "xx");
   CHECK(read_file(work / "command") == "xx");
