@@ -136,6 +136,7 @@ class PlanReader {
   explicit PlanReader(const fs::path& path) : document_(path, kPlanSource) {}
 
   TestPlan read() {
+    check_format_version(document_);
     constexpr auto kTables = std::to_array<std::string_view>(
         {"format_version", "variant", "test", "suite", "run", "feature", "exclude"});
     for (const TomlValue& value : document_.root().items) {
@@ -144,7 +145,6 @@ class PlanReader {
                      fmt::format("unknown key {} in a test plan; did you mean {}?",
                                  in_quotes(value.key), nearest(lower_case(value.key), kTables)));
     }
-    check_version();
     for (const Entry& entry : entries_of(document_, "variant")) read_variant(entry);
     for (const Entry& entry : entries_of(document_, "test")) read_test(entry);
     for (const Entry& entry : entries_of(document_, "suite")) read_suite(entry);
@@ -155,17 +155,6 @@ class PlanReader {
   }
 
  private:
-  void check_version() const {
-    const TomlValue* version = document_.root().find("format_version");
-    if (version == nullptr) {
-      document_.fail(document_.root(), "there is no format_version; start with format_version = 1");
-    }
-    if (version->text != "1") {
-      document_.fail(*version, fmt::format("format_version {} is not known; this uenic reads 1",
-                                           in_quotes(version->text)));
-    }
-  }
-
   void read_variant(const Entry& entry) {
     PlannedVariant variant{.settings = words_of(entry, "set")};
     entry.require("name", R"("small")");

@@ -75,7 +75,7 @@ TEST_CASE("A plan with a BOM, CRLF and a run given twice has the same jobs", "[p
 
 TEST_CASE("A mistake in a plan is named with its line", "[plan]") {
   const auto [right, wrong, message] = GENERATE(table<const char*, const char*, const char*>({
-      {"format_version = 1", "format_version = 2", ":1: format_version '2' is not known"},
+      {"format_version = 1", "format_version = 2", ":1: format_version: '2' is later"},
       {"[[suite]]", "[[suit]]", ":12: unknown key 'suit' in a test plan; did you mean suite?"},
       {"=256", "=100", ":4: hw.data_width"},
       {"hw.data_width=256", "nic.mtu=1024", ":4: a variant sets only hw.*"},

@@ -45,5 +45,6 @@ def first_failure(jobs: list[list[str]], number: int) -> Kill | None:
                      if "warning:" not in line]
             return Kill(index, ", ".join(lines[:2]).removeprefix("uenic: "))
         if done.returncode != 0:
-            raise TrialError(f"status {done.returncode} of {shlex.join(job)}: {done.stderr.strip()}")
+            raise TrialError(
+                f"status {done.returncode} of {shlex.join(job)}: {done.stderr.strip()}")
     return None
