@@ -11,3 +11,8 @@ endif()
 if(CMAKE_BUILD_TYPE STREQUAL Fuzz)
   list(APPEND UENIC_INSTRUMENTATION -fsanitize=fuzzer-no-link)
 endif()
+# ASan does not know the stacks of SystemC's threads. An exception there leaves its marks behind, and
+# the next call is taken for an error.
+if(CMAKE_BUILD_TYPE STREQUAL Sanitize AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  list(APPEND UENIC_INSTRUMENTATION --param=asan-stack=0)
+endif()
