@@ -150,7 +150,8 @@ module psn_window #(
                         !lacks_a_page && !(txn_q.ev.scheduled && txn_q.ev.retx);
   assign moves        = is_ack && !psn_ahead[17];
   assign cack_retires = CountWidth'(psn_ahead) + 1'b1;
-  assign drains       = resets || (moves && CountWidth'(psn_ahead) == state.used - 1'b1);
+  assign drains       = resets ||
+                        (moves && CountWidth'(psn_ahead) == CountWidth'(state.used - 1'b1));
   assign held_end     = (CountWidth + 1)'(3'(state.head_pos)) + (CountWidth + 1)'(state.used) +
                         (CountWidth + 1)'(7);
   assign moved_end    = (CountWidth + 1)'(3'(state.head_pos)) + (CountWidth + 1)'(cack_retires);

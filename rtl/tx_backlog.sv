@@ -76,7 +76,7 @@ module tx_backlog #(
   // An ACK leaves the ring alone: the bit of an acknowledged packet goes at its turn, unsent.
   // A turn that names a packet behind the window must not take that of one a whole ring later.
   assign leaves_ring = txn_q.sack.fresh ||
-                       (resends && 16'(txn_q.sack.psn) - 16'(txn_q.sack.base_psn) < 16'(Window));
+                       (resends && 16'(txn_q.sack.psn - txn_q.sack.base_psn) < 16'(Window));
   // A probe takes a turn that has nothing else to send.
   assign probes      = active && resends && !txn_q.timer.failed && !txn_q.sack.pending &&
                        state.wants_probe;

@@ -157,6 +157,9 @@ def netlist(design: Design, folder: Path) -> int:
               "opt_expr; iopadmap -bits -outpad pad A:Y; opt_clean -purge; splitnets; "
               f"opt_clean -purge; write_verilog -noattr {written}")
         text = written.read_text() + "module pad (input A, output Y);\n  assign Y = A;\nendmodule\n"
+    # Tracing all the wires would take most of the build.
+    text = re.sub(r"^  (?:wire|reg) ", r"  /* verilator tracing_off */\g<0>", text, flags=re.M)
+    text = re.sub(r"^  (?:input|output) ", r"  /* verilator tracing_on */\g<0>", text, flags=re.M)
     declared = "".join(f"  parameter {k} = {v};\n" for k, v in design.parameters().items())
     (folder / "netlist.v").write_text(text.replace(");\n", ");\n" + declared, 1))
     (folder / "uenic.f").write_text("netlist.v\n")
