@@ -50,7 +50,7 @@ JobResult result_in(const fs::path& folder, const Job& job) {
   return result;
 }
 
-void write_whole(const fs::path& path, std::string_view text) {
+void write_job_file(const fs::path& path, std::string_view text) {
   OutputFile file(path);
   file.write(text);
   file.commit();
@@ -66,7 +66,7 @@ void prepare(const fs::path& folder, const std::string& script) {
   }
   remove_all(folder);
   create_directories(folder);
-  write_whole(folder / "job.sh", script);
+  write_job_file(folder / "job.sh", script);
 }
 
 /// The engine inherits it, so it is held until that has ended its jobs too.
@@ -121,8 +121,8 @@ void run_queue(const std::vector<fs::path>& pending, const fs::path& folder,
                const Executor& executor, JobProgress progress) {
   std::string queue;
   for (const fs::path& job : pending) queue += job.filename().string() + '\n';
-  write_whole(folder / "queue", queue);
-  write_whole(
+  write_job_file(folder / "queue", queue);
+  write_job_file(
       folder / "engine.sh",
       fmt::format("cd {} || exit\nexec </dev/null >engine.log 2>&1\n{}",
                   shell_quote(folder.string()),

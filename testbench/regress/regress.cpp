@@ -99,7 +99,7 @@ std::vector<Goal> goals_of(const Suite& suite, const Regression& regression) {
 }  // namespace
 
 std::size_t Regression::passed_cases() const {
-  return static_cast<std::size_t>(std::ranges::count_if(cases, &Verdict::passed));
+  return static_cast<std::size_t>(std::ranges::count_if(cases, &CaseVerdict::passed));
 }
 
 bool Regression::passed() const {

@@ -8,7 +8,7 @@
 
 namespace uenic::bench {
 
-struct JudgedCase : Case, Verdict {};
+struct JudgedCase : Case, CaseVerdict {};
 
 /// The cases that failed with one signature.
 struct FailureGroup {

@@ -30,7 +30,7 @@ std::string signature_of_message(const std::string& message) {
 }
 
 /// False if there is none that can be read.
-bool read_summary(const JobResult& job, Verdict& verdict, CoverCounts& cover) {
+bool read_summary(const JobResult& job, CaseVerdict& verdict, CoverCounts& cover) {
   try {
     const json::value summary =
         json::parse(read_bytes(job.folder / kCaseResults / "summary.json").value_or(""));
@@ -53,13 +53,13 @@ bool read_summary(const JobResult& job, Verdict& verdict, CoverCounts& cover) {
 
 }  // namespace
 
-std::string_view Verdict::status_name() const {
+std::string_view CaseVerdict::status_name() const {
   constexpr std::string_view kNames[] = {"passed", "failed", "error", "crashed", "hung", "lost"};
   return kNames[static_cast<std::size_t>(status)];
 }
 
-Verdict judge(const Case& one, const JobResult& job, CoverCounts& cover) {
-  using enum Verdict::Status;
+CaseVerdict judge(const Case& one, const JobResult& job, CoverCounts& cover) {
+  using enum CaseVerdict::Status;
   using Ending = JobResult::Ending;
   if (job.ending != Ending::kExited) {
     return {job.ending == Ending::kHung   ? kHung
@@ -67,7 +67,7 @@ Verdict judge(const Case& one, const JobResult& job, CoverCounts& cover) {
                                           : kCrashed,
             job.describe(), complaints_in(job.describe() + '\n' + job.standard_error())};
   }
-  Verdict verdict{job.status == 0 ? kPassed : job.status == 1 ? kFailed : kError};
+  CaseVerdict verdict{job.status == 0 ? kPassed : job.status == 1 ? kFailed : kError};
   const bool is_proof = !one.test_command;
   const bool has_result = is_proof ? job.standard_output().starts_with(one.test + ": ")
                                    : read_summary(job, verdict, cover);

@@ -7,7 +7,7 @@
 namespace uenic::bench {
 
 /// What a case came to. It holds nothing that depends on the machine or the executor.
-struct Verdict {
+struct CaseVerdict {
   /// An error is a job that refused its input, or ended well but left no result.
   enum class Status : std::uint8_t { kPassed, kFailed, kError, kCrashed, kHung, kLost };
 
@@ -22,6 +22,6 @@ struct Verdict {
 };
 
 /// `cover` gets the job's functional cover points.
-[[nodiscard]] Verdict judge(const Case& one, const JobResult& job, CoverCounts& cover);
+[[nodiscard]] CaseVerdict judge(const Case& one, const JobResult& job, CoverCounts& cover);
 
 }  // namespace uenic::bench

@@ -12,15 +12,15 @@
 namespace uenic::bench {
 namespace {
 
-struct LongestPath {
+struct SlowestPath {
   std::size_t flow = 0;
   sim::Picos rtt_ps = 0;
 };
 
-LongestPath longest_path(const Scenario& scenario) {
+SlowestPath longest_path(const Scenario& scenario) {
   const fabric::Routes routes(scenario.topology);
   const FrameSizes sizes = frame_sizes_of(scenario.settings);
-  LongestPath longest;
+  SlowestPath longest;
   for (std::size_t i = 0; i < scenario.flows.size(); ++i) {
     const Flow& flow = scenario.flows[i];
     const sim::Picos rtt_ps =
@@ -33,7 +33,7 @@ LongestPath longest_path(const Scenario& scenario) {
 void warn_of_short_times(const Scenario& scenario, std::vector<std::string>& warnings) {
   const Settings& settings = scenario.settings;
   if (settings.cc.rtt_target_is_auto && settings.retransmit.timeout_is_auto) return;
-  const LongestPath path = longest_path(scenario);
+  const SlowestPath path = longest_path(scenario);
   const auto check = [&](std::string_view key, std::uint32_t time_ns, std::string_view effect) {
     if (time_ns * sim::kNanosecond >= path.rtt_ps) return;
     warnings.push_back(fmt::format(

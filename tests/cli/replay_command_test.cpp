@@ -237,7 +237,7 @@ TEST_CASE("A thousand marked ACKs end at the floor, and a thousand clean ones at
           "[cli]") {
   const Objects acks = replay_trace(
                            "connection a\n0 send a 1 messages=2000 gap=20us size=64\n"
-                           "14us ack a 0..999 marked gap=20us\n20014us ack a 1000..1999 gap=20us\n",
+                           "14us ack a 0..999 marked gap=20us\n20004us ack a 1000..1999 gap=20us\n",
                            {"--set", "retransmit.timeout=1ms", "--no-report"})
                            .events_of("ack");
   REQUIRE(acks.size() == 2000);

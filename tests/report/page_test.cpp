@@ -132,7 +132,7 @@ TEST_CASE_METHOD(PageFixture, "Long lists are cut, and the page says so", "[page
 
 TEST_CASE_METHOD(PageFixture, "The page check finds each kind of fault", "[page]") {
   using Catch::Contains;
-  CHECK_THAT(problems_after("new Chart(canvas", "new Absent(canvas"),
+  CHECK_THAT(problems_after("return new Chart(canvas", "return new Absent(canvas"),
              Contains("script error") && Contains("not drawn: Rate"));
   CHECK(problems_after("this.isHidden = false", "this.isHidden = this.style === 'bars'") ==
         "not drawn: Drops\n");
