@@ -139,7 +139,7 @@ void check_closed_loop_faults(const TempDir& work, const std::string& scenario,
   }
 }
 
-/// The first fault swaps the halves of a SACK bitmap, so it needs a packet and its ACK.
+/// The first fault swaps the halves of a SACK bitmap, which one ACK shows in the parser.
 void check_shrinking(const TempDir& work) {
   write_file(work / "plan.toml",
              fmt::format("format_version = 1\n"
@@ -152,7 +152,7 @@ void check_shrinking(const TempDir& work) {
   CAPTURE(run.err);
   CHECK(run.status == 1);
   std::smatch shrunk;
-  REQUIRE(std::regex_search(run.err, shrunk, std::regex("shrunk to 2 frames\n  reproduce  (.*)")));
+  REQUIRE(std::regex_search(run.err, shrunk, std::regex("shrunk to 1 frames\n  reproduce  (.*)")));
   const Outcome again = run_shell(fmt::format("cd {} && {}", quoted(work.path()), shrunk.str(1)));
   CHECK_THAT(again.err, Contains("mismatch in ack_parser\n  field      sack_bitmap"));
 }
