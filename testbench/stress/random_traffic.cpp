@@ -215,9 +215,11 @@ void RandomTraffic::reconfigure() {
     case 13:
     case 14:
     case 15:
-      return actions_.push_back(free_write(random_));
+      actions_.emplace_back(free_write(random_));
+      return;
     case 5:
-      return actions_.push_back(refused_write(random_));
+      actions_.emplace_back(refused_write(random_));
+      return;
     case 6:
     case 7:
     case 8:

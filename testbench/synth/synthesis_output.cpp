@@ -123,7 +123,7 @@ std::string paths_text(const Synthesis& synthesis) {
   const auto list = [&](std::string_view heading, int decimals, auto path_of) {
     std::string lines;
     for (const Figures& row : rows) {
-      if (const std::optional<LongestPath> path = path_of(row)) {
+      if (const std::optional<LongestPath>& path = path_of(row)) {
         lines += fmt::format("  {:<18}{:>6.{}f}  {} -> {}\n", row.name, path->length, decimals,
                              path->from, path->to);
       }

@@ -39,12 +39,12 @@ struct UserProject {
   [[nodiscard]] Outcome run(const std::string& line) const {
     return run_shell("cd " + bench::shell_quote(root.string()) + " && " + line);
   }
-  [[nodiscard]] Outcome swap(const std::string& sources = "my_search.sv") const {
+  [[nodiscard]] Outcome assemble(const std::string& sources = "my_search.sv") const {
     return run("uenic swap --replace ring_search=my_search --out out " + sources);
   }
   /// The message of a swap that has to fail.
   [[nodiscard]] std::string refusal(const std::string& sources = "my_search.sv") const {
-    const Outcome outcome = swap(sources);
+    const Outcome outcome = assemble(sources);
     CHECK(outcome.status == 2);
     return outcome.err;
   }
@@ -70,7 +70,7 @@ TEST_CASE("A swap follows lists, includes and defines, and notices a change in a
   user.put("all.f",
            "+incdir+inc +define+FACTOR=1\n-DEXTRA=\\\"extra.vh\\\"\n# no.sv\n"
            "-F ${PWD}/lib_b/cells.f\n-f all.f\nmy_search.sv\n");
-  const Outcome first = user.swap("-f all.f");
+  const Outcome first = user.assemble("-f all.f");
   INFO(first.err);
   REQUIRE(first.status == 0);
 
@@ -84,7 +84,7 @@ TEST_CASE("A swap follows lists, includes and defines, and notices a change in a
   CHECK_THAT(generator, Contains("  my_search #(") && Contains("  original_fifo #("));
   CHECK(read_file(user.root / "out/nscc.sv") == read_file(source_path("rtl/nscc.sv")));
 
-  CHECK(user.swap("-f all.f").err == "out is up to date\n");
+  CHECK(user.assemble("-f all.f").err == "out is up to date\n");
   user.put("inc/deep/width.svh", "`define WIDTH 8\n");
   CHECK_THAT(user.refusal("-f all.f"), Contains("bits_i is an input of 8 bits"));
   // What the first swap left must not pass in its place.
@@ -157,7 +157,7 @@ TEST_CASE("A swap refuses wrong names, and a folder that is not its own", "[swap
     CHECK_THAT(user.refusal("-f bad.f"), Contains("bad.f:3: ") && Contains(message));
   }
 
-  REQUIRE(user.swap().status == 0);
+  REQUIRE(user.assemble().status == 0);
   CHECK_THAT(user.refusal("out/own/my_search.sv"), Contains("which is overwritten"));
   user.put("out/uenic.f", "mine.sv\n");
   CHECK_THAT(user.refusal(), Contains("did not write"));
@@ -168,7 +168,7 @@ TEST_CASE("No file of a list is lost in a comment", "[swap]") {
   const UserProject user;
   user.put("#extra.sv", "module extra; endmodule\n");
   user.put("old.f", "// each line ends in a carriage return\rmy_search.sv\r\"#extra.sv\"\r");
-  REQUIRE(user.swap("-f old.f").status == 0);
+  REQUIRE(user.assemble("-f old.f").status == 0);
   CHECK_THAT(read_file(user.root / "out/uenic.f"), Contains("#extra.sv"));
   CHECK(bench::escape_list_word("#extra.sv") == "\\#extra.sv");
   CHECK(bench::escape_list_word("//a b") == "\\//a\\ b");

@@ -23,6 +23,7 @@ module block_bench (
   input  logic [7:0]              max_retries_i,
   input  logic                    fast_i,
   input  logic                    by_firmware_i,
+  input  logic [1:0]              reorder_shift_i,
   input  logic [29:0]             reorder_min_ns_i,
   input  logic [29:0]             reorder_max_ns_i,
   input  logic [29:0]             probe_ns_i,
@@ -125,7 +126,7 @@ module block_bench (
 
   loss_detector u_loss_detector (
     .clk_i, .rst_ni, .txn_i, .ready_i, .max_retries_i, .fast_i, .by_firmware_i,
-    .reorder_shift_i(2'd2), .reorder_min_ns_i, .reorder_max_ns_i, .probe_ns_i,
+    .reorder_shift_i, .reorder_min_ns_i, .reorder_max_ns_i, .probe_ns_i,
     .valid_i(offered[7]), .ready_o(ready[7]), .valid_o(valid[7]), .txn_o(txns[7])
   );
 

@@ -19,7 +19,7 @@ namespace {
 
 using nic::Txn;
 
-constexpr std::size_t kUsefulAcks = 8000;
+constexpr std::size_t kUsefulAcks = 20'000;
 constexpr std::size_t kMaxEvents = 400'000;
 /// The traffic cuts a silence short if timers fill it with events.
 constexpr std::uint64_t kLongestWaitNs = 200'000;
@@ -29,7 +29,7 @@ class Recording : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::C
  public:
   SC_HAS_PROCESS(Recording);
   Recording(const sc_core::sc_module_name& name, std::uint64_t seed)
-      : sc_module(name), traffic_({}, 1000, seed) {
+      : sc_module(name), traffic_({}, 1000, seed, bench::Focus::kBusy) {
     nic_.commits().bind(*this);
     SC_THREAD(run);
   }
@@ -100,6 +100,7 @@ void configure(Vblock_bench& pins, const nic::Config& config) {
   pins.max_retries_i = config.retransmit_max_retries;
   pins.by_firmware_i = config.retransmit_by_firmware ? 1 : 0;
   pins.fast_i = config.retransmit_fast ? 1 : 0;
+  pins.reorder_shift_i = config.retransmit_reorder_shift;
   pins.reorder_min_ns_i = config.reorder_min_ns;
   pins.reorder_max_ns_i = config.reorder_max_ns;
   pins.probe_ns_i = config.probe_ns;
