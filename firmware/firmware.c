@@ -2,8 +2,6 @@
 
 #include <stddef.h>
 
-#include <stddef.h>
-
 #include "firmware/platform.h"
 #include "firmware/policy.h"
 #include "firmware/timeouts.h"

@@ -5,9 +5,9 @@
 #include <cstring>
 #include <functional>
 #include <span>
-#include <vector>
 
 #include "firmware/mailbox.h"
+#include "tlm/cpu/message_words.hpp"
 
 namespace uenic::bench {
 
@@ -37,11 +37,7 @@ class FirmwareLink {
 
   template <typename Body>
   void request_with(uenic_message_kind kind, const Body& body, OnAnswer on_answer = {}) {
-    constexpr std::size_t kWordBytes = 4;
-    static_assert(sizeof body % kWordBytes == 0);
-    std::vector<std::uint32_t> words(sizeof body / kWordBytes);
-    std::memcpy(words.data(), &body, sizeof body);
-    request(kind, words, std::move(on_answer));
+    request(kind, cpu::message_words(body), std::move(on_answer));
   }
 };
 

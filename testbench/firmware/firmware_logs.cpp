@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <boost/algorithm/string/replace.hpp>
-
 #include "testbench/cosim/register_name.hpp"
+#include "testbench/support/csv.hpp"
 
 namespace uenic::bench {
 
@@ -31,14 +30,10 @@ void FirmwareLogs::trace_interrupt(std::uint64_t time_ns, std::uint32_t host) {
     open(registers_, "registers.log") << fmt::format("{} host{} interrupt\n", time_ns, host);
 }
 
-// A symbol's name is the user's text, which a spreadsheet must not take for a formula.
 void FirmwareLogs::profile(std::uint32_t host, std::string_view function,
                            std::uint64_t instructions) {
-  std::string name = boost::replace_all_copy(std::string(function), "\"", "\"\"");
-  if (name.find_first_of("=+-@\t\r") == 0) name.insert(0, "'");
-  if (name.find_first_of(",\"\r\n") != std::string::npos) name = '"' + name + '"';
   open(profile_, "profile.csv", "host,function,instructions\n")
-      << fmt::format("{},{},{}\n", host, name, instructions);
+      << csv_line({fmt::to_string(host), std::string(function), fmt::to_string(instructions)});
 }
 
 void FirmwareLogs::commit() {

@@ -2,10 +2,10 @@
 
 #include <cstdlib>
 
+#include "testbench/firmware/elf_file.hpp"
 #include "testbench/support/input_error.hpp"
 #include "testbench/support/resources.hpp"
 #include "testbench/support/text.hpp"
-#include "tlm/cpu/firmware_image.hpp"
 
 namespace uenic::bench {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 std::filesystem::path built_firmware_path() {
   std::filesystem::path path = built_path("firmware.elf");
   if (std::error_code ignored; exists(path, ignored)) return path;
-  throw cpu::ImageError(
+  throw InputError(
       "this build has no RV32 firmware, " + path.string() +
       "; install gcc-riscv64-unknown-elf, "
       "picolibc-riscv64-unknown-elf and libunicorn-dev and build with -DUENIC_RV32=ON, or use "
@@ -31,9 +31,9 @@ std::filesystem::path simulator_path() {
 std::shared_ptr<const cpu::FirmwareImage> load_firmware(const std::string& name) {
   if (lower_case(name) == "native") return nullptr;
   try {
-    return std::make_shared<cpu::FirmwareImage>(cpu::FirmwareImage::load(
+    return std::make_shared<cpu::FirmwareImage>(read_elf_file(
         lower_case(name) == "rv32" ? built_firmware_path() : std::filesystem::path(name)));
-  } catch (const cpu::ImageError& error) {
+  } catch (const InputError& error) {
     throw InputError(std::string("--firmware: ") + error.what());
   }
 }

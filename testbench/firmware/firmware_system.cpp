@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "testbench/support/input_error.hpp"
+#include "testbench/support/shell_quote.hpp"
 #include "tlm/cpu/native_core.hpp"
 #include "tlm/cpu/rv32_core.hpp"
 
@@ -25,10 +26,7 @@ FirmwareSystem::FirmwareSystem(const sc_core::sc_module_name& name, const Firmwa
       host_(host),
       core_(make_core(nic.harness() != nullptr)),
       platform_("platform", context.calendar, *core_, *nic, host, &context.logs,
-                [this](std::vector<std::uint32_t> message, sim::Picos time) {
-                  messages_.push_back(std::move(message));
-                  context_.calendar.at<&FirmwareSystem::deliver>(time, *this);
-                }),
+                std::bind_front(&FirmwareSystem::take, this)),
       watchdog_(context.calendar, *this) {}
 
 FirmwareSystem::~FirmwareSystem() = default;
@@ -46,16 +44,10 @@ std::unique_ptr<cpu::Core> FirmwareSystem::make_core(bool bus_waits) {
   };
   const FirmwareOptions& options = context_.options;
   if (!options.image) {
-    state_ = std::make_unique<uenic_firmware>();
-    lookup_entries_.resize(4 * std::size_t{hardware_of(context_.settings).lookup_rows()});
-    uenic_firmware_init(state_.get(), bus(), lookup_entries_.data(),
-                        static_cast<std::uint32_t>(lookup_entries_.size()));
-    auto core = std::make_unique<cpu::NativeCore>(
+    return std::make_unique<cpu::NativeCore>(
         "core", context_.calendar,
-        cpu::NativeCore::Options{[this] { uenic_firmware_interrupt(state_.get()); }, on_failure,
+        cpu::NativeCore::Options{hardware_of(context_.settings).lookup_rows(), on_failure,
                                  bus_waits});
-    native_ = core.get();
-    return core;
   }
   try {
     auto core = std::make_unique<cpu::Rv32Core>(
@@ -66,16 +58,14 @@ std::unique_ptr<cpu::Core> FirmwareSystem::make_core(bool bus_waits) {
                          .on_failure = on_failure,
                          .simulator = simulator_path()});
     rv32_ = core.get();
+    if (const std::optional<std::uint16_t> port = core->gdb_port()) {
+      fmt::print(stderr, "The core waits for: gdb-multiarch {} -ex 'target remote :{}'\n",
+                 shell_quote(options.image->name), *port);
+    }
     return core;
-  } catch (const cpu::ImageError& error) {
+  } catch (const cpu::StartError& error) {
     throw InputError(error.what());
   }
-}
-
-std::uint32_t FirmwareSystem::read(std::uint32_t address) { return native_->read(address); }
-
-void FirmwareSystem::write(std::uint32_t address, std::uint32_t data) {
-  native_->write(address, data);
 }
 
 void FirmwareSystem::boot(std::function<void()> on_ready) {
@@ -96,16 +86,14 @@ void FirmwareSystem::request(uenic_message_kind kind, std::span<const std::uint3
     watchdog_.set(answer_by_);
   }
   requests_.push_back({kind, std::move(on_answer)});
-  platform_.post(UENIC_MESSAGE(kind, 0, body.size()), body);
+  platform_.post(kind, body);
 }
 
-void FirmwareSystem::deliver() {
-  const std::vector<std::uint32_t> message = std::move(messages_.front());
-  messages_.pop_front();
+void FirmwareSystem::take(std::span<const std::uint32_t> message) {
   const std::uint32_t kind = UENIC_MESSAGE_KIND(message.front());
   const FirmwareAnswer answer{
       static_cast<uenic_status>(std::min<std::uint32_t>(UENIC_MESSAGE_STATUS(message.front()), 7)),
-      std::span(message).subspan(1)};
+      message.subspan(1)};
   if (kind == UENIC_CONNECTION_FAILED) {
     if (on_connection_failed) on_connection_failed(answer.as<uenic_failure>());
     return;

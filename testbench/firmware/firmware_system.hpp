@@ -2,11 +2,9 @@
 
 #include <functional>
 #include <memory>
-#include <vector>
+#include <span>
 
-#include "firmware/firmware.h"
 #include "testbench/config/settings.hpp"
-#include "testbench/cosim/firmware_bus.hpp"
 #include "testbench/cosim/nic_instance.hpp"
 #include "testbench/firmware/firmware_link.hpp"
 #include "testbench/firmware/firmware_logs.hpp"
@@ -15,7 +13,6 @@
 #include "tlm/sim/fifo.hpp"
 
 namespace uenic::cpu {
-class NativeCore;
 class Rv32Core;
 }  // namespace uenic::cpu
 
@@ -32,7 +29,7 @@ struct FirmwareContext {
 
 /// One NIC's firmware on its core, seen from the host's end of the mailbox. What goes wrong with it
 /// ends the simulation with a cpu::FirmwareFault.
-class FirmwareSystem : public sc_core::sc_module, public FirmwareLink, private FirmwareBus {
+class FirmwareSystem : public sc_core::sc_module, public FirmwareLink {
  public:
   /// Throws InputError if the core cannot be had.
   FirmwareSystem(const sc_core::sc_module_name& name, const FirmwareContext& context,
@@ -59,23 +56,17 @@ class FirmwareSystem : public sc_core::sc_module, public FirmwareLink, private F
   };
 
   std::unique_ptr<cpu::Core> make_core(bool bus_waits);
-  std::uint32_t read(std::uint32_t address) override;
-  void write(std::uint32_t address, std::uint32_t data) override;
-  void deliver();
+  void take(std::span<const std::uint32_t> message);
   void watch();
   void fail(const std::string& what);
 
   const FirmwareContext& context_;
   std::uint32_t host_;
-  cpu::NativeCore* native_ = nullptr;
   cpu::Rv32Core* rv32_ = nullptr;
-  std::unique_ptr<uenic_firmware> state_;  // of the native firmware
-  std::vector<std::uint32_t> lookup_entries_;
   std::unique_ptr<cpu::Core> core_;
   cpu::Platform platform_;
 
   sim::Fifo<Request> requests_;
-  sim::Fifo<std::vector<std::uint32_t>> messages_;
   sim::Picos answer_by_ = 0;
   sim::Alarm<FirmwareSystem, &FirmwareSystem::watch> watchdog_;
 };

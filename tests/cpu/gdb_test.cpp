@@ -45,7 +45,7 @@ struct DebugSession {
 
   /// Runs the simulation to its end under gdb, and returns all that gdb printed.
   std::string run_gdb(const std::vector<std::string>& commands) {
-    std::string line = "timeout 60 gdb-multiarch -nx -batch " + quoted_path(image.path) +
+    std::string line = "timeout 60 gdb-multiarch -nx -batch " + quoted_path(image.name) +
                        " -ex 'target remote 127.0.0.1:" + std::to_string(port()) + "'";
     for (const std::string& command : commands) line += " -ex " + bench::shell_quote(command);
     auto gdb = std::async(std::launch::async, run_shell, line + " 2>&1");
@@ -57,7 +57,7 @@ struct DebugSession {
   [[nodiscard]] std::uint16_t port() const { return rig.core.gdb_port().value_or(0); }
 
   TempDir folder;
-  cpu::FirmwareImage image = cpu::FirmwareImage::load(
+  cpu::FirmwareImage image = bench::read_elf_file(
       cross_compile(folder, "test.c", kCounterProgram,
                     firmware_layout() + ' ' + quoted_path(source_path("firmware/rv32/start.S"))));
   sim::Calendar calendar{"calendar"};
@@ -192,7 +192,7 @@ TEST_CASE("Ctrl-C stops a core that runs, and bad packets are refused", "[gdb]")
 TEST_CASE("A port in use is refused", "[gdb]") {
   const cpu::GdbLink first(0);
   CHECK_THROWS_MATCHES(
-      cpu::GdbLink(first.port()), cpu::ImageError,
+      cpu::GdbLink(first.port()), cpu::StartError,
       Catch::Message("cannot listen for gdb on 127.0.0.1:" + std::to_string(first.port()) +
                      ": Address already in use; choose another port, or 0 for a "
                      "free one"));

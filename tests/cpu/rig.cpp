@@ -42,7 +42,7 @@ std::string firmware_layout() {
 cpu::FirmwareImage assemble(const std::string& body) {
   const TempDir folder;
   const std::string head = ".option norvc; .option norelax; .globl _start; _start:\n";
-  return cpu::FirmwareImage::load(
+  return bench::read_elf_file(
       cross_compile(folder, "test.s", head + body + '\n', firmware_layout()));
 }
 

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "testbench/firmware/elf_file.hpp"
 #include "tests/support/files.hpp"
 #include "tlm/cpu/rv32_core.hpp"
 

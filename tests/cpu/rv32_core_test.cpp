@@ -224,7 +224,7 @@ TEST_CASE("The profile counts each function's own instructions", "[rv32]") {
 TEST_CASE("The built firmware prints its line and sleeps", "[rv32]") {
   if (!has_rv32()) return;
   sim::Calendar calendar("calendar");
-  Rig rig(calendar, cpu::FirmwareImage::load(UENIC_BINARY_DIR "/firmware.elf"));
+  Rig rig(calendar, bench::read_elf_file(UENIC_BINARY_DIR "/firmware.elf"));
   sc_core::sc_start();
 
   std::string console;

@@ -1,8 +1,8 @@
 # Only the build type Fuzz can link it. In the others it is there for clang-tidy.
 add_executable(uenic_fuzz EXCLUDE_FROM_ALL binary_targets.cpp entry.cpp firmware_targets.cpp
                                            regression_targets.cpp target.cpp text_targets.cpp)
-target_link_libraries(uenic_fuzz PRIVATE uenic_check uenic_control uenic_cpu_rv32 uenic_decode
-                                         uenic_diagnose uenic_trace_text Boost::json)
+target_link_libraries(uenic_fuzz PRIVATE uenic_check uenic_control uenic_decode uenic_diagnose
+                                         uenic_elf uenic_trace_text Boost::json)
 # The libraries of these parsers bring in the Verilated RTL, which would double the build.
 if(CMAKE_BUILD_TYPE STREQUAL Fuzz)
   set(parsers regress/plan.cpp replay/expected_events.cpp rtl/file_list.cpp stress/stimulus.cpp)

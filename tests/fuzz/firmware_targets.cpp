@@ -7,6 +7,7 @@
 
 #include <numeric>
 
+#include "testbench/firmware/elf_file.hpp"
 #include "testbench/support/resources.hpp"
 #include "tests/fuzz/target.hpp"
 #include "tlm/cpu/gdb_server.hpp"
@@ -15,16 +16,12 @@ namespace uenic::fuzz {
 namespace {
 
 void fuzz_elf(std::string_view input) {
-  try {
-    const auto image = cpu::FirmwareImage::load(as_file("input.elf", input));
-    for (const auto& [address, bytes] : image.segments) {
-      require(cpu::kRam.holds(address, static_cast<std::uint32_t>(bytes.size())),
-              "a segment lies in RAM");
-    }
-    require(!image.describe(image.entry).empty(), "the entry point has a name");
-  } catch (const cpu::ImageError& error) {
-    throw bench::InputError(error.what());
+  const auto image = bench::read_elf_file(as_file("input.elf", input));
+  for (const auto& [address, bytes] : image.segments) {
+    require(cpu::kRam.holds(address, static_cast<std::uint32_t>(bytes.size())),
+            "a segment lies in RAM");
   }
+  require(!image.describe(image.entry).empty(), "the entry point has a name");
 }
 
 // Each line becomes a packet with the right checksum; one that starts with `!` goes as it is.
@@ -50,7 +47,7 @@ void send_and_leave(std::uint16_t port, std::string_view bytes) {
 void fuzz_gdb(std::string_view input) {
   static cpu::Hart hart(
       bench::built_path("libuenic_unicorn.so"),
-      cpu::FirmwareImage::load(bench::built_path("firmware.elf")), 1,
+      bench::read_elf_file(bench::built_path("firmware.elf")), 1,
       [](void*, std::uint32_t) noexcept { return false; }, nullptr);
   static cpu::GdbServer server(hart, 0);
   hart.pc = cpu::kRam.start;

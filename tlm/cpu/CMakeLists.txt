@@ -1,11 +1,11 @@
-uenic_library(uenic_cpu_native SOURCES native_core.cpp platform.cpp LINK uenic_nic)
+uenic_library(uenic_cpu_native SOURCES native_core.cpp platform.cpp LINK uenic_firmware uenic_nic)
 if(NOT UENIC_BUILD_PROGRAM)
   return()
 endif()
 
 uenic_library(uenic_cpu_rv32
   SOURCES csrs.cpp firmware_image.cpp gdb_link.cpp gdb_server.cpp hart.cpp profile.cpp rv32_core.cpp
-  LINK uenic_sim fmt::fmt PkgConfig::ELF ${CMAKE_DL_LIBS})
+  LINK uenic_sim fmt::fmt ${CMAKE_DL_LIBS})
 
 # Unicorn is GPL-2, so only this links it, and nothing links this.
 if(UENIC_HAS_UNICORN)

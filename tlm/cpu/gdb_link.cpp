@@ -12,7 +12,7 @@
 #include <cerrno>
 #include <cstring>
 
-#include "tlm/cpu/firmware_image.hpp"
+#include "tlm/cpu/start_error.hpp"
 
 namespace uenic::cpu {
 namespace {
@@ -48,7 +48,7 @@ GdbLink::GdbLink(std::uint16_t port)
       getsockname(listener_, generic, &length) != 0) {
     const std::string reason = std::strerror(errno);
     close(listener_);
-    throw ImageError(fmt::format(
+    throw StartError(fmt::format(
         "cannot listen for gdb on 127.0.0.1:{}: {}; choose another port, or 0 for a free one", port,
         reason));
   }

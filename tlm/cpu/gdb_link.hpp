@@ -13,7 +13,7 @@ class GdbLink {
  public:
   static constexpr std::size_t kMaxPacketBytes = 0x4000;
 
-  /// Throws ImageError if it cannot listen. Port 0 picks a free one.
+  /// Throws StartError if it cannot listen. Port 0 picks a free one.
   explicit GdbLink(std::uint16_t port);
   ~GdbLink();
   GdbLink(const GdbLink&) = delete;

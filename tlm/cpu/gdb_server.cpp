@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/hex.hpp>
 #include <charconv>
 #include <cstring>
+#include <iterator>
 #include <span>
 #include <utility>
 
@@ -22,7 +24,7 @@ constexpr const char* kErrorReply = "E01";
 
 std::string to_hex(std::span<const std::uint8_t> bytes) {
   std::string hex;
-  for (const std::uint8_t byte : bytes) hex += fmt::format("{:02x}", byte);
+  boost::algorithm::hex_lower(bytes.begin(), bytes.end(), std::back_inserter(hex));
   return hex;
 }
 
@@ -47,11 +49,11 @@ std::optional<AddressRange> take_range(std::string_view& text) {
 }
 
 std::optional<std::vector<std::uint8_t>> from_hex(std::string_view hex) {
-  if (hex.size() % 2 != 0) return std::nullopt;
-  std::vector<std::uint8_t> bytes(hex.size() / 2);
-  for (std::size_t i = 0; i < bytes.size(); ++i) {
-    const char* digits = &hex[2 * i];
-    if (std::from_chars(digits, digits + 2, bytes[i], 16).ptr != digits + 2) return std::nullopt;
+  std::vector<std::uint8_t> bytes;
+  try {
+    boost::algorithm::unhex(hex.begin(), hex.end(), std::back_inserter(bytes));
+  } catch (const boost::algorithm::hex_decode_error&) {
+    return std::nullopt;
   }
   return bytes;
 }

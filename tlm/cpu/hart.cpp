@@ -19,7 +19,7 @@ const SimulatorApi& load_simulator(const std::filesystem::path& path) {
   void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   const void* api = library != nullptr ? dlsym(library, kSimulatorSymbol) : nullptr;
   if (api != nullptr) return *static_cast<const SimulatorApi*>(api);
-  throw ImageError(fmt::format(
+  throw StartError(fmt::format(
       "the RV32 core's simulator cannot be loaded ({}); install libunicorn-dev and build with "
       "-DUENIC_RV32=ON, let UENIC_UNICORN name this version's libuenic_unicorn.so, or use "
       "--firmware native",
@@ -42,7 +42,7 @@ Hart::Hart(const std::filesystem::path& simulator, const FirmwareImage& image, s
   const char* error = "";
   simulator_ = api_.open(&setup, &error);
   if (simulator_ == nullptr) {
-    throw ImageError(
+    throw StartError(
         fmt::format("the RV32 core cannot start: {}, or use --firmware native", error));
   }
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <filesystem>
 #include <optional>
 #include <span>
 #include <vector>
@@ -11,6 +12,7 @@
 #include "tlm/cpu/firmware_image.hpp"
 #include "tlm/cpu/instruction.hpp"
 #include "tlm/cpu/simulator_api.hpp"
+#include "tlm/cpu/start_error.hpp"
 #include "tlm/sim/time.hpp"
 
 namespace uenic::cpu {
@@ -27,7 +29,7 @@ struct MemoryAccess {
 /// The state of an RV32 core that firmware and debugger see, with the simulator that advances it.
 class Hart {
  public:
-  /// `admits` and `context` are as in SimulatorSetup. Throws ImageError without a simulator.
+  /// `admits` and `context` are as in SimulatorSetup. Throws StartError without a simulator.
   Hart(const std::filesystem::path& simulator, const FirmwareImage& image, sim::Picos cycle,
        decltype(SimulatorSetup::admits) admits, void* context);
   ~Hart() { api_.close(simulator_); }

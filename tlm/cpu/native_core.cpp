@@ -10,7 +10,20 @@ namespace uenic::cpu {
 
 NativeCore::NativeCore(const sc_core::sc_module_name& name, sim::Calendar& calendar,
                        Options options)
-    : Core(name), calendar_(calendar), options_(std::move(options)) {
+    : Core(name),
+      calendar_(calendar),
+      options_(std::move(options)),
+      firmware_bus_{this,
+                    [](void* self, std::uint32_t address) {
+                      return static_cast<NativeCore*>(self)->access(tlm::TLM_READ_COMMAND, address,
+                                                                    0);
+                    },
+                    [](void* self, std::uint32_t address, std::uint32_t data) {
+                      static_cast<NativeCore*>(self)->access(tlm::TLM_WRITE_COMMAND, address, data);
+                    }},
+      lookup_entries_(4 * std::size_t{options_.lookup_rows}) {
+  uenic_firmware_init(&firmware_, &firmware_bus_, lookup_entries_.data(),
+                      static_cast<std::uint32_t>(lookup_entries_.size()));
   if (!options_.bus_waits) return;
   SC_THREAD(run);
   set_stack_size(1 << 18);
@@ -29,7 +42,7 @@ void NativeCore::set_interrupt(bool level, sim::Picos time) {
 bool NativeCore::handle() {
   time_ = calendar_.now();
   try {
-    options_.handler();
+    uenic_firmware_interrupt(&firmware_);
     return true;
   } catch (const std::runtime_error&) {
     options_.on_failure(std::current_exception());

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "firmware/mailbox.h"
 #include "firmware/platform.h"
 #include "tlm/sim/access.hpp"
 
@@ -28,8 +27,8 @@ Platform::Platform(const sc_core::sc_module_name& name, sim::Calendar& calendar,
   nic.interrupt.bind(nic_interrupt_);
 }
 
-void Platform::post(std::uint32_t header, std::span<const std::uint32_t> body) {
-  inbox_.push_back(header);
+void Platform::post(uenic_message_kind kind, std::span<const std::uint32_t> body) {
+  inbox_.push_back(UENIC_MESSAGE(kind, 0, body.size()));
   for (const std::uint32_t word : body) inbox_.push_back(word);
   update_interrupt();
 }
@@ -67,8 +66,10 @@ bool Platform::write(const tlm::tlm_generic_payload& payload, sim::Picos time) {
   const std::uint32_t word = sim::word_in(payload);
   if (payload.get_address() == UENIC_MAILBOX_OUT) {
     outbox_.push_back(word);
-    if (outbox_.size() > UENIC_MESSAGE_WORDS(outbox_.front()))
-      on_message_(std::exchange(outbox_, {}), time);
+    if (outbox_.size() > UENIC_MESSAGE_WORDS(outbox_.front())) {
+      messages_.push_back(std::exchange(outbox_, {}));
+      calendar_.at<&Platform::deliver>(time, *this);
+    }
     return true;
   }
   if (payload.get_address() != UENIC_CONSOLE) return false;
@@ -79,6 +80,12 @@ bool Platform::write(const tlm::tlm_generic_payload& payload, sim::Picos time) {
     console_line_.clear();
   }
   return true;
+}
+
+void Platform::deliver() {
+  const std::vector<std::uint32_t> message = std::move(messages_.front());
+  messages_.pop_front();
+  on_message_(message);
 }
 
 void Platform::flush_console() {

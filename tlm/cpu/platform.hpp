@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "firmware/mailbox.h"
 #include "tlm/cpu/core.hpp"
 #include "tlm/cpu/platform_log.hpp"
 #include "tlm/nic/nic.hpp"
@@ -20,14 +21,15 @@ namespace uenic::cpu {
 /// console. It also joins their interrupts into the core's one.
 class Platform : public sc_core::sc_module {
  public:
-  /// A whole message from the firmware, header first, at the time of its last word.
-  using OnMessage = std::function<void(std::vector<std::uint32_t>, sim::Picos)>;
+  /// A whole message from the firmware, header first. It is called from the calendar, at the time
+  /// of the last word.
+  using OnMessage = std::function<void(std::span<const std::uint32_t>)>;
 
   /// `log` may be null.
   Platform(const sc_core::sc_module_name& name, sim::Calendar& calendar, Core& core, nic::Nic& nic,
            std::uint32_t host, PlatformLog* log, OnMessage on_message);
 
-  void post(std::uint32_t header, std::span<const std::uint32_t> body);
+  void post(uenic_message_kind kind, std::span<const std::uint32_t> body);
   /// Writes out a console line that has no end.
   void flush_console();
 
@@ -35,6 +37,7 @@ class Platform : public sc_core::sc_module {
   void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
   bool read(tlm::tlm_generic_payload& payload);
   bool write(const tlm::tlm_generic_payload& payload, sim::Picos time);
+  void deliver();
   void on_nic_interrupt(bool& level, sc_core::sc_time& delay);
   void update_interrupt();
 
@@ -51,6 +54,7 @@ class Platform : public sc_core::sc_module {
   OnMessage on_message_;
   sim::Fifo<std::uint32_t> inbox_;
   std::vector<std::uint32_t> outbox_;
+  sim::Fifo<std::vector<std::uint32_t>> messages_;  // whole, and on the calendar
   std::string console_line_;
   bool nic_level_ = false;
   bool level_ = false;

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
-#include <cstdio>
 #include <utility>
+
+#include "tlm/sim/access.hpp"
 
 namespace uenic::cpu {
 namespace {
@@ -17,19 +17,8 @@ constexpr std::uint64_t kMaskedQuantumInstructions = 10'000;
 // Both the simulator's translator and the bus's target run on the thread's stack.
 constexpr std::size_t kThreadStackBytes = 1 << 20;
 
-std::string describe_access(const MemoryAccess& access) {
+std::string access_text(const MemoryAccess& access) {
   return fmt::format("{} {:#010x}", access.is_store ? "store to" : "load from", access.range.start);
-}
-
-std::string shell_word(const std::string& text) {
-  const auto is_safe = [](unsigned char c) {
-    return std::isalnum(c) != 0 ||
-           std::string_view("/._-+").find(static_cast<char>(c)) != std::string_view::npos;
-  };
-  if (std::ranges::all_of(text, is_safe)) return text;
-  std::string word = "'";
-  for (const char c : text) word += c == '\'' ? "'\\''" : std::string(1, c);
-  return word + "'";
 }
 
 }  // namespace
@@ -48,11 +37,7 @@ Rv32Core::Rv32Core(const sc_core::sc_module_name& name, sim::Calendar& calendar,
           this),
       last_pc_(image.entry) {
   if (options.profile) profile_.emplace(image_);
-  if (options.gdb_port) {
-    debugger_ = std::make_unique<GdbServer>(hart_, *options.gdb_port);
-    fmt::print(stderr, "The core waits for: gdb-multiarch {} -ex 'target remote :{}'\n",
-               shell_word(image.path.string()), debugger_->port());
-  }
+  if (options.gdb_port) debugger_ = std::make_unique<GdbServer>(hart_, *options.gdb_port);
   SC_THREAD(run);
   set_stack_size(kThreadStackBytes);
 }
@@ -213,7 +198,7 @@ void Rv32Core::execute_csr(Instruction instruction) {
 // The simulator's own stores are slow, as it searches for stale translations after each.
 void Rv32Core::store_to_ram(const MemoryAccess& access) {
   if (touches_code(access.range)) {
-    fault(GdbSignal::kSegmentation, describe_access(access) +
+    fault(GdbSignal::kSegmentation, access_text(access) +
                                         ", which is in the code or its constants (a wild pointer, "
                                         "or the stack has overflowed)");
   }
@@ -229,13 +214,13 @@ void Rv32Core::store_to_ram(const MemoryAccess& access) {
 void Rv32Core::access_bus(const MemoryAccess& access) {
   const auto [address, bytes] = access.range;
   if (!kBusWindow.holds(address)) {
-    fault(GdbSignal::kSegmentation, describe_access(access) + ", outside RAM and the bus");
+    fault(GdbSignal::kSegmentation, access_text(access) + ", outside RAM and the bus");
   }
   if (bytes != kBusWordBytes || address % kBusWordBytes != 0) {
     fault(GdbSignal::kBus,
           fmt::format("{} {}; the bus takes whole, aligned words",
                       bytes == kBusWordBytes ? "misaligned" : fmt::format("{}-byte", bytes),
-                      describe_access(access)));
+                      access_text(access)));
   }
   catch_up();
   transport(access);
@@ -243,12 +228,8 @@ void Rv32Core::access_bus(const MemoryAccess& access) {
 
 void Rv32Core::transport(const MemoryAccess& access) {
   std::uint32_t data = access.is_store ? hart_.read_register(access.data_register) : 0;
-  payload_.set_command(access.is_store ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND);
-  payload_.set_address(access.range.start - kBusWindow.start);
-  payload_.set_data_ptr(reinterpret_cast<unsigned char*>(&data));
-  payload_.set_data_length(kBusWordBytes);
-  payload_.set_streaming_width(kBusWordBytes);
-  payload_.set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
+  sim::describe_access(payload_, access.is_store ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND,
+                       access.range.start - kBusWindow.start, sim::bytes_of(data));
   sc_core::sc_time delay = sc_core::SC_ZERO_TIME;
   bus->b_transport(payload_, delay);
   hart_.time = sim::time_after(delay);
@@ -256,7 +237,7 @@ void Rv32Core::transport(const MemoryAccess& access) {
   if (payload_.is_response_error()) {
     const bool is_unmapped = payload_.get_response_status() == tlm::TLM_ADDRESS_ERROR_RESPONSE;
     fault(GdbSignal::kBus,
-          fmt::format("bus error: {} (bus address {:#x}) is {}", describe_access(access),
+          fmt::format("bus error: {} (bus address {:#x}) is {}", access_text(access),
                       access.range.start - kBusWindow.start, is_unmapped ? "unmapped" : "refused"));
   }
   if (!access.is_store) hart_.write_register(access.data_register, data);

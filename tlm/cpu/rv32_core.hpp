@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <exception>
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -37,7 +38,7 @@ class Rv32Core : public Core {
   static constexpr std::uint64_t kHangInstructions = 10'000'000;
 
   SC_HAS_PROCESS(Rv32Core);
-  /// Throws ImageError if there is no simulator, or the debugger's port cannot be had.
+  /// Throws StartError if there is no simulator, or the debugger's port cannot be had.
   Rv32Core(const sc_core::sc_module_name& name, sim::Calendar& calendar, const FirmwareImage& image,
            Rv32Options options);
 

@@ -1,9 +1,7 @@
 #include "tlm/device/embedded_firmware.hpp"
 
-#include <array>
-#include <cstring>
-
 #include "tlm/cpu/firmware_route.hpp"
+#include "tlm/cpu/message_words.hpp"
 
 namespace uenic::device {
 
@@ -43,41 +41,20 @@ EmbeddedFirmware::EmbeddedFirmware(const sc_core::sc_module_name& name, sim::Cal
                                    nic::Nic& nic, const DeviceConfig& config,
                                    const wire::IpAddress& address)
     : sc_module(name),
-      calendar_(calendar),
       nic_(nic),
       boot_{UENIC_MAILBOX_VERSION, firmware_config_of(config)},
       own_address_(cpu::route_to({}, address)),
-      bus_{&core_,
-           [](void* core, std::uint32_t at) {
-             return static_cast<cpu::NativeCore*>(core)->read(at);
-           },
-           [](void* core, std::uint32_t at, std::uint32_t data) {
-             static_cast<cpu::NativeCore*>(core)->write(at, data);
-           }},
-      lookup_entries_(4 * std::size_t{nic::Hardware{config.connections}.lookup_rows()}),
       core_("core", calendar,
-            {[this] { uenic_firmware_interrupt(&state_); },
+            {nic::Hardware{config.connections}.lookup_rows(),
              [](const std::exception_ptr& fault) { std::rethrow_exception(fault); }}),
       platform_("platform", calendar, core_, nic, 0, nullptr,
-                [this](std::vector<std::uint32_t> message, sim::Picos time) {
-                  messages_.push_back(std::move(message));
-                  calendar_.at<&EmbeddedFirmware::deliver>(time, *this);
-                }) {
+                std::bind_front(&EmbeddedFirmware::take, this)) {
   own_address_.mac = config.mac_address;
-  uenic_firmware_init(&state_, &bus_, lookup_entries_.data(),
-                      static_cast<std::uint32_t>(lookup_entries_.size()));
-}
-
-template <typename Body>
-void EmbeddedFirmware::post(uenic_message_kind kind, const Body& body) {
-  std::array<std::uint32_t, sizeof(Body) / 4> words;
-  std::memcpy(words.data(), &body, sizeof words);
-  platform_.post(UENIC_MESSAGE(kind, 0, words.size()), words);
 }
 
 void EmbeddedFirmware::start_of_simulation() {
-  post(UENIC_BOOT, boot_);
-  post(UENIC_SET_ADDRESS, own_address_);
+  platform_.post(UENIC_BOOT, cpu::message_words(boot_));
+  platform_.post(UENIC_SET_ADDRESS, cpu::message_words(own_address_));
 }
 
 void EmbeddedFirmware::open(std::uint16_t slot, std::uint16_t pdcid, wire::Psn start_psn,
@@ -86,14 +63,15 @@ void EmbeddedFirmware::open(std::uint16_t slot, std::uint16_t pdcid, wire::Psn s
   route.entropy = entropy;
   route.in_order = peer.in_order;
   opening_.push_back(slot);
-  post(UENIC_CONNECT, uenic_connect_command{route, start_psn, pdcid, slot});
+  platform_.post(UENIC_CONNECT,
+                 cpu::message_words(uenic_connect_command{route, start_psn, pdcid, slot}));
 }
 
-void EmbeddedFirmware::close(std::uint16_t pdcid) { post(UENIC_DISCONNECT, std::uint32_t{pdcid}); }
+void EmbeddedFirmware::close(std::uint16_t pdcid) {
+  platform_.post(UENIC_DISCONNECT, cpu::message_words(std::uint32_t{pdcid}));
+}
 
-void EmbeddedFirmware::deliver() {
-  const std::vector<std::uint32_t> message = std::move(messages_.front());
-  messages_.pop_front();
+void EmbeddedFirmware::take(std::span<const std::uint32_t> message) {
   const std::uint32_t kind = UENIC_MESSAGE_KIND(message[0]);
   const bool is_ok = UENIC_MESSAGE_STATUS(message[0]) == UENIC_OK;
   if (kind == UENIC_CONNECTION_FAILED) {

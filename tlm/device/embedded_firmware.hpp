@@ -1,9 +1,8 @@
 #pragma once
 
 #include <functional>
-#include <vector>
+#include <span>
 
-#include "firmware/firmware.h"
 #include "tlm/cpu/native_core.hpp"
 #include "tlm/cpu/platform.hpp"
 #include "tlm/host/ports.hpp"
@@ -29,21 +28,14 @@ class EmbeddedFirmware : public sc_core::sc_module, public host::ConnectionContr
   void close(std::uint16_t pdcid) override;
 
  private:
-  template <typename Body>
-  void post(uenic_message_kind kind, const Body& body);
   void start_of_simulation() override;
-  void deliver();
+  void take(std::span<const std::uint32_t> message);
 
-  sim::Calendar& calendar_;
   nic::Nic& nic_;
   uenic_boot_command boot_;
   uenic_route own_address_;
-  uenic_bus bus_;
-  std::vector<std::uint32_t> lookup_entries_;
-  uenic_firmware state_{};
   cpu::NativeCore core_;
   cpu::Platform platform_;
-  sim::Fifo<std::vector<std::uint32_t>> messages_;
   sim::Fifo<std::uint16_t> opening_;  // the slot of each connect that has no answer yet
 };
 

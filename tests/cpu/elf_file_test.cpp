@@ -3,6 +3,7 @@
 #include <catch2/catch.hpp>
 #include <cstring>
 
+#include "testbench/support/input_error.hpp"
 #include "tests/cpu/rig.hpp"
 #include "tests/support/program.hpp"
 
@@ -11,8 +12,8 @@ namespace {
 
 std::string refusal_of(const std::filesystem::path& path) {
   try {
-    cpu::FirmwareImage::load(path);
-  } catch (const cpu::ImageError& error) {
+    bench::read_elf_file(path);
+  } catch (const bench::InputError& error) {
     CHECK_THAT(error.what(), Catch::Contains(path.string()) && Catch::Contains("; "));
     return error.what();
   }

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <filesystem>
+
+#include "tlm/cpu/firmware_image.hpp"
+
+namespace uenic::bench {
+
+/// Throws InputError unless it is an executable that fits the RV32 core.
+cpu::FirmwareImage read_elf_file(const std::filesystem::path& path);
+
+}  // namespace uenic::bench
