@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "tlm/wire/frame_limit.hpp"
+
 namespace uenic::bench {
 namespace {
-
-/// Room for the longest IP packet; a capture's record may claim any length.
-constexpr std::size_t kMaxPaddedBytes = 65536 + 128;
 
 std::uint32_t q16(double factor) { return static_cast<std::uint32_t>(std::lround(factor * 65536)); }
 
@@ -87,7 +86,9 @@ OwnedFrame frame_on_wire(std::span<const std::uint8_t> captured, std::size_t wir
                          wire::FrameStatus status, std::uint64_t number) {
   OwnedFrame frame{.bytes = {captured.begin(), captured.end()}, .tag = number};
   if (wire::is_uet(status) && status != wire::FrameStatus::kTruncated) {
-    frame.bytes.resize(std::max(captured.size(), std::min(wire_length, kMaxPaddedBytes)));
+    // A capture's record may claim any length.
+    frame.bytes.resize(
+        std::max(captured.size(), std::min<std::size_t>(wire_length, wire::kLongestFrameBytes)));
   }
   return frame;
 }

@@ -10,6 +10,7 @@
 #include "testbench/rtl/record_bits.hpp"
 #include "tlm/nic/hardware_limits.hpp"
 #include "tlm/nic/pipeline.hpp"
+#include "tlm/wire/frame_limit.hpp"
 
 namespace uenic::bench {
 namespace {
@@ -18,8 +19,6 @@ template <typename Record>
 constexpr std::size_t kWordsOf = (Record::kBits + 31) / 32;
 static_assert(kWordsOf<nic::Event> == UENIC_EVENT_WORDS && kWordsOf<nic::Txn> == UENIC_TXN_WORDS &&
               kWordsOf<nic::Receipt> == UENIC_RECEIPT_WORDS);
-
-constexpr std::uint32_t kLongestPredictedFrame = 65536 + 128;
 
 template <typename Record>
 Record record_at(const std::uint32_t* words) {
@@ -102,7 +101,7 @@ class Predictor final : private nic::Placer {
   nic::Placement place() override { return placement_; }
 
   nic::Parsed parse(const std::uint8_t* head, std::uint32_t bytes, bool bad_fcs) {
-    require_argument(bytes <= kLongestPredictedFrame, "the frame is longer than any IP packet");
+    require_argument(bytes <= wire::kLongestFrameBytes, "the frame is longer than any IP packet");
     std::vector<std::uint8_t> frame(bytes);
     std::copy_n(head, std::min<std::uint32_t>(bytes, UENIC_FRAME_HEAD_BYTES), frame.begin());
     return model_.parse({frame, bad_fcs}, latency_);

@@ -5,12 +5,11 @@
 
 #include "tlm/nic/routes.hpp"
 #include "tlm/sim/access.hpp"
+#include "tlm/wire/frame_limit.hpp"
 #include "tlm/wire/parse.hpp"
 
 namespace uenic::device {
 namespace {
-
-constexpr unsigned kLongestFrameBytes = 65536 + 128;
 
 /// Returns the time that the target annotated.
 sc_core::sc_time initiate(tlm::tlm_initiator_socket<>& socket, tlm::tlm_command command,
@@ -98,7 +97,7 @@ void FramePath::take_frame(tlm::tlm_generic_payload& payload, sc_core::sc_time& 
   if (payload.is_read()) return payload.set_response_status(tlm::TLM_COMMAND_ERROR_RESPONSE);
   if (payload.get_byte_enable_ptr() != nullptr)
     return payload.set_response_status(tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE);
-  if (length > kLongestFrameBytes || payload.get_streaming_width() < length)
+  if (length > wire::kLongestFrameBytes || payload.get_streaming_width() < length)
     return payload.set_response_status(tlm::TLM_BURST_ERROR_RESPONSE);
   payload.set_response_status(tlm::TLM_OK_RESPONSE);
   if (!payload.is_write()) return;

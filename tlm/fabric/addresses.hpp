@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <boost/endian/conversion.hpp>
 #include <cstdint>
 
 #include "tlm/wire/packet.hpp"
@@ -12,8 +13,9 @@ inline constexpr std::uint32_t kFirstHostAddress = 0x0A000001;
 inline constexpr std::uint32_t kFirstSwitchAddress = 0x0A800001;
 
 inline wire::IpAddress ipv4_of(std::uint32_t number) {
-  const auto byte = [number](unsigned shift) { return static_cast<std::uint8_t>(number >> shift); };
-  return wire::IpAddress::v4(std::array{byte(24), byte(16), byte(8), byte(0)});
+  std::array<std::uint8_t, 4> bytes{};
+  boost::endian::store_big_u32(bytes.data(), number);
+  return wire::IpAddress::v4(bytes);
 }
 
 inline wire::IpAddress host_address(std::uint32_t host) {
@@ -22,11 +24,8 @@ inline wire::IpAddress host_address(std::uint32_t host) {
 
 /// Any other address gives a number beyond the last host.
 inline std::uint32_t host_of(const wire::IpAddress& address) {
-  const auto bytes = address.bytes();
   if (address.is_v6()) return ~std::uint32_t{0};
-  return (std::uint32_t{bytes[0]} << 24 | std::uint32_t{bytes[1]} << 16 |
-          std::uint32_t{bytes[2]} << 8 | bytes[3]) -
-         kFirstHostAddress;
+  return boost::endian::load_big_u32(address.bytes().data()) - kFirstHostAddress;
 }
 
 inline wire::MacAddress mac_of(const wire::IpAddress& address) {
