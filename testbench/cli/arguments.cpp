@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/program_options.hpp>
 
 #include "testbench/cli/messages.hpp"
@@ -72,7 +73,7 @@ Arguments::Arguments(const Usage& usage, std::span<const std::string> words)
   }
   if (operands.size() < wanted && !usage.operand_is_optional) {
     throw InputError(
-        fmt::format("{} needs a {}, as in: {}", command_, usage.operand, usage.example));
+        fmt::format("{0} needs a {1}. See uenic {0} --help.", command_, usage.operand));
   }
   if (!operands.empty()) operand_ = operands[0];
 }
@@ -108,12 +109,27 @@ std::string Arguments::required(const std::string& option) const {
   throw InputError(fmt::format("{0} needs --{1}. See uenic {0} --help.", command_, option));
 }
 
+bool Arguments::chooses(const std::string& option, const char* other,
+                        const char* by_default) const {
+  const std::string word = lower_case(value(option).value_or(by_default));
+  if (word == other || word == by_default) return word == other;
+  throw InputError(
+      fmt::format("--{}: {} is neither {} nor {}.", option, in_quotes(word), by_default, other));
+}
+
 std::optional<wire::IpAddress> Arguments::address(const std::string& option) const {
   const std::optional<std::string> text = value(option);
   if (!text) return std::nullopt;
   if (const auto parsed = wire::IpAddress::parse(trim(*text))) return parsed;
   throw InputError(fmt::format("--{}: {} is no IP address, such as 10.0.0.1 or fd00::1.", option,
                                in_quotes(*text)));
+}
+
+std::uint64_t Arguments::perfetto_from_ns() const {
+  if (has("perfetto-from") && !has("perfetto")) {
+    throw InputError("--perfetto-from says where the trace of --perfetto starts; add that.");
+  }
+  return parse_time_ps(value("perfetto-from").value_or("0"), "--perfetto-from") / 1000;
 }
 
 RunOptions Arguments::engine_options(Engine default_engine) const {
@@ -145,7 +161,7 @@ std::vector<Option> with_run_options(std::vector<Option> options) {
                   {"seed", "N", "for whatever is random; default 1"},
                   {"waves", nullptr, "write the RTL's whole run to DIR/waves*.fst"},
                   {"no-waveform", nullptr, "write none of a mismatch"},
-                  {"rtl", "FOLDER", "take the RTL from uenic swap, or a changed copy of rtl/"},
+                  kRtlOption,
                   {"rtl-coverage", nullptr, "count its lines and toggles into DIR/rtl*.coverage"},
                   {"random-state", nullptr, "start its flip-flops and RAMs with random bits"}});
   return options;
@@ -161,7 +177,8 @@ std::string help_text(const Usage& usage) {
         fmt::format("{} {}", option.name, option.value != nullptr ? option.value : "");
     text += fmt::format("  --{:<21} {}\n", form, option.help);
   }
-  return text + fmt::format("\nexample: {}\n", usage.example);
+  return text + fmt::format("\nexample: {}\n", boost::replace_all_copy(std::string(usage.example),
+                                                                       "\n", "\n         "));
 }
 
 }  // namespace uenic::bench

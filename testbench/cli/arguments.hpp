@@ -21,7 +21,7 @@ struct Usage {
   const char* command;
   const char* operand;  ///< null if it takes none
   const char* about;
-  const char* example;
+  const char* example;  ///< lines of shell that work in the checkout
   std::vector<Option> options;
   /// All but its options is left in Arguments::words(), for a grammar of its own. Each option has a
   /// value.
@@ -41,7 +41,12 @@ class Arguments {
   [[nodiscard]] std::optional<std::string> value(const std::string& option) const;
   [[nodiscard]] std::string required(const std::string& option) const;
   [[nodiscard]] std::vector<std::string> values(const std::string& option) const;
+  /// Of an option with two values, in either case: whether it is `other` and not the default.
+  [[nodiscard]] bool chooses(const std::string& option, const char* other,
+                             const char* by_default) const;
   [[nodiscard]] std::optional<wire::IpAddress> address(const std::string& option) const;
+  /// From --perfetto-from, which is refused without --perfetto.
+  [[nodiscard]] std::uint64_t perfetto_from_ns() const;
   [[nodiscard]] const std::string& operand() const { return operand_; }
   [[nodiscard]] const std::vector<std::string>& words() const { return words_; }
 
@@ -60,6 +65,11 @@ class Arguments {
   std::vector<std::string> words_;
   std::map<std::string, std::vector<std::string>> values_;
 };
+
+inline constexpr Option kRtlOption{"rtl", "FOLDER",
+                                   "take the RTL from uenic swap, or a changed copy of rtl/"};
+inline constexpr Option kPerfettoFromOption{"perfetto-from", "TIME",
+                                            "leave earlier events out of perfetto.json"};
 
 /// Adds the options that every command which can run the RTL has.
 std::vector<Option> with_run_options(std::vector<Option> options);

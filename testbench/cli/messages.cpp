@@ -10,6 +10,12 @@ namespace uenic::bench {
 
 void warn(const std::string& text) { std::cerr << "uenic: warning: " << text << '\n'; }
 
+ExitStatus report_failures(const std::vector<std::string>& failures) {
+  std::cout.flush();
+  for (const std::string& failure : failures) std::cerr << "uenic: " << failure << '\n';
+  return failures.empty() ? kDone : kCheckFailed;
+}
+
 void check_rtl_options(const RunOptions& options, bool runs_rtl) {
   if (runs_rtl) return;
   for (const auto& [name, is_given] : {std::pair{"rtl", !options.rtl_sources.empty()},

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "testbench/cli/commands.hpp"
 
@@ -9,6 +10,9 @@
 namespace uenic::bench {
 
 void warn(const std::string& text);
+
+/// Prints each after the results. Returns kDone if there is none.
+ExitStatus report_failures(const std::vector<std::string>& failures);
 
 /// Refuses --rtl and warns of --waves where no NIC runs the RTL.
 void check_rtl_options(const RunOptions& options, bool runs_rtl);

@@ -27,6 +27,9 @@ ReplayOptions replay_options(const Arguments& arguments) {
   if (const auto until = arguments.value("until")) {
     options.until_ns = parse_time_ps(*until, "--until") / 1000;
   }
+  if (const std::uint64_t from_ns = arguments.perfetto_from_ns(); arguments.has("perfetto")) {
+    options.perfetto_from_ns = from_ns;
+  }
   if (lower_case(options.capture).ends_with(".trace")) {
     make_output_folder(options.out);
     options.capture = options.out / "trace.pcap";
@@ -52,9 +55,7 @@ ExitStatus report_events(const ExpectedEvents& expected, const std::filesystem::
   const std::string difference =
       first_difference(expected.events, is_empty(path) ? JsonObjects() : read_json_lines(path));
   if (difference.empty()) return kDone;
-  std::cout.flush();
-  std::cerr << "uenic: not the expected events: " << difference << '\n';
-  return kCheckFailed;
+  return report_failures({"not the expected events: " + difference});
 }
 
 ExitStatus run_replay(const Arguments& arguments) {
@@ -86,10 +87,7 @@ ExitStatus run_replay(const Arguments& arguments) {
   if (!result.firmware_fault && !result.mismatch && expected) {
     return report_events(*expected, options.out / "events.jsonl");
   }
-  if (!result.firmware_fault) return report_check(result);
-  std::cout.flush();
-  std::cerr << "uenic: " << *result.firmware_fault << '\n';
-  return kCheckFailed;
+  return result.firmware_fault ? report_failures({*result.firmware_fault}) : report_check(result);
 }
 
 }  // namespace
@@ -99,13 +97,16 @@ Command replay_command() {
       {"replay", "CAPTURE",
        "Drives one NIC with a capture, and says what it did. CAPTURE may be a text trace, or - for "
        "standard input.",
-       "uenic replay nic.pcap --set retransmit.timeout=20us --out result",
+       "uenic replay vectors/replay/demo.trace --set retransmit.timeout=20us --out result",
        with_run_options(with_firmware_options(
            {{"out", "DIR", "where the results and report.html go; required"},
             {"no-report", nullptr, "leave out report.html"},
             {"nic", "IP", "default: the sender of the first request"},
             {"until", "TIME", "run this long from the first frame; default: to the last"},
             {"expect", "FILE", "fail unless the events are these (docs/traces.md)"},
+            {"perfetto", nullptr,
+             "write each packet's way through the blocks to DIR/perfetto.json"},
+            kPerfettoFromOption,
             {"shrink", nullptr, "on a mismatch, cut the capture down to DIR/shrunk.trace"},
             {"engine", "tlm|rtl|cosim", "the model, the RTL, or both in lockstep (default)"}}))},
       &run_replay};

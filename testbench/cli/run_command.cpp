@@ -101,6 +101,8 @@ ScenarioOptions scenario_options(const Arguments& arguments) {
       parse_host(arguments.value("debug-host").value_or("0"), scenario, "--debug-host");
   options.captures = host_files(arguments, "capture", ".pcapng", scenario);
   options.event_logs = host_files(arguments, "events", ".events.jsonl", scenario);
+  options.perfetto_hosts = host_files(arguments, "perfetto", "", scenario);
+  options.perfetto_from_ns = arguments.perfetto_from_ns();
   check_rtl_options(options, options.rtl_nics() != 0);
   return options;
 }
@@ -123,10 +125,7 @@ ExitStatus run_closed_loop(const Arguments& arguments) {
                            (options.out / "flows.csv").string());
   if (options.report)
     std::cout << fmt::format("report:  {}\n", (options.out / "report.html").string());
-  std::cout.flush();
-  for (const std::string& line : failures_of(options, result, kMaxListedFlows)) {
-    std::cerr << "uenic: " << line << '\n';
-  }
+  report_failures(failures_of(options, result, kMaxListedFlows));
   report_check(result, fmt::format(" of host{}", result.mismatch_host));
   return result.passed() ? kDone : kCheckFailed;
 }
@@ -137,7 +136,7 @@ Command run_command() {
   return {
       {"run", "SCENARIO",
        "Runs NICs and a fabric in closed loop. docs/scenarios.md describes the file.",
-       "uenic run vectors/run/demo.toml --set fabric.loss_rate=0.01 --out result",
+       "uenic run vectors/run/short_incast.toml --set fabric.loss_rate=0.01 --out result",
        with_run_options(with_firmware_options(
            {{"out", "DIR", "where the results and report.html go; required"},
             {"cm", "FILE", "htsim's traffic, in place of SCENARIO (docs/htsim.md)"},
@@ -146,6 +145,9 @@ Command run_command() {
             {"nic", "HOST=ENGINE", "for one NIC; may be repeated"},
             {"capture", "HOST", "write that host's frames to DIR/HOST.pcapng; may be repeated"},
             {"events", "HOST", "likewise its ACKs, rates and resends to DIR/HOST.events.jsonl"},
+            {"perfetto", "HOST",
+             "likewise its packets' way through the blocks to DIR/perfetto.json"},
+            kPerfettoFromOption,
             {"control", "SOCKET", "take `uenic ethtool` and `uenic control` on this Unix socket"},
             {"paused", nullptr, "wait at time zero for `uenic control`"},
             {"session", "FILE", "give the commands of a recorded DIR/session.toml"},

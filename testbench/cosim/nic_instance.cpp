@@ -27,6 +27,8 @@ const RtlHarness* NicInstance::harness() const {
   return rtl_ != nullptr ? &rtl_->harness() : nullptr;
 }
 
+void NicInstance::observe_rtl(RtlObserver& observer) const { rtl_->add_observer(observer); }
+
 std::uint64_t NicInstance::compared() const { return scoreboard_ ? scoreboard_->compared() : 0; }
 
 }  // namespace uenic::bench

@@ -24,12 +24,14 @@ class NicInstance {
   nic::Nic* operator->() const { return nic_.get(); }
   /// Null for the model.
   [[nodiscard]] const RtlHarness* harness() const;
+  /// Not for the model. It sees what the checks have let pass.
+  void observe_rtl(RtlObserver& observer) const;
   [[nodiscard]] std::uint64_t compared() const;
 
  private:
   std::unique_ptr<Scoreboard> scoreboard_;
   std::unique_ptr<nic::Nic> nic_;
-  const RtlNic* rtl_ = nullptr;
+  RtlNic* rtl_ = nullptr;
 };
 
 }  // namespace uenic::bench

@@ -30,6 +30,7 @@ class RtlNic : public nic::Nic, private RtlObserver {
   void finish() override;
   void resume() override;
   [[nodiscard]] const RtlHarness& harness() const { return harness_; }
+  void add_observer(RtlObserver& observer) { harness_.add_observer(observer); }
 
  private:
   void receive(nic::Frame& frame, sc_core::sc_time& delay) override;

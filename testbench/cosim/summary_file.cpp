@@ -61,7 +61,7 @@ void start_results(const std::filesystem::path& folder) {
   make_output_folder(folder);
   const OutputFile probe(folder / "summary.json");  // so as to fail before the run, not after it
   for (const char* name : {"summary.json", "report.html", "mismatch.fst", "console.log",
-                           "registers.log", "profile.csv"}) {
+                           "registers.log", "profile.csv", "perfetto.json"}) {
     std::error_code ignored;
     if (is_regular_file(symlink_status(folder / name, ignored))) remove(folder / name, ignored);
   }

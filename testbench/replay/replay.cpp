@@ -4,6 +4,7 @@
 
 #include "testbench/cosim/nic_instance.hpp"
 #include "testbench/cosim/summary_file.hpp"
+#include "testbench/perfetto/packet_trace.hpp"
 #include "testbench/replay/summary.hpp"
 #include "testbench/replay/transmissions.hpp"
 #include "testbench/support/input_error.hpp"
@@ -151,6 +152,11 @@ ReplayResult replay(const ReplayOptions& options) {
   FirmwareLogs logs(options.out, options.firmware.trace_registers);
   const FirmwareContext context{options.firmware, options.settings, calendar, simulation, logs};
   const NicInstance nic(options, options.engine, simulation, &calendar);
+  std::optional<PacketTrace> trace;
+  if (options.perfetto_from_ns) {
+    trace.emplace(options, source.name(), *options.perfetto_from_ns)
+        .follow(nic, source.nic().to_string(), source.nic());
+  }
   FirmwareSystem firmware("firmware", context, nic, 0);
   Player player("player", options, *nic, source, firmware, context);
 
@@ -172,6 +178,7 @@ ReplayResult replay(const ReplayOptions& options) {
   result.compared = nic.compared();
   if (nic.harness() != nullptr) result.rtl = nic.harness()->statistics();
   player.collect(result);
+  if (trace) trace->commit(result.warnings);
   if (options.report) write_replay_report(options, result, player.plots());
   write_summary(options, result);
   return result;

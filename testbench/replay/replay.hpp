@@ -17,6 +17,7 @@ struct ReplayOptions : RunOptions {
   std::string capture;
   std::optional<wire::IpAddress> nic;
   std::optional<std::uint64_t> until_ns;
+  std::optional<std::uint64_t> perfetto_from_ns;  ///< none for no trace
   bool report = true;
   FirmwareOptions firmware;
 };

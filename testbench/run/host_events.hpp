@@ -4,6 +4,7 @@
 
 #include "testbench/cosim/event_log.hpp"
 #include "testbench/cosim/simulation.hpp"
+#include "testbench/cosim/slot_ids.hpp"
 
 namespace uenic::bench {
 
@@ -19,18 +20,13 @@ class HostEvents : private tlm::tlm_analysis_if<nic::Commit> {
 
  private:
   void write(const nic::Commit& commit) override {
-    const nic::Txn& txn = commit.txn;
-    if (nic::reg::kConnIds.holds(txn.ev.address)) {
-      staged_pdcid_ = static_cast<std::uint16_t>(nic::reg::kConnIdsPdcid.of(txn.ev.data));
-    }
-    if (txn.ev.kind == nic::EventKind::kOpen) pdcids_[txn.lookup.slot] = staged_pdcid_;
-    simulation_.guard([&] { log_.write(commit, txn.lookup.found ? pdcids_[txn.lookup.slot] : 0); });
+    ids_.observe(commit.txn);
+    simulation_.guard([&] { log_.write(commit, ids_.pdcid_of(commit.txn)); });
   }
 
   Simulation& simulation_;
   EventLog log_;
-  std::uint16_t staged_pdcid_ = 0;
-  nic::LazyTable<std::uint16_t> pdcids_;
+  SlotIds ids_;
 };
 
 }  // namespace uenic::bench

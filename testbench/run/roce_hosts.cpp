@@ -23,6 +23,7 @@ void refuse_beyond_roce(const ScenarioOptions& options) {
   refuse_if(options.firmware.trace_registers, "--trace-registers");
   refuse_if(options.control_socket.has_value(), "--control");
   refuse_if(!options.event_logs.empty(), "--events");
+  refuse_if(!options.perfetto_hosts.empty(), "--perfetto");
   if (!scenario.ethtool.empty()) refuse_if(true, scenario.ethtool.front().place + ": [[ethtool]]");
 }
 

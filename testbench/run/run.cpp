@@ -6,6 +6,7 @@
 
 #include "testbench/control/operator.hpp"
 #include "testbench/cosim/summary_file.hpp"
+#include "testbench/perfetto/packet_trace.hpp"
 #include "testbench/run/host_capture.hpp"
 #include "testbench/run/host_events.hpp"
 #include "testbench/run/lookahead.hpp"
@@ -17,6 +18,7 @@
 #include "testbench/run/run_text.hpp"
 #include "testbench/run/workload.hpp"
 #include "testbench/support/input_error.hpp"
+#include "tlm/fabric/addresses.hpp"
 #include "tlm/fabric/fabric.hpp"
 #include "tlm/fabric/pausing_mac.hpp"
 
@@ -69,8 +71,8 @@ std::vector<bool> needed_hosts(const ScenarioOptions& options) {
   const Scenario& scenario = options.scenario;
   const bool is_watched = options.control_socket || !scenario.ethtool.empty() ||
                           !options.captures.empty() || !options.event_logs.empty() ||
-                          options.firmware.image || options.firmware.trace_registers ||
-                          options.rtl_nics() != 0;
+                          !options.perfetto_hosts.empty() || options.firmware.image ||
+                          options.firmware.trace_registers || options.rtl_nics() != 0;
   std::vector<bool> is_needed(scenario.topology.hosts, is_watched ||
                                                            scenario.settings.uses_roce() ||
                                                            scenario.fabric.switches.pfc.enabled);
@@ -147,6 +149,7 @@ class Bench : public sc_core::sc_module {
     result_.first_delivery_fault = check_.first_fault();
     for (const std::unique_ptr<HostCapture>& capture : captures_) capture->commit();
     for (const std::unique_ptr<HostEvents>& log : event_logs_) log->commit();
+    if (trace_) trace_->commit(result_.warnings);
   }
 
   [[nodiscard]] const RunPlots& plots() const { return plots_; }
@@ -177,6 +180,10 @@ class Bench : public sc_core::sc_module {
         log != options_.event_logs.end()) {
       event_logs_.push_back(
           std::make_unique<HostEvents>(*node.nic(), simulation_, options_.out / log->file_name));
+    }
+    if (std::ranges::count(options_.perfetto_hosts, host, &HostFile::host) != 0) {
+      if (!trace_) trace_.emplace(options_, options_.scenario_name, options_.perfetto_from_ns);
+      trace_->follow(node.nic(), node.basename(), fabric::host_address(host));
     }
     if (!scenario_.fabric.switches.pfc.enabled) {
       plug_in(host, *node.nic());
@@ -359,6 +366,7 @@ class Bench : public sc_core::sc_module {
   Operator operator_;  // before any file is opened: if another run has the socket, they may be its
   std::vector<std::unique_ptr<HostCapture>> captures_;
   std::vector<std::unique_ptr<HostEvents>> event_logs_;
+  std::optional<PacketTrace> trace_;
   std::vector<std::unique_ptr<Node>> nodes_;  // of the needed hosts; none under RoCEv2
   std::vector<std::unique_ptr<fabric::PausingMac>> macs_;
   RoceHosts roce_hosts_;

@@ -28,6 +28,8 @@ struct ScenarioOptions : RunOptions {
   Scenario scenario;
   std::vector<HostFile> captures;
   std::vector<HostFile> event_logs;
+  std::vector<HostFile> perfetto_hosts;  ///< they share one file
+  std::uint64_t perfetto_from_ns = 0;
   bool report = true;
   FirmwareOptions firmware;
   std::optional<std::filesystem::path> control_socket;

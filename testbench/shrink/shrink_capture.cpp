@@ -72,6 +72,7 @@ class CaptureShrinker {
       : trial_(std::move(options)), trace_(trial_.out / kShrunkTraceName) {
     trial_.waves = trial_.rtl_coverage = trial_.mismatch_waveform = trial_.report = false;
     trial_.firmware = {};
+    trial_.perfetto_from_ns.reset();
   }
 
   std::optional<ReplayOptions> run(ReplayOptions shrunk) {
