@@ -65,7 +65,7 @@ void print_benchmark(const RtlBenchmark& result) {
 }
 
 ExitStatus run_bench(const Arguments& arguments) {
-  const bool is_json = wants_json(arguments);
+  const bool is_json = arguments.chooses("format", "json", "text");
   RunOptions options = arguments.engine_options(Engine::kCosim);
   options.settings = hardware_settings(arguments);
   const RtlBenchmark result = benchmark_rtl(options);
@@ -76,9 +76,7 @@ ExitStatus run_bench(const Arguments& arguments) {
     print_hardware(options.settings);
     print_benchmark(result);
   }
-  std::cout.flush();
-  for (const std::string& miss : result.misses) std::cerr << "uenic: " << miss << '\n';
-  return result.misses.empty() ? kDone : kCheckFailed;
+  return report_failures(result.misses);
 }
 
 }  // namespace
@@ -87,9 +85,9 @@ Command bench_command() {
   return {{"bench",
            nullptr,
            "Measures the RTL's ACK rate and latency in cycles. See docs/figures.md.",
-           "uenic bench --set hw.data_width=256",
+           "uenic bench --format json",
            {{"set", "KEY=VALUE", "change a parameter hw.*; may be repeated"},
-            {"rtl", "FOLDER", "take the RTL from uenic swap, or a changed copy of rtl/"},
+            kRtlOption,
             {"out", "DIR", "where a mismatch's waveform goes; default uenic-out"},
             {"format", "text|json", "default text"}}},
           &run_bench};

@@ -26,11 +26,7 @@ CaptureCheck capture_check_of(const Arguments& arguments) {
   validate(settings);
   CaptureCheck request{arguments.operand(), wire_config_of(settings)};
 
-  const std::string at = lower_case(arguments.value("at").value_or("sender"));
-  if (at != "sender" && at != "receiver") {
-    throw InputError(fmt::format("--at: {} is neither sender nor receiver.", in_quotes(at)));
-  }
-  request.checker.receiver_rules = at == "receiver";
+  request.checker.receiver_rules = arguments.chooses("at", "receiver", "sender");
   if (const auto nic = arguments.address("nic")) {
     request.checker.nic = *nic;
     request.locates_nic = false;
@@ -66,7 +62,8 @@ Command check_command() {
       {"check",
        "CAPTURE",
        "Reports the frames that break the protocol's rules. CAPTURE may be - for standard input.",
-       "uenic check nic.pcap --at receiver",
+       "uenic run vectors/run/one_loss.toml --capture host0 --out result\n"
+       "uenic check result/host0.pcapng --at receiver",
        {{"at", "sender|receiver", "receiver adds the rules for what arrived; default sender"},
         {"nic", "IP", "the host at which it was taken; default: told from the frames"},
         {"crossing", "TIME", "how long after its ACK a resend may still leave; default 1us"},

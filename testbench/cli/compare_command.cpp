@@ -49,15 +49,13 @@ ExitStatus run_comparison(const Arguments& arguments) {
                            (common.out / "compare.csv").string());
   if (common.report)
     std::cout << fmt::format("report:  {}\n", (common.out / "report.html").string());
-  std::cout.flush();
-  ExitStatus status = kDone;
+  std::vector<std::string> failures;
   for (const Standing& standing : standings) {
     for (const std::string& failure : standing.failures) {
-      std::cerr << fmt::format("uenic: {}: {}\n", standing.name, failure);
-      status = kCheckFailed;
+      failures.push_back(fmt::format("{}: {}", standing.name, failure));
     }
   }
-  return status;
+  return report_failures(failures);
 }
 
 }  // namespace
@@ -67,7 +65,7 @@ Command compare_command() {
            "SCENARIO",
            "Runs one scenario under UET's controllers and under RoCEv2 with DCQCN and PFC. See "
            "docs/compare.md.",
-           "uenic compare vectors/run/incast_8.toml --out result",
+           "uenic compare vectors/run/short_incast.toml --out result",
            {{"out", "DIR", "where compare.csv, report.html and each run's folder go; required"},
             {"set", "KEY=VALUE", "change a setting in all runs; may be repeated"},
             {"seed", "N", "for whatever is random; default 1"},

@@ -49,7 +49,9 @@ Command ethtool_command() {
            "  --set-cc DEV table FILE.csv  load a rate table\n"
            "  --show-cc DEV [table]        print those values, or the active table as CSV\n"
            "  -S DEV                       print the firmware's statistics and the NIC's counters",
-           "uenic ethtool --control uenic.sock --set-cc eth0 decrease_factor 4",
+           "uenic run vectors/run/short_incast.toml --control uenic.sock --paused --out result &\n"
+           "uenic ethtool --control uenic.sock --set-cc eth1 decrease_factor 4\n"
+           "uenic control --control uenic.sock resume",
            {kSocketOption},
            /*takes_words=*/true},
           &run_ethtool};
@@ -60,7 +62,9 @@ Command control_command() {
            "pause|resume|step TIME|status|stop",
            "Pauses, steps or stops a running simulation. A step returns when that much simulated\n"
            "time has passed, and leaves the run paused.",
-           "uenic control --control uenic.sock step 10us",
+           "uenic run vectors/run/short_incast.toml --control uenic.sock --paused --out result &\n"
+           "uenic control --control uenic.sock step 10us\n"
+           "uenic control --control uenic.sock resume",
            {kSocketOption},
            /*takes_words=*/true},
           &run_control};

@@ -21,12 +21,6 @@ Settings hardware_settings(const Arguments& arguments) {
   return settings;
 }
 
-bool wants_json(const Arguments& arguments) {
-  const std::string format = lower_case(arguments.value("format").value_or("text"));
-  if (format == "text" || format == "json") return format == "json";
-  throw InputError(fmt::format("--format: {} is neither text nor json.", in_quotes(format)));
-}
-
 void print_hardware(const Settings& settings) {
   const char* before = "";
   for (const auto& [key, value] : hardware_texts(settings)) {

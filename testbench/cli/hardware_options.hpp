@@ -9,8 +9,6 @@ namespace uenic::bench {
 
 /// From --set, which may have only hw.* keys.
 [[nodiscard]] Settings hardware_settings(const Arguments& arguments);
-/// From --format text|json.
-[[nodiscard]] bool wants_json(const Arguments& arguments);
 
 /// The first line of a text result.
 void print_hardware(const Settings& settings);

@@ -20,7 +20,7 @@ std::string overview() {
   std::string text = "usage: uenic COMMAND [OPTIONS]\n\n";
   for (const Command& command : commands()) {
     const std::string_view about = command.usage.about;
-    text += fmt::format("  {:<9}{}\n", command.usage.command, about.substr(0, about.find(". ")));
+    text += fmt::format("  {:<9}{}\n", command.usage.command, about.substr(0, about.find('.')));
   }
   return text +
          "\nuenic COMMAND --help has the options. The exit status is 0 if all checks hold,\n"
@@ -36,6 +36,11 @@ ExitStatus dispatch(const std::vector<std::string>& words) {
     std::cout << (words[1] == "--man-page" ? man_page(UENIC_RELEASE) : bash_completion());
     return kDone;
   }
+  if (words[1] == "--markdown") {
+    std::cout << command_reference();
+    return kDone;
+  }
+  if (words[1] == "help" && words.size() > 2) return dispatch({words[0], words[2], "--help"});
   if (asks_for_help(words[1]) || words[1] == "help" || words[1] == "--version") {
     std::cout << (words[1] == "--version" ? "uenic " UENIC_RELEASE "\n" : overview());
     return kDone;

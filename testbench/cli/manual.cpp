@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string.hpp>
 
 #include "testbench/cli/commands.hpp"
 
@@ -11,11 +12,10 @@ namespace {
 
 /// `\&` keeps a leading dot from starting a request.
 std::string roff_text(const char* text) {
-  std::string escaped = "\\&";
-  for (const char letter : std::string_view(text != nullptr ? text : "")) {
-    escaped += letter == '-' ? "\\-" : (letter == '\\' ? "\\e" : std::string(1, letter));
-  }
-  return escaped;
+  std::string escaped = text != nullptr ? text : "";
+  boost::replace_all(escaped, "\\", "\\e");
+  boost::replace_all(escaped, "-", "\\-");
+  return "\\&" + escaped;
 }
 
 std::string man_section(const Usage& usage) {
@@ -25,21 +25,17 @@ std::string man_section(const Usage& usage) {
     text += fmt::format(".TP\n\\fB\\-\\-{}\\fR \\fI{}\\fR\n{}\n", roff_text(option.name),
                         roff_text(option.value), roff_text(option.help));
   }
-  return text + fmt::format(".PP\nExample:\n.IP\n{}\n", roff_text(usage.example));
+  return text + fmt::format(".PP\nExample:\n.IP\n.nf\n{}\n.fi\n", roff_text(usage.example));
 }
 
 /// "tlm rtl cosim" for "tlm|rtl|cosim"; what is in capitals stands for a value, and is left out.
 std::string choices_of(const Option& option) {
-  const std::string_view value = option.value != nullptr ? option.value : "";
-  std::string choices;
-  for (std::size_t at = 0; at < value.size();) {
-    const std::size_t end = std::min(value.find('|', at), value.size());
-    const std::string_view choice = value.substr(at, end - at);
-    if (choice.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string_view::npos)
-      choices.append(choices.empty() ? "" : " ").append(choice);
-    at = end + 1;
-  }
-  return choices;
+  std::vector<std::string> choices;
+  boost::split(choices, std::string(option.value != nullptr ? option.value : ""),
+               boost::is_any_of("|"));
+  std::erase_if(choices,
+                [](const std::string& word) { return word != boost::to_lower_copy(word); });
+  return boost::join(choices, " ");
 }
 
 }  // namespace
@@ -65,6 +61,22 @@ Under the installation's prefix, docs/ is in share/doc/uenic, and vectors/, rtl/
 share/uenic.
 Variants of the RTL are cached in $UENIC_CACHE, or else in $XDG_CACHE_HOME/uenic or \(ti/.cache/uenic.
 )";
+}
+
+std::string command_reference() {
+  std::string text = R"(# Commands
+
+This page is the output of `uenic --markdown`, and has what `uenic COMMAND --help` prints. The
+examples work in the checkout with `build/` on `PATH`, or in a copy of an installation's `share/uenic`.
+
+The exit status is 0 if all checks hold, 1 if one failed, and 2 for bad usage or input. Results go to
+standard output or `--out`, and messages to standard error.
+)";
+  for (const Command& command : commands()) {
+    text +=
+        fmt::format("\n## {}\n\n```text\n{}```\n", command.usage.command, help_text(command.usage));
+  }
+  return text;
 }
 
 std::string bash_completion() {

@@ -80,20 +80,21 @@ ExitStatus run_regress(const Arguments& arguments) {
 }  // namespace
 
 Command regress_command() {
-  return {{.command = "regress",
-           .operand = "PLAN",
-           .about = "Runs a suite of a test plan, by default the project's. docs/regress.md "
-                    "describes the file.",
-           .example = "uenic regress --suite smoke --capture nic.pcap --out result",
-           .options = with_executor_options(
-               {{"suite", "NAME", "default smoke; the project's plan also has nightly"},
-                {"out", "DIR", "for the jobs and the results; a run there is resumed; required"},
-                {"capture", "FILE", "also replay this on the suite's variants; may be repeated"},
-                {"rtl", "FOLDER", "take the RTL from uenic swap, or a changed copy of rtl/"},
-                {"seed", "N", "the first seed; default 1"},
-                {"list", nullptr, "print each job's command, and run nothing"}}),
-           .operand_is_optional = true},
-          &run_regress};
+  return {
+      {.command = "regress",
+       .operand = "PLAN",
+       .about = "Runs a suite of a test plan, by default the project's. docs/regress.md "
+                "describes the file.",
+       .example = "uenic regress --suite smoke --capture vectors/replay/demo.trace --out result",
+       .options = with_executor_options(
+           {{"suite", "NAME", "default smoke; the project's plan also has nightly"},
+            {"out", "DIR", "for the jobs and the results; a run there is resumed; required"},
+            {"capture", "FILE", "also replay this on the suite's variants; may be repeated"},
+            kRtlOption,
+            {"seed", "N", "the first seed; default 1"},
+            {"list", nullptr, "print each job's command, and run nothing"}}),
+       .operand_is_optional = true},
+      &run_regress};
 }
 
 }  // namespace uenic::bench

@@ -75,7 +75,7 @@ Command stress_command() {
   return {
       {"stress", nullptr,
        "Runs constrained-random traffic through the RTL and the model in lockstep.",
-       "uenic stress --events 1e5 --seed 7 --set hw.window=64",
+       "uenic stress --events 2000 --seed 7 --focus busy",
        with_run_options(
            {{"events", "N", "default 1e6"},
             {"focus", "NAME", "mixed (default), busy, frames, rates, nscc, firmware or receiver"},

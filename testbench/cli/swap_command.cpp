@@ -37,16 +37,18 @@ ExitStatus run_swap(const Arguments& arguments) {
 }  // namespace
 
 Command swap_command() {
-  return {
-      {"swap",
-       "SOURCE...",
-       "Makes a folder for --rtl with your modules in place of the project's. A SOURCE is a "
-       "file, +incdir+FOLDER, +define+NAME=VALUE or -F LIST (docs/own-rtl.md).",
-       "uenic swap --replace rate_table=my_rate_table my_rate_table.sv +incdir+inc --out my-rtl",
-       {{"replace", "BLOCK=MODULE", "any module, or uenic_top; may be repeated"},
-        {"out", "FOLDER", "a new one, or one that swap wrote; required"}},
-       /*takes_words=*/true},
-      &run_swap};
+  return {{"swap",
+           "SOURCE...",
+           "Makes a folder for --rtl with your modules in place of the project's. A SOURCE is a "
+           "file, +incdir+FOLDER, +define+NAME=VALUE or -F LIST (docs/own-rtl.md).",
+           "uenic swap --replace ack_mask=my_ack_mask examples/own_rtl/rtl/*_pkg.sv \\\n"
+           "  examples/own_rtl/rtl/{ring_rotate,my_ack_mask}.sv "
+           "+incdir+examples/own_rtl/rtl/include \\\n"
+           "  +define+MY_SACK_BITS=64 --out my-rtl",
+           {{"replace", "BLOCK=MODULE", "any module, or uenic_top; may be repeated"},
+            {"out", "FOLDER", "a new one, or one that swap wrote; required"}},
+           /*takes_words=*/true},
+          &run_swap};
 }
 
 }  // namespace uenic::bench

@@ -57,10 +57,7 @@ ExitStatus run_sweep(const Arguments& arguments) {
   if (!arguments.has("no-report")) {
     std::cout << fmt::format("report:  {}\n", (out / "report.html").string());
   }
-  std::cout.flush();
-  const std::vector<std::string> failures = failed_points(sweep);
-  for (const std::string& failure : failures) std::cerr << "uenic: " << failure << '\n';
-  return failures.empty() ? kDone : kCheckFailed;
+  return report_failures(failed_points(sweep));
 }
 
 }  // namespace
@@ -75,7 +72,7 @@ Command sweep_command() {
                 {"seed", "N", "the first of the seeds, and that of a sample; default 1"},
                 {"engine", "tlm|rtl|cosim", "for all NICs; default: as in the files, else tlm"},
                 {"liberty", "FILE", "the standard cells, in place of the file's"},
-                {"rtl", "FOLDER", "take the RTL from uenic swap, or a changed copy of rtl/"},
+                kRtlOption,
                 {"dry-run", nullptr, "check the files and the tools, and list the points"},
                 {"no-report", nullptr, "leave out report.html"}})},
           &run_sweep};

@@ -24,7 +24,7 @@ std::vector<std::string> names_given(const Arguments& arguments, const std::stri
 }
 
 ExitStatus run_synth(const Arguments& arguments) {
-  const bool is_json = wants_json(arguments);
+  const bool is_json = arguments.chooses("format", "json", "text");
   const Settings settings = hardware_settings(arguments);
   const SynthFlows flows =
       arguments.has("flow") ? parse_flows(names_given(arguments, "flow"), "--flow") : SynthFlows();
@@ -63,14 +63,14 @@ ExitStatus run_synth(const Arguments& arguments) {
 Command synth_command() {
   return {{"synth", nullptr,
            "Gives the RTL's size, depth and clock, from Yosys and OpenSTA. See docs/synthesis.md.",
-           "uenic synth --block sack_bitmap --set hw.window=512",
+           "uenic synth --block conn_lookup --flow fpga",
            with_executor_options(
                {{"block", "NAME,...", "only these blocks; default all"},
                 {"set", "KEY=VALUE", "change a parameter hw.*; may be repeated"},
                 {"flow", "NAME,...", "only these of fpga, depth and cells; default all"},
                 {"flat", nullptr, "synthesize the blocks as one, not each alone"},
                 {"liberty", "FILE", "the standard cells; default Debian's osu018"},
-                {"rtl", "FOLDER", "take the RTL from uenic swap, or a changed copy of rtl/"},
+                kRtlOption,
                 {"format", "text|json", "default text"}})},
           &run_synth};
 }

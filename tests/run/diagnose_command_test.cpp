@@ -42,7 +42,7 @@ TEST_CASE("diagnose refuses a folder without counters, and an unknown format", "
   CHECK_THAT(empty.err, Catch::Contains("counters.csv: No such file"));
   const Outcome format = run_uenic({"diagnose", folder.path(), "--format", "xml"});
   CHECK(format.status == 2);
-  CHECK_THAT(format.err, Catch::Contains("'xml' is neither json nor text"));
+  CHECK_THAT(format.err, Catch::Contains("'xml' is neither text nor json"));
 }
 
 }  // namespace
