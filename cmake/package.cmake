@@ -3,7 +3,7 @@ if(NOT PROJECT_IS_TOP_LEVEL OR NOT UENIC_BUILD_PROGRAM)
   return()
 endif()
 
-set(UENIC_MAINTAINER "uenic developers <uenic@localhost>" CACHE STRING "Of the Debian package")
+set(UENIC_MAINTAINER "Unassigned <unassigned@uenic.invalid>" CACHE STRING "Of the Debian package")
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "${UENIC_MAINTAINER}")
