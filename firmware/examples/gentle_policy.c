@@ -1,5 +1,5 @@
 // A policy that backs off reluctantly: every cut is an eighth as deep as the operator asks for.
-// An incast then has more ECN marks and drops. See docs/own-firmware.md.
+// An incast then has more ECN marks and drops. See docs/walk-firmware.md.
 #include <stdio.h>
 
 #include "firmware/policy.h"

@@ -95,7 +95,8 @@ ExitStatus run_replay(const Arguments& arguments) {
 Command replay_command() {
   return {
       {"replay", "CAPTURE",
-       "Drives one NIC with a capture, and says what it did. CAPTURE may be a text trace, or - for "
+       "Drives one NIC with a capture, and says what it did. CAPTURE may be a text trace, or - "
+       "for\n"
        "standard input.",
        "uenic replay vectors/replay/demo.trace --set retransmit.timeout=20us --out result",
        with_run_options(with_firmware_options(

@@ -39,7 +39,7 @@ ExitStatus run_swap(const Arguments& arguments) {
 Command swap_command() {
   return {{"swap",
            "SOURCE...",
-           "Makes a folder for --rtl with your modules in place of the project's. A SOURCE is a "
+           "Makes a folder for --rtl with your modules in place of the project's. A SOURCE is a\n"
            "file, +incdir+FOLDER, +define+NAME=VALUE or -F LIST (docs/own-rtl.md).",
            "uenic swap --replace ack_mask=my_ack_mask examples/own_rtl/rtl/*_pkg.sv \\\n"
            "  examples/own_rtl/rtl/{ring_rotate,my_ack_mask}.sv "
