@@ -1,0 +1,1 @@
+"""Holds the manual against the program; see tools/check_manual.py."""
