@@ -44,7 +44,7 @@ Command swap_command() {
            "uenic swap --replace ack_mask=my_ack_mask examples/own_rtl/rtl/*_pkg.sv \\\n"
            "  examples/own_rtl/rtl/{ring_rotate,my_ack_mask}.sv "
            "+incdir+examples/own_rtl/rtl/include \\\n"
-           "  +define+MY_SACK_BITS=64 --out my-rtl",
+           "  +define+MY_SACK_BITS=64 --out swapped",
            {{"replace", "BLOCK=MODULE", "any module, or uenic_top; may be repeated"},
             {"out", "FOLDER", "a new one, or one that swap wrote; required"}},
            /*takes_words=*/true},
