@@ -64,7 +64,8 @@ std::unique_ptr<cpu::Core> FirmwareSystem::make_core(bool bus_waits) {
     }
     return core;
   } catch (const cpu::StartError& error) {
-    throw InputError(error.what());
+    throw InputError(
+        fmt::format("{}{}", error.what(), options.gdb_port ? "" : "; or use --firmware native"));
   }
 }
 

@@ -239,9 +239,8 @@ TEST_CASE("The built firmware prints its line and sleeps", "[rv32]") {
 TEST_CASE("Without the simulator the core says what to do", "[rv32]") {
   const TempDir folder;
   sim::Calendar calendar("calendar");
-  CHECK_THROWS_WITH(
-      Rig(calendar, {}, {.simulator = folder / "none.so"}),
-      Contains("none.so") && Contains("install libunicorn-dev") && Contains("--firmware native"));
+  CHECK_THROWS_WITH(Rig(calendar, {}, {.simulator = folder / "none.so"}),
+                    Contains("none.so") && Contains("install libunicorn-dev"));
 }
 
 }  // namespace

@@ -166,6 +166,15 @@ TEST_CASE("A file that is no firmware is refused before the run", "[firmware]") 
   CHECK_THAT(ScenarioRun(vector_path("one_loss"), {"--gdb", "0"}).err, Contains("--firmware rv32"));
 }
 
+TEST_CASE("Without the simulator, the native firmware is offered", "[firmware]") {
+  const TempDir work;
+  const Outcome outcome = run_shell(
+      fmt::format("UENIC_UNICORN={} uenic run {} --firmware rv32 --out {}", word(work / "none.so"),
+                  word(vector_path("one_loss")), word(work / "out")));
+  CHECK(outcome.status == 2);
+  CHECK_THAT(outcome.err, Contains("none.so") && Contains("or use --firmware native"));
+}
+
 TEST_CASE("A firmware that goes wrong ends the run with cause, address and symbol", "[firmware]") {
   const auto [statement, cause] = GENERATE(table<std::string, std::string>({
       {"*(volatile uint32_t*)0x12345678 = 1;", "0x12345678"},

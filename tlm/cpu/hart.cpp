@@ -21,8 +21,7 @@ const SimulatorApi& load_simulator(const std::filesystem::path& path) {
   if (api != nullptr) return *static_cast<const SimulatorApi*>(api);
   throw StartError(fmt::format(
       "the RV32 core's simulator cannot be loaded ({}); install libunicorn-dev and build with "
-      "-DUENIC_RV32=ON, let UENIC_UNICORN name this version's libuenic_unicorn.so, or use "
-      "--firmware native",
+      "-DUENIC_RV32=ON, or let UENIC_UNICORN name this version's libuenic_unicorn.so",
       dlerror()));
 }
 
@@ -42,8 +41,7 @@ Hart::Hart(const std::filesystem::path& simulator, const FirmwareImage& image, s
   const char* error = "";
   simulator_ = api_.open(&setup, &error);
   if (simulator_ == nullptr) {
-    throw StartError(
-        fmt::format("the RV32 core cannot start: {}, or use --firmware native", error));
+    throw StartError(fmt::format("the RV32 core cannot start: {}", error));
   }
 }
 
