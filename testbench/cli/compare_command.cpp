@@ -7,8 +7,8 @@
 
 #include "testbench/cli/messages.hpp"
 #include "testbench/cli/print_table.hpp"
-#include "testbench/cosim/summary_file.hpp"
 #include "testbench/run/comparison_files.hpp"
+#include "testbench/support/result_folder.hpp"
 
 namespace uenic::bench {
 namespace {
@@ -23,9 +23,7 @@ ExitStatus run_comparison(const Arguments& arguments) {
   const std::vector<Contender> contenders =
       read_contenders(common, arguments.values("set"),
                       arguments.has("seed") ? std::optional(common.seed) : std::nullopt);
-  start_results(common.out);
-  std::error_code ignored;
-  remove(common.out / "compare.csv", ignored);
+  start_results(common.out, common.report, {"compare.csv"});
 
   std::vector<std::string> warnings;
   const auto warn_once = [&](const std::vector<std::string>& more) {

@@ -12,7 +12,6 @@
 #include "testbench/replay/replay.hpp"
 #include "testbench/shrink/shrink.hpp"
 #include "testbench/support/input_error.hpp"
-#include "testbench/support/text.hpp"
 #include "testbench/trace_text/compile_trace.hpp"
 
 namespace uenic::bench {
@@ -30,7 +29,7 @@ ReplayOptions replay_options(const Arguments& arguments) {
   if (const std::uint64_t from_ns = arguments.perfetto_from_ns(); arguments.has("perfetto")) {
     options.perfetto_from_ns = from_ns;
   }
-  if (lower_case(options.capture).ends_with(".trace")) {
+  if (is_text_trace(options.capture)) {
     make_output_folder(options.out);
     options.capture = options.out / "trace.pcap";
     compile_trace(arguments.operand(), options.capture);

@@ -7,10 +7,10 @@
 
 #include "testbench/cli/messages.hpp"
 #include "testbench/config/quantity.hpp"
-#include "testbench/cosim/summary_file.hpp"
 #include "testbench/shrink/shrink.hpp"
 #include "testbench/stress/stress.hpp"
 #include "testbench/support/input_error.hpp"
+#include "testbench/support/result_folder.hpp"
 
 namespace uenic::bench {
 namespace {
@@ -52,7 +52,7 @@ void print_cover_groups(const CoverCounts& coverage) {
 
 ExitStatus run_stress(const Arguments& arguments) {
   StressOptions options = stress_options(arguments);
-  if (arguments.has("out")) start_results(options.out);
+  if (arguments.has("out")) start_results(options.out, /*with_report=*/false);
   if (const auto shrunk = arguments.has("shrink") ? shrink(options) : std::nullopt) {
     options = *shrunk;
     const Stimulus stimulus = options.stimulus.value_or(Stimulus());

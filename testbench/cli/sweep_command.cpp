@@ -8,6 +8,7 @@
 #include "testbench/cli/messages.hpp"
 #include "testbench/cli/print_table.hpp"
 #include "testbench/cosim/summary_file.hpp"
+#include "testbench/support/result_folder.hpp"
 #include "testbench/sweep/sweep.hpp"
 #include "testbench/sweep/sweep_file.hpp"
 #include "testbench/sweep/sweep_output.hpp"
@@ -39,9 +40,7 @@ ExitStatus run_sweep(const Arguments& arguments) {
   for (const std::string& warning : sweep.grid.warnings) warn(warning);
   std::cout << fmt::format("{}: {}\n", sweep.plan.name, extent_text(sweep));
   if (!is_dry) {
-    start_results(out);
-    std::error_code ignored;
-    remove(out / kSweepCsvName, ignored);
+    start_results(out, !arguments.has("no-report"), {kSweepCsvName});
     measure_sweep(sweep, out / "jobs", executor);
   }
   print_table(sweep_table(sweep, is_dry ? std::vector<std::string>() : sweep.plan.shown()));

@@ -2,18 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <cerrno>
-#include <system_error>
-
-#include "testbench/support/input_error.hpp"
+#include "testbench/support/output_file.hpp"
 
 namespace uenic::bench {
 
-CommandLog::CommandLog(const std::filesystem::path& path) : stream_(path, std::ios::binary) {
-  if (stream_) return;
-  throw InputError(fmt::format("cannot write {}: {}; choose another place for the output",
-                               path.string(), std::generic_category().message(errno)));
-}
+CommandLog::CommandLog(const std::filesystem::path& path) : stream_(open_growing_file(path)) {}
 
 void CommandLog::add(sim::Picos asked_ps, sim::Picos answered_ps, std::string_view command,
                      const ControlReply& reply) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "testbench/control/ethtool_answer.hpp"
+#include "testbench/support/own_files.hpp"
 
 namespace uenic::bench {
 namespace {
@@ -33,8 +34,7 @@ Operator::Operator(sim::Calendar& calendar, const Scenario& scenario, LinkOf lin
   if (server_ || scenario.session || !scenario.ethtool.empty()) {
     log_.emplace(options_.out / "ethtool.log");
   } else {
-    std::error_code ignored;
-    remove(options_.out / "ethtool.log", ignored);  // an earlier run's
+    remove_own_file(options_.out / "ethtool.log");  // an earlier run's
   }
 }
 

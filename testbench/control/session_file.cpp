@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <functional>
-#include <sstream>
 #include <utility>
 
 #include "testbench/control/command_log.hpp"
 #include "testbench/control/table_csv.hpp"
+#include "testbench/support/fingerprint.hpp"
 #include "testbench/support/output_file.hpp"
 
 namespace uenic::bench {
@@ -17,26 +17,13 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kSessionName = "session.toml";
 
-bool file_holds(const fs::path& path, std::string_view text) {
-  std::error_code absent;
-  if (fs::file_size(path, absent) != text.size()) return false;
-  std::ostringstream bytes;
-  bytes << std::ifstream(path, std::ios::binary).rdbuf();
-  return bytes.view() == text;
-}
-
-void write_whole(const fs::path& path, std::string_view text) {
-  OutputFile file(path);
-  file.write(text);
-  file.commit();
-}
-
-void keep_copy(const fs::path& path) {
+void move_aside(const fs::path& path) {
   std::error_code error;
   for (unsigned number = 1;; ++number) {
     const fs::path copy = path.parent_path() / fmt::format("session-{}.toml", number);
     if (fs::exists(copy, error)) continue;
-    if (fs::copy_file(path, copy, error)) return;
+    fs::rename(path, copy, error);
+    if (!error) return;
     throw InputError(fmt::format("cannot write {}: {}; choose another place for the output",
                                  copy.string(), error.message()));
   }
@@ -50,12 +37,12 @@ SessionFile::SessionFile(fs::path folder, const Scenario& scenario) : folder_(st
   for (ScheduledCommand entry : scenario.ethtool) {
     if (entry.is_session) text += text_of(entry);
   }
-  if (!file_holds(path, text)) {
+  if (read_bytes(path) != text) {
     std::error_code absent;
-    if (scenario.session && fs::equivalent(*scenario.session, path, absent)) keep_copy(path);
+    if (scenario.session && fs::equivalent(*scenario.session, path, absent)) move_aside(path);
     write_whole(path, text);
   }
-  stream_.open(path, std::ios::binary | std::ios::app);
+  stream_ = open_growing_file(path, std::ios::app);
 }
 
 void SessionFile::add(ScheduledCommand& entry) {
@@ -70,7 +57,7 @@ std::string SessionFile::text_of(ScheduledCommand& entry) const {
     const std::string csv = format_table_csv(*entry.command.table);
     std::string& name = entry.command.words.back();
     name = fmt::format("table-{:016x}.csv", std::hash<std::string>()(csv));
-    if (!file_holds(folder_ / name, csv)) write_whole(folder_ / name, csv);
+    if (read_bytes(folder_ / name) != csv) write_whole(folder_ / name, csv);
   }
   std::string text = fmt::format("\n[[ethtool]]\nat = \"{}\"\ncommand = \"{}\"\n",
                                  format_microseconds(entry.at_ps), entry.command.text());

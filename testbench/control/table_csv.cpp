@@ -4,18 +4,16 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <cmath>
-#include <fstream>
 #include <limits>
 #include <set>
 #include <span>
-#include <system_error>
 
 #include "testbench/config/field.hpp"
 #include "testbench/config/settings.hpp"
 #include "testbench/control/cc_parameters.hpp"
 #include "testbench/support/csv.hpp"
+#include "testbench/support/source_text.hpp"
 #include "testbench/support/text.hpp"
 
 namespace uenic::bench {
@@ -323,16 +321,8 @@ uenic_rate_table parse_table_csv(std::string text, std::string_view file_name) {
 }
 
 uenic_rate_table read_table_csv(const std::filesystem::path& path) {
-  std::string text(kMaxTableBytes + 1, '\0');
-  errno = 0;
-  std::ifstream file(path, std::ios::binary);
-  file.read(text.data(), static_cast<std::streamsize>(text.size()));
-  if (!file.is_open() || file.bad()) {
-    throw InputError(fmt::format("{}: {}; give the name of a CSV file that you can read",
-                                 path.string(),
-                                 std::generic_category().message(errno != 0 ? errno : EIO)));
-  }
-  text.resize(static_cast<std::size_t>(file.gcount()));
+  std::string text = read_source_text(
+      path, {"a CSV file", "start from the example in docs/tuning.md", "give a rate table"});
   if (text.size() > kMaxTableBytes) {
     throw InputError(
         fmt::format("{}: the file is larger than {}; give a rate table, which has {} "

@@ -21,21 +21,21 @@ std::string parallel_script(unsigned width) {
       "parallel --version 2>/dev/null | grep -q '^GNU parallel' ||\n"
       "  {{ echo 'this parallel is not GNU parallel; install the package parallel'; exit 1; }}\n"
       "export PARALLEL_SHELL=/bin/sh\n"
-      "exec parallel --plain --jobs {} --arg-file queue exec sh {{}}/job.sh\n",
-      width == 0 ? "100%" : std::to_string(width));
+      "exec parallel --plain --jobs {} --arg-file {}/queue exec sh {{}}/job.sh\n",
+      width == 0 ? "100%" : std::to_string(width), kEngineFolder);
 }
 
 // Slurm takes about a second to start a task, so task k of n takes every nth job.
 std::string slurm_script(std::size_t tasks, std::string_view label) {
   const std::string task =
-      fmt::format(R"(awk -v k="$SLURM_ARRAY_TASK_ID" '(NR - 1) % {} == k' queue | )"
+      fmt::format(R"(awk -v k="$SLURM_ARRAY_TASK_ID" '(NR - 1) % {} == k' {}/queue | )"
                   R"(while read -r name; do sh "$name/job.sh"; done)",
-                  tasks);
+                  tasks, kEngineFolder);
   return fmt::format(
       "trap 'scancel --name={0}; exit 1' HUP INT TERM\n"
-      "sbatch --wait --job-name={0} --array=0-{1} --output=task-%a.log --wrap={2} &\n"
+      "sbatch --wait --job-name={0} --array=0-{1} --output={3}/task-%a.log --wrap={2} &\n"
       "wait $!\n",
-      label, tasks - 1, shell_quote(task));
+      label, tasks - 1, shell_quote(task), kEngineFolder);
 }
 
 }  // namespace

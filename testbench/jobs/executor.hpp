@@ -7,6 +7,9 @@
 
 namespace uenic::bench {
 
+/// Beside the jobs' folders, for the queue and the engine's logs. No job can have this name.
+inline constexpr std::string_view kEngineFolder = ".engine";
+
 /// The engine that jobs run on.
 struct Executor {
   enum class Kind : std::uint8_t { kParallel, kSlurm };
@@ -21,8 +24,8 @@ struct Executor {
   /// Throws InputError if the engine is not installed.
   void check() const;
 
-  /// A shell script that runs NAME/job.sh for each of the `count` lines of the file `queue` in its
-  /// working folder, and ends them if it is ended itself. `label` names this queue to the engine.
+  /// A shell script that runs NAME/job.sh for each of the `count` lines of the file `queue` in
+  /// kEngineFolder, and ends them if it is ended itself. `label` names this queue to the engine.
   [[nodiscard]] std::string script(std::size_t count, std::string_view label) const;
 };
 

@@ -15,6 +15,7 @@
 #include "testbench/support/fingerprint.hpp"
 #include "testbench/support/input_error.hpp"
 #include "testbench/support/output_file.hpp"
+#include "testbench/support/own_files.hpp"
 #include "testbench/support/shell_quote.hpp"
 #include "testbench/support/text.hpp"
 
@@ -26,47 +27,29 @@ namespace fs = std::filesystem;
 // What timeout(1) and the shell make of a command that did not exit by itself.
 constexpr int kStoppedStatus = 124;
 constexpr int kSignalStatus = 128;
-constexpr std::string_view kScriptHead = "#!/bin/sh\n# A job of uenic.\n";
 
 /// The status file comes last and at once, so a job that is cut off has none.
 std::string job_script(const Job& job) {
   return fmt::format(
-      "{}# inputs: {}\n"
+      "#!/bin/sh\n# A job of uenic.\n# inputs: {}\n"
       "cd \"$(dirname \"$0\")\" || exit\n"
       "start=$(date +%s)\n"
       "timeout --kill-after=10 {} {} </dev/null >stdout 2>stderr &\n"
       "trap 'kill $!; exit 1' HUP INT TERM\n"
       "wait $! 2>/dev/null\n"
       "echo $? $(($(date +%s) - start)) >status.partial && mv status.partial status\n",
-      kScriptHead, fingerprint_of(job.inputs), job.time_limit.count(), shell_line(job.command));
+      fingerprint_of(job.inputs), job.time_limit.count(), shell_line(job.command));
 }
 
-JobResult result_in(const fs::path& folder, const Job& job) {
+/// Once a job has ended, what is added to its folder is the user's.
+JobResult collect(const fs::path& folder, const Job& job) {
   using enum JobResult::Ending;
   JobResult result{.folder = folder};
   if (!(std::ifstream(folder / "status") >> result.status >> result.seconds)) return result;
+  release_folder(folder);
   const bool is_late = std::cmp_greater_equal(result.seconds, job.time_limit.count());
   result.ending = result.status < kStoppedStatus ? kExited : is_late ? kHung : kCrashed;
   return result;
-}
-
-void write_job_file(const fs::path& path, std::string_view text) {
-  OutputFile file(path);
-  file.write(text);
-  file.commit();
-}
-
-void prepare(const fs::path& folder, const std::string& script) {
-  if (exists(folder) && !fs::is_empty(folder) && !exists(folder / "job.sh.partial") &&
-      !read_bytes(folder / "job.sh").value_or("").starts_with(kScriptHead)) {
-    throw InputError(
-        fmt::format("{}: a job needs this folder, which uenic did not make. Move it, "
-                    "or choose another with --out.",
-                    folder.string()));
-  }
-  remove_all(folder);
-  create_directories(folder);
-  write_job_file(folder / "job.sh", script);
 }
 
 /// The engine inherits it, so it is held until that has ended its jobs too.
@@ -121,19 +104,21 @@ void run_queue(const std::vector<fs::path>& pending, const fs::path& folder,
                const Executor& executor, JobProgress progress) {
   std::string queue;
   for (const fs::path& job : pending) queue += job.filename().string() + '\n';
-  write_job_file(folder / "queue", queue);
-  write_job_file(
-      folder / "engine.sh",
-      fmt::format("cd {} || exit\nexec </dev/null >engine.log 2>&1\n{}",
-                  shell_quote(folder.string()),
+  const fs::path engine = folder / kEngineFolder;
+  claim_folder(engine);
+  write_whole(engine / "queue", queue);
+  write_whole(
+      engine / "run.sh",
+      fmt::format("cd {} || exit\nexec </dev/null >{}/log 2>&1\n{}", shell_quote(folder.string()),
+                  kEngineFolder,
                   executor.script(pending.size(), "uenic-" + fingerprint_of(folder.string()))));
   const std::size_t before = progress.done();
-  const int status = run_script(folder / "engine.sh", [&] { progress.update(); });
+  const int status = run_script(engine / "run.sh", [&] { progress.update(); });
+  release_folder(engine);
   progress.update();
   if (status != 0 && progress.done() == before) {
-    throw InputError(
-        fmt::format("no job could be run. The engine said:\n{}",
-                    trim(read_bytes(folder / "engine.log").value_or("").substr(0, 2000))));
+    throw InputError(fmt::format("no job could be run. The engine said:\n{}",
+                                 trim(read_bytes(engine / "log").value_or("").substr(0, 2000))));
   }
 }
 
@@ -174,16 +159,17 @@ std::vector<JobResult> run_jobs(std::span<const Job> jobs, const fs::path& relat
     std::vector<fs::path> pending;
     for (const Job& job : jobs) {
       const std::string script = job_script(job);
-      JobResult& result = results.emplace_back(result_in(folder / job.name, job));
+      JobResult& result = results.emplace_back(collect(folder / job.name, job));
       result.is_resumed = result.succeeded() && read_bytes(result.folder / "job.sh") == script;
       if (result.is_resumed) continue;
-      prepare(result.folder, script);
+      claim_folder(result.folder);
+      write_whole(result.folder / "job.sh", script);
       pending.push_back(result.folder);
     }
     if (pending.empty()) return results;
     run_queue(pending, folder, executor, JobProgress(what, jobs.size(), pending));
     for (std::size_t i = 0; i < jobs.size(); ++i) {
-      if (!results[i].is_resumed) results[i] = result_in(results[i].folder, jobs[i]);
+      if (!results[i].is_resumed) results[i] = collect(results[i].folder, jobs[i]);
     }
     return results;
   } catch (const fs::filesystem_error& error) {

@@ -13,8 +13,8 @@
 #include "testbench/shrink/shrink.hpp"
 #include "testbench/support/input_error.hpp"
 #include "testbench/support/resources.hpp"
-#include "testbench/support/source_text.hpp"
 #include "testbench/support/text.hpp"
+#include "testbench/trace_text/compile_trace.hpp"
 
 namespace uenic::bench {
 namespace {
@@ -25,10 +25,6 @@ constexpr std::size_t kMostCases = 100'000;
 
 void append(std::vector<std::string>& command, const std::vector<std::string>& words) {
   command.insert(command.end(), words.begin(), words.end());
-}
-
-bool is_text_trace(const fs::path& file) {
-  return lower_case(file.extension().string()) == ".trace";
 }
 
 std::vector<std::string> replay_words(const fs::path& file, const PlannedVariant& variant) {
@@ -151,13 +147,11 @@ PlannedTest test_of_capture(const fs::path& capture) {
 }  // namespace
 
 std::vector<std::string> options_in_trace(const fs::path& trace) {
-  constexpr SourceKind kTrace{"a text trace", "start from the example in docs/traces.md",
-                              "use a capture"};
-  const std::string text = read_source_text(trace, kTrace);
+  const std::string text = read_trace_text(trace);
   const std::size_t comment = text.find(kReplayOptionsComment);
   if (comment == std::string::npos) return {};
   const std::size_t start = comment + kReplayOptionsComment.size();
-  std::istringstream line(text.substr(start, text.find_first_of("\r\n", start) - start));
+  std::istringstream line(text.substr(start, text.find('\n', start) - start));
   return {std::istream_iterator<std::string>(line), {}};
 }
 

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "testbench/regress/regress_files.hpp"
+#include "testbench/support/counted.hpp"
 #include "testbench/support/shell_quote.hpp"
 
 namespace uenic::bench {
@@ -19,7 +20,7 @@ Table failure_table(const Regression& regression) {
   for (const FailureGroup& group : regression.failures) {
     table.rows.push_back(
         {group.signature, std::to_string(group.cases.size()),
-         group.shrunk ? fmt::format("{} frames", group.shrunk->frames) : "",
+         group.shrunk ? counted(group.shrunk->frames, "frame") : "",
          shell_line(group.shrunk ? group.shrunk->command
                                  : regression.cases[group.cases.front()].command)});
   }

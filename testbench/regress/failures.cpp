@@ -1,13 +1,13 @@
 #include "testbench/regress/failures.hpp"
 
 #include <algorithm>
-#include <sstream>
 #include <tuple>
 
 #include "testbench/cosim/run_options.hpp"
 #include "testbench/shrink/shrink.hpp"
 #include "testbench/support/fingerprint.hpp"
 #include "testbench/support/output_file.hpp"
+#include "testbench/trace_text/parse_trace.hpp"
 
 namespace uenic::bench {
 namespace {
@@ -48,23 +48,25 @@ std::vector<std::string> command_for(const fs::path& file, const JudgedCase& one
   return command;
 }
 
+std::size_t frames_in_trace(std::string_view text) {
+  return trace::parse_trace(text, kShrunkTraceName).statements.size();  // a raw line each
+}
+
+std::size_t frames_in_stimulus(const Stimulus& stimulus) {
+  return stimulus.count<OwnedFrame>() + stimulus.count<nic::Send>();
+}
+
 std::optional<FailureGroup::Shrunk> keep_shrunk(const JobResult& job, const JudgedCase& one,
                                                 const fs::path& out, const Selection& selection) {
   const bool is_trace = one.test_command == TestCommand::kReplay;
   const fs::path made =
       job.folder / kCaseResults / (is_trace ? kShrunkTraceName : kShrunkStimulusName);
   const std::optional<std::string> text = read_bytes(made);
+  if (job.ending != JobResult::Ending::kExited || !text) return std::nullopt;
   FailureGroup::Shrunk shrunk{"shrunk" / fs::path(job.folder.filename() += made.extension())};
-  std::istringstream said(job.standard_output());  // "shrunk to N frames"
-  std::string word;
-  if (job.ending != JobResult::Ending::kExited || !text ||
-      !(said >> word >> word >> shrunk.frames)) {
-    return std::nullopt;
-  }
+  shrunk.frames = is_trace ? frames_in_trace(*text) : frames_in_stimulus(read_stimulus(made));
   make_output_folder(out / "shrunk");
-  OutputFile file(out / shrunk.file);
-  file.write(*text);
-  file.commit();
+  write_whole(out / shrunk.file, *text);
   shrunk.command = command_for(shrunk.file, one, out, selection);
   return shrunk;
 }

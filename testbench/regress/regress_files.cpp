@@ -2,6 +2,7 @@
 
 #include "testbench/cosim/summary_file.hpp"
 #include "testbench/support/output_file.hpp"
+#include "testbench/support/result_folder.hpp"
 #include "testbench/support/shell_quote.hpp"
 
 namespace uenic::bench {
@@ -82,9 +83,7 @@ json::object summary_of(const Regression& regression) {
 }  // namespace
 
 void start_regression_files(const std::filesystem::path& out) {
-  start_results(out);
-  std::error_code ignored;
-  std::filesystem::remove(out / "junit.xml", ignored);
+  start_results(out, /*with_report=*/true, {"junit.xml"});
 }
 
 void write_regression_files(const Regression& regression, const std::filesystem::path& out) {

@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "testbench/cosim/nic_instance.hpp"
-#include "testbench/cosim/summary_file.hpp"
 #include "testbench/perfetto/packet_trace.hpp"
 #include "testbench/replay/summary.hpp"
 #include "testbench/replay/transmissions.hpp"
 #include "testbench/support/input_error.hpp"
+#include "testbench/support/result_folder.hpp"
 
 namespace uenic::bench {
 namespace {
@@ -145,7 +145,7 @@ class Player : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Comm
 
 ReplayResult replay(const ReplayOptions& options) {
   FrameSource source(options.capture, options.nic, wire_config_of(options.settings));
-  start_results(options.out);
+  start_results(options.out, options.report, {"events.jsonl", "tx.pcapng"});
 
   Simulation simulation;
   sim::Calendar calendar("calendar");

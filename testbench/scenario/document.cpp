@@ -74,7 +74,6 @@ std::string explain_syntax_error(std::string_view description, std::string_view 
     return description.find(part) != std::string_view::npos;
   };
   if (says("utf-8")) return "the text is not UTF-8; save the file as UTF-8";
-  if (has("\r")) return "lines end in a carriage return alone; save the file with LF or CRLF";
   if (has("\u201C") || has("\u201D") || has("\u2018") || has("\u2019") || has("\u201E")) {
     return "TOML does not take curly quotes; write straight ones (\")";
   }

@@ -28,12 +28,11 @@ void split_words(std::string_view line, std::vector<std::string_view>& words) {
 
 void WordFile::read(const std::function<void(std::uint32_t, Words)>& read_line) const {
   std::string text = read_source_text(path_, kind_);
-  boost::replace_all(text, "\r\n", "\n");
   boost::replace_all(text, "\u00A0", " ");
   std::vector<std::string_view> words;
   std::uint32_t line = 1;
   for (std::size_t at = 0; at < text.size(); ++line) {
-    const std::size_t end = std::min(text.find_first_of("\r\n", at), text.size());
+    const std::size_t end = std::min(text.find('\n', at), text.size());
     split_words(std::string_view(text).substr(at, end - at), words);
     at = end + 1;
     try {
@@ -62,6 +61,11 @@ void WordFile::warn(std::uint32_t line, std::string message) {
 }
 
 void WordFile::warn_of_header_line(std::uint32_t line, std::string_view word, Words known) {
+  const std::string_view key = word.substr(0, word.find_first_of(",;:="));
+  if (key != word && keyword_index(key, known) < known.size()) {
+    throw InputError(fmt::format("{} has '{}' after {}; put only spaces between words",
+                                 in_quotes(word), word[key.size()], key));
+  }
   if (warnings_.size() >= kMaxWarnings) {
     throw InputError(fmt::format("the header has over {} unknown lines; give {}", kMaxWarnings,
                                  kind_.description));

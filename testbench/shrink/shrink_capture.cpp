@@ -8,6 +8,7 @@
 #include "testbench/shrink/shrink.hpp"
 #include "testbench/support/forked.hpp"
 #include "testbench/support/output_file.hpp"
+#include "testbench/support/own_files.hpp"
 #include "testbench/trace_text/compile_trace.hpp"
 
 namespace uenic::bench {
@@ -84,8 +85,8 @@ class CaptureShrinker {
     KeptFrames frames = last_frames();
     trial_.capture = trial_.out / "shrunk.pcap";
     if (frames.empty() || !fails(frames)) {
-      remove(trace_);
-      fs::remove(trial_.capture);
+      remove_own_file(trace_);
+      remove_own_file(trial_.capture);
       return std::nullopt;
     }
     KeptFrames bare = frames;

@@ -1,5 +1,6 @@
 uenic_library(uenic_support SOURCES csv.cpp fingerprint.cpp forked.cpp huge_pages.cpp output_file.cpp
-                                    resources.cpp shell_quote.cpp source_text.cpp text.cpp
+                                    own_files.cpp resources.cpp result_folder.cpp
+                                    shell_quote.cpp source_text.cpp text.cpp
               LINK fmt::fmt Boost::headers)
 
 file(RELATIVE_PATH to_data "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/uenic")

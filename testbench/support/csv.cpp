@@ -62,15 +62,39 @@ bool has_open_quote(std::string_view record) { return std::ranges::count(record,
 /// Only a quote at the start of a cell may hold line ends: a stray one would swallow rows.
 bool opens_cell(std::string_view line, char separator) {
   const std::size_t quote = line.rfind('"');
-  const std::size_t before = line.substr(0, quote).find_last_not_of(' ');
+  const std::size_t before =
+      line.substr(0, quote).find_last_not_of(separator == '\t' ? " " : " \t");
   return before == std::string_view::npos || line[before] == separator;
+}
+
+constexpr char kEscape = '\0';  // no text holds one
+
+/// Boost's tokenizer drops every quote that is not escaped, also a doubled one or one in a name.
+std::string with_escaped_quotes(const std::string& record, char separator) {
+  std::string escaped;
+  bool is_quoted = false;
+  for (std::size_t at = 0; at < record.size(); ++at) {
+    if (record[at] == '"') {
+      if (is_quoted && record[at + 1] == '"') {
+        escaped += kEscape;
+        ++at;
+      } else if (is_quoted || opens_cell(std::string_view(record).substr(0, at + 1), separator)) {
+        is_quoted = !is_quoted;
+      } else {
+        escaped += kEscape;
+      }
+    }
+    escaped += record[at];
+  }
+  return escaped;
 }
 
 std::vector<std::string> cells_of(const std::string& record, char separator) {
   using Separator = boost::escaped_list_separator<char>;
+  const std::string escaped = with_escaped_quotes(record, separator);
   std::vector<std::string> cells;
   for (const std::string& cell :
-       boost::tokenizer<Separator>(record, Separator("", std::string(1, separator), "\""))) {
+       boost::tokenizer<Separator>(escaped, Separator(kEscape, separator, '"'))) {
     if (is_comment(cell)) break;
     cells.emplace_back(trim(cell));
   }

@@ -8,7 +8,8 @@ namespace uenic::bench {
 
 /// A result file that takes its name only when it is complete. Until commit() it is NAME.partial,
 /// which is removed if this object goes first. A device or pipe is written in place.
-/// Failures, such as a full disk or an unwritable folder, throw InputError.
+/// Failures throw InputError: a full disk, an unwritable folder, or a file there that uenic did not
+/// write (own_files.hpp).
 class OutputFile {
  public:
   explicit OutputFile(std::filesystem::path path);
@@ -27,11 +28,17 @@ class OutputFile {
   void commit();
 
  private:
-  void throw_if_failed() const;
-
   std::filesystem::path path_;
   std::filesystem::path working_path_;
   std::ofstream stream_;
 };
+
+/// An OutputFile with these bytes.
+void write_whole(const std::filesystem::path& path, std::string_view bytes);
+
+/// A log or a waveform, which is read while it grows, and so has its name from the start.
+/// Fails as OutputFile does.
+[[nodiscard]] std::ofstream open_growing_file(const std::filesystem::path& path,
+                                              std::ios::openmode mode = std::ios::trunc);
 
 }  // namespace uenic::bench

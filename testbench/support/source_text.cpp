@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/locale/encoding_utf.hpp>
 #include <cerrno>
 #include <fstream>
@@ -77,6 +79,10 @@ std::string read_source_text(const std::filesystem::path& path, const SourceKind
   }
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  if (text.find('\r') != std::string::npos) {
+    text = boost::replace_all_copy(text, "\r\n", "\n");
+    std::ranges::replace(text, '\r', '\n');
+  }
   if (trim(text).empty()) {
     refuse_file(path, "the file is empty", kind.remedy_if_empty);
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "testbench/cosim/summary_file.hpp"
+#include "testbench/support/counted.hpp"
 #include "testbench/support/csv.hpp"
 #include "testbench/support/output_file.hpp"
 #include "testbench/sweep/choice.hpp"
@@ -84,12 +85,9 @@ boost::json::object describe_pick(const Sweep& sweep, std::size_t pick) {
 }  // namespace
 
 std::string extent_text(const Sweep& sweep) {
-  const auto count = [](std::size_t number, std::string_view noun) {
-    return fmt::format("{} {}{}", number, noun, number == 1 ? "" : "s");
-  };
-  return fmt::format("{} on {}, with {}", count(sweep.grid.points.size(), "point"),
-                     count(sweep.variants.size(), "hardware variant"),
-                     count(sweep.plan.seeds, "seed"));
+  return fmt::format("{} on {}, with {}", counted(sweep.grid.points.size(), "point"),
+                     counted(sweep.variants.size(), "hardware variant"),
+                     counted(sweep.plan.seeds, "seed"));
 }
 
 Table sweep_table(const Sweep& sweep, const std::vector<std::string>& measures) {

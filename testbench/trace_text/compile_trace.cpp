@@ -3,16 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
-#include <cstring>
-#include <fstream>
-#include <iostream>
 #include <type_traits>
 
 #include "testbench/capture/capture_writer.hpp"
 #include "testbench/support/input_error.hpp"
 #include "testbench/support/output_file.hpp"
+#include "testbench/support/source_text.hpp"
+#include "testbench/support/text.hpp"
 #include "testbench/trace_text/conversation.hpp"
 #include "testbench/trace_text/parse_trace.hpp"
 
@@ -23,31 +20,8 @@ namespace fs = std::filesystem;
 using trace::Conversation;
 using trace::Moment;
 
-constexpr std::size_t kMaxSourceMib = 64;
 // Time 0 is 2025-01-01 00:00 UTC: a date like a real capture's, and the same in every run.
 constexpr std::int64_t kEpochNs = 1'735'689'600'000'000'000;
-
-std::string read_text(std::istream& in, std::string_view name) {
-  std::string text;
-  std::array<char, 1 << 16> block{};
-  while (in.read(block.data(), block.size()) || in.gcount() > 0) {
-    const std::string_view bytes(block.data(), static_cast<std::size_t>(in.gcount()));
-    if (bytes.find('\0') != std::string_view::npos) {
-      throw InputError(fmt::format(
-          "{} is binary or UTF-16; save a text trace as UTF-8, and give a capture to replay",
-          name));
-    }
-    text += bytes;
-    if (text.size() > kMaxSourceMib << 20) {
-      throw InputError(fmt::format("{} is over {} MiB; split the trace", name, kMaxSourceMib));
-    }
-  }
-  if (!in.eof()) {
-    throw InputError(fmt::format("cannot read {}: {}; give the path of a .trace file", name,
-                                 std::strerror(errno)));
-  }
-  return text;
-}
 
 /// Frames at the same time keep the order of their lines.
 std::vector<Moment> in_time_order(const trace::Trace& trace) {
@@ -103,6 +77,15 @@ std::size_t write_capture(const trace::Trace& trace, std::string_view name, cons
 
 }  // namespace
 
+bool is_text_trace(const fs::path& file) {
+  return lower_case(file.extension().string()) == ".trace";
+}
+
+std::string read_trace_text(const fs::path& file) {
+  return read_source_text(file, {"a text trace", "start from the example in docs/traces.md",
+                                 "split it, or use a capture"});
+}
+
 std::size_t compile_trace(const fs::path& source_path, const fs::path& pcap_path) {
   std::error_code absent;
   if (fs::equivalent(source_path, pcap_path, absent)) {
@@ -111,10 +94,8 @@ std::size_t compile_trace(const fs::path& source_path, const fs::path& pcap_path
   }
   const bool piped = source_path == "-";
   const std::string name = piped ? "standard input" : source_path.string();
-  std::ifstream file;
-  if (!piped) file.open(source_path, std::ios::binary);
-  const trace::Trace trace = trace::parse_trace(read_text(piped ? std::cin : file, name), name);
-
+  const trace::Trace trace =
+      trace::parse_trace(read_trace_text(piped ? "/dev/stdin" : source_path), name);
   if (pcap_path == "-") return write_capture(trace, name, pcap_path);
   OutputFile output(pcap_path);
   const std::size_t frames = write_capture(trace, name, output.working_path());

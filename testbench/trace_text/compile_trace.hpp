@@ -2,8 +2,15 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <string>
 
 namespace uenic::bench {
+
+/// By its name.
+[[nodiscard]] bool is_text_trace(const std::filesystem::path& file);
+
+/// Throws InputError.
+[[nodiscard]] std::string read_trace_text(const std::filesystem::path& file);
 
 /// Compiles a text trace (docs/traces.md) to nanosecond pcap and returns the number of frames.
 /// Either path may be "-", for standard input or output. Throws InputError, naming the file and

@@ -128,19 +128,15 @@ class Parser {
 }  // namespace
 
 Trace parse_trace(std::string_view text, std::string_view name) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-
   Parser parser;
   for (std::size_t number = 1; !text.empty(); ++number) {
-    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    const std::string_view line = text.substr(0, text.find('\n'));
     try {
       parser.parse_line(line, number);
     } catch (const InputError& error) {
       throw_at(name, number, error);
     }
-    text.remove_prefix(line.size());
-    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
   }
   Trace trace = parser.take();
   if (trace.statements.empty()) {

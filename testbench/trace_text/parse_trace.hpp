@@ -8,7 +8,8 @@
 
 namespace uenic::bench::trace {
 
-/// `name` is what messages call the file. Throws InputError.
+/// `text` is as read_trace_text() gives it, and `name` what messages call the file. Throws
+/// InputError.
 Trace parse_trace(std::string_view text, std::string_view name);
 
 /// Throws `error` again with `NAME:LINE: ` in front.

@@ -5,8 +5,10 @@
 
 #include "testbench/config/quantity.hpp"
 #include "testbench/config/settings.hpp"
+#include "testbench/support/csv.hpp"
 #include "testbench/support/input_error.hpp"
 #include "testbench/support/output_file.hpp"
+#include "testbench/support/own_files.hpp"
 #include "testbench/support/shell_quote.hpp"
 #include "tests/support/files.hpp"
 
@@ -256,7 +258,7 @@ TEST_CASE("A percentage is the same number as its fraction", "[config]") {
 
 TEST_CASE("An output file takes its name only when it is complete", "[support]") {
   const test::TempDir dir;
-  test::write_file(dir / "result", "old");
+  write_whole(dir / "result", "old");
   fs::create_symlink("result", dir / "link");
   const bool commit = GENERATE(false, true);
   {
@@ -270,6 +272,36 @@ TEST_CASE("An output file takes its name only when it is complete", "[support]")
   CHECK(test::read_file(dir / "result") == (commit ? "new 42" : "old"));
   CHECK(fs::is_symlink(dir / "link"));
   CHECK_FALSE(fs::exists(dir / "result.partial"));
+}
+
+TEST_CASE("Only a file that uenic wrote, and nobody changed, is replaced or removed", "[support]") {
+  const test::TempDir dir;
+  const std::string name = GENERATE("result", "a \"b\"\nc");
+  const std::string text(200'000, 'a');
+  write_whole(dir / name, "first");
+  write_whole(dir / name, text);
+  const std::string users =
+      GENERATE_COPY(as<std::string>(), "mine", std::string(text).replace(100'000, 1, "b"));
+  test::write_file(dir / name, users);
+  fs::create_symlink(name, dir / "link");
+
+  for (const fs::path& path : {dir / name, dir / "link"}) {
+    CHECK_THROWS_WITH(write_whole(path, "new"), Contains("uenic did not write it"));
+    CHECK_THROWS_WITH(open_growing_file(path), Contains("uenic did not write it"));
+    remove_own_file(path);
+  }
+  CHECK_THROWS_WITH(claim_folder(dir.path()), Contains("would be removed"));
+  CHECK((test::read_file(dir / "link") == users));
+
+  test::write_file(dir / name, text);
+  remove_own_file(dir / name);
+  CHECK(std::distance(fs::directory_iterator(dir.path()), {}) == 1);  // the link
+}
+
+TEST_CASE("A quote in a CSV cell is kept, and a formula is written as text", "[support]") {
+  CHECK(split_csv(R"(a, "say ""x, y""", b "c" d,"")", "t.csv", {"a"}).at(0).cells ==
+        std::vector<std::string>{"a", R"(say "x, y")", R"(b "c" d)"});
+  CHECK(csv_line({"=1+1", "<script>", "a \"b\""}) == "'=1+1,<script>,\"a \"\"b\"\"\"\n");
 }
 
 TEST_CASE("An output that cannot be written is an input error", "[support]") {

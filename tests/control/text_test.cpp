@@ -59,7 +59,7 @@ TEST_CASE("Bad ethtool words are refused with their cause", "[control][error]") 
        {"--set-cc eth0 weight_rtt 1 weight_rtt 2", "given twice"},
        {"--set-cc eth0 weight_rtt 1 table t.csv", "table goes alone"},
        {"--set-cc eth0 table absent.csv", "absent.csv: No such file"},
-       {"--set-cc eth0 table .", "Is a directory"}}));
+       {"--set-cc eth0 table .", "this is a folder"}}));
   CHECK_THROWS_WITH(parse_line(line), Contains(message));
 }
 

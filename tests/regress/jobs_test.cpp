@@ -89,4 +89,15 @@ TEST_CASE("A job does not take a folder that somebody else filled", "[jobs]") {
   CHECK(read_file(work / "the jobs' folder/mine/notes.txt") == "keep");
 }
 
+TEST_CASE("A job that runs again loses its own files, and none that was added since", "[jobs]") {
+  const TempDir work;
+  const std::vector<Job> jobs{shell_job("fails", "mkdir made && echo x >made/log && exit 3")};
+  run_all(jobs, work);
+  const JobResult again = run_all(jobs, work).front();
+  CHECK(again.status == 3);
+  write_file(again.folder / "made/notes.txt", "keep");
+  CHECK_THROWS_WITH(run_all(jobs, work), Catch::Contains("made/notes.txt would be removed"));
+  CHECK(read_file(again.folder / "made/notes.txt") == "keep");
+}
+
 }  // namespace uenic::test

@@ -221,6 +221,11 @@ TEST_CASE("htsim's files give their evident meaning however they are typed", "[h
   CHECK(s.warnings.empty());
 }
 
+TEST_CASE("A header line with another separator is no unknown one", "[htsim]") {
+  CHECK_THROWS_WITH(read_pair("Nodes=8\n", kTwoTiers),
+                    Catch::Contains("t.cm:1: 'Nodes=8' has '=' after Nodes"));
+}
+
 TEST_CASE("What htsim reads and does not use draws one warning each", "[htsim]") {
   std::string topo = changed(kTwoTiers, "Tier 0\n", "Color red\nTier 0\nQueue_Down 100\n");
   const Scenario s =

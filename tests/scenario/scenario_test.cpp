@@ -19,7 +19,7 @@ std::string resolved_line(const Scenario& scenario) {
 
 TEST_CASE("The smallest scenario reads the same however it is saved", "[scenario]") {
   const std::string mark = GENERATE("", "\xEF\xBB\xBF");
-  const std::string line_end = GENERATE("\n", "\r\n");
+  const std::string line_end = GENERATE("\n", "\r\n", "\r");
   std::string text = mark;
   for (const char c : test::kContractExample) text += c == '\n' ? line_end : std::string(1, c);
   const Scenario s = read_text(text);

@@ -119,7 +119,7 @@ TEST_CASE_METHOD(SweepFolder, "A sweep that is killed resumes, and runs only wha
   // This engine kills the sweep, which is its parent, after five of the jobs.
   write("parallel", R"(#!/bin/sh
 [ "$1" = --version ] && exec echo GNU parallel
-for job in $(head -5 queue); do sh "$job/job.sh"; done
+for job in $(head -5 .engine/queue); do sh "$job/job.sh"; done
 kill -KILL $PPID
 )");
   CHECK(run("chmod +x parallel && PATH=$PWD:$PATH uenic sweep sweep.toml --out out").status == 137);

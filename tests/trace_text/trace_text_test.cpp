@@ -200,15 +200,22 @@ TEST_CASE("A fault is reported with its file, line and cause", "[trace_text]") {
                     Contains("t.trace:4: " + message));
 }
 
+TEST_CASE("A trace in UTF-16 gives the same capture", "[trace_text]") {
+  const std::string text = "uenic-trace 1\r\nconnection a\r\n0 send a 2\r\n";
+  std::string wide = "\xFF\xFE";
+  for (const char c : text) wide += {c, '\0'};
+  CHECK(compile_to_bytes(wide) == compile_to_bytes(text));
+}
+
 TEST_CASE("A file that is not a trace says so", "[trace_text]") {
-  CHECK_THROWS_WITH(compile_to_bytes(""), Contains("has no frames"));
+  CHECK_THROWS_WITH(compile_to_bytes("uenic-trace 1"), Contains("has no frames"));
   CHECK_THROWS_WITH(compile_to_bytes("connection a"), Contains(":1: this is not a text trace"));
   CHECK_THROWS_WITH(compile_to_bytes("uenic-trace 2"), Contains("version '2' is unknown"));
-  CHECK_THROWS_WITH(compile_to_bytes({"\xFF\xFEu\0", 4}), Contains("binary or UTF-16"));
+  CHECK_THROWS_WITH(compile_to_bytes({"\xD4\xC3\xB2\xA1\2\0", 6}), Contains("is binary"));
   CHECK_THROWS_WITH(compile(std::string(65'537, 'x')), Contains(":2: the line is over 65536"));
   const test::TempDir dir;
   CHECK_THROWS_WITH(compile_trace(dir / "absent", dir / "out"), Contains("No such file"));
-  CHECK_THROWS_WITH(compile_trace(dir.path(), dir / "out"), Contains("Is a directory"));
+  CHECK_THROWS_WITH(compile_trace(dir.path(), dir / "out"), Contains("is a folder"));
 }
 
 TEST_CASE("A failed compilation leaves the files as they were", "[trace_text]") {
