@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "testbench/support/counted.hpp"
 #include "tlm/fabric/addresses.hpp"
 
 namespace uenic::bench {
@@ -160,7 +161,8 @@ void FlowLog::on_loss(sim::Picos time, fabric::LossCause cause, const wire::Desc
 
 std::string FlowLog::state_of(std::uint32_t flow, std::uint64_t packets) const {
   const Trace& trace = traces_[flow];
-  std::string text = fmt::format("{} of {} packets arrived", check_.arrived_packets(flow), packets);
+  std::string text =
+      fmt::format("{} of {} arrived", check_.arrived_packets(flow), counted(packets, "packet"));
   if (trace.window_bytes != 0) {
     text += fmt::format("; window {} bytes", trace.window_bytes);
   } else {
@@ -170,7 +172,8 @@ std::string FlowLog::state_of(std::uint32_t flow, std::uint64_t packets) const {
   if (trace.outstanding != 0) {
     text += fmt::format("; {} unacknowledged from PSN {}", trace.outstanding, trace.oldest_psn);
   }
-  if (trace.timeouts != 0) text += fmt::format(", resent on {} timeouts in a row", trace.timeouts);
+  if (trace.timeouts != 0)
+    text += fmt::format(", resent on {} in a row", counted(trace.timeouts, "timeout"));
   if (trace.was_nacked) text += "; the receiver answers with NACKs";
   if (trace.last_loss) text += fmt::format("; its latest loss: {}", name_of(*trace.last_loss));
   return text;

@@ -5,80 +5,29 @@
 #include <algorithm>
 
 #include "testbench/control/operator.hpp"
-#include "testbench/cosim/summary_file.hpp"
-#include "testbench/perfetto/packet_trace.hpp"
-#include "testbench/run/host_capture.hpp"
-#include "testbench/run/host_events.hpp"
+#include "testbench/run/hosts.hpp"
 #include "testbench/run/lookahead.hpp"
-#include "testbench/run/node.hpp"
+#include "testbench/run/patience.hpp"
 #include "testbench/run/progress.hpp"
 #include "testbench/run/result_files.hpp"
-#include "testbench/run/roce_hosts.hpp"
 #include "testbench/run/run_report.hpp"
 #include "testbench/run/run_text.hpp"
 #include "testbench/run/workload.hpp"
-#include "testbench/support/input_error.hpp"
-#include "tlm/fabric/addresses.hpp"
+#include "testbench/support/counted.hpp"
+#include "testbench/support/result_folder.hpp"
 #include "tlm/fabric/fabric.hpp"
-#include "tlm/fabric/pausing_mac.hpp"
 
 namespace uenic::bench {
 namespace {
 
 using sim::Picos;
 
-constexpr std::uint32_t kMaxRtlNics = 256;
-constexpr std::uint32_t kMaxRv32Cores = 256;
 constexpr Picos kQuantum = 10 * sim::kMicrosecond;
-constexpr Picos kSecond = 1'000'000 * sim::kMicrosecond;
 constexpr Picos kSilentPollPs = 1000 * sim::kMicrosecond;
 /// A deadlock is left for at least this long, so that the counters show it.
 constexpr Picos kDeadlockShownPs = 1000 * sim::kMicrosecond;
 /// A connection's close may take a few tries; one that takes more is left open.
 constexpr unsigned kClosingTimeouts = 8;
-
-/// What no first timeout exceeds: the first and the last host are as far apart as any.
-Picos longest_first_timeout(const Scenario& scenario, const fabric::Routes& routes) {
-  const Settings& settings = scenario.settings;
-  const Picos target_ns = std::max(
-      settings.cc.rtt_target_ns, path_target_ns(settings, routes, 0, scenario.topology.hosts - 1));
-  return (std::max<Picos>(settings.retransmit.timeout_ns, 2 * target_ns) +
-          settings.retransmit.tick_ns) *
-         sim::kNanosecond;
-}
-
-/// Four times what all the retries of a packet take, with queues and the slowest pacing.
-Picos give_up_time(const Scenario& scenario, const fabric::Routes& routes) {
-  const Settings& settings = scenario.settings;
-  if (settings.uses_roce()) {
-    const roce::RecoveryConfig& recovery = scenario.roce.nic.recovery;
-    return 4 * (recovery.retry_count + 1ULL) * (recovery.ack_timeout_ps + recovery.reset_time_ps);
-  }
-  const Picos pause =
-      sim::line_time(2ULL * settings.nic.mtu_bytes, settings.cc.min_rate_mbps) +
-      sim::line_time(scenario.fabric.switches.buffer_bytes, settings.nic.line_rate_mbps);
-  auto timeout = static_cast<double>(longest_first_timeout(scenario, routes));
-  Picos total = 0;
-  for (std::uint32_t retries = 0; retries <= settings.retransmit.max_retries; ++retries) {
-    total += static_cast<Picos>(timeout) + pause;
-    timeout = std::min(timeout * settings.retransmit.backoff, 2.0 * kSecond);
-  }
-  return 4 * total;
-}
-
-/// A host with no flow is left out, unless anything could look at it or a pause could reach it.
-std::vector<bool> needed_hosts(const ScenarioOptions& options) {
-  const Scenario& scenario = options.scenario;
-  const bool is_watched = options.control_socket || !scenario.ethtool.empty() ||
-                          !options.captures.empty() || !options.event_logs.empty() ||
-                          !options.perfetto_hosts.empty() || options.firmware.image ||
-                          options.firmware.trace_registers || options.rtl_nics() != 0;
-  std::vector<bool> is_needed(scenario.topology.hosts, is_watched ||
-                                                           scenario.settings.uses_roce() ||
-                                                           scenario.fabric.switches.pfc.enabled);
-  for (const Flow& flow : scenario.flows) is_needed[flow.src] = is_needed[flow.dst] = true;
-  return is_needed;
-}
 
 fabric::FabricConfig fabric_config_of(const ScenarioOptions& options) {
   fabric::FabricConfig config = options.scenario.fabric;
@@ -111,12 +60,13 @@ class Bench : public sc_core::sc_module {
                  give_up_time(scenario_, fabric_.routes())},
         operator_(
             calendar_, scenario_,
-            [this](std::uint32_t host) -> FirmwareLink& { return nodes_[host]->firmware(); },
+            [this](std::uint32_t host) -> FirmwareLink& {
+              return hosts_.nodes()[host]->firmware();
+            },
             {options.out, options.control_socket, options.start_paused, [this] { on_interrupt(); },
              &Interruption::is_asked_for, [this] { return progress_text(); }}),
-        roce_hosts_(scenario_, calendar_, log_),
-        hosts_(make_hosts()),
-        workload_(scenario_, calendar_, hosts_, check_, log_, result) {
+        hosts_(cluster_, fabric_, check_, log_),
+        workload_(scenario_, calendar_, hosts_.queues(), check_, log_, result) {
     fabric_.set_observer(&log_);
     if (options.rtl_nics() == 0) calendar_.set_quantum(kQuantum);
     workload_.on_done = [this] { on_flows_settled(); };
@@ -138,95 +88,35 @@ class Bench : public sc_core::sc_module {
       fail_run(RunEnd::kFirmwareFault);
       result_.firmware_fault = fault.what();
     }
-    for (const std::unique_ptr<Node>& node : nodes_) node->firmware().finish();
+    for (const std::unique_ptr<Node>& node : hosts_.nodes()) node->firmware().finish();
     firmware_logs_.commit();
     operator_.finish();
     for (std::string& warning : operator_.warnings())
       result_.warnings.push_back(std::move(warning));
     progress_.clear();
-    for (const std::unique_ptr<Node>& node : nodes_) result_.compared += node->nic().compared();
+    for (const std::unique_ptr<Node>& node : hosts_.nodes())
+      result_.compared += node->nic().compared();
     result_.delivery_faults = check_.faults();
     result_.first_delivery_fault = check_.first_fault();
-    for (const std::unique_ptr<HostCapture>& capture : captures_) capture->commit();
-    for (const std::unique_ptr<HostEvents>& log : event_logs_) log->commit();
-    if (trace_) trace_->commit(result_.warnings);
+    hosts_.commit_files(result_.warnings);
   }
 
   [[nodiscard]] const RunPlots& plots() const { return plots_; }
 
  private:
-  std::vector<host::WorkQueues*> make_hosts() {
-    const std::vector<bool> is_needed = needed_hosts(options_);
-    std::vector<host::WorkQueues*> hosts(is_needed.size());
-    for (std::uint32_t host = 0; host < hosts.size(); ++host) {
-      if (!is_needed[host]) continue;
-      hosts[host] = scenario_.settings.uses_roce() ? add_roce_host(host) : add_uet_host(host);
-    }
-    return hosts;
-  }
-
-  host::WorkQueues* add_roce_host(std::uint32_t host) {
-    roce::RoceNic& nic = roce_hosts_.add_nic();
-    nic.memory().bind(check_.memory);
-    plug_in(host, nic);
-    return &nic;
-  }
-
-  host::WorkQueues* add_uet_host(std::uint32_t host) {
-    Node& node = *nodes_.emplace_back(
-        std::make_unique<Node>(fmt::format("host{}", host).c_str(), host, cluster_));
-    node.engine().memory().bind(check_.memory);
-    if (const auto log = std::ranges::find(options_.event_logs, host, &HostFile::host);
-        log != options_.event_logs.end()) {
-      event_logs_.push_back(
-          std::make_unique<HostEvents>(*node.nic(), simulation_, options_.out / log->file_name));
-    }
-    if (std::ranges::count(options_.perfetto_hosts, host, &HostFile::host) != 0) {
-      if (!trace_) trace_.emplace(options_, options_.scenario_name, options_.perfetto_from_ns);
-      trace_->follow(node.nic(), node.basename(), fabric::host_address(host));
-    }
-    if (!scenario_.fabric.switches.pfc.enabled) {
-      plug_in(host, *node.nic());
-      return &node.engine();
-    }
-    fabric::PausingMac& mac = *macs_.emplace_back(std::make_unique<fabric::PausingMac>(
-        fmt::format("mac{}", host).c_str(), calendar_, scenario_.settings.nic.line_rate_mbps,
-        scenario_.fabric.framing));
-    node.nic()->line_out.bind(mac.from_nic);
-    mac.to_nic.bind(node.nic()->line_in);
-    plug_in(host, mac);
-    return &node.engine();
-  }
-
-  /// Joins `line_out` and `line_in` to the host's cable, through a tap if it is captured.
-  void plug_in(std::uint32_t host, auto& port) {
-    const auto request = std::ranges::find(options_.captures, host, &HostFile::host);
-    if (request == options_.captures.end()) {
-      port.line_out.bind(fabric_.from_host(host));
-      fabric_.to_host(host).bind(port.line_in);
-      return;
-    }
-    HostCapture& tap = *captures_.emplace_back(std::make_unique<HostCapture>(
-        fmt::format("capture{}", host).c_str(), cluster_, options_.out / request->file_name));
-    port.line_out.bind(tap.from_nic);
-    tap.to_fabric.bind(fabric_.from_host(host));
-    fabric_.to_host(host).bind(tap.from_fabric);
-    tap.to_nic.bind(port.line_in);
-  }
-
   void conduct() {
     simulation_.guard([this] {
-      std::size_t booting = nodes_.size();
-      for (const std::unique_ptr<Node>& node : nodes_) {
+      std::size_t booting = hosts_.nodes().size();
+      for (const std::unique_ptr<Node>& node : hosts_.nodes()) {
         node->boot([&] {
           if (--booting == 0) calendar_.wake(booted_, 0);
         });
       }
-      if (!nodes_.empty()) wait(booted_);
+      if (!hosts_.nodes().empty()) wait(booted_);
       wait_for_edge(scenario_.settings.nic.clock_period_ps);
       start_time();
       wait(halted_);
-      for (const std::unique_ptr<Node>& node : nodes_) {
+      for (const std::unique_ptr<Node>& node : hosts_.nodes()) {
         if (node->nic().harness() != nullptr) node->nic()->finish();
       }
     });
@@ -235,11 +125,10 @@ class Bench : public sc_core::sc_module {
 
   void start_time() {
     time_zero_ = sim::kernel_time();
-    for (const std::unique_ptr<Node>& node : nodes_) node->nic()->start_time();
-    for (const std::unique_ptr<HostCapture>& capture : captures_) capture->start_time();
+    hosts_.start_time();
     fabric_.start_time();
     log_.start(*time_zero_);
-    roce_hosts_.start();
+    hosts_.roce().start();
     operator_.start();
     workload_.start(fabric_);
     if (scenario_.until_ps)
@@ -277,11 +166,13 @@ class Bench : public sc_core::sc_module {
                                                                     : std::nullopt) == progress) {
       return end_run(RunEnd::kStalled);
     }
-    calendar_.at<&Bench::watch_progress>(calendar_.now() + kSecond + cluster_.give_up_ps, *this);
+    calendar_.at<&Bench::watch_progress>(calendar_.now() + kOneSecondPs + cluster_.give_up_ps,
+                                         *this);
   }
 
   void on_activity() {
-    if (options_.firmware.image) nodes_[options_.firmware.debug_host]->firmware().poll_debugger();
+    if (options_.firmware.image)
+      hosts_.nodes()[options_.firmware.debug_host]->firmware().poll_debugger();
     operator_.poll();
     if (Interruption::is_asked_for()) calendar_.at<&Bench::on_interrupt>(0, *this);
     if (has_ended_ || !progress_.is_due()) return;
@@ -290,8 +181,9 @@ class Bench : public sc_core::sc_module {
   }
 
   [[nodiscard]] std::string progress_text() const {
-    return fmt::format("{} of {} flows done, {:.1f} MB delivered", workload_.settled_flows(),
-                       result_.flows.size(), static_cast<double>(result_.delivered_bytes) / 1e6);
+    return fmt::format("{} of {} done, {:.1f} MB delivered", workload_.settled_flows(),
+                       counted(result_.flows.size(), "flow"),
+                       static_cast<double>(result_.delivered_bytes) / 1e6);
   }
 
   void on_interrupt() {
@@ -329,7 +221,7 @@ class Bench : public sc_core::sc_module {
 
   void await_closing() {
     const bool all_closed = std::ranges::all_of(
-        nodes_, [](const auto& node) { return node->engine().open_connections() == 0; });
+        hosts_.nodes(), [](const auto& node) { return node->engine().open_connections() == 0; });
     if ((all_closed || calendar_.now() >= closing_until_) && !operator_.is_busy()) return halt();
     const Picos step =
         std::max(sim::kMicrosecond, (closing_until_ - *time_zero_ - result_.end_ps) / 64);
@@ -343,11 +235,11 @@ class Bench : public sc_core::sc_module {
 
   void record(const Mismatch& mismatch) {
     fail_run(RunEnd::kMismatch);
-    const auto failed = std::ranges::find_if(nodes_, [](const auto& node) {
+    const auto failed = std::ranges::find_if(hosts_.nodes(), [](const auto& node) {
       return node->nic().harness() != nullptr && node->nic().harness()->has_failed();
     });
-    if (failed == nodes_.end()) throw mismatch;
-    result_.mismatch_host = static_cast<std::uint32_t>(failed - nodes_.begin());
+    if (failed == hosts_.nodes().end()) throw mismatch;
+    result_.mismatch_host = static_cast<std::uint32_t>(failed - hosts_.nodes().begin());
     result_.record(mismatch, *(*failed)->nic().harness(), options_);
   }
 
@@ -364,13 +256,7 @@ class Bench : public sc_core::sc_module {
   FirmwareContext firmware_;
   Cluster cluster_;
   Operator operator_;  // before any file is opened: if another run has the socket, they may be its
-  std::vector<std::unique_ptr<HostCapture>> captures_;
-  std::vector<std::unique_ptr<HostEvents>> event_logs_;
-  std::optional<PacketTrace> trace_;
-  std::vector<std::unique_ptr<Node>> nodes_;  // of the needed hosts; none under RoCEv2
-  std::vector<std::unique_ptr<fabric::PausingMac>> macs_;
-  RoceHosts roce_hosts_;
-  std::vector<host::WorkQueues*> hosts_;
+  Hosts hosts_;
   Workload workload_;
   ProgressLine progress_;
 
@@ -386,26 +272,12 @@ class Bench : public sc_core::sc_module {
 }  // namespace
 
 RunResult run_scenario(const ScenarioOptions& options) {
-  if (options.settings.uses_roce()) refuse_beyond_roce(options);
-  if (const std::uint32_t count = options.rtl_nics(); count > kMaxRtlNics) {
-    throw InputError(fmt::format(
-        "{} NICs would run the RTL, and the limit is {}. Pick some with --nic HOST=cosim.", count,
-        kMaxRtlNics));
-  }
-  if (options.settings.cc.uses_credit() && options.rtl_nics() != 0) {
-    throw InputError(
-        "receiver credit (rccc) is in the model only. Use --engine tlm, or cc.algorithm=nscc.");
-  }
-  if (options.firmware.image && options.scenario.topology.hosts > kMaxRv32Cores) {
-    throw InputError(fmt::format(
-        "{} hosts would each need an RV32 core, and the limit is {}. Use --firmware native.",
-        options.scenario.topology.hosts, kMaxRv32Cores));
-  }
+  refuse_unsupported_hosts(options);
   make_output_folder(options.out);
   const Interruption interruption;
   RunResult result;
   auto bench = std::make_unique<Bench>("bench", options, result);
-  start_results(options.out);
+  start_results(options.out, options.report, {"flows.csv", "counters.csv"});
   bench->run();
   write_result_tables(options, result);
   if (options.report) {

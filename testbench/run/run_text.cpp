@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include "testbench/support/counted.hpp"
 
 namespace uenic::bench {
 namespace {
@@ -137,8 +138,9 @@ std::vector<std::string> failures_of(const ScenarioOptions& options, const RunRe
   }
   if (result.milestones.deadlock) lines.push_back(deadlock_text(options.scenario, result));
   if (result.delivery_faults != 0) {
-    lines.push_back(fmt::format("data was delivered wrongly {} times; first, {}",
-                                result.delivery_faults, result.first_delivery_fault));
+    lines.push_back(fmt::format("data was delivered wrongly {}; first, {}",
+                                counted(result.delivery_faults, "time"),
+                                result.first_delivery_fault));
   }
   const std::size_t shown = std::min(max_flows, result.problems.size());
   for (const FlowProblem& problem : std::span(result.problems).first(shown)) {
@@ -147,7 +149,8 @@ std::vector<std::string> failures_of(const ScenarioOptions& options, const RunRe
                                 failed ? "failed" : "is unfinished", problem.cause));
   }
   if (const std::size_t more = result.flows.size() - result.count(FlowStatus::kOk) - shown) {
-    lines.push_back(fmt::format("{} more flows are not ok; see flows.csv and summary.json", more));
+    lines.push_back(
+        fmt::format("and {}; see flows.csv and summary.json", counted(more, "more flow")));
   }
   return lines;
 }

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "testbench/config/quantity.hpp"
+#include "testbench/support/counted.hpp"
 #include "tlm/fabric/addresses.hpp"
 
 namespace uenic::bench {
@@ -237,8 +238,8 @@ std::string Workload::why_unfinished(std::uint32_t flow) const {
     }
   }
   if (spec.trigger != Flow::kNoTrigger) {
-    return fmt::format("it waits for firing {} of trigger {}, which has fired {} times",
-                       spec.firing, spec.trigger, triggers_.firings(spec.trigger));
+    return fmt::format("it waits for firing {} of trigger {}, which has fired {}", spec.firing,
+                       spec.trigger, counted(triggers_.firings(spec.trigger), "time"));
   }
   return fmt::format("it has not started; its start is {}", format_time_ps(spec.start_ps));
 }

@@ -62,7 +62,7 @@ trigger id 2 oneshot
   for (std::size_t flow = 0; flow < 5; ++flow) statuses += run.flows().text(flow, "status") + ' ';
   CHECK(statuses == "error ok ok unfinished unfinished ");
   CHECK_THAT(run.err, Catch::Contains("flow 3 (host2 to host3) is unfinished: it waits for firing "
-                                      "2 of trigger 1, which has fired 1 times"));
+                                      "2 of trigger 1, which has fired 1 time"));
 }
 
 TEST_CASE("run takes a scenario or htsim's two files", "[run][htsim]") {

@@ -4,6 +4,8 @@
 #include <catch2/catch.hpp>
 #include <map>
 
+#include "testbench/support/output_file.hpp"
+#include "testbench/support/own_files.hpp"
 #include "testbench/support/shell_quote.hpp"
 #include "tests/report/report_check.hpp"
 #include "tests/run/scenario_run.hpp"
@@ -29,6 +31,7 @@ std::string replaced(std::string_view text, std::string_view piece, std::string_
 std::map<std::string, std::size_t> contents_of(const fs::path& folder) {
   std::map<std::string, std::size_t> files;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    if (entry.path().filename() == bench::kOwnFilesName) continue;
     files[entry.path().filename()] = std::hash<std::string>()(read_file(entry));
   }
   return files;
@@ -281,6 +284,39 @@ TEST_CASE("Ctrl-C leaves whole files that are marked partial", "[run][partial]")
   CHECK(contents_of(out).size() == 5);
 }
 
+TEST_CASE("A killed run leaves no result, and the next takes its folder", "[run][output]") {
+  const ScenarioRun earlier(vector_path("one_loss"));
+  const ScenarioFile file(with_hosts(3) + "flow = [{src = 1, dst = 0, size = '100GB'}]");
+  run_shell(fmt::format(
+      "uenic run {0} --capture 2 --out {1} & pid=$!; for try in $(seq 600); do "
+      "[ -e {1}/counters.csv ] || break; sleep 0.05; done; kill -KILL $pid; wait $pid",
+      bench::shell_quote(file.path.string()), bench::shell_quote(earlier.folder().string())));
+  const auto left = contents_of(earlier.folder());
+  CHECK(left.size() == 1);
+  CHECK(left.contains("2.pcapng.partial"));
+  replace_once(file.path, "100GB", "1KB");
+  CHECK(run_uenic({"run", file.path, "--capture", "2", "--out", earlier.folder()}).status == 0);
+  CHECK(contents_of(earlier.folder()).size() == 5);
+}
+
+TEST_CASE("A user's file is never lost to a result", "[run][output]") {
+  const auto [name, status] = GENERATE(table<std::string, int>({{"summary.json", 2},
+                                                                {"flows.csv", 2},
+                                                                {"report.html", 2},
+                                                                {"1.pcapng", 2},
+                                                                {"console.log", 0},
+                                                                {"ethtool.log", 0}}));
+  const TempDir out;
+  write_file(out / name, "mine");
+  const Outcome run =
+      run_uenic({"run", vector_path("one_loss"), "--capture", "1", "--out", out.path()});
+  CHECK(run.status == status);
+  CHECK(read_file(out / name) == "mine");
+  if (status == 0) return;
+  CHECK_THAT(run.err, Contains(name + " would be replaced"));
+  CHECK(contents_of(out.path()).size() == 1);
+}
+
 TEST_CASE("No file of an earlier run passes for one of this run", "[run][output]") {
   const ScenarioRun earlier(vector_path("one_loss"));
   const Words later = {"run", vector_path("fast_resend"), "--out", earlier.folder()};
@@ -291,7 +327,8 @@ TEST_CASE("No file of an earlier run passes for one of this run", "[run][output]
     CHECK_FALSE(fs::exists(earlier.folder() / "report.html"));
   }
   SECTION("without logs") {
-    for (const char* name : {"profile.csv", "ethtool.log"}) write_file(earlier.folder() / name, "");
+    for (const char* name : {"profile.csv", "ethtool.log"})
+      bench::write_whole(earlier.folder() / name, "old");
     CHECK(run_uenic(later).status == 0);
     CHECK_FALSE(fs::exists(earlier.folder() / "profile.csv"));
     CHECK_FALSE(fs::exists(earlier.folder() / "ethtool.log"));
