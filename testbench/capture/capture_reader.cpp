@@ -12,6 +12,8 @@
 
 #include "testbench/capture/input_stream.hpp"
 #include "testbench/capture/link_layer.hpp"
+#include "testbench/capture/pcapng_interfaces.hpp"
+#include "testbench/support/counted.hpp"
 #include "testbench/support/input_error.hpp"
 
 namespace uenic::bench {
@@ -74,13 +76,14 @@ std::string explain_read_failure(const InputStream& stream, std::string_view pca
   if (!stream.error().empty()) {
     return fmt::format("cannot be read: {}; copy or record the file again", stream.error());
   }
-  if (contains(pcap_error, "of the first interface")) {
-    return fmt::format(
-        "cannot be read: {}; keep one Ethernet interface with "
-        "`tshark -r FILE -Y 'frame.interface_id == N' -w - | editcap -T ether -F nsecpcap - OUT`",
-        pcap_error);
-  }
   return fmt::format("is corrupt ({}); copy or record the file again", pcap_error);
+}
+
+[[noreturn]] void refuse_link_type(const std::string& name, int link_type) {
+  throw InputError(
+      fmt::format("{} has the unsupported link type {}; record it as Ethernet, Linux cooked, "
+                  "raw IP or loopback",
+                  name, pcap_datalink_val_to_description_or_dlt(link_type)));
 }
 
 std::optional<std::int64_t> time_ns_of(const timeval& stamp) {
@@ -99,14 +102,17 @@ struct CaptureReader::Source {
 
   InputStream stream;
   std::unique_ptr<pcap_t, void (*)(pcap_t*)> pcap{nullptr, pcap_close};
-  LinkLayer link = LinkLayer::kEthernet;
+  PcapngInterfaces interfaces;
+  std::uint64_t unsupported_frames = 0;
+  int unsupported_link_type = 0;
   std::vector<std::uint8_t> converted;
 };
 
 CaptureReader::CaptureReader(const std::string& path)
     : name_(path == "-" ? "standard input" : path), source_(std::make_unique<Source>(path)) {
   std::array<char, PCAP_ERRBUF_SIZE> error{};
-  std::FILE* file = source_->stream.open_stdio();
+  std::FILE* file = source_->stream.open_stdio(
+      [this](std::span<char> bytes) { source_->interfaces.disguise(bytes); });
   source_->pcap.reset(
       pcap_fopen_offline_with_tstamp_precision(file, PCAP_TSTAMP_PRECISION_NANO, error.data()));
   if (!source_->pcap) {
@@ -122,14 +128,7 @@ CaptureReader::CaptureReader(const std::string& path)
   }
 
   const int dlt = pcap_datalink(source_->pcap.get());
-  const std::optional<LinkLayer> link = link_layer_of(dlt);
-  if (!link) {
-    throw InputError(
-        fmt::format("{} has the unsupported link type {}; record it as Ethernet, Linux cooked, "
-                    "raw IP or loopback",
-                    name_, pcap_datalink_val_to_description_or_dlt(dlt)));
-  }
-  source_->link = *link;
+  if (!link_layer_of(dlt)) refuse_link_type(name_, dlt);
 }
 
 CaptureReader::~CaptureReader() = default;
@@ -154,7 +153,14 @@ std::optional<CapturedFrame> CaptureReader::next() {
                         .time_ns = *time_ns,
                         .bytes = {data, header->caplen},
                         .wire_length = std::max(header->len, header->caplen)};
-    convert_to_ethernet(source_->link, frame, source_->converted);
+    const int link_type = source_->interfaces.take_link_type().value_or(pcap_datalink(pcap));
+    if (const std::optional<LinkLayer> link = link_layer_of(link_type)) {
+      convert_to_ethernet(*link, frame, source_->converted);
+    } else {
+      frame.bytes = {};
+      ++source_->unsupported_frames;
+      source_->unsupported_link_type = link_type;
+    }
     return frame;
   }
 
@@ -166,6 +172,13 @@ std::optional<CapturedFrame> CaptureReader::next() {
   if (status == PCAP_ERROR || source_->stream.gzip_cut()) {
     warning_ = fmt::format("{} is cut short at record {}; only the frames before it were read",
                            name_, number);
+  }
+  if (const std::uint64_t skipped = source_->unsupported_frames; skipped != 0) {
+    if (skipped == frames_) refuse_link_type(name_, source_->unsupported_link_type);
+    warning_ = fmt::format(
+        "{}{} has {} of an unsupported link type, such as {}; only the others were read",
+        warning_ ? *warning_ + ". " : "", name_, counted(skipped, "frame"),
+        pcap_datalink_val_to_description_or_dlt(source_->unsupported_link_type));
   }
   source_.reset();
   return std::nullopt;

@@ -14,7 +14,8 @@ inline constexpr std::int64_t kNsPerSecond = 1'000'000'000;
 struct CapturedFrame {
   std::uint64_t number = 0;  ///< position in the file, from 1
   std::int64_t time_ns = 0;  ///< since 1970; rebase it before converting to picoseconds
-  /// An Ethernet frame whatever the file's link type. Valid until the reader's next call.
+  /// An Ethernet frame whatever the file's link type, or empty if that is unsupported.
+  /// Valid until the reader's next call.
   std::span<const std::uint8_t> bytes;
   std::size_t wire_length = 0;  ///< before the snap length cut it; at least bytes.size()
 };
@@ -32,7 +33,7 @@ class CaptureReader {
   /// Nothing at the end of the capture, or where it was cut short.
   std::optional<CapturedFrame> next();
 
-  /// Once next() has returned nothing: a line for the user if the capture was cut short.
+  /// Once next() has returned nothing: a line for the user if a part could not be read.
   [[nodiscard]] const std::optional<std::string>& warning() const { return warning_; }
 
   /// The path, or "standard input", for messages.

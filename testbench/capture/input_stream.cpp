@@ -9,6 +9,7 @@
 #include <cstring>
 #include <filesystem>
 #include <new>
+#include <utility>
 
 #include "testbench/support/input_error.hpp"
 
@@ -49,10 +50,12 @@ InputStream::~InputStream() {
   close(fd_);
 }
 
-std::FILE* InputStream::open_stdio() {
+std::FILE* InputStream::open_stdio(std::function<void(std::span<char>)> edit) {
+  edit_ = std::move(edit);
   const auto read_cookie = [](void* cookie, char* out, std::size_t size) -> ssize_t {
     auto& stream = *static_cast<InputStream*>(cookie);
     const std::size_t count = stream.read({out, std::min(size, kBufferBytes)});
+    stream.edit_({out, count});
     return count == 0 && !stream.error_.empty() ? -1 : static_cast<ssize_t>(count);
   };
   std::FILE* file = fopencookie(this, "r", {.read = read_cookie});

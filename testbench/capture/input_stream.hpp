@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdio>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -21,8 +22,9 @@ class InputStream {
   InputStream(const InputStream&) = delete;
   InputStream& operator=(const InputStream&) = delete;
 
-  /// A stream of these bytes, which the caller closes before this object ends.
-  std::FILE* open_stdio();
+  /// A stream of these bytes, which the caller closes before this object ends. `edit` may change
+  /// each piece on its way.
+  std::FILE* open_stdio(std::function<void(std::span<char>)> edit);
 
   /// The first few bytes that have been read, after decompression.
   [[nodiscard]] std::string_view head() const { return head_; }
@@ -41,6 +43,7 @@ class InputStream {
   bool refill();
 
   int fd_ = -1;
+  std::function<void(std::span<char>)> edit_;
   std::vector<Bytef> buffer_;
   z_stream zlib_{};  // next_in and avail_in mark the pending part of buffer_, gzip or not
   bool is_gzip_ = false;

@@ -11,6 +11,7 @@ namespace uenic::bench {
 namespace {
 
 constexpr std::uint16_t kNoEtherType = 0;
+constexpr int kLinkTypeRaw = 101;  // DLT_RAW, as files have it
 
 std::size_t header_bytes(LinkLayer link) {
   switch (link) {
@@ -60,6 +61,46 @@ std::uint16_t ether_type(LinkLayer link, wire::ConstBytes bytes) {
   }
 }
 
+void replace_link_header(LinkLayer link, CapturedFrame& frame, std::vector<std::uint8_t>& storage) {
+  const std::size_t removed = header_bytes(link);
+  frame.wire_length = std::max(frame.wire_length, removed) - removed + wire::kEthernetHeaderBytes;
+  storage.clear();
+  if (frame.bytes.size() >= removed) {
+    const wire::ConstBytes packet = frame.bytes.subspan(removed);
+    storage.resize(wire::kEthernetHeaderBytes);
+    wire::store<2>(storage, wire::kEthernetHeaderBytes - 2, ether_type(link, frame.bytes));
+    storage.insert(storage.end(), packet.begin(), packet.end());
+  }
+  frame.bytes = storage;
+}
+
+void keep_inner_tags(CapturedFrame& frame, std::vector<std::uint8_t>& storage) {
+  constexpr std::size_t kFirstTag = wire::kEthernetHeaderBytes - 2;
+  constexpr std::size_t kVlanTagBytes = 4;
+  constexpr std::size_t kKeptBytes = 2 * kVlanTagBytes;
+  bool has_old_tpid = false;
+  std::size_t end = kFirstTag;
+  for (; end + kVlanTagBytes <= frame.bytes.size(); end += kVlanTagBytes) {
+    const std::uint16_t type = wire::load16(frame.bytes, end);
+    const bool is_old = type == 0x9100 || type == 0x9200;  // from before 802.1ad
+    if (!is_old && type != wire::kTpidCustomer && type != wire::kTpidService) break;
+    has_old_tpid = has_old_tpid || is_old;
+  }
+  const std::size_t removed = std::max(end - kFirstTag, kKeptBytes) - kKeptBytes;
+  if (removed == 0 && !has_old_tpid) return;
+
+  if (frame.bytes.data() != storage.data()) storage.assign(frame.bytes.begin(), frame.bytes.end());
+  for (std::size_t tag = kFirstTag; tag < end; tag += kVlanTagBytes) {
+    if (wire::load16(storage, tag) != wire::kTpidCustomer) {
+      wire::store<2>(storage, tag, wire::kTpidService);
+    }
+  }
+  const auto first = storage.begin() + kFirstTag;
+  storage.erase(first, first + static_cast<std::ptrdiff_t>(removed));
+  frame.bytes = storage;
+  frame.wire_length -= removed;
+}
+
 }  // namespace
 
 std::optional<LinkLayer> link_layer_of(int dlt) {
@@ -70,6 +111,7 @@ std::optional<LinkLayer> link_layer_of(int dlt) {
       return LinkLayer::kCookedV1;
     case DLT_LINUX_SLL2:
       return LinkLayer::kCookedV2;
+    case kLinkTypeRaw:
     case DLT_RAW:
     case DLT_IPV4:
     case DLT_IPV6:
@@ -83,17 +125,8 @@ std::optional<LinkLayer> link_layer_of(int dlt) {
 }
 
 void convert_to_ethernet(LinkLayer link, CapturedFrame& frame, std::vector<std::uint8_t>& storage) {
-  if (link == LinkLayer::kEthernet) return;
-  const std::size_t removed = header_bytes(link);
-  frame.wire_length = std::max(frame.wire_length, removed) - removed + wire::kEthernetHeaderBytes;
-  storage.clear();
-  if (frame.bytes.size() >= removed) {
-    const wire::ConstBytes packet = frame.bytes.subspan(removed);
-    storage.resize(wire::kEthernetHeaderBytes);
-    wire::store<2>(storage, wire::kEthernetHeaderBytes - 2, ether_type(link, frame.bytes));
-    storage.insert(storage.end(), packet.begin(), packet.end());
-  }
-  frame.bytes = storage;
+  if (link != LinkLayer::kEthernet) replace_link_header(link, frame, storage);
+  keep_inner_tags(frame, storage);
 }
 
 }  // namespace uenic::bench

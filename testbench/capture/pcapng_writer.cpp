@@ -4,19 +4,14 @@
 
 #include <algorithm>
 
+#include "testbench/capture/pcapng_layout.hpp"
 #include "testbench/support/input_error.hpp"
 
 // The layout is that of draft-ietf-opsawg-pcapng.
 namespace uenic::bench {
 namespace {
 
-constexpr std::uint32_t kSectionHeaderBlock = 0x0A0D0D0A;
-constexpr std::uint32_t kInterfaceBlock = 1;
-constexpr std::uint32_t kEnhancedPacketBlock = 6;
-
-constexpr std::uint32_t kByteOrderMagic = 0x1A2B3C4D;
 constexpr std::uint64_t kUnknownSectionLength = ~std::uint64_t{0};
-constexpr std::uint16_t kLinkTypeEthernet = 1;
 constexpr std::size_t kMaxCapturedBytes = 262144;  // the most that libpcap reads back
 
 constexpr std::uint16_t kOptEndOfOptions = 0;
@@ -31,15 +26,15 @@ constexpr std::uint32_t kFlagCrcError = 1U << 24;
 }  // namespace
 
 PcapngWriter::PcapngWriter(const std::filesystem::path& path) : name_(path.string()), file_(path) {
-  begin_block(kSectionHeaderBlock);
-  append(kByteOrderMagic, 4);
+  begin_block(pcapng::kSectionHeaderBlock);
+  append(pcapng::kByteOrderMagic, 4);
   append(1, 2);  // version 1.0
   append(0, 2);
   append(kUnknownSectionLength, 8);
   end_block();
 
-  begin_block(kInterfaceBlock);
-  append(kLinkTypeEthernet, 2);
+  begin_block(pcapng::kInterfaceBlock);
+  append(pcapng::kLinkTypeEthernet, 2);
   append(0, 2);  // reserved
   append(kMaxCapturedBytes, 4);
   append_option(kOptIfTsresol, kNanosecondDigits, 1);
@@ -58,7 +53,7 @@ void PcapngWriter::write(std::int64_t time_ns, std::span<const std::uint8_t> fra
   const std::uint32_t flags =
       (direction == Direction::kIn ? kFlagInbound : kFlagOutbound) | (bad_fcs ? kFlagCrcError : 0);
 
-  begin_block(kEnhancedPacketBlock);
+  begin_block(pcapng::kEnhancedPacketBlock);
   append(0, 4);  // the interface
   append(stamp >> 32, 4);
   append(stamp, 4);

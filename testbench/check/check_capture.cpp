@@ -5,13 +5,15 @@
 #include <exception>
 
 #include "testbench/capture/capture_reader.hpp"
+#include "testbench/capture/capture_survey.hpp"
 #include "testbench/check/tap_locator.hpp"
+#include "testbench/support/counted.hpp"
 #include "testbench/support/input_error.hpp"
 
 namespace uenic::bench {
 namespace {
 
-constexpr std::size_t kSurveyedFrames = 32768;
+constexpr std::size_t kLocatingFrames = 32768;
 
 /// A capture's UET frames. A corrupt record ends them, so that those before it are still judged.
 struct SightingReader {
@@ -21,6 +23,7 @@ struct SightingReader {
         frames = frame->number;
         const wire::ParsedFrame parsed =
             wire::parse_frame(frame->bytes, frame->wire_length, config);
+        survey.add(*frame, parsed);
         if (parsed.status == wire::FrameStatus::kOk && parsed.crc_ok.value_or(true)) {
           ++readable;
           return Sighting(frame->number, frame->time_ns, parsed);
@@ -39,6 +42,7 @@ struct SightingReader {
 
   CaptureReader capture;
   wire::WireConfig config;
+  CaptureSurvey survey;
   std::uint64_t frames = 0;
   std::uint64_t readable = 0;
   std::uint64_t unreadable = 0;
@@ -48,19 +52,17 @@ struct SightingReader {
 
 std::vector<std::string> unjudged_frames(const SightingReader& reader,
                                          const CaptureVerdict& verdict) {
-  std::vector<std::string> warnings;
+  std::vector<std::string> warnings = reader.survey.warnings(reader.capture.name());
   if (const auto& cut = reader.capture.warning()) warnings.push_back(*cut);
   if (reader.unreadable != 0) {
     warnings.push_back(fmt::format(
-        "{} UET frames, from frame {} on, are malformed, encrypted or cut by the snap length, and "
-        "were not judged",
-        reader.unreadable, reader.first_unreadable));
+        "{}, from frame {} on, could not be judged: malformed, encrypted or cut by the snap length",
+        counted(reader.unreadable, "UET frame"), reader.first_unreadable));
   }
   if (verdict.counts.of_others != 0) {
     warnings.push_back(
-        fmt::format("{} UET frames are neither from nor to {} and were not judged; --nic names "
-                    "another host",
-                    verdict.counts.of_others, verdict.nic.to_string()));
+        fmt::format("{} neither from nor to {} went unjudged; --nic names another host",
+                    counted(verdict.counts.of_others, "UET frame"), verdict.nic.to_string()));
   }
   if (verdict.counts.replies == 0) {
     warnings.emplace_back(
@@ -74,34 +76,34 @@ std::vector<std::string> unjudged_frames(const SightingReader& reader,
 
 CaptureVerdict check_capture(const CaptureCheck& request, const FindingSink& sink) {
   SightingReader reader{CaptureReader(request.capture), request.wire};
-  std::vector<Sighting> survey;
-  while (survey.size() < kSurveyedFrames) {
+  std::vector<Sighting> first_frames;
+  while (first_frames.size() < kLocatingFrames) {
     const std::optional<Sighting> frame = reader.next();
     if (!frame) break;
-    survey.push_back(*frame);
+    first_frames.push_back(*frame);
   }
-  if (survey.empty()) {
+  if (first_frames.empty()) {
     reader.throw_any_error();
     throw InputError(fmt::format(
-        "{} has no UET frame to check among its {} frames. {}", reader.capture.name(),
-        reader.frames,
+        "{} has no UET frame to check among its {}. {}", reader.capture.name(),
+        counted(reader.frames, "frame"),
         reader.unreadable != 0
             ? "uenic decode shows why they cannot be read; a snap length must be 128 or more."
-            : "If UET uses another port or protocol, set wire.udp_port or wire.ip_protocol."));
+            : reader.survey.why_no_uet(request.wire)));
   }
 
   CheckerOptions options = request.checker;
-  if (request.locates_nic) options.nic = locate_tap(survey, options.receiver_rules);
+  if (request.locates_nic) options.nic = locate_tap(first_frames, options.receiver_rules);
   ProtocolChecker checker(options, sink);
-  for (const Sighting& frame : survey) checker.observe(frame);
+  for (const Sighting& frame : first_frames) checker.observe(frame);
   while (const std::optional<Sighting> frame = reader.next()) checker.observe(*frame);
   checker.finish();
   reader.throw_any_error();
   if (checker.counts().of_others == reader.readable) {
     throw InputError(
         fmt::format("--nic: {} has no UET frame from or to {}. Its first is from {} to {}.",
-                    reader.capture.name(), options.nic.to_string(), survey[0].src.to_string(),
-                    survey[0].dst.to_string()));
+                    reader.capture.name(), options.nic.to_string(), first_frames[0].src.to_string(),
+                    first_frames[0].dst.to_string()));
   }
 
   CaptureVerdict verdict{options.nic, reader.frames, checker.counts()};

@@ -2,7 +2,9 @@
 
 #include <deque>
 
+#include <fmt/core.h>
 #include "testbench/capture/capture_reader.hpp"
+#include "testbench/capture/capture_survey.hpp"
 #include "testbench/cosim/cycle_bench.hpp"
 #include "testbench/support/input_error.hpp"
 #include "tlm/nic/ack_parser.hpp"
@@ -73,12 +75,21 @@ class RtlDecoder : private RtlObserver {
 
 template <typename Use>
 void for_each_frame(CaptureReader& reader, const RunOptions& run, const std::ostream& out,
-                    Use use) {
+                    DecodeResult& result, Use use) {
   const wire::WireConfig config = wire_config_of(run.settings);
+  CaptureSurvey survey;
+  bool has_transport = false;
   while (const std::optional<CapturedFrame> frame = reader.next()) {
-    use(*frame, wire::parse_frame(frame->bytes, frame->wire_length, config));
+    const wire::ParsedFrame parsed = wire::parse_frame(frame->bytes, frame->wire_length, config);
+    use(*frame, parsed);
     if (!out) return;  // the caller reports it
+    if (parsed.status != FrameStatus::kNotUet) has_transport = true;
+    if (!has_transport) survey.add(*frame, parsed);
   }
+  result.warning = reader.warning();
+  if (has_transport || result.warning) return;
+  result.warning =
+      fmt::format("{} has no UET or RoCEv2 frame. {}", reader.name(), survey.why_no_uet(config));
 }
 
 void decode_with_rtl(CaptureReader& reader, const RunOptions& run, DecodePrinter& printer,
@@ -89,7 +100,7 @@ void decode_with_rtl(CaptureReader& reader, const RunOptions& run, DecodePrinter
     const uenic_config config = firmware_config_of(run.settings);
     uenic_boot(bench.bus(), &config);
     try {
-      for_each_frame(reader, run, out, [&](const auto& captured, const auto& parsed) {
+      for_each_frame(reader, run, out, result, [&](const auto& captured, const auto& parsed) {
         decoder.decode(captured, parsed);
       });
     } catch (const InputError&) {
@@ -111,14 +122,13 @@ DecodeResult decode(const std::string& capture, const RunOptions& run, const Dec
   DecodePrinter printer(out, options);
   DecodeResult result;
   if (run.engine == Engine::kTlm) {
-    for_each_frame(reader, run, out, [&](const auto& captured, const auto& parsed) {
+    for_each_frame(reader, run, out, result, [&](const auto& captured, const auto& parsed) {
       printer.print(captured.number, captured.time_ns, parsed);
     });
   } else {
     decode_with_rtl(reader, run, printer, out, result);
   }
   result.counts = printer.counts();
-  result.warning = reader.warning();
   return result;
 }
 

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "testbench/decode/jsonl_line.hpp"
+#include "testbench/support/counted.hpp"
 
 namespace uenic::bench {
 namespace {
@@ -27,7 +28,7 @@ std::uint64_t& counter_for(DecodeCounts& counts, FrameStatus status) {
 }  // namespace
 
 std::string DecodeCounts::summary() const {
-  std::string text = fmt::format("{} frame{}: {} UET", frames, frames == 1 ? "" : "s", uet);
+  std::string text = fmt::format("{}: {} UET", counted(frames, "frame"), uet);
   if (bad_crc != 0) text += fmt::format(" ({} with a bad CRC)", bad_crc);
   const auto add = [&](std::uint64_t count, std::string_view kind) {
     if (count != 0) text += fmt::format(", {} {}", count, kind);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "testbench/cosim/setup.hpp"
+#include "testbench/support/counted.hpp"
 #include "testbench/support/input_error.hpp"
 
 namespace uenic::bench {
@@ -14,6 +15,10 @@ constexpr std::size_t kMaxHeldBytes = std::size_t{64} << 20;
 
 bool is_request(const wire::ParsedFrame& frame) {
   return frame.status == wire::FrameStatus::kOk && frame.pds.is_request();
+}
+
+bool is_ack_or_nack(const wire::ParsedFrame& frame) {
+  return frame.status == wire::FrameStatus::kOk && (frame.pds.is_ack() || frame.pds.is_nack());
 }
 
 }  // namespace
@@ -48,10 +53,13 @@ void FrameSource::read_until_sender() {
     if (held_bytes > kMaxHeldBytes) break;
   }
   if (held_.empty()) fail_without_uet();
+  const wire::ParsedFrame& first = held_.front().parsed;
   throw InputError(fmt::format(
-      "{}: no whole header of a reliable UET request in its first {} frames, so the NIC's address "
-      "is unknown. Name it, as in --nic {}",
-      name(), frames_read_, held_.front().parsed.ip.dst.to_string()));
+      "{}: no whole header of a reliable UET request in its first {}, so the NIC's address "
+      "is unknown. {}Name it, as in --nic {}",
+      name(), counted(frames_read_, "frame"),
+      is_ack_or_nack(first) ? "The capture may hold only one direction, that of the ACKs. " : "",
+      first.ip.dst.to_string()));
 }
 
 void FrameSource::read_until_nic() {
@@ -74,11 +82,9 @@ void FrameSource::read_until_nic() {
 }
 
 void FrameSource::fail_without_uet() const {
-  throw InputError(fmt::format(
-      "{}: no UET frame among its {} frames. UET is taken to be UDP port {} or IP protocol {}; for "
-      "others, use --set wire.udp_port=N or --set wire.ip_protocol=N.{}",
-      name(), frames_read_, config_.udp_port, config_.ip_protocol,
-      reader_.warning() ? " Also, " + *reader_.warning() : ""));
+  throw InputError(fmt::format("{}: no UET frame among its {}. {}{}", name(),
+                               counted(frames_read_, "frame"), survey_.why_no_uet(config_),
+                               reader_.warning() ? " Also, " + *reader_.warning() : ""));
 }
 
 std::optional<ReplayFrame> FrameSource::read_ip_frame() {
@@ -87,6 +93,7 @@ std::optional<ReplayFrame> FrameSource::read_ip_frame() {
     ReplayFrame frame{.number = captured->number,
                       .parsed = wire::parse_frame(captured->bytes, captured->wire_length, config_)};
     if (!frame.parsed.has_ip) continue;
+    survey_.add(*captured, frame.parsed);
     frame.parsed.payload = {};
 
     const std::int64_t elapsed_ns = captured->time_ns - first_time_ns_;
@@ -113,7 +120,7 @@ bool FrameSource::concerns_nic(ReplayFrame& frame) {
   frame.is_received = frame.parsed.ip.dst == nic_;
   if (!frame.is_received && frame.parsed.ip.src == nic_ &&
       frame.parsed.status == wire::FrameStatus::kTruncated) {
-    ++truncated_sends_;
+    truncated_sends_.add(frame.number);
   }
   return frame.is_received;
 }
@@ -129,26 +136,25 @@ std::optional<ReplayFrame> FrameSource::next() {
       held_.pop_front();
     }
     if (!concerns_nic(*frame)) continue;
-    if (frame->time_ns < time_ns_) ++frames_back_in_time_;
+    has_sends_ = has_sends_ || !frame->is_received;
+    has_replies_ = has_replies_ || (frame->is_received && is_ack_or_nack(frame->parsed));
     frame->time_ns = time_ns_ = std::max(time_ns_, frame->time_ns);
     return frame;
   }
 }
 
 std::vector<std::string> FrameSource::warnings() const {
-  std::vector<std::string> warnings;
+  std::vector<std::string> warnings = survey_.warnings(name());
   if (const std::optional<std::string>& cut = reader_.warning()) warnings.push_back(*cut);
-  if (frames_back_in_time_ != 0) {
-    warnings.push_back(fmt::format(
-        "{}: {} frames are stamped earlier than one before them, and were replayed in file order. "
-        "reordercap sorts a capture by time.",
-        name(), frames_back_in_time_));
-  }
-  if (truncated_sends_ != 0) {
-    warnings.push_back(fmt::format(
-        "{}: {} frames from the NIC end inside their PDS header, and were skipped. Capture with a "
-        "snap length of 128 or more.",
-        name(), truncated_sends_));
+  truncated_sends_.warn(warnings, name(),
+                        "frames from the NIC end inside their PDS header, and were skipped",
+                        "Capture with a snap length of 128 or more.");
+  if (has_sends_ != has_replies_) {
+    warnings.push_back(
+        fmt::format("{}: {} {}. If the capture holds only one direction, mirror both.", name(),
+                    nic().to_string(),
+                    has_sends_ ? "gets no ACK, so its packets can only time out"
+                               : "gets ACKs but sends no packet, so they are ignored"));
   }
   return warnings;
 }

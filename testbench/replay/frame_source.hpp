@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "testbench/capture/capture_reader.hpp"
+#include "testbench/capture/capture_survey.hpp"
 #include "testbench/rtl/input_ports.hpp"
 #include "tlm/wire/parse.hpp"
 
@@ -56,8 +57,10 @@ class FrameSource {
   std::int64_t first_time_ns_ = 0;
   std::uint64_t time_ns_ = 0;
   bool only_microseconds_ = true;
-  std::uint64_t frames_back_in_time_ = 0;
-  std::uint64_t truncated_sends_ = 0;
+  CaptureSurvey survey_;
+  Oddity truncated_sends_;
+  bool has_sends_ = false;
+  bool has_replies_ = false;  // ACKs or NACKs to the NIC
 };
 
 }  // namespace uenic::bench

@@ -14,11 +14,6 @@ constexpr std::int32_t kMaxHistory = UENIC_CONN_OPEN_HISTORY_MAX;
 
 }  // namespace
 
-void Transmissions::Oddity::add(std::uint64_t frame, std::uint64_t times) {
-  if (count == 0) first_frame = frame;
-  count += times;
-}
-
 Transmissions::Transmissions(NicDriver& driver, HeldFirmware& firmware, const Settings& settings,
                              std::string capture_name)
     : driver_(driver),
@@ -207,9 +202,7 @@ void Transmissions::refuse(std::uint64_t frame, const std::string& need, const c
 std::vector<std::string> Transmissions::warnings() const {
   std::vector<std::string> warnings;
   const auto warn = [&](const Oddity& oddity, const std::string& what) {
-    if (oddity.count == 0) return;
-    warnings.push_back(fmt::format("{}: {} ({}, first at frame {}).", capture_name_, what,
-                                   oddity.count, oddity.first_frame));
+    oddity.warn(warnings, capture_name_, what);
   };
   warn(missing_, "packets that the capture lacks were taken as sent with the next one");
   warn(jumps_, "connections whose PSN jumped by more than a window were opened afresh");

@@ -47,13 +47,6 @@ class Transmissions {
     std::uint16_t pdcid = 0;
     std::uint64_t opened_by = 0;
   };
-  /// How often something odd happened, and first in which frame.
-  struct Oddity {
-    std::uint64_t count = 0;
-    std::uint64_t first_frame = 0;
-
-    void add(std::uint64_t frame, std::uint64_t times = 1);
-  };
 
   [[nodiscard]] bool repeats_closed(const ReplayFrame& frame) const;
   Connection& connection_for(const ReplayFrame& frame);

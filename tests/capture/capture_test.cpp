@@ -45,6 +45,7 @@ struct Packer {
   bool big_endian = false;
   bool nanoseconds = true;
   unsigned link_type = 1;
+  unsigned snap_length = 65535;
 
   [[nodiscard]] std::string word(std::uint64_t value, int size = 4) const {
     std::string bytes;
@@ -76,17 +77,19 @@ struct Packer {
 
   [[nodiscard]] std::string interface() const {
     const std::string resolution = word(9, 2) + word(1, 2) + bytes_of("09000000") + word(0);
-    return block(1,
-                 word(link_type, 2) + word(0, 2) + word(65535) + (nanoseconds ? resolution : ""));
+    return block(
+        1, word(link_type, 2) + word(0, 2) + word(snap_length) + (nanoseconds ? resolution : ""));
+  }
+
+  [[nodiscard]] std::string packet(unsigned interface_id, const Record& record) const {
+    const auto ticks = static_cast<std::uint64_t>(record.time_ns) / (nanoseconds ? 1 : 1000);
+    return block(6, word(interface_id) + word(ticks >> 32) + word(ticks) +
+                        word(record.bytes.size()) + word(record.wire_length) + record.bytes);
   }
 
   [[nodiscard]] std::string pcapng(const Records& records) const {
     std::string file = section() + interface();
-    for (const Record& record : records) {
-      const auto ticks = static_cast<std::uint64_t>(record.time_ns) / (nanoseconds ? 1 : 1000);
-      file += block(6, word(0) + word(ticks >> 32) + word(ticks) + word(record.bytes.size()) +
-                           word(record.wire_length) + record.bytes);
-    }
+    for (const Record& record : records) file += packet(0, record);
     return file;
   }
 };
@@ -211,6 +214,40 @@ TEST_CASE("Other link types become Ethernet", "[capture]") {
               {{5, std::string(12, '\0') + bytes_of(ether_type + packet), 114}});
 }
 
+TEST_CASE("The interfaces of a pcapng may differ in link type and snap length", "[capture]") {
+  const Packer ethernet{.big_endian = GENERATE(false, true), .snap_length = 96};
+  const Packer raw{.big_endian = ethernet.big_endian, .link_type = 101};
+  const Packer radio{.big_endian = ethernet.big_endian, .link_type = 105};
+  const Record packet{7, "E" + std::string(99, 'x'), 100};  // 'E' is IP version 4
+  const Record framed{7, std::string(12, '\0') + bytes_of("0800") + packet.bytes, 114};
+  std::string file = ethernet.section() + ethernet.interface() + raw.interface();
+  Records records;
+  for (int i = 0; i < 1000; ++i) {  // across the buffers' ends
+    file += raw.packet(1, packet) + ethernet.packet(0, kTwoFrames[0]);
+    records.insert(records.end(), {framed, kTwoFrames[0]});
+  }
+  file += raw.pcapng({packet});  // a second section counts its interfaces anew
+  records.push_back(framed);
+  check_clean(read_bytes(file), records);
+
+  const Reading mixed = read_bytes(file + radio.interface() + radio.packet(1, packet));
+  CHECK(mixed.records.back() == Record{7, "", 100});
+  CHECK_THAT(mixed.warning, Contains("has 1 frame of an unsupported link type, such as 802.11"));
+}
+
+TEST_CASE("Of stacked VLAN tags the inner two stay", "[capture]") {
+  const auto [tags, kept] = GENERATE(table<std::string, std::string>({
+      {"88A80001 81000002", "88A80001 81000002"},
+      {"91000001 81000002", "88A80001 81000002"},
+      {"81000009 81000008 88A80001 81000002", "88A80001 81000002"},
+  }));
+  const auto tagged = [](const std::string& digits) {
+    const std::string bytes = "twelve bytes" + bytes_of(digits + "0800 4500");
+    return Records{{5, bytes, bytes.size() + 50}};
+  };
+  check_clean(read_bytes(Packer{}.pcap(tagged(tags))), tagged(kept));
+}
+
 TEST_CASE("A frame snapped inside its link header is empty", "[capture]") {
   check_clean(read_bytes(Packer{.link_type = 113}.pcap({{5, "short", 116}})), {{5, "", 114}});
 }
@@ -267,8 +304,7 @@ TEST_CASE("A file that cannot be read says why", "[capture]") {
       {Packer{.link_type = 105}.pcap({}), "unsupported link type 802.11"},
       {one_frame + std::string(16, '\x7F'), "input: frame 2 is corrupt"},
       {Packer{.nanoseconds = false}.pcapng({{-1, "x", 1}}), "frame 1 is corrupt (its time"},
-      {packer.pcapng(kTwoFrames) + Packer{.link_type = 113}.interface(),
-       "keep one Ethernet interface"},
+      {Packer{.link_type = 105}.pcapng(kTwoFrames), "unsupported link type 802.11"},
   };
   for (const auto& [file, message] : cases) CHECK_THAT(read_bytes(file).error, Contains(message));
 

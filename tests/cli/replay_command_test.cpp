@@ -223,7 +223,7 @@ TEST_CASE_METHOD(Files, "A capture cut in mid-frame gives the results up to the 
 
 TEST_CASE("What a replay has to skip or guess draws a warning", "[cli]") {
   CHECK_THAT(replay_trace("connection a\n0 send a 1\n1us send a 2 snap=54").err,
-             Contains("2 frames from the NIC") && Contains("snap length"));
+             Contains("were skipped (2, first at frame 2)") && Contains("snap length"));
   CHECK_THAT(replay_trace("connection a id=1\nconnection b id=1 peer=10.0.0.3\n"
                           "0 send a 1\n1us send b 1")
                  .err,
@@ -231,6 +231,20 @@ TEST_CASE("What a replay has to skip or guess draws a warning", "[cli]") {
   CHECK_THAT(replay_trace("connection a\n0 send a 3 gap=1us\n6us ack a 2 cack=-1").err,
              Contains("whole microseconds"));
   CHECK(replay_trace("connection a\n0 send a 1\n4us ack a 0").err.empty());
+}
+
+TEST_CASE("What a mirror port does to a capture is named", "[cli]") {
+  const auto said = [](const std::string& lines) {
+    return replay_trace(lines, {"--engine", "tlm", "--no-report"}).err;
+  };
+  CHECK_THAT(said("connection a\n0 send a 2"),
+             Contains("gets no ACK") && Contains("one direction"));
+  CHECK_THAT(said("connection a\n0 ack a 0 echo=none"), Contains("only one direction"));
+  CHECK_THAT(said("connection a\n0 send a 1\n4us ack a 0\n4.1us ack a 0"),
+             Contains("duplicates") && Contains("(1, first at frame 3)"));
+  CHECK_THAT(said("connection a port=5000\n0 send a 1"), Contains("--set wire.udp_port=5000."));
+  CHECK_THAT(said("connection a native protocol=254\n0 send a 1"),
+             Contains("--set wire.ip_protocol=254."));
 }
 
 TEST_CASE("A thousand marked ACKs end at the floor, and a thousand clean ones at the ceiling",
