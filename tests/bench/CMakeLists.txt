@@ -11,6 +11,10 @@ add_custom_target(bench USES_TERMINAL VERBATIM
   COMMAND ${quiet} "${PROJECT_SOURCE_DIR}/tools/firmware_bench.py" $<TARGET_FILE:uenic>
   DEPENDS uenic)
 
+add_custom_target(capture_bench USES_TERMINAL VERBATIM
+  COMMAND ${quiet} "${CMAKE_CURRENT_SOURCE_DIR}/capture_bench.py" $<TARGET_FILE:uenic>
+  DEPENDS uenic)
+
 set(UENIC_HTSIM "" CACHE FILEPATH "htsim_uec, which the target htsim_bench times beside uenic")
 add_custom_target(htsim_bench USES_TERMINAL VERBATIM COMMAND_EXPAND_LISTS
   COMMAND ${quiet} "${PROJECT_SOURCE_DIR}/tools/htsim_bench.py" $<TARGET_FILE:uenic>
