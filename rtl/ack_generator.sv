@@ -125,7 +125,7 @@ module ack_generator #(
   logic [15:0] clear_offset;
   logic [7:0]  code;
   logic is_data, is_close, is_probe, is_query, is_trimmed, other_start, is_new, may_open, opens;
-  logic in_window, is_recent, has_arrived;
+  logic in_window, is_recent, has_arrived, peer_found_q, peer_has_room_q;
 
   assign is_data      = request_q.kind == record_pkg::RequestData;
   assign is_close     = request_q.kind == record_pkg::RequestClose;
@@ -135,9 +135,9 @@ module ack_generator #(
                         request_q.kind == record_pkg::RequestTrimmedLastHop;
   assign clear_offset = request_q.clear_offset;
   assign other_start  = request_q.syn && start_psn != stored.start_psn;
-  assign is_new       = !peer_found || (stored.closed && other_start);
+  assign is_new       = !peer_found_q || (stored.closed && other_start);
   assign may_open     = request_q.syn ? is_data || is_close : is_data && mid_stream_i;
-  assign opens        = is_new && may_open && peer_has_room;
+  assign opens        = is_new && may_open && peer_has_room_q;
   assign expected_psn = opens ? start_psn : stored.expected_psn;
   assign ahead        = wrap_pkg::minus(is_probe ? request_q.stamp_ns : request_q.psn, expected_psn);
   assign in_window    = ahead[31:IndexWidth] == '0;
@@ -214,6 +214,7 @@ module ack_generator #(
       slot_q     <= flush_slot;
       if (takes_flush) request_q.kind <= record_pkg::RequestNone;
     end
+    if (step_q == Find) {peer_found_q, peer_has_room_q} <= {peer_found, peer_has_room};
     if (step_q == Find && !is_flush_q) begin
       slot_q    <= peer_slot;
       // Without SYN, the sender's oldest unacknowledged packet stands in for its first.

@@ -234,11 +234,16 @@ module loss_detector #(
   // A path whose queue grows g times as fast as it drains shows 1 / (1 + g) of its delay in the
   // samples that have come back. The factor allows for g up to 7.
   logic [34:0] sprayed_ns;
-  logic [31:0] one_path_ns;
+  logic [31:0] one_path_ns_q, spread_ns_q;
 
-  assign one_path_ns = deadline_q.signal.min_rtt_ns >> reorder_shift_i;
-  assign sprayed_ns  = {deadline_q.signal.peak_rtt_ns - deadline_q.signal.min_rtt_ns, 3'd0} +
-                       35'(one_path_ns) + 35'(reorder_min_ns_i);
+  always_ff @(posedge clk_i) begin
+    if (updating) begin
+      one_path_ns_q <= update_q.signal.min_rtt_ns >> reorder_shift_i;
+      spread_ns_q   <= update_q.signal.peak_rtt_ns - update_q.signal.min_rtt_ns;
+    end
+  end
+
+  assign sprayed_ns = {spread_ns_q, 3'd0} + 35'(one_path_ns_q) + 35'(reorder_min_ns_i);
 
   // Stage 3: the verdict on a step, and what a walk remembers between steps.
   record_pkg::txn_t decide_q;
@@ -260,7 +265,7 @@ module loss_detector #(
       deadline_ns_q <= started_later ? from_start_ns : from_send_ns;
       soonest_ns_q  <= from_send_ns;
       lead_ns_q     <= wrap_pkg::minus(deadline_q.timer.newest_sent_ns, deadline_q.pool.sent_ns);
-      reorder_ns_q  <= reorder_max_ns_i == '0 ? one_path_ns
+      reorder_ns_q  <= reorder_max_ns_i == '0 ? one_path_ns_q
                      : sprayed_ns < 35'(reorder_max_ns_i) ? sprayed_ns[31:0] : 32'(reorder_max_ns_i);
       probe_at_ns_q <= wrap_pkg::plus(deadline_q.timer.quiet_ns, 32'(probe_ns_i));
       decide_probes_q <= deadline_probes_q;

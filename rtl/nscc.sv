@@ -16,19 +16,26 @@ module nscc #(
   input  logic             ready_i,
   output record_pkg::txn_t txn_o
 );
-  record_pkg::txn_t delay, flight, period, resized;
-  logic [23:0] max_bytes, gain_bytes, flight_bytes;
-  logic [15:0] full_bytes, achieved_units;
-  logic        delay_valid, flight_valid, period_valid, adds_eta, unused_cfg;
+  localparam int SlotWidth = $clog2(NumConnections);
+
+  record_pkg::txn_t delay, flight, mean, period, fourth;
+  logic [31:0] increase, kept_increase;
+  logic [23:0] max_bytes, gain_bytes, flight_bytes, window_bytes, resized_bytes;
+  logic [19:0] sample_ns;
+  logic [15:0] full_bytes, achieved_units, factor;
+  logic        delay_valid, flight_valid, period_valid, adds_eta, is_fast, unused_cfg;
 
   assign ready_o    = !valid_o || ready_i;
-  assign full_bytes = 16'(cfg_i.mtu_bytes) + 16'(cfg_i.counted_beyond_payload);
   assign unused_cfg = ^cfg_i;
+
+  // Its registers change only while the pipeline is empty.
+  always_ff @(posedge clk_i) full_bytes <= 16'(cfg_i.mtu_bytes) + 16'(cfg_i.counted_beyond_payload);
 
   nscc_delay #(.NumConnections(NumConnections)) u_delay (
     .clk_i, .rst_ni, .enable_i(cfg_i.cc_nscc), .full_bytes_i(full_bytes),
     .base_rtt_ns_i(cfg_i.nscc_base_rtt_ns), .target_ns_i(cfg_i.nscc_target_ns),
-    .advance_i(ready_o), .valid_i, .txn_i, .valid_o(delay_valid), .txn_o(delay)
+    .advance_i(ready_o), .valid_i, .txn_i, .valid_o(delay_valid), .txn_o(delay),
+    .sample_ns_o(sample_ns)
   );
 
   nscc_flight #(.NumConnections(NumConnections)) u_flight (
@@ -37,27 +44,49 @@ module nscc #(
     .valid_o(flight_valid), .txn_o(flight)
   );
 
+  nscc_mean #(.NumConnections(NumConnections)) u_mean (
+    .clk_i, .rst_ni, .enters_i(ready_o && delay_valid), .slot_i(SlotWidth'(delay.lookup.slot)),
+    .sample_ns_i(sample_ns), .leaves_i(ready_o && flight_valid), .txn_i(flight), .txn_o(mean)
+  );
+
   nscc_period #(.NumConnections(NumConnections)) u_period (
     .clk_i, .rst_ni, .full_bytes_i(full_bytes), .base_rtt_ns_i(cfg_i.nscc_base_rtt_ns),
     .target_ns_i(cfg_i.nscc_target_ns), .max_rate_i(cfg_i.nscc_max_rate_q12),
     .alpha_i(cfg_i.nscc_alpha_q10), .spare_last_hop_i(cfg_i.cc_spare_last_hop),
-    .advance_i(ready_o), .valid_i(flight_valid), .txn_i(flight),
+    .advance_i(ready_o), .valid_i(flight_valid), .txn_i(mean),
     .valid_o(period_valid), .txn_o(period), .max_bytes_o(max_bytes), .gain_bytes_o(gain_bytes),
     .flight_bytes_o(flight_bytes), .achieved_units_o(achieved_units), .adds_eta_o(adds_eta)
   );
 
+  nscc_factor u_factor (
+    .clk_i, .enters_i(ready_o ? {period_valid, flight_valid} : '0),
+    .target_ns_i(cfg_i.nscc_target_ns), .mean_delay_ns_i(mean.nscc.mean_delay[27:8]),
+    .factor_o(factor)
+  );
+
+  nscc_increase #(.NumConnections(NumConnections)) u_increase (
+    .clk_i, .rst_ni, .target_ns_i(cfg_i.nscc_target_ns), .fair_bytes_i(cfg_i.nscc_fair_bytes),
+    .advance_i(ready_o), .valid_i({valid_o, period_valid, flight_valid}),
+    .second_slot_i(SlotWidth'(flight.lookup.slot)), .third_i(period), .gain_bytes_i(gain_bytes),
+    .fourth_i(fourth), .window_bytes_i(window_bytes),
+    .is_fast_o(is_fast), .increase_o(increase), .kept_o(kept_increase)
+  );
+
   nscc_window #(.NumConnections(NumConnections)) u_window (
-    .clk_i, .rst_ni, .full_bytes_i(full_bytes), .target_ns_i(cfg_i.nscc_target_ns),
-    .fair_bytes_i(cfg_i.nscc_fair_bytes), .eta_bytes_i(cfg_i.nscc_eta_bytes),
+    .clk_i, .rst_ni, .full_bytes_i(full_bytes), .eta_bytes_i(cfg_i.nscc_eta_bytes),
     .fast_gain_i(cfg_i.nscc_fast_q10),
     .advance_i(ready_o), .valid_i(period_valid), .txn_i(period), .max_bytes_i(max_bytes),
-    .gain_bytes_i(gain_bytes), .flight_bytes_i(flight_bytes), .achieved_units_i(achieved_units),
-    .adds_eta_i(adds_eta), .valid_o, .txn_o(resized)
+    .flight_bytes_i(flight_bytes), .achieved_units_i(achieved_units), .adds_eta_i(adds_eta),
+    .valid_o, .txn_o(fourth), .window_bytes_o(window_bytes), .is_fast_i(is_fast),
+    .increase_i(increase), .factor_i(factor), .resized_bytes_o(resized_bytes)
   );
 
   // The stages compute whether or not NSCC is chosen.
   always_comb begin
-    txn_o = resized;
-    if (!cfg_i.cc_nscc || resized.sack.verdict != record_pkg::VerdictAccepted) txn_o.nscc = '0;
+    txn_o                   = fourth;
+    txn_o.nscc.increase     = kept_increase;
+    txn_o.nscc.window_bytes = resized_bytes;
+    if (is_fast) txn_o.nscc.action = record_pkg::WindowFast;
+    if (!cfg_i.cc_nscc || fourth.sack.verdict != record_pkg::VerdictAccepted) txn_o.nscc = '0;
   end
 endmodule

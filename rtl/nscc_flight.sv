@@ -28,17 +28,27 @@ module nscc_flight #(
     .state_i(state_d)
   );
 
-  logic [27:0] bytes, bound_bytes;
-  logic [15:0] sent_bytes;
+  logic [27:0] bound_bytes_q;
+  logic [15:0] sent_bytes_q;
+
+  always_ff @(posedge clk_i) begin
+    if (advance_i && valid_i) begin
+      bound_bytes_q <= 28'(txn_i.sack.outstanding) * 28'(full_bytes_i);
+      sent_bytes_q  <= !txn_i.sack.fresh ? '0
+                     : txn_i.ev.scheduled ? 16'(txn_i.ev.data) + 16'(beyond_payload_i)
+                                          : full_bytes_i;
+    end
+  end
+
+  logic [27:0] bytes;
+  logic [23:0] received_bytes;
   logic [12:0] waiting;
   logic        starts;
 
-  assign starts      = txn.nscc.action == record_pkg::WindowStart;
-  assign sent_bytes  = !txn.sack.fresh ? '0
-                     : txn.ev.scheduled ? 16'(txn.ev.data) + 16'(beyond_payload_i) : full_bytes_i;
-  assign bytes       = 28'(nscc_pkg::less(state.unreceived_bytes, 28'({txn.nscc.new_units, 8'd0}))) +
-                       28'(sent_bytes);
-  assign bound_bytes = 28'(txn.sack.outstanding) * 28'(full_bytes_i);
+  assign starts         = txn.nscc.action == record_pkg::WindowStart;
+  assign received_bytes = {txn.nscc.new_units, 8'd0};
+  assign bytes          = state.unreceived_bytes < received_bytes ? 28'(sent_bytes_q)
+                        : 28'(state.unreceived_bytes) + 28'(sent_bytes_q) - 28'(received_bytes);
 
   always_comb begin
     waiting = starts || txn.sack.fresh ? '0 : 13'(state.waiting);  // resends go first
@@ -49,7 +59,7 @@ module nscc_flight #(
     state_d.waiting          = waiting < 13'(txn.sack.outstanding) ? waiting[11:0]
                                                                    : txn.sack.outstanding;
     state_d.unreceived_bytes =
-        nscc_pkg::capped({2'd0, starts || bound_bytes < bytes ? bound_bytes : bytes});
+        nscc_pkg::capped({2'd0, starts || bound_bytes_q < bytes ? bound_bytes_q : bytes});
   end
 
   always_comb begin

@@ -43,22 +43,24 @@ module nscc_period #(
     .state_i(state_d)
   );
 
+  logic [39:0] gain_at_no_delay_q;
   logic [23:0] max_bytes_q;
-  logic [19:0] slack_ns;
 
-  assign slack_ns    = target_ns_i - txn_i.nscc.delay_ns;
   assign max_bytes_o = max_bytes_q < 24'(full_bytes_i) ? 24'(full_bytes_i) : max_bytes_q;
 
   always_ff @(posedge clk_i) begin
+    gain_at_no_delay_q <= 40'(alpha_i) * 40'(target_ns_i);
     if (advance_i && valid_i) begin
       max_bytes_q  <= nscc_pkg::capped(30'((42'(txn_i.nscc.base_rtt_ns) * 42'(max_rate_i)) >> 12));
-      gain_bytes_o <= nscc_pkg::capped(30'((40'(alpha_i) * 40'(slack_ns)) >> 10));
+      gain_bytes_o <= nscc_pkg::capped(
+          30'((gain_at_no_delay_q - 40'(alpha_i) * 40'(txn_i.nscc.delay_ns)) >> 10));
     end
   end
 
   record_pkg::window_action_e action;
   logic [31:0] now_ns;
-  logic [23:0] ignored_bytes;
+  logic [28:0] flight_bytes;  // signed
+  logic [23:0] passed_bytes, ignored_bytes;
   logic [15:0] unapplied_units;
   logic declared, is_trim, is_loss, is_ack, is_pushed_back, adapts, ignores, closes, fires;
   logic is_delayed, decreases, adjusts;
@@ -70,15 +72,18 @@ module nscc_period #(
   assign is_pushed_back = txn.ev.penalty != '0 || txn.ev.restore;
   assign is_ack         = txn.ev.kind == record_pkg::EventAck && !txn.ev.probe && !is_pushed_back;
 
-  assign flight_bytes_o   = nscc_pkg::less(txn.nscc.unreceived_bytes,
-                                           28'(txn.nscc.waiting) * 28'(full_bytes_i));
+  assign flight_bytes     = 29'(txn.nscc.unreceived_bytes) -
+                            29'(txn.nscc.waiting) * 29'(full_bytes_i);
+  assign flight_bytes_o   = $signed(flight_bytes) < 0 ? '0 : flight_bytes[23:0];
   assign achieved_units_o = nscc_pkg::add_units(state.achieved_units, txn.nscc.new_units);
   assign unapplied_units  = nscc_pkg::add_units(state.unapplied_units, txn.nscc.new_units);
-  assign ignored_bytes    = nscc_pkg::less(
-      state.ignored_bytes, is_loss ? 28'(full_bytes_i) : 28'({txn.nscc.new_units, 8'd0}));
+  assign passed_bytes     = is_loss ? 24'(full_bytes_i) : {txn.nscc.new_units, 8'd0};
+  assign ignored_bytes    = state.ignored_bytes > passed_bytes ? state.ignored_bytes - passed_bytes
+                                                               : '0;
 
   assign adapts  = is_trim || is_ack;
-  assign ignores = adapts && ignored_bytes != '0 && (txn.ev.c_flag || txn.ev.trimmed);
+  assign ignores = adapts && state.ignored_bytes > passed_bytes &&
+                   (txn.ev.c_flag || txn.ev.trimmed);
   assign closes  = adapts && !ignores &&
                    (!state.has_period || wrap_pkg::minus(now_ns, state.period_ns) >=
                                          32'(txn.nscc.base_rtt_ns) + 32'(target_ns_i));

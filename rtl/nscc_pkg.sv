@@ -10,10 +10,6 @@ package nscc_pkg;
     capped = bytes[29:24] != '0 ? '1 : bytes[23:0];
   endfunction
 
-  function automatic logic [23:0] less(input logic [23:0] a, input logic [27:0] b);
-    less = 28'(a) < b ? '0 : a - b[23:0];
-  endfunction
-
   function automatic logic [15:0] add_units(input logic [15:0] a, input logic [15:0] b);
     add_units = ~a < b ? '1 : a + b;
   endfunction

@@ -24,37 +24,17 @@ module rate_scaler #(
   assign addend = 38'({step_i, 15'h4000});
 
   if (Split) begin : gen_split
-    // Three numbers become two with no carry chain, level after level.
-    function automatic logic [75:0] compress(input logic [113:0] three);
-      logic [37:0] a, b, c;
-      {a, b, c} = three;
-      compress  = {a ^ b ^ c, 38'(((a & b) | (a & c) | (b & c)) << 1)};
-    endfunction
+    logic [127:0] pair, pair_q;
 
-    logic [18*38-1:0] terms;
-    logic [37:0]      a_q, b_q;
-    logic [22:0]      sum;
-
-    always_comb begin
-      terms = {38'd0, addend, {16{38'd0}}};
-      for (int i = 0; i < 16; i++) terms[38*i+:38] = multiplier_i[i] ? 38'(rate_i) << i : '0;
-      for (int i = 0; i < 6; i++) terms[76*i+:76] = compress(terms[114*i+:114]);  // 12 are left
-      for (int i = 0; i < 4; i++) terms[76*i+:76] = compress(terms[114*i+:114]);  // 8
-      terms[227:0] = {terms[228+:76], compress(terms[114+:114]), compress(terms[0+:114])};
-      terms[151:0] = {compress(terms[114+:114]), compress(terms[0+:114])};
-      terms[113:0] = {terms[114+:38], compress(terms[0+:114])};
-      terms[75:0]  = compress(terms[0+:114]);
-    end
+    product_tree u_product (
+      .a_i(64'(rate_i)), .b_i(multiplier_i), .addends_i(128'(addend)), .pair_o(pair)
+    );
 
     always_ff @(posedge clk_i) begin
-      if (load_i) {a_q, b_q} <= terms[75:0];
+      if (load_i) pair_q <= pair;
     end
 
-    // Each byte takes its carry from a comparator of its own, as in wrap_pkg.
-    assign sum[7:0]   = ~a_q[14:0] < b_q[14:0] ? a_q[22:15] - ~b_q[22:15] : a_q[22:15] + b_q[22:15];
-    assign sum[15:8]  = ~a_q[22:0] < b_q[22:0] ? a_q[30:23] - ~b_q[30:23] : a_q[30:23] + b_q[30:23];
-    assign sum[22:16] = ~a_q[30:0] < b_q[30:0] ? a_q[37:31] - ~b_q[37:31] : a_q[37:31] + b_q[37:31];
-    assign rate_o     = limited(sum, min_mbps_i, max_mbps_i);
+    assign rate_o = limited(23'(adder_pkg::sum_from(pair_q, 6'd15)), min_mbps_i, max_mbps_i);
   end else begin : gen_whole
     always_ff @(posedge clk_i) begin
       if (load_i) begin

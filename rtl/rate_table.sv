@@ -80,7 +80,7 @@ module rate_table #(
 
   // Stage 1: whether the rate changes, and the multiplication.
   record_pkg::txn_t apply_q, result_q;
-  logic             apply_valid_q, timed_out_q, advance, applies;
+  logic             apply_valid_q, timed_out_q, same_slot_q, advance, applies;
 
   typedef struct packed {
     logic        has_cut;
@@ -113,7 +113,7 @@ module rate_table #(
 
   assign restarts       = apply_q.ev.kind == record_pkg::EventOpen ||
                           (windowed_i && apply_q.sack.verdict == record_pkg::VerdictAccepted);
-  assign follows_change = valid_o && stores_q && result_q.lookup.slot == apply_q.lookup.slot;
+  assign follows_change = valid_o && stores_q && same_slot_q;
   assign current_mbps   = follows_change ? new_mbps : stored_mbps;
   assign waits          = RateStages == 2 && apply_valid_q && acts && follows_change;
   assign advance        = !valid_o || ready_i;
@@ -176,6 +176,7 @@ module rate_table #(
       apply_q.rate.bank       <= bank_q;
       apply_q.rate.cell_index <= windowed_i ? '0 : cell_index;
       timed_out_q             <= txn_i.ev.expiry && txn_i.pool.resend;
+      same_slot_q             <= txn_i.lookup.slot == apply_q.lookup.slot;
     end
     if (applies) begin
       changes_q                 <= cuts || raises;

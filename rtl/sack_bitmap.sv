@@ -153,7 +153,7 @@ module sack_bitmap #(
   end
 
   logic [IndexWidth-1:0] new_base, oldest, next, highest, oldest_ahead, next_ahead, highest_ahead;
-  logic [CountWidth-1:0] used, acked_span;
+  logic [CountWidth-1:0] used, acked_span, acked, outstanding;
   logic                  has_oldest, has_next, has_highest;
 
   assign new_base = IndexWidth'(report_q.sack.base_psn);
@@ -169,6 +169,9 @@ module sack_bitmap #(
     .bits_i(~waiting_o), .from_i(newest_q), .found_o(has_highest), .index_o(highest)
   );
 
+  bit_count #(.Width(Window)) u_acked (.bits_i(newly_acked_q), .count_o(acked));
+  bit_count #(.Width(Window)) u_outstanding (.bits_i(waiting_o), .count_o(outstanding));
+
   assign oldest_ahead  = oldest - new_base;
   assign next_ahead    = next - new_base;
   assign highest_ahead = highest - new_base;
@@ -177,8 +180,8 @@ module sack_bitmap #(
 
   always_comb begin
     txn_o                       = report_q;
-    txn_o.sack.newly_acked      = 12'($countones(newly_acked_q));
-    txn_o.sack.outstanding      = 12'($countones(waiting_o));
+    txn_o.sack.newly_acked      = 12'(acked);
+    txn_o.sack.outstanding      = 12'(outstanding);
     txn_o.sack.acked_span       = 12'(acked_span);
     txn_o.sack.is_hole          = after_target_q != '0 && after_target_q < acked_span;
     txn_o.sack.has_oldest       = has_oldest;

@@ -27,7 +27,7 @@ module tx_pacer #(
 );
   localparam int SlotWidth  = $clog2(NumConnections);
   localparam int IndexWidth = $clog2(Window);
-  localparam logic [35:0] RetryGap = 36'd256 << 8;  // after the packet pool had no page
+  localparam logic [39:0] RetryGap = 40'd256 << 8;  // after the packet pool had no page
 
   logic search_valid_q, scale_valid_q;
 
@@ -134,9 +134,9 @@ module tx_pacer #(
     end
   end
 
+  // Times here count 1/256 ns, and are 255 late, so that their whole ns are rounded up.
+  logic [39:0] now, ends, ends_d, pause, lateness;
   logic [31:0] since_ns, since_ns_d, now_ns;
-  logic [35:0] gap, gap_d;
-  logic [39:0] elapsed, lateness;
   logic        queued, active, fits, may_send, found_no_page, restarts, queues, waits;
 
   assign now_ns        = pace_q.ev.now_ns;
@@ -148,35 +148,40 @@ module tx_pacer #(
   assign found_no_page = pace_q.ev.scheduled && !pace_q.ev.retx && !pace_q.sack.fresh;
   assign restarts      = active && (pace_q.schedule.emits || found_no_page ||
                                     pace_q.ev.kind == record_pkg::EventOpen);
-  assign elapsed       = {wrap_pkg::minus(now_ns, since_ns), 8'd0};
-  assign waits         = elapsed < 40'(gap);
-  assign lateness      = waits ? '0 : elapsed - 40'(gap);
   assign since_ns_d    = restarts ? now_ns : since_ns;
+  assign now           = {now_ns, 8'hFF};
+  assign waits         = !wrap_pkg::is_within(ends[39:8], since_ns, now_ns);
+  assign lateness      = {wrap_pkg::minus(now_ns, ends[39:8]), ~ends[7:0]};
+  assign pause         = pace_q.schedule.emits ? 40'(interval_q) : found_no_page ? RetryGap : '0;
+
+  function automatic logic [39:0] later(input logic [39:0] time_256, input logic [39:0] by);
+    later = {32'(adder_pkg::sum(time_256[39:8], by[39:8], ~time_256[7:0] < by[7:0])),
+             time_256[7:0] + by[7:0]};
+  endfunction
 
   // A packet that went late shortens the next pause, so that the mean is the rate's.
   always_comb begin
-    if (!restarts)                       gap_d = gap;
-    else if (!pace_q.schedule.emits)     gap_d = found_no_page ? RetryGap : '0;
-    else if (lateness < 40'(interval_q)) gap_d = interval_q - lateness[35:0];
-    else                                 gap_d = '0;
+    if (!restarts)                            ends_d = ends;
+    else if (waits || !pace_q.schedule.emits) ends_d = later(now, pause);
+    else if (lateness < pause)                ends_d = later(ends, pause);
+    else                                      ends_d = now;
   end
 
   // `queued` outlives a connection, as the line that it mirrors does.
-  state_ram #(.Depth(NumConnections), .Width(69), .ClearBits(1)) u_state (
+  state_ram #(.Depth(NumConnections), .Width(73), .ClearBits(1)) u_state (
     .clk_i, .rst_ni, .ready_o(cleared_o),
     .read_i(advance_i && scale_valid_q), .read_addr_i(SlotWidth'(scale_q.lookup.slot)),
-    .read_data_o({queued, since_ns, gap}),
+    .read_data_o({queued, since_ns, ends}),
     .write_i(advance_i && valid_o && (active || pace_q.ev.scheduled)),
     .write_addr_i(SlotWidth'(pace_q.lookup.slot)),
-    .write_data_i({queues || (queued && !pace_q.ev.scheduled), since_ns_d, gap_d})
+    .write_data_i({queues || (queued && !pace_q.ev.scheduled), since_ns_d, ends_d})
   );
 
   always_comb begin
     txn_o                      = pace_q;
     txn_o.schedule.queues      = queues;
-    txn_o.schedule.due_ns      = restarts || waits
-        ? wrap_pkg::plus(since_ns_d, 32'(gap_d[35:8]) + 32'(gap_d[7:0] != '0)) : now_ns;
-    txn_o.schedule.gap         = gap_d;
+    txn_o.schedule.due_ns      = restarts || waits ? ends_d[39:8] : now_ns;
+    txn_o.schedule.gap         = 36'(ends_d) - 36'({since_ns_d, 8'hFF});
     txn_o.schedule.ack_request = pace_q.ev.retx || pace_q.schedule.message_sent || !may_send;
   end
 endmodule

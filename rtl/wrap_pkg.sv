@@ -1,17 +1,12 @@
 // Arithmetic on PSNs and times, which count modulo 2^32 and so compare only by distance.
 package wrap_pkg;
 
-  // a - b. Each byte takes its borrow from a comparator of its own: synthesis without carry chains
-  // turns a plain subtraction into a ripple of twice the depth.
   function automatic logic [31:0] minus(input logic [31:0] a, input logic [31:0] b);
-    minus[7:0]   = a[7:0] - b[7:0];
-    minus[15:8]  = a[7:0] < b[7:0] ? a[15:8] + ~b[15:8] : a[15:8] - b[15:8];
-    minus[23:16] = a[15:0] < b[15:0] ? a[23:16] + ~b[23:16] : a[23:16] - b[23:16];
-    minus[31:24] = a[23:0] < b[23:0] ? a[31:24] + ~b[31:24] : a[31:24] - b[31:24];
+    minus = 32'(adder_pkg::sum(a, ~b, 1'b1));
   endfunction
 
   function automatic logic [31:0] plus(input logic [31:0] a, input logic [31:0] b);
-    plus = ~minus(~a, b);
+    plus = 32'(adder_pkg::sum(a, b, 1'b0));
   endfunction
 
   // The sign of a - b.

@@ -85,10 +85,8 @@ const std::vector<Fault> kClosedLoopFaults = {
 const std::vector<Fault> kSprayingFaults = {
     {"nscc_delay.sv", "txn.ev.total - state.total", "txn.ev.total - state.total + 24'd1", "nscc",
      "new_units"},
-    {"nscc_flight.sv", "28'(txn.sack.outstanding)", "28'd0", "nscc", "unreceived_bytes",
-     "bound_bytes = "},
-    {"nscc_window.sv", "nscc_pkg::less(window, 28'(full_bytes_i))", "window", "nscc",
-     "window_bytes"},
+    {"nscc_flight.sv", "28'(txn_i.sack.outstanding)", "28'd0", "nscc", "unreceived_bytes"},
+    {"nscc_window.sv", "~fixed(24'(full_bytes_i))", "~fixed(24'd0)", "nscc", "window_bytes"},
     {"path_selector.sv", "!txn.ev.c_flag", "1'b1", "path_selector", "fresh"},
     {"path_selector.sv", "3'(state.fresh - 1'b1)", "3'd7", "path_selector", "value"},
 };
