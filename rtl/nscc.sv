@@ -19,27 +19,29 @@ module nscc #(
   localparam int SlotWidth = $clog2(NumConnections);
 
   record_pkg::txn_t delay, flight, mean, period, fourth;
-  logic [31:0] increase, kept_increase;
+  logic [31:0] old_increase, increase, kept_increase;
   logic [23:0] max_bytes, gain_bytes, flight_bytes, window_bytes, resized_bytes;
   logic [19:0] sample_ns;
-  logic [15:0] full_bytes, achieved_units, factor;
+  logic [15:0] full_bytes_q, achieved_units, factor;
   logic        delay_valid, flight_valid, period_valid, adds_eta, is_fast, unused_cfg;
 
   assign ready_o    = !valid_o || ready_i;
   assign unused_cfg = ^cfg_i;
 
-  // Its registers change only while the pipeline is empty.
-  always_ff @(posedge clk_i) full_bytes <= 16'(cfg_i.mtu_bytes) + 16'(cfg_i.counted_beyond_payload);
+  // A cycle late is in time: settings change only while the pipeline is empty.
+  always_ff @(posedge clk_i) begin
+    full_bytes_q <= 16'(cfg_i.mtu_bytes) + 16'(cfg_i.counted_beyond_payload);
+  end
 
   nscc_delay #(.NumConnections(NumConnections)) u_delay (
-    .clk_i, .rst_ni, .enable_i(cfg_i.cc_nscc), .full_bytes_i(full_bytes),
+    .clk_i, .rst_ni, .enable_i(cfg_i.cc_nscc), .full_bytes_i(full_bytes_q),
     .base_rtt_ns_i(cfg_i.nscc_base_rtt_ns), .target_ns_i(cfg_i.nscc_target_ns),
     .advance_i(ready_o), .valid_i, .txn_i, .valid_o(delay_valid), .txn_o(delay),
     .sample_ns_o(sample_ns)
   );
 
   nscc_flight #(.NumConnections(NumConnections)) u_flight (
-    .clk_i, .rst_ni, .full_bytes_i(full_bytes), .beyond_payload_i(cfg_i.counted_beyond_payload),
+    .clk_i, .rst_ni, .full_bytes_i(full_bytes_q), .beyond_payload_i(cfg_i.counted_beyond_payload),
     .advance_i(ready_o), .valid_i(delay_valid), .txn_i(delay),
     .valid_o(flight_valid), .txn_o(flight)
   );
@@ -50,7 +52,7 @@ module nscc #(
   );
 
   nscc_period #(.NumConnections(NumConnections)) u_period (
-    .clk_i, .rst_ni, .full_bytes_i(full_bytes), .base_rtt_ns_i(cfg_i.nscc_base_rtt_ns),
+    .clk_i, .rst_ni, .full_bytes_i(full_bytes_q), .base_rtt_ns_i(cfg_i.nscc_base_rtt_ns),
     .target_ns_i(cfg_i.nscc_target_ns), .max_rate_i(cfg_i.nscc_max_rate_q12),
     .alpha_i(cfg_i.nscc_alpha_q10), .spare_last_hop_i(cfg_i.cc_spare_last_hop),
     .advance_i(ready_o), .valid_i(flight_valid), .txn_i(mean),
@@ -69,16 +71,17 @@ module nscc #(
     .advance_i(ready_o), .valid_i({valid_o, period_valid, flight_valid}),
     .second_slot_i(SlotWidth'(flight.lookup.slot)), .third_i(period), .gain_bytes_i(gain_bytes),
     .fourth_i(fourth), .window_bytes_i(window_bytes),
-    .is_fast_o(is_fast), .increase_o(increase), .kept_o(kept_increase)
+    .is_fast_o(is_fast), .before_o(old_increase), .after_o(increase), .kept_o(kept_increase)
   );
 
   nscc_window #(.NumConnections(NumConnections)) u_window (
-    .clk_i, .rst_ni, .full_bytes_i(full_bytes), .eta_bytes_i(cfg_i.nscc_eta_bytes),
+    .clk_i, .rst_ni, .full_bytes_i(full_bytes_q), .eta_bytes_i(cfg_i.nscc_eta_bytes),
     .fast_gain_i(cfg_i.nscc_fast_q10),
     .advance_i(ready_o), .valid_i(period_valid), .txn_i(period), .max_bytes_i(max_bytes),
     .flight_bytes_i(flight_bytes), .achieved_units_i(achieved_units), .adds_eta_i(adds_eta),
     .valid_o, .txn_o(fourth), .window_bytes_o(window_bytes), .is_fast_i(is_fast),
-    .increase_i(increase), .factor_i(factor), .resized_bytes_o(resized_bytes)
+    .fast_increase_i(old_increase), .increase_i(increase), .factor_i(factor),
+    .resized_bytes_o(resized_bytes)
   );
 
   // The stages compute whether or not NSCC is chosen.

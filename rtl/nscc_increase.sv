@@ -17,8 +17,9 @@ module nscc_increase #(
   input  logic [23:0]                       window_bytes_i,  // before the fourth's event
 
   output logic                              is_fast_o,
-  output logic [31:0]                       increase_o,  // with the fourth's event
-  output logic [31:0]                       kept_o       // of that, for the next event
+  output logic [31:0]                       before_o,  // the increase before the fourth's event,
+  output logic [31:0]                       after_o,   // after it unless it is fast,
+  output logic [31:0]                       kept_o     // and what is left for the next
 );
   localparam int          SlotWidth = $clog2(NumConnections);
   localparam logic [19:0] NoQueueNs = 20'd1000;
@@ -71,17 +72,18 @@ module nscc_increase #(
   // The fourth.
   record_pkg::window_action_e action;
 
-  assign action     = fourth_i.nscc.action;
-  assign is_fast_o  = action == record_pkg::WindowProportional && is_calm_q &&
-                      (state_q.fast || {calm_units_q, 8'd0} > window_bytes_i);
-  assign increase_o = (action == record_pkg::WindowProportional && !is_fast_o) ||
-                      action == record_pkg::WindowFair ? sum_q : state_q.increase;
-  assign kept_o     = state_d.increase;
+  assign action    = fourth_i.nscc.action;
+  assign is_fast_o = action == record_pkg::WindowProportional && is_calm_q &&
+                     (state_q.fast || {calm_units_q, 8'd0} > window_bytes_i);
+  assign before_o  = state_q.increase;
+  assign after_o   = action == record_pkg::WindowProportional || action == record_pkg::WindowFair
+                   ? sum_q : before_o;
+  assign kept_o    = state_d.increase;
 
   always_comb begin
     state_d          = state_q;
     state_d.increase = fourth_i.nscc.adjusts || action == record_pkg::WindowIgnore ||
-                       action == record_pkg::WindowQuickAdapt ? '0 : increase_o;
+                       action == record_pkg::WindowQuickAdapt ? '0 : is_fast_o ? before_o : after_o;
     if (action == record_pkg::WindowProportional) begin
       state_d.calm_units = calm_units_q;
       state_d.fast       = is_fast_o;

@@ -21,7 +21,8 @@ module nscc_window #(
   output record_pkg::txn_t txn_o,           // as it came
   output logic [23:0]      window_bytes_o,  // before the event; the rest go with it
   input  logic             is_fast_i,
-  input  logic [31:0]      increase_i,
+  input  logic [31:0]      fast_increase_i,
+  input  logic [31:0]      increase_i,  // unless fast
   input  logic [15:0]      factor_i,
   output logic [23:0]      resized_bytes_o
 );
@@ -35,7 +36,8 @@ module nscc_window #(
   state_t state, state_d;
 
   connection_stage #(.NumConnections(NumConnections), .Width(48)) u_stage (
-    .clk_i, .rst_ni, .advance_i, .valid_i, .txn_i, .valid_o, .txn_o, .state_o(state), .state_i(state_d)
+    .clk_i, .rst_ni, .advance_i, .valid_i, .txn_i, .valid_o, .txn_o, .state_o(state),
+    .state_i(state_d)
   );
 
   logic [23:0] fast_bytes_q, max_bytes_q, flight_bytes_q, penalty_bytes_q;
@@ -95,7 +97,9 @@ module nscc_window #(
   reciprocal u_reciprocal (.divisor_i(window), .shift_o(shift), .reciprocal_o(reciprocal));
 
   assign decreases = action == record_pkg::WindowDecrease;
-  assign dividend  = txn_o.nscc.adjusts ? 55'(increase_i) << shift : '0;
+  // Both are shifted, since is_fast_i comes later than the shift.
+  assign dividend  = !txn_o.nscc.adjusts ? '0
+                   : is_fast_i ? 55'(fast_increase_i) << shift : 55'(increase_i) << shift;
 
   product_tree u_sum (
     .a_i(decreases ? fixed(window) >> 16 : 64'(dividend[39:0])),

@@ -60,11 +60,17 @@ ToolRun fpga_run(const Part& part, const std::vector<ToolRun::Link>& blocks) {
                      "synth_xilinx -family xcup -flatten -noiopad\ntee -q -o stat stat\n");
 }
 
-ToolRun depth_run(const Part& part, const std::vector<ToolRun::Link>& blocks) {
+ToolRun depth_run(const Part& part, const std::vector<ToolRun::Link>& blocks, bool is_flat) {
+  // To save LUTs, Yosys's own script lets every path grow to the longest. Across blocks that would
+  // add up, so a block has the same steps with `if -t`, which keeps each path short.
+  const std::string_view script =
+      is_flat ? "" : " -script +strash;ifraig;scorr;dc2;dretime;strash;dch,-f;if,-K,6,-t";
   return mapping_run(
       "depth", part, blocks,
-      "synth -flatten -run :fine\nopt -fast -full\ntechmap\nopt -fast\n" + name_registers() +
-          "abc -lut 6\nopt_clean -purge\nsetattr -unset src\nwrite_json luts.json\n");
+      fmt::format("synth -flatten -run :fine\nmemory_map -rom-only\nopt -fast -full\ntechmap\n"
+                  "opt -fast\n{}abc -lut 6{}\nopt_clean -purge\nsetattr -unset src\n"
+                  "write_json luts.json\n",
+                  name_registers(), script));
 }
 
 ToolRun cells_run(const Part& part, const std::vector<ToolRun::Link>& blocks,

@@ -13,7 +13,8 @@ namespace uenic::bench {
 /// Leaves `stat`.
 [[nodiscard]] ToolRun fpga_run(const Part& part, const std::vector<ToolRun::Link>& blocks);
 /// Leaves `luts.json`.
-[[nodiscard]] ToolRun depth_run(const Part& part, const std::vector<ToolRun::Link>& blocks);
+[[nodiscard]] ToolRun depth_run(const Part& part, const std::vector<ToolRun::Link>& blocks,
+                                bool is_flat);
 /// Leaves `stat`, without RAM, and `gates.v`, in which flip-flops stand for a RAM's pins.
 [[nodiscard]] ToolRun cells_run(const Part& part, const std::vector<ToolRun::Link>& blocks,
                                 const CellLibrary& library);

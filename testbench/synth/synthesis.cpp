@@ -72,7 +72,9 @@ class VariantSynthesis {
       rtlil.reserve(part.blocks.size());
       for (const std::string& block : part.blocks) rtlil.push_back(elaboration_.rtlil_of(block));
       if (tools.flows.fpga) fpga_.push_back(cache_->add(fpga_run(part, rtlil)));
-      if (tools.flows.depth) depth_.push_back(cache_->add(depth_run(part, rtlil)));
+      if (tools.flows.depth) {
+        depth_.push_back(cache_->add(depth_run(part, rtlil, options_->is_flat)));
+      }
       if (tools.library) cells_.push_back(cache_->add(cells_run(part, rtlil, *tools.library)));
     }
   }
