@@ -1,5 +1,7 @@
 #include "tlm/sim/calendar.hpp"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <array>
 #include <catch2/catch.hpp>
@@ -112,6 +114,22 @@ TEST_CASE("An alarm rings once at its earliest setting", "[calendar]") {
   bell.alarm.set(1200);
   sc_core::sc_start();
   CHECK(bell.rung == std::vector<Picos>{300, 1200});
+}
+
+TEST_CASE("A far alarm costs no memory for the steps before it", "[calendar]") {
+  const auto heap_bytes = [] { return mallinfo2().uordblks + mallinfo2().hblkhd; };
+  constexpr Picos kFar = 1'000'000 * kMicrosecond;
+  Bell bell;
+  bell.alarm.set(kFar);
+  sc_core::sc_event edge;
+  const std::size_t before = heap_bytes();
+  for (int step = 0; step < 50'000; ++step) {
+    bell.calendar.wake(edge, kernel_time() + 500);
+    sc_core::sc_start(1000, sc_core::SC_PS);
+  }
+  CHECK(heap_bytes() < before + 200'000);  // the kernel takes 24 bytes for each that it keeps
+  sc_core::sc_start();
+  CHECK(bell.rung == std::vector<Picos>{kFar});
 }
 
 TEST_CASE("An alarm rings when it is set from a kernel that lags the calendar", "[calendar]") {

@@ -21,7 +21,7 @@ Calendar::Calendar(const sc_core::sc_module_name& name) : sc_module(name), slots
     throw std::logic_error("uenic needs SystemC's time resolution to be 1 ps");
   }
   SC_METHOD(run);
-  sensitive << due_;
+  sensitive << due_ << due_later_;
   dont_initialize();
 }
 
@@ -87,7 +87,12 @@ void Calendar::notify_due_events() {
   if (!wakes_.empty()) wake_at(wakes_.top().time);
 }
 
-void Calendar::wake_at(Picos time) { due_.notify(delay_until(time)); }
+// The kernel keeps a notification that an earlier one overrides until its time has come. With one
+// event, a far alarm would leave one behind at every step towards it.
+void Calendar::wake_at(Picos time) {
+  const sc_core::sc_time delay = delay_until(time);
+  (delay.value() >> kSlotShift < kSlots ? due_ : due_later_).notify(delay);
+}
 
 std::uint64_t Calendar::next_occupied_slot() const {
   const std::uint64_t distant = distant_.empty() ? kNever : distant_.top().time >> kSlotShift;

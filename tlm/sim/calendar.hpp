@@ -150,6 +150,7 @@ class Calendar : public sc_core::sc_module {
   bool is_calling_ = false;
   bool halted_ = false;
   sc_core::sc_event due_;
+  sc_core::sc_event due_later_;
 };
 
 /// Calls `Method` at the earliest time that it was set to since it last rang.
