@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <fstream>
 #include <memory>
 
 #include "testbench/rtl/variants.hpp"
 #include "testbench/support/input_error.hpp"
+#include "testbench/support/output_file.hpp"
 
 namespace uenic::bench {
 namespace {
@@ -15,9 +15,7 @@ namespace {
 std::filesystem::path writable_path(const RunOptions& options, const std::string& name) {
   make_output_folder(options.out);
   std::filesystem::path path = options.out / name;
-  if (!std::ofstream(path)) {
-    throw InputError(path.string() + ": cannot be written. Choose another folder with --out.");
-  }
+  open_growing_file(path).close();
   return path;
 }
 

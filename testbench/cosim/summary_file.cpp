@@ -57,16 +57,6 @@ json::object describe(std::span<const SettingText> settings) {
   return object;
 }
 
-void start_results(const std::filesystem::path& folder) {
-  make_output_folder(folder);
-  const OutputFile probe(folder / "summary.json");  // so as to fail before the run, not after it
-  for (const char* name : {"summary.json", "report.html", "mismatch.fst", "console.log",
-                           "registers.log", "profile.csv", "perfetto.json"}) {
-    std::error_code ignored;
-    if (is_regular_file(symlink_status(folder / name, ignored))) remove(folder / name, ignored);
-  }
-}
-
 void print_json(std::ostream& out, const json::value& value) {
   print(out, value);
   out << '\n';

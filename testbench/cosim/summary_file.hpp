@@ -15,9 +15,7 @@ boost::json::object describe(std::span<const SettingText> settings);
 /// Indented, and with a line end.
 void print_json(std::ostream& out, const boost::json::value& value);
 
-/// Makes the folder, and removes the files of an earlier run that this one might not replace and
-/// that would pass for its own. Both throw InputError if the folder cannot be written.
-void start_results(const std::filesystem::path& folder);
+/// Throws InputError.
 void write_summary_file(const std::filesystem::path& folder, const boost::json::object& summary);
 
 }  // namespace uenic::bench

@@ -11,6 +11,7 @@
 #include "testbench/support/fingerprint.hpp"
 #include "testbench/support/input_error.hpp"
 #include "testbench/support/output_file.hpp"
+#include "testbench/support/own_files.hpp"
 #include "testbench/support/shell_quote.hpp"
 #include "testbench/support/text.hpp"
 
@@ -188,9 +189,9 @@ bool swap_rtl(const Replacements& replacements, const RtlSources& own, const fs:
     const std::string parameters = default_parameters(block, project);
     require_ports_of(block, module, Workshop().verilate(alone, parameters), parameters);
   }
-  std::error_code ignored;
-  fs::remove_all(folder / kOwnFolder, ignored);
+  claim_folder(folder / kOwnFolder);
   design.write(folder);
+  release_folder(folder / kOwnFolder);
   write_swap_list(folder, design.file_list());
   return true;
 }

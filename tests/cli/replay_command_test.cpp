@@ -359,6 +359,11 @@ TEST_CASE_METHOD(Files, "The waves option writes an FST file", "[cli]") {
   const std::string waves = read_file(folder / "out/waves.fst");
   CHECK(waves.substr(0, 9) == std::string("\0\0\0\0\0\0\0\x01\x49", 9));
   CHECK(waves.size() > 1000);
+
+  CHECK(run_uenic({"replay", story, "--waves", "--out", folder / "out"}).status == 0);
+  write_file(folder / "out/waves.fst", "mine");
+  check_refused(run_uenic({"replay", story, "--waves", "--out", folder / "out"}), "did not write");
+  CHECK(read_file(folder / "out/waves.fst") == "mine");
 }
 
 }  // namespace uenic::test
