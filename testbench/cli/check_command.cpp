@@ -7,6 +7,7 @@
 #include "testbench/check/check_capture.hpp"
 #include "testbench/cli/messages.hpp"
 #include "testbench/config/quantity.hpp"
+#include "testbench/support/counted.hpp"
 #include "testbench/support/input_error.hpp"
 #include "testbench/support/text.hpp"
 
@@ -48,10 +49,10 @@ ExitStatus run_check(const Arguments& arguments) {
   for (const std::string& warning : verdict.warnings) warn(warning);
   const CheckerCounts& counts = verdict.counts;
   std::cerr << fmt::format(
-      "{} frames taken at {}, which sends on {} connections and receives on {}; {} ACKs and NACKs "
+      "{} taken at {}, which sends on {} and receives on {}; {} ACKs and NACKs "
       "judged; findings: {}\n",
-      verdict.frames, verdict.nic.to_string(), counts.sending, counts.receiving, counts.replies,
-      counts.findings);
+      counted(verdict.frames, "frame"), verdict.nic.to_string(),
+      counted(counts.sending, "connection"), counts.receiving, counts.replies, counts.findings);
   return counts.findings == 0 ? kDone : kCheckFailed;
 }
 

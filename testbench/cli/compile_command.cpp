@@ -4,6 +4,7 @@
 
 #include <iostream>
 
+#include "testbench/support/counted.hpp"
 #include "testbench/trace_text/compile_trace.hpp"
 
 namespace uenic::bench {
@@ -12,7 +13,7 @@ namespace {
 ExitStatus run_compile(const Arguments& arguments) {
   const std::string out = arguments.required("out");
   const std::size_t frames = compile_trace(arguments.operand(), out);
-  std::cerr << fmt::format("{} frames in {}\n", frames, out);
+  std::cerr << fmt::format("{} in {}\n", counted(frames, "frame"), out);
   return kDone;
 }
 

@@ -7,6 +7,7 @@
 #include "testbench/cli/executor_options.hpp"
 #include "testbench/config/quantity.hpp"
 #include "testbench/regress/regress_files.hpp"
+#include "testbench/support/counted.hpp"
 #include "testbench/support/input_error.hpp"
 #include "testbench/support/resources.hpp"
 #include "testbench/support/shell_quote.hpp"
@@ -38,8 +39,8 @@ void print_failures(const Regression& regression, const std::filesystem::path& o
     if (!group.shrunk) continue;
     std::vector<std::string> command = group.shrunk->command;
     std::ranges::replace(command, group.shrunk->file.string(), (out / group.shrunk->file).string());
-    std::cerr << fmt::format("  shrunk to {} frames\n  reproduce  {}\n", group.shrunk->frames,
-                             shell_line(command));
+    std::cerr << fmt::format("  shrunk to {}\n  reproduce  {}\n",
+                             counted(group.shrunk->frames, "frame"), shell_line(command));
   }
   if (regression.failures.size() > kMostPrinted) {
     std::cerr << fmt::format("uenic: the report has {} more signatures\n",

@@ -11,6 +11,7 @@
 #include "testbench/replay/expected_events.hpp"
 #include "testbench/replay/replay.hpp"
 #include "testbench/shrink/shrink.hpp"
+#include "testbench/support/counted.hpp"
 #include "testbench/support/input_error.hpp"
 #include "testbench/trace_text/compile_trace.hpp"
 
@@ -45,7 +46,7 @@ ReplayOptions shrunk_if_failing(const ReplayOptions& options) {
   if (!shrunk) return options;
   std::size_t frames = 0;
   for (CaptureReader reader(shrunk->capture); reader.next();) ++frames;
-  std::cout << fmt::format("shrunk to {} frames: {}\n", frames,
+  std::cout << fmt::format("shrunk to {}: {}\n", counted(frames, "frame"),
                            (options.out / kShrunkTraceName).string());
   return *shrunk;
 }
@@ -67,15 +68,16 @@ ExitStatus run_replay(const Arguments& arguments) {
 
   const EventCounts& events = result.events;
   std::cout << fmt::format(
-      "NIC {} on engine {}, {} frames read\n"
+      "NIC {} on engine {}, {} read\n"
       "  connections  {}\n  packets sent {}\n  ACKs         {}\n  NACKs        {}\n"
       "  retransmits  {}\n  errors       {}\n  ignored      {}\n  outstanding  {}\n",
-      result.nic.to_string(), name_of(options.engine), result.frames, events.connections,
-      events.packets, events.acks, events.nacks, events.retransmits, events.errors, events.ignored,
-      events.outstanding);
+      result.nic.to_string(), name_of(options.engine), counted(result.frames, "frame"),
+      events.connections, events.packets, events.acks, events.nacks, events.retransmits,
+      events.errors, events.ignored, events.outstanding);
   if (const AnswerCounts& answers = result.answers; answers.requests != 0) {
-    std::cout << fmt::format("  received     {} requests, answered by {} ACKs and {} NACKs\n",
-                             answers.requests, answers.acks, answers.nacks);
+    std::cout << fmt::format("  received     {}, answered by {} and {}\n",
+                             counted(answers.requests, "request"), counted(answers.acks, "ACK"),
+                             counted(answers.nacks, "NACK"));
   }
   if (options.engine == Engine::kCosim) std::cout << lockstep_line(result) << '\n';
   std::cout << fmt::format("results: {}, tx.pcapng and summary.json\n",

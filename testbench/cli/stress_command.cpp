@@ -9,6 +9,7 @@
 #include "testbench/config/quantity.hpp"
 #include "testbench/shrink/shrink.hpp"
 #include "testbench/stress/stress.hpp"
+#include "testbench/support/counted.hpp"
 #include "testbench/support/input_error.hpp"
 #include "testbench/support/result_folder.hpp"
 
@@ -56,10 +57,11 @@ ExitStatus run_stress(const Arguments& arguments) {
   if (const auto shrunk = arguments.has("shrink") ? shrink(options) : std::nullopt) {
     options = *shrunk;
     const Stimulus stimulus = options.stimulus.value_or(Stimulus());
-    std::cout << fmt::format("shrunk to {} frames and {} register writes: {}\n",
-                             stimulus.count<OwnedFrame>() + stimulus.count<nic::Send>(),
-                             stimulus.count<RegisterWrite>(),
-                             (options.out / kShrunkStimulusName).string());
+    std::cout << fmt::format(
+        "shrunk to {} and {}: {}\n",
+        counted(stimulus.count<OwnedFrame>() + stimulus.count<nic::Send>(), "frame"),
+        counted(stimulus.count<RegisterWrite>(), "register write"),
+        (options.out / kShrunkStimulusName).string());
   }
   const StressResult result = stress(options);
   if (arguments.has("out")) write_stress_summary(options, result);

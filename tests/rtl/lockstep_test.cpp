@@ -150,7 +150,7 @@ void check_shrinking(const TempDir& work) {
   CAPTURE(run.err);
   CHECK(run.status == 1);
   std::smatch shrunk;
-  REQUIRE(std::regex_search(run.err, shrunk, std::regex("shrunk to 1 frames\n  reproduce  (.*)")));
+  REQUIRE(std::regex_search(run.err, shrunk, std::regex("shrunk to 1 frame\n  reproduce  (.*)")));
   const Outcome again = run_shell(fmt::format("cd {} && {}", quoted(work.path()), shrunk.str(1)));
   CHECK_THAT(again.err, Contains("mismatch in ack_parser\n  field      sack_bitmap"));
 }
