@@ -61,13 +61,14 @@ module rate_limits_proof #(
   // Lemmas.
   record_pkg::txn_t applying;
   logic [20:0] rates[2], stored_mbps;
-  logic        apply_valid, stores;
+  logic        apply_valid, stores, same_slot;
 
   assign rates       = u_dut.u_rates.mem;
   assign stored_mbps = u_dut.stored_mbps;
   assign applying    = u_dut.apply_q;
   assign apply_valid = u_dut.apply_valid_q;
   assign stores      = u_dut.stores_q;
+  assign same_slot   = u_dut.same_slot_q;
 
   always_comb begin
     if (rst_ni) begin
@@ -76,6 +77,9 @@ module rate_limits_proof #(
         assert ((!valid || txn.lookup.slot < 14'd2) &&
                 (!apply_valid || applying.lookup.slot < 14'd2));
       lemma_open_stores: assert (!opens || stores);
+      if (valid && apply_valid) begin
+        lemma_same_slot: assert (same_slot == (txn.lookup.slot == applying.lookup.slot));
+      end
       if (opened_q) begin
         lemma_stored: assert (rates[slot_q] >= min_mbps_q && rates[slot_q] <= line_mbps_q);
       end

@@ -60,6 +60,7 @@ PROPERTIES = {
         Fault("an ACK may name the next packet to send", WINDOW, "psn_window.sv",
               "psn_ahead >= earliest : psn_ahead < used)",
               "psn_ahead >= earliest : psn_ahead <= used)"),
+        Fault("the count of credits misses a bit", WINDOW, "bit_count.sv", "bits_i[0]", "1'b0"),
     )),
     "no_resend_after_ack": Property((*WINDOWS, TOP), (
         Fault("a resend is not checked against the bitmap", WINDOW, "sack_bitmap.sv",
