@@ -9,7 +9,8 @@ uenic_library(uenic_rtl
   LINK uenic_check uenic_nic uenic_variants)
 
 uenic_library(uenic_variants
-  SOURCES file_list.cpp module_ports.cpp rtl_sources.cpp swap.cpp variants.cpp workshop.cpp
+  SOURCES file_list.cpp module_ports.cpp rtl_sources.cpp swap.cpp variants.cpp
+          verilog_tokens.cpp workshop.cpp
   LINK uenic_support uenic_verilated ${CMAKE_DL_LIBS})
 # A variant's shared object takes Verilator's run-time library from the program.
 target_link_options(uenic_variants INTERFACE -rdynamic)

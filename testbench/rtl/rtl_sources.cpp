@@ -205,9 +205,7 @@ void RtlSources::write(const fs::path& folder) const {
   for (const fs::path& name : include_folders) fs::create_directories(folder / name, ignored);
   for (const SourceFile& file : files()) {
     fs::create_directories((folder / file.name).parent_path(), ignored);
-    OutputFile copy(folder / file.name);
-    copy.write(file.text);
-    copy.commit();
+    write_whole(folder / file.name, file.text);
   }
 }
 

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <set>
 
 #include "testbench/rtl/module_ports.hpp"
+#include "testbench/rtl/verilog_tokens.hpp"
 #include "testbench/rtl/workshop.hpp"
 #include "testbench/support/fingerprint.hpp"
 #include "testbench/support/input_error.hpp"
@@ -26,40 +26,12 @@ constexpr std::string_view kSwapHeading =
 constexpr const char* kOwnFolder = "own";
 constexpr std::string_view kOriginalPrefix = "original_";
 
-/// Words and single signs, without comments and strings.
-std::vector<std::string_view> verilog_tokens(std::string_view text) {
-  const auto in_word = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || letter == '_' || letter == '$' || letter == '\'';
-  };
-  std::vector<std::string_view> tokens;
-  while (!text.empty()) {
-    std::size_t length = 1;
-    if (text.starts_with("//")) {
-      length = text.find('\n');
-    } else if (text.starts_with("/*")) {
-      length = std::min(text.find("*/", 2), text.size()) + 2;
-    } else if (text.starts_with('"')) {
-      while (length < text.size() && text[length] != '"' && text[length] != '\n')
-        length += text[length] == '\\' ? 2U : 1U;
-      ++length;
-    } else if (std::isspace(static_cast<unsigned char>(text.front())) == 0) {
-      const auto word = std::ranges::find_if_not(text, in_word) - text.begin();
-      length = std::max<std::size_t>(static_cast<std::size_t>(word), 1);
-      tokens.push_back(text.substr(0, length));
-    }
-    text.remove_prefix(std::min(length, text.size()));
-  }
-  return tokens;
-}
-
-ModuleNames declared_in(const RtlSources& sources, const ModuleNames& keywords) {
+ModuleNames declared_in(const RtlSources& sources,
+                        std::initializer_list<std::string_view> keywords) {
   ModuleNames names;
   for (const SourceFile& file : sources.files()) {
-    bool is_name = false;
-    for (const std::string_view token : verilog_tokens(file.text)) {
-      if (token == "automatic" || token == "static") continue;
-      if (is_name) names.emplace(token);
-      is_name = keywords.contains(token);
+    for (const std::string_view name : declared_names(verilog_tokens(file.text), keywords)) {
+      names.emplace(name);
     }
   }
   return names;
@@ -157,10 +129,7 @@ void require_ours(const fs::path& folder, const RtlSources& own) {
 void write_swap_list(const fs::path& folder, std::string_view lines) {
   std::error_code ignored;  // the file then fails, and says why
   fs::create_directories(folder, ignored);
-  OutputFile list(folder / kFileListName);
-  list.write(kSwapHeading);
-  list.write(lines);
-  list.commit();
+  write_whole(folder / kFileListName, fmt::format("{}{}", kSwapHeading, lines));
 }
 
 }  // namespace

@@ -116,9 +116,7 @@ void Workshop::run(const std::string& script) const {
 }
 
 bool Workshop::succeeds(const std::string& script) const {
-  OutputFile file(folder_ / "step.sh");
-  file.write(script);
-  file.commit();
+  write_whole(folder_ / "step.sh", script);
   const std::string command =
       fmt::format("cd {} && sh -e step.sh </dev/null >log 2>&1", shell_quote(folder_.string()));
   return std::system(command.c_str()) == 0;

@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/json/serialize.hpp>
+#include <cctype>
 #include <set>
 
-#include "testbench/support/text.hpp"
+#include "testbench/rtl/verilog_tokens.hpp"
 
 namespace uenic::bench {
 namespace {
@@ -21,30 +22,15 @@ struct SourceWords {
   std::set<std::string_view> used;
 
   explicit SourceWords(std::string_view text) {
-    std::string_view before;
-    while (!text.empty()) {
-      std::size_t length = 1;
-      if (text.starts_with("//")) {
-        length = text.find('\n');
-      } else if (text.starts_with("/*")) {
-        length = text.find("*/");
-      } else if (is_name_character(text.front())) {
-        length = static_cast<std::size_t>(std::ranges::find_if_not(text, is_name_character) -
-                                          text.begin());
-        const std::string_view word = text.substr(0, length);
-        const std::string_view rest = trim(text.substr(length));
-        if (!rest.empty() &&
-            (is_name_character(rest.front()) ||
-             std::string_view("#:/\\`").find(rest.front()) != std::string_view::npos)) {
-          used.insert(word);
-        }
-        if (word != "automatic") {
-          if (before == "module") modules.insert(word);
-          if (before == "package") packages.insert(word);
-          before = word;
-        }
+    const std::vector<std::string_view> tokens = verilog_tokens(text);
+    modules = declared_names(tokens, {"module"});
+    packages = declared_names(tokens, {"package"});
+    for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
+      const char next = tokens[i + 1].front();
+      if (is_name_character(next) ||
+          std::string_view("#:\\`").find(next) != std::string_view::npos) {
+        used.insert(tokens[i]);
       }
-      text.remove_prefix(std::min(length, text.size()));
     }
   }
 };
@@ -182,6 +168,12 @@ void Elaboration::add_blocks() {
   if (cells.empty()) return;
   blocks_.push_back({kGlueBlock, {}, glue_ports(top_)});
   jobs_[kGlueBlock] = cache_->add(glue_run(std::move(module), blocks_.back().connections));
+}
+
+std::vector<std::string> Elaboration::block_names() const {
+  std::vector<std::string> names(blocks_.size());
+  std::ranges::transform(blocks_, names.begin(), &BlockNetlist::name);
+  return names;
 }
 
 Design Elaboration::design() const {

@@ -21,6 +21,9 @@ class Elaboration {
   void add_blocks();
   [[nodiscard]] Design design() const;
 
+  /// In the design's order. They are known after add_blocks(), before any block is read.
+  [[nodiscard]] std::vector<std::string> block_names() const;
+
   /// The block as the module block_NAME, in RTLIL.
   [[nodiscard]] ToolRun::Link rtlil_of(const std::string& block) const;
 

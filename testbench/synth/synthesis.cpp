@@ -20,11 +20,9 @@ class UnknownBlock : public InputError {
   using InputError::InputError;
 };
 
-/// In the design's order.
-std::vector<std::string> chosen_blocks(const Design& design, std::span<const std::string> wanted) {
-  std::vector<std::string> names;
-  names.reserve(design.blocks.size());
-  for (const Design::Block& block : design.blocks) names.push_back(block.name);
+/// In the order of `names`.
+std::vector<std::string> chosen_blocks(std::vector<std::string> names,
+                                       std::span<const std::string> wanted) {
   for (const std::string& name : wanted) {
     if (std::ranges::count(names, name) != 0) continue;
     throw UnknownBlock(fmt::format("the design has no block {}. Its blocks are {}.",
@@ -54,17 +52,19 @@ class VariantSynthesis {
   VariantSynthesis(const nic::Hardware& hardware, const SynthOptions& options, ToolCache& cache)
       : options_(&options), cache_(&cache), elaboration_(options.sources, hardware, cache) {}
 
-  void read_blocks() { elaboration_.add_blocks(); }
+  void read_blocks() {
+    elaboration_.add_blocks();
+    chosen_ = chosen_blocks(elaboration_.block_names(), options_->blocks);
+  }
 
   void map_parts() {
     const Design design = elaboration_.design();
-    const std::vector<std::string> names = chosen_blocks(design, options_->blocks);
-    for (const std::string& name : names) {
+    for (const std::string& name : chosen_) {
       const auto block = std::ranges::find(design.blocks, name, &Design::Block::name);
       result.blocks.push_back({name, block->ram_bits});
       if (!options_->is_flat) parts_.push_back(cut_part(design, {&name, 1}, name));
     }
-    if (options_->is_flat) parts_.push_back(cut_part(design, names, "flat"));
+    if (options_->is_flat) parts_.push_back(cut_part(design, chosen_, "flat"));
 
     const Toolset& tools = options_->tools;
     for (const Part& part : parts_) {
@@ -122,6 +122,7 @@ class VariantSynthesis {
   const SynthOptions* options_;
   ToolCache* cache_;
   Elaboration elaboration_;
+  std::vector<std::string> chosen_;
   std::vector<Part> parts_;
   std::vector<std::string> fpga_;  // each flow's jobs, by part
   std::vector<std::string> depth_;

@@ -20,9 +20,7 @@ void stage_file(const std::filesystem::path& path, std::string_view text) {
   if (read_bytes(path) == text) return;
   std::error_code ignored;  // the file then fails, and says why
   create_directories(path.parent_path(), ignored);
-  OutputFile file(path);
-  file.write(text);
-  file.commit();
+  write_whole(path, text);
 }
 
 }  // namespace

@@ -126,6 +126,8 @@ TEST_CASE("synth names an unknown block, and the place of a mistake in the RTL",
   const Outcome unknown = designs.run("uenic synth --rtl gates --flow depth --block sauce");
   CHECK(unknown.status == 2);
   CHECK_THAT(unknown.err, Catch::Contains("no block 'sauce'. Its blocks are sink, source."));
+  const std::string jobs = designs.run("ls cache/synth").out;
+  CHECK_THAT(jobs, Catch::Contains("read-uenic_top") && !Catch::Contains("read-sink"));
 
   replace_once(designs / "gates/top.sv", "wire [1:0] held;", "wire [1:0] held held;");
   const Outcome broken = designs.run("uenic synth --rtl gates --flow depth");
