@@ -5,7 +5,7 @@
 
 #include "testbench/control/protocol.hpp"
 #include "testbench/control/socket.hpp"
-#include "testbench/control/table_csv.hpp"
+#include "testbench/ethtool/table_csv.hpp"
 #include "testbench/support/input_error.hpp"
 
 namespace uenic::bench {

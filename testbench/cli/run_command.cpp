@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <iostream>
 
 #include "testbench/cli/firmware_options.hpp"
 #include "testbench/cli/messages.hpp"
 #include "testbench/config/quantity.hpp"
 #include "testbench/run/run_text.hpp"
+#include "testbench/scenario/entry.hpp"
 #include "testbench/support/input_error.hpp"
 #include "testbench/support/text.hpp"
 
@@ -18,28 +18,12 @@ namespace {
 
 constexpr std::size_t kMaxListedFlows = 10;
 
-/// "3" or "host3".
-std::uint32_t parse_host(std::string_view text, const Scenario& scenario, std::string_view option) {
-  const std::string name = lower_case(trim(text));
-  const std::uint32_t hosts = scenario.topology.hosts;
-  const char* const end = name.data() + name.size();
-  std::uint32_t host = 0;
-  const auto [stop, error] =
-      std::from_chars(name.data() + (name.starts_with("host") ? 4 : 0), end, host);
-  if (error != std::errc() || stop != end || host >= hosts) {
-    throw InputError(
-        fmt::format("{}: {} is no host of this scenario; use 0 to {}, or host0 to host{}.", option,
-                    in_quotes(text), hosts - 1, hosts - 1));
-  }
-  return host;
-}
-
 /// Each is named after its host as the user wrote it.
 std::vector<HostFile> host_files(const Arguments& arguments, const std::string& option,
                                  const char* suffix, const Scenario& scenario) {
   std::vector<HostFile> files;
   for (const std::string& text : arguments.values(option)) {
-    const std::uint32_t host = parse_host(text, scenario, "--" + option);
+    const std::uint32_t host = parse_host("--" + option, text, scenario.topology.hosts);
     if (std::ranges::find(files, host, &HostFile::host) != files.end()) {
       throw InputError(fmt::format("--{}: host{} is named twice; name it once.", option, host));
     }
@@ -56,7 +40,7 @@ void choose_engines(const Arguments& arguments, Scenario& scenario) {
       throw InputError(
           fmt::format("--nic: {} is not HOST=ENGINE, such as 1=cosim.", in_quotes(choice)));
     }
-    scenario.engines[parse_host(choice.substr(0, equals), scenario, "--nic")] =
+    scenario.engines[parse_host("--nic", choice.substr(0, equals), scenario.topology.hosts)] =
         parse_engine(trim(choice.substr(equals + 1)), "--nic");
   }
 }
@@ -97,8 +81,8 @@ ScenarioOptions scenario_options(const Arguments& arguments) {
   if (arguments.has("debug-host") && !arguments.has("gdb")) {
     throw InputError("--debug-host says whose core gdb gets; add --gdb PORT.");
   }
-  options.firmware.debug_host =
-      parse_host(arguments.value("debug-host").value_or("0"), scenario, "--debug-host");
+  options.firmware.debug_host = parse_host(
+      "--debug-host", arguments.value("debug-host").value_or("0"), scenario.topology.hosts);
   options.captures = host_files(arguments, "capture", ".pcapng", scenario);
   options.event_logs = host_files(arguments, "events", ".events.jsonl", scenario);
   options.perfetto_hosts = host_files(arguments, "perfetto", "", scenario);

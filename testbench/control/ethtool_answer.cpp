@@ -4,8 +4,8 @@
 
 #include <array>
 
-#include "testbench/control/cc_parameters.hpp"
-#include "testbench/control/table_csv.hpp"
+#include "testbench/ethtool/cc_parameters.hpp"
+#include "testbench/ethtool/table_csv.hpp"
 #include "tlm/nic/csr.hpp"
 
 namespace uenic::bench {

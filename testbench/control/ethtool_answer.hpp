@@ -1,7 +1,7 @@
 #pragma once
 
-#include "testbench/control/ethtool_command.hpp"
 #include "testbench/control/protocol.hpp"
+#include "testbench/ethtool/ethtool_command.hpp"
 #include "testbench/firmware/firmware_link.hpp"
 
 namespace uenic::bench {

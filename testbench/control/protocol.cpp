@@ -5,7 +5,7 @@
 #include <array>
 
 #include "testbench/config/field.hpp"
-#include "testbench/control/table_csv.hpp"
+#include "testbench/ethtool/table_csv.hpp"
 #include "testbench/scenario/limits.hpp"
 #include "testbench/support/text.hpp"
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <variant>
 
-#include "testbench/control/ethtool_command.hpp"
+#include "testbench/ethtool/ethtool_command.hpp"
 
 // What a client and a run say to each other. A request is a version line, one line for each word of
 // the command, an empty line, and a table's CSV if there is one. A reply is `ok` or `refused` on a

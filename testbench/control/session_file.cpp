@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "testbench/control/command_log.hpp"
-#include "testbench/control/table_csv.hpp"
+#include "testbench/ethtool/table_csv.hpp"
 #include "testbench/support/fingerprint.hpp"
 #include "testbench/support/output_file.hpp"
 

@@ -112,18 +112,15 @@ std::vector<Entry> entries_of(const Document& document, std::string_view name) {
 }
 
 std::uint32_t parse_host(std::string_view key, std::string_view text, std::uint32_t hosts) {
-  constexpr std::string_view kPrefix = "host";
-  std::string number = lower_case(trim(text));
-  if (number.starts_with(kPrefix)) number.erase(0, kPrefix.size());
-  if (number.empty() || number.find_first_not_of("0123456789") != std::string::npos) {
-    refuse_value(key, text, "is not a host", "write one as 3 or \"host3\"");
-  }
-  const std::uint64_t host = parse_integer(number, key);
-  if (host >= hosts) {
+  const std::string_view word = trim(text);
+  std::optional<std::uint32_t> host = number_after("host", word);
+  if (!host) host = number_after("", word);
+  if (!host) refuse_value(key, text, "is not a host", "write one as 3 or \"host3\"");
+  if (*host >= hosts) {
     refuse_value(key, text, "is not a host of this topology",
                  fmt::format("use 0 to {}, or raise topology.hosts", hosts - 1));
   }
-  return static_cast<std::uint32_t>(host);
+  return *host;
 }
 
 Field host_field(std::string_view key, std::uint32_t& member, std::uint32_t hosts) {

@@ -9,7 +9,7 @@
 
 #include "testbench/config/engine.hpp"
 #include "testbench/config/settings.hpp"
-#include "testbench/control/ethtool_command.hpp"
+#include "testbench/ethtool/ethtool_command.hpp"
 #include "tlm/fabric/fabric_config.hpp"
 #include "tlm/roce/config.hpp"
 

@@ -6,7 +6,7 @@
 #include <map>
 #include <sstream>
 
-#include "testbench/control/table_csv.hpp"
+#include "testbench/ethtool/table_csv.hpp"
 #include "testbench/scenario/entry.hpp"
 #include "testbench/scenario/limits.hpp"
 #include "testbench/support/text.hpp"

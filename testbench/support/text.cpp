@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <limits>
 #include <numeric>
 #include <utility>
@@ -42,6 +43,15 @@ std::string lower_case(std::string_view text) {
     if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
   }
   return lower;
+}
+
+std::optional<std::uint32_t> number_after(std::string_view prefix, std::string_view word) {
+  if (!lower_case(word).starts_with(prefix)) return std::nullopt;
+  const char* const end = word.data() + word.size();
+  std::uint32_t number = 0;
+  const auto [stop, error] = std::from_chars(word.data() + prefix.size(), end, number);
+  if (error != std::errc() || stop != end) return std::nullopt;
+  return number;
 }
 
 std::string printable(std::string_view text) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,6 +13,10 @@ namespace uenic::bench {
 
 /// Changes ASCII letters only.
 [[nodiscard]] std::string lower_case(std::string_view text);
+
+/// The 3 of `host3`, in any letter case. None unless `word` is the lower-case `prefix` and digits.
+[[nodiscard]] std::optional<std::uint32_t> number_after(std::string_view prefix,
+                                                        std::string_view word);
 
 /// The user's text for a message: shortened, with control characters escaped.
 [[nodiscard]] std::string printable(std::string_view text);

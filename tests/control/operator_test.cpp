@@ -5,7 +5,7 @@
 #include <iterator>
 #include <sstream>
 
-#include "testbench/control/table_csv.hpp"
+#include "testbench/ethtool/table_csv.hpp"
 #include "tests/control/fake_link.hpp"
 #include "tests/control/raw_socket.hpp"
 #include "tests/scenario/scenario_text.hpp"

@@ -5,7 +5,7 @@
 #include <sstream>
 
 #include "testbench/control/protocol.hpp"
-#include "testbench/control/table_csv.hpp"
+#include "testbench/ethtool/table_csv.hpp"
 #include "testbench/support/input_error.hpp"
 #include "tests/scenario/scenario_text.hpp"
 

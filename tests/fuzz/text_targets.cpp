@@ -4,9 +4,9 @@
 
 #include "testbench/config/settings.hpp"
 #include "testbench/control/protocol.hpp"
-#include "testbench/control/table_csv.hpp"
 #include "testbench/diagnose/counters_csv.hpp"
 #include "testbench/diagnose/diagnosis_text.hpp"
+#include "testbench/ethtool/table_csv.hpp"
 #include "testbench/scenario/cm_file.hpp"
 #include "testbench/scenario/scenario.hpp"
 #include "testbench/scenario/topo_file.hpp"

@@ -1,4 +1,4 @@
-#include "testbench/control/table_csv.hpp"
+#include "testbench/ethtool/table_csv.hpp"
 
 #include <fmt/format.h>
 
@@ -11,7 +11,7 @@
 
 #include "testbench/config/field.hpp"
 #include "testbench/config/settings.hpp"
-#include "testbench/control/cc_parameters.hpp"
+#include "testbench/ethtool/cc_parameters.hpp"
 #include "testbench/support/csv.hpp"
 #include "testbench/support/source_text.hpp"
 #include "testbench/support/text.hpp"

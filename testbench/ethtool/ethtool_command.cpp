@@ -1,12 +1,11 @@
-#include "testbench/control/ethtool_command.hpp"
+#include "testbench/ethtool/ethtool_command.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "testbench/config/quantity.hpp"
-#include "testbench/control/cc_parameters.hpp"
+#include "testbench/ethtool/cc_parameters.hpp"
 #include "testbench/support/input_error.hpp"
 #include "testbench/support/shell_quote.hpp"
 #include "testbench/support/text.hpp"
@@ -18,14 +17,7 @@ constexpr std::string_view kForms =
     "use --set-cc DEV NAME VALUE, --set-cc DEV table FILE.csv, --show-cc DEV [table] or -S DEV";
 
 std::uint32_t parse_device(std::string_view word) {
-  constexpr std::string_view kPrefix = "eth";
-  const std::string name = lower_case(word);
-  if (name.starts_with(kPrefix)) {
-    const char* const end = name.data() + name.size();
-    std::uint32_t host = 0;
-    const auto [stop, error] = std::from_chars(name.data() + kPrefix.size(), end, host);
-    if (error == std::errc() && stop == end) return host;
-  }
+  if (const auto host = number_after("eth", word)) return *host;
   throw InputError(
       fmt::format("{} is not a device; write eth0 for the NIC of host 0", in_quotes(word)));
 }

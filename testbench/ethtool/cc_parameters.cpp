@@ -1,4 +1,4 @@
-#include "testbench/control/cc_parameters.hpp"
+#include "testbench/ethtool/cc_parameters.hpp"
 
 #include <fmt/core.h>
 
