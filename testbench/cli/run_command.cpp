@@ -102,7 +102,12 @@ ExitStatus run_closed_loop(const Arguments& arguments) {
 
   std::cout << fmt::format("{}, seed {}: {:.3f} us simulated\n", options.scenario_name,
                            options.seed, microseconds(result.end_ps));
-  for (const auto& [name, value] : headline_of(options, result)) {
+  const Names& names = options.scenario.names;
+  auto lines = headline_of(options, result);
+  if (const auto flow = slowest_flow(result); flow && !names.empty()) {
+    lines.emplace_back("slowest", flow_name(options.scenario, *flow));
+  }
+  for (const auto& [name, value] : lines) {
     std::cout << fmt::format("  {:<20}{}\n", name, value);
   }
   std::cout << fmt::format("results: {}, counters.csv and summary.json\n",
@@ -110,7 +115,7 @@ ExitStatus run_closed_loop(const Arguments& arguments) {
   if (options.report)
     std::cout << fmt::format("report:  {}\n", (options.out / "report.html").string());
   report_failures(failures_of(options, result, kMaxListedFlows));
-  report_check(result, fmt::format(" of host{}", result.mismatch_host));
+  report_check(result, " of " + names.host_label(result.mismatch_host));
   return result.passed() ? kDone : kCheckFailed;
 }
 

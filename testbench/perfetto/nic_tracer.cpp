@@ -43,10 +43,6 @@ bool is_about_packet(const nic::Txn& txn) {
          (kind == kSend || kind == kAck || kind == kNack || kind == kResend);
 }
 
-std::string packet_arguments(std::uint16_t pdcid, wire::Psn psn) {
-  return fmt::format(R"("pdc":{},"psn":{})", pdcid, psn);
-}
-
 std::string frame_argument(std::uint64_t frame) {
   return frame != 0 ? fmt::format(R"(,"frame":{})", frame) : "";
 }
@@ -145,8 +141,9 @@ NicTracer::Passage NicTracer::event_passage(const nic::Commit& commit) {
   Passage passage{.name = std::string(kind), .time = commit.time_ns * sim::kNanosecond};
   const std::uint16_t pdcid = ids_.pdcid_of(txn);
   if (is_about_packet(txn)) {
-    PacketTrace::Flow& flow = trace_.flow_of({address_, pdcid, txn.sack.psn, false});
-    passage.arguments = packet_arguments(pdcid, txn.sack.psn);
+    const PacketTrace::PacketId packet{address_, pdcid, txn.sack.psn, false};
+    PacketTrace::Flow& flow = trace_.flow_of(packet);
+    passage.arguments = trace_.arguments_of(packet);
     passage.flow = flow.id;
     passage.starts_flow = !std::exchange(flow.has_started, true);
   } else {
@@ -165,20 +162,21 @@ NicTracer::Passage NicTracer::event_passage(const nic::Commit& commit) {
 NicTracer::Passage NicTracer::request_passage(const nic::RequestFields& request,
                                               std::uint64_t frame, std::uint64_t time_ns,
                                               bool enters) {
-  PacketTrace::Flow& flow = trace_.flow_of({nic::peer_of(request.route), request.spdcid,
-                                            request.psn, request.kind == nic::RequestKind::kProbe});
-  return {std::string(name_of(request.kind)),
-          packet_arguments(request.spdcid, request.psn) + frame_argument(frame), flow.id,
-          enters && !std::exchange(flow.has_started, true), time_ns * sim::kNanosecond};
+  const PacketTrace::PacketId packet{nic::peer_of(request.route), request.spdcid, request.psn,
+                                     request.kind == nic::RequestKind::kProbe};
+  PacketTrace::Flow& flow = trace_.flow_of(packet);
+  return {std::string(name_of(request.kind)), trace_.arguments_of(packet) + frame_argument(frame),
+          flow.id, enters && !std::exchange(flow.has_started, true), time_ns * sim::kNanosecond};
 }
 
 NicTracer::Passage NicTracer::flush_passage(const nic::Receipt& receipt, std::uint64_t time_ns) {
   const nic::Reply& reply = receipt.reply;
   const wire::Psn psn =
       reply.psn + static_cast<wire::Psn>(static_cast<std::int16_t>(reply.ack_offset));
-  PacketTrace::Flow& flow = trace_.flow_of({nic::peer_of(receipt.route), reply.dpdcid, psn, false});
-  return {"flush", packet_arguments(reply.dpdcid, psn), flow.id,
-          !std::exchange(flow.has_started, true), time_ns * sim::kNanosecond};
+  const PacketTrace::PacketId packet{nic::peer_of(receipt.route), reply.dpdcid, psn, false};
+  PacketTrace::Flow& flow = trace_.flow_of(packet);
+  return {"flush", trace_.arguments_of(packet), flow.id, !std::exchange(flow.has_started, true),
+          time_ns * sim::kNanosecond};
 }
 
 void NicTracer::pass_arbiter(Passage& passage, const Cycles& cycles) {

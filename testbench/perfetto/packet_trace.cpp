@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "testbench/perfetto/nic_tracer.hpp"
+#include "testbench/report/json_text.hpp"
 #include "testbench/support/input_error.hpp"
 
 namespace uenic::bench {
@@ -30,6 +31,15 @@ void PacketTrace::follow(const NicInstance& nic, std::string_view name,
       settings_.nic.clock_period_ps));
 }
 
+void PacketTrace::name_connection(const wire::IpAddress& sender, std::uint16_t pdcid,
+                                  std::string name) {
+  if (name.empty()) {
+    connection_names_.erase({sender, pdcid});
+  } else {
+    connection_names_[{sender, pdcid}] = std::move(name);
+  }
+}
+
 void PacketTrace::commit(std::vector<std::string>& warnings) {
   file_.commit();
   if (!cut_ns_) return;
@@ -50,6 +60,15 @@ PacketTrace::Flow& PacketTrace::flow_of(const PacketId& packet) {
   Flow& flow = packets_[packet];
   if (flow.id == 0) flow = new_flow();
   return flow;
+}
+
+std::string PacketTrace::arguments_of(const PacketId& packet) const {
+  const auto& [sender, pdcid, psn, is_probe] = packet;
+  std::string arguments = fmt::format(R"("pdc":{},"psn":{})", pdcid, psn);
+  if (const auto name = connection_names_.find({sender, pdcid}); name != connection_names_.end()) {
+    arguments += R"(,"flow":)" + json_text(name->second);
+  }
+  return arguments;
 }
 
 }  // namespace uenic::bench

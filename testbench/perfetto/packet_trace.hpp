@@ -36,6 +36,8 @@ class PacketTrace {
 
   /// During elaboration. Throws InputError for a NIC that does not show its blocks' times.
   void follow(const NicInstance& nic, std::string_view name, const wire::IpAddress& address);
+  /// The name of the flow that the sender's `pdcid` carries from now on; empty for none.
+  void name_connection(const wire::IpAddress& sender, std::uint16_t pdcid, std::string name);
   /// Adds a warning if the limit has cut it short.
   void commit(std::vector<std::string>& warnings);
 
@@ -43,6 +45,8 @@ class PacketTrace {
   /// Whether an event of this time belongs in the trace.
   bool takes(std::uint64_t time_ns);
   Flow& flow_of(const PacketId& packet);
+  /// The members of a JSON object that say which packet a slice is about.
+  [[nodiscard]] std::string arguments_of(const PacketId& packet) const;
   Flow new_flow() { return {++flows_}; }
   TraceEventFile& file() { return file_; }
 
@@ -52,6 +56,7 @@ class PacketTrace {
   TraceEventFile file_;
   std::vector<std::unique_ptr<NicTracer>> tracers_;
   std::map<PacketId, Flow> packets_;  // fewer than there are slices
+  std::map<std::pair<wire::IpAddress, std::uint16_t>, std::string> connection_names_;
   std::uint64_t flows_ = 0;
   std::optional<std::uint64_t> cut_ns_;  // of the earliest event that found the trace full
 };

@@ -92,7 +92,13 @@ host::WorkQueues* Hosts::add_uet_host(std::uint32_t host) {
   }
   if (std::ranges::count(options_.perfetto_hosts, host, &HostFile::host) != 0) {
     if (!trace_) trace_.emplace(options_, options_.scenario_name, options_.perfetto_from_ns);
-    trace_->follow(node.nic(), node.basename(), fabric::host_address(host));
+    trace_->follow(node.nic(), scenario_.names.host_label(host), fabric::host_address(host));
+  }
+  // Every host tells, because a traced receiver shows packets by their sender's id.
+  if (!options_.perfetto_hosts.empty() && !scenario_.names.flows.empty()) {
+    node.on_open = [this, host](std::uint16_t pdcid, std::uint32_t flow) {
+      trace_->name_connection(fabric::host_address(host), pdcid, scenario_.names.of_flow(flow));
+    };
   }
   if (!scenario_.fabric.switches.pfc.enabled) {
     plug_in(host, *node.nic());

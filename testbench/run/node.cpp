@@ -64,6 +64,7 @@ void Node::boot(const std::function<void()>& on_ready) {
 
 void Node::open(std::uint16_t slot, std::uint16_t pdcid, wire::Psn start_psn, std::uint16_t entropy,
                 const host::Peer& peer) {
+  if (on_open) on_open(pdcid, peer.flow);
   uenic_route route = route_to(peer.next_hop, peer.address);
   route.rtt_target_ns = path_target_ns(cluster_.options.settings, cluster_.routes, host_,
                                        fabric::host_of(peer.address));

@@ -39,6 +39,9 @@ class Node : public sc_core::sc_module, private host::ConnectionControl {
   FirmwareSystem& firmware() { return firmware_; }
   host::HostEngine& engine() { return engine_; }
 
+  /// If set, it learns which flow each connection id stands for.
+  std::function<void(std::uint16_t pdcid, std::uint32_t flow)> on_open;
+
  private:
   void open(std::uint16_t slot, std::uint16_t pdcid, wire::Psn start_psn, std::uint16_t entropy,
             const host::Peer& peer) override;

@@ -6,6 +6,7 @@
 
 #include "testbench/cosim/summary_file.hpp"
 #include "testbench/run/run_text.hpp"
+#include "testbench/support/csv.hpp"
 #include "testbench/support/output_file.hpp"
 
 namespace uenic::bench {
@@ -23,10 +24,6 @@ double rounded_us(sim::Picos time) {
 
 json::value us_or_null(std::optional<sim::Picos> time) {
   return time ? json::value(rounded_us(*time)) : json::value();
-}
-
-void write_row(OutputFile& file, const std::vector<std::string>& cells) {
-  file.write(fmt::format("{}\n", fmt::join(cells, ",")));
 }
 
 void add_completion_times(const std::vector<sim::Picos>& times, json::object& summary) {
@@ -72,62 +69,86 @@ json::object describe_faults(const Scenario& scenario) {
   return {{"drop", std::move(drops)}, {"link", std::move(links)}};
 }
 
+json::object describe_names(const Scenario& scenario) {
+  json::object hosts;
+  for (const auto& [host, name] : scenario.names.hosts)
+    hosts[scenario.topology.name_of(host)] = name;
+  json::object flows;
+  for (const auto& [flow, name] : scenario.names.flows) flows[fmt::to_string(flow)] = name;
+  return {{"hosts", std::move(hosts)}, {"flows", std::move(flows)}};
+}
+
 }  // namespace
 
 std::string us_text(sim::Picos time) { return fmt::format("{:.3f}", rounded_us(time)); }
 
-const std::vector<std::string> kFlowColumns = {"flow",     "src",    "dst",         "bytes",
-                                               "start_us", "fct_us", "retransmits", "status"};
-const std::vector<std::string> kPortColumns = {
-    "switch",         "port",  "peer",      "speed_gbps", "utilization",    "tx_packets",
-    "drops",          "trims", "ecn_marks", "pause_sent", "pause_received", "paused_fraction",
-    "max_queue_bytes"};
+std::vector<std::string> flow_columns(const Scenario& scenario) {
+  std::vector<std::string> columns = {"flow",     "src",    "dst",         "bytes",
+                                      "start_us", "fct_us", "retransmits", "status"};
+  if (!scenario.names.empty()) columns.insert(columns.end(), {"name", "src_name", "dst_name"});
+  return columns;
+}
+
+std::vector<std::string> port_columns(const Scenario& scenario) {
+  std::vector<std::string> columns = {
+      "switch",         "port",  "peer",      "speed_gbps", "utilization",    "tx_packets",
+      "drops",          "trims", "ecn_marks", "pause_sent", "pause_received", "paused_fraction",
+      "max_queue_bytes"};
+  if (!scenario.names.hosts.empty()) columns.emplace_back("peer_name");
+  return columns;
+}
 
 std::vector<std::string> flow_row(const Scenario& scenario, const RunResult& result,
                                   std::uint32_t flow) {
   const Flow& spec = scenario.flows[flow];
   const FlowResult& outcome = result.flows[flow];
   const bool has_ended = outcome.status != FlowStatus::kUnfinished;
-  return {fmt::to_string(flow),
-          fmt::to_string(spec.src),
-          fmt::to_string(spec.dst),
-          fmt::to_string(spec.bytes),
-          us_text(outcome.start_ps),
-          has_ended ? us_text(outcome.end_ps - outcome.start_ps) : "",
-          fmt::to_string(outcome.retransmits),
-          std::string(name_of(outcome.status))};
+  std::vector<std::string> row = {fmt::to_string(flow),
+                                  fmt::to_string(spec.src),
+                                  fmt::to_string(spec.dst),
+                                  fmt::to_string(spec.bytes),
+                                  us_text(outcome.start_ps),
+                                  has_ended ? us_text(outcome.end_ps - outcome.start_ps) : "",
+                                  fmt::to_string(outcome.retransmits),
+                                  std::string(name_of(outcome.status))};
+  if (const Names& names = scenario.names; !names.empty()) {
+    row.insert(row.end(), {names.of_flow(flow), names.of_host(spec.src), names.of_host(spec.dst)});
+  }
+  return row;
 }
 
 std::vector<std::string> port_row(const Scenario& scenario, const RunResult& result,
                                   const fabric::PortCounters& port) {
   const double elapsed = static_cast<double>(std::max<sim::Picos>(result.end_ps, 1));
-  return {scenario.topology.name_of(port.node),
-          fmt::to_string(port.port),
-          scenario.topology.name_of(port.peer),
-          fmt::format("{}", port.rate_mbps / 1000.0),
-          fmt::format("{:.4f}", static_cast<double>(port.busy_ps) / elapsed),
-          fmt::to_string(port.tx_packets),
-          fmt::to_string(port.drops),
-          fmt::to_string(port.trims),
-          fmt::to_string(port.ecn_marks),
-          fmt::to_string(port.pauses_sent),
-          fmt::to_string(port.pauses_received),
-          port.paused_ps == 0
-              ? "0"
-              : fmt::format("{:.4f}", static_cast<double>(port.paused_ps) / elapsed),
-          fmt::to_string(port.max_queue_bytes)};
+  std::vector<std::string> row = {
+      scenario.topology.name_of(port.node),
+      fmt::to_string(port.port),
+      scenario.topology.name_of(port.peer),
+      fmt::format("{}", port.rate_mbps / 1000.0),
+      fmt::format("{:.4f}", static_cast<double>(port.busy_ps) / elapsed),
+      fmt::to_string(port.tx_packets),
+      fmt::to_string(port.drops),
+      fmt::to_string(port.trims),
+      fmt::to_string(port.ecn_marks),
+      fmt::to_string(port.pauses_sent),
+      fmt::to_string(port.pauses_received),
+      port.paused_ps == 0 ? "0"
+                          : fmt::format("{:.4f}", static_cast<double>(port.paused_ps) / elapsed),
+      fmt::to_string(port.max_queue_bytes)};
+  if (!scenario.names.hosts.empty()) row.push_back(scenario.names.of_host(port.peer));
+  return row;
 }
 
 void write_result_tables(const ScenarioOptions& options, const RunResult& result) {
   OutputFile flows(options.out / "flows.csv");
-  write_row(flows, kFlowColumns);
+  flows.write(csv_line(flow_columns(options.scenario)));
   for (std::uint32_t flow = 0; flow < result.flows.size(); ++flow) {
-    write_row(flows, flow_row(options.scenario, result, flow));
+    flows.write(csv_line(flow_row(options.scenario, result, flow)));
   }
   OutputFile ports(options.out / "counters.csv");
-  write_row(ports, kPortColumns);
+  ports.write(csv_line(port_columns(options.scenario)));
   for (const fabric::PortCounters& port : result.ports) {
-    write_row(ports, port_row(options.scenario, result, port));
+    ports.write(csv_line(port_row(options.scenario, result, port)));
   }
   flows.commit();
   ports.commit();
@@ -195,6 +216,7 @@ void write_run_summary(const ScenarioOptions& options, const RunResult& result) 
   summary["settings"] = describe(scenario.resolved);
   summary["derived"] = describe(scenario.derived);
   summary["faults"] = describe_faults(scenario);
+  if (!scenario.names.empty()) summary["names"] = describe_names(scenario);
   write_summary_file(options.out, summary);
 }
 

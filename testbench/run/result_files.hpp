@@ -11,9 +11,10 @@ namespace uenic::bench {
 /// Microseconds, to the nanosecond.
 std::string us_text(sim::Picos time);
 
-/// The columns of flows.csv and counters.csv, and their rows. No cell needs quoting.
-extern const std::vector<std::string> kFlowColumns;
-extern const std::vector<std::string> kPortColumns;
+/// The columns of flows.csv and counters.csv, and their rows. Names, if the scenario has any,
+/// come last.
+std::vector<std::string> flow_columns(const Scenario& scenario);
+std::vector<std::string> port_columns(const Scenario& scenario);
 std::vector<std::string> flow_row(const Scenario& scenario, const RunResult& result,
                                   std::uint32_t flow);
 std::vector<std::string> port_row(const Scenario& scenario, const RunResult& result,

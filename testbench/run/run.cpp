@@ -204,9 +204,9 @@ class Bench : public sc_core::sc_module {
     if (end != RunEnd::kDone) return halt();
     for (const std::size_t index : fabric_.unused_drops()) {
       const fabric::ScriptedDrop& drop = scenario_.fabric.drops[index];
-      result_.warnings.push_back(
-          fmt::format("the [[drop]] of {}packet {} of flow {} found nothing to lose",
-                      drop.ack ? "the ACK for " : "", drop.packet, drop.flow));
+      result_.warnings.push_back(fmt::format(
+          "the [[drop]] of {}packet {} of {} found nothing to lose", drop.ack ? "the ACK for " : "",
+          drop.packet, scenario_.names.flow_label(drop.flow)));
     }
     closing_until_ =
         calendar_.now() + kClosingTimeouts * longest_first_timeout(scenario_, fabric_.routes());

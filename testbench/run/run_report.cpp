@@ -36,14 +36,14 @@ Table table_of(Table table, std::size_t count, Rank rank, Row row) {
 
 Table port_table(const Scenario& scenario, const RunResult& result) {
   return table_of(
-      {"Switch ports", "with the deepest queues; counters.csv has all.", kPortColumns},
+      {"Switch ports", "with the deepest queues; counters.csv has all.", port_columns(scenario)},
       result.ports.size(), [&](std::uint32_t port) { return result.ports[port].max_queue_bytes; },
       [&](std::uint32_t port) { return port_row(scenario, result, result.ports[port]); });
 }
 
 Table flow_table(const Scenario& scenario, const RunResult& result) {
   return table_of(
-      {"Flows", "that failed or took longest; flows.csv has all.", kFlowColumns},
+      {"Flows", "that failed or took longest; flows.csv has all.", flow_columns(scenario)},
       result.flows.size(),
       [&](std::uint32_t flow) {
         const FlowResult& outcome = result.flows[flow];
@@ -63,7 +63,7 @@ Table diagnosis_table(const Diagnosis& diagnosis) {
 }  // namespace
 
 Diagnosis diagnosis_of(const Scenario& scenario, const RunResult& result) {
-  std::vector<CsvRow> rows{{.cells = kPortColumns}};
+  std::vector<CsvRow> rows{{.cells = port_columns(scenario)}};
   for (const fabric::PortCounters& port : result.ports) {
     rows.push_back({.cells = port_row(scenario, result, port)});
   }
@@ -84,7 +84,8 @@ void write_run_report(const ScenarioOptions& options, const RunResult& result) {
   if (result.mismatch) {
     report.alerts.insert(
         report.alerts.begin(),
-        fmt::format("mismatch on host{} in {}", result.mismatch_host, result.mismatch->what()));
+        fmt::format("mismatch on {} in {}", scenario.names.host_label(result.mismatch_host),
+                    result.mismatch->what()));
   }
   for (const auto* warnings : {&scenario.warnings, &result.warnings}) {
     report.alerts.insert(report.alerts.end(), warnings->begin(), warnings->end());

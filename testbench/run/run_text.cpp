@@ -79,13 +79,30 @@ std::string_view name_of(RunEnd end) {
 }
 
 std::string flow_name(const Scenario& scenario, std::uint32_t flow) {
-  return fmt::format("flow {} (host{} to host{})", flow, scenario.flows[flow].src,
-                     scenario.flows[flow].dst);
+  const Names& names = scenario.names;
+  return fmt::format("{} ({} to {})", names.flow_label(flow),
+                     names.host_label(scenario.flows[flow].src),
+                     names.host_label(scenario.flows[flow].dst));
 }
 
 std::string port_name(const Scenario& scenario, const fabric::PortCounters& port) {
-  return fmt::format("{} to {}", scenario.topology.name_of(port.node),
-                     scenario.topology.name_of(port.peer));
+  const fabric::Topology& topology = scenario.topology;
+  return fmt::format("{} to {}", topology.name_of(port.node),
+                     port.peer < topology.hosts ? scenario.names.host_label(port.peer)
+                                                : topology.name_of(port.peer));
+}
+
+std::optional<std::uint32_t> slowest_flow(const RunResult& result) {
+  std::optional<std::uint32_t> slowest;
+  sim::Picos longest_ps = 0;
+  for (std::uint32_t flow = 0; flow < result.flows.size(); ++flow) {
+    const FlowResult& outcome = result.flows[flow];
+    if (outcome.status != FlowStatus::kOk || outcome.end_ps - outcome.start_ps <= longest_ps)
+      continue;
+    slowest = flow;
+    longest_ps = outcome.end_ps - outcome.start_ps;
+  }
+  return slowest;
 }
 
 sim::Picos percentile(const std::vector<sim::Picos>& times, double fraction) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -16,6 +17,9 @@ std::string_view name_of(FlowStatus status);
 std::string_view name_of(RunEnd end);
 std::string flow_name(const Scenario& scenario, std::uint32_t flow);
 std::string port_name(const Scenario& scenario, const fabric::PortCounters& port);
+
+/// Of the flows that are ok, the first with the longest completion time.
+std::optional<std::uint32_t> slowest_flow(const RunResult& result);
 
 /// The value that `fraction` of the sorted, non-empty `times` do not exceed.
 sim::Picos percentile(const std::vector<sim::Picos>& times, double fraction);

@@ -234,7 +234,8 @@ std::string Workload::why_unfinished(std::uint32_t flow) const {
   const Flow& spec = scenario_.flows[flow];
   for (const std::uint32_t leader : spec.after) {
     if (followers_.contains(leader)) {
-      return fmt::format("it waits for flow {}, which has not arrived whole", leader);
+      return fmt::format("it waits for {}, which has not arrived whole",
+                         scenario_.names.flow_label(leader));
     }
   }
   if (spec.trigger != Flow::kNoTrigger) {

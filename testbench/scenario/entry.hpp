@@ -12,7 +12,7 @@ namespace uenic::bench {
 
 /// The tables that a scenario may have any number of.
 inline constexpr auto kEntryNames = std::to_array<std::string_view>(
-    {"flow", "generator", "drop", "link", "nic", "ethtool", "stall"});
+    {"flow", "generator", "drop", "link", "nic", "ethtool", "stall", "host"});
 
 /// One of those tables, such as one [[flow]]. Its errors are InputErrors that name a line.
 class Entry {

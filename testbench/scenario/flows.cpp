@@ -51,7 +51,7 @@ std::vector<Field> shared_flow_fields(Flow& flow) {
 }
 
 std::vector<Flow> read_flows(const Document& document, std::uint32_t hosts) {
-  constexpr auto kLists = std::to_array<std::string_view>({"after"});
+  constexpr auto kReadApart = std::to_array<std::string_view>({"after", "name"});
   Flow flow;
   std::vector<Field> fields = shared_flow_fields(flow);
   fields.push_back(host_field("src", flow.src, hosts));
@@ -61,7 +61,7 @@ std::vector<Flow> read_flows(const Document& document, std::uint32_t hosts) {
   std::vector<Flow> flows;
   for (const Entry& entry : entries_of(document, "flow")) {
     flow = {};
-    entry.read(fields, kLists);
+    entry.read(fields, kReadApart);
     entry.require("src", "1");
     entry.require("dst", "0");
     entry.require("size", "\"2MB\"");

@@ -15,6 +15,7 @@ inline constexpr std::uint32_t kSwitches = 16'384;
 inline constexpr std::uint64_t kCables = 2'000'000;
 inline constexpr std::uint64_t kFlows = 4'000'000;
 inline constexpr std::uint64_t kFlowBytes = 1'000'000'000'000'000;
+inline constexpr std::uint32_t kNameCharacters = 64;
 /// Of one [[ethtool]]. If they come faster than the firmware answers, they all wait in memory.
 inline constexpr std::uint32_t kRepeats = 100'000;
 inline constexpr sim::Picos kTimePs = 3'600'000'000 * sim::kMicrosecond;

@@ -68,6 +68,7 @@ Scenario read_scenario(const std::filesystem::path& path, std::span<const std::s
   const std::uint32_t hosts = scenario.topology.hosts;
   scenario.engines = read_engines(document, hosts);
   scenario.flows = read_flows(document, hosts);
+  scenario.names = read_names(document, hosts);
   add_generated_flows(document, hosts, scenario);
   if (scenario.flows.empty()) {
     document.fail(document.root(), "the scenario has no flow; add a [[flow]] or a [[generator]]");

@@ -10,6 +10,7 @@
 #include "testbench/config/engine.hpp"
 #include "testbench/config/settings.hpp"
 #include "testbench/ethtool/ethtool_command.hpp"
+#include "testbench/scenario/names.hpp"
 #include "tlm/fabric/fabric_config.hpp"
 #include "tlm/roce/config.hpp"
 
@@ -83,6 +84,7 @@ struct Scenario {
   PfcPlan pfc;
   RocePlan roce;
   std::vector<Flow> flows;
+  Names names;
   std::vector<std::optional<Engine>> engines;  ///< of each host, where the file names one
   std::vector<ScheduledCommand> ethtool;       ///< in file order, the session's last
   std::optional<std::filesystem::path> session;

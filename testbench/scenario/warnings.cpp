@@ -13,7 +13,7 @@ namespace uenic::bench {
 namespace {
 
 struct SlowestPath {
-  std::size_t flow = 0;
+  std::uint32_t flow = 0;
   sim::Picos rtt_ps = 0;
 };
 
@@ -21,7 +21,7 @@ SlowestPath longest_path(const Scenario& scenario) {
   const fabric::Routes routes(scenario.topology);
   const FrameSizes sizes = frame_sizes_of(scenario.settings);
   SlowestPath longest;
-  for (std::size_t i = 0; i < scenario.flows.size(); ++i) {
+  for (std::uint32_t i = 0; i < scenario.flows.size(); ++i) {
     const Flow& flow = scenario.flows[i];
     const sim::Picos rtt_ps =
         routes.unloaded_rtt(flow.src, flow.dst, sizes.data_line_bytes, sizes.ack_line_bytes);
@@ -37,8 +37,8 @@ void warn_of_short_times(const Scenario& scenario, std::vector<std::string>& war
   const auto check = [&](std::string_view key, std::uint32_t time_ns, std::string_view effect) {
     if (time_ns * sim::kNanosecond >= path.rtt_ps) return;
     warnings.push_back(fmt::format(
-        "{} ({}) is below the unloaded RTT of flow {} ({}), so {}; raise it or use auto", key,
-        format_time_ns(time_ns), path.flow,
+        "{} ({}) is below the unloaded RTT of {} ({}), so {}; raise it or use auto", key,
+        format_time_ns(time_ns), scenario.names.flow_label(path.flow),
         format_time_ns((path.rtt_ps + sim::kNanosecond - 1) / sim::kNanosecond), effect));
   };
   if (!settings.cc.rtt_target_is_auto) {

@@ -3,6 +3,8 @@
 #include <boost/json.hpp>
 #include <catch2/catch.hpp>
 #include <map>
+#include <set>
+#include <sstream>
 
 #include "testbench/support/output_file.hpp"
 #include "testbench/support/own_files.hpp"
@@ -385,6 +387,95 @@ TEST_CASE("The reports of a run and of its replay draw in a browser", "[run][bro
   const ReportCheck alert = check_report(browser, failed.folder() / "report.html");
   CHECK(alert.problems == kNoProblems);
   CHECK_THAT(alert.text, Contains("flow 0 (host1 to host0) failed"));
+}
+
+const std::string kOddHost = R"(=<script>throw "h",'1'</script>)";
+const std::string kOddFlow = R"(=</script><script>throw "f",'2\')";
+
+/// Flow 0 fails, as its packet is always lost. Flow 1 has no name, and flow 2 takes longest.
+std::string three_flows(bool has_names) {
+  const auto name = [&](const std::string& text) {
+    return has_names ? fmt::format("name = {}\n", boost::json::serialize(boost::json::string(text)))
+                     : "";
+  };
+  return with_hosts(3) + "retransmit.max_retries = 1\n" +
+         (has_names ? "[[host]]\nhost = 1\n" : "") + name(kOddHost) +
+         "[[flow]]\nsrc = 1\ndst = 0\nsize = 1\n" + name(kOddFlow) +
+         "[[flow]]\nsrc = 0\ndst = 2\nsize = 2\n" + "[[flow]]\nsrc = 2\ndst = 1\nsize = 40000\n" +
+         name("@backup") + "[[drop]]\nflow = 0\npacket = 0\ntimes = 100\n";
+}
+
+const std::string kOddFailure =
+    "flow 0 '" + kOddFlow + "' (host1 '" + kOddHost + "' to host0) failed";
+
+/// `csv` with these cells at the ends of its lines.
+std::string with_last_cells(const std::string& csv, const Words& cells) {
+  std::istringstream lines(csv);
+  std::string longer;
+  std::size_t row = 0;
+  for (std::string line; std::getline(lines, line);) longer += line + ',' + cells.at(row++) + '\n';
+  return longer;
+}
+
+TEST_CASE("Names stay text in the tables, the summary and the terminal, and change no result",
+          "[run][names]") {
+  const ScenarioFile file(three_flows(false));
+  const ScenarioRun plain(file.path, {"--no-report"});
+  write_file(file.path, three_flows(true));
+  const ScenarioRun run(file.path, {"--no-report"});
+  REQUIRE(run.status == 1);
+
+  const std::string host = R"("'=<script>throw ""h"",'1'</script>")";
+  const std::string flow = R"("'=</script><script>throw ""f"",'2\'")";
+  CHECK(read_file(run.folder() / "flows.csv") ==
+        with_last_cells(
+            read_file(plain.folder() / "flows.csv"),
+            {"name,src_name,dst_name", flow + ',' + host + ',', ",,", "'@backup,," + host}));
+  CHECK(read_file(run.folder() / "counters.csv") ==
+        with_last_cells(read_file(plain.folder() / "counters.csv"), {"peer_name", "", host, ""}));
+  CHECK(run.verdict() == plain.verdict());
+
+  boost::json::value summary = boost::json::parse(read_file(run.folder() / "summary.json"));
+  CHECK(summary.at("names") == boost::json::object{{"hosts", {{"host1", kOddHost}}},
+                                                   {"flows", {{"0", kOddFlow}, {"2", "@backup"}}}});
+  summary.as_object().erase("names");
+  CHECK(summary == boost::json::parse(read_file(plain.folder() / "summary.json")));
+
+  CHECK_THAT(run.out, Contains("flow 2 '@backup' (host2 to host1 '" + kOddHost + "')\n"));
+  CHECK_THAT(run.err, Contains(kOddFailure));
+  CHECK_THAT(plain.out, !Contains("slowest"));
+}
+
+TEST_CASE("A Perfetto trace names its host, and the flows that it sends and receives",
+          "[run][names]") {
+  const ScenarioRun run(ScenarioFile(three_flows(true)).path, {"--perfetto", "1", "--no-report"});
+  const boost::json::value trace = boost::json::parse(read_file(run.folder() / "perfetto.json"));
+  std::map<std::string, std::set<std::string>> names;  // by the kind of event
+  for (const boost::json::value& event : trace.at("traceEvents").as_array()) {
+    const std::string kind(event.at("name").as_string());
+    const auto* name =
+        event.at("args").as_object().if_contains(kind == "process_name" ? "name" : "flow");
+    if (name != nullptr) names[kind].emplace(name->as_string());
+  }
+  CHECK(names["process_name"] == std::set{"host1 '" + kOddHost + "' (model)"});
+  CHECK(names["send"] == std::set{kOddFlow});
+  CHECK(names["data"] == std::set<std::string>{"@backup"});
+}
+
+TEST_CASE("Names stay text in the pages of compare and of a run", "[run][names][browser]") {
+  const TempDir out;
+  const Outcome compare =
+      run_uenic({"compare", ScenarioFile(three_flows(true)).path, "--out", out.path()});
+  CHECK_THAT(compare.err, Contains("uec: " + kOddFailure));
+  Browser browser;
+  const ReportCheck all = check_report(browser, out / "report.html");
+  CHECK(all.problems == kNoProblems);
+  CHECK_THAT(all.text, Contains("uec: " + kOddFailure));
+
+  const ReportCheck one = check_report(browser, out / "uec/report.html");
+  CHECK(one.problems == kNoProblems);
+  CHECK_THAT(one.text, Contains(kOddFailure) && Contains("error\t" + kOddFlow + '\t' + kOddHost) &&
+                           Contains("flow 2 '@backup' (host2 to host1 '" + kOddHost + "')"));
 }
 
 }  // namespace

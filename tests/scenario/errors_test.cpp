@@ -142,6 +142,39 @@ TEST_CASE("A bad flow, drop, link or NIC is refused at its line", "[scenario][er
   });
 }
 
+TEST_CASE("A bad name is refused at its line", "[scenario][error][names]") {
+  const std::string too_long = "name = '" + std::string(65, 'x') + "'";
+  for (const std::string& table : {test::kOneFlow, test::kOneFlow + "[[host]]\nhost = 1\n"}) {
+    check_mistakes(test::kFourHosts + table, "", {
+        {"name = ''", 1, "name is empty"},
+        {"name = '  '", 1, "name is empty"},
+        {"name = ['a']", 1, "name is a list"},
+        {R"(name = "a\n")", 1, "control character U+000A"},
+        {R"(name = "\u001b[2J")", 1, "control character U+001B"},
+        {R"(name = "a\u0000b")", 1, "control character U+0000"},
+        {R"(name = "\u009b2J")", 1, "control character U+009B"},
+        {too_long.c_str(), 1, "has 65 characters; use at most 64"},
+    });
+  }
+  check_mistakes(test::kFourHosts + test::kOneFlow + "name = 'a'\n", "", {
+      {"[[flow]]\nsrc = 1\ndst = 0\nsize = 1\nname = 'a '", 5, "'a' is on line 7 too"},
+      {"[[host]]\nhost = 0\nname = 'b'\n[[host]]\nhost = 1\nname = 'b'", 6, "is on line 10 too"},
+      {"[[host]]\nhost = 0\nname = 'b'\n[[host]]\nhost = 0\nname = 'c'", 5, "keep one"},
+      {"[[host]]\nname = 'b'", 1, "has no host"},
+      {"[[host]]\nhost = 1", 1, "has no name"},
+      {"[[host]]\nhost = 4\nname = 'b'", 2, "use 0 to 3"},
+  });
+}
+
+TEST_CASE("A name's limit counts characters, and a host may share a flow's", "[scenario][names]") {
+  std::string name;
+  for (int i = 0; i < 64; ++i) name += "\u00E9";
+  const Names names = test::read_text(fmt::format("{0}{1}{1}name = '{2}'\n"
+      "[[host]]\nhost = 'host3'\nname = '{2}'", test::kFourHosts, test::kOneFlow, name)).names;
+  CHECK(names.flows == Names::ByNumber{{1, name}});
+  CHECK(names.hosts == Names::ByNumber{{3, name}});
+}
+
 TEST_CASE("A bad generator is refused at its line", "[generator][error]") {
   check_mistakes(test::kFourHosts + "[[generator]]\nsize = 1\n", "", {
       {"", -1, "has no kind"},
