@@ -36,8 +36,8 @@ class FirmwareLink {
                        OnAnswer on_answer) = 0;
 
   template <typename Body>
-  void request_with(uenic_message_kind kind, const Body& body, OnAnswer on_answer = {}) {
-    request(kind, cpu::message_words(body), std::move(on_answer));
+  void request_with(uenic_message_kind kind, const Body& body, const OnAnswer& on_answer = {}) {
+    request(kind, cpu::message_words(body), on_answer);
   }
 };
 

@@ -211,7 +211,7 @@ TEST_CASE("A trace stops at its limit, and says how to see the rest", "[perfetto
 
 TEST_CASE("A trace that would show nothing is refused", "[perfetto]") {
   const auto [options, message] = GENERATE(table<std::string, std::string>(
-      {{"--perfetto 2", "is no host"},
+      {{"--perfetto 2", "is not a host"},
        {"--perfetto-from 1us", "add that"},
        {"--perfetto 1 --perfetto-from soon", "--perfetto-from"},
        {"--perfetto 1 --set nic.latency=0", "nic.latency=auto"},

@@ -47,6 +47,7 @@ struct PageFixture {
 
   /// The problems of the sample page with one piece of it replaced.
   std::string problems_after(std::string_view piece, std::string_view replacement) {
+    remove(page);  // an edited page is not replaced
     write_report(sample_report(), page);
     std::string html = test::read_file(page);
     test::write_file(page, html.replace(html.rfind(piece), piece.size(), replacement));

@@ -139,7 +139,7 @@ TEST_CASE("A topology's defaults follow from its hosts, and can be given back", 
       {"fat_tree", 2, "radix=4 "},
       {"fat_tree", 16, "radix=4 "},
       {"fat_tree", 17, "radix=6 "},
-      {"fat_tree", 65'536, "radix=64 "},
+      {"fat_tree", 8'192, "radix=32 "},
   }));
   const Scenario s = read_text(kFourHosts + kOneFlow,
                                {"topology.kind=" + kind, fmt::format("topology.hosts={}", hosts)});
