@@ -56,8 +56,13 @@ std::string name_registers() {
 }  // namespace
 
 ToolRun fpga_run(const Part& part, const std::vector<ToolRun::Link>& blocks) {
-  return mapping_run("fpga", part, blocks,
-                     "synth_xilinx -family xcup -flatten -noiopad\ntee -q -o stat stat\n");
+  // Yosys 0.23 takes a LUT RAM with one port to be 65,536 deep, and then fails to map it.
+  return mapping_run(
+      "fpga", part, blocks,
+      fmt::format("{0} -run :map_memory\n"
+                  "setattr -set ram_style \"block\" r:SIZE>=2048 r:RD_CLK_ENABLE=1'1 %i\n"
+                  "{0} -run map_memory:\ntee -q -o stat stat\n",
+                  "synth_xilinx -family xcup -flatten -noiopad"));
 }
 
 ToolRun depth_run(const Part& part, const std::vector<ToolRun::Link>& blocks, bool is_flat) {

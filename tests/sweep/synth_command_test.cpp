@@ -46,6 +46,14 @@ TEST_CASE("synth counts LUTs, flip-flops and RAM, but not what only a commit por
              Catch::Contains("Yosys") && Catch::Contains("no FPGA clock"));
 }
 
+TEST_CASE("synth maps a deep RAM with one port", "[synth]") {
+  const TinyDesigns designs;
+  replace_once(designs / "luts/top.sv", "words[from_i[", "words[to_i[");
+  const SynthFigures figures(designs,
+                             "--rtl luts --flow fpga --block store --set hw.connections=4096");
+  CHECK(figures["block_rams"] == 4);  // of 4,096 x 9 bits
+}
+
 TEST_CASE("synth follows a path across blocks, and repeats only what has changed", "[synth]") {
   const TinyDesigns designs;
   const SynthFigures figures(designs, "--rtl luts --flow depth");
