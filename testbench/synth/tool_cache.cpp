@@ -51,8 +51,9 @@ std::string ToolCache::add(const ToolRun& run) {
   // The tools see only relative names, which end up in netlists and so in their results.
   const std::filesystem::path inputs = folder_ / "inputs" / name;
   for (const auto& [file, text] : run.files) stage_file(inputs / file, text);
+  // The `*` leaves out that folder's list of own files, which would replace the job's.
   stage_file(inputs / "run.sh",
-             fmt::format("set -e\ncp -R ../inputs/{}/. .\n{}{}", name, links, run.script));
+             fmt::format("set -e\ncp -R ../inputs/{}/* .\n{}{}", name, links, run.script));
   queue_.emplace(run.weight, Job{name, {"sh", "../inputs/" + name + "/run.sh"}, kToolTimeLimit});
   return name;
 }

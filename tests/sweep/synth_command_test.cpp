@@ -141,6 +141,8 @@ TEST_CASE("synth names an unknown block, and the place of a mistake in the RTL",
   const Outcome broken = designs.run("uenic synth --rtl gates --flow depth");
   CHECK(broken.status == 2);
   CHECK_THAT(broken.err, Catch::Contains("top.sv:5"));
+  // A job that failed or was killed runs again, over what it left.
+  CHECK_THAT(designs.run("uenic synth --rtl gates --flow depth").err, Catch::Contains("top.sv:5"));
 }
 
 }  // namespace
