@@ -19,8 +19,12 @@ namespace uenic::bench {
 class FlowLog : public roce::Observer, public fabric::Observer {
  public:
   /// `plots` may be null.
-  FlowLog(const std::vector<Flow>& flows, RunResult& result, DeliveryCheck& check, RunPlots* plots)
-      : flows_(flows), result_(result), check_(check), plots_(plots), traces_(flows.size()) {}
+  FlowLog(const Scenario& scenario, RunResult& result, DeliveryCheck& check, RunPlots* plots)
+      : flows_(scenario.flows),
+        result_(result),
+        check_(check),
+        plots_(plots),
+        traces_(flows_.size()) {}
 
   std::function<void(std::uint32_t flow, sim::Picos time)> on_arrived_whole;
   /// Called often while anything happens.

@@ -48,7 +48,7 @@ class Bench : public sc_core::sc_module {
         check_("memory", scenario_.flows, scenario_.settings.nic.mtu_bytes),
         plots_([this](std::uint32_t flow) { return flow_name(scenario_, flow); },
                [this](std::size_t port) { return port_name(scenario_, result_.ports[port]); }),
-        log_(scenario_.flows, result, check_, options.report ? &plots_ : nullptr),
+        log_(scenario_, result, check_, options.report ? &plots_ : nullptr),
         firmware_logs_(options.out, options.firmware.trace_registers),
         firmware_{options.firmware, scenario_.settings, calendar_, simulation_, firmware_logs_},
         cluster_{options,
