@@ -38,6 +38,7 @@ void uenic_set_retransmit(const struct uenic_bus* bus,
               policy->max_retries << UENIC_RETRANSMIT_MAX_RETRIES_LSB |
                   (uint32_t)policy->fast << UENIC_RETRANSMIT_FAST_LSB |
                   (uint32_t)policy->by_firmware << UENIC_RETRANSMIT_BY_FIRMWARE_LSB |
+                  (uint32_t)policy->spread << UENIC_RETRANSMIT_SPREAD_LSB |
                   kQuarterRttShift << UENIC_RETRANSMIT_REORDER_SHIFT_LSB);
 }
 
@@ -89,6 +90,7 @@ void uenic_set_rate_limits(const struct uenic_bus* bus, const struct uenic_confi
   uenic_write(bus, UENIC_RTT_TARGET, config->rtt_target_ns);
   uenic_write(bus, UENIC_CC,
               (uint32_t)config->cc_enable << UENIC_CC_ENABLE_LSB |
+                  (uint32_t)config->limit_step << UENIC_CC_LIMIT_STEP_LSB |
                   (uint32_t)config->own_targets << UENIC_CC_OWN_TARGETS_LSB |
                   (uint32_t)config->nscc.enable << UENIC_CC_NSCC_LSB |
                   (uint32_t)config->nscc.spare_last_hop << UENIC_CC_SPARE_LAST_HOP_LSB);

@@ -17,8 +17,9 @@ struct uenic_retransmit_policy {
   uint32_t backoff_q16;  // factor on the timeout after each expiry; 65536 is 1
   uint32_t max_retries;
   bool fast;
-  bool follows_rtt;         // the timeout is at least twice the smoothed RTT
+  bool follows_rtt;         // the timeout is at least twice the RTT
   bool by_firmware;         // every expiry is the firmware's to act on
+  bool spread;              // timeouts differ from packet to packet, by up to a factor of 2
   uint32_t reorder_min_ns;  // these three are as their registers have them
   uint32_t reorder_max_ns;
   uint32_t probe_ns;
@@ -61,6 +62,7 @@ struct uenic_config {
   uint32_t rtt_target_ns;
   uint32_t tick_ns;
   bool cc_enable;
+  bool limit_step;  // a raise adds at most a quarter of the rate
   struct uenic_rate_policy rate;
   struct uenic_retransmit_policy retransmit;
   bool own_targets;  // each connection's RTT target is that of its uenic_route

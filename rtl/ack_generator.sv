@@ -50,6 +50,8 @@ module ack_generator #(
     logic                  closed;
     logic                  in_order;
     logic                  owes_ack;      // a packet beyond a gap asked for one
+    logic                  is_past_syn;
+    logic [21:0]           syn_ended;     // in 1024 ns: no request with SYN left after this
     logic [15:0]           own_pdcid;
     logic [15:0]           peer_pdcid;
     logic [31:0]           start_psn;
@@ -70,9 +72,10 @@ module ack_generator #(
   step_e step_q;
   record_pkg::request_fields_t request_q;
   logic [31:0]          now_ns_q, due_ns_q;
-  logic [SlotWidth-1:0] slot_q, peer_slot, flush_slot;
+  logic [SlotWidth-1:0] slot_q, peer_slot, flush_slot, asked_slot;
   logic [7:0]           flushes;
   logic cleared, flush_due, takes_flush, is_flush_q, peer_found, peer_has_room, commits, found_q;
+  logic flush_asks, asks_close_q;
 
   state_t state_q, stored, answered;
   record_pkg::route_t stored_route;
@@ -91,21 +94,28 @@ module ack_generator #(
 
   // Every timer runs equally long, so they come due in order. An ACK does not stop one: it finds
   // nothing to do.
-  fifo #(.Depth(MaxFlushes), .Width(SlotWidth + 32)) u_flushes (
-    .clk_i, .rst_ni, .push_i(commits && receipt_o.arms), .data_i({slot_q, answered.flush_ns}),
-    .valid_o(has_wake_o), .ready_i(takes_flush), .data_o({flush_slot, wake_ns_o}), .count_o(flushes)
+  fifo #(.Depth(MaxFlushes), .Width(SlotWidth + 33)) u_flushes (
+    .clk_i, .rst_ni, .push_i(commits && (receipt_o.arms || receipt_o.asks)),
+    .data_i({receipt_o.asks, receipt_o.asks ? asked_slot : slot_q,
+             wrap_pkg::plus(now_ns_q, 32'(flush_ns_i))}),
+    .valid_o(has_wake_o), .ready_i(takes_flush), .data_o({flush_asks, flush_slot, wake_ns_o}),
+    .count_o(flushes)
   );
 
+  // Only a request with SYN can open a connection again, so a closed one is remembered for as long
+  // as one of those may be on its way.
   peer_lookup #(.NumSlots(NumSlots)) u_peers (
     .clk_i, .rst_ni, .cleared_o(cleared), .now_ns_i, .linger_ns_i,
     .find_i(valid_i && ready_o),
     .key_i({request_i.route.is_v6, request_i.route.ip_high, request_i.route.ip_low,
             request_i.spdcid}),
     .found_o(peer_found), .has_room_o(peer_has_room), .slot_o(peer_slot),
-    .store_i(commits && found_q && !is_flush_q), .closed_i(state_q.closed)
+    .store_i(commits && found_q && !is_flush_q), .closed_i(state_q.closed),
+    .since_i(state_q.closed ? answered.syn_ended : now_ns_q[31:10]),
+    .asked_slot_o(asked_slot), .asked_i(commits && receipt_o.asks)
   );
 
-  state_ram #(.Depth(NumSlots), .Width(266 + IndexWidth + Window)) u_state (
+  state_ram #(.Depth(NumSlots), .Width(289 + IndexWidth + Window)) u_state (
     .clk_i, .rst_ni, .ready_o(unused_ready[0]),
     .read_i(step_q == Find), .read_addr_i(is_flush_q ? slot_q : peer_slot),
     .read_data_o({stored, stored_ring}),
@@ -115,8 +125,8 @@ module ack_generator #(
   state_ram #(.Depth(NumSlots), .Width(RouteBits)) u_routes (
     .clk_i, .rst_ni, .ready_o(unused_ready[1]),
     .read_i(takes_flush), .read_addr_i(flush_slot), .read_data_o(stored_route),
-    .write_i(commits && receipt_o.outcome == record_pkg::OutcomeFresh), .write_addr_i(slot_q),
-    .write_data_i(request_q.route)
+    .write_i(commits && (opened_q || outcome_q == record_pkg::OutcomeFresh)),
+    .write_addr_i(slot_q), .write_data_i(request_q.route)
   );
 
   // Judge: whether the request has a connection, and how it fits the window.
@@ -136,7 +146,7 @@ module ack_generator #(
   assign clear_offset = request_q.clear_offset;
   assign other_start  = request_q.syn && start_psn != stored.start_psn;
   assign is_new       = !peer_found_q || (stored.closed && other_start);
-  assign may_open     = request_q.syn ? is_data || is_close : is_data && mid_stream_i;
+  assign may_open     = request_q.syn ? is_data || is_close || is_probe : is_data && mid_stream_i;
   assign opens        = is_new && may_open && peer_has_room_q;
   assign expected_psn = opens ? start_psn : stored.expected_psn;
   assign ahead        = wrap_pkg::minus(is_probe ? request_q.stamp_ns : request_q.psn, expected_psn);
@@ -209,6 +219,7 @@ module ack_generator #(
     if (takes_flush || (valid_i && ready_o)) begin
       request_q  <= request_i;
       is_flush_q <= takes_flush;
+      asks_close_q <= takes_flush && flush_asks;
       now_ns_q   <= now_ns_i;
       due_ns_q   <= wake_ns_o;
       slot_q     <= flush_slot;
@@ -275,13 +286,15 @@ module ack_generator #(
   logic        needs_timer, acks, has_stamp;
 
   assign cack_psn    = wrap_pkg::minus(state_q.expected_psn, 32'd1);
-  assign ack_ahead   = (is_flush_q ? state_q.last_psn : 16'(request_q.psn)) -
-                       16'(state_q.expected_psn);
+  // An ACK that asks to close is about no packet in particular, so it has no sample.
+  assign ack_ahead   = asks_close_q ? '1 : (is_flush_q ? state_q.last_psn : 16'(request_q.psn)) -
+                                           16'(state_q.expected_psn);
   assign needs_timer = counts && is_data && state_q.unanswered == 12'd1;
-  assign has_stamp   = is_flush_q ? state_q.last_has_stamp : request_q.has_stamp;
+  assign has_stamp   = is_flush_q ? state_q.last_has_stamp && !asks_close_q : request_q.has_stamp;
 
   always_comb begin
-    if (is_flush_q) acks = state_q.unanswered != '0 && state_q.flush_ns == due_ns_q;
+    if (asks_close_q) acks = !state_q.closed;
+    else if (is_flush_q) acks = state_q.unanswered != '0 && state_q.flush_ns == due_ns_q;
     else if (outcome_q != record_pkg::OutcomeFresh) acks = code_q == '0 &&
                                                            outcome_q != record_pkg::OutcomeDropped;
     else acks = is_close || request_q.ack_request || (state_q.owes_ack && state_q.held == '0) ||
@@ -303,7 +316,11 @@ module ack_generator #(
     if (counts && is_data) begin
       answered.owes_ack = (request_q.ack_request || state_q.owes_ack) && state_q.held != '0;
     end
-    if (acks && !is_probe) begin
+    if (!is_flush_q) begin
+      if (!state_q.is_past_syn) answered.syn_ended = now_ns_q[31:10];
+      if (!request_q.syn && !mid_stream_i) answered.is_past_syn = 1'b1;
+    end
+    if (acks && !is_probe && !asks_close_q) begin
       answered.unanswered = '0;
       answered.marks      = '0;
     end
@@ -312,13 +329,14 @@ module ack_generator #(
   always_comb begin
     reply           = '0;
     reply.nack_code = code_q;
-    reply.marked    = is_flush_q ? state_q.last_marked : request_q.marked;
-    reply.retx      = is_flush_q ? state_q.last_retx : request_q.retx;
+    reply.marked    = is_flush_q ? state_q.last_marked && !asks_close_q : request_q.marked;
+    reply.retx      = is_flush_q ? state_q.last_retx && !asks_close_q : request_q.retx;
     reply.psn       = acks ? cack_psn : request_q.psn;
     reply.spdcid    = found_q ? state_q.own_pdcid : '0;
     reply.dpdcid    = is_flush_q ? state_q.peer_pdcid : request_q.spdcid;
     if (acks) begin
       reply.probe       = is_probe;
+      reply.asks_close  = asks_close_q;
       reply.ack_offset  = is_probe ? clear_offset : ack_ahead + 1'b1;
       reply.sack_offset = sack_offset;
       reply.sack_bitmap = sack_bitmap;
@@ -326,10 +344,12 @@ module ack_generator #(
       reply.ooo_count   = 16'(state_q.held);
       reply.echo_valid  = has_stamp;
       if (has_stamp) reply.rtt_echo = is_flush_q ? state_q.last_stamp_ns : request_q.stamp_ns;
-      if (is_flush_q) begin
+      if (asks_close_q) begin
+        reply.service_time = '1;
+      end else if (is_flush_q) begin
         reply.service_time = 16'((23'(now_ns_q) - 23'(state_q.last_arrival_ns) + 23'd64) >> 7);
       end
-      if (!is_probe) begin
+      if (!is_probe && !asks_close_q) begin
         reply.ce_count  = state_q.marks;
         reply.pkt_count = state_q.unanswered > 12'd255 ? '1 : 8'(state_q.unanswered);
       end
@@ -347,6 +367,8 @@ module ack_generator #(
     receipt_o.cack_psn   = cack_psn;
     receipt_o.unanswered = answered.unanswered;
     receipt_o.arms       = needs_timer && !acks;
+    receipt_o.asks       = code_q == NackNoConnections && flushes != 8'(MaxFlushes);
+    receipt_o.asked_slot = 14'(asked_slot);
     receipt_o.replies    = acks || code_q != '0;
     receipt_o.reply      = reply;
     receipt_o.route      = is_flush_q ? stored_route : request_q.route;

@@ -148,6 +148,7 @@ module csr (
       config_o.cc_own_targets <= 1'd0;
       config_o.cc_nscc <= 1'd0;
       config_o.cc_spare_last_hop <= 1'd0;
+      config_o.cc_limit_step <= 1'd0;
       config_o.rtt_target_ns <= 30'd5000;
       config_o.line_rate_mbps <= 21'd400000;
       config_o.min_rate_mbps <= 21'd1000;
@@ -156,6 +157,7 @@ module csr (
       config_o.retransmit_fast <= 1'd1;
       config_o.retransmit_reorder_shift <= 2'd2;
       config_o.retransmit_by_firmware <= 1'd0;
+      config_o.retransmit_spread <= 1'd0;
       config_o.mtu_bytes <= 15'd4096;
       config_o.mtu_overhead_bytes <= 8'd126;
       config_o.ack_every_pkts <= 12'd4;
@@ -209,6 +211,7 @@ module csr (
       if (write_addr_i == 18'h110) config_o.cc_own_targets <= write_data_i[1];
       if (write_addr_i == 18'h110) config_o.cc_nscc <= write_data_i[2];
       if (write_addr_i == 18'h110) config_o.cc_spare_last_hop <= write_data_i[3];
+      if (write_addr_i == 18'h110) config_o.cc_limit_step <= write_data_i[4];
       if (write_addr_i == 18'h114) config_o.rtt_target_ns <= write_data_i[29:0];
       if (write_addr_i == 18'h118) config_o.line_rate_mbps <= write_data_i[20:0];
       if (write_addr_i == 18'h11c) config_o.min_rate_mbps <= write_data_i[20:0];
@@ -217,6 +220,7 @@ module csr (
       if (write_addr_i == 18'h124) config_o.retransmit_fast <= write_data_i[8];
       if (write_addr_i == 18'h124) config_o.retransmit_reorder_shift <= write_data_i[10:9];
       if (write_addr_i == 18'h124) config_o.retransmit_by_firmware <= write_data_i[11];
+      if (write_addr_i == 18'h124) config_o.retransmit_spread <= write_data_i[12];
       if (write_addr_i == 18'h128) config_o.mtu_bytes <= write_data_i[14:0];
       if (write_addr_i == 18'h128) config_o.mtu_overhead_bytes <= write_data_i[23:16];
       if (write_addr_i == 18'h12c) config_o.ack_every_pkts <= write_data_i[11:0];
@@ -517,6 +521,7 @@ module csr (
         read_data_o[1] = config_o.cc_own_targets;
         read_data_o[2] = config_o.cc_nscc;
         read_data_o[3] = config_o.cc_spare_last_hop;
+        read_data_o[4] = config_o.cc_limit_step;
       end
       18'h114: begin
         read_data_o[29:0] = config_o.rtt_target_ns;
@@ -535,6 +540,7 @@ module csr (
         read_data_o[8] = config_o.retransmit_fast;
         read_data_o[10:9] = config_o.retransmit_reorder_shift;
         read_data_o[11] = config_o.retransmit_by_firmware;
+        read_data_o[12] = config_o.retransmit_spread;
       end
       18'h128: begin
         read_data_o[14:0] = config_o.mtu_bytes;

@@ -26,6 +26,7 @@ package csr_pkg;
     logic cc_own_targets;
     logic cc_nscc;
     logic cc_spare_last_hop;
+    logic cc_limit_step;
     logic [29:0] rtt_target_ns;
     logic [20:0] line_rate_mbps;
     logic [20:0] min_rate_mbps;
@@ -34,6 +35,7 @@ package csr_pkg;
     logic retransmit_fast;
     logic [1:0] retransmit_reorder_shift;
     logic retransmit_by_firmware;
+    logic retransmit_spread;
     logic [14:0] mtu_bytes;
     logic [7:0] mtu_overhead_bytes;
     logic [11:0] ack_every_pkts;
@@ -124,7 +126,7 @@ package csr_pkg;
     logic tx_probes;
   } count_t;
 
-  localparam logic [31:0] VersionReset = 32'h55450101;
+  localparam logic [31:0] VersionReset = 32'h55450102;
 
   // Commands: their addresses, and where their fields start.
   function automatic logic is_timeout(input logic [AddrWidth-1:0] a);

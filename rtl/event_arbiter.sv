@@ -121,6 +121,8 @@ module event_arbiter (
     frame_event.trimmed     = frame_i.nack_code == 8'h01 || frame_i.nack_code == 8'h02;
     frame_event.last_hop    = frame_i.nack_code == 8'h02;
     frame_event.peer_pdcid  = frame_i.spdcid;
+    frame_event.no_room     = frame_i.nack_code == 8'h04;
+    frame_event.close_asked = frame_i.verdict == record_pkg::FrameAck && frame_i.flags[2:1] == 2'd2;
     frame_event.mpr         = frame_i.mpr;
     frame_event.sack_offset = frame_i.sack_psn_offset;
     frame_event.sack_bitmap = frame_i.sack_bitmap;

@@ -14,6 +14,8 @@ module loss_detector #(
   input  logic [29:0]      reorder_min_ns_i,
   input  logic [29:0]      reorder_max_ns_i,
   input  logic [29:0]      probe_ns_i,
+  input  logic             spread_i,
+  input  logic             extension_i,  // a probe may carry SYN
 
   input  logic             valid_i,
   output logic             ready_o,
@@ -25,6 +27,14 @@ module loss_detector #(
 );
   localparam int SlotWidth  = $clog2(NumConnections);
   localparam int IndexWidth = $clog2(PoolPackets);
+  // After so many in a row, the timer alone is left. That is what ends a connection.
+  localparam logic [2:0] MaxProbes = 3'd6;
+
+  // What spreads a time to between once and twice itself. First PSNs are random, so senders that
+  // were in step part.
+  function automatic logic [29:0] share(input logic [29:0] time_ns, input logic [7:0] psn);
+    share = 30'((38'(time_ns) * 38'(psn)) >> 8);
+  endfunction
 
   typedef struct packed {
     logic        failed;
@@ -33,7 +43,9 @@ module loss_detector #(
     logic [31:0] newest_sent_ns;
     logic [31:0] progress_ns;
     logic [31:0] base_moved_ns;
-    logic [31:0] quiet_ns;
+    logic [30:0] late_ns;
+    logic [31:0] probe_due_ns;
+    logic [2:0]  probes_sent;
   } connection_t;
 
   typedef struct packed {
@@ -65,6 +77,7 @@ module loss_detector #(
   logic [IndexWidth-1:0] index, index_q;
   logic [31:0]           evidence_ns_q;  // when the packet or probe that an ACK answers left
   logic [15:0]           probe_age;      // a probe carries bits 22:7 of its send time
+  logic [30:0]           reprobe_ns_q;
   logic                  has_holes_q, uses_probes_q;
 
   assign index = txn_i.ev.kind == record_pkg::EventAck ? IndexWidth'(txn_i.pool.oldest_index)
@@ -77,6 +90,7 @@ module loss_detector #(
       index_q       <= index;
       has_holes_q   <= txn_i.sack.outstanding > txn_i.sack.used - txn_i.sack.acked_span;
       uses_probes_q <= probe_ns_i != '0 && fast_i && txn_i.sack.scheduled;
+      reprobe_ns_q  <= 31'(probe_ns_i) + 31'(share(probe_ns_i, txn_i.sack.base_psn[7:0]));
       evidence_ns_q <= txn_i.ev.probe ? {txn_i.ev.now_ns[31:7] - 25'(probe_age), 7'd0}
                                       : txn_i.signal.sent_ns;
     end
@@ -85,8 +99,10 @@ module loss_detector #(
   connection_t connection, connection_d;
   timer_t      timer, timer_d;
   record_pkg::timer_result_t result;
-  logic [31:0] now_ns;
-  logic        updating, accepted, is_ack, is_step, progress, touches, expires, unused_ready;
+  logic [31:0] now_ns, overtaken_ns;
+  logic [30:0] faded_ns;
+  logic        updating, accepted, is_ack, is_step, is_open, progress, touches, expires, is_refused;
+  logic        unused_ready;
 
   assign updating = advance && update_valid_q;
   assign now_ns   = update_q.ev.now_ns;
@@ -94,11 +110,17 @@ module loss_detector #(
   assign is_ack   = accepted && update_q.ev.kind == record_pkg::EventAck;
   assign is_step  = update_q.ev.kind == record_pkg::EventStep;
   assign progress = is_ack && update_q.sack.newly_acked != '0;
+  assign is_open  = update_q.ev.kind == record_pkg::EventOpen;
   assign touches  = (progress && update_q.sack.has_oldest) ||
                     (is_step && update_q.sack.pending && update_q.sack.oldest_is_target);
   assign expires  = update_q.pool.resend && update_q.ev.expiry && !connection.failed;
 
-  state_ram #(.Depth(NumConnections), .Width(131), .ClearBits(3)) u_connections (
+  assign is_refused   = accepted && update_q.ev.no_room && update_q.sack.scheduled &&
+                        !connection.failed;
+  assign overtaken_ns = wrap_pkg::minus(connection.newest_sent_ns, evidence_ns_q);
+  assign faded_ns     = connection.late_ns - (connection.late_ns >> 10);
+
+  state_ram #(.Depth(NumConnections), .Width(165), .ClearBits(3)) u_connections (
     .clk_i, .rst_ni, .ready_o(cleared),
     .read_i(accept), .read_addr_i(SlotWidth'(txn_i.lookup.slot)), .read_data_o(connection),
     .write_i(updating && accepted), .write_addr_i(SlotWidth'(update_q.lookup.slot)),
@@ -118,7 +140,14 @@ module loss_detector #(
 
     if (progress) connection_d.progress_ns = now_ns;
     if (update_q.sack.base_moved) connection_d.base_moved_ns = now_ns;
-    if (progress || update_q.sack.fresh) connection_d.quiet_ns = now_ns;
+    if (progress || update_q.sack.fresh || is_open) begin
+      connection_d.probe_due_ns = wrap_pkg::plus(now_ns, 32'(probe_ns_i));
+      connection_d.probes_sent  = '0;
+    end
+    if (update_q.signal.has_rtt && update_q.sack.pending) begin
+      connection_d.late_ns = !overtaken_ns[31] && overtaken_ns[30:0] > faded_ns ? overtaken_ns[30:0]
+                                                                                : faded_ns;
+    end
     result.walk_whole = is_ack && update_q.ev.probe && uses_probes_q;
     if ((update_q.signal.has_rtt || result.walk_whole) &&
         wrap_pkg::is_before(connection.newest_sent_ns, evidence_ns_q)) begin
@@ -148,10 +177,12 @@ module loss_detector #(
     if (update_q.ev.kind == record_pkg::EventWalkEnd && update_q.ev.timed) begin
       connection_d.armed = 1'b0;
       result.arm         = update_q.sack.has_oldest && !connection.failed;
-      if (uses_probes_q && !wrap_pkg::is_before(
-              update_q.ev.stamp_ns, wrap_pkg::plus(connection.quiet_ns, 32'(probe_ns_i)))) begin
-        connection_d.quiet_ns = now_ns;
-        result.probes         = result.arm && update_q.signal.sampled;  // the peer knows of it
+      if (uses_probes_q && connection.probes_sent != MaxProbes &&
+          !wrap_pkg::is_before(update_q.ev.stamp_ns, connection.probe_due_ns)) begin
+        connection_d.probe_due_ns =
+            wrap_pkg::plus(now_ns, 32'(reprobe_ns_q) << connection.probes_sent);
+        connection_d.probes_sent  = connection.probes_sent + 1'b1;
+        result.probes             = result.arm && (update_q.signal.sampled || extension_i);
       end
     end
     if (result.arm) connection_d.armed = 1'b1;
@@ -164,6 +195,10 @@ module loss_detector #(
       end else if (timer.retries != '1) begin
         timer_d.retries = timer.retries + 1'b1;
       end
+    end
+    if (is_refused) begin  // the peer is there, so its tries start afresh
+      timer_d.retries = '0;
+      result.probes   = uses_probes_q && extension_i;
     end
     if (accepted && update_q.ev.kind == record_pkg::EventFail && !connection.failed) begin
       result.error = record_pkg::ErrorRetryLimit;
@@ -180,15 +215,15 @@ module loss_detector #(
       result.resend = update_q.ev.kind == record_pkg::EventNack ? record_pkg::CauseNack
                                                                 : update_q.ev.cause;
     end
-    if (update_q.ev.kind == record_pkg::EventOpen) begin
+    if (is_open) begin
       connection_d.failed         = 1'b0;
       connection_d.newest_sent_ns = now_ns;
       connection_d.progress_ns    = now_ns;
       connection_d.base_moved_ns  = now_ns;
-      connection_d.quiet_ns       = now_ns;
+      connection_d.late_ns        = '0;
     end
 
-    result.has_timer      = touches || expires || update_q.sack.fresh;
+    result.has_timer      = touches || expires || is_refused || update_q.sack.fresh;
     result.running        = timer_d.running;
     result.started_ns     = timer_d.started_ns;
     result.retries        = timer_d.retries;
@@ -198,18 +233,22 @@ module loss_detector #(
     result.newest_sent_ns = connection_d.newest_sent_ns;
     result.progress_ns    = connection_d.progress_ns;
     result.base_moved_ns  = connection_d.base_moved_ns;
-    result.quiet_ns       = connection_d.quiet_ns;
+    result.late_ns        = connection_d.late_ns;
+    result.probe_due_ns   = connection_d.probe_due_ns;
+    result.probes_sent    = connection_d.probes_sent;
   end
 
-  // Stage 2: the timer's deadline, and how long before the newest sample the target left.
+  // Stage 2: the timer's timeout or a send's pause, and how long before the newest sample the target left.
   record_pkg::txn_t deadline_q;
   logic [29:0] timeouts[16];
   logic [4:0]  shifts[16];
   logic [61:0] from_rtt_ns;
   logic [17:0] address;
-  logic [31:0] timeout_ns, from_start_ns, from_send_ns;
+  logic [31:0] from_ns, waited_ns, pause_ns;
+  logic [30:0] rtt_ns_q, most_of_peak_ns;
+  logic [29:0] timeout_ns, wait_ns;
   logic [3:0]  backoff;
-  logic        is_walk_end, at_floor, from_tick, started_later;
+  logic        is_walk_end, is_send, from_tick, started_later, deadline_probes_q;
 
   // A walk's end reckons from its tick: no timer that starts or restarts later can end sooner.
   // So does a packet that is waiting to be resent, whose timer will restart when it leaves.
@@ -218,38 +257,50 @@ module loss_detector #(
   assign backoff       = is_walk_end ? '0
                        : deadline_q.timer.retries > 8'd15 ? 4'd15 : 4'(deadline_q.timer.retries);
   assign from_tick     = is_walk_end || (deadline_q.sack.scheduled && deadline_q.pool.ordered);
-  assign from_rtt_ns   = 62'(deadline_q.signal.smooth_rtt_ns) << shifts[backoff];
+  assign from_rtt_ns   = 62'(rtt_ns_q) << shifts[backoff];
+  assign is_send       = deadline_q.ev.kind == record_pkg::EventSend;
   // The RTT may fall while a connection sleeps, so it never sleeps beyond the least timeout.
-  assign at_floor      = is_walk_end || deadline_q.ev.kind == record_pkg::EventSend;
-  assign timeout_ns    = at_floor || shifts[backoff] == '0 || from_rtt_ns < 62'(timeouts[backoff])
-                       ? {2'd0, timeouts[backoff]}
-                       : {2'd0, from_rtt_ns[29:0] | {30{from_rtt_ns[61:30] != '0}}};
-  assign from_start_ns = wrap_pkg::plus(deadline_q.timer.started_ns, timeout_ns);
-  assign from_send_ns  = wrap_pkg::plus(from_tick ? deadline_q.ev.stamp_ns
-                                                  : deadline_q.pool.sent_ns, timeout_ns);
+  assign timeout_ns    =
+      is_walk_end || is_send || shifts[backoff] == '0 || from_rtt_ns < 62'(timeouts[backoff])
+      ? timeouts[backoff] : from_rtt_ns[29:0] | {30{from_rtt_ns[61:30] != '0}};
+  assign from_ns       = from_tick ? deadline_q.ev.stamp_ns : deadline_q.pool.sent_ns;
   assign started_later = !from_tick && wrap_pkg::is_within(deadline_q.timer.started_ns,
                                                            deadline_q.pool.sent_ns,
                                                            deadline_q.ev.now_ns);
 
-  // A path whose queue grows g times as fast as it drains shows 1 / (1 + g) of its delay in the
-  // samples that have come back. The factor allows for g up to 7.
-  logic [34:0] sprayed_ns;
+  // The pause is a share of the wait so far, so the tries of any number of senders die down. A probe
+  // costs the receiver's link little, so it may come more often than a whole packet.
+  assign waited_ns = wrap_pkg::minus(deadline_q.ev.now_ns, deadline_q.timer.progress_ns);
+  assign pause_ns  = 32'(deadline_q.signal.target_ns) +
+                     (deadline_probes_q && extension_i ? waited_ns >> 5 : waited_ns >> 2);
+  assign wait_ns   = is_send ? {4'd0, pause_ns[25:0] | {26{pause_ns[31:26] != '0}}} : timeout_ns;
+
+  // REORDER
+  logic [34:0] sprayed_ns, by_spread_ns, by_lateness_ns;
   logic [31:0] one_path_ns_q, spread_ns_q;
+
+  assign most_of_peak_ns = 31'(update_q.signal.peak_rtt_ns - (update_q.signal.peak_rtt_ns >> 2));
 
   always_ff @(posedge clk_i) begin
     if (updating) begin
       one_path_ns_q <= update_q.signal.min_rtt_ns >> reorder_shift_i;
       spread_ns_q   <= update_q.signal.peak_rtt_ns - update_q.signal.min_rtt_ns;
+      rtt_ns_q      <= 31'(update_q.signal.smooth_rtt_ns) > most_of_peak_ns
+                     ? 31'(update_q.signal.smooth_rtt_ns) : most_of_peak_ns;
     end
   end
 
-  assign sprayed_ns = {spread_ns_q, 3'd0} + 35'(one_path_ns_q) + 35'(reorder_min_ns_i);
+  assign by_spread_ns   = {spread_ns_q, 3'd0};
+  assign by_lateness_ns = {3'd0, deadline_q.timer.late_ns, 1'b0};
+  assign sprayed_ns     = (by_spread_ns < by_lateness_ns ? by_spread_ns : by_lateness_ns) +
+                          35'(one_path_ns_q) + 35'(reorder_min_ns_i);
 
   // Stage 3: the verdict on a step, and what a walk remembers between steps.
   record_pkg::txn_t decide_q;
-  logic [31:0] deadline_ns_q, soonest_ns_q, lead_ns_q, wake_ns_q, reorder_ns_q, probe_at_ns_q;
-  logic [31:0] timer_wake_ns;
-  logic        deadline_probes_q, decide_probes_q;
+  logic [31:0] start_ns_q, soonest_ns_q, lead_ns_q, wake_ns_q, reorder_ns_q;
+  logic [31:0] deadline_ns, spread_wait_ns, timer_wake_ns;
+  logic [29:0] wait_ns_q, share_ns_q;
+  logic        decide_probes_q;
   logic [13:0] walk_slot_q;
   logic        has_wake_q, expired_q, holes_only_q;
   logic        is_live_step, is_timer, expired, follows, all_young, earlier, is_overtaken;
@@ -262,32 +313,37 @@ module loss_detector #(
     end
     if (advance && deadline_valid_q) begin
       decide_q      <= deadline_q;
-      deadline_ns_q <= started_later ? from_start_ns : from_send_ns;
-      soonest_ns_q  <= from_send_ns;
+      start_ns_q    <= started_later ? deadline_q.timer.started_ns : from_ns;
+      soonest_ns_q  <= wrap_pkg::plus(from_ns, 32'(timeout_ns));
+      wait_ns_q     <= wait_ns;
+      share_ns_q    <= share(wait_ns, is_send || (spread_i && !is_walk_end) ? deadline_q.sack.psn[7:0]
+                                                                            : '0);
       lead_ns_q     <= wrap_pkg::minus(deadline_q.timer.newest_sent_ns, deadline_q.pool.sent_ns);
       reorder_ns_q  <= reorder_max_ns_i == '0 ? one_path_ns_q
                      : sprayed_ns < 35'(reorder_max_ns_i) ? sprayed_ns[31:0] : 32'(reorder_max_ns_i);
-      probe_at_ns_q <= wrap_pkg::plus(deadline_q.timer.quiet_ns, 32'(probe_ns_i));
-      decide_probes_q <= deadline_probes_q;
+      decide_probes_q <= deadline_probes_q && deadline_q.timer.probes_sent != MaxProbes;
       if (csr_pkg::is_timeout(address)) timeouts[address[5:2]] <= 30'(deadline_q.ev.data);
       if (csr_pkg::is_timeout_shift(address)) shifts[address[5:2]] <= 5'(deadline_q.ev.data);
     end
   end
 
+  assign spread_wait_ns = 32'(wait_ns_q) + 32'(share_ns_q);
+  assign deadline_ns    = wrap_pkg::plus(start_ns_q, spread_wait_ns);
+
   assign is_live_step = decide_q.ev.kind == record_pkg::EventStep && decide_q.sack.pending &&
                         !decide_q.timer.failed;
   assign is_timer     = is_live_step && decide_q.ev.timed && decide_q.sack.oldest_is_target;
-  assign expired      = !wrap_pkg::is_before(decide_q.ev.stamp_ns, deadline_ns_q);
+  assign expired      = !wrap_pkg::is_before(decide_q.ev.stamp_ns, deadline_ns);
   // A later packet of the expired message.
   assign follows      = is_live_step && expired_q && (!holes_only_q || decide_q.sack.is_hole);
   // Packets leave in order, so no timer started before the base left, unless that was a resend.
   assign all_young    = is_timer && decide_q.ev.first && decide_q.pool.resends == '0 &&
                         decide_q.timer.retries == '0 &&
                         wrap_pkg::is_before(decide_q.ev.stamp_ns, soonest_ns_q);
-  assign earlier      = !has_wake_q || wrap_pkg::is_before(deadline_ns_q, wake_ns_q);
+  assign earlier      = !has_wake_q || wrap_pkg::is_before(deadline_ns, wake_ns_q);
   assign is_overtaken = !lead_ns_q[31] && lead_ns_q > reorder_ns_q;
   assign timer_wake_ns =
-      decide_q.ev.kind == record_pkg::EventWalkEnd && !earlier ? wake_ns_q : deadline_ns_q;
+      decide_q.ev.kind == record_pkg::EventWalkEnd && !earlier ? wake_ns_q : soonest_ns_q;
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
@@ -311,7 +367,7 @@ module loss_detector #(
     if (valid_o && ready_i && is_timer) begin
       walk_slot_q  <= decide_q.lookup.slot;
       holes_only_q <= decide_q.sack.is_hole;
-      if (!expired && earlier) wake_ns_q <= all_young ? soonest_ns_q : deadline_ns_q;
+      if (!expired && earlier) wake_ns_q <= all_young ? soonest_ns_q : deadline_ns;
     end
   end
 
@@ -322,8 +378,10 @@ module loss_detector #(
     txn_o.timer.all_young = decide_q.ev.timed ? all_young
                           : is_live_step && reorder_max_ns_i != '0 && decide_q.ev.first &&
                             decide_q.pool.resends == '0 && !is_overtaken;
-    txn_o.timer.wake_ns   = decide_probes_q ? wrap_pkg::sooner(probe_at_ns_q, timer_wake_ns)
-                                            : timer_wake_ns;
+    txn_o.timer.wake_ns   = decide_probes_q
+                          ? wrap_pkg::sooner(decide_q.timer.probe_due_ns, timer_wake_ns)
+                          : timer_wake_ns;
+    txn_o.timer.pause_ns  = spread_wait_ns[26:0];
     if (decide_q.sack.scheduled && decide_q.pool.ordered) begin
       txn_o.timer.propose = record_pkg::CauseNone;
     end else if (is_live_step && !decide_q.ev.timed) begin

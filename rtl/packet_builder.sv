@@ -41,7 +41,7 @@ module packet_builder #(
 );
   localparam int SlotWidth  = $clog2(NumConnections);
   localparam int RouteBits  = 260;
-  localparam int ReplyBits  = 276;
+  localparam int ReplyBits  = 277;
   localparam int MaxReplies = 16;
 
   typedef struct packed {
@@ -189,8 +189,9 @@ module packet_builder #(
     traffic_class = {cfg_i.dscp_control, 2'b00};
     if (asking_q && order.probe) begin
       // In the class of the data, so that it overtakes none of that in a queue which they share.
-      pds[319-:128] = {5'd11, 4'd6, 1'b0, order.in_order, 5'b01000, order.sent_ns[22:7], 32'd0,
-                       order_pdcid, order.peer_pdcid, order.psn};
+      pds[319-:128] = {5'd11, 4'd6, 1'b0, order.in_order, 2'b01, order.syn, 2'd0,
+                       order.sent_ns[22:7], order.syn ? order.psn : 32'd0, order_pdcid,
+                       order.peer_pdcid, order.psn};
       traffic_class = {cfg_i.dscp_request, 2'b00};
     end else if (asking_q) begin
       pds[319-:96] = {fetch_control_i ? 5'd11 : request_type, fetch_next_hdr_i, 1'b0,
@@ -206,8 +207,8 @@ module packet_builder #(
       pds[319-:96] = {5'd10, 5'd0, reply.marked, reply.retx, 4'd0, reply.nack_code, 8'd0, reply.psn,
                       reply.spdcid, reply.dpdcid};
     end else begin
-      pds       = {extended ? 5'd9 : 5'd8, 5'd0, reply.marked, reply.retx, reply.probe, 3'd0,
-                   reply.ack_offset, reply.psn, reply.spdcid, reply.dpdcid,
+      pds       = {extended ? 5'd9 : 5'd8, 5'd0, reply.marked, reply.retx, reply.probe,
+                   reply.asks_close, 2'd0, reply.ack_offset, reply.psn, reply.spdcid, reply.dpdcid,
                    extended ? 8'hE0 : 8'h00, 8'(Window / 128), reply.sack_offset, reply.sack_bitmap,
                    reply.service_time, 8'd0, reply.rcvd_bytes, reply.ooo_count,
                    7'h08, reply.echo_valid, reply.ce_count, reply.pkt_count, 8'd0, reply.rtt_echo};

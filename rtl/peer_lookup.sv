@@ -1,5 +1,6 @@
-// Finds a receiving connection's slot by its sender's address and id, among the eight of one row,
-// and a slot for a new one. The outputs follow find_i by one cycle, and hold until the next.
+// Finds a receiving connection's slot by its sender's address and id, and a slot for a new one. The
+// slots form eight ways, and each way has a hash of its own, so a connection has eight unrelated
+// slots to choose from. The outputs follow find_i by one cycle, and hold until the next.
 module peer_lookup #(
   parameter int NumSlots = 1024  // at least 16
 ) (
@@ -16,47 +17,76 @@ module peer_lookup #(
   output logic                        has_room_o,
   output logic [$clog2(NumSlots)-1:0] slot_o,  // the connection's, or else the one that is free
 
-  input  logic                        store_i,  // the key into slot_o, as active now
-  input  logic                        closed_i
+  input  logic                        store_i,  // the key into slot_o
+  input  logic                        closed_i,
+  input  logic [21:0]                 since_i,  // its age counts from this time, in 1024 ns
+
+  // One of the key's slots, whose holder can be asked to close. The ways take turns, as any one
+  // holder may be busy for long.
+  output logic [$clog2(NumSlots)-1:0] asked_slot_o,
+  input  logic                        asked_i
 );
   localparam int NumWays  = 8;
   localparam int RowWidth = $clog2(NumSlots / NumWays);
 
-  // Consecutive hosts, and one host's consecutive ids, fill the rows evenly. The id is rotated so
-  // that ids that fall as the addresses rise do too.
-  logic [RowWidth-1:0] row, row_q, id;
-  logic [144:0]        key_q;
-  logic [21:0]         now_q;  // in 1024 ns
-  logic [2:0]          way;
-  logic [NumWays-1:0]  cleared, hit, empty, expired, choice;
-  logic                unused_bits;
+  // Two steps of a xorshift generator: a few XORs for each bit.
+  function automatic logic [31:0] stir(input logic [31:0] hash);
+    stir = hash;
+    for (int step = 0; step < 2; step++) begin
+      stir = stir ^ (stir << 13);
+      stir = stir ^ (stir >> 17);
+      stir = stir ^ (stir << 5);
+    end
+  endfunction
 
-  assign id          = key_i[RowWidth-1:0];
-  assign row         = key_i[16+:RowWidth] + (id << 1 | id >> (RowWidth - 1));
+  logic [NumWays*RowWidth-1:0] rows, rows_q;
+  logic [144:0]                key_q;
+  logic [31:0]                 hash;
+  logic [21:0]                 now_q;  // in 1024 ns
+  logic [2:0]                  way, asked_way_q;
+  logic [NumWays-1:0]          cleared, hit, empty, expired, choice;
+  logic                        unused_bits;
+
   assign unused_bits = ^{now_ns_i[9:0], linger_ns_i[9:0]};
+
+  always_comb begin
+    hash = '0;
+    for (int word = 3; word >= 0; word--) hash = stir(hash ^ key_i[16+32*word+:32]);
+    hash = hash ^ 32'(key_i[15:0]);
+    for (int i = 0; i < NumWays; i++) begin
+      hash                       = stir(hash);
+      rows[RowWidth*i+:RowWidth] = hash[RowWidth-1:0];
+    end
+  end
 
   always_ff @(posedge clk_i) begin
     if (find_i) begin
-      row_q <= row;
-      key_q <= key_i;
-      now_q <= now_ns_i[31:10];
+      rows_q <= rows;
+      key_q  <= key_i;
+      now_q  <= now_ns_i[31:10];
     end
+  end
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni)      asked_way_q <= '0;
+    else if (asked_i) asked_way_q <= asked_way_q + 1'b1;
   end
 
   for (genvar i = 0; i < NumWays; i++) begin : gen_way
     logic [144:0] key;
-    logic [21:0]  active, age;
+    logic [21:0]  since, age;
     logic         valid, closed;
 
     state_ram #(.Depth(NumSlots / NumWays), .Width(169), .ClearBits(1)) u_tags (
       .clk_i, .rst_ni, .ready_o(cleared[i]),
-      .read_i(find_i), .read_addr_i(row), .read_data_o({valid, closed, active, key}),
-      .write_i(store_i && way == 3'(i)), .write_addr_i(row_q),
-      .write_data_i({1'b1, closed_i, now_q, key_q})
+      .read_i(find_i), .read_addr_i(rows[RowWidth*i+:RowWidth]),
+      .read_data_o({valid, closed, since, key}),
+      .write_i(store_i && way == 3'(i)), .write_addr_i(rows_q[RowWidth*i+:RowWidth]),
+      .write_data_i({1'b1, closed_i, since_i, key_q})
     );
 
     // One that was never closed is given up after half a second of silence.
-    assign age        = now_q - active;
+    assign age        = now_q - since;
     assign hit[i]     = valid && key == key_q;
     assign empty[i]   = !valid;
     assign expired[i] = closed ? age > 22'(linger_ns_i[28:10]) : age[21:19] != '0;
@@ -69,8 +99,9 @@ module peer_lookup #(
     for (int i = NumWays - 1; i >= 0; i--) if (choice[i]) way = 3'(i);
   end
 
-  assign cleared_o  = &cleared;
-  assign found_o    = |hit;
-  assign has_room_o = |choice;
-  assign slot_o     = {row_q, way};
+  assign cleared_o    = &cleared;
+  assign found_o      = |hit;
+  assign has_room_o   = |choice;
+  assign slot_o       = {rows_q[RowWidth*way+:RowWidth], way};
+  assign asked_slot_o = {rows_q[RowWidth*asked_way_q+:RowWidth], asked_way_q};
 endmodule

@@ -74,10 +74,11 @@ module psn_window #(
   );
 
   // Pages are counted one event late, which keeps the sum out of the loop through the state.
-  logic [FreeWidth-1:0] free_pages_q;
+  logic [FreeWidth-1:0] free_pages_q, free_pages;
   logic [8:0]           freed_q;
   logic                 taken_q, pool_is_empty;
 
+  assign free_pages    = free_pages_q + FreeWidth'(freed_q) - FreeWidth'(taken_q);
   assign pool_is_empty = freed_q == '0 && free_pages_q == FreeWidth'(taken_q);
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
@@ -86,7 +87,7 @@ module psn_window #(
       freed_q      <= '0;
       taken_q      <= 1'b0;
     end else if (advance_i && valid_o) begin
-      free_pages_q <= free_pages_q + FreeWidth'(freed_q) - FreeWidth'(taken_q);
+      free_pages_q <= free_pages;
       freed_q      <= result.freed_pages;
       taken_q      <= result.take_page;
     end
@@ -202,6 +203,7 @@ module psn_window #(
     result.take_page  = accepted && fresh && starts_page;
     if (accepted && drains)     result.freed_pages = 9'(held_end[CountWidth:3]);
     else if (accepted && moves) result.freed_pages = 9'(moved_end[CountWidth:3]);
+    result.pool_is_empty = result.freed_pages == '0 && free_pages == FreeWidth'(result.take_page);
   end
 
   assign target_ahead_o = CountWidth'(target_ahead);

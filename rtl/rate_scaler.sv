@@ -7,6 +7,7 @@ module rate_scaler #(
   input  logic        clk_i,
   input  logic [20:0] min_mbps_i,
   input  logic [20:0] max_mbps_i,
+  input  logic        limit_step_i,  // to a quarter of the rate, plus 1
 
   input  logic        load_i,
   input  logic [20:0] rate_i,
@@ -20,8 +21,10 @@ module rate_scaler #(
   endfunction
 
   logic [37:0] addend;
+  logic [15:0] step;
 
-  assign addend = 38'({step_i, 15'h4000});
+  assign step   = limit_step_i && rate_i[20:2] < 19'(step_i) ? rate_i[17:2] + 1'b1 : step_i;
+  assign addend = 38'({step, 15'h4000});
 
   if (Split) begin : gen_split
     logic [127:0] pair, pair_q;

@@ -10,6 +10,7 @@ module rate_table #(
   input  logic             rst_ni,
   input  logic             enable_i,
   input  logic             windowed_i,  // nscc is in charge, and rates stay at the line rate
+  input  logic             limit_step_i,
   input  logic [20:0]      line_rate_mbps_i,
   input  logic [20:0]      min_rate_mbps_i,
 
@@ -80,7 +81,7 @@ module rate_table #(
 
   // Stage 1: whether the rate changes, and the multiplication.
   record_pkg::txn_t apply_q, result_q;
-  logic             apply_valid_q, timed_out_q, same_slot_q, advance, applies;
+  logic             apply_valid_q, overflowed_q, same_slot_q, advance, applies;
 
   typedef struct packed {
     logic        has_cut;
@@ -97,13 +98,13 @@ module rate_table #(
   logic [1:0]  unused_ready;
   logic        restarts, acts, cuts, raises, follows_change, waits, changes_q, stores_q;
 
-  assign multiplier = timed_out_q ? timeout_cut_q : cell_q[csr_pkg::RateCellMultiplierLsb+:16];
-  assign step_mbps  = timed_out_q ? '0 : cell_q[csr_pkg::RateCellStepMbpsLsb+:16];
+  assign multiplier = overflowed_q ? timeout_cut_q : cell_q[csr_pkg::RateCellMultiplierLsb+:16];
+  assign step_mbps  = overflowed_q ? '0 : cell_q[csr_pkg::RateCellStepMbpsLsb+:16];
 
   // A change counts only if its evidence is younger than the last one: one cut a round trip.
   assign now_ns  = apply_q.ev.now_ns;
   assign sent_ns = apply_q.signal.sent_ns;
-  assign acts    = enable_i && !windowed_i && (timed_out_q || apply_q.signal.steers);
+  assign acts    = enable_i && !windowed_i && (overflowed_q || apply_q.signal.steers);
   assign cuts    = acts && multiplier < One &&
                    (!(history.has_cut && wrap_pkg::is_within(history.cut_ns, sent_ns, now_ns)) ||
                     (history.cut_is_partial && apply_q.signal.npm_escalates));
@@ -142,7 +143,7 @@ module rate_table #(
   );
 
   rate_scaler #(.Split(RateStages == 2)) u_scaler (
-    .clk_i, .min_mbps_i(min_rate_mbps_i), .max_mbps_i(line_rate_mbps_i),
+    .clk_i, .min_mbps_i(min_rate_mbps_i), .max_mbps_i(line_rate_mbps_i), .limit_step_i,
     .load_i(applies), .rate_i(RateStages == 2 ? stored_mbps : current_mbps),
     .multiplier_i(multiplier), .step_i(step_mbps), .rate_o(scaled_mbps)
   );
@@ -175,7 +176,9 @@ module rate_table #(
       apply_q                 <= txn_i;
       apply_q.rate.bank       <= bank_q;
       apply_q.rate.cell_index <= windowed_i ? '0 : cell_index;
-      timed_out_q             <= txn_i.ev.expiry && txn_i.pool.resend;
+      // A hole alone may be a chance loss. Silence and trims mean a full queue.
+      overflowed_q            <= (txn_i.pool.resend && (txn_i.ev.expiry || txn_i.ev.whole)) ||
+                                 (txn_i.sack.pending && txn_i.ev.trimmed);
       same_slot_q             <= txn_i.lookup.slot == apply_q.lookup.slot;
     end
     if (applies) begin

@@ -156,6 +156,7 @@ package record_pkg;
     logic [15:0] spdcid;
     logic [15:0] dpdcid;
     logic probe;
+    logic asks_close;  // REQ is 2
     logic [15:0] ack_offset;  // or probe_opaque
     logic [15:0] sack_offset;
     logic [63:0] sack_bitmap;
@@ -180,6 +181,8 @@ package record_pkg;
     logic [31:0] cack_psn;  // state
     logic [11:0] unanswered;  // state: packets since the last ACK
     logic arms;  // a flush timer starts
+    logic asks;  // there was no room, so a flush timer starts that will ask a connection to close:
+    logic [13:0] asked_slot;  // this one
     logic replies;  // otherwise the rest means nothing
     reply_t reply;
     route_t route;
@@ -242,6 +245,8 @@ package record_pkg;
     nack_action_e action;
     logic trimmed;  // nack: a switch cut the packet short,
     logic last_hop;  // the last one on its way
+    logic no_room;  // nack: the receiver has no slot for the connection
+    logic close_asked;  // ack: the receiver wants the connection's slot back
     logic [7:0] path;  // ack, nack: the low bits of its entropy
     logic [15:0] opaque;  // a probe's ack: when the probe left, in 128 ns
     logic has_total;  // ack: it has the next three
@@ -250,10 +255,11 @@ package record_pkg;
     logic restore;
     logic som;  // send: the first packet of a message
     logic scheduled;  // send: tx_scheduler proposes it, and it goes only if it still fits
+    logic paged;  // scheduled send: its connection has waited for a page of the packet pool
     logic [1:0] npm_level;  // npm: its bucket
     logic first;  // step: starts a walk, at the oldest packet of the window
     logic timed;  // step, walk_end: the timer wheel began this walk, not an ACK
-    logic whole;  // step, walk_end: a probe's ACK began it, so it does not end with the holes
+    logic whole;  // step, walk_end, resend: a probe's ACK began the walk, so it does not end with the holes
     resend_cause_e cause;  // resend; none for an expiry that is left to firmware
     logic expiry;  // resend: of the oldest packet of an expired message
     logic [17:0] address;  // of the register write that it comes from
@@ -295,6 +301,7 @@ package record_pkg;
     logic [11:0] head_pos;  // position of base_psn before this event
     logic take_page;  // the target starts a page
     logic [8:0] freed_pages;  // from the one that holds head_pos on
+    logic pool_is_empty;  // state: no page is free
   } sack_result_t;
 
   // packet_pool's result.
@@ -349,7 +356,8 @@ package record_pkg;
     logic all_young;  // first step: no later packet can be due or lost, so the walk may end
     logic queue_walk;  // ack: queue a walk over the holes,
     logic walk_whole;  // or over the whole window
-    logic probes;  // walk_end: the connection has been quiet for so long that it should probe
+    logic probes;  // the connection should probe: it has long been quiet, or its peer has no room
+    logic [26:0] pause_ns;  // send: how long to wait after it, should the peer have no room
     logic arm;  // put the connection on the timer wheel,
     logic [31:0] wake_ns;  // to be walked at the first tick from this time on
     logic has_timer;  // the event read or wrote a message's timer:
@@ -362,7 +370,9 @@ package record_pkg;
     logic [31:0] newest_sent_ns;  // state: latest send time among the sampled packets
     logic [31:0] progress_ns;  // state: when an ACK last covered anything new
     logic [31:0] base_moved_ns;  // state
-    logic [31:0] quiet_ns;  // state: its last progress, new packet or probe
+    logic [30:0] late_ns;  // state: the most that a packet was overtaken by, which fades with each sample
+    logic [31:0] probe_due_ns;  // state
+    logic [2:0] probes_sent;  // state: since its last progress or new packet
   } timer_result_t;
 
   // nscc's result, which means nothing unless `cc.nscc` is set. A unit is 256 bytes.
@@ -390,16 +400,19 @@ package record_pkg;
     logic frozen;  // state: after a timeout, it keeps to values that have come back
   } path_result_t;
 
-  // tx_scheduler's result. All but the first five mean nothing unless `sack.scheduled` is set.
+  // tx_scheduler's result. All but the first six mean nothing unless `sack.scheduled` is set.
   typedef struct packed {
     logic emits;  // the target goes to packet_builder now,
     logic probes;  // or a probe in its place
     logic message_sent;  // it is the last of its message, so the host may post the next
     logic post_refused;
+    logic parks;  // put the connection in the line of those that wait for a page
     logic queues;  // put the connection in line,
     logic [31:0] due_ns;  // to send from this time on
     logic ack_request;  // of the packet that goes
     logic syn;  // state: no ACK has come yet
+    logic refused;  // state: and the peer has said that it has no room
+    logic timed_out;  // state: nothing has been acknowledged since a timeout
     logic [15:0] peer_pdcid;  // state
     logic has_message;  // state
     logic [31:0] bytes_left;  // state

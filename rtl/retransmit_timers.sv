@@ -16,6 +16,8 @@ module retransmit_timers #(
   input  logic [29:0]        reorder_min_ns_i,
   input  logic [29:0]        reorder_max_ns_i,
   input  logic [29:0]        probe_ns_i,
+  input  logic               spread_i,
+  input  logic               extension_i,
 
   input  logic               valid_i,
   output logic               ready_o,
@@ -45,7 +47,7 @@ module retransmit_timers #(
   localparam int MaxProposals = 32;
 
   logic                 commits, due_valid, due_ready, holes_valid, holes_ready;
-  logic                 wheel_idle, walker_idle, resend_expiry, holes_whole;
+  logic                 wheel_idle, walker_idle, resend_expiry, resend_whole, holes_whole;
   record_pkg::resend_cause_e resend_cause;
   logic [SlotWidth-1:0] slot, due_slot, holes_slot, resend_slot;
   logic [SlotWidth:0]   unused_holes;
@@ -58,7 +60,7 @@ module retransmit_timers #(
 
   loss_detector #(.NumConnections(NumConnections), .PoolPackets(PoolPackets)) u_detector (
     .clk_i, .rst_ni, .max_retries_i, .fast_i, .by_firmware_i, .reorder_shift_i,
-    .reorder_min_ns_i, .reorder_max_ns_i, .probe_ns_i,
+    .reorder_min_ns_i, .reorder_max_ns_i, .probe_ns_i, .spread_i, .extension_i,
     .valid_i, .ready_o, .txn_i, .valid_o, .ready_i, .txn_o
   );
 
@@ -87,12 +89,13 @@ module retransmit_timers #(
     .idle_o(walker_idle)
   );
 
-  fifo #(.Depth(MaxProposals), .Width(SlotWidth + 67)) u_proposals (
+  fifo #(.Depth(MaxProposals), .Width(SlotWidth + 68)) u_proposals (
     .clk_i, .rst_ni,
     .push_i(commits && (txn_o.timer.propose != record_pkg::CauseNone || txn_o.timer.expiry)),
-    .data_i({txn_o.timer.propose, txn_o.timer.expiry, slot, txn_o.sack.psn, txn_o.pool.sent_ns}),
+    .data_i({txn_o.timer.propose, txn_o.timer.expiry, txn_o.ev.whole, slot, txn_o.sack.psn,
+             txn_o.pool.sent_ns}),
     .valid_o(resend_valid_o), .ready_i(resend_ready_i),
-    .data_o({resend_cause, resend_expiry, resend_slot, resend_psn, resend_sent_ns}),
+    .data_o({resend_cause, resend_expiry, resend_whole, resend_slot, resend_psn, resend_sent_ns}),
     .count_o(proposals)
   );
 
@@ -104,5 +107,6 @@ module retransmit_timers #(
     resend_o.stamp_ns = resend_sent_ns;
     resend_o.cause    = resend_cause;
     resend_o.expiry   = resend_expiry;
+    resend_o.whole    = resend_whole;
   end
 endmodule

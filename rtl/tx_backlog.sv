@@ -28,6 +28,8 @@ module tx_backlog #(
     logic                  starts_message;
     logic [31:0]           bytes_left;
     logic                  established;
+    logic                  refused;
+    logic                  timed_out;
     logic                  wants_probe;
     logic [15:0]           peer_pdcid;
     logic [7:0]            mpr;
@@ -52,7 +54,7 @@ module tx_backlog #(
 
   assign active = txn_q.sack.verdict == record_pkg::VerdictAccepted && txn_q.sack.scheduled;
 
-  state_ram #(.Depth(NumConnections), .Width(61 + CountWidth + Window)) u_state (
+  state_ram #(.Depth(NumConnections), .Width(63 + CountWidth + Window)) u_state (
     .clk_i, .rst_ni, .ready_o(unused_ready),
     .read_i(advance_i && valid_i), .read_addr_i(SlotWidth'(txn_i.lookup.slot)),
     .read_data_o({state, ring}),
@@ -82,7 +84,8 @@ module tx_backlog #(
                        state.wants_probe;
   assign goes_back   = (declared && from_newest > state.lost) ||
                        (txn_q.ev.kind == record_pkg::EventNack &&
-                        txn_q.ev.action == record_pkg::NackResend && !state.going_back);
+                        txn_q.ev.action == record_pkg::NackResend &&
+                        (!state.going_back || txn_q.ev.no_room));
 
   always_comb begin
     state_d = state;
@@ -102,6 +105,8 @@ module tx_backlog #(
       state_d.established = 1'b1;
       if (!state.established) state_d.peer_pdcid = txn_q.ev.peer_pdcid;
     end
+    state_d.refused   = !state_d.established && (state.refused || txn_q.ev.no_room);
+    state_d.timed_out = txn_q.timer.expired || (state.timed_out && txn_q.sack.newly_acked == '0);
     if (txn_q.sack.base_moved) begin
       state_d.mpr        = txn_q.ev.mpr;
       state_d.going_back = 1'b0;
@@ -129,7 +134,7 @@ module tx_backlog #(
   end
 
   // Resends go first, or at a low rate probes would take all their turns.
-  assign wants_probe_o = state_d.wants_probe && state_d.lost == '0;
+  assign wants_probe_o = state_d.wants_probe && (state_d.lost == '0 || state_d.refused);
 
   assign bytes_o    = sends_new && is_last ? state.bytes_left[14:0] : mtu_bytes_i;
   assign has_room_o = used != CountWidth'(Window) &&
@@ -143,6 +148,8 @@ module tx_backlog #(
     txn_o.schedule.message_sent = active && !txn_q.timer.failed && sends_new && is_last;
     txn_o.schedule.post_refused = is_post && (!active || state.has_message);
     txn_o.schedule.syn          = !state_d.established;
+    txn_o.schedule.refused      = state_d.refused;
+    txn_o.schedule.timed_out    = state_d.timed_out;
     txn_o.schedule.peer_pdcid   = state_d.peer_pdcid;
     txn_o.schedule.has_message  = state_d.has_message;
     txn_o.schedule.bytes_left   = state_d.bytes_left;

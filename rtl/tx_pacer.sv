@@ -27,7 +27,6 @@ module tx_pacer #(
 );
   localparam int SlotWidth  = $clog2(NumConnections);
   localparam int IndexWidth = $clog2(Window);
-  localparam logic [39:0] RetryGap = 40'd256 << 8;  // after the packet pool had no page
 
   logic search_valid_q, scale_valid_q;
 
@@ -130,29 +129,40 @@ module tx_pacer #(
       allowed_bytes_q <= 29'(scale_q.nscc.window_bytes) +
                          29'(scale_q.schedule.lost) * 29'(full_bytes);
       // Nothing else can move the base, so the oldest packet's resend does not wait for room.
-      is_exempt_q <= !(limit_i || windowed_i) || in_flight_q == '0 || offer_ahead_q == '0;
+      is_exempt_q <= in_flight_q == '0 || offer_ahead_q == '0;
     end
   end
 
   // Times here count 1/256 ns, and are 255 late, so that their whole ns are rounded up.
   logic [39:0] now, ends, ends_d, pause, lateness;
   logic [31:0] since_ns, since_ns_d, now_ns;
-  logic        queued, active, fits, may_send, found_no_page, restarts, queues, waits;
+  logic        queued, parked, stays_queued, stays_parked, active, fits, may_send, found_no_page;
+  logic        restarts, queues, parks, waits;
 
   assign now_ns        = pace_q.ev.now_ns;
   assign active        = pace_q.sack.verdict == record_pkg::VerdictAccepted &&
                          pace_q.sack.scheduled;
-  assign fits          = windowed_i ? needed_bytes_q <= allowed_bytes_q : 51'(flying_q) < budget_q;
-  assign may_send      = probe_due_q || (wants_q && (is_exempt_q || fits));
-  assign queues        = active && may_send && (!queued || pace_q.ev.scheduled);
-  assign found_no_page = pace_q.ev.scheduled && !pace_q.ev.retx && !pace_q.sack.fresh;
-  assign restarts      = active && (pace_q.schedule.emits || found_no_page ||
+  assign stays_queued  = queued && !(pace_q.ev.scheduled && !pace_q.ev.paged);
+  assign stays_parked  = parked && !pace_q.ev.paged;
+  assign found_no_page = active && pace_q.ev.scheduled && !pace_q.ev.retx && !pace_q.sack.live &&
+                         pace_q.sack.pool_is_empty;
+  assign fits          = !pace_q.schedule.refused && !pace_q.schedule.timed_out &&
+                         (windowed_i ? needed_bytes_q <= allowed_bytes_q
+                                     : !limit_i || 51'(flying_q) < budget_q);
+  assign may_send      = probe_due_q ||
+                         (wants_q && (is_exempt_q || fits) &&
+                          (pace_q.schedule.offer_retx || !(stays_parked || found_no_page)));
+  assign queues        = active && may_send && !stays_queued;
+  assign parks         = found_no_page && !stays_parked;
+  assign restarts      = active && (pace_q.schedule.emits ||
                                     pace_q.ev.kind == record_pkg::EventOpen);
   assign since_ns_d    = restarts ? now_ns : since_ns;
   assign now           = {now_ns, 8'hFF};
   assign waits         = !wrap_pkg::is_within(ends[39:8], since_ns, now_ns);
   assign lateness      = {wrap_pkg::minus(now_ns, ends[39:8]), ~ends[7:0]};
-  assign pause         = pace_q.schedule.emits ? 40'(interval_q) : found_no_page ? RetryGap : '0;
+  assign pause         = !pace_q.schedule.emits ? '0
+                       : pace_q.schedule.refused ? 40'({pace_q.timer.pause_ns, 8'd0})
+                                                 : 40'(interval_q);
 
   function automatic logic [39:0] later(input logic [39:0] time_256, input logic [39:0] by);
     later = {32'(adder_pkg::sum(time_256[39:8], by[39:8], ~time_256[7:0] < by[7:0])),
@@ -161,25 +171,26 @@ module tx_pacer #(
 
   // A packet that went late shortens the next pause, so that the mean is the rate's.
   always_comb begin
-    if (!restarts)                            ends_d = ends;
-    else if (waits || !pace_q.schedule.emits) ends_d = later(now, pause);
-    else if (lateness < pause)                ends_d = later(ends, pause);
-    else                                      ends_d = now;
+    if (!restarts) ends_d = ends;
+    else if (waits || !pace_q.schedule.emits || pace_q.schedule.refused) ends_d = later(now, pause);
+    else if (lateness < pause) ends_d = later(ends, pause);
+    else ends_d = now;
   end
 
-  // `queued` outlives a connection, as the line that it mirrors does.
-  state_ram #(.Depth(NumConnections), .Width(73), .ClearBits(1)) u_state (
+  // `queued` and `parked` outlive a connection, as the lines that they mirror do.
+  state_ram #(.Depth(NumConnections), .Width(74), .ClearBits(2)) u_state (
     .clk_i, .rst_ni, .ready_o(cleared_o),
     .read_i(advance_i && scale_valid_q), .read_addr_i(SlotWidth'(scale_q.lookup.slot)),
-    .read_data_o({queued, since_ns, ends}),
+    .read_data_o({queued, parked, since_ns, ends}),
     .write_i(advance_i && valid_o && (active || pace_q.ev.scheduled)),
     .write_addr_i(SlotWidth'(pace_q.lookup.slot)),
-    .write_data_i({queues || (queued && !pace_q.ev.scheduled), since_ns_d, ends_d})
+    .write_data_i({queues || stays_queued, parks || stays_parked, since_ns_d, ends_d})
   );
 
   always_comb begin
     txn_o                      = pace_q;
     txn_o.schedule.queues      = queues;
+    txn_o.schedule.parks       = parks;
     txn_o.schedule.due_ns      = restarts || waits ? ends_d[39:8] : now_ns;
     txn_o.schedule.gap         = 36'(ends_d) - 36'({since_ns_d, 8'hFF});
     txn_o.schedule.ack_request = pace_q.ev.retx || pace_q.schedule.message_sent || !may_send;

@@ -55,11 +55,13 @@ module tx_scheduler #(
     .has_room_i(has_room), .lost_i(lost), .valid_o, .txn_o
   );
 
-  logic [SlotWidth-1:0] slot, head_slot, turn_slot_q;
+  logic [SlotWidth-1:0] slot, head_slot, parked_slot, next_slot, turn_slot_q;
+  logic [SlotWidth:0]   unused_parked;
   logic [31:0]          offer_psn;
   logic [14:0]          offer_bytes;
   logic [1:0]           under_way_q;
   logic                 head_valid, has_turn_q, line_idle, offer_som, offer_retx, unused_ready;
+  logic                 has_parked, pool_is_empty_q, page_is_claimed_q, unparks, is_paged_q;
 
   assign slot = SlotWidth'(txn_o.lookup.slot);
 
@@ -67,14 +69,37 @@ module tx_scheduler #(
     .clk_i, .rst_ni, .now_ns_i,
     .push_i(commits && txn_o.schedule.queues), .push_slot_i(slot),
     .push_due_ns_i(txn_o.schedule.due_ns),
-    .valid_o(head_valid), .ready_i(!has_turn_q), .slot_o(head_slot),
+    .valid_o(head_valid), .ready_i(!has_turn_q && !unparks), .slot_o(head_slot),
     .idle_o(line_idle), .has_wake_o, .wake_ns_o
   );
+
+  // The connections that wait for a page go first, or the one that freed it would take it again.
+  // They go one at a time, so that none loses its place for a page that is taken already.
+  assign unparks   = has_parked && !pool_is_empty_q && !page_is_claimed_q;
+  assign next_slot = unparks ? parked_slot : head_slot;
+
+  fifo #(.Depth(NumConnections), .Width(SlotWidth)) u_parked (
+    .clk_i, .rst_ni, .push_i(commits && txn_o.schedule.parks), .data_i(slot),
+    .valid_o(has_parked), .ready_i(!has_turn_q && unparks), .data_o(parked_slot),
+    .count_o(unused_parked)
+  );
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) begin
+      pool_is_empty_q   <= 1'b0;
+      page_is_claimed_q <= 1'b0;
+    end else begin
+      if (commits && txn_o.sack.verdict == record_pkg::VerdictAccepted) begin
+        pool_is_empty_q <= txn_o.sack.pool_is_empty;
+      end
+      page_is_claimed_q <= page_is_claimed_q ? !(commits && txn_o.ev.paged) : !has_turn_q && unparks;
+    end
+  end
 
   // Read in every cycle, so that a turn takes the offer of the last commit before it.
   state_ram #(.Depth(NumConnections), .Width(49)) u_offers (
     .clk_i, .rst_ni, .ready_o(unused_ready),
-    .read_i(1'b1), .read_addr_i(has_turn_q ? turn_slot_q : head_slot),
+    .read_i(1'b1), .read_addr_i(has_turn_q ? turn_slot_q : next_slot),
     .read_data_o({offer_psn, offer_bytes, offer_som, offer_retx}),
     .write_i(commits && txn_o.sack.verdict == record_pkg::VerdictAccepted && txn_o.sack.scheduled),
     .write_addr_i(slot),
@@ -84,31 +109,32 @@ module tx_scheduler #(
 
   // Two packets under way keep the line busy; more would only make their timestamps older.
   assign turn_valid_o = has_turn_q && under_way_q != 2'd2;
-  assign idle_o       = line_idle && !has_turn_q;
+  assign idle_o       = line_idle && !has_turn_q && !unparks;
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
       has_turn_q  <= 1'b0;
       under_way_q <= '0;
     end else begin
-      has_turn_q  <= has_turn_q ? !(turn_valid_o && turn_ready_i) : head_valid;
+      has_turn_q  <= has_turn_q ? !(turn_valid_o && turn_ready_i) : head_valid || unparks;
       under_way_q <= under_way_q + 2'(turn_valid_o && turn_ready_i) - 2'(packet_left_i) -
                      2'(commits && txn_o.ev.scheduled && !txn_o.schedule.emits);
     end
   end
 
   always_ff @(posedge clk_i) begin
-    if (!has_turn_q) turn_slot_q <= head_slot;
+    if (!has_turn_q) {is_paged_q, turn_slot_q} <= {unparks, next_slot};
   end
 
   always_comb begin
     turn_o           = '0;
     turn_o.kind      = record_pkg::EventSend;
     turn_o.scheduled = 1'b1;
+    turn_o.paged     = is_paged_q;
     turn_o.slot      = 14'(turn_slot_q);
     turn_o.psn       = offer_psn;
     turn_o.data      = 32'(offer_bytes);
     turn_o.som       = offer_som;
-    turn_o.retx      = offer_retx;
+    turn_o.retx      = offer_retx && !is_paged_q;  // a resend has its own place in the other line
   end
 endmodule

@@ -278,6 +278,7 @@ module uenic_top #(
   rate_table #(.NumConnections(NumConnections), .RateStages(RateStages)) u_rate_table (
     .clk_i, .rst_ni, .enable_i(cfg.cc_enable), .windowed_i(cfg.cc_nscc),
     .line_rate_mbps_i(cfg.line_rate_mbps), .min_rate_mbps_i(cfg.min_rate_mbps),
+    .limit_step_i(cfg.cc_limit_step),
     .valid_i(cflag_valid), .ready_o(cflag_ready), .txn_i(cflag),
     .valid_o(rate_valid), .ready_i(rate_ready), .txn_o(rate)
   );
@@ -288,7 +289,8 @@ module uenic_top #(
     .max_retries_i(cfg.retransmit_max_retries), .fast_i(cfg.retransmit_fast),
     .by_firmware_i(cfg.retransmit_by_firmware), .reorder_shift_i(cfg.retransmit_reorder_shift),
     .reorder_min_ns_i(cfg.reorder_min_ns), .reorder_max_ns_i(cfg.reorder_max_ns),
-    .probe_ns_i(cfg.probe_ns),
+    .probe_ns_i(cfg.probe_ns), .spread_i(cfg.retransmit_spread),
+    .extension_i(cfg.extension_enable),
     .valid_i(rate_valid), .ready_o(rate_ready), .txn_i(rate),
     .valid_o(timers_valid), .ready_i(timers_ready), .txn_o(timers),
     .hint_valid_i(sack_valid && sack_ready), .hint_i(sack),

@@ -9,6 +9,7 @@ module rate_banks_proof #(
   input logic             rst_ni,
   input logic [8:0]       pick_cell_i,
   input logic             enable_i,
+  input logic             limit_step_i,
   input logic [20:0]      line_mbps_i,
   input logic [20:0]      min_mbps_i,
   input logic             valid_i,
@@ -19,7 +20,7 @@ module rate_banks_proof #(
   logic             unused_valid, ready;
 
   rate_table #(.NumConnections(2), .RateStages(RateStages)) u_dut (
-    .clk_i, .rst_ni, .enable_i, .windowed_i(1'b0),
+    .clk_i, .rst_ni, .enable_i, .limit_step_i, .windowed_i(1'b0),
     .line_rate_mbps_i(line_mbps_i), .min_rate_mbps_i(min_mbps_i),
     .valid_i, .ready_o(ready), .txn_i, .valid_o(unused_valid), .ready_i, .txn_o(unused_txn)
   );
@@ -69,7 +70,7 @@ module rate_banks_proof #(
   logic [15:0]  ce_edges, ce_edges_d;
   logic [8:0]   index_q;
   logic [2:0]   ce_bucket, delta_bucket;
-  logic         takes, swaps, timed_out_q, after_swap_q, swapped_q;
+  logic         takes, swaps, overflowed_q, after_swap_q, swapped_q;
 
   assign address     = txn_i.ev.address;
   assign data        = txn_i.ev.data;
@@ -116,7 +117,7 @@ module rate_banks_proof #(
       end
       seen_q       <= used_q;
       index_q      <= {txn_i.signal.npm_bucket, txn_i.signal.c_flag, ce_bucket, delta_bucket};
-      timed_out_q  <= txn_i.ev.expiry && txn_i.pool.resend;
+      overflowed_q  <= txn_i.ev.expiry && txn_i.pool.resend;
       swapped_q    <= swaps;
       after_swap_q <= swapped_q;
     end
@@ -129,7 +130,7 @@ module rate_banks_proof #(
 
   assign applying    = u_dut.apply_q;
   assign apply_valid = u_dut.apply_valid_q;
-  assign timed_out   = u_dut.timed_out_q;
+  assign timed_out   = u_dut.overflowed_q;
   assign multiplier  = u_dut.multiplier;
   assign step_mbps   = u_dut.step_mbps;
 
@@ -140,9 +141,9 @@ module rate_banks_proof #(
     end
     // A swap itself looks nothing up.
     if (rst_ni && apply_valid && !swapped_q) begin
-      lemma_cause: assert (timed_out == timed_out_q);
+      lemma_cause: assert (timed_out == overflowed_q);
       buckets_by_its_edges: assert (applying.rate.cell_index == index_q);
-      if (timed_out_q) begin
+      if (overflowed_q) begin
         cut_of_its_table: assert (multiplier == seen_q.timeout_cut && step_mbps == '0);
         other_cut_written: cover (written_q.timeout_cut != seen_q.timeout_cut);
       end else if (index_q == cell_q) begin

@@ -9,6 +9,7 @@ module rate_limits_proof #(
   input logic [20:0]      pick_line_mbps_i,
   input logic [20:0]      pick_min_mbps_i,
   input logic             enable_i,
+  input logic             limit_step_i,
   input logic             windowed_i,
   input logic             valid_i,
   input record_pkg::txn_t txn_i,
@@ -19,7 +20,7 @@ module rate_limits_proof #(
   logic        slot_q, opened_q, valid, unused_ready, mine, opens;
 
   rate_table #(.NumConnections(2), .RateStages(RateStages)) u_dut (
-    .clk_i, .rst_ni, .enable_i, .windowed_i,
+    .clk_i, .rst_ni, .enable_i, .limit_step_i, .windowed_i,
     .line_rate_mbps_i(line_mbps_q), .min_rate_mbps_i(min_mbps_q),
     .valid_i, .ready_o(unused_ready), .txn_i, .valid_o(valid), .ready_i, .txn_o(txn)
   );

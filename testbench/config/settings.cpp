@@ -92,7 +92,7 @@ Field ip_protocol(std::string_view key, std::uint32_t& member) {
 
 bool is_scenario_key(std::string_view key) {
   return key.starts_with("fabric.") || key.starts_with("topology.") || key.starts_with("roce.") ||
-         key.starts_with("dcqcn.") || key == "check.payload" || key == "seed" || key == "until";
+         key.starts_with("dcqcn.") || key.starts_with("connection.") || key == "check.payload" || key == "seed" || key == "until";
 }
 
 }  // namespace
@@ -119,6 +119,7 @@ std::vector<Field> fields_of(Settings& s) {
       whole_field("cc.weight_rtt", s.cc.weight_rtt, kAsInteger, 0, 255),
       whole_field("cc.weight_npm", s.cc.weight_npm, kAsInteger, 0, 255),
       whole_field("cc.increase", s.cc.increase_mbps, kAsRate, 0, 65'535),
+      boolean_field("cc.limit_step", s.cc.limit_step),
       whole_field("cc.npm_low", s.cc.npm_low_bytes, kAsSize, 0, 1'000'000'000),
       whole_field("cc.npm_high", s.cc.npm_high_bytes, kAsSize, 0, 1'000'000'000),
       whole_field("cc.npm_max_age", s.cc.npm_max_age_ns, kAsTimeNs, 0, kSecondNs),
@@ -132,6 +133,7 @@ std::vector<Field> fields_of(Settings& s) {
       whole_field("retransmit.tick", s.retransmit.tick_ns, kAsTimeNs, 10, kSecondNs / 10),
       whole_field("retransmit.max_retries", s.retransmit.max_retries, kAsInteger, 0, 255),
       factor("retransmit.backoff", s.retransmit.backoff, 16),
+      boolean_field("retransmit.spread", s.retransmit.spread),
       boolean_field("retransmit.fast", s.retransmit.fast),
       boolean_field("retransmit.by_firmware", s.retransmit.by_firmware),
       automatic_field("retransmit.probe", s.retransmit.probe_ns, kAsTimeNs, 0,
@@ -146,7 +148,7 @@ std::vector<Field> fields_of(Settings& s) {
       boolean_field("ack.on_mark", s.ack.on_mark),
       boolean_field("ack.on_syn", s.ack.on_syn),
       boolean_field("ack.mid_stream", s.ack.mid_stream),
-      whole_field("ack.linger", s.ack.linger_ns, kAsTimeNs, 0, kSecondNs / 2),
+      automatic_field("ack.linger", s.ack.linger_ns, kAsTimeNs, 0, Settings::kMaxLingerNs),
       whole_field("wire.udp_port", s.wire.udp_port, kAsInteger, 1, 65'535),
       whole_field("wire.npm_port", s.wire.npm_port, kAsInteger, 1, 65'535),
       boolean_field("wire.extension", s.wire.extension),

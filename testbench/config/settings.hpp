@@ -22,6 +22,7 @@ struct Settings {
   static constexpr std::uint32_t kMaxPacketPool = 131'072;
   static constexpr std::uint32_t kMaxNsccTimeNs = 1'000'000;
   static constexpr std::uint32_t kMaxWaitNs = 16'000'000;  ///< for a probe or for reordering
+  static constexpr std::uint32_t kMaxLingerNs = 500'000'000;
 
   Transport transport = Transport::kUet;
 
@@ -46,11 +47,12 @@ struct Settings {
     std::uint32_t rtt_target_ns = 5000;
     bool rtt_target_is_auto = false;  ///< then each connection's follows from its path
     double decrease_factor = 2;
-    std::uint32_t min_rate_mbps = 1000;
+    std::uint32_t min_rate_mbps = 10;
     std::uint32_t weight_cflag = 1;
     std::uint32_t weight_rtt = 3;
     std::uint32_t weight_npm = 2;
     std::uint32_t increase_mbps = 4000;
+    bool limit_step = true;  ///< to a quarter of the rate
     std::uint32_t npm_low_bytes = 42'000;    ///< a reported queue above this is a signal,
     std::uint32_t npm_high_bytes = 168'000;  ///< and above this the strongest
     std::uint32_t npm_max_age_ns = 4000;
@@ -73,7 +75,8 @@ struct Settings {
 
   struct Retransmit {
     std::uint32_t timeout_ns = 10'000;
-    bool timeout_is_auto = false;  ///< then it is at least twice the smoothed RTT
+    bool timeout_is_auto = false;  ///< then it is at least twice the RTT
+    bool spread = true;  ///< an automatic timeout only
     std::uint32_t tick_ns = 1000;
     std::uint32_t max_retries = 7;
     double backoff = 2;
@@ -95,7 +98,7 @@ struct Settings {
     bool on_mark = false;
     bool on_syn = true;       ///< rather than only on the SYN that opens a connection
     bool mid_stream = false;  ///< any request opens a connection, not only a SYN
-    std::uint32_t linger_ns = 200'000;
+    Automatic linger_ns{200'000};
   } ack;
 
   struct Wire {

@@ -97,13 +97,15 @@ RateResult meaningful(RateResult result, const Txn& model) {
 
 TimerResult meaningful(TimerResult result, const Txn& model) {
   if (!model.timer.arm) result.wake_ns = 0;
+  if (!accepted(model) || !model.ev.scheduled) result.pause_ns = 0;
   if (!model.timer.has_timer) {
     result.running = false;
     result.started_ns = result.retries = 0;
   }
   if (!accepted(model)) {
     result.failed = result.armed = result.walk_queued = false;
-    result.newest_sent_ns = result.progress_ns = result.base_moved_ns = result.quiet_ns = 0;
+    result.newest_sent_ns = result.progress_ns = result.base_moved_ns = 0;
+    result.late_ns = result.probe_due_ns = result.probes_sent = 0;
   }
   return result;
 }
@@ -114,7 +116,7 @@ PathResult meaningful(PathResult result, const Txn& model) {
 
 ScheduleResult meaningful(ScheduleResult result, const Txn& model) {
   if (!model.sack.scheduled) {
-    return {result.emits, result.probes, result.message_sent, result.post_refused, result.queues};
+    return {result.emits, result.probes, result.message_sent, result.post_refused, result.parks, result.queues};
   }
   return result;
 }
@@ -133,6 +135,7 @@ void compare(const Receipt& rtl, const Receipt& model) {
     meant.cack_psn = 0;
     meant.closed = false;
   }
+  if (!model.asks) meant.asked_slot = 0;
   if (!model.replies) {
     meant.reply = {};
     meant.route = {};

@@ -23,8 +23,7 @@ constexpr std::size_t kCyclesPerPlace = 3;
 
 }  // namespace
 
-nic::Event TurnChecker::admit(std::uint16_t slot, std::uint64_t issue_cycle,
-                              std::uint64_t issue_ns) {
+void TurnChecker::leave_line(std::uint16_t slot, std::uint64_t issue_ns) {
   const auto entry = line_.find(slot);
   if (entry == line_.end()) reject_turn(slot, "given", "it is not in line");
   const Place place = entry->second;
@@ -36,23 +35,45 @@ nic::Event TurnChecker::admit(std::uint16_t slot, std::uint64_t issue_cycle,
   }
   by_ready_ns_.erase({place.ready_ns(), slot});
   line_.erase(entry);
+}
+
+void TurnChecker::leave_page_line(std::uint16_t slot) {
+  if (parked_.empty() || parked_.front() != slot) {
+    reject_turn(slot, "given", "it is not the first that waits for a page");
+  }
+  if (!std::exchange(page_was_free_, false)) reject_turn(slot, "given", "no page is free");
+  parked_.pop_front();
+  cycles_without_page_turn_ = 0;
+}
+
+nic::Event TurnChecker::admit(std::uint16_t slot, bool paged, std::uint64_t issue_cycle,
+                              std::uint64_t issue_ns) {
+  if (paged) {
+    leave_page_line(slot);
+  } else {
+    leave_line(slot, issue_ns);
+  }
   cycles_without_turn_ = 0;
 
   // Events that were still in the pipeline at the time had not changed the offer yet.
   for (const Replaced& replaced : replaced_) {
     if (replaced.slot == slot && replaced.commit_cycle >= issue_cycle) {
-      return nic::turn_event_of(slot, replaced.offer);
+      return nic::turn_event_of(slot, replaced.offer, paged);
     }
   }
-  return nic::turn_event_of(slot, offers_[slot]);
+  return nic::turn_event_of(slot, offers_[slot], paged);
 }
 
 void TurnChecker::observe(const nic::Txn& txn, std::uint64_t issue_ns, std::uint64_t commit_cycle) {
-  if (nic::is_write(txn.ev)) cycles_without_turn_ = 0;  // it may have emptied the pipeline
+  // A write may have emptied the pipeline.
+  if (nic::is_write(txn.ev)) cycles_without_turn_ = cycles_without_page_turn_ = 0;
+  if (txn.sack.verdict == nic::Verdict::kAccepted) pool_is_empty_ = txn.sack.pool_is_empty;
+  page_was_free_ |= !pool_is_empty_;
   if (!txn.sack.scheduled) return;
   const std::uint16_t slot = txn.lookup.slot;
   replaced_.push_back({commit_cycle, slot, std::exchange(offers_[slot], txn.schedule)});
   if (replaced_.size() > kMostEventsInFlight) replaced_.pop_front();
+  if (txn.schedule.parks) parked_.push_back(slot);
   if (txn.schedule.queues) joining_ = {slot, nic::unwrap_ns(txn.schedule.due_ns, issue_ns)};
 }
 
@@ -60,6 +81,10 @@ void TurnChecker::on_cycle(std::uint64_t now_ns, bool held_up) {
   if (const auto joining = std::exchange(joining_, {})) {
     const Place& place = line_[joining->first] = {now_ns, joining->second};
     by_ready_ns_.emplace(place.ready_ns(), joining->first);
+  }
+  if (!owes_page_turn()) cycles_without_page_turn_ = 0;
+  if (!held_up && ++cycles_without_page_turn_ > kTurnAllowanceCycles) {
+    reject_turn(parked_.front(), fmt::format("none by {} ns", now_ns), "a page is free");
   }
   if (line_.empty() || by_ready_ns_.begin()->first > now_ns) cycles_without_turn_ = 0;
   if (!held_up && ++cycles_without_turn_ > kTurnAllowanceCycles + kCyclesPerPlace * line_.size()) {
@@ -69,6 +94,7 @@ void TurnChecker::on_cycle(std::uint64_t now_ns, bool held_up) {
 }
 
 void TurnChecker::on_idle(std::uint64_t wake_ns) const {
+  if (owes_page_turn()) reject_turn(parked_.front(), "asleep", "a page is free");
   if (line_.empty() || by_ready_ns_.begin()->first >= wake_ns) return;
   reject_turn(by_ready_ns_.begin()->second, fmt::format("asleep until {} ns", wake_ns),
               fmt::format("at {} ns", by_ready_ns_.begin()->first));

@@ -2,19 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
-#include "testbench/scenario/frame_sizes.hpp"
+#include "testbench/scenario/path_times.hpp"
 #include "tlm/fabric/addresses.hpp"
 
 namespace uenic::bench {
 namespace {
-
-// The queue that a connection aims for: about where marking starts, and on a slow line room for
-// the packets that one ACK covers and those that wait in the NIC.
-constexpr sim::Picos kQueueAllowancePs = 830 * sim::kNanosecond;
-constexpr std::uint64_t kQueueAllowanceFrames = 9;
-constexpr sim::Picos kLongestTargetNs = 1'000'000'000;
 
 host::HostConfig host_config_of(const Cluster& cluster) {
   const Scenario& scenario = cluster.options.scenario;
@@ -22,21 +14,11 @@ host::HostConfig host_config_of(const Cluster& cluster) {
           .mtu_bytes = scenario.settings.nic.mtu_bytes,
           .moves_data = scenario.check_payload,
           .read_timeout = cluster.give_up_ps,
+          .idle_timeout = scenario.idle_timeout_ns.value * sim::kNanosecond,
           .seed = scenario.fabric.seed};
 }
 
 }  // namespace
-
-std::uint32_t path_target_ns(const Settings& settings, const fabric::Routes& routes,
-                             std::uint32_t src, std::uint32_t dst) {
-  const auto [frame_bytes, queue_bytes, ack_bytes] = frame_sizes_of(settings);
-  const sim::Picos allowance =
-      std::max(kQueueAllowancePs,
-               sim::line_time(kQueueAllowanceFrames * frame_bytes, settings.nic.line_rate_mbps));
-  const sim::Picos target = routes.unloaded_rtt(src, dst, frame_bytes, ack_bytes) + allowance;
-  return static_cast<std::uint32_t>(std::clamp<sim::Picos>(
-      target / sim::kNanosecond, Settings().cc.rtt_target_ns, kLongestTargetNs));
-}
 
 Node::Node(const sc_core::sc_module_name& name, std::uint32_t host, const Cluster& cluster)
     : sc_module(name),
@@ -66,6 +48,7 @@ void Node::open(std::uint16_t slot, std::uint16_t pdcid, wire::Psn start_psn, st
                 const host::Peer& peer) {
   if (on_open) on_open(pdcid, peer.flow);
   uenic_route route = route_to(peer.next_hop, peer.address);
+  // Every connection gets its own, since `auto` can be chosen while it is open.
   route.rtt_target_ns = path_target_ns(cluster_.options.settings, cluster_.routes, host_,
                                        fabric::host_of(peer.address));
   route.entropy = entropy;

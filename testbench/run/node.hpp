@@ -22,11 +22,6 @@ struct Cluster {
   sim::Picos give_up_ps;  ///< no sender goes longer than this without progress or an error
 };
 
-/// The `auto` RTT target from `src` to `dst`. Every connection gets it, since `auto` can be chosen
-/// while it is open.
-std::uint32_t path_target_ns(const Settings& settings, const fabric::Routes& routes,
-                             std::uint32_t src, std::uint32_t dst);
-
 /// One host: its NIC, the firmware that runs that, and the host engine.
 class Node : public sc_core::sc_module, private host::ConnectionControl {
  public:

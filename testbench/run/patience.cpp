@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "testbench/run/node.hpp"
+#include "testbench/scenario/path_times.hpp"
 
 namespace uenic::bench {
 
@@ -13,7 +13,8 @@ Picos longest_first_timeout(const Scenario& scenario, const fabric::Routes& rout
   const Settings& settings = scenario.settings;
   const Picos target_ns = std::max(
       settings.cc.rtt_target_ns, path_target_ns(settings, routes, 0, scenario.topology.hosts - 1));
-  return (std::max<Picos>(settings.retransmit.timeout_ns, 2 * target_ns) +
+  const Picos spread = settings.retransmit.timeout_is_auto && settings.retransmit.spread ? 2 : 1;
+  return (spread * std::max<Picos>(settings.retransmit.timeout_ns, 2 * target_ns) +
           settings.retransmit.tick_ns) *
          sim::kNanosecond;
 }

@@ -58,6 +58,7 @@ Workload::Workload(const Scenario& scenario, sim::Calendar& calendar,
 void Workload::start(const fabric::Fabric& fabric) {
   time_zero_ = calendar_.now();
   is_running_ = true;
+  fabric_ = &fabric;
   std::vector<const std::uint32_t*> firsts;
   for (const std::uint32_t& number : by_start_) {
     if (firsts.empty() || &initiator_of(*firsts.back()) != &initiator_of(number)) {
@@ -105,7 +106,8 @@ void Workload::start_flow(const Flow* flow) {
   }
   const wire::IpAddress address = fabric::host_address(target);
   active.connection =
-      initiator_of(number).connect({address, fabric::mac_of(address), flow->in_order, number});
+      initiator_of(number).connect({address, fabric::mac_of(address), flow->in_order, number,
+ flow->connection == FlowConnection::kShared});
   while (active.posted < std::min(active.layout.messages, kWorkQueueDepth))
     post_next(number, active);
 }
@@ -215,8 +217,14 @@ void Workload::abandon_followers(std::uint32_t flow, bool has_arrived) {
   }
 }
 
+void Workload::close_idle_connections(host::WorkQueues* queues) { queues->close_idle_connections(); }
+
 void Workload::stop() {
-  is_running_ = false;
+  const bool was_running = std::exchange(is_running_, false);
+  for (std::uint32_t host = 0; was_running && host < hosts_.size(); ++host) {
+    if (hosts_[host] == nullptr) continue;
+    calendar_.in_lane<&Workload::close_idle_connections>(fabric_->lane_of(host), calendar_.now(), *this, hosts_[host]);
+  }
   for (std::uint32_t flow = 0; flow < result_.flows.size(); ++flow) {
     if (result_.problems.size() == RunResult::kMaxProblems) break;
     if (result_.flows[flow].status == FlowStatus::kUnfinished)

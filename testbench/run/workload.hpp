@@ -51,6 +51,7 @@ class Workload {
   void end_flow(std::uint32_t flow, const host::Completion& last);
   void fire(std::uint32_t trigger, sim::Picos time);
   void abandon_followers(std::uint32_t flow, bool has_arrived);
+  void close_idle_connections(host::WorkQueues* queues);
   [[nodiscard]] std::string why_unfinished(std::uint32_t flow) const;
   void note_problem(std::uint32_t flow, std::string cause);
 
@@ -60,6 +61,7 @@ class Workload {
   DeliveryCheck& check_;
   FlowLog& log_;
   RunResult& result_;
+  const fabric::Fabric* fabric_ = nullptr;
 
   sim::Picos time_zero_ = 0;
   bool is_running_ = false;

@@ -171,7 +171,7 @@ class CmReader {
         std::to_array<std::string_view>({"id", "start", "size", "trigger", "send_done_trigger",
                                          "recv_done_trigger", "prio", "msg"});
     ++flow_lines_;
-    Flow flow;
+    Flow flow{.connection = FlowConnection::kOwn};
     const Attributes given(read_ends(words, flow), kKeys, std::span(kKeys).last(1));
     if (given.has("start") == given.has("trigger")) {
       throw InputError(given.has("start")

@@ -6,6 +6,7 @@
 
 #include "testbench/scenario/frame_sizes.hpp"
 #include "testbench/scenario/limits.hpp"
+#include "testbench/scenario/path_times.hpp"
 #include "testbench/scenario/pfc_keys.hpp"
 #include "testbench/scenario/roce_keys.hpp"
 #include "tlm/fabric/routes.hpp"
@@ -17,6 +18,8 @@ using sim::Picos;
 
 constexpr std::uint64_t kFreezeNs = 10'000'000;
 constexpr std::uint64_t kLongestTimeoutNs = 1'000'000'000;
+constexpr Picos kLeastIdlePs = 1000 * sim::kMicrosecond;
+constexpr Picos kIdleRtts = 16;
 
 /// Unloaded, and each the largest among the flows and the two hosts that are farthest apart.
 struct RoundTrips {
@@ -27,13 +30,10 @@ struct RoundTrips {
 
 RoundTrips round_trips(const Scenario& scenario) {
   const fabric::Routes routes(scenario.topology);
-  const FrameSizes sizes = frame_sizes_of(scenario.settings);
-  const Picos nics_ps = 2 * sim::kNanosecond * scenario.settings.nic.latency_ns.value;
   RoundTrips longest;
   const auto include = [&](std::uint32_t src, std::uint32_t dst) {
     const auto rtt = [&](fabric::Routes::Path path) {
-      return nics_ps +
-             routes.unloaded_rtt(src, dst, sizes.data_line_bytes, sizes.ack_line_bytes, path);
+      return unloaded_rtt(scenario.settings, routes, src, dst, path);
     };
     const Picos fastest = rtt(fabric::Routes::Path::kFastest);
     const Picos slowest = rtt(fabric::Routes::Path::kSlowest);
@@ -89,28 +89,46 @@ void fit_queues(Scenario& scenario) {
   switches.marks_last_hop = !settings.cc.uses_credit();
 }
 
-// On one path and under the rate table, queues are short and a hole is a loss.
-void fit_loss_detection(Scenario& scenario, const RoundTrips& trips) {
+/// The longest that faults can hold a frame up, if it meets them all.
+Picos longest_hold(const fabric::FabricConfig& fabric) {
+  const auto hold = [](const fabric::Faults& faults) {
+    return faults.reorder_rate > 0 ? faults.reorder_delay_ps : 0;
+  };
+  Picos total = hold(fabric.trip_faults);
+  for (const fabric::LinkFaults& link : fabric.link_faults) total += hold(link.faults);
+  return total;
+}
+
+// A timeout waits out the worst that a packet can meet. Probes and holes find most losses sooner.
+void fit_waits(Scenario& scenario, const RoundTrips& trips) {
   Settings& settings = scenario.settings;
   Settings::Retransmit& retransmit = settings.retransmit;
-  const bool sprays = settings.spray.mode != LoadBalancing::kEcmp;
-  if (!sprays && !settings.cc.uses_nscc() && !settings.cc.uses_credit()) return;
-
   const Picos queueing_ps = longest_queueing(scenario.topology, scenario.buffer_bytes.value);
+  const Picos held_back_ps = settings.ack.flush_ns * sim::kNanosecond;
+  const Picos worst_rtt_ps = std::max((trips.slowest_ps + queueing_ps) * 3 / 2,
+                                      trips.slowest_ps + queueing_ps + held_back_ps);
   if (retransmit.timeout_is_auto) {
     retransmit.timeout_ns = std::max(
-        retransmit.timeout_ns, static_cast<std::uint32_t>(whole_ns(
-                                   (trips.slowest_ps + queueing_ps) * 3 / 2, kLongestTimeoutNs)));
+        retransmit.timeout_ns, static_cast<std::uint32_t>(whole_ns(worst_rtt_ps, kLongestTimeoutNs)));
   }
   retransmit.probe_ns.fit(
       whole_ns(trips.slowest_ps + settings.cc.target_delay_ns.value * sim::kNanosecond,
                Settings::kMaxWaitNs));
-  if (!sprays) return;
-  retransmit.reorder_min_ns.fit(whole_ns(trips.spread_ps, Settings::kMaxWaitNs));
+  // Pauses can hold a frame for longer than any queue, so the value for an unknown fabric stays.
+  Automatic& linger_ns = settings.ack.linger_ns;
+  linger_ns.fit(std::max<std::uint64_t>(
+      whole_ns(worst_rtt_ps + longest_hold(scenario.fabric), Settings::kMaxLingerNs),
+      scenario.fabric.switches.pfc.enabled ? linger_ns.value : 0));
+  scenario.idle_timeout_ns.fit(
+      whole_ns(std::max(kLeastIdlePs, kIdleRtts * trips.slowest_ps), Scenario::kLongestIdleNs));
+
+  const bool sprays = settings.spray.mode != LoadBalancing::kEcmp;
+  const Picos spread_ps = sprays ? trips.spread_ps : 0;
+  retransmit.reorder_min_ns.fit(whole_ns(spread_ps, Settings::kMaxWaitNs));
   retransmit.reorder_max_ns.fit(
-      whole_ns(trips.spread_ps + trips.fastest_ps / 4 + queueing_ps, Settings::kMaxWaitNs));
+      whole_ns(spread_ps + trips.fastest_ps / 4 + queueing_ps, Settings::kMaxWaitNs));
   // Without trimming, a timeout more often means a full queue than a dead path.
-  settings.spray.freeze_ns.fit(scenario.fabric.switches.trim ? kFreezeNs : 0);
+  settings.spray.freeze_ns.fit(sprays && scenario.fabric.switches.trim ? kFreezeNs : 0);
 }
 
 void list_derived(Scenario& scenario) {
@@ -133,6 +151,8 @@ void list_derived(Scenario& scenario) {
   add("retransmit.probe", settings.retransmit.probe_ns, kAsTimeNs);
   add("retransmit.reorder_min", settings.retransmit.reorder_min_ns, kAsTimeNs);
   add("retransmit.reorder_max", settings.retransmit.reorder_max_ns, kAsTimeNs);
+  add("ack.linger", settings.ack.linger_ns, kAsTimeNs);
+  add("connection.idle_timeout", scenario.idle_timeout_ns, kAsTimeNs);
 }
 
 }  // namespace
@@ -146,7 +166,7 @@ void fit_to_fabric(Scenario& scenario) {
   cc.target_delay_ns.fit(scenario.fabric.switches.trim ? base_rtt_ns - base_rtt_ns / 4
                                                        : base_rtt_ns);
   fit_queues(scenario);
-  fit_loss_detection(scenario, trips);
+  fit_waits(scenario, trips);
   fit_pfc(scenario);
   fit_roce(scenario);
   list_derived(scenario);

@@ -46,6 +46,7 @@ std::vector<Field> shared_flow_fields(Flow& flow) {
       whole_field("start", flow.start_ps, kAsTimePs, 0, limits::kTimePs),
       choice_field("operation", flow.operation, {"write", "send", "read"}),
       delivery_field("delivery", flow.in_order),
+      choice_field("connection", flow.connection, {"shared", "own"}),
       whole_field("message_size", flow.message_bytes, kAsSize, 1, Flow::kMaxMessageBytes),
   };
 }

@@ -23,6 +23,7 @@ inline constexpr auto kHtsimDefaults = std::to_array<std::string_view>({
     "ack.flush=20us",
     "retransmit.fast=false",
     "retransmit.backoff=1",
+    "retransmit.spread=false",
     "retransmit.max_retries=255",
 });
 

@@ -11,6 +11,7 @@
 #include "testbench/scenario/faults.hpp"
 #include "testbench/scenario/htsim_defaults.hpp"
 #include "testbench/scenario/limits.hpp"
+#include "testbench/scenario/line_rate_defaults.hpp"
 #include "testbench/scenario/pfc_keys.hpp"
 #include "testbench/scenario/roce_keys.hpp"
 #include "testbench/scenario/topo_file.hpp"
@@ -53,6 +54,8 @@ std::vector<Field> parameter_fields(Scenario& scenario, TopologyPlan& plan) {
                   std::numeric_limits<std::uint64_t>::max()),
       time_or_none("until", scenario.until_ps),
       boolean_field("check.payload", scenario.check_payload),
+      automatic_field("connection.idle_timeout", scenario.idle_timeout_ns, kAsTimeNs, 0,
+                      Scenario::kLongestIdleNs),
   };
   for (const std::vector<Field>& more :
        {fields_of(scenario.settings), fields_of(plan),
@@ -206,7 +209,9 @@ struct Parameters {
     try {
       refuse_foreign_keys();
       if (!plan.file.empty()) read_topology_file();
-      follow_transport(scenario, [this](std::string_view key) { return reader.given(key); });
+      const auto is_given = [this](std::string_view key) { return reader.given(key); };
+      follow_transport(scenario, is_given);
+      follow_line_rate(scenario, is_given);
       refuse_contradictions(scenario.settings);
       refuse_impossible(scenario);
       refuse_impossible_pfc(scenario);

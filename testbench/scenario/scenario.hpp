@@ -18,7 +18,9 @@ namespace uenic::bench {
 
 enum class FlowOperation : std::uint8_t { kWrite, kSend, kRead };
 
-/// Bytes from host `src` to host `dst`, on a connection of their own. `dst` asks for a READ.
+enum class FlowConnection : std::uint8_t { kShared, kOwn };
+
+/// Bytes from host `src` to host `dst`. `dst` asks for a READ.
 struct Flow {
   static constexpr std::uint32_t kMaxMessageBytes = 0xFFFF'FFFF;
   static constexpr std::uint32_t kNoTrigger = 0;
@@ -29,6 +31,7 @@ struct Flow {
   sim::Picos start_ps = 0;
   FlowOperation operation = FlowOperation::kWrite;
   bool in_order = false;                           ///< ROD rather than RUD
+  FlowConnection connection = FlowConnection::kShared;
   std::uint32_t message_bytes = kMaxMessageBytes;  ///< a larger flow is several messages
   /// It also waits until these earlier flows have arrived whole.
   std::vector<std::uint32_t> after;
@@ -74,6 +77,9 @@ struct PfcPlan {
 
 /// All that `uenic run` simulates, checked and with the generators expanded.
 struct Scenario {
+  /// A receiver may forget a connection that has been silent for twice this.
+  static constexpr std::uint32_t kLongestIdleNs = 250'000'000;
+
   Settings settings;
   fabric::Topology topology;
   fabric::FabricConfig fabric;  ///< with the seed
@@ -90,6 +96,7 @@ struct Scenario {
   std::optional<std::filesystem::path> session;
   std::optional<sim::Picos> until_ps;
   bool check_payload = true;
+  Automatic idle_timeout_ns;
   std::vector<SettingText> resolved;  ///< every key with the value that is in force
   std::vector<SettingText> derived;   ///< what `auto` came to, where that is one value
   std::vector<std::string> warnings;

@@ -18,6 +18,7 @@ module block_bench (
   input  logic [14:0]             mtu_bytes_i,
   input  logic [7:0]              overhead_bytes_i,
   input  logic                    cc_enable_i,
+  input  logic                    limit_step_i,
   input  logic [20:0]             line_rate_mbps_i,
   input  logic [20:0]             min_rate_mbps_i,
   input  logic [7:0]              max_retries_i,
@@ -27,6 +28,8 @@ module block_bench (
   input  logic [29:0]             reorder_min_ns_i,
   input  logic [29:0]             reorder_max_ns_i,
   input  logic [29:0]             probe_ns_i,
+  input  logic                    spread_i,
+  input  logic                    extension_i,
   input  logic                    cc_nscc_i,
   input  logic                    spare_last_hop_i,
   input  logic [7:0]              counted_bytes_i,
@@ -120,13 +123,13 @@ module block_bench (
 
   rate_table u_rate_table (
     .clk_i, .rst_ni, .txn_i, .ready_i, .enable_i(cc_enable_i), .line_rate_mbps_i, .min_rate_mbps_i,
-    .windowed_i(cc_nscc_i),
+    .windowed_i(cc_nscc_i), .limit_step_i,
     .valid_i(offered[6]), .ready_o(ready[6]), .valid_o(valid[6]), .txn_o(txns[6])
   );
 
   loss_detector u_loss_detector (
     .clk_i, .rst_ni, .txn_i, .ready_i, .max_retries_i, .fast_i, .by_firmware_i,
-    .reorder_shift_i, .reorder_min_ns_i, .reorder_max_ns_i, .probe_ns_i,
+    .reorder_shift_i, .reorder_min_ns_i, .reorder_max_ns_i, .probe_ns_i, .spread_i, .extension_i,
     .valid_i(offered[7]), .ready_o(ready[7]), .valid_o(valid[7]), .txn_o(txns[7])
   );
 

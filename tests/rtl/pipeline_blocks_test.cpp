@@ -95,6 +95,7 @@ void configure(Vblock_bench& pins, const nic::Config& config) {
   pins.mtu_bytes_i = config.mtu_bytes;
   pins.overhead_bytes_i = config.mtu_overhead_bytes;
   pins.cc_enable_i = config.cc_enable ? 1 : 0;
+  pins.limit_step_i = config.cc_limit_step ? 1 : 0;
   pins.line_rate_mbps_i = config.line_rate_mbps;
   pins.min_rate_mbps_i = config.min_rate_mbps;
   pins.max_retries_i = config.retransmit_max_retries;
@@ -104,6 +105,8 @@ void configure(Vblock_bench& pins, const nic::Config& config) {
   pins.reorder_min_ns_i = config.reorder_min_ns;
   pins.reorder_max_ns_i = config.reorder_max_ns;
   pins.probe_ns_i = config.probe_ns;
+  pins.spread_i = config.retransmit_spread ? 1 : 0;
+  pins.extension_i = config.extension_enable ? 1 : 0;
   pins.cc_nscc_i = config.cc_nscc ? 1 : 0;
   pins.spare_last_hop_i = config.cc_spare_last_hop ? 1 : 0;
   pins.counted_bytes_i = config.counted_beyond_payload;

@@ -141,4 +141,17 @@ sim::Picos Routes::across(std::uint32_t paths, std::uint32_t line_bytes, Path pa
   return chosen.value_or(0);
 }
 
+std::uint32_t Routes::slowest_mbps(NodeId src, NodeId dst) const {
+  return std::min({attachments_.at(src).spec.rate_mbps, attachments_.at(dst).spec.rate_mbps,
+                   slowest_across(choice(sockets_[src].node, sockets_[dst].leaf).paths)});
+}
+
+std::uint32_t Routes::slowest_across(std::uint32_t paths) const {
+  std::uint32_t slowest = ~std::uint32_t{0};
+  for (const Step& step : paths_[paths]) {
+    slowest = std::min({slowest, step.rate_mbps, slowest_across(step.rest)});
+  }
+  return slowest;
+}
+
 }  // namespace uenic::fabric

@@ -41,6 +41,8 @@ class Routes {
   [[nodiscard]] sim::Picos unloaded_rtt(NodeId src, NodeId dst, std::uint32_t data_line_bytes,
                                         std::uint32_t ack_line_bytes,
                                         Path path = Path::kSlowest) const;
+  /// The rate of the slowest link that a frame from `src` to `dst` can meet.
+  [[nodiscard]] std::uint32_t slowest_mbps(NodeId src, NodeId dst) const;
 
  private:
   class Builder;
@@ -86,6 +88,7 @@ class Routes {
   [[nodiscard]] sim::Picos one_way(NodeId src, NodeId dst, std::uint32_t line_bytes,
                                    Path path) const;
   [[nodiscard]] sim::Picos across(std::uint32_t paths, std::uint32_t line_bytes, Path path) const;
+  [[nodiscard]] std::uint32_t slowest_across(std::uint32_t paths) const;
 
   std::vector<Socket> sockets_;
   std::vector<Attachment> attachments_;

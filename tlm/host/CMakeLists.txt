@@ -1,1 +1,2 @@
-uenic_library(uenic_host SOURCES dma.cpp host_engine.cpp inbound.cpp outbound.cpp LINK uenic_nic)
+uenic_library(uenic_host SOURCES dma.cpp host_engine.cpp inbound.cpp outbound.cpp outbound_slots.cpp
+                                 spare_connections.cpp LINK uenic_nic)

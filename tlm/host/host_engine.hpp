@@ -22,6 +22,7 @@ class HostEngine : public sc_core::sc_module, public WorkQueues, private nic::Ho
   ConnectionId connect(const Peer& peer) override { return outbound_.connect(peer); }
   void post(ConnectionId id, const WorkRequest& work) override { outbound_.post(id, work); }
   void disconnect(ConnectionId id) override { outbound_.disconnect(id); }
+  void close_idle_connections() override { outbound_.close_idle_connections(); }
 
   /// For the firmware: Status::kNoConnection answers an open, and any other ends an open
   /// connection.

@@ -114,13 +114,9 @@ Placement Inbound::answer_read(const wire::Descriptor& packet, std::uint64_t add
 ConnectionId Inbound::responder_for(const wire::Descriptor& request) {
   const wire::Packet& headers = request.headers;
   const Sender sender{headers.ip.src, headers.pds.spdcid};
-  if (const auto entry = responders_.find(sender); entry != responders_.end()) return entry->second;
-  if (outbound_.lacks_slots()) {
-    std::erase_if(responders_, [this](const auto& entry) {
-      const bool is_idle = outbound_.is_idle(entry.second);
-      if (is_idle) outbound_.disconnect(entry.second);
-      return is_idle;
-    });
+  if (const auto entry = responders_.find(sender); entry != responders_.end()) {
+    if (!outbound_.has_begun_to_close(entry->second)) return entry->second;
+    outbound_.disconnect(entry->second);
   }
   return responders_[sender] = outbound_.connect(
              {headers.ip.src, headers.ethernet.src, headers.pds.is_ordered(), request.label.flow},

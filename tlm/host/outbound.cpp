@@ -4,17 +4,12 @@
 #include <utility>
 
 #include "tlm/nic/csr.hpp"
-#include "tlm/sim/hash.hpp"
 
 namespace uenic::host {
 namespace {
 
-constexpr std::uint16_t kLastPdcid = 0x7FFF;  // ack_generator has the rest
-constexpr std::uint16_t kFirstDynamicPort = 0xC000;
 /// Bounds what a peer has to queue, and is still several round trips at line rate.
 constexpr std::uint32_t kMaxReadParts = 1024;
-/// Longer than a peer keeps a silent connection, for which it would refuse a new SYN.
-constexpr sim::Picos kFailedIdRest = 1'000'000 * sim::kMicrosecond;
 
 wire::Ses request_of(const WorkRequest& work, std::uint16_t message_id, std::uint16_t pdcid) {
   wire::Ses ses{
@@ -44,7 +39,7 @@ Completion completion_of(const WorkRequest& work, Status status, sim::Picos time
 
 }  // namespace
 
-std::uint64_t Outbound::Connection::number_of(wire::Psn psn) const {
+std::uint64_t Outbound::NicConnection::number_of(wire::Psn psn) const {
   const wire::Psn base = start_psn + static_cast<wire::Psn>(acked_packets);
   return acked_packets + static_cast<std::uint64_t>(wire::psn_distance(psn, base));
 }
@@ -57,22 +52,6 @@ std::uint64_t Outbound::end_of(const Message& message) const {
   return message.first_packet + packets_of(message.bytes);
 }
 
-ConnectionId Outbound::connect(const Peer& peer, bool answers_reads) {
-  if (free_ids_.empty()) {
-    free_ids_.push_back(static_cast<ConnectionId>(connections_.size()));
-    connections_.emplace_back();
-  }
-  const ConnectionId id = free_ids_.back();
-  free_ids_.pop_back();
-  connections_[id] = {.id = id, .peer = peer, .phase = Phase::kWaiting};
-  const std::size_t place = answers_reads ? waiting_responders_++ : waiting_.size();
-  waiting_.push_back(&connections_[id]);
-  std::rotate(waiting_.begin() + static_cast<std::ptrdiff_t>(place), waiting_.end() - 1,
-              waiting_.end());
-  context_.calendar.at<&Outbound::open_waiting>(0, *this);
-  return id;
-}
-
 void Outbound::post(ConnectionId id, const WorkRequest& work) {
   Connection& connection = connections_.at(id);
   connection.work.push_back(work);
@@ -82,6 +61,8 @@ void Outbound::post(ConnectionId id, const WorkRequest& work) {
 void Outbound::post_read_data(ConnectionId id, const Message& message, sim::Picos time) {
   Connection& connection = connections_.at(id);
   connection.read_data.push_back(message);
+  connection.peer.flow = message.label.flow;
+  spares_.remove(id);
   if (connection.read_data.size() == 1) serve_at(time, connection);
 }
 
@@ -94,49 +75,12 @@ bool Outbound::has_failed(ConnectionId id) const {
   return connections_.at(id).status != Status::kOk;
 }
 
-bool Outbound::is_idle(ConnectionId id) const {
-  const Connection& connection = connections_.at(id);
-  return connection.work.empty() && connection.read_data.empty() && connection.in_transit.empty() &&
-         connection.reads.empty();
+bool Outbound::has_begun_to_close(ConnectionId id) const {
+  return connections_.at(id).close_posted;
 }
 
 bool Outbound::waits_for_slot(ConnectionId id) const {
   return connections_.at(id).phase == Phase::kWaiting;
-}
-
-void Outbound::open_waiting() {
-  for (; !waiting_.empty() && !lacks_slots(); waiting_.pop_front()) {
-    Connection& connection = *waiting_.front();
-    // If READs held every slot of two hosts, neither could answer the other.
-    const bool reads =
-        !connection.work.empty() && connection.work.front().operation == Operation::kRead;
-    if (reads && used_slots() + 1 == context_.config.connections) return;
-    if (waiting_responders_ != 0) --waiting_responders_;
-    std::erase_if(barred_until_, [this](const auto& entry) {
-      return entry.second <= context_.calendar.now() || barred_until_.size() > kLastPdcid / 4;
-    });
-    if (free_slots_.empty()) {
-      free_slots_.push_back(static_cast<std::uint16_t>(holders_.size()));
-      holders_.push_back(nullptr);
-    }
-    // An id comes round again as late as it can, so that no stray frame of its last use is left.
-    do {
-      last_pdcid_ = last_pdcid_ % kLastPdcid + 1;
-    } while (by_pdcid_.contains(last_pdcid_) || barred_until_.contains(last_pdcid_));
-    const std::uint32_t flow = connection.peer.flow;
-    const std::uint64_t draw =
-        sim::hash_of(context_.config.seed, flow, flow == wire::Label::kNoFlow ? last_pdcid_ : 0);
-    connection.slot = free_slots_.back();
-    connection.pdcid = last_pdcid_;
-    connection.start_psn = static_cast<wire::Psn>(draw);
-    connection.phase = Phase::kOpening;
-    holders_[connection.slot] = &connection;
-    const auto entropy = static_cast<std::uint16_t>(kFirstDynamicPort | draw >> 50);
-    free_slots_.pop_back();
-    by_pdcid_[connection.pdcid] = &connection;
-    context_.control.open(connection.slot, connection.pdcid, connection.start_psn, entropy,
-                          connection.peer);
-  }
 }
 
 // A report about the slot's last holder can cross the opening of its next.
@@ -163,7 +107,9 @@ void Outbound::on_commit(const nic::Commit& commit) {
   if (!txn.sack.scheduled) return;  // a timer of the slot's last holder
   context_.observer.on_commit(connection->peer, commit);
 
-  bool has_news = false;
+  bool has_news = txn.ev.close_asked;
+  connection->nic.is_dismissed |= txn.ev.close_asked;
+  if (txn.ev.no_room) connection->progress_at = commit.done;  // a READ may wait for as long
   if (txn.ev.kind == nic::EventKind::kOpen) {
     connection->phase = Phase::kOpen;
     has_news = true;
@@ -173,14 +119,14 @@ void Outbound::on_commit(const nic::Commit& commit) {
     has_news = true;
   }
   if (txn.sack.base_moved) {
-    connection->acked_packets = connection->number_of(txn.sack.base_psn);
+    connection->nic.acked_packets = connection->nic.number_of(txn.sack.base_psn);
     connection->progress_at = commit.done;
     auto& resends = connection->resends;
-    while (!resends.empty() && resends.begin()->first < connection->acked_packets) {
+    while (!resends.empty() && resends.begin()->first < connection->nic.acked_packets) {
       resends.erase(resends.begin());
     }
-    has_news = !connection->in_transit.empty() &&
-               end_of(connection->in_transit.front()) <= connection->acked_packets;
+    has_news |= !connection->in_transit.empty() &&
+               end_of(connection->in_transit.front()) <= connection->nic.acked_packets;
   }
   if (has_news) serve_at(commit.done, *connection);
 }
@@ -202,14 +148,13 @@ void Outbound::serve(Connection* connection) {
     }
   }
   if (connection->phase == Phase::kClosed && connection->released && connection->work.empty()) {
-    connection->phase = Phase::kFree;
-    free_ids_.push_back(connection->id);
+    recycle(*connection);
   }
 }
 
 void Outbound::retire(Connection& connection) {
   sim::Fifo<Message>& messages = connection.in_transit;
-  while (!messages.empty() && end_of(messages.front()) <= connection.acked_packets) {
+  while (!messages.empty() && end_of(messages.front()) <= connection.nic.acked_packets) {
     Message message = messages.front();
     messages.pop_front();
     message.completion.time = context_.calendar.now();
@@ -241,29 +186,32 @@ void Outbound::feed(Connection& connection) {
   if (connection.nic_has_message) return;
   std::optional<Message> message = next_message(connection);
   if (!message) return;
-  message->first_packet = connection.posted_packets;
+  message->first_packet = connection.nic.posted_packets;
   if (message->kind != Message::Kind::kReadData) {
     message->label = {.flow = connection.peer.flow,
-                      .packet = message->first_packet,
+                      .packet = message->first_packet - connection.first_own_packet,
                       .is_data = message->kind == Message::Kind::kWork};
   }
-  connection.posted_packets = end_of(*message);
+  connection.nic.posted_packets = end_of(*message);
   connection.in_transit.push_back(*message);
   connection.nic_has_message = true;
   context_.doorbell.write_word(nic::reg::kPostSize.offset, message->bytes);
-  context_.doorbell.write_word(nic::reg::kPost.offset, connection.slot);
+  context_.doorbell.write_word(nic::reg::kPost.offset, connection.nic.slot);
 }
 
 std::optional<Message> Outbound::next_message(Connection& connection) {
   if (!connection.read_data.empty()) {
     Message message = connection.read_data.front();
     connection.read_data.pop_front();
-    message.ses.message_id = connection.message_id++;
+    message.ses.message_id = connection.nic.message_id++;
     return message;
   }
   if (connection.work.empty()) {
-    if (!connection.released || !is_idle(connection.id)) return std::nullopt;
+    const bool expects_work = !connection.released && !connection.answers_reads;
+    if (expects_work || !connection.is_idle() || stays_open(connection)) return std::nullopt;
+    spares_.remove(connection.id);
     connection.close_posted = true;
+    ++closing_;
     return Message{.kind = Message::Kind::kClose};
   }
   const WorkRequest work = connection.work.front();
@@ -272,7 +220,7 @@ std::optional<Message> Outbound::next_message(Connection& connection) {
     return next_read_request(connection);
   }
   connection.work.pop_front();
-  return Message{.ses = request_of(work, connection.message_id++, connection.pdcid),
+  return Message{.ses = request_of(work, connection.nic.message_id++, connection.nic.pdcid),
                  .address = work.local_address,
                  .bytes = work.bytes,
                  .completion = completion_of(work, Status::kOk, 0)};
@@ -283,16 +231,16 @@ Message Outbound::next_read_request(Connection& connection) {
   const std::uint32_t offset = connection.read_offset;
   const std::uint32_t bytes = std::min(work.bytes - offset, context_.config.mtu_bytes);
   Message message{.kind = Message::Kind::kReadRequest,
-                  .ses = request_of(work, connection.message_id, connection.pdcid)};
+                  .ses = request_of(work, connection.nic.message_id, connection.nic.pdcid)};
   set_part(message.ses, offset, bytes);
   if (message.ses.som) {
-    connection.reads[connection.message_id] = {work,
+    connection.reads[connection.nic.message_id] = {work,
                                                static_cast<std::uint32_t>(packets_of(work.bytes))};
   }
   connection.read_offset = message.ses.eom ? 0 : offset + bytes;
   if (message.ses.eom) {
     connection.work.pop_front();
-    ++connection.message_id;
+    ++connection.nic.message_id;
   }
   if (connection.read_parts++ == 0) connection.progress_at = context_.calendar.now();
   if (!connection.watches_reads) watch_reads(&connection);
@@ -336,26 +284,10 @@ void Outbound::count_read_data(const wire::Ses& ses, sim::Picos time) {
   context_.completions.push(completion);
 }
 
-void Outbound::close(Connection& connection) {
-  connection.phase = Phase::kClosing;
-  context_.control.close(connection.pdcid);
-}
-
-void Outbound::release_slot(Connection* connection) {
-  by_pdcid_.erase(connection->pdcid);
-  if (connection->status != Status::kOk) {
-    barred_until_[connection->pdcid] = context_.calendar.now() + kFailedIdRest;
-  }
-  free_slots_.push_back(connection->slot);
-  connection->phase = Phase::kClosed;
-  serve(connection);
-  open_waiting();
-}
-
 void Outbound::fetch(std::uint16_t slot, wire::Psn psn, wire::Descriptor& packet) {
   if (slot >= holders_.size() || holders_[slot] == nullptr) return;
   Connection& connection = *holders_[slot];
-  const std::uint64_t number = connection.number_of(psn);
+  const std::uint64_t number = connection.nic.number_of(psn);
   const sim::Fifo<Message>& messages = connection.in_transit;
   // A READ that timed out can leave a packet behind. Without an SES header no peer takes it.
   if (messages.empty() || number < messages.front().first_packet) return;
@@ -367,8 +299,8 @@ void Outbound::fetch(std::uint16_t slot, wire::Psn psn, wire::Descriptor& packet
 
   packet.label = message.label;
   packet.label.packet += index;
-  if (number < connection.fetched_packets) packet.label.attempt = ++connection.resends[number];
-  connection.fetched_packets = std::max(connection.fetched_packets, number + 1);
+  if (number < connection.nic.fetched_packets) packet.label.attempt = ++connection.resends[number];
+  connection.nic.fetched_packets = std::max(connection.nic.fetched_packets, number + 1);
 
   wire::Pds& pds = packet.headers.pds;
   if (message.kind == Message::Kind::kClose) {

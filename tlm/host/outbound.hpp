@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "tlm/host/context.hpp"
+#include "tlm/host/spare_connections.hpp"
 #include "tlm/sim/fifo.hpp"
 
 namespace uenic::host {
@@ -37,11 +38,12 @@ class Outbound {
   void post(ConnectionId id, const WorkRequest& work);
   void post_read_data(ConnectionId id, const Message& message, sim::Picos time);
   void disconnect(ConnectionId id);
+  void close_idle_connections();
   void fail(std::uint16_t slot, Status status);
   [[nodiscard]] bool has_failed(ConnectionId id) const;
-  [[nodiscard]] bool is_idle(ConnectionId id) const;
+  /// One that answers READs may close while it is idle, and then takes no more.
+  [[nodiscard]] bool has_begun_to_close(ConnectionId id) const;
   [[nodiscard]] bool waits_for_slot(ConnectionId id) const;
-  [[nodiscard]] bool lacks_slots() const { return used_slots() == context_.config.connections; }
   [[nodiscard]] std::size_t used_slots() const { return holders_.size() - free_slots_.size(); }
 
   void on_commit(const nic::Commit& commit);
@@ -58,19 +60,32 @@ class Outbound {
     WorkRequest work;
     std::uint32_t parts_left;
   };
+  /// The part of a connection that the NIC and the peer know, which outlives a shared one's user.
+  struct NicConnection {
+    std::uint16_t slot = 0;
+    std::uint16_t pdcid = 0;
+    std::uint16_t message_id = 0;
+    wire::Psn start_psn = 0;
+    bool is_dismissed = false;  // it closes as soon as it is idle
+    std::uint64_t posted_packets = 0;
+    std::uint64_t fetched_packets = 0;
+    std::uint64_t acked_packets = 0;
+
+    [[nodiscard]] std::uint64_t number_of(wire::Psn psn) const;
+  };
+
   struct Connection {
     ConnectionId id = 0;
     Peer peer;
     Phase phase = Phase::kFree;
     Status status = Status::kOk;
+    bool answers_reads = false;
     bool released = false;  // by the application
     bool close_posted = false;
     bool nic_has_message = false;
     bool watches_reads = false;
-    std::uint16_t slot = 0;
-    std::uint16_t pdcid = 0;
-    std::uint16_t message_id = 0;
-    wire::Psn start_psn = 0;
+    NicConnection nic;
+    std::uint64_t first_own_packet = 0;  // those before it were its earlier users'
 
     sim::Fifo<WorkRequest> work;
     std::uint32_t read_offset = 0;  // in the first of them
@@ -79,26 +94,34 @@ class Outbound {
     std::map<std::uint16_t, Read> reads;  // by message id
     std::uint32_t read_parts = 0;         // asked for and not here yet
     sim::Picos progress_at = 0;
-
-    std::uint64_t posted_packets = 0;
-    std::uint64_t fetched_packets = 0;
-    std::uint64_t acked_packets = 0;
     std::map<std::uint64_t, std::uint32_t> resends;
 
-    [[nodiscard]] std::uint64_t number_of(wire::Psn psn) const;
+    [[nodiscard]] bool is_idle() const {
+      return work.empty() && read_data.empty() && in_transit.empty() && reads.empty();
+    }
   };
 
   void serve_at(sim::Picos time, Connection& connection);
   void serve(Connection* connection);
-  void open_waiting();
   void retire(Connection& connection);
   void flush(Connection& connection);
   void feed(Connection& connection);
   std::optional<Message> next_message(Connection& connection);
   Message next_read_request(Connection& connection);
   void watch_reads(Connection* connection);
+
+  bool takes_spare(Connection& connection);
+  void open_waiting();
+  void open(Connection& connection);
+  /// Of one that has become idle; if so, it is now a spare.
+  bool stays_open(Connection& connection);
+  /// Closes spares until so many slots are about to be free.
+  void reclaim(std::size_t slots);
+  void dismiss_old_spares();
+  void dismiss(ConnectionId spare);
   void close(Connection& connection);
   void release_slot(Connection* connection);
+  void recycle(Connection& connection);
   [[nodiscard]] std::uint64_t packets_of(std::uint32_t bytes) const;
   [[nodiscard]] std::uint64_t end_of(const Message& message) const;
 
@@ -112,6 +135,10 @@ class Outbound {
   std::unordered_map<std::uint16_t, Connection*> by_pdcid_;
   std::uint16_t last_pdcid_ = 0;
   std::unordered_map<std::uint16_t, sim::Picos> barred_until_;  // ids whose connection failed
+  std::size_t closing_ = 0;  // slots whose close has been posted
+  SpareConnections spares_;
+  sim::Picos idle_timeout_ = context_.config.idle_timeout;
+  sim::Alarm<Outbound, &Outbound::dismiss_old_spares> spare_due_{context_.calendar, *this};
 };
 
 }  // namespace uenic::host

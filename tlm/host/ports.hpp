@@ -48,6 +48,8 @@ struct HostConfig {
   std::uint32_t mtu_bytes = 4096;    ///< as the NIC and all peers have it
   bool moves_data = true;            ///< otherwise memory is not touched, and payloads are zeros
   sim::Picos read_timeout = 10'000 * sim::kMicrosecond;
+  /// How long a connection that could serve again stays open with nothing to do.
+  sim::Picos idle_timeout = 1000 * sim::kMicrosecond;
   std::uint64_t seed = 1;
 };
 

@@ -17,6 +17,9 @@ struct Peer {
   bool in_order = false;  ///< ROD rather than RUD
   /// Labels the connection's packets, and seeds its entropy and first PSN.
   std::uint32_t flow = wire::Label::kNoFlow;
+  /// It takes over an idle shared connection to that peer if there is one, and stays open for the
+  /// next once it is disconnected.
+  bool is_shared = false;
 };
 
 enum class Operation : std::uint8_t { kWrite, kSend, kRead, kReceive };

@@ -19,8 +19,10 @@ class WorkQueues {
   /// A WRITE, SEND or READ. WRITEs and SENDs complete in order, once they and all before them have
   /// been acknowledged; a READ when its data is in memory. After an error all work fails.
   virtual void post(ConnectionId id, const WorkRequest& work) = 0;
-  /// Closes it once its work is done. The id must not be used again.
+  /// Closes it once its work is done, unless it is shared. The id must not be used again.
   virtual void disconnect(ConnectionId id) = 0;
+  /// From now on, no connection stays open for work that may come.
+  virtual void close_idle_connections() {}
   [[nodiscard]] virtual bool waits_for_slot(ConnectionId id) const = 0;
 
   virtual void expose(std::uint64_t key, const Region& region) = 0;

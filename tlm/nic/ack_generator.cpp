@@ -32,9 +32,10 @@ void AckGenerator::process(Reception& reception) {
     Connection& connection = connections_[receipt.slot];
     if (code == 0) code = serve(reception, connection, receipt);
     own_pdcid = connection.own_pdcid;
-    peers_.store(receipt.slot, request, receipt.now_ns, connection.closed);
+    keep_slot(request, connection, receipt);
     describe(connection, receipt);
   }
+  if (code == wire::kNackNoConnections) ask_for_room(request, receipt);
   if (code != 0) {
     receipt.outcome = Outcome::kRefused;
     receipt.replies = true;
@@ -43,18 +44,41 @@ void AckGenerator::process(Reception& reception) {
   if (receipt.replies) receipt.route = request.route;
 }
 
+// Only a request with SYN can open a connection again, so a closed one is remembered for as long as
+// one of those may be on its way.
+void AckGenerator::keep_slot(const RequestFields& request, Connection& connection,
+                             const Receipt& receipt) {
+  if (!connection.is_past_syn) connection.syn_ended_ns = receipt.now_ns;
+  connection.is_past_syn |= !request.syn && !config_.ack_mid_stream;
+  peers_.store(receipt.slot, request, connection.closed ? connection.syn_ended_ns : receipt.now_ns,
+               connection.closed);
+}
+
+// Senders keep idle connections open. The ways take turns, as any one holder may be busy for long.
+void AckGenerator::ask_for_room(const RequestFields& request, Receipt& receipt) {
+  if (flushes_.size() == kMaxFlushes) return;
+  receipt.asks = true;
+  receipt.asked_slot = peers_.slot_in(next_asked_way_++ % PeerLookup::kWays, request);
+  flushes_.push_back({receipt.asked_slot, receipt.now_ns + config_.ack_flush_ns, true});
+}
+
 void AckGenerator::flush(Receipt& receipt) {
-  const auto [slot, due_ns] = flushes_.front();
+  const auto [slot, due_ns, asks_close] = flushes_.front();
   flushes_.pop_front();
   Connection& connection = connections_[slot];
   receipt.is_flush = receipt.found = true;
   receipt.slot = slot;
-  if (connection.unanswered != 0 && connection.flush_ns == due_ns) {
+  if (asks_close && !connection.closed) {  // about no packet in particular, so it has no sample
+    receipt.replies = true;
+    receipt.reply = ack_of({.psn = connection.window.expected() - 1}, connection);
+    receipt.reply.asks_close = true;
+    receipt.reply.service_time = wire::kServiceTimeTooLong;
+  } else if (!asks_close && connection.unanswered != 0 && connection.flush_ns == due_ns) {
     acknowledge(connection.last, connection, receipt);
     const std::uint32_t held_ns = receipt.now_ns - connection.last_arrival_ns;
     receipt.reply.service_time = static_cast<std::uint16_t>((held_ns + 64) / 128);
-    receipt.route = connection.route;
   }
+  if (receipt.replies) receipt.route = connection.route;
   describe(connection, receipt);
 }
 
@@ -73,7 +97,7 @@ std::uint8_t AckGenerator::connect(const RequestFields& request, Receipt& receip
   if (receipt.found) return other_start ? wire::kNackBadSyn : 0;
 
   const bool is_data = request.kind == RequestKind::kData;
-  const bool may_open = request.syn ? is_data || request.kind == RequestKind::kClose
+  const bool may_open = request.syn ? request.kind != RequestKind::kQuery
                                     : is_data && config_.ack_mid_stream;
   if (!may_open) return wire::kNackUnknownConnection;
   if (!slot) slot = peers_.find_room(request, receipt.now_ns, config_.ack_linger_ns);
@@ -87,7 +111,8 @@ std::uint8_t AckGenerator::connect(const RequestFields& request, Receipt& receip
                                           : request.dpdcid,
                          .peer_pdcid = request.spdcid,
                          .start_psn = start_psn,
-                         .window = {start_psn, window_pkts_}};
+                         .window = {start_psn, window_pkts_},
+                         .route = request.route};
   return 0;
 }
 

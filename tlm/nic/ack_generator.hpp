@@ -58,9 +58,11 @@ class AckGenerator {
     bool closed = false;
     bool in_order = false;
     bool owes_ack = false;  // a packet beyond a gap asked for one
+    bool is_past_syn = false;
     std::uint16_t own_pdcid = 0;
     std::uint16_t peer_pdcid = 0;
     wire::Psn start_psn = 0;
+    std::uint32_t syn_ended_ns = 0;  // no request with SYN left its sender after this
     ReceiveWindow window;
     std::uint32_t total_bytes = 0;
     std::uint32_t unanswered = 0;
@@ -73,9 +75,12 @@ class AckGenerator {
   struct Flush {
     std::uint16_t slot;
     std::uint32_t due_ns;
+    bool asks_close = false;
   };
 
   void flush(Receipt& receipt);
+  void ask_for_room(const RequestFields& request, Receipt& receipt);
+  void keep_slot(const RequestFields& request, Connection& connection, const Receipt& receipt);
   /// Each of these three returns a NACK's code, or 0.
   std::uint8_t connect(const RequestFields& request, Receipt& receipt);
   std::uint8_t serve(const Reception& reception, Connection& connection, Receipt& receipt);
@@ -94,6 +99,7 @@ class AckGenerator {
   PeerLookup peers_;
   SparseTable<Connection> connections_;
   sim::Fifo<Flush> flushes_;
+  std::uint32_t next_asked_way_ = 0;
 };
 
 }  // namespace uenic::nic

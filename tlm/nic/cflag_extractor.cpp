@@ -2,13 +2,14 @@
 
 #include <algorithm>
 
+#include "tlm/wire/pds.hpp"
+
 #include "tlm/nic/wrapping_time.hpp"
 
 namespace uenic::nic {
 namespace {
 
 constexpr std::uint32_t kServiceTimeUnitNs = 128;
-constexpr std::uint16_t kServiceTimeTooLong = 0xFFFF;
 
 }  // namespace
 
@@ -73,7 +74,7 @@ void CflagExtractor::read_signals(Txn& ack) const {
 
   signal.steers = ack.sack.live;
   const std::optional<std::uint32_t> sent_ns = send_time(ack);
-  if (!sent_ns || event.service_time == kServiceTimeTooLong) return;
+  if (!sent_ns || event.service_time == wire::kServiceTimeTooLong) return;
   const std::int32_t rtt_ns =
       ns_between(*sent_ns + kServiceTimeUnitNs * event.service_time, event.now_ns);
   if (rtt_ns < 0) return;

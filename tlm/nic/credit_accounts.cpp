@@ -4,6 +4,12 @@
 #include <utility>
 
 namespace uenic::nic {
+namespace {
+
+constexpr std::uint8_t kWaitsBeforeDebt = 7;
+constexpr std::uint8_t kMostDoublings = 12;
+
+}  // namespace
 
 void CreditAccounts::open(std::uint16_t slot) {
   Account& account = accounts_[slot];
@@ -27,8 +33,24 @@ std::optional<std::uint16_t> CreditAccounts::on_grant(const wire::Pds& grant) {
   const std::uint32_t total_bytes = credit::from_field(grant.payload);
   if (wire::psn_later(total_bytes, account.granted_bytes)) {
     account.balance_bytes += total_bytes - std::exchange(account.granted_bytes, total_bytes);
+    account.vain_waits = 0;
   }
   return found->second;
+}
+
+bool CreditAccounts::may_send(std::uint16_t slot) {
+  const Account& account = accounts_[slot];
+  return account.balance_bytes > 0 || account.may_borrow;
+}
+
+std::uint64_t CreditAccounts::patience_ns(std::uint16_t slot) {
+  return 2ULL * config_.nscc_base_rtt_ns << accounts_[slot].vain_waits;
+}
+
+void CreditAccounts::on_overdue(std::uint16_t slot) {
+  Account& account = accounts_[slot];
+  if (account.vain_waits != kMostDoublings) ++account.vain_waits;
+  account.may_borrow = account.vain_waits >= kWaitsBeforeDebt;
 }
 
 void CreditAccounts::spend(std::uint16_t slot, const ScheduleResult& after,
@@ -36,6 +58,7 @@ void CreditAccounts::spend(std::uint16_t slot, const ScheduleResult& after,
   wire::Pds& pds = frame.headers.pds;
   Account& account = accounts_[slot];
   account.balance_bytes -= frame.payload_bytes + config_.mtu_overhead_bytes;
+  account.may_borrow = false;
   pds.type = pds.is_ordered() ? wire::PdsType::kRodCcRequest : wire::PdsType::kRudCcRequest;
   pds.req_cc_state = raise_target(account, after);
   frame.measure();

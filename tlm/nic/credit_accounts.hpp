@@ -22,7 +22,11 @@ class CreditAccounts {
   /// Returns the connection's slot, if it has one.
   std::optional<std::uint16_t> on_grant(const wire::Pds& grant);
 
-  [[nodiscard]] bool may_send(std::uint16_t slot) { return accounts_[slot].balance_bytes > 0; }
+  /// A packet that has had to wait too long goes on debt, so that its timer can find a dead peer.
+  [[nodiscard]] bool may_send(std::uint16_t slot);
+  /// How long to wait for a grant. It doubles with each wait that ends without one.
+  [[nodiscard]] std::uint64_t patience_ns(std::uint16_t slot);
+  void on_overdue(std::uint16_t slot);
   /// Pays for a request that has been built, and writes the target into it.
   void spend(std::uint16_t slot, const ScheduleResult& after, wire::Descriptor& frame);
   /// Whether the receiver has granted all that the connection has asked for.
@@ -33,6 +37,8 @@ class CreditAccounts {
  private:
   struct Account {
     bool speculates = true;
+    bool may_borrow = false;
+    std::uint8_t vain_waits = 0;
     std::int64_t balance_bytes = 0;
     std::uint32_t granted_bytes = 0;
     std::uint32_t target_bytes = 0;

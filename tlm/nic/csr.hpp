@@ -14,7 +14,7 @@ namespace reg {
 inline constexpr Register kConnections{"connections", 0x0, 1, Access::kRo, 0x0, 0x7FFF};
 inline constexpr Register kWindow{"window", 0x4, 1, Access::kRo, 0x0, 0xFFF};
 inline constexpr Register kLookupRows{"lookup_rows", 0x8, 1, Access::kRo, 0x0, 0x3FFF};
-inline constexpr Register kVersion{"version", 0xC, 1, Access::kRo, 0x55450101, 0xFFFFFFFF};
+inline constexpr Register kVersion{"version", 0xC, 1, Access::kRo, 0x55450102, 0xFFFFFFFF};
 inline constexpr Register kCapabilities{"capabilities", 0x10, 1, Access::kRo, 0x0, 0x7BFFFFFF};
 inline constexpr Register kIrqStatus{"irq_status", 0x20, 1, Access::kRo, 0x0, 0x3};
 inline constexpr Register kExpiry{"expiry", 0x24, 1, Access::kRo, 0x0, 0xFF3FFF};
@@ -40,12 +40,12 @@ inline constexpr Register kProbe{"probe", 0xB0, 1, Access::kRw, 0x0, 0x3FFFFFFF}
 inline constexpr Register kUdpPort{"udp_port", 0x100, 1, Access::kRw, 0x12B9, 0xFFFF};
 inline constexpr Register kIpProtocol{"ip_protocol", 0x104, 1, Access::kRw, 0xFD, 0xFF};
 inline constexpr Register kClockOffset{"clock_offset", 0x108, 1, Access::kRw, 0x0, 0xFFFFFFFF};
-inline constexpr Register kCc{"cc", 0x110, 1, Access::kRw, 0x0, 0xF};
+inline constexpr Register kCc{"cc", 0x110, 1, Access::kRw, 0x0, 0x1F};
 inline constexpr Register kRttTarget{"rtt_target", 0x114, 1, Access::kRw, 0x1388, 0x3FFFFFFF};
 inline constexpr Register kLineRate{"line_rate", 0x118, 1, Access::kRw, 0x61A80, 0x1FFFFF};
 inline constexpr Register kMinRate{"min_rate", 0x11C, 1, Access::kRw, 0x3E8, 0x1FFFFF};
 inline constexpr Register kTick{"tick", 0x120, 1, Access::kRw, 0x3E8, 0x7FFFFFF};
-inline constexpr Register kRetransmit{"retransmit", 0x124, 1, Access::kRw, 0x507, 0xFFF};
+inline constexpr Register kRetransmit{"retransmit", 0x124, 1, Access::kRw, 0x507, 0x1FFF};
 inline constexpr Register kMtu{"mtu", 0x128, 1, Access::kRw, 0x7E1000, 0xFF7FFF};
 inline constexpr Register kAck{"ack", 0x12C, 1, Access::kRw, 0x4, 0x7FFF};
 inline constexpr Register kAckFlush{"ack_flush", 0x130, 1, Access::kRw, 0x1F4, 0xFFFFF};
@@ -298,6 +298,7 @@ struct Config {
   bool cc_own_targets = false;
   bool cc_nscc = false;
   bool cc_spare_last_hop = false;
+  bool cc_limit_step = false;
   std::uint32_t rtt_target_ns = 5000;
   std::uint32_t line_rate_mbps = 400000;
   std::uint32_t min_rate_mbps = 1000;
@@ -306,6 +307,7 @@ struct Config {
   bool retransmit_fast = true;
   std::uint8_t retransmit_reorder_shift = 2;
   bool retransmit_by_firmware = false;
+  bool retransmit_spread = false;
   std::uint16_t mtu_bytes = 4096;
   std::uint8_t mtu_overhead_bytes = 126;
   std::uint16_t ack_every_pkts = 4;
@@ -342,7 +344,7 @@ struct Status {
   std::uint16_t connections = 0;
   std::uint16_t window_pkts = 0;
   std::uint16_t lookup_rows = 0;
-  std::uint8_t version_minor = 1;
+  std::uint8_t version_minor = 2;
   std::uint8_t version_major = 1;
   std::uint16_t version_id = 21829;
   std::uint32_t capabilities_pool_packets = 0;
@@ -495,6 +497,7 @@ struct Csr {
     if (address == 0x110) config.cc_own_targets = static_cast<bool>(data >> 1 & 0x1U);
     if (address == 0x110) config.cc_nscc = static_cast<bool>(data >> 2 & 0x1U);
     if (address == 0x110) config.cc_spare_last_hop = static_cast<bool>(data >> 3 & 0x1U);
+    if (address == 0x110) config.cc_limit_step = static_cast<bool>(data >> 4 & 0x1U);
     if (address == 0x114) config.rtt_target_ns = static_cast<std::uint32_t>(data >> 0 & 0x3FFFFFFFU);
     if (address == 0x118) config.line_rate_mbps = static_cast<std::uint32_t>(data >> 0 & 0x1FFFFFU);
     if (address == 0x11C) config.min_rate_mbps = static_cast<std::uint32_t>(data >> 0 & 0x1FFFFFU);
@@ -503,6 +506,7 @@ struct Csr {
     if (address == 0x124) config.retransmit_fast = static_cast<bool>(data >> 8 & 0x1U);
     if (address == 0x124) config.retransmit_reorder_shift = static_cast<std::uint8_t>(data >> 9 & 0x3U);
     if (address == 0x124) config.retransmit_by_firmware = static_cast<bool>(data >> 11 & 0x1U);
+    if (address == 0x124) config.retransmit_spread = static_cast<bool>(data >> 12 & 0x1U);
     if (address == 0x128) config.mtu_bytes = static_cast<std::uint16_t>(data >> 0 & 0x7FFFU);
     if (address == 0x128) config.mtu_overhead_bytes = static_cast<std::uint8_t>(data >> 16 & 0xFFU);
     if (address == 0x12C) config.ack_every_pkts = static_cast<std::uint16_t>(data >> 0 & 0xFFFU);
@@ -567,12 +571,12 @@ struct Csr {
       case 0x100: return std::uint32_t{config.udp_port} << 0;
       case 0x104: return std::uint32_t{config.ip_protocol} << 0;
       case 0x108: return std::uint32_t{config.clock_offset_ns} << 0;
-      case 0x110: return std::uint32_t{config.cc_enable} << 0 | std::uint32_t{config.cc_own_targets} << 1 | std::uint32_t{config.cc_nscc} << 2 | std::uint32_t{config.cc_spare_last_hop} << 3;
+      case 0x110: return std::uint32_t{config.cc_enable} << 0 | std::uint32_t{config.cc_own_targets} << 1 | std::uint32_t{config.cc_nscc} << 2 | std::uint32_t{config.cc_spare_last_hop} << 3 | std::uint32_t{config.cc_limit_step} << 4;
       case 0x114: return std::uint32_t{config.rtt_target_ns} << 0;
       case 0x118: return std::uint32_t{config.line_rate_mbps} << 0;
       case 0x11C: return std::uint32_t{config.min_rate_mbps} << 0;
       case 0x120: return std::uint32_t{config.tick_ns} << 0;
-      case 0x124: return std::uint32_t{config.retransmit_max_retries} << 0 | std::uint32_t{config.retransmit_fast} << 8 | std::uint32_t{config.retransmit_reorder_shift} << 9 | std::uint32_t{config.retransmit_by_firmware} << 11;
+      case 0x124: return std::uint32_t{config.retransmit_max_retries} << 0 | std::uint32_t{config.retransmit_fast} << 8 | std::uint32_t{config.retransmit_reorder_shift} << 9 | std::uint32_t{config.retransmit_by_firmware} << 11 | std::uint32_t{config.retransmit_spread} << 12;
       case 0x128: return std::uint32_t{config.mtu_bytes} << 0 | std::uint32_t{config.mtu_overhead_bytes} << 16;
       case 0x12C: return std::uint32_t{config.ack_every_pkts} << 0 | std::uint32_t{config.ack_on_mark} << 12 | std::uint32_t{config.ack_mid_stream} << 13 | std::uint32_t{config.ack_syn_waits} << 14;
       case 0x130: return std::uint32_t{config.ack_flush_ns} << 0;

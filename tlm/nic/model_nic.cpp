@@ -1,4 +1,4 @@
-// ModelNic's registers, arbiter and timers. Its two ports are in model_nic_ports.cpp.
+// ModelNic's registers, arbiter, timers and turns. Its two ports are in model_nic_ports.cpp.
 #include "tlm/nic/model_nic.hpp"
 
 #include <algorithm>
@@ -121,6 +121,7 @@ Commit ModelNic::run(const Event& event, Picos time, std::uint64_t tag) {
   }
   if (proposes(txn)) proposals_.push_back(resend_event_of(txn));
   if (txn.sack.scheduled) offers_[slot] = txn.schedule;
+  if (txn.schedule.parks) parked_.push_back(slot);
   if (txn.schedule.queues) {
     const Picos due = time_of(unwrap_ns(txn.schedule.due_ns, now_ns_));
     line_.push({std::max(due == sim::kNever ? due : next_edge(due) + cycle_,
@@ -146,7 +147,7 @@ Commit ModelNic::run(const Event& event, Picos time, std::uint64_t tag) {
   }
   if (fixed_latency_) under_way_until_[0] = under_way_until_[1];
   if (credit_) follow_credit(txn);
-  if (txn.schedule.queues || event.scheduled) schedule_turn();
+  if (txn.schedule.queues || event.scheduled || txn.sack.freed_pages != 0) schedule_turn();
   show_interrupt(pipeline_.interrupt(), commit.done + cycle_);
   publish(commit);
   return commit;
@@ -178,6 +179,26 @@ void ModelNic::walk(Event end, Picos time) {
   run(end, time);
   for (const Event& resend : proposals_) run(resend, time);
   proposals_.clear();
+}
+
+void ModelNic::schedule_turn() {
+  if (has_page_turn()) return turn_.set(under_way_until_[0]);
+  if (!line_.empty()) turn_.set(std::max(line_.top().due, under_way_until_[0]));
+}
+
+// Those that have waited for a page go first, or the one that freed it would take it again.
+void ModelNic::on_turn() {
+  const bool paged = has_page_turn();
+  const Picos due = paged ? 0 : line_.empty() ? sim::kNever : line_.top().due;
+  if (std::max(due, under_way_until_[0]) > calendar_.now()) return schedule_turn();
+  const std::uint16_t slot = paged ? parked_.front() : line_.top().slot;
+  if (paged) {
+    parked_.pop_front();
+  } else {
+    line_.pop();
+    if (credit_ && waits_for_credit(slot)) return schedule_turn();
+  }
+  issue(turn_event_of(slot, offers_[slot], paged), calendar_.now());
 }
 
 void ModelNic::on_tick() {

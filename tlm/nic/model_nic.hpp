@@ -78,15 +78,19 @@ class ModelNic : public Nic {
   // The transmit port.
   void schedule_turn();
   void on_turn();
+  [[nodiscard]] bool has_page_turn() const {
+    return !parked_.empty() && pipeline_.sack_bitmap().has_free_page();
+  }
   /// Returns from when on it no longer holds up a turn.
   sim::Picos transmit(wire::DescriptorPtr frame, sim::Picos ready);
 
   // Receiver credit.
   void follow_credit(const Txn& txn);
+  bool needs_credit(std::uint16_t slot);
   /// If so, the connection leaves the line until end_wait_for_credit().
   bool waits_for_credit(std::uint16_t slot);
   void end_wait_for_credit(std::uint16_t slot);
-  [[nodiscard]] sim::Picos next_credit_request() const;
+  sim::Picos credit_overdue_at(std::uint16_t slot);
   void request_credit(std::uint16_t slot);
   void on_credit_overdue();
   void read_credit(const wire::Descriptor& frame);
@@ -102,7 +106,7 @@ class ModelNic : public Nic {
 
     CreditAccounts accounts;
     CreditGranter granter;
-    std::map<std::uint16_t, sim::Picos> waiting;  // slots, and when each asks again
+    std::map<std::uint16_t, sim::Picos> waiting;  // slots, and when each is overdue
     sim::Picos granted_until = 0;
     sim::Alarm<ModelNic, &ModelNic::on_credit_overdue> request_due;
     sim::Alarm<ModelNic, &ModelNic::on_grant_due> grant_due;
@@ -132,6 +136,7 @@ class ModelNic : public Nic {
 
   SlotTable<ScheduleResult> offers_;
   std::priority_queue<Turn> line_;
+  sim::Fifo<std::uint16_t> parked_;  // the slots that wait for a page
   std::uint64_t turns_ = 0;
   std::array<sim::Picos, 2> under_way_until_{};  // the last two turns' packets, the older first
   Mac mac_;

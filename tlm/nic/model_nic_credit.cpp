@@ -8,7 +8,6 @@ namespace uenic::nic {
 namespace {
 
 constexpr std::uint32_t kGrantedPercent = 99;
-constexpr unsigned kRequestEveryRtts = 2;
 
 }  // namespace
 
@@ -17,16 +16,21 @@ void ModelNic::follow_credit(const Txn& txn) {
   const std::uint16_t slot = txn.lookup.slot;
   if (txn.ev.kind == EventKind::kOpen) credit_->accounts.open(slot);
   if (is_frame(txn.ev.kind)) credit_->accounts.on_reply(slot);
-  if (!txn.ev.scheduled) end_wait_for_credit(slot);
+  if (!txn.ev.scheduled && !needs_credit(slot)) end_wait_for_credit(slot);
+}
+
+// After a timeout, and while the peer has no room, one packet at a time is under way. It needs no
+// credit, as none may ever come.
+bool ModelNic::needs_credit(std::uint16_t slot) {
+  const ScheduleResult& offer = offers_[slot];
+  const bool has_data = offer.offer_retx ? offer.lost != 0 : offer.offer_bytes != 0;
+  return has_data && !offer.timed_out && !offer.refused && !credit_->accounts.may_send(slot);
 }
 
 bool ModelNic::waits_for_credit(std::uint16_t slot) {
-  const ScheduleResult& offer = offers_[slot];
-  const bool has_data = offer.offer_retx ? offer.lost != 0 : offer.offer_bytes != 0;
-  if (!has_data || credit_->accounts.may_send(slot)) return false;
-  const auto place = credit_->waiting.try_emplace(slot, next_credit_request()).first;
+  if (!needs_credit(slot)) return false;
   if (credit_->accounts.expects_nothing(slot)) request_credit(slot);
-  credit_->request_due.set(place->second);
+  credit_->request_due.set(credit_->waiting[slot] = credit_overdue_at(slot));
   return true;
 }
 
@@ -37,9 +41,8 @@ void ModelNic::end_wait_for_credit(std::uint16_t slot) {
   schedule_turn();
 }
 
-sim::Picos ModelNic::next_credit_request() const {
-  return calendar_.now() +
-         sim::kNanosecond * kRequestEveryRtts * pipeline_.csr().config.nscc_base_rtt_ns;
+sim::Picos ModelNic::credit_overdue_at(std::uint16_t slot) {
+  return calendar_.now() + sim::kNanosecond * credit_->accounts.patience_ns(slot);
 }
 
 void ModelNic::request_credit(std::uint16_t slot) {
@@ -48,10 +51,16 @@ void ModelNic::request_credit(std::uint16_t slot) {
 
 // A request or a grant can be lost.
 void ModelNic::on_credit_overdue() {
-  for (auto& [slot, due] : credit_->waiting) {
+  for (auto next = credit_->waiting.begin(); next != credit_->waiting.end();) {
+    auto& [slot, due] = *next++;
     if (due <= calendar_.now()) {
+      credit_->accounts.on_overdue(slot);
+      if (!needs_credit(slot)) {
+        end_wait_for_credit(slot);
+        continue;
+      }
       request_credit(slot);
-      due = next_credit_request();
+      due = credit_overdue_at(slot);
     }
     credit_->request_due.set(due);
   }

@@ -87,7 +87,7 @@ void ModelNic::serve_request(const RequestFields& request, const wire::Descripto
   pipeline_.receive(reception, latency);
   generator_free_at_ = time + latency.value() + cycle_ * (placer.asked ? kPlaceCycles + 1 : 1);
   answer(reception, &packet.label, time, tag);
-  if (reception.receipt.arms) flush_until(time);
+  if (reception.receipt.arms || reception.receipt.asks) flush_until(time);
 }
 
 void ModelNic::serve_report(std::optional<wire::NpmReport>& report, sim::Picos time) {
@@ -127,20 +127,6 @@ void ModelNic::answer(Reception& reception, const wire::Label* label, sim::Picos
   sc_core::sc_time building;
   pipeline_.build({.receipt = &receipt, .frame = *frame}, building);
   transmit(std::move(frame), generator_free_at_ - cycle_ + building.value());
-}
-
-void ModelNic::schedule_turn() {
-  if (!line_.empty()) turn_.set(std::max(line_.top().due, under_way_until_[0]));
-}
-
-void ModelNic::on_turn() {
-  if (line_.empty() || std::max(line_.top().due, under_way_until_[0]) > calendar_.now()) {
-    return schedule_turn();
-  }
-  const std::uint16_t slot = line_.top().slot;
-  line_.pop();
-  if (credit_ && waits_for_credit(slot)) return schedule_turn();
-  issue(turn_event_of(slot, offers_[slot]), calendar_.now());
 }
 
 sim::Picos ModelNic::transmit(wire::DescriptorPtr frame, sim::Picos ready) {

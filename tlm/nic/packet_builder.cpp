@@ -94,6 +94,9 @@ void PacketBuilder::build_probe(const Txn& txn, std::uint16_t pdcid, wire::Packe
                 .dpdcid = txn.schedule.peer_pdcid,
                 .probe_opaque = static_cast<std::uint16_t>(txn.ev.now_ns >> kProbeTimeShift),
                 .payload = txn.sack.base_psn};
+  if (!txn.schedule.syn) return;
+  packet.pds.flags |= wire::kFlagSyn;
+  packet.pds.psn = txn.sack.base_psn;  // until the first ACK, that is the connection's first
 }
 
 void PacketBuilder::build_reply(const Receipt& receipt, wire::Packet& packet) const {
@@ -103,7 +106,8 @@ void PacketBuilder::build_reply(const Receipt& receipt, wire::Packet& packet) co
 
   wire::Pds& pds = packet.pds;
   pds.flags = flag_if(reply.marked, wire::kFlagMarked) | flag_if(reply.retx, wire::kFlagRetx) |
-              flag_if(reply.probe, wire::kFlagProbe);
+              flag_if(reply.probe, wire::kFlagProbe) |
+              flag_if(reply.asks_close, wire::kFlagRequestClose);
   pds.spdcid = reply.spdcid;
   pds.dpdcid = reply.dpdcid;
   if (reply.nack_code != 0) {

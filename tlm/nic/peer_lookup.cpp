@@ -6,6 +6,27 @@ namespace {
 constexpr unsigned kAgeShift = 10;
 constexpr std::uint32_t kAbandonedNs = 1U << 29;
 
+/// Two steps of a xorshift generator: in hardware, a few XORs for each bit.
+constexpr std::uint32_t stir(std::uint32_t hash) {
+  for (int step = 0; step < 2; ++step) {
+    hash ^= hash << 13;
+    hash ^= hash >> 17;
+    hash ^= hash << 5;
+  }
+  return hash;
+}
+
+/// That of way 0. Each further way stirs it again.
+std::uint32_t hash_of(const RequestFields& request) {
+  const Route& route = request.route;
+  std::uint32_t hash = 0;
+  for (const std::uint64_t word : {route.ip_high >> 32, route.ip_high, route.ip_low >> 32,
+                                   route.ip_low, std::uint64_t{request.spdcid}}) {
+    hash = stir(hash ^ static_cast<std::uint32_t>(word));
+  }
+  return hash;
+}
+
 }  // namespace
 
 PeerLookup::Key PeerLookup::key_of(const RequestFields& request) {
@@ -13,38 +34,41 @@ PeerLookup::Key PeerLookup::key_of(const RequestFields& request) {
 }
 
 template <typename Condition>
-std::optional<std::uint16_t> PeerLookup::first_in_row(const RequestFields& request,
-                                                      Condition condition) {
-  const std::uint32_t id = request.spdcid & (rows_ - 1);
-  const std::uint32_t rotated = id << 1 | (id >= rows_ / 2 ? 1 : 0);
-  const std::size_t row = (request.route.ip_low + rotated) & (rows_ - 1);
-  const auto& tags = tags_[row];
-  for (std::uint32_t way = 0; way < kWays; ++way) {
-    if (condition(tags[way])) return row * kWays + way;
+std::optional<std::uint16_t> PeerLookup::first_slot(const RequestFields& request,
+                                                    Condition condition) {
+  std::uint32_t hash = hash_of(request);
+  for (std::uint32_t way = 0; way < kWays; ++way, hash = stir(hash)) {
+    const std::uint32_t slot = (hash & (rows_ - 1)) * kWays + way;
+    if (condition(tags_[slot])) return slot;
   }
   return std::nullopt;
 }
 
+std::uint16_t PeerLookup::slot_in(std::uint32_t way, const RequestFields& request) const {
+  std::uint32_t hash = hash_of(request);
+  for (std::uint32_t before = 0; before < way; ++before) hash = stir(hash);
+  return static_cast<std::uint16_t>((hash & (rows_ - 1)) * kWays + way);
+}
+
 std::optional<std::uint16_t> PeerLookup::find(const RequestFields& request) {
-  return first_in_row(
+  return first_slot(
       request, [key = key_of(request)](const Tag& tag) { return tag.valid && tag.key == key; });
 }
 
 std::optional<std::uint16_t> PeerLookup::find_room(const RequestFields& request,
                                                    std::uint32_t now_ns, std::uint32_t linger_ns) {
-  if (const auto empty = first_in_row(request, [](const Tag& tag) { return !tag.valid; })) {
+  if (const auto empty = first_slot(request, [](const Tag& tag) { return !tag.valid; })) {
     return empty;
   }
-  return first_in_row(request, [=](const Tag& tag) {
-    const std::uint32_t age_ns = (now_ns >> kAgeShift << kAgeShift) - tag.active_ns;
+  return first_slot(request, [=](const Tag& tag) {
+    const std::uint32_t age_ns = (now_ns >> kAgeShift << kAgeShift) - tag.since_ns;
     return tag.closed ? age_ns > linger_ns : age_ns >= kAbandonedNs;
   });
 }
 
-void PeerLookup::store(std::uint16_t slot, const RequestFields& request, std::uint32_t now_ns,
+void PeerLookup::store(std::uint16_t slot, const RequestFields& request, std::uint32_t since_ns,
                        bool closed) {
-  tags_[slot / kWays][slot % kWays] = {key_of(request), now_ns >> kAgeShift << kAgeShift, true,
-                                       closed};
+  tags_[slot] = {key_of(request), since_ns >> kAgeShift << kAgeShift, true, closed};
 }
 
 }  // namespace uenic::nic

@@ -9,9 +9,12 @@
 
 namespace uenic::nic {
 
-/// Finds a receiving connection's slot by its sender's address and id, among the eight of one row.
+/// Finds a receiving connection's slot by its sender's address and id. The slots form eight ways,
+/// and each way has a hash of its own, so a connection has eight unrelated slots to choose from.
 class PeerLookup {
  public:
+  static constexpr std::uint32_t kWays = 8;
+
   explicit PeerLookup(const Hardware& hardware) : rows_(hardware.peer_slots() / kWays) {}
 
   [[nodiscard]] std::optional<std::uint16_t> find(const RequestFields& request);
@@ -19,11 +22,12 @@ class PeerLookup {
   [[nodiscard]] std::optional<std::uint16_t> find_room(const RequestFields& request,
                                                        std::uint32_t now_ns,
                                                        std::uint32_t linger_ns);
-  void store(std::uint16_t slot, const RequestFields& request, std::uint32_t now_ns, bool closed);
+  /// The request's slot in that way, whoever holds it.
+  [[nodiscard]] std::uint16_t slot_in(std::uint32_t way, const RequestFields& request) const;
+  /// A slot's age counts from `since_ns`.
+  void store(std::uint16_t slot, const RequestFields& request, std::uint32_t since_ns, bool closed);
 
  private:
-  static constexpr std::uint32_t kWays = 8;
-
   struct Key {
     std::uint64_t ip_low = 0;
     std::uint64_t ip_high = 0;
@@ -34,17 +38,17 @@ class PeerLookup {
   };
   struct Tag {
     Key key;
-    std::uint32_t active_ns = 0;
+    std::uint32_t since_ns = 0;
     bool valid = false;
     bool closed = false;
   };
 
   static Key key_of(const RequestFields& request);
   template <typename Condition>
-  std::optional<std::uint16_t> first_in_row(const RequestFields& request, Condition condition);
+  std::optional<std::uint16_t> first_slot(const RequestFields& request, Condition condition);
 
   std::uint32_t rows_;
-  SparseTable<std::array<Tag, kWays>> tags_;
+  SparseTable<Tag> tags_;
 };
 
 }  // namespace uenic::nic

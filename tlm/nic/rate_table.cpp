@@ -2,10 +2,16 @@
 
 #include "tlm/nic/wrapping_time.hpp"
 
+#include "tlm/nic/knob.hpp"
 namespace uenic::nic {
 namespace {
 
 constexpr std::uint32_t kOne = 1U << 15;
+
+/// A hole alone may be a chance loss. Silence and trims mean a full queue.
+bool shows_overflow(const Txn& txn) {
+  return (txn.pool.resend && (txn.ev.expiry || (txn.ev.whole && KNOB("PCUT", 1)))) || (txn.ev.trimmed && KNOB("TCUT", 1));
+}
 
 }  // namespace
 
@@ -19,7 +25,7 @@ void RateTable::process(Txn& txn) {
   } else if (is_accepted) {
     RateResult& state = states_[txn.lookup.slot];
     state.action = RateAction::kHold;
-    if (txn.ev.expiry && txn.pool.resend) {
+    if (shows_overflow(txn)) {
       apply(txn, shape_.timeout_multiplier, 0, state);
     } else if (txn.signal.steers) {
       state.cell_index = cell_index(txn);
@@ -86,6 +92,7 @@ void RateTable::apply(const Txn& txn, std::uint32_t multiplier, std::uint32_t st
   state.has_changed = true;
   state.changed_ns = now_ns;
 
+  if (config_.cc_limit_step) step_mbps = std::min(step_mbps, (state.rate_mbps >> KNOB("STEP", 2)) + 1);
   const auto rate = static_cast<std::uint32_t>(
       (std::uint64_t{state.rate_mbps} * multiplier + kOne / 2) / kOne + step_mbps);
   state.rate_mbps = rate > config_.line_rate_mbps ? config_.line_rate_mbps

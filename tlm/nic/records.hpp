@@ -324,6 +324,7 @@ struct Reply {
   std::uint16_t spdcid{};
   std::uint16_t dpdcid{};
   bool probe{};
+  bool asks_close{};  ///< REQ is 2
   std::uint16_t ack_offset{};  ///< or probe_opaque
   std::uint16_t sack_offset{};
   std::uint64_t sack_bitmap{};
@@ -335,7 +336,7 @@ struct Reply {
   std::uint8_t pkt_count{};
   std::uint32_t rtt_echo{};
 
-  static constexpr unsigned kBits = 276;
+  static constexpr unsigned kBits = 277;
   template <typename Self, typename Visitor>
   static void visit(Self& self, Visitor&& visitor) {
     visitor("nack_code", self.nack_code, 8U);
@@ -345,6 +346,7 @@ struct Reply {
     visitor("spdcid", self.spdcid, 16U);
     visitor("dpdcid", self.dpdcid, 16U);
     visitor("probe", self.probe, 1U);
+    visitor("asks_close", self.asks_close, 1U);
     visitor("ack_offset", self.ack_offset, 16U);
     visitor("sack_offset", self.sack_offset, 16U);
     visitor("sack_bitmap", self.sack_bitmap, 64U);
@@ -371,11 +373,13 @@ struct Receipt {
   std::uint32_t cack_psn{};  ///< state
   std::uint16_t unanswered{};  ///< state: packets since the last ACK
   bool arms{};  ///< a flush timer starts
+  bool asks{};  ///< there was no room, so a flush timer starts that will ask a connection to close:
+  std::uint16_t asked_slot{};  ///< this one
   bool replies{};  ///< otherwise the rest means nothing
   Reply reply{};
   Route route{};
 
-  static constexpr unsigned kBits = 635;
+  static constexpr unsigned kBits = 651;
   template <typename Self, typename Visitor>
   static void visit(Self& self, Visitor&& visitor) {
     visitor("now_ns", self.now_ns, 32U);
@@ -388,8 +392,10 @@ struct Receipt {
     visitor("cack_psn", self.cack_psn, 32U);
     visitor("unanswered", self.unanswered, 12U);
     visitor("arms", self.arms, 1U);
+    visitor("asks", self.asks, 1U);
+    visitor("asked_slot", self.asked_slot, 14U);
     visitor("replies", self.replies, 1U);
-    visitor("reply", self.reply, 276U);
+    visitor("reply", self.reply, 277U);
     visitor("route", self.route, 260U);
   }
   bool operator==(const Receipt&) const = default;
@@ -484,6 +490,8 @@ struct Event {
   NackAction action{};
   bool trimmed{};  ///< nack: a switch cut the packet short,
   bool last_hop{};  ///< the last one on its way
+  bool no_room{};  ///< nack: the receiver has no slot for the connection
+  bool close_asked{};  ///< ack: the receiver wants the connection's slot back
   std::uint8_t path{};  ///< ack, nack: the low bits of its entropy
   std::uint16_t opaque{};  ///< a probe's ack: when the probe left, in 128 ns
   bool has_total{};  ///< ack: it has the next three
@@ -492,16 +500,17 @@ struct Event {
   bool restore{};
   bool som{};  ///< send: the first packet of a message
   bool scheduled{};  ///< send: tx_scheduler proposes it, and it goes only if it still fits
+  bool paged{};  ///< scheduled send: its connection has waited for a page of the packet pool
   std::uint8_t npm_level{};  ///< npm: its bucket
   bool first{};  ///< step: starts a walk, at the oldest packet of the window
   bool timed{};  ///< step, walk_end: the timer wheel began this walk, not an ACK
-  bool whole{};  ///< step, walk_end: a probe's ACK began it, so it does not end with the holes
+  bool whole{};  ///< step, walk_end, resend: a probe's ACK began the walk, so it does not end with the holes
   ResendCause cause{};  ///< resend; none for an expiry that is left to firmware
   bool expiry{};  ///< resend: of the oldest packet of an expired message
   std::uint32_t address{};  ///< of the register write that it comes from
   std::uint32_t data{};  ///< of that write; post: the message's bytes; scheduled send: a new packet's
 
-  static constexpr unsigned kBits = 412;
+  static constexpr unsigned kBits = 415;
   template <typename Self, typename Visitor>
   static void visit(Self& self, Visitor&& visitor) {
     visitor("kind", self.kind, 4U);
@@ -528,6 +537,8 @@ struct Event {
     visitor("action", self.action, 2U);
     visitor("trimmed", self.trimmed, 1U);
     visitor("last_hop", self.last_hop, 1U);
+    visitor("no_room", self.no_room, 1U);
+    visitor("close_asked", self.close_asked, 1U);
     visitor("path", self.path, 8U);
     visitor("opaque", self.opaque, 16U);
     visitor("has_total", self.has_total, 1U);
@@ -536,6 +547,7 @@ struct Event {
     visitor("restore", self.restore, 1U);
     visitor("som", self.som, 1U);
     visitor("scheduled", self.scheduled, 1U);
+    visitor("paged", self.paged, 1U);
     visitor("npm_level", self.npm_level, 2U);
     visitor("first", self.first, 1U);
     visitor("timed", self.timed, 1U);
@@ -591,8 +603,9 @@ struct SackResult {
   std::uint16_t head_pos{};  ///< position of base_psn before this event
   bool take_page{};  ///< the target starts a page
   std::uint16_t freed_pages{};  ///< from the one that holds head_pos on
+  bool pool_is_empty{};  ///< state: no page is free
 
-  static constexpr unsigned kBits = 217;
+  static constexpr unsigned kBits = 218;
   template <typename Self, typename Visitor>
   static void visit(Self& self, Visitor&& visitor) {
     visitor("verdict", self.verdict, 3U);
@@ -621,6 +634,7 @@ struct SackResult {
     visitor("head_pos", self.head_pos, 12U);
     visitor("take_page", self.take_page, 1U);
     visitor("freed_pages", self.freed_pages, 9U);
+    visitor("pool_is_empty", self.pool_is_empty, 1U);
   }
   bool operator==(const SackResult&) const = default;
 };
@@ -725,7 +739,8 @@ struct TimerResult {
   bool all_young{};  ///< first step: no later packet can be due or lost, so the walk may end
   bool queue_walk{};  ///< ack: queue a walk over the holes,
   bool walk_whole{};  ///< or over the whole window
-  bool probes{};  ///< walk_end: the connection has been quiet for so long that it should probe
+  bool probes{};  ///< the connection should probe: it has long been quiet, or its peer has no room
+  std::uint32_t pause_ns{};  ///< send: how long to wait after it, should the peer have no room
   bool arm{};  ///< put the connection on the timer wheel,
   std::uint32_t wake_ns{};  ///< to be walked at the first tick from this time on
   bool has_timer{};  ///< the event read or wrote a message's timer:
@@ -738,9 +753,11 @@ struct TimerResult {
   std::uint32_t newest_sent_ns{};  ///< state: latest send time among the sampled packets
   std::uint32_t progress_ns{};  ///< state: when an ACK last covered anything new
   std::uint32_t base_moved_ns{};  ///< state
-  std::uint32_t quiet_ns{};  ///< state: its last progress, new packet or probe
+  std::uint32_t late_ns{};  ///< state: the most that a packet was overtaken by, which fades with each sample
+  std::uint32_t probe_due_ns{};  ///< state
+  std::uint8_t probes_sent{};  ///< state: since its last progress or new packet
 
-  static constexpr unsigned kBits = 218;
+  static constexpr unsigned kBits = 279;
   template <typename Self, typename Visitor>
   static void visit(Self& self, Visitor&& visitor) {
     visitor("resend", self.resend, 2U);
@@ -752,6 +769,7 @@ struct TimerResult {
     visitor("queue_walk", self.queue_walk, 1U);
     visitor("walk_whole", self.walk_whole, 1U);
     visitor("probes", self.probes, 1U);
+    visitor("pause_ns", self.pause_ns, 27U);
     visitor("arm", self.arm, 1U);
     visitor("wake_ns", self.wake_ns, 32U);
     visitor("has_timer", self.has_timer, 1U);
@@ -764,7 +782,9 @@ struct TimerResult {
     visitor("newest_sent_ns", self.newest_sent_ns, 32U);
     visitor("progress_ns", self.progress_ns, 32U);
     visitor("base_moved_ns", self.base_moved_ns, 32U);
-    visitor("quiet_ns", self.quiet_ns, 32U);
+    visitor("late_ns", self.late_ns, 31U);
+    visitor("probe_due_ns", self.probe_due_ns, 32U);
+    visitor("probes_sent", self.probes_sent, 3U);
   }
   bool operator==(const TimerResult&) const = default;
 };
@@ -823,16 +843,19 @@ struct PathResult {
   bool operator==(const PathResult&) const = default;
 };
 
-/// tx_scheduler's result. All but the first five mean nothing unless `sack.scheduled` is set.
+/// tx_scheduler's result. All but the first six mean nothing unless `sack.scheduled` is set.
 struct ScheduleResult {
   bool emits{};  ///< the target goes to packet_builder now,
   bool probes{};  ///< or a probe in its place
   bool message_sent{};  ///< it is the last of its message, so the host may post the next
   bool post_refused{};
+  bool parks{};  ///< put the connection in the line of those that wait for a page
   bool queues{};  ///< put the connection in line,
   std::uint32_t due_ns{};  ///< to send from this time on
   bool ack_request{};  ///< of the packet that goes
   bool syn{};  ///< state: no ACK has come yet
+  bool refused{};  ///< state: and the peer has said that it has no room
+  bool timed_out{};  ///< state: nothing has been acknowledged since a timeout
   std::uint16_t peer_pdcid{};  ///< state
   bool has_message{};  ///< state
   std::uint32_t bytes_left{};  ///< state
@@ -843,17 +866,20 @@ struct ScheduleResult {
   bool offer_som{};  ///< state
   bool offer_retx{};  ///< state
 
-  static constexpr unsigned kBits = 185;
+  static constexpr unsigned kBits = 188;
   template <typename Self, typename Visitor>
   static void visit(Self& self, Visitor&& visitor) {
     visitor("emits", self.emits, 1U);
     visitor("probes", self.probes, 1U);
     visitor("message_sent", self.message_sent, 1U);
     visitor("post_refused", self.post_refused, 1U);
+    visitor("parks", self.parks, 1U);
     visitor("queues", self.queues, 1U);
     visitor("due_ns", self.due_ns, 32U);
     visitor("ack_request", self.ack_request, 1U);
     visitor("syn", self.syn, 1U);
+    visitor("refused", self.refused, 1U);
+    visitor("timed_out", self.timed_out, 1U);
     visitor("peer_pdcid", self.peer_pdcid, 16U);
     visitor("has_message", self.has_message, 1U);
     visitor("bytes_left", self.bytes_left, 32U);
@@ -880,19 +906,19 @@ struct Txn {
   PathResult path{};
   ScheduleResult schedule{};
 
-  static constexpr unsigned kBits = 1705;
+  static constexpr unsigned kBits = 1773;
   template <typename Self, typename Visitor>
   static void visit(Self& self, Visitor&& visitor) {
-    visitor("ev", self.ev, 412U);
+    visitor("ev", self.ev, 415U);
     visitor("lookup", self.lookup, 15U);
-    visitor("sack", self.sack, 217U);
+    visitor("sack", self.sack, 218U);
     visitor("pool", self.pool, 70U);
     visitor("signal", self.signal, 245U);
     visitor("rate", self.rate, 100U);
-    visitor("timer", self.timer, 218U);
+    visitor("timer", self.timer, 279U);
     visitor("nscc", self.nscc, 221U);
     visitor("path", self.path, 22U);
-    visitor("schedule", self.schedule, 185U);
+    visitor("schedule", self.schedule, 188U);
   }
   bool operator==(const Txn&) const = default;
 };

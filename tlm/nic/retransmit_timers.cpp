@@ -5,8 +5,18 @@
 
 #include "tlm/nic/wrapping_time.hpp"
 
+#include "tlm/nic/knob.hpp"
 namespace uenic::nic {
 namespace {
+
+/// After so many in a row, the timer alone is left. That is what ends a connection.
+constexpr std::uint8_t kMaxProbes = 6;
+constexpr std::uint32_t kLongestPauseNs = (1U << 26) - 1;
+
+/// From once to twice the time. First PSNs are random, so senders that were in step part.
+std::uint32_t spread(std::uint32_t time_ns, wire::Psn psn) {
+  return time_ns + static_cast<std::uint32_t>(std::uint64_t{time_ns} * (psn % 256) / 256);
+}
 
 bool waits_for_scheduler(const Txn& txn) { return txn.sack.scheduled && txn.pool.ordered; }
 
@@ -32,11 +42,13 @@ void RetransmitTimers::process(Txn& txn) {
     case EventKind::kOpen:
       connection.failed = false;
       connection.newest_sent_ns = connection.progress_ns = connection.base_moved_ns = event.now_ns;
-      connection.quiet_ns = event.now_ns;
+      connection.late_ns = 0;
+      await_answer(event.now_ns, connection);
       if (walk_.slot == txn.lookup.slot) walk_.expired = false;
       break;
     case EventKind::kSend:
       if (txn.sack.fresh) on_send(txn, connection);
+      if (event.scheduled) txn.timer.pause_ns = pause_ns(txn, connection);
       break;
     case EventKind::kAck:
       on_ack(txn, connection);
@@ -67,11 +79,26 @@ void RetransmitTimers::process(Txn& txn) {
   result.newest_sent_ns = connection.newest_sent_ns;
   result.progress_ns = connection.progress_ns;
   result.base_moved_ns = connection.base_moved_ns;
-  result.quiet_ns = connection.quiet_ns;
-  if (result.arm && uses_probes(txn)) {
-    const std::uint32_t probe_ns = connection.quiet_ns + config_.probe_ns;
-    if (is_before(probe_ns, result.wake_ns)) result.wake_ns = probe_ns;
+  result.late_ns = connection.late_ns;
+  result.probe_due_ns = connection.probe_due_ns;
+  result.probes_sent = connection.probes_sent;
+  if (result.arm && uses_probes(txn) && connection.probes_sent != kMaxProbes &&
+      is_before(connection.probe_due_ns, result.wake_ns)) {
+    result.wake_ns = connection.probe_due_ns;
   }
+}
+
+void RetransmitTimers::await_answer(std::uint32_t now_ns, Connection& connection) const {
+  connection.probe_due_ns = now_ns + config_.probe_ns;
+  connection.probes_sent = 0;
+}
+
+// The pause is a share of the wait so far, so the tries of any number of senders die down. A probe
+// costs the receiver's link little, so it may come more often than a whole packet.
+std::uint32_t RetransmitTimers::pause_ns(const Txn& send, const Connection& connection) const {
+  const std::uint32_t waited_ns = send.ev.now_ns - connection.progress_ns;
+  const std::uint32_t least_ns = send.signal.target_ns + (waited_ns >> (probes_with_syn(send) ? KNOB("PSH", 5) : 2));
+  return spread(std::min(least_ns, kLongestPauseNs), send.sack.psn);
 }
 
 void RetransmitTimers::on_send(Txn& txn, Connection& connection) {
@@ -81,7 +108,7 @@ void RetransmitTimers::on_send(Txn& txn, Connection& connection) {
   report(timer, txn.timer);
   // After a long silence the old value could wrap into the future.
   if (txn.sack.outstanding == 1) connection.newest_sent_ns = now_ns;
-  connection.quiet_ns = now_ns;
+  await_answer(now_ns, connection);
   txn.timer.arm = !connection.armed && !connection.failed;
   // The RTT may fall while a connection sleeps, so it never sleeps beyond the least timeout.
   txn.timer.wake_ns = now_ns + timeouts_ns_[0];
@@ -91,11 +118,17 @@ void RetransmitTimers::on_ack(Txn& txn, Connection& connection) {
   const SackResult& sack = txn.sack;
   if (sack.base_moved) connection.base_moved_ns = txn.ev.now_ns;
   if (sack.newly_acked != 0) {
-    connection.progress_ns = connection.quiet_ns = txn.ev.now_ns;
+    connection.progress_ns = txn.ev.now_ns;
+    await_answer(txn.ev.now_ns, connection);
     if (sack.has_oldest) touch_oldest(txn, connection);
   }
   const bool answers_probe = txn.ev.probe && uses_probes(txn);
   const std::uint32_t sent_ns = answers_probe ? probe_sent_ns(txn.ev) : txn.signal.sent_ns;
+  if (txn.signal.has_rtt && sack.pending) {
+    const auto late_ns = std::max(ns_between(sent_ns, connection.newest_sent_ns), 0);
+    connection.late_ns = std::max(connection.late_ns - (connection.late_ns >> KNOB("FADE", 10)),
+                                  static_cast<std::uint32_t>(late_ns));
+  }
   if ((txn.signal.has_rtt || answers_probe) && is_before(connection.newest_sent_ns, sent_ns)) {
     connection.newest_sent_ns = sent_ns;
   }
@@ -108,6 +141,12 @@ void RetransmitTimers::on_ack(Txn& txn, Connection& connection) {
 void RetransmitTimers::on_nack(Txn& txn, const Connection& connection) {
   if (connection.failed) return;
   if (txn.pool.resend) txn.timer.resend = ResendCause::kNack;
+  if (txn.ev.no_room && txn.sack.scheduled) {  // the peer is there, so its tries start afresh
+    Timer& timer = timers_[txn.pool.index];
+    timer.retries = 0;
+    report(timer, txn.timer);
+    txn.timer.probes = probes_with_syn(txn);
+  }
   if (txn.ev.action == NackAction::kRestart) txn.timer.error = ErrorCause::kNackRestart;
   if (txn.ev.action == NackAction::kFail) txn.timer.error = ErrorCause::kNackFatal;
 }
@@ -150,7 +189,7 @@ void RetransmitTimers::on_step(Txn& txn, Connection& connection) {
 
 void RetransmitTimers::check_evidence(Txn& step, const Connection& connection) const {
   const bool is_overtaken = ns_between(step.pool.sent_ns, connection.newest_sent_ns) >
-                            std::int64_t{reorder_window_ns(step.signal)};
+                            std::int64_t{reorder_window_ns(step.signal, connection)};
   if (is_overtaken && (step.sack.is_hole || step.ev.whole)) step.timer.propose = ResendCause::kSack;
   // Under spraying nearly every ACK leaves holes, and none left before a base that went only once.
   step.timer.all_young =
@@ -159,12 +198,13 @@ void RetransmitTimers::check_evidence(Txn& step, const Connection& connection) c
 
 // A path whose queue grows g times as fast as it drains shows 1 / (1 + g) of its delay in the
 // samples that have come back. The factor allows for g up to 7.
-std::uint32_t RetransmitTimers::reorder_window_ns(const SignalResult& signal) const {
+std::uint32_t RetransmitTimers::reorder_window_ns(const SignalResult& signal,
+ const Connection& connection) const {
   const std::uint32_t one_path_ns = signal.min_rtt_ns >> config_.retransmit_reorder_shift;
   if (config_.reorder_max_ns == 0) return one_path_ns;
   const std::uint64_t spread_ns = signal.peak_rtt_ns - signal.min_rtt_ns;
   return static_cast<std::uint32_t>(std::min<std::uint64_t>(
-      8 * spread_ns + one_path_ns + config_.reorder_min_ns, config_.reorder_max_ns));
+      std::min<std::uint64_t>(KNOB("RS", 8) * spread_ns, std::uint64_t{connection.late_ns} * KNOB("RL", 8) / 4 + std::uint64_t{signal.min_rtt_ns} * KNOB("RM", 0) / 4) + one_path_ns + config_.reorder_min_ns, config_.reorder_max_ns));
 }
 
 void RetransmitTimers::check_timer(Txn& step, const Timer& timer) {
@@ -172,7 +212,8 @@ void RetransmitTimers::check_timer(Txn& step, const Timer& timer) {
   const bool started_later = is_within(timer.started_ns, step.pool.sent_ns, step.ev.now_ns);
   std::uint32_t deadline_ns = started_later ? timer.started_ns : step.pool.sent_ns;
   if (waits_for_scheduler(step)) deadline_ns = step.ev.stamp_ns;
-  deadline_ns += timeout_ns(step, timer.retries);
+  const std::uint32_t wait_ns = timeout_ns(step, timer.retries);
+  deadline_ns += config_.retransmit_spread ? spread(wait_ns, step.sack.psn) : wait_ns;
 
   walk_.slot = step.lookup.slot;
   walk_.holes_only = step.sack.is_hole;
@@ -198,9 +239,11 @@ void RetransmitTimers::on_walk_end(Txn& txn, Connection& connection) {
     connection.armed = false;
     txn.timer.arm = txn.sack.outstanding != 0 && !connection.failed;
     txn.timer.wake_ns = found_sooner ? *walk_.wake_ns : soonest_ns;
-    if (uses_probes(txn) && !is_before(txn.ev.stamp_ns, connection.quiet_ns + config_.probe_ns)) {
-      connection.quiet_ns = txn.ev.now_ns;
-      txn.timer.probes = txn.timer.arm && txn.signal.sampled;  // the peer knows the connection
+    if (uses_probes(txn) && connection.probes_sent != kMaxProbes &&
+        !is_before(txn.ev.stamp_ns, connection.probe_due_ns)) {
+      connection.probe_due_ns = txn.ev.now_ns + (spread(config_.probe_ns, txn.sack.base_psn)
+                                                 << connection.probes_sent++);
+      txn.timer.probes = txn.timer.arm && (txn.signal.sampled || probes_with_syn(txn));
     }
   }
   walk_ = {};
@@ -222,8 +265,11 @@ const RetransmitTimers::Timer& RetransmitTimers::touch_oldest(Txn& txn,
 std::uint32_t RetransmitTimers::timeout_ns(const Txn& txn, std::uint8_t retries) const {
   const std::size_t backoff = std::min<std::size_t>(retries, timeouts_ns_.size() - 1);
   if (rtt_shifts_[backoff] == 0) return timeouts_ns_[backoff];
+  const SignalResult& signal = txn.signal;
+  const std::uint64_t rtt_ns =
+      std::max(signal.smooth_rtt_ns, signal.peak_rtt_ns - signal.peak_rtt_ns / 4);
   return static_cast<std::uint32_t>(
-      std::clamp<std::uint64_t>(std::uint64_t{txn.signal.smooth_rtt_ns} << rtt_shifts_[backoff],
+      std::clamp<std::uint64_t>(rtt_ns << rtt_shifts_[backoff],
                                 timeouts_ns_[backoff], reg::kTimeoutNs.of(~0U)));
 }
 

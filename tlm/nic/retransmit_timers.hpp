@@ -26,10 +26,12 @@ class RetransmitTimers {
     bool failed = false;
     bool armed = false;
     bool walk_queued = false;
+    std::uint8_t probes_sent = 0;
     std::uint32_t newest_sent_ns = 0;
     std::uint32_t progress_ns = 0;
     std::uint32_t base_moved_ns = 0;
-    std::uint32_t quiet_ns = 0;
+    std::uint32_t late_ns = 0;
+    std::uint32_t probe_due_ns = 0;
   };
 
   struct Timer {
@@ -48,17 +50,24 @@ class RetransmitTimers {
 
   void on_send(Txn& txn, Connection& connection);
   void on_ack(Txn& txn, Connection& connection);
-  static void on_nack(Txn& txn, const Connection& connection);
+  void on_nack(Txn& txn, const Connection& connection);
   void on_resend(Txn& txn, const Connection& connection);
   void on_step(Txn& txn, Connection& connection);
   void check_evidence(Txn& step, const Connection& connection) const;
   void check_timer(Txn& step, const Timer& timer);
   void on_walk_end(Txn& txn, Connection& connection);
+  void await_answer(std::uint32_t now_ns, Connection& connection) const;
+  [[nodiscard]] std::uint32_t pause_ns(const Txn& send, const Connection& connection) const;
   const Timer& touch_oldest(Txn& txn, const Connection& connection);
   [[nodiscard]] std::uint32_t timeout_ns(const Txn& txn, std::uint8_t retries = 0) const;
-  [[nodiscard]] std::uint32_t reorder_window_ns(const SignalResult& signal) const;
+  [[nodiscard]] std::uint32_t reorder_window_ns(const SignalResult& signal,
+ const Connection& connection) const;
   [[nodiscard]] bool uses_probes(const Txn& txn) const {
     return config_.probe_ns != 0 && config_.retransmit_fast && txn.sack.scheduled;
+  }
+  /// A probe before the first ACK has to carry SYN, which the standard does not allow.
+  [[nodiscard]] bool probes_with_syn(const Txn& txn) const {
+    return uses_probes(txn) && config_.extension_enable;
   }
   static void report(const Timer& timer, TimerResult& result);
 

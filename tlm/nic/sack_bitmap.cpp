@@ -56,6 +56,7 @@ void SackBitmap::process(Txn& txn) {
   result.take_page = pages > pages_before;
   result.freed_pages = narrow(result.take_page ? 0 : pages_before - pages);
   free_pages_ += pages_before - pages;
+  result.pool_is_empty = free_pages_ == 0;
   describe(connection, origin, result);
 }
 

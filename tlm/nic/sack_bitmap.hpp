@@ -23,6 +23,7 @@ class SackBitmap {
 
   /// Null for a slot that no event has named.
   [[nodiscard]] const SendWindow* window(std::uint16_t slot) const;
+  [[nodiscard]] bool has_free_page() const { return free_pages_ != 0; }
 
  private:
   struct Connection {

@@ -5,11 +5,11 @@
 
 #include "tlm/nic/nscc.hpp"
 
+#include "tlm/nic/knob.hpp"
 namespace uenic::nic {
 namespace {
 
 constexpr unsigned kGapShift = 8;
-constexpr std::uint64_t kPoolRetryGap = 256 << kGapShift;
 constexpr std::uint64_t kMillibitsPerByte = 8000;  // Mb/s times ns counts thousandths of a bit
 
 /// The rate is rounded up to a mantissa of 9 bits, so pacing is up to 0.4% fast and never slow.
@@ -27,7 +27,10 @@ bool is_resend_turn(const Event& event) { return event.scheduled && event.retx; 
 void TxScheduler::process(Txn& txn) {
   const Event& event = txn.ev;
   ScheduleResult& result = txn.schedule;
-  if (event.scheduled) connections_[txn.lookup.slot].queued = false;
+  if (event.scheduled) {
+    Connection& served = connections_[txn.lookup.slot];
+    (event.paged ? served.parked : served.queued) = false;
+  }
   if (txn.sack.verdict != Verdict::kAccepted || !txn.sack.scheduled) {
     result.post_refused = event.kind == EventKind::kPost;
     return;
@@ -36,16 +39,14 @@ void TxScheduler::process(Txn& txn) {
   Connection& connection = connections_[txn.lookup.slot];
   if (event.kind == EventKind::kOpen) {
     connection = {.queued = connection.queued,
+                  .parked = connection.parked,
                   .since_ns = event.now_ns,
                   .lost_ring = std::vector<std::uint64_t>(window_pkts_ / 64)};
-  } else if (event.kind == EventKind::kAck && !connection.established) {
-    connection.established = true;
-    connection.peer_pdcid = event.peer_pdcid;
   }
-  if (txn.sack.base_moved) {
-    connection.mpr = event.mpr;
-    connection.going_back = false;
-  }
+  follow_peer(txn, connection);
+  const bool found_no_page = event.scheduled && !event.retx && !txn.sack.live && txn.sack.pool_is_empty;
+  result.parks = found_no_page && !std::exchange(connection.parked, true);
+
   const std::uint32_t bytes = follow_message(txn, connection);
   if (txn.sack.in_order) {
     follow_losses_in_order(txn, connection);
@@ -59,6 +60,8 @@ void TxScheduler::process(Txn& txn) {
   connection.queued |= may_send;
   result.ack_request = event.retx || result.message_sent || !may_send;
   result.syn = !connection.established;
+  result.refused = connection.refused;
+  result.timed_out = connection.timed_out;
   result.peer_pdcid = connection.peer_pdcid;
   result.has_message = connection.has_message;
   result.bytes_left = connection.bytes_left;
@@ -66,6 +69,22 @@ void TxScheduler::process(Txn& txn) {
       static_cast<std::uint16_t>(std::min<std::uint32_t>(connection.bytes_left, config_.mtu_bytes));
   result.lost = static_cast<std::uint16_t>(connection.lost);
   result.gap = connection.gap;
+}
+
+void TxScheduler::follow_peer(const Txn& txn, Connection& connection) {
+  const Event& event = txn.ev;
+  if (event.kind == EventKind::kAck && !connection.established) {
+    connection.established = true;
+    connection.peer_pdcid = event.peer_pdcid;
+  }
+  connection.refused = !connection.established && (connection.refused || event.no_room);
+  connection.timed_out = txn.timer.expired || (connection.timed_out && txn.sack.newly_acked == 0);
+  if (KNOB("CAUT", 1) == 0) connection.timed_out = false;
+  if (KNOB("CAUT", 1) == 2 && txn.ev.whole && txn.pool.resend) connection.timed_out = true;
+  if (txn.sack.base_moved) {
+    connection.mpr = event.mpr;
+    connection.going_back = false;
+  }
 }
 
 std::uint32_t TxScheduler::follow_message(Txn& txn, Connection& connection) const {
@@ -115,7 +134,7 @@ void TxScheduler::follow_losses_in_order(const Txn& txn, Connection& connection)
   const std::uint32_t from_newest = sack.base_psn + sack.used - sack.psn;  // 1 for the newest
   const bool timed_out = txn.timer.resend != ResendCause::kNone && from_newest > connection.lost;
   const bool nacked = txn.ev.kind == EventKind::kNack && txn.ev.action == NackAction::kResend &&
-                      !connection.going_back;
+                      (!connection.going_back || txn.ev.no_room);
   if (timed_out || nacked) {
     connection.going_back = true;
     connection.lost = sack.used;
@@ -134,7 +153,7 @@ bool TxScheduler::offer(Txn& txn, const Connection& connection) const {
   const bool has_room =
       sack.used < window_pkts_ && (connection.mpr == 0 || sack.used < 128U * connection.mpr);
   // Resends go first, or at a low rate probes would take all their turns.
-  const bool probes = connection.wants_probe && connection.lost == 0;
+  const bool probes = connection.wants_probe && (connection.lost == 0 || connection.refused);
   if (txn.timer.failed || probes ||
       (connection.lost == 0 && !(connection.has_message && has_room))) {
     result.offer_psn = sack.base_psn - 1;
@@ -146,11 +165,13 @@ bool TxScheduler::offer(Txn& txn, const Connection& connection) const {
   const std::uint32_t ahead = result.offer_retx ? oldest_lost_ahead(txn, connection) : sack.used;
   result.offer_psn = sack.base_psn + ahead;
 
+  if (!result.offer_retx && connection.parked) return false;
   // Nothing else can move the base, so the oldest packet's resend does not wait for room.
   return ahead == 0 || sack.outstanding <= connection.lost || fits_in_flight(txn, connection);
 }
 
 bool TxScheduler::fits_in_flight(const Txn& txn, const Connection& connection) const {
+  if (connection.refused || connection.timed_out) return false;
   if (config_.cc_nscc) {
     const std::uint32_t full_bytes = counted_bytes(config_, config_.mtu_bytes);
     return txn.nscc.unreceived_bytes + full_bytes <=
@@ -181,11 +202,11 @@ void TxScheduler::pace(Txn& txn, std::uint32_t bytes, Connection& connection) co
     const std::uint64_t lateness = elapsed - std::min(elapsed, connection.gap);
     const std::uint64_t interval =
         interval_of(bytes + config_.mtu_overhead_bytes, txn.rate.rate_mbps);
-    connection.gap = interval - std::min(interval, lateness);
+    connection.gap = connection.refused ? std::uint64_t{txn.timer.pause_ns} << kGapShift
+                                        : interval - std::min(interval, lateness);
     connection.since_ns = event.now_ns;
-  } else if (event.scheduled && !event.retx && !txn.sack.fresh) {
-    connection.gap = kPoolRetryGap;
-    connection.since_ns = event.now_ns;
+  } else if (KNOB("REPACE", 0) && txn.rate.action != RateAction::kHold && !connection.queued && !connection.refused && elapsed < connection.gap) {
+    connection.gap = interval_of(config_.mtu_bytes + config_.mtu_overhead_bytes, txn.rate.rate_mbps);
   } else if (elapsed >= connection.gap) {
     txn.schedule.due_ns = event.now_ns;
     return;
@@ -194,13 +215,14 @@ void TxScheduler::pace(Txn& txn, std::uint32_t bytes, Connection& connection) co
       connection.since_ns + static_cast<std::uint32_t>((connection.gap + 255) >> kGapShift);
 }
 
-Event turn_event_of(std::uint16_t slot, const ScheduleResult& last) {
+Event turn_event_of(std::uint16_t slot, const ScheduleResult& last, bool paged) {
   return {.kind = EventKind::kSend,
           .slot = slot,
           .psn = last.offer_psn,
-          .retx = last.offer_retx,
+          .retx = last.offer_retx && !paged,  // a resend has its own place in the other line
           .som = last.offer_som,
           .scheduled = true,
+          .paged = paged,
           .data = last.offer_bytes};
 }
 

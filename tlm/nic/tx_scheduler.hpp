@@ -23,10 +23,13 @@ class TxScheduler {
 
  private:
   struct Connection {
-    bool queued = false;  // it outlives a connection, as the line that it mirrors does
+    bool queued = false;  // these two outlive a connection, as the lines that they mirror do
+    bool parked = false;
     bool has_message = false;
     bool starts_message = false;
     bool established = false;
+    bool refused = false;
+    bool timed_out = false;
     bool wants_probe = false;
     bool going_back = false;  // until the base moves, NACKs are old news
     std::uint8_t mpr = 0;
@@ -38,6 +41,7 @@ class TxScheduler {
     std::vector<std::uint64_t> lost_ring;
   };
 
+  static void follow_peer(const Txn& txn, Connection& connection);
   /// Returns the payload of the packet that goes; a resend counts as full.
   std::uint32_t follow_message(Txn& txn, Connection& connection) const;
   void follow_losses(const Txn& txn, Connection& connection) const;
@@ -54,6 +58,6 @@ class TxScheduler {
 };
 
 /// What a connection's turn issues, given the scheduler's last result for it.
-Event turn_event_of(std::uint16_t slot, const ScheduleResult& last);
+Event turn_event_of(std::uint16_t slot, const ScheduleResult& last, bool paged);
 
 }  // namespace uenic::nic

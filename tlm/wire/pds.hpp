@@ -37,6 +37,9 @@ inline constexpr std::uint8_t kFlagSyn = 0x04;           ///< request, control
 inline constexpr std::uint8_t kFlagRequestClose = 0x04;  ///< REQ = 2: ACK
 inline constexpr std::uint8_t kFlagRequestClear = 0x02;  ///< REQ = 1: ACK
 
+/// An ACK with this service time gives no RTT sample.
+inline constexpr std::uint16_t kServiceTimeTooLong = 0xFFFF;
+
 // Values of Pds::next_hdr in a control packet.
 inline constexpr std::uint8_t kCtlNoOp = 0;
 inline constexpr std::uint8_t kCtlAckRequest = 1;

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+
+#include "testbench/config/settings.hpp"
+#include "tlm/fabric/routes.hpp"
+
+// How long a packet and its ACK take from one host to another, with both NICs.
+namespace uenic::bench {
+
+/// Through empty queues.
+[[nodiscard]] sim::Picos unloaded_rtt(const Settings& settings, const fabric::Routes& routes,
+                                      std::uint32_t src, std::uint32_t dst,
+                                      fabric::Routes::Path path = fabric::Routes::Path::kSlowest);
+
+/// What `cc.rtt_target = auto` stands for.
+[[nodiscard]] std::uint32_t path_target_ns(const Settings& settings, const fabric::Routes& routes,
+                                           std::uint32_t src, std::uint32_t dst);
+
+}  // namespace uenic::bench
