@@ -1,5 +1,7 @@
 #include "tlm/nic/ack_generator.hpp"
 
+#include "tlm/wire/pds.hpp"
+
 #include <algorithm>
 #include <utility>
 
