@@ -78,11 +78,16 @@ module loss_detector #(
   logic [31:0]           evidence_ns_q;  // when the packet or probe that an ACK answers left
   logic [15:0]           probe_age;      // a probe carries bits 22:7 of its send time
   logic [30:0]           reprobe_ns_q;
+  logic [29:0]           rtt_ns, silence_ns, silence_ns_q;
   logic                  has_holes_q, uses_probes_q;
 
   assign index = txn_i.ev.kind == record_pkg::EventAck ? IndexWidth'(txn_i.pool.oldest_index)
                                                        : IndexWidth'(txn_i.pool.index);
   assign probe_age = txn_i.ev.now_ns[22:7] - txn_i.ev.opaque;
+  // In a deep queue, silence is no news before a whole round trip has passed.
+  assign rtt_ns     = {6'd0, txn_i.signal.smooth_rtt_ns[23:0] |
+                             {24{txn_i.signal.smooth_rtt_ns[31:24] != '0}}};
+  assign silence_ns = rtt_ns > probe_ns_i ? rtt_ns : probe_ns_i;
 
   always_ff @(posedge clk_i) begin
     if (accept) begin
@@ -90,7 +95,8 @@ module loss_detector #(
       index_q       <= index;
       has_holes_q   <= txn_i.sack.outstanding > txn_i.sack.used - txn_i.sack.acked_span;
       uses_probes_q <= probe_ns_i != '0 && fast_i && txn_i.sack.scheduled;
-      reprobe_ns_q  <= 31'(probe_ns_i) + 31'(share(probe_ns_i, txn_i.sack.base_psn[7:0]));
+      silence_ns_q  <= silence_ns;
+      reprobe_ns_q  <= 31'(silence_ns) + 31'(share(silence_ns, txn_i.sack.base_psn[7:0]));
       evidence_ns_q <= txn_i.ev.probe ? {txn_i.ev.now_ns[31:7] - 25'(probe_age), 7'd0}
                                       : txn_i.signal.sent_ns;
     end
@@ -140,8 +146,9 @@ module loss_detector #(
 
     if (progress) connection_d.progress_ns = now_ns;
     if (update_q.sack.base_moved) connection_d.base_moved_ns = now_ns;
-    if (progress || update_q.sack.fresh || is_open) begin
-      connection_d.probe_due_ns = wrap_pkg::plus(now_ns, 32'(probe_ns_i));
+    // An expiry allows probes again, so a peer that answers gets more tries than a silent one.
+    if (progress || update_q.sack.fresh || is_open || expires) begin
+      connection_d.probe_due_ns = wrap_pkg::plus(now_ns, 32'(silence_ns_q));
       connection_d.probes_sent  = '0;
     end
     if (update_q.signal.has_rtt && update_q.sack.pending) begin
@@ -238,7 +245,8 @@ module loss_detector #(
     result.probes_sent    = connection_d.probes_sent;
   end
 
-  // Stage 2: the timer's timeout or a send's pause, and how long before the newest sample the target left.
+  // Stage 2: the timer's timeout or a send's pause, and how long before the newest sample the
+  // target left.
   record_pkg::txn_t deadline_q;
   logic [29:0] timeouts[16];
   logic [4:0]  shifts[16];
@@ -248,7 +256,7 @@ module loss_detector #(
   logic [30:0] rtt_ns_q, most_of_peak_ns;
   logic [29:0] timeout_ns, wait_ns;
   logic [3:0]  backoff;
-  logic        is_walk_end, is_send, from_tick, started_later, deadline_probes_q;
+  logic        is_walk_end, is_send, spreads, from_tick, started_later, deadline_probes_q;
 
   // A walk's end reckons from its tick: no timer that starts or restarts later can end sooner.
   // So does a packet that is waiting to be resent, whose timer will restart when it leaves.
@@ -259,6 +267,7 @@ module loss_detector #(
   assign from_tick     = is_walk_end || (deadline_q.sack.scheduled && deadline_q.pool.ordered);
   assign from_rtt_ns   = 62'(rtt_ns_q) << shifts[backoff];
   assign is_send       = deadline_q.ev.kind == record_pkg::EventSend;
+  assign spreads       = is_send || (spread_i && !is_walk_end);
   // The RTT may fall while a connection sleeps, so it never sleeps beyond the least timeout.
   assign timeout_ns    =
       is_walk_end || is_send || shifts[backoff] == '0 || from_rtt_ns < 62'(timeouts[backoff])
@@ -275,7 +284,9 @@ module loss_detector #(
                      (deadline_probes_q && extension_i ? waited_ns >> 5 : waited_ns >> 2);
   assign wait_ns   = is_send ? {4'd0, pause_ns[25:0] | {26{pause_ns[31:26] != '0}}} : timeout_ns;
 
-  // REORDER
+  // A packet may be twice as late as any has lately been. A path whose queue grows g times as fast
+  // as it drains shows 1 / (1 + g) of its delay in the RTTs so far, so 8 times their spread is a
+  // bound.
   logic [34:0] sprayed_ns, by_spread_ns, by_lateness_ns;
   logic [31:0] one_path_ns_q, spread_ns_q;
 
@@ -316,8 +327,7 @@ module loss_detector #(
       start_ns_q    <= started_later ? deadline_q.timer.started_ns : from_ns;
       soonest_ns_q  <= wrap_pkg::plus(from_ns, 32'(timeout_ns));
       wait_ns_q     <= wait_ns;
-      share_ns_q    <= share(wait_ns, is_send || (spread_i && !is_walk_end) ? deadline_q.sack.psn[7:0]
-                                                                            : '0);
+      share_ns_q    <= share(wait_ns, spreads ? deadline_q.sack.psn[7:0] : '0);
       lead_ns_q     <= wrap_pkg::minus(deadline_q.timer.newest_sent_ns, deadline_q.pool.sent_ns);
       reorder_ns_q  <= reorder_max_ns_i == '0 ? one_path_ns_q
                      : sprayed_ns < 35'(reorder_max_ns_i) ? sprayed_ns[31:0] : 32'(reorder_max_ns_i);

@@ -1,6 +1,7 @@
 // Finds a receiving connection's slot by its sender's address and id, and a slot for a new one. The
-// slots form eight ways, and each way has a hash of its own, so a connection has eight unrelated
-// slots to choose from. The outputs follow find_i by one cycle, and hold until the next.
+// slots form eight ways, and a connection can have one slot in each. It prefers its home, which
+// differs for all the hosts of a subnet and all the ids of a host. The other seven come from
+// unrelated hashes. The outputs follow find_i by one cycle, and hold until the next.
 module peer_lookup #(
   parameter int NumSlots = 1024  // at least 16
 ) (
@@ -26,8 +27,9 @@ module peer_lookup #(
   output logic [$clog2(NumSlots)-1:0] asked_slot_o,
   input  logic                        asked_i
 );
-  localparam int NumWays  = 8;
-  localparam int RowWidth = $clog2(NumSlots / NumWays);
+  localparam int NumWays   = 8;
+  localparam int SlotWidth = $clog2(NumSlots);
+  localparam int RowWidth  = $clog2(NumSlots / NumWays);
 
   // Two steps of a xorshift generator: a few XORs for each bit.
   function automatic logic [31:0] stir(input logic [31:0] hash);
@@ -42,12 +44,22 @@ module peer_lookup #(
   logic [NumWays*RowWidth-1:0] rows, rows_q;
   logic [144:0]                key_q;
   logic [31:0]                 hash;
+  logic [SlotWidth-1:0]        home;
   logic [21:0]                 now_q;  // in 1024 ns
-  logic [2:0]                  way, asked_way_q;
+  logic [2:0]                  way, home_way_q, asked_way_q;
   logic [NumWays-1:0]          cleared, hit, empty, expired, choice;
   logic                        unused_bits;
 
   assign unused_bits = ^{now_ns_i[9:0], linger_ns_i[9:0]};
+
+  // The address is folded from the lowest bit up, and the id from the highest down.
+  always_comb begin
+    home = '0;
+    for (int i = 0; i < 128; i++) home = home ^ (SlotWidth'(key_i[16+i]) << i % SlotWidth);
+    for (int i = 0; i < 16; i++) begin
+      home = home ^ (SlotWidth'(key_i[i]) << SlotWidth - 1 - i % SlotWidth);
+    end
+  end
 
   always_comb begin
     hash = '0;
@@ -55,15 +67,16 @@ module peer_lookup #(
     hash = hash ^ 32'(key_i[15:0]);
     for (int i = 0; i < NumWays; i++) begin
       hash                       = stir(hash);
-      rows[RowWidth*i+:RowWidth] = hash[RowWidth-1:0];
+      rows[RowWidth*i+:RowWidth] = home[2:0] == 3'(i) ? home[SlotWidth-1:3] : hash[RowWidth-1:0];
     end
   end
 
   always_ff @(posedge clk_i) begin
     if (find_i) begin
-      rows_q <= rows;
-      key_q  <= key_i;
-      now_q  <= now_ns_i[31:10];
+      rows_q     <= rows;
+      home_way_q <= home[2:0];
+      key_q      <= key_i;
+      now_q      <= now_ns_i[31:10];
     end
   end
 
@@ -97,6 +110,7 @@ module peer_lookup #(
   always_comb begin
     way = '0;
     for (int i = NumWays - 1; i >= 0; i--) if (choice[i]) way = 3'(i);
+    if (choice[home_way_q]) way = home_way_q;
   end
 
   assign cleared_o    = &cleared;

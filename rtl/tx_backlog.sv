@@ -90,7 +90,8 @@ module tx_backlog #(
   always_comb begin
     state_d = state;
     lost_o  = ring;
-    state_d.wants_probe = txn_q.timer.probes || (state.wants_probe && !probes);
+    state_d.wants_probe = txn_q.timer.probes ||
+                          (state.wants_probe && !probes && txn_q.sack.newly_acked == '0);
     if (is_post && !state.has_message) begin
       state_d.has_message    = 1'b1;
       state_d.starts_message = 1'b1;
@@ -133,8 +134,9 @@ module tx_backlog #(
     end
   end
 
-  // Resends go first, or at a low rate probes would take all their turns.
-  assign wants_probe_o = state_d.wants_probe && (state_d.lost == '0 || state_d.refused);
+  // A probe asks after packets in flight, or whether a peer that had no room has some now.
+  assign wants_probe_o = state_d.wants_probe &&
+                         (txn_q.sack.outstanding > 12'(state_d.lost) || state_d.refused);
 
   assign bytes_o    = sends_new && is_last ? state.bytes_left[14:0] : mtu_bytes_i;
   assign has_room_o = used != CountWidth'(Window) &&

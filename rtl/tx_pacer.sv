@@ -97,10 +97,10 @@ module tx_pacer #(
   always_ff @(posedge clk_i) begin
     frame_millibits_q <= (28'(mtu_bytes_i) + 28'(overhead_bytes_i)) * 28'd8000;
     if (advance_i && valid_i) begin
-      search_q     <= txn_i;
-      lost_q       <= lost_i;
-      line_bytes_q <= 16'(bytes_i) + 16'(overhead_bytes_i);
-      has_room_q   <= has_room_i;
+      search_q      <= txn_i;
+      lost_q        <= lost_i;
+      line_bytes_q  <= 16'(bytes_i) + 16'(overhead_bytes_i);
+      has_room_q    <= has_room_i;
       wants_probe_q <= wants_probe_i;
     end
     if (advance_i && search_valid_q) begin
@@ -137,7 +137,7 @@ module tx_pacer #(
   logic [39:0] now, ends, ends_d, pause, lateness;
   logic [31:0] since_ns, since_ns_d, now_ns;
   logic        queued, parked, stays_queued, stays_parked, active, fits, may_send, found_no_page;
-  logic        restarts, queues, parks, waits;
+  logic        is_paced, restarts, queues, parks, waits;
 
   assign now_ns        = pace_q.ev.now_ns;
   assign active        = pace_q.sack.verdict == record_pkg::VerdictAccepted &&
@@ -154,8 +154,9 @@ module tx_pacer #(
                           (pace_q.schedule.offer_retx || !(stays_parked || found_no_page)));
   assign queues        = active && may_send && !stays_queued;
   assign parks         = found_no_page && !stays_parked;
-  assign restarts      = active && (pace_q.schedule.emits ||
-                                    pace_q.ev.kind == record_pkg::EventOpen);
+  assign is_paced      = pace_q.schedule.emits &&
+                         (!pace_q.schedule.probes || pace_q.schedule.refused);
+  assign restarts      = active && (is_paced || pace_q.ev.kind == record_pkg::EventOpen);
   assign since_ns_d    = restarts ? now_ns : since_ns;
   assign now           = {now_ns, 8'hFF};
   assign waits         = !wrap_pkg::is_within(ends[39:8], since_ns, now_ns);

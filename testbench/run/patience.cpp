@@ -8,6 +8,9 @@ namespace uenic::bench {
 
 using sim::Picos;
 
+/// Six probes can come before each expiry, after waits that double.
+constexpr Picos kProbingRounds = 64;
+
 // The first and the last host are as far apart as any.
 Picos longest_first_timeout(const Scenario& scenario, const fabric::Routes& routes) {
   const Settings& settings = scenario.settings;
@@ -27,7 +30,8 @@ Picos give_up_time(const Scenario& scenario, const fabric::Routes& routes) {
   }
   const Picos pause =
       sim::line_time(2ULL * settings.nic.mtu_bytes, settings.cc.min_rate_mbps) +
-      sim::line_time(scenario.fabric.switches.buffer_bytes, settings.nic.line_rate_mbps);
+      sim::line_time(scenario.fabric.switches.buffer_bytes, settings.nic.line_rate_mbps) +
+      kProbingRounds * sim::kNanosecond * settings.retransmit.probe_ns.value;
   auto timeout = static_cast<double>(longest_first_timeout(scenario, routes));
   Picos total = 0;
   for (std::uint32_t retries = 0; retries <= settings.retransmit.max_retries; ++retries) {

@@ -1,5 +1,7 @@
 #include "tlm/nic/peer_lookup.hpp"
 
+#include <bit>
+
 namespace uenic::nic {
 namespace {
 
@@ -33,21 +35,40 @@ PeerLookup::Key PeerLookup::key_of(const RequestFields& request) {
   return {request.route.ip_low, request.route.ip_high, request.spdcid, request.route.is_v6};
 }
 
+// The address is folded from the lowest bit up, and the id from the highest down.
+std::uint32_t PeerLookup::home_of(const RequestFields& request) const {
+  const auto width = static_cast<unsigned>(std::countr_zero(rows_ * kWays));
+  std::uint32_t home = 0;
+  const auto fold = [&](std::uint64_t bits, unsigned first_bit, bool downwards) {
+    for (; bits != 0; bits &= bits - 1) {
+      const unsigned place = (first_bit + static_cast<unsigned>(std::countr_zero(bits))) % width;
+      home ^= 1U << (downwards ? width - 1 - place : place);
+    }
+  };
+  fold(request.route.ip_low, 0, false);
+  fold(request.route.ip_high, 64, false);
+  fold(request.spdcid, 0, true);
+  return home;
+}
+
 template <typename Condition>
 std::optional<std::uint16_t> PeerLookup::first_slot(const RequestFields& request,
                                                     Condition condition) {
+  const std::uint32_t home = home_of(request);
+  if (condition(tags_[home])) return home;
   std::uint32_t hash = hash_of(request);
   for (std::uint32_t way = 0; way < kWays; ++way, hash = stir(hash)) {
     const std::uint32_t slot = (hash & (rows_ - 1)) * kWays + way;
-    if (condition(tags_[slot])) return slot;
+    if (way != home % kWays && condition(tags_[slot])) return slot;
   }
   return std::nullopt;
 }
 
 std::uint16_t PeerLookup::slot_in(std::uint32_t way, const RequestFields& request) const {
+  const std::uint32_t home = home_of(request);
   std::uint32_t hash = hash_of(request);
   for (std::uint32_t before = 0; before < way; ++before) hash = stir(hash);
-  return static_cast<std::uint16_t>((hash & (rows_ - 1)) * kWays + way);
+  return static_cast<std::uint16_t>(way == home % kWays ? home : (hash & (rows_ - 1)) * kWays + way);
 }
 
 std::optional<std::uint16_t> PeerLookup::find(const RequestFields& request) {

@@ -10,7 +10,8 @@
 namespace uenic::nic {
 
 /// Finds a receiving connection's slot by its sender's address and id. The slots form eight ways,
-/// and each way has a hash of its own, so a connection has eight unrelated slots to choose from.
+/// and a connection can have one slot in each. It prefers its home, which differs for all the hosts
+/// of a subnet and all the ids of a host. The other seven come from unrelated hashes.
 class PeerLookup {
  public:
   static constexpr std::uint32_t kWays = 8;
@@ -44,6 +45,7 @@ class PeerLookup {
   };
 
   static Key key_of(const RequestFields& request);
+  [[nodiscard]] std::uint32_t home_of(const RequestFields& request) const;
   template <typename Condition>
   std::optional<std::uint16_t> first_slot(const RequestFields& request, Condition condition);
 

@@ -2,7 +2,6 @@
 
 #include "tlm/nic/wrapping_time.hpp"
 
-#include "tlm/nic/knob.hpp"
 namespace uenic::nic {
 namespace {
 
@@ -10,7 +9,19 @@ constexpr std::uint32_t kOne = 1U << 15;
 
 /// A hole alone may be a chance loss. Silence and trims mean a full queue.
 bool shows_overflow(const Txn& txn) {
-  return (txn.pool.resend && (txn.ev.expiry || (txn.ev.whole && KNOB("PCUT", 1)))) || (txn.ev.trimmed && KNOB("TCUT", 1));
+  return (txn.pool.resend && (txn.ev.expiry || txn.ev.whole)) ||
+ (txn.sack.pending && txn.ev.trimmed);
+}
+
+/// A slow connection hears of the queue only once a packet, long after it has drained. Were many of
+/// them to halve their rates, the link would idle. So a cut is half as deep below 1/64 of the line,
+/// a quarter below 1/128, and an eighth below 1/256.
+std::uint32_t softened(std::uint32_t multiplier, std::uint32_t rate_mbps, std::uint32_t line_mbps) {
+  std::uint32_t depth = kOne - multiplier;
+  for (const unsigned shift : {6U, 7U, 8U}) {
+    if (rate_mbps < line_mbps >> shift) depth /= 2;
+  }
+  return kOne - depth;
 }
 
 }  // namespace
@@ -92,7 +103,10 @@ void RateTable::apply(const Txn& txn, std::uint32_t multiplier, std::uint32_t st
   state.has_changed = true;
   state.changed_ns = now_ns;
 
-  if (config_.cc_limit_step) step_mbps = std::min(step_mbps, (state.rate_mbps >> KNOB("STEP", 2)) + 1);
+  if (config_.cc_limit_step) {
+    step_mbps = std::min(step_mbps, state.rate_mbps / 8 + 1);
+    if (multiplier < kOne) multiplier = softened(multiplier, state.rate_mbps, config_.line_rate_mbps);
+  }
   const auto rate = static_cast<std::uint32_t>(
       (std::uint64_t{state.rate_mbps} * multiplier + kOne / 2) / kOne + step_mbps);
   state.rate_mbps = rate > config_.line_rate_mbps ? config_.line_rate_mbps

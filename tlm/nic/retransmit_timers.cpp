@@ -5,13 +5,13 @@
 
 #include "tlm/nic/wrapping_time.hpp"
 
-#include "tlm/nic/knob.hpp"
 namespace uenic::nic {
 namespace {
 
 /// After so many in a row, the timer alone is left. That is what ends a connection.
 constexpr std::uint8_t kMaxProbes = 6;
 constexpr std::uint32_t kLongestPauseNs = (1U << 26) - 1;
+constexpr std::uint32_t kLongestSilenceNs = (1U << 24) - 1;
 
 /// From once to twice the time. First PSNs are random, so senders that were in step part.
 std::uint32_t spread(std::uint32_t time_ns, wire::Psn psn) {
@@ -43,7 +43,7 @@ void RetransmitTimers::process(Txn& txn) {
       connection.failed = false;
       connection.newest_sent_ns = connection.progress_ns = connection.base_moved_ns = event.now_ns;
       connection.late_ns = 0;
-      await_answer(event.now_ns, connection);
+      await_answer(txn, connection);
       if (walk_.slot == txn.lookup.slot) walk_.expired = false;
       break;
     case EventKind::kSend:
@@ -88,8 +88,13 @@ void RetransmitTimers::process(Txn& txn) {
   }
 }
 
-void RetransmitTimers::await_answer(std::uint32_t now_ns, Connection& connection) const {
-  connection.probe_due_ns = now_ns + config_.probe_ns;
+// In a deep queue, silence is no news before a whole round trip has passed.
+std::uint32_t RetransmitTimers::silence_ns(const Txn& txn) const {
+  return std::max(config_.probe_ns, std::min(txn.signal.smooth_rtt_ns, kLongestSilenceNs));
+}
+
+void RetransmitTimers::await_answer(const Txn& txn, Connection& connection) const {
+  connection.probe_due_ns = txn.ev.now_ns + silence_ns(txn);
   connection.probes_sent = 0;
 }
 
@@ -97,7 +102,7 @@ void RetransmitTimers::await_answer(std::uint32_t now_ns, Connection& connection
 // costs the receiver's link little, so it may come more often than a whole packet.
 std::uint32_t RetransmitTimers::pause_ns(const Txn& send, const Connection& connection) const {
   const std::uint32_t waited_ns = send.ev.now_ns - connection.progress_ns;
-  const std::uint32_t least_ns = send.signal.target_ns + (waited_ns >> (probes_with_syn(send) ? KNOB("PSH", 5) : 2));
+  const std::uint32_t least_ns = send.signal.target_ns + (waited_ns >> (probes_with_syn(send) ? 5 : 2));
   return spread(std::min(least_ns, kLongestPauseNs), send.sack.psn);
 }
 
@@ -108,7 +113,7 @@ void RetransmitTimers::on_send(Txn& txn, Connection& connection) {
   report(timer, txn.timer);
   // After a long silence the old value could wrap into the future.
   if (txn.sack.outstanding == 1) connection.newest_sent_ns = now_ns;
-  await_answer(now_ns, connection);
+  await_answer(txn, connection);
   txn.timer.arm = !connection.armed && !connection.failed;
   // The RTT may fall while a connection sleeps, so it never sleeps beyond the least timeout.
   txn.timer.wake_ns = now_ns + timeouts_ns_[0];
@@ -119,14 +124,14 @@ void RetransmitTimers::on_ack(Txn& txn, Connection& connection) {
   if (sack.base_moved) connection.base_moved_ns = txn.ev.now_ns;
   if (sack.newly_acked != 0) {
     connection.progress_ns = txn.ev.now_ns;
-    await_answer(txn.ev.now_ns, connection);
+    await_answer(txn, connection);
     if (sack.has_oldest) touch_oldest(txn, connection);
   }
   const bool answers_probe = txn.ev.probe && uses_probes(txn);
   const std::uint32_t sent_ns = answers_probe ? probe_sent_ns(txn.ev) : txn.signal.sent_ns;
   if (txn.signal.has_rtt && sack.pending) {
     const auto late_ns = std::max(ns_between(sent_ns, connection.newest_sent_ns), 0);
-    connection.late_ns = std::max(connection.late_ns - (connection.late_ns >> KNOB("FADE", 10)),
+    connection.late_ns = std::max(connection.late_ns - (connection.late_ns >> 10),
                                   static_cast<std::uint32_t>(late_ns));
   }
   if ((txn.signal.has_rtt || answers_probe) && is_before(connection.newest_sent_ns, sent_ns)) {
@@ -151,7 +156,7 @@ void RetransmitTimers::on_nack(Txn& txn, const Connection& connection) {
   if (txn.ev.action == NackAction::kFail) txn.timer.error = ErrorCause::kNackFatal;
 }
 
-void RetransmitTimers::on_resend(Txn& txn, const Connection& connection) {
+void RetransmitTimers::on_resend(Txn& txn, Connection& connection) {
   if (connection.failed || !txn.pool.resend) return;
   if (txn.ev.expiry) {
     Timer& timer = timers_[txn.pool.index];
@@ -160,6 +165,7 @@ void RetransmitTimers::on_resend(Txn& txn, const Connection& connection) {
     timer.started_ns = txn.ev.now_ns;
     if (!gives_up && timer.retries != std::numeric_limits<std::uint8_t>::max()) ++timer.retries;
     txn.timer.expired = true;
+    await_answer(txn, connection);  // a peer that answers gets more tries than a silent one
     report(timer, txn.timer);
     if (gives_up) {
       txn.timer.error = ErrorCause::kRetryLimit;
@@ -196,15 +202,16 @@ void RetransmitTimers::check_evidence(Txn& step, const Connection& connection) c
       config_.reorder_max_ns != 0 && step.ev.first && step.pool.resends == 0 && !is_overtaken;
 }
 
-// A path whose queue grows g times as fast as it drains shows 1 / (1 + g) of its delay in the
-// samples that have come back. The factor allows for g up to 7.
+// A packet may be twice as late as any has lately been. A path whose queue grows g times as fast as
+// it drains shows 1 / (1 + g) of its delay in the RTTs so far, so 8 times their spread is a bound.
 std::uint32_t RetransmitTimers::reorder_window_ns(const SignalResult& signal,
  const Connection& connection) const {
   const std::uint32_t one_path_ns = signal.min_rtt_ns >> config_.retransmit_reorder_shift;
   if (config_.reorder_max_ns == 0) return one_path_ns;
   const std::uint64_t spread_ns = signal.peak_rtt_ns - signal.min_rtt_ns;
+  const std::uint64_t late_ns = std::min(2 * std::uint64_t{connection.late_ns}, 8 * spread_ns);
   return static_cast<std::uint32_t>(std::min<std::uint64_t>(
-      std::min<std::uint64_t>(KNOB("RS", 8) * spread_ns, std::uint64_t{connection.late_ns} * KNOB("RL", 8) / 4 + std::uint64_t{signal.min_rtt_ns} * KNOB("RM", 0) / 4) + one_path_ns + config_.reorder_min_ns, config_.reorder_max_ns));
+      one_path_ns + config_.reorder_min_ns + late_ns, config_.reorder_max_ns));
 }
 
 void RetransmitTimers::check_timer(Txn& step, const Timer& timer) {
@@ -241,7 +248,7 @@ void RetransmitTimers::on_walk_end(Txn& txn, Connection& connection) {
     txn.timer.wake_ns = found_sooner ? *walk_.wake_ns : soonest_ns;
     if (uses_probes(txn) && connection.probes_sent != kMaxProbes &&
         !is_before(txn.ev.stamp_ns, connection.probe_due_ns)) {
-      connection.probe_due_ns = txn.ev.now_ns + (spread(config_.probe_ns, txn.sack.base_psn)
+      connection.probe_due_ns = txn.ev.now_ns + (spread(silence_ns(txn), txn.sack.base_psn)
                                                  << connection.probes_sent++);
       txn.timer.probes = txn.timer.arm && (txn.signal.sampled || probes_with_syn(txn));
     }

@@ -51,12 +51,13 @@ class RetransmitTimers {
   void on_send(Txn& txn, Connection& connection);
   void on_ack(Txn& txn, Connection& connection);
   void on_nack(Txn& txn, const Connection& connection);
-  void on_resend(Txn& txn, const Connection& connection);
+  void on_resend(Txn& txn, Connection& connection);
   void on_step(Txn& txn, Connection& connection);
   void check_evidence(Txn& step, const Connection& connection) const;
   void check_timer(Txn& step, const Timer& timer);
   void on_walk_end(Txn& txn, Connection& connection);
-  void await_answer(std::uint32_t now_ns, Connection& connection) const;
+  [[nodiscard]] std::uint32_t silence_ns(const Txn& txn) const;
+  void await_answer(const Txn& txn, Connection& connection) const;
   [[nodiscard]] std::uint32_t pause_ns(const Txn& send, const Connection& connection) const;
   const Timer& touch_oldest(Txn& txn, const Connection& connection);
   [[nodiscard]] std::uint32_t timeout_ns(const Txn& txn, std::uint8_t retries = 0) const;

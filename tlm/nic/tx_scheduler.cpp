@@ -5,7 +5,6 @@
 
 #include "tlm/nic/nscc.hpp"
 
-#include "tlm/nic/knob.hpp"
 namespace uenic::nic {
 namespace {
 
@@ -79,8 +78,6 @@ void TxScheduler::follow_peer(const Txn& txn, Connection& connection) {
   }
   connection.refused = !connection.established && (connection.refused || event.no_room);
   connection.timed_out = txn.timer.expired || (connection.timed_out && txn.sack.newly_acked == 0);
-  if (KNOB("CAUT", 1) == 0) connection.timed_out = false;
-  if (KNOB("CAUT", 1) == 2 && txn.ev.whole && txn.pool.resend) connection.timed_out = true;
   if (txn.sack.base_moved) {
     connection.mpr = event.mpr;
     connection.going_back = false;
@@ -110,7 +107,8 @@ std::uint32_t TxScheduler::follow_message(Txn& txn, Connection& connection) cons
     result.probes = may_emit && !txn.sack.pending && connection.wants_probe;
     result.emits = may_emit && (txn.sack.pending || result.probes);
   }
-  connection.wants_probe = txn.timer.probes || (connection.wants_probe && !result.probes);
+  connection.wants_probe =
+      txn.timer.probes || (connection.wants_probe && !result.probes && txn.sack.newly_acked == 0);
   return bytes;
 }
 
@@ -152,8 +150,9 @@ bool TxScheduler::offer(Txn& txn, const Connection& connection) const {
   ScheduleResult& result = txn.schedule;
   const bool has_room =
       sack.used < window_pkts_ && (connection.mpr == 0 || sack.used < 128U * connection.mpr);
-  // Resends go first, or at a low rate probes would take all their turns.
-  const bool probes = connection.wants_probe && (connection.lost == 0 || connection.refused);
+  // A probe asks after packets in flight, or whether a peer that had no room has some now.
+  const bool probes =
+      connection.wants_probe && (sack.outstanding > connection.lost || connection.refused);
   if (txn.timer.failed || probes ||
       (connection.lost == 0 && !(connection.has_message && has_room))) {
     result.offer_psn = sack.base_psn - 1;
@@ -197,7 +196,7 @@ std::uint32_t TxScheduler::oldest_lost_ahead(const Txn& txn, const Connection& c
 void TxScheduler::pace(Txn& txn, std::uint32_t bytes, Connection& connection) const {
   const Event& event = txn.ev;
   const std::uint64_t elapsed = std::uint64_t{event.now_ns - connection.since_ns} << kGapShift;
-  if (txn.schedule.emits) {
+  if (txn.schedule.emits && (!txn.schedule.probes || connection.refused)) {
     // A packet that went late shortens the next pause, so that the mean is the rate's.
     const std::uint64_t lateness = elapsed - std::min(elapsed, connection.gap);
     const std::uint64_t interval =
@@ -205,8 +204,6 @@ void TxScheduler::pace(Txn& txn, std::uint32_t bytes, Connection& connection) co
     connection.gap = connection.refused ? std::uint64_t{txn.timer.pause_ns} << kGapShift
                                         : interval - std::min(interval, lateness);
     connection.since_ns = event.now_ns;
-  } else if (KNOB("REPACE", 0) && txn.rate.action != RateAction::kHold && !connection.queued && !connection.refused && elapsed < connection.gap) {
-    connection.gap = interval_of(config_.mtu_bytes + config_.mtu_overhead_bytes, txn.rate.rate_mbps);
   } else if (elapsed >= connection.gap) {
     txn.schedule.due_ns = event.now_ns;
     return;
