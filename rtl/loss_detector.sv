@@ -78,16 +78,16 @@ module loss_detector #(
   logic [31:0]           evidence_ns_q;  // when the packet or probe that an ACK answers left
   logic [15:0]           probe_age;      // a probe carries bits 22:7 of its send time
   logic [30:0]           reprobe_ns_q;
-  logic [29:0]           rtt_ns, silence_ns, silence_ns_q;
+  logic [29:0]           half_rtt_ns, silence_ns, silence_ns_q;
   logic                  has_holes_q, uses_probes_q;
 
   assign index = txn_i.ev.kind == record_pkg::EventAck ? IndexWidth'(txn_i.pool.oldest_index)
                                                        : IndexWidth'(txn_i.pool.index);
   assign probe_age = txn_i.ev.now_ns[22:7] - txn_i.ev.opaque;
-  // In a deep queue, silence is no news before a whole round trip has passed.
-  assign rtt_ns     = {6'd0, txn_i.signal.smooth_rtt_ns[23:0] |
-                             {24{txn_i.signal.smooth_rtt_ns[31:24] != '0}}};
-  assign silence_ns = rtt_ns > probe_ns_i ? rtt_ns : probe_ns_i;
+  // In a deep queue ACKs come seldom, and a probe takes long anyway, so it waits half a round trip.
+  assign half_rtt_ns = {6'd0, txn_i.signal.smooth_rtt_ns[24:1] |
+                              {24{txn_i.signal.smooth_rtt_ns[31:25] != '0}}};
+  assign silence_ns  = half_rtt_ns > probe_ns_i ? half_rtt_ns : probe_ns_i;
 
   always_ff @(posedge clk_i) begin
     if (accept) begin

@@ -88,9 +88,9 @@ void RetransmitTimers::process(Txn& txn) {
   }
 }
 
-// In a deep queue, silence is no news before a whole round trip has passed.
+// In a deep queue ACKs come seldom, and a probe takes long anyway, so it waits half a round trip.
 std::uint32_t RetransmitTimers::silence_ns(const Txn& txn) const {
-  return std::max(config_.probe_ns, std::min(txn.signal.smooth_rtt_ns, kLongestSilenceNs));
+  return std::max(config_.probe_ns, std::min(txn.signal.smooth_rtt_ns / 2, kLongestSilenceNs));
 }
 
 void RetransmitTimers::await_answer(const Txn& txn, Connection& connection) const {
