@@ -69,6 +69,7 @@ ScenarioOptions scenario_options(const Arguments& arguments) {
                           arguments.value("cm").value_or(arguments.operand())};
   options.out = arguments.required("out");
   options.report = !arguments.has("no-report");
+  options.lanes = !arguments.has("no-lanes");
   options.scenario =
       read_files(arguments, arguments.has("seed") ? std::optional(options.seed) : std::nullopt);
   options.control_socket = arguments.value("control");
@@ -141,6 +142,8 @@ Command run_command() {
             {"paused", nullptr, "wait at time zero for `uenic control`"},
             {"session", "FILE", "give the commands of a recorded DIR/session.toml"},
             {"no-report", nullptr, "leave out report.html and its time series"},
+            {"no-lanes", nullptr,
+             "make every call in order of time; slower, with the same results"},
             {"debug-host", "HOST", "whose firmware --gdb is for; default 0"}})),
        /*takes_words=*/false, /*operand_option=*/"cm"},
       &run_closed_loop};

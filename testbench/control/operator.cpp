@@ -56,6 +56,7 @@ void Operator::finish() {
   const ControlReply too_late{true, fmt::format("the run ended at {}, before it answered; start it "
                                                 "with --paused to catch it",
                                                 end)};
+  log_answers();
   for (const auto& [number, awaited] : std::exchange(awaited_, {})) {
     if (log_) log_->add_unanswered(awaited.asked_ps, awaited.text);
     if (awaited.client) reply_to(*awaited.client, too_late);
@@ -118,6 +119,7 @@ void Operator::want_turn_soon() {
 
 void Operator::take_turn() {
   turns_.erase(elapsed());
+  log_answers();
   if (!is_running_) return;
   give_scheduled();
   if (step_ && step_->until_ps == elapsed()) {
@@ -216,7 +218,7 @@ void Operator::on_answer(std::uint64_t number, const ControlReply& reply) {
   const auto node = awaited_.extract(number);
   if (node.empty()) return;  // after finish()
   const Awaited& awaited = node.mapped();
-  if (log_) log_->add(awaited.asked_ps, elapsed(), awaited.text, reply);
+  unlogged_.emplace(std::pair(elapsed(), number), std::pair(awaited, reply));
   if (awaited.client) {
     reply_to(*awaited.client, reply);
     --awaited_live_;
@@ -226,6 +228,14 @@ void Operator::on_answer(std::uint64_t number, const ControlReply& reply) {
   Outcome& outcome = outcomes_[awaited.entry];
   ++outcome.answered;
   if (reply.is_refusal && outcome.refused++ == 0) outcome.first_refusal = reply.text;
+}
+
+// Only in a turn: in between, one host's lane can be ahead of another's.
+void Operator::log_answers() {
+  for (const auto& [place, answered] : std::exchange(unlogged_, {})) {
+    const auto& [awaited, reply] = answered;
+    if (log_) log_->add(awaited.asked_ps, place.first, awaited.text, reply);
+  }
 }
 
 void Operator::reply_to(Client client, const ControlReply& reply) {

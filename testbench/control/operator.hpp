@@ -95,6 +95,7 @@ class Operator {
   void stop();
   void give(const EthtoolCommand& command, Awaited awaited);
   void on_answer(std::uint64_t number, const ControlReply& reply);
+  void log_answers();
   void reply_to(Client client, const ControlReply& reply);
   void warn_of(const ScheduledCommand& entry, const Outcome& outcome);
 
@@ -111,6 +112,8 @@ class Operator {
   std::set<std::pair<sim::Picos, std::size_t>> due_;  // each entry's next time, and its index
   std::vector<Outcome> outcomes_;
   std::map<std::uint64_t, Awaited> awaited_;
+  // By the answer's time and the command's number.
+  std::map<std::pair<sim::Picos, std::uint64_t>, std::pair<Awaited, ControlReply>> unlogged_;
   std::uint64_t given_ = 0;
   std::size_t awaited_live_ = 0;
   std::deque<ControlServer::Message> requests_;

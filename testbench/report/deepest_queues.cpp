@@ -11,6 +11,39 @@ namespace uenic::bench {
 
 void DeepestQueues::add(sim::Picos time, std::size_t port, std::uint32_t bytes) {
   if (port >= place_of_port_.size()) place_of_port_.resize(port + 1, kNoPlace);
+  const Sample sample{time, static_cast<std::uint32_t>(port), bytes};
+  if (lookahead_ == 0) return take(sample);
+  held_.push_back(sample);
+  if (held_.size() >= release_size_) release_before(time - std::min(time, lookahead_));
+}
+
+// Which port overtakes which depends on the order. Most samples are of ports that overtake none,
+// and need no sorting.
+void DeepestQueues::release_before(sim::Picos time) {
+  constexpr std::size_t kBatchSamples = 4096;
+  std::vector<bool> may_join(place_of_port_.size());
+  bool any_may_join = false;
+  for (const Sample& sample : held_) {
+    if (sample.bytes > admission_bytes_ && place_of_port_[sample.port] == kNoPlace) {
+      may_join[sample.port] = any_may_join = true;
+    }
+  }
+  std::vector<Sample> due;
+  std::erase_if(held_, [&](const Sample& sample) {
+    if (sample.time >= time) return false;
+    if (place_of_port_[sample.port] != kNoPlace || may_join[sample.port]) due.push_back(sample);
+    return true;
+  });
+  if (any_may_join) {
+    std::ranges::stable_sort(due, {},
+                             [](const Sample& one) { return std::pair(one.time, one.port); });
+  }
+  for (const Sample& sample : due) take(sample);
+  release_size_ = 3 * held_.size() + kBatchSamples;
+}
+
+void DeepestQueues::take(const Sample& sample) {
+  const auto [time, port, bytes] = sample;
   if (place_of_port_[port] == kNoPlace && !admit(port, bytes)) return;
   Queue& queue = queues_[place_of_port_[port]];
   queue.peak_bytes = std::max(queue.peak_bytes, bytes);

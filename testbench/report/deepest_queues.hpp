@@ -18,7 +18,12 @@ class DeepestQueues {
   static constexpr std::size_t kShown = 8;
   static constexpr const char* kTitle = "Queue depth";
 
+  /// Samples of different ports can come out of order by up to `lookahead`.
+  explicit DeepestQueues(sim::Picos lookahead) : lookahead_(lookahead) {}
+
   void add(sim::Picos time, std::size_t port, std::uint32_t bytes);
+  /// After the last sample. With a lookahead, some are held back until then.
+  void stop() { release_before(sim::kNever); }
 
   /// The deepest comes first.
   [[nodiscard]] Panel panel(const std::function<std::string(std::size_t)>& port_name,
@@ -35,8 +40,19 @@ class DeepestQueues {
     Envelope depth_bytes;
   };
 
+  struct Sample {
+    sim::Picos time;
+    std::uint32_t port;
+    std::uint32_t bytes;
+  };
+
+  void release_before(sim::Picos time);
+  void take(const Sample& sample);
   bool admit(std::size_t port, std::uint32_t bytes);
 
+  sim::Picos lookahead_;
+  std::vector<Sample> held_;
+  std::size_t release_size_ = 0;
   std::vector<Queue> queues_;
   std::vector<std::uint8_t> place_of_port_;  // in queues_
   std::uint32_t admission_bytes_ = 0;        // no queue of a full list has a lower peak

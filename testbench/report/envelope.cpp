@@ -50,6 +50,8 @@ Panel with_envelopes(Panel panel, std::span<const EnvelopeSeries> all, double pe
   for (const EnvelopeSeries& series : all) {
     if (!has_samples(series)) continue;
     auto [points, lost] = series.samples->thinned(kBucketsPerPanel / count, per_unit);
+    std::erase_if(points, [&](const Point& point) { return point.time_us > in_us(series.cut); });
+    if (points.empty()) continue;
     any_lost |= lost;
     if (series.style == SeriesStyle::kSteps) close_steps(points, in_us(series.until));
     panel.series.push_back({.name = series.name,

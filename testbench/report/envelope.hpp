@@ -59,6 +59,7 @@ struct EnvelopeSeries {
   SeriesStyle style = SeriesStyle::kLine;
   sim::Picos until = 0;  ///< steps hold their last value up to this time
   std::string colour_of;
+  sim::Picos cut = sim::kNever;  ///< later samples are left out
 };
 
 /// Adds the series that have samples to `panel`, with values divided by `per_unit`. They share

@@ -32,8 +32,8 @@ const char* loss_label(fabric::LossCause cause) {
 }  // namespace
 
 RunPlots::RunPlots(std::function<std::string(std::uint32_t)> flow_name,
-                   std::function<std::string(std::size_t)> port_name)
-    : flow_name_(std::move(flow_name)), port_name_(std::move(port_name)) {}
+                   std::function<std::string(std::size_t)> port_name, sim::Picos lookahead)
+    : flow_name_(std::move(flow_name)), port_name_(std::move(port_name)), queues_(lookahead) {}
 
 void RunPlots::on_queue(sim::Picos time, std::size_t port, std::uint32_t bytes) {
   queues_.add(time, port, bytes);
@@ -80,23 +80,37 @@ RunPlots::Flow* RunPlots::find(std::uint32_t flow) {
 }
 
 RunPlots::Flow* RunPlots::follow(sim::Picos time, std::uint32_t flow) {
-  if (Flow* shown = find(flow)) return time <= shown->end ? shown : nullptr;
-  if (flow_ids_.size() == kShownFlows) {
+  if (Flow* shown = find(flow)) return shown;
+  const std::pair rank(time, flow);
+  std::size_t place = flow_ids_.size();
+  if (place == kShownFlows) {
     has_more_flows_ = true;
-    return nullptr;
+    if (rank > flows_[last_ranked_].rank) return nullptr;
+    place = last_ranked_;
+    flow_ids_[place] = flow;
+  } else {
+    flow_ids_.push_back(flow);
   }
-  flow_ids_.push_back(flow);
-  return &flows_[flow_ids_.size() - 1];
+  flows_[place] = {.rank = rank};
+  last_ranked_ =
+      static_cast<std::size_t>(std::ranges::max_element(flows_, {}, &Flow::rank) - flows_.begin());
+  return &flows_[place];
 }
 
 std::vector<Panel> RunPlots::panels(sim::Picos end) const {
+  std::vector<const Flow*> shown(flow_ids_.size());
+  for (std::size_t i = 0; i < shown.size(); ++i) shown[i] = &flows_[i];
+  std::ranges::sort(shown, {}, &Flow::rank);
   std::vector<EnvelopeSeries> rates;
   std::vector<EnvelopeSeries> rtts;
-  for (std::size_t i = 0; i < flow_ids_.size(); ++i) {
-    const Flow& flow = flows_[i];
-    const std::string name = flow_name_(flow_ids_[i]);
-    rates.push_back({&flow.rate_mbps, name, SeriesStyle::kSteps, std::min(flow.end, end)});
-    rtts.push_back({&flow.rtt_ns, name, SeriesStyle::kLine});
+  for (const Flow* flow : shown) {
+    const std::string name = flow_name_(flow->rank.second);
+    rates.push_back({.samples = &flow->rate_mbps,
+                     .name = name,
+                     .style = SeriesStyle::kSteps,
+                     .until = std::min(flow->end, end),
+                     .cut = flow->end});
+    rtts.push_back({.samples = &flow->rtt_ns, .name = name, .cut = flow->end});
   }
   const std::string note =
       has_more_flows_ ? fmt::format("The first {} flows to start.", kShownFlows) : "";

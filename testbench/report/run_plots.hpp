@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "testbench/report/deepest_queues.hpp"
@@ -20,9 +21,9 @@ class RunPlots final : public fabric::Observer {
   static constexpr std::size_t kShownFlows = 12;
   static constexpr const char* kGoodputTitle = "Goodput";
 
-  /// Only panels() asks for names.
+  /// Only panels() asks for names. Queues can report out of order by up to `lookahead`.
   RunPlots(std::function<std::string(std::uint32_t flow)> flow_name,
-           std::function<std::string(std::size_t port)> port_name);
+           std::function<std::string(std::size_t port)> port_name, sim::Picos lookahead = 0);
 
   void on_queue(sim::Picos time, std::size_t port, std::uint32_t bytes) override;
   void on_mark(sim::Picos time, std::size_t port, const wire::Descriptor& frame) override;
@@ -40,6 +41,8 @@ class RunPlots final : public fabric::Observer {
   void on_delivery(sim::Picos time, std::uint32_t flow, std::uint32_t bytes);
   /// The flow's lines end here.
   void on_flow_end(sim::Picos time, std::uint32_t flow);
+  /// After the last event, if there is a lookahead.
+  void stop() { queues_.stop(); }
 
   /// Sending rate, goodput, RTT, queue depth, ECN marks with CNPs, pauses if there were any, and
   /// drops with trims and retransmissions.
@@ -47,19 +50,21 @@ class RunPlots final : public fabric::Observer {
 
  private:
   struct Flow {
+    std::pair<sim::Picos, std::uint32_t> rank;  // its first sample's time, and its number
     sim::Picos end = sim::kNever;
     Envelope rate_mbps;
     Envelope rtt_ns;
   };
 
   Flow* find(std::uint32_t flow);
-  /// Null if the flow is not shown, or had ended by `time`.
+  /// Null if the flow is not shown.
   Flow* follow(sim::Picos time, std::uint32_t flow);
 
   std::function<std::string(std::uint32_t)> flow_name_;
   std::function<std::string(std::size_t)> port_name_;
   std::vector<std::uint32_t> flow_ids_;  // apart from flows_, so that a search reads one cache line
   std::array<Flow, kShownFlows> flows_;
+  std::size_t last_ranked_ = 0;  // in flows_
   bool has_more_flows_ = false;
   DeepestQueues queues_;
   Tally delivered_bytes_;

@@ -18,9 +18,8 @@ class TimeBuckets {
 
   explicit TimeBuckets(std::size_t capacity) : capacity_(capacity) {}
 
-  /// Fastest in order of time, but any order is right.
+  /// Fastest in order of time, but any order gives the same buckets.
   void add(std::uint64_t time, const Summary& sample) {
-    if (buckets_.size() == capacity_) shrink_to(capacity_ * 3 / 4);
     const std::uint64_t index = time >> shift_;
     auto after = buckets_.end();
     if (!buckets_.empty() && buckets_.back().index > index) {
@@ -30,6 +29,7 @@ class TimeBuckets {
       after[-1].summary.merge(sample);
     } else {
       buckets_.insert(after, {index, sample});
+      shrink_to(capacity_);
     }
   }
 

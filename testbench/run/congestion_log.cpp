@@ -7,6 +7,7 @@
 namespace uenic::bench {
 
 void CongestionLog::stop() {
+  count_recoveries(sim::kNever);
   if (queues_above_ != 0) result_.milestones.drained.reset();
   for (const auto& [place, since_ps] : pauses_) result_.pauses.add(result_.end_ps - since_ps);
 }
@@ -36,15 +37,20 @@ void CongestionLog::on_pause(sim::Picos time, std::size_t port, unsigned priorit
 
 void CongestionLog::on_loss(sim::Picos time, const wire::Descriptor& frame) {
   const wire::Label& label = frame.label;
-  if (label.is_data && !fabric::is_reply(frame))
-    lost_.try_emplace({label.flow, label.packet}, time);
+  if (!label.is_data || fabric::is_reply(frame)) return;
+  count_recoveries(time - std::min(time, lookahead_));
+  sim::Picos& first = lost_.try_emplace({label.flow, label.packet}, time).first->second;
+  first = std::min(first, time);
 }
 
-void CongestionLog::on_resend_delivered(sim::Picos time, const wire::Label& label) {
-  const auto entry = lost_.find({label.flow, label.packet});
-  if (entry == lost_.end()) return;
-  result_.recoveries.add(time - std::min(time, entry->second));
-  lost_.erase(entry);
+void CongestionLog::count_recoveries(sim::Picos time) {
+  for (; !delivered_.empty() && delivered_.front().first < time; delivered_.pop_front()) {
+    const auto& [delivered_ps, packet] = delivered_.front();
+    const auto entry = lost_.find(packet);
+    if (entry == lost_.end()) continue;
+    if (entry->second <= delivered_ps) result_.recoveries.add(delivered_ps - entry->second);
+    lost_.erase(entry);
+  }
 }
 
 }  // namespace uenic::bench

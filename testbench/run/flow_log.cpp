@@ -155,7 +155,10 @@ void FlowLog::on_loss(sim::Picos time, fabric::LossCause cause, const wire::Desc
   if (!is_counting_) return;
   keep_first(result_.milestones.first_drop, time);
   congestion_.on_loss(time, frame);
-  if (frame.label.flow < traces_.size()) traces_[frame.label.flow].last_loss = cause;
+  if (frame.label.flow < traces_.size()) {
+    auto& last_loss = traces_[frame.label.flow].last_loss;
+    last_loss = std::max(last_loss, std::optional(std::pair(time, cause)));
+  }
   if (plots_ != nullptr) plots_->on_loss(time, cause, frame);
 }
 
@@ -175,7 +178,8 @@ std::string FlowLog::state_of(std::uint32_t flow, std::uint64_t packets) const {
   if (trace.timeouts != 0)
     text += fmt::format(", resent on {} in a row", counted(trace.timeouts, "timeout"));
   if (trace.was_nacked) text += "; the receiver answers with NACKs";
-  if (trace.last_loss) text += fmt::format("; its latest loss: {}", name_of(*trace.last_loss));
+  if (trace.last_loss)
+    text += fmt::format("; its latest loss: {}", name_of(trace.last_loss->second));
   return text;
 }
 

@@ -4,11 +4,13 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "testbench/report/run_plots.hpp"
 #include "testbench/run/congestion_log.hpp"
 #include "testbench/run/delivery_check.hpp"
+#include "testbench/run/lookahead.hpp"
 #include "testbench/run/run.hpp"
 #include "tlm/roce/observer.hpp"
 
@@ -24,6 +26,7 @@ class FlowLog : public roce::Observer, public fabric::Observer {
         result_(result),
         check_(check),
         plots_(plots),
+        congestion_(result, lookahead_of(scenario)),
         traces_(flows_.size()) {}
 
   std::function<void(std::uint32_t flow, sim::Picos time)> on_arrived_whole;
@@ -48,7 +51,7 @@ class FlowLog : public roce::Observer, public fabric::Observer {
     wire::Psn oldest_psn = 0;
     std::uint8_t timeouts = 0;
     bool was_nacked = false;  // since the last progress
-    std::optional<fabric::LossCause> last_loss;
+    std::optional<std::pair<sim::Picos, fabric::LossCause>> last_loss;
   };
 
   void on_commit(const host::Peer& peer, const nic::Commit& commit) override;
@@ -72,7 +75,7 @@ class FlowLog : public roce::Observer, public fabric::Observer {
   RunResult& result_;
   DeliveryCheck& check_;
   RunPlots* plots_;
-  CongestionLog congestion_{result_};
+  CongestionLog congestion_;
   std::vector<Trace> traces_;
   sim::Picos time_zero_ = 0;
   std::uint64_t placed_packets_ = 0;

@@ -27,18 +27,25 @@ bool waits_stay_on_hosts(const std::vector<Flow>& flows) {
 
 }  // namespace
 
-sim::Picos lookahead_of(const ScenarioOptions& options) {
-  const Scenario& scenario = options.scenario;
-  // The RTL and the RV32 core run in threads, which keep to the kernel's time.
-  const bool has_threads = options.rtl_nics() != 0 || options.firmware.image;
-  // Queue pairs are set up out of band.
-  if (has_threads || scenario.settings.uses_roce() || !waits_stay_on_hosts(scenario.flows))
+sim::Picos lookahead_of(const Scenario& scenario) {
+  // Queue pairs are set up out of band, and the search for deadlock sees all ports at once.
+  if (scenario.settings.uses_roce() || scenario.fabric.switches.pfc.enabled ||
+      !waits_stay_on_hosts(scenario.flows)) {
     return 0;
+  }
   sim::Picos fastest = sim::kNever;
   for (const fabric::Cable& cable : scenario.topology.cables) {
     fastest = std::min(fastest, cable.spec.latency_ps);
   }
   return fastest >= kLeastLookahead ? fastest : 0;
+}
+
+bool needs_wheel(const ScenarioOptions& options) {
+  // The RTL and the RV32 core run in threads, which keep to the kernel's time.
+  const bool has_threads = options.rtl_nics() != 0 || options.firmware.image;
+  const bool logs_hosts_in_one_file =
+      options.firmware.trace_registers || options.perfetto_hosts.size() > 1;
+  return !options.lanes || has_threads || logs_hosts_in_one_file;
 }
 
 }  // namespace uenic::bench

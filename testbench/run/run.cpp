@@ -28,10 +28,13 @@ constexpr Picos kSilentPollPs = 1000 * sim::kMicrosecond;
 constexpr Picos kDeadlockShownPs = 1000 * sim::kMicrosecond;
 /// A connection's close may take a few tries; one that takes more is left open.
 constexpr unsigned kClosingTimeouts = 8;
+/// For a firmware that has given its last answer to fall asleep. Without this rest, whether it had
+/// would depend on how long the slowest NIC takes to boot.
+constexpr unsigned kRestCycles = 1000;
 
-fabric::FabricConfig fabric_config_of(const ScenarioOptions& options) {
-  fabric::FabricConfig config = options.scenario.fabric;
-  config.lookahead_ps = lookahead_of(options);
+fabric::FabricConfig fabric_config_of(const Scenario& scenario) {
+  fabric::FabricConfig config = scenario.fabric;
+  config.lookahead_ps = lookahead_of(scenario);
   return config;
 }
 
@@ -44,10 +47,11 @@ class Bench : public sc_core::sc_module {
         options_(options),
         scenario_(options.scenario),
         result_(result),
-        fabric_("fabric", calendar_, scenario_.topology, fabric_config_of(options)),
+        fabric_("fabric", calendar_, scenario_.topology, fabric_config_of(scenario_)),
         check_("memory", scenario_.flows, scenario_.settings.nic.mtu_bytes),
         plots_([this](std::uint32_t flow) { return flow_name(scenario_, flow); },
-               [this](std::size_t port) { return port_name(scenario_, result_.ports[port]); }),
+               [this](std::size_t port) { return port_name(scenario_, result_.ports[port]); },
+               calendar_.lookahead()),
         log_(scenario_, result, check_, options.report ? &plots_ : nullptr),
         firmware_logs_(options.out, options.firmware.trace_registers),
         firmware_{options.firmware, scenario_.settings, calendar_, simulation_, firmware_logs_},
@@ -68,6 +72,7 @@ class Bench : public sc_core::sc_module {
         hosts_(cluster_, fabric_, check_, log_),
         workload_(scenario_, calendar_, hosts_.queues(), check_, log_, result) {
     fabric_.set_observer(&log_);
+    if (needs_wheel(options)) calendar_.keep_to_wheel();
     if (options.rtl_nics() == 0) calendar_.set_quantum(kQuantum);
     workload_.on_done = [this] { on_flows_settled(); };
     log_.on_activity = [this] { on_activity(); };
@@ -113,7 +118,10 @@ class Bench : public sc_core::sc_module {
         });
       }
       if (!hosts_.nodes().empty()) wait(booted_);
-      wait_for_edge(scenario_.settings.nic.clock_period_ps);
+      const Settings& settings = scenario_.settings;
+      wait(sim::duration(
+          kRestCycles * std::max(settings.firmware.clock_period_ps, settings.nic.clock_period_ps)));
+      wait_for_edge(settings.nic.clock_period_ps);
       start_time();
       wait(halted_);
       for (const std::unique_ptr<Node>& node : hosts_.nodes()) {
@@ -143,7 +151,8 @@ class Bench : public sc_core::sc_module {
     calendar_.at<&Bench::poll_in_silence>(calendar_.now() + kSilentPollPs, *this);
   }
 
-  // Other lanes may have passed the last flow's end, so the counters are read once all have.
+  // Other lanes may have passed the last flow's end, so the counters are read once all have. The
+  // wheel waits as long, to count the same.
   void on_flows_settled() {
     if (calendar_.lookahead() == 0) return on_done();
     is_settled_ = true;
@@ -201,6 +210,7 @@ class Bench : public sc_core::sc_module {
     std::ranges::transform(result_.losses, fabric_.losses(), result_.losses.begin(), std::plus());
     workload_.stop();
     log_.stop();
+    plots_.stop();
     if (end != RunEnd::kDone) return halt();
     for (const std::size_t index : fabric_.unused_drops()) {
       const fabric::ScriptedDrop& drop = scenario_.fabric.drops[index];

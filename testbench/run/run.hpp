@@ -31,6 +31,7 @@ struct ScenarioOptions : RunOptions {
   std::vector<HostFile> perfetto_hosts;  ///< they share one file
   std::uint64_t perfetto_from_ns = 0;
   bool report = true;
+  bool lanes = true;  ///< where the run allows them
   FirmwareOptions firmware;
   std::optional<std::filesystem::path> control_socket;
   bool start_paused = false;

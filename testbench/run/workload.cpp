@@ -65,8 +65,6 @@ void Workload::start(const fabric::Fabric& fabric) {
       firsts.push_back(&number);
     }
   }
-  // The lane that is reached last runs first, and the report follows the first flows that it meets.
-  if (calendar_.lookahead() != 0) std::ranges::reverse(firsts);
   for (const std::uint32_t* const first : firsts) {
     const Flow& flow = scenario_.flows[*first];
     calendar_.in_lane<&Workload::start_due>(fabric.lane_of(flow.initiator()),
@@ -158,7 +156,7 @@ void Workload::take_completions(host::WorkQueues& queues) {
     const auto flow = static_cast<std::uint32_t>(completion->id);
     const auto entry = active_.find(flow);
     if (!is_running_ || completion->operation == host::Operation::kReceive ||
-        entry == active_.end())
+        entry == active_.end() || entry->second.status != host::Status::kOk)
       continue;
     Active& active = entry->second;
     const bool failed = completion->status != host::Status::kOk;
@@ -177,21 +175,28 @@ void Workload::take_completions(host::WorkQueues& queues) {
 
 void Workload::end_flow(std::uint32_t flow, const host::Completion& last) {
   const Flow& spec = scenario_.flows[flow];
-  const Active active = active_.extract(flow).mapped();
+  Active& active = active_.at(flow);
+  active.status = last.status;
   FlowResult& result = result_.flows[flow];
   result.end_ps = last.time - time_zero_;
   result.status = last.status == host::Status::kOk ? FlowStatus::kOk : FlowStatus::kError;
   result_.end_ps = std::max(result_.end_ps, result.end_ps);
   log_.end_flow(flow, result.end_ps);
   initiator_of(flow).disconnect(active.connection);
-  if (result.status == FlowStatus::kOk) {
-    hosts_[spec.operation == FlowOperation::kRead ? spec.src : spec.dst]->withdraw(flow);
-    fire(spec.send_done_trigger, last.time);
-  } else {
-    note_problem(flow, fmt::format("{} ({})", describe(last.status),
-                                   log_.state_of(flow, active.layout.packets)));
-    abandon_followers(flow, active.has_arrived);
+  // What has arrived is known in the receiver's lane, which can be ahead of this one or behind it.
+  if (result.status != FlowStatus::kOk) {
+    return calendar_.first_at<&Workload::settle_failure>(calendar_.common_time(), *this, &spec);
   }
+  active_.erase(flow);
+  hosts_[spec.operation == FlowOperation::kRead ? spec.src : spec.dst]->withdraw(flow);
+  fire(spec.send_done_trigger, last.time);
+  if (++settled_ == scenario_.flows.size()) on_done();
+}
+
+void Workload::settle_failure(const Flow* failed) {
+  const auto flow = static_cast<std::uint32_t>(failed - scenario_.flows.data());
+  note_problem(flow, why_failed(flow));
+  abandon_followers(flow, active_.extract(flow).mapped().has_arrived);
   if (++settled_ == scenario_.flows.size()) on_done();
 }
 
@@ -227,9 +232,18 @@ void Workload::stop() {
   }
   for (std::uint32_t flow = 0; flow < result_.flows.size(); ++flow) {
     if (result_.problems.size() == RunResult::kMaxProblems) break;
-    if (result_.flows[flow].status == FlowStatus::kUnfinished)
+    if (result_.flows[flow].status == FlowStatus::kUnfinished) {
       note_problem(flow, why_unfinished(flow));
+    } else if (active_.contains(flow)) {
+      note_problem(flow, why_failed(flow));
+    }
   }
+}
+
+std::string Workload::why_failed(std::uint32_t flow) const {
+  const Active& active = active_.at(flow);
+  return fmt::format("{} ({})", describe(active.status),
+                     log_.state_of(flow, active.layout.packets));
 }
 
 std::string Workload::why_unfinished(std::uint32_t flow) const {

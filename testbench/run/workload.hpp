@@ -39,6 +39,7 @@ class Workload {
     std::uint64_t posted = 0;
     std::uint64_t completed = 0;
     bool has_arrived = false;
+    host::Status status = host::Status::kOk;  // else it has failed, and is not yet settled
   };
 
   [[nodiscard]] host::WorkQueues& initiator_of(std::uint32_t flow) const;
@@ -49,9 +50,11 @@ class Workload {
   void on_arrived_whole(std::uint32_t flow, sim::Picos time);
   void take_completions(host::WorkQueues& queues);
   void end_flow(std::uint32_t flow, const host::Completion& last);
+  void settle_failure(const Flow* failed);
   void fire(std::uint32_t trigger, sim::Picos time);
   void abandon_followers(std::uint32_t flow, bool has_arrived);
   void close_idle_connections(host::WorkQueues* queues);
+  [[nodiscard]] std::string why_failed(std::uint32_t flow) const;
   [[nodiscard]] std::string why_unfinished(std::uint32_t flow) const;
   void note_problem(std::uint32_t flow, std::string cause);
 

@@ -1,6 +1,7 @@
 #include <catch2/catch.hpp>
 #include <map>
 #include <random>
+#include <string>
 
 #include "tests/fabric/fabric_bench.hpp"
 
@@ -16,7 +17,7 @@ class Parts {
     calendar_.set_lookahead(lookahead);
     calendar_.set_quantum(7 * kDelay + 1);
     for (unsigned index = 0; index < 12; ++index) {
-      parts_.push_back({this, calendar_.add_lane(0), std::mt19937(index)});
+      parts_.push_back({this, &calendar_.add_lane(0), std::mt19937(index)});
     }
     for (Part& part : parts_) {
       for (int count = 0; count < 80; ++count) send(part, part, 0);
@@ -57,7 +58,7 @@ class Parts {
   };
 
   void send(Part& from, Part& to, sim::Picos time) {
-    calendar_.in_lane<&Part::call>(to.lane, time, to, &from);
+    calendar_.in_lane<&Part::call>(*to.lane, time, to, &from);
   }
   void count_calls() {
     for (const Part& part : parts_) calls_before[calendar_.now()] += part.diary.size();
@@ -69,7 +70,7 @@ class Parts {
 
 struct Hasty {
   void call(const int* /*unused*/) {
-    calendar.in_lane<&Hasty::call>(lane, calendar.now() + 99, *this, &seed);
+    calendar.in_lane<&Hasty::call>(*lane, calendar.now() + 99, *this, &seed);
   }
 
   sim::Calendar calendar{"calendar"};
@@ -77,14 +78,50 @@ struct Hasty {
   int seed = 0;
 };
 
+/// Calls of one time, entered in about the opposite of the order in which they must come.
+struct Meeting {
+  static constexpr sim::Picos kTime = 5000;
+
+  explicit Meeting(sim::Picos lookahead) {
+    calendar.set_lookahead(lookahead);
+    calendar.set_quantum(2 * kTime);
+    calendar.in_lane<&Meeting::invite>(high, 100, *this, "cd");
+    calendar.in_lane<&Meeting::invite>(low, 200, *this, "ab");
+    calendar.in_lane<&Meeting::arrive>(place, kTime, *this, "O");
+    calendar.at<&Meeting::arrive>(kTime, *this, "N");
+    calendar.first_at<&Meeting::arrive>(kTime, *this, "F");
+  }
+
+  void invite(const char* guests) {
+    for (; *guests != 0; ++guests) calendar.in_lane<&Meeting::arrive>(place, kTime, *this, guests);
+  }
+  void arrive(const char* guest) { order += *guest; }
+
+  sim::Calendar calendar{sc_core::sc_gen_unique_name("calendar")};
+  sim::Lane& low = calendar.add_lane(0);
+  sim::Lane& high = calendar.add_lane(0);
+  sim::Lane& place = calendar.add_lane(0);
+  std::string order;
+};
+
 }  // namespace
 
-TEST_CASE("No call can tell how far the lanes run ahead", "[lanes]") {
+TEST_CASE("Calls of one time go by rank, by origin and in sequence", "[lanes]") {
+  Meeting on_wheel(0);
+  Meeting in_lanes(1000);
+  sc_core::sc_start();
+  CHECK(on_wheel.order == "FNOabcd");
+  CHECK(in_lanes.order == "FNOabcd");
+}
+
+TEST_CASE("No call can tell whether the lanes run ahead, or how far", "[lanes]") {
+  Parts on_wheel(0);
   Parts in_step(1);
   Parts ahead(Parts::kDelay);
   Parts between(370);
   sc_core::sc_start();
-  const auto diaries = in_step.diaries();
+  const auto diaries = on_wheel.diaries();
+  CHECK((in_step.diaries() == diaries));
   CHECK((ahead.diaries() == diaries));
   CHECK((between.diaries() == diaries));
   for (const Parts::Diary& diary : diaries) {
@@ -92,6 +129,7 @@ TEST_CASE("No call can tell how far the lanes run ahead", "[lanes]") {
     CHECK(std::ranges::is_sorted(diary, {}, &Parts::Diary::value_type::first));
   }
   REQUIRE(ahead.calls_before.size() == 31);
+  CHECK(on_wheel.calls_before == ahead.calls_before);
   for (const auto& [time, calls] : ahead.calls_before) {
     std::size_t earlier = 0;
     for (const Parts::Diary& diary : diaries) {
@@ -105,8 +143,8 @@ TEST_CASE("A call that reaches a lane too soon stops the simulation", "[lanes]")
   Hasty hasty;
   hasty.calendar.set_lookahead(100);
   hasty.calendar.set_quantum(1000);
-  hasty.lane = hasty.calendar.add_lane(0);
-  hasty.calendar.in_lane<&Hasty::call>(hasty.lane, 0, hasty, &hasty.seed);
+  hasty.lane = &hasty.calendar.add_lane(0);
+  hasty.calendar.in_lane<&Hasty::call>(*hasty.lane, 0, hasty, &hasty.seed);
   CHECK_THROWS_WITH(sc_core::sc_start(), Catch::Contains("lookahead"));
 }
 

@@ -143,7 +143,7 @@ TEST_CASE("A large run shows its first flows and deepest ports, and says so", "[
   const std::vector<Panel> panels = plots.panels(3 * kUs);
   const Panel rate = titled(panels, "Sending rate");
   REQUIRE(rate.series.size() == 12);
-  CHECK(rate.series.back().name == "f99989");
+  CHECK(rate.series.back().name == "f12");  // they start at once, so the lowest numbers
   CHECK(rate.note == "The first 12 flows to start.");
   const Panel queues = titled(panels, "Queue depth");
   CHECK(names_in(queues) ==

@@ -12,3 +12,14 @@ if(UENIC_HAS_UNICORN AND UENIC_HAS_RV32_CC)
   catch_discover_tests(run_test TEST_SPEC "[closed_loop]" TEST_SUFFIX ", with RV32 firmware"
                        PROPERTIES ENVIRONMENT UENIC_TEST_FIRMWARE=rv32)
 endif()
+
+uenic_test(random_scenarios_test SOURCES random_scenario.cpp random_scenarios_test.cpp
+           LINK uenic_run)
+add_dependencies(random_scenarios_test uenic)
+target_compile_definitions(random_scenarios_test
+                           PRIVATE UENIC_FINDINGS_DIR="${PROJECT_BINARY_DIR}/random_scenarios")
+if(UENIC_HAS_UNICORN AND UENIC_HAS_RV32_CC)
+  catch_discover_tests(random_scenarios_test TEST_SPEC "[rv32]")
+endif()
+add_custom_target(nightly_scenarios USES_TERMINAL VERBATIM
+                  COMMAND random_scenarios_test "[nightly]")

@@ -26,12 +26,12 @@ class Fabric::HostPort : public Receiver {
         from_host(("from_host" + std::to_string(host)).c_str(), *this, &HostPort::send),
         to_host(("to_host" + std::to_string(host)).c_str()),
         context_(context) {
-    lane = context.calendar.add_lane(sizeof(wire::Descriptor));
+    lane = &context.calendar.add_lane(sizeof(wire::Descriptor));
   }
 
   void receive(wire::DescriptorPtr frame) override { arrive(frame.release()); }
   void receive_at(sim::Picos time, wire::DescriptorPtr frame) override {
-    context_.calendar.in_lane<&HostPort::arrive>(lane, time, *this, frame.release());
+    context_.calendar.in_lane<&HostPort::arrive>(*lane, time, *this, frame.release());
   }
 
   Link uplink;
@@ -140,7 +140,7 @@ void Fabric::add_lanes() {
   }
 }
 
-sim::Lane* Fabric::lane_of(std::uint32_t host) const { return hosts_.at(host)->lane; }
+sim::Lane& Fabric::lane_of(std::uint32_t host) const { return *hosts_.at(host)->lane; }
 
 std::vector<Link*> Fabric::links_between(NodeId from, NodeId to) {
   std::vector<Link*> links;

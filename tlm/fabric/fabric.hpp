@@ -37,8 +37,8 @@ class Fabric : public sc_core::sc_module {
   /// Called from the calendar when a frame's last bit arrives, which is the annotated time.
   HostOutput& to_host(std::uint32_t host);
 
-  /// Where frames reach the host; null if the fabric has no lanes.
-  [[nodiscard]] sim::Lane* lane_of(std::uint32_t host) const;
+  /// Where frames reach the host.
+  [[nodiscard]] sim::Lane& lane_of(std::uint32_t host) const;
 
   /// Outages, busy times, the observer's times and the switches' clocks count from now.
   void start_time();

@@ -39,7 +39,8 @@ class Link {
   void carry(wire::DescriptorPtr frame, sim::Picos sent_ps) {
     const sim::Picos time = sent_ps + delay_ps_;
     if (!impairments_ && !frame->bad_fcs) return receiver_.receive_at(time, std::move(frame));
-    context_.calendar.in_lane<&Link::arrive_impaired>(receiver_.lane, time, *this, frame.release());
+    context_.calendar.in_lane<&Link::arrive_impaired>(*receiver_.lane, time, *this,
+                                                      frame.release());
   }
 
  private:

@@ -33,6 +33,12 @@ PfcPort::Peer PfcSwitch::describe_peer(const Cable& cable) const {
           pfc.headroom_bytes.value_or(headroom_needed(pfc, topology_, cable))};
 }
 
+// Its ports share a buffer, and so a lane.
+void PfcSwitch::add_lanes(bool /*has_faulty_input*/) {
+  lane = &shared_.context.calendar.add_lane(0);
+  for (auto& [cable, entrance] : entrances_) entrance.lane = lane;
+}
+
 void PfcSwitch::start_time() {
   for (const auto& port : ports_) port->start_time();
 }
@@ -43,7 +49,7 @@ void PfcSwitch::Entrance::receive(wire::DescriptorPtr frame) {
 }
 
 void PfcSwitch::Entrance::receive_at(sim::Picos time, wire::DescriptorPtr frame) {
-  owner->shared_.context.calendar.at<&Entrance::arrive>(time, *this, frame.release());
+  owner->shared_.context.calendar.in_lane<&Entrance::arrive>(*lane, time, *this, frame.release());
 }
 
 void PfcSwitch::forward(wire::DescriptorPtr frame, PfcPort* ingress) {

@@ -20,6 +20,7 @@ class PfcSwitch : public Switch {
   void add_port(Link link, const Cable& cable, std::size_t index) override;
   [[nodiscard]] std::size_t port_count() const override { return ports_.size(); }
   Link& link(std::size_t port) override { return ports_[port]->link(); }
+  void add_lanes(bool has_faulty_input) override;
   void start_time() override;
   [[nodiscard]] PortCounters counters(std::size_t port) const override {
     return ports_[port]->counters();

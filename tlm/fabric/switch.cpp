@@ -49,7 +49,7 @@ void Switch::start_time() {
 
 // A faulty link decides in one lane what becomes of its frames, whichever port they go to.
 void Switch::add_lanes(bool has_faulty_input) {
-  const auto add_lane = [this] { return context_.calendar.add_lane(kForwardedBytes); };
+  const auto add_lane = [this] { return &context_.calendar.add_lane(kForwardedBytes); };
   lane = add_lane();
   const bool shares_lane = has_faulty_input || config_.npm;
   for (const auto& port : ports_) hops_.emplace_back(port.get(), shares_lane ? lane : add_lane());
@@ -71,10 +71,10 @@ void Switch::receive(wire::DescriptorPtr frame) {
 [[gnu::flatten]] void Switch::receive_at(sim::Picos time, wire::DescriptorPtr frame) {
   sim::Calendar& calendar = context_.calendar;
   if (frame->destination >= hosts_) {
-    return calendar.in_lane<&Switch::lose_unroutable>(lane, time, *this, frame.release());
+    return calendar.in_lane<&Switch::lose_unroutable>(*lane, time, *this, frame.release());
   }
   const auto [port, port_lane] = hops_[port_for(*frame)];
-  calendar.in_lane<&EgressPort::accept>(port_lane, time, *port, frame.release());
+  calendar.in_lane<&EgressPort::accept>(*port_lane, time, *port, frame.release());
 }
 
 void Switch::lose_unroutable(wire::Descriptor* frame) {

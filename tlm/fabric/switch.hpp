@@ -34,7 +34,7 @@ class Switch : public sc_core::sc_module, public Receiver {
   }
 
   /// Once it has all its ports. Unless they act on each other, each gets a lane of its own.
-  void add_lanes(bool has_faulty_input);
+  virtual void add_lanes(bool has_faulty_input);
 
   void receive(wire::DescriptorPtr frame) override;
   void receive_at(sim::Picos time, wire::DescriptorPtr frame) override;

@@ -25,8 +25,32 @@ Calendar::Calendar(const sc_core::sc_module_name& name) : sc_module(name), slots
   dont_initialize();
 }
 
-void Calendar::enter_common(Picos time, Call call, void* object, void* argument) {
-  const Entry entry{std::max(time, now()), entered_++, call, object, argument};
+Origin& Calendar::origin() {
+  Lane* const lane = calling_lane();
+  return lane != nullptr ? lane->origin() : no_lane_;
+}
+
+void Calendar::enter_on_wheel(Lane* lane, Picos time, Call call, void* object, void* argument) {
+  const std::uint64_t number = origin().number(lane != nullptr ? Rank::kInLane : Rank::kInNoLane);
+  put_on_wheel({{std::max(time, now()), number, call, object, argument}, lane});
+}
+
+void Calendar::enter_first(Picos time, Call call, void* object, void* argument) {
+  const std::uint64_t number = origin().number(Rank::kFirst);
+  put_on_wheel({{std::max(time, common_time()), number, call, object, argument}, nullptr});
+}
+
+void Calendar::enter_from_outside(Lane& lane, Picos time, Call call, void* object, void* argument) {
+  if (lookahead_ == 0 || keeps_to_wheel_)
+    return enter_on_wheel(&lane, time, call, object, argument);
+  if (time < common_time()) {
+    throw std::logic_error("a call reached a lane sooner than the calendar's lookahead allows");
+  }
+  lanes_.send(origin(), lane, time, call, object, argument);
+  if (!is_calling_) wake_at(time);
+}
+
+inline void Calendar::put_on_wheel(const WheelEntry& entry) {
   const std::uint64_t slot = entry.time >> kSlotShift;
   ++size_;
   if (slot <= open_slot_) {
@@ -39,27 +63,6 @@ void Calendar::enter_common(Picos time, Call call, void* object, void* argument)
     chunks_[list.first].entries[--list.room] = entry;
   }
   if (!is_calling_) wake_at(entry.time);
-}
-
-// Not on the wheel, whose slots are sorted by time alone: distant entries go ahead of its equals.
-void Calendar::enter_first(Picos time, Call call, void* object) {
-  const Entry entry{std::max(time, common_time()), entered_first_++, call, object, nullptr};
-  ++size_;
-  if (entry.time >> kSlotShift <= open_slot_) {
-    open_.insert(std::upper_bound(open_.begin(), open_.end(), entry), entry);
-  } else {
-    distant_.push(entry);
-  }
-  if (!is_calling_) wake_at(entry.time);
-}
-
-void Calendar::enter_from_outside(Lane* lane, Picos time, Call call, void* object, void* argument) {
-  if (lane == nullptr) return enter_common(time, call, object, argument);
-  if (time < common_time()) {
-    throw std::logic_error("a call reached a lane sooner than the calendar's lookahead allows");
-  }
-  lanes_.send(*lane, time, call, object, argument);
-  if (!is_calling_) wake_at(time);
 }
 
 void Calendar::add_chunk(std::size_t place) {
@@ -75,7 +78,7 @@ void Calendar::add_chunk(std::size_t place) {
 
 void Calendar::wake(sc_core::sc_event& event, Picos time) {
   time = std::max(time, now());
-  wakes_.push({time, entered_++, nullptr, &event, nullptr});
+  wakes_.push({time, wakes_asked_++, nullptr, &event, nullptr});
   limit_ = std::min(limit_, time);
   if (!is_calling_) wake_at(time);
 }
@@ -112,7 +115,6 @@ void Calendar::open_next_slot() {
     list = {std::exchange(chunk.next, std::exchange(free_chunk_, list.first)), 0};
   }
   occupied_[place / 64] &= ~(std::uint64_t{1} << place % 64);
-  const auto from_wheel = static_cast<std::ptrdiff_t>(open_.size());
   for (; !distant_.empty() && distant_.top().time >> kSlotShift == open_slot_; distant_.pop()) {
     open_.push_back(distant_.top());
   }
@@ -120,9 +122,8 @@ void Calendar::open_next_slot() {
     std::sort(open_.begin(), open_.end());
     return;
   }
-  // Distant entries are older than the wheel's, so after this all equal times stand newest first.
-  std::reverse(open_.begin() + from_wheel, open_.end());
   for (unsigned shift = 0; shift < kSlotShift; shift += kDigitBits) sort_by_digit(shift);
+  sort_equal_times();
 }
 
 // One stable pass of a radix sort, which has no branches to mispredict.
@@ -132,8 +133,17 @@ void Calendar::sort_by_digit(unsigned shift) {
   for (const Entry& entry : open_) ++places[digit(entry)];
   std::exclusive_scan(places.begin(), places.end(), places.begin(), 0U);
   sorted_.resize(open_.size());
-  for (const Entry& entry : open_) sorted_[places[digit(entry)]++] = entry;
+  for (const WheelEntry& entry : open_) sorted_[places[digit(entry)]++] = entry;
   open_.swap(sorted_);
+}
+
+void Calendar::sort_equal_times() {
+  for (auto first = open_.begin(); first != open_.end();) {
+    const auto last = std::find_if(
+        first + 1, open_.end(), [first](const Entry& entry) { return entry.time != first->time; });
+    if (!std::is_sorted(first, last)) std::sort(first, last);
+    first = last;
+  }
 }
 
 void Calendar::run() {
@@ -172,7 +182,7 @@ Picos Calendar::make_calls() {
 // A large fabric's frames and ports do not fit the cache, and waiting for them costs more than
 // the calls themselves.
 void Calendar::call_next() {
-  const Entry entry = open_.back();
+  const WheelEntry entry = open_.back();
   open_.pop_back();
   if (open_.size() >= kCallsAhead) {
     const Entry& coming = open_[open_.size() - kCallsAhead];
@@ -181,7 +191,9 @@ void Calendar::call_next() {
   }
   --size_;
   now_ = entry.time;
+  wheel_lane_ = entry.lane;
   entry.call(entry.object, entry.argument);
+  wheel_lane_ = nullptr;
 }
 
 }  // namespace uenic::sim

@@ -26,11 +26,12 @@ inline Picos time_after(const sc_core::sc_time& delay) { return kernel_time() + 
 inline sc_core::sc_time delay_until(Picos time) { return duration(time - kernel_time()); }
 
 /// All the timed calls of a model behind one SystemC event: a timing wheel, which costs a tenth of
-/// the kernel's own queue when thousands of packets are in flight. Calls come in order of time, and
-/// at one time in the order in which they were entered. They may not wait.
+/// the kernel's own queue when thousands of packets are in flight. Calls may not wait.
 ///
-/// A model can be cut into Lanes, which is faster again. What a call in a lane enters stays in that
-/// lane. A call in no lane comes after all lanes' earlier calls, and before those of its own time.
+/// A model can be cut into lanes. What a call in a lane enters stays in that lane. Calls come in
+/// order of time. At one time, those in no lane come first; then they go by the lane that entered
+/// them, and last by the order in which it did. With a lookahead, Lanes keep that order for each
+/// lane faster than the wheel does.
 class Calendar : public sc_core::sc_module {
  public:
   SC_HAS_PROCESS(Calendar);
@@ -38,15 +39,17 @@ class Calendar : public sc_core::sc_module {
 
   /// That of the latest call, which can be ahead of the kernel's, or else the kernel's.
   [[nodiscard]] Picos now() const { return is_calling_ ? now_ : std::max(now_, kernel_time()); }
-  /// The first time that no lane can have passed.
-  [[nodiscard]] Picos common_time() const { return lanes_.is_running() ? horizon_ : now(); }
-  /// The entries in no lane.
+  /// The first time that no lane could have passed, whether or not any runs ahead.
+  [[nodiscard]] Picos common_time() const {
+    return now() + (calling_lane() != nullptr ? lookahead_ : 0);
+  }
+  /// The entries on the wheel.
   [[nodiscard]] std::size_t size() const { return size_; }
 
   /// A time in the past means now. An entry cannot be withdrawn; see Alarm. The start of `object`
   /// and of `argument` is prefetched shortly before the call.
   void enter(Picos time, Call call, void* object, void* argument) {
-    if (!lanes_.is_running()) return enter_common(time, call, object, argument);
+    if (!lanes_.is_running()) return enter_on_wheel(wheel_lane_, time, call, object, argument);
     lanes_.enter(std::max(time, now_), call, object, argument);
   }
 
@@ -65,26 +68,30 @@ class Calendar : public sc_core::sc_module {
   /// start.
   template <auto Method, typename Object>
   void first_at(Picos time, Object& object) {
-    enter_first(time, &call_method<Method, Object>, &object);
+    enter_first(time, &call_method<Method, Object>, &object, nullptr);
+  }
+  template <auto Method, typename Object, typename Argument>
+  void first_at(Picos time, Object& object, Argument* argument) {
+    enter_first(time, &call_method_with<Method, Object, Argument>, &object,
+                const_cast<std::remove_const_t<Argument>*>(argument));
   }
 
   /// No call of one lane may act on another sooner than `lookahead` later, and then only by
   /// in_lane().
   void set_lookahead(Picos lookahead) { lookahead_ = lookahead; }
   [[nodiscard]] Picos lookahead() const { return lookahead_; }
-  /// Null while the lookahead is 0. So much of each argument that reaches it is prefetched.
-  Lane* add_lane(unsigned argument_bytes) {
-    return lookahead_ != 0 ? &lanes_.add(argument_bytes) : nullptr;
-  }
-  /// With no lane, the same as at().
+  /// No lane runs ahead of another, as with a lookahead of 0. Call it before in_lane().
+  void keep_to_wheel() { keeps_to_wheel_ = true; }
+  /// So much of each argument that reaches it is prefetched.
+  Lane& add_lane(unsigned argument_bytes) { return lanes_.add(argument_bytes); }
   template <auto Method, typename Object, typename Argument>
-  void in_lane(Lane* lane, Picos time, Object& object, Argument* argument) {
+  void in_lane(Lane& lane, Picos time, Object& object, Argument* argument) {
     const Call call = &call_method_with<Method, Object, Argument>;
     void* const passed = const_cast<std::remove_const_t<Argument>*>(argument);
     if (!lanes_.is_running() || time < horizon_) {
       return enter_from_outside(lane, time, call, &object, passed);
     }
-    lanes_.send(*lane, time, call, &object, passed);
+    lanes_.send(lanes_.running()->origin(), lane, time, call, &object, passed);
   }
 
   /// Lets calls run this far ahead of the kernel, which is faster, though never past the kernel's
@@ -103,9 +110,12 @@ class Calendar : public sc_core::sc_module {
   static constexpr std::uint32_t kChunkEntries = 16;
   static constexpr std::uint32_t kNone = ~std::uint32_t{0};
 
+  struct WheelEntry : Entry {
+    Lane* lane;  // in which it is called, if any
+  };
   /// A part of one slot's entries. A list of single entries would miss the cache at every step.
   struct Chunk {
-    std::array<Entry, kChunkEntries> entries;
+    std::array<WheelEntry, kChunkEntries> entries;
     std::uint32_t next;
   };
   /// Only a slot's first chunk can have room.
@@ -114,9 +124,14 @@ class Calendar : public sc_core::sc_module {
     std::uint32_t room = 0;
   };
 
-  void enter_common(Picos time, Call call, void* object, void* argument);
-  void enter_first(Picos time, Call call, void* object);
-  void enter_from_outside(Lane* lane, Picos time, Call call, void* object, void* argument);
+  [[nodiscard]] Lane* calling_lane() const {
+    return lanes_.is_running() ? lanes_.running() : wheel_lane_;
+  }
+  Origin& origin();
+  void enter_on_wheel(Lane* lane, Picos time, Call call, void* object, void* argument);
+  void enter_first(Picos time, Call call, void* object, void* argument);
+  void put_on_wheel(const WheelEntry& entry);
+  void enter_from_outside(Lane& lane, Picos time, Call call, void* object, void* argument);
   void run();
   /// Returns the time of the next call if it is beyond the limit.
   Picos make_calls();
@@ -125,28 +140,31 @@ class Calendar : public sc_core::sc_module {
   void add_chunk(std::size_t place);
   void open_next_slot();
   void sort_by_digit(unsigned shift);
+  void sort_equal_times();
   [[nodiscard]] std::uint64_t next_occupied_slot() const;
   void wake_at(Picos time);
 
-  std::vector<Entry> open_;  // all entries up to the end of open_slot_, the earliest last
-  std::vector<Entry> sorted_;
+  std::vector<WheelEntry> open_;  // all entries up to the end of open_slot_, the earliest last
+  std::vector<WheelEntry> sorted_;
   std::uint64_t open_slot_ = 0;
   std::vector<Slot> slots_;
   std::array<std::uint64_t, kSlots / 64> occupied_{};
   std::vector<Chunk> chunks_;
   std::uint32_t free_chunk_ = kNone;
-  std::priority_queue<Entry> distant_;  // beyond one turn of the wheel when entered, or first_at()
-  std::priority_queue<Entry> wakes_;    // `object` is the event
+  std::priority_queue<WheelEntry> distant_;  // beyond one turn of the wheel when entered
+  std::priority_queue<Entry> wakes_;         // `object` is the event
 
   std::size_t size_ = 0;
   Lanes lanes_;
   Picos lookahead_ = 0;
-  Picos horizon_ = 0;  // of the lanes' stretch
-  std::uint64_t entered_first_ = 0;
-  std::uint64_t entered_ = std::uint64_t{1} << 63;
+  Picos horizon_ = 0;           // of the lanes' stretch
+  Lane* wheel_lane_ = nullptr;  // of the call that the wheel is making
+  Origin no_lane_{0};
+  std::uint64_t wakes_asked_ = 0;
   Picos now_ = 0;
   Picos quantum_ = 0;
   Picos limit_ = 0;  // of the calls in this activation
+  bool keeps_to_wheel_ = false;
   bool is_calling_ = false;
   bool halted_ = false;
   sc_core::sc_event due_;

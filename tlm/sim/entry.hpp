@@ -8,6 +8,25 @@ namespace uenic::sim {
 
 using Call = void (*)(void* object, void* argument);
 
+/// What goes first among the calls of one time.
+enum class Rank : std::uint8_t { kFirst, kInNoLane, kInLane };
+
+/// Numbers the calls that one part of a model enters: by rank, then by origin, then in sequence.
+class Origin {
+ public:
+  explicit Origin(std::uint64_t index) : next_(index << kSequenceBits) {}
+
+  std::uint64_t number(Rank rank) {
+    return static_cast<std::uint64_t>(rank) << kRankShift | next_++;
+  }
+
+ private:
+  static constexpr unsigned kSequenceBits = 40;
+  static constexpr unsigned kRankShift = 62;
+
+  std::uint64_t next_;
+};
+
 /// A call that is due at a time. Among those of one time, the lowest number comes first.
 struct Entry {
   Picos time;

@@ -37,17 +37,20 @@ class Entries {
 class alignas(64) Lane {
  public:
   Lane(std::uint32_t index, unsigned argument_bytes)
-      : entered_(std::uint64_t{index} << 42),
+      : origin_(index + 1),  // 0 is for what is in no lane
         index_(index),
         argument_bytes_(static_cast<std::uint16_t>(argument_bytes)) {}
+
+  /// Of all that its calls enter, anywhere.
+  Origin& origin() { return origin_; }
 
  private:
   friend class Lanes;
 
-  Entries arrivals_;       // from outside: those done, those in order, then the others
-  Entries own_;            // a heap
-  Picos due_ = kNever;     // of the earliest entry
-  std::uint64_t entered_;  // numbers what its calls enter, anywhere
+  Entries arrivals_;    // from outside: those done, those in order, then the others
+  Entries own_;         // a heap
+  Picos due_ = kNever;  // of the earliest entry
+  Origin origin_;
   std::uint32_t done_ = 0;
   std::uint32_t in_order_ = 0;
   std::uint32_t index_;
@@ -57,8 +60,7 @@ class alignas(64) Lane {
 
 /// Makes the calls of a stretch of time lane by lane, so that each lane's state is fetched into the
 /// cache once for them all. No call can tell, as long as none reaches another lane within the
-/// stretch. Calls of one time go by the lane that entered them, so the stretches' ends do not
-/// matter.
+/// stretch.
 class Lanes {
  public:
   /// So much of each arrival's argument is prefetched.
@@ -68,6 +70,7 @@ class Lanes {
   }
 
   [[nodiscard]] bool is_running() const { return running_ != nullptr; }
+  [[nodiscard]] Lane* running() const { return running_; }
   /// No call is due before this.
   [[nodiscard]] Picos earliest() const { return earliest_; }
 
@@ -79,11 +82,11 @@ class Lanes {
     for (; place != 0 && own[(place - 1) / 2].time > time; place = (place - 1) / 2) {
       own[place] = own[(place - 1) / 2];
     }
-    own[place] = {time, running_->entered_++, call, object, argument};
+    own[place] = {time, running_->origin_.number(Rank::kInLane), call, object, argument};
   }
 
-  void send(Lane& lane, Picos time, Call call, void* object, void* argument) {
-    const std::uint64_t number = running_ != nullptr ? running_->entered_++ : entered_++;
+  void send(Origin& origin, Lane& lane, Picos time, Call call, void* object, void* argument) {
+    const std::uint64_t number = origin.number(Rank::kInLane);
     lane.arrivals_.grow() = {time, number, call, object, argument};
     lane.due_ = std::min(lane.due_, time);
     earliest_ = std::min(earliest_, time);
@@ -114,7 +117,6 @@ class Lanes {
   std::vector<Picos> parked_until_;  // of each lane
   Lane* running_ = nullptr;
   Picos earliest_ = kNever;
-  std::uint64_t entered_ = std::uint64_t{1} << 63;  // from outside all lanes
 };
 
 }  // namespace uenic::sim
