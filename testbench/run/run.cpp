@@ -218,6 +218,7 @@ class Bench : public sc_core::sc_module {
           "the [[drop]] of {}packet {} of {} found nothing to lose", drop.ack ? "the ACK for " : "",
           drop.packet, scenario_.names.flow_label(drop.flow)));
     }
+    workload_.close_idle_connections();
     closing_until_ =
         calendar_.now() + kClosingTimeouts * longest_first_timeout(scenario_, fabric_.routes());
     await_closing();

@@ -20,6 +20,10 @@ host::Operation operation_of(FlowOperation operation) {
   return operation == FlowOperation::kSend ? host::Operation::kSend : host::Operation::kRead;
 }
 
+std::uint32_t target_of(const Flow& flow) {
+  return flow.operation == FlowOperation::kRead ? flow.src : flow.dst;
+}
+
 }  // namespace
 
 Workload::Workload(const Scenario& scenario, sim::Calendar& calendar,
@@ -84,20 +88,24 @@ void Workload::start_due(const std::uint32_t* next) {
   }
 }
 
+std::uint32_t Workload::number_of(const Flow* flow) const {
+  return static_cast<std::uint32_t>(flow - scenario_.flows.data());
+}
+
 host::WorkQueues& Workload::initiator_of(std::uint32_t flow) const {
   return *hosts_[scenario_.flows[flow].initiator()];
 }
 
 void Workload::start_flow(const Flow* flow) {
   if (!is_running_) return;
-  const auto number = static_cast<std::uint32_t>(flow - scenario_.flows.data());
+  const std::uint32_t number = number_of(flow);
   Active& active =
       active_.emplace(number, Active{{number, *flow, scenario_.settings.nic.mtu_bytes}})
           .first->second;
   result_.flows[number].start_ps = calendar_.now() - time_zero_;
 
   const bool is_read = flow->operation == FlowOperation::kRead;
-  const std::uint32_t target = is_read ? flow->src : flow->dst;
+  const std::uint32_t target = target_of(*flow);
   if (flow->operation != FlowOperation::kSend) {
     hosts_[target]->expose(
         number, {is_read ? active.layout.source : active.layout.destination, flow->bytes});
@@ -105,7 +113,7 @@ void Workload::start_flow(const Flow* flow) {
   const wire::IpAddress address = fabric::host_address(target);
   active.connection =
       initiator_of(number).connect({address, fabric::mac_of(address), flow->in_order, number,
- flow->connection == FlowConnection::kShared});
+                                    flow->connection == FlowConnection::kShared});
   while (active.posted < std::min(active.layout.messages, kWorkQueueDepth))
     post_next(number, active);
 }
@@ -188,13 +196,18 @@ void Workload::end_flow(std::uint32_t flow, const host::Completion& last) {
     return calendar_.first_at<&Workload::settle_failure>(calendar_.common_time(), *this, &spec);
   }
   active_.erase(flow);
-  hosts_[spec.operation == FlowOperation::kRead ? spec.src : spec.dst]->withdraw(flow);
+  calendar_.in_lane<&Workload::withdraw>(fabric_->lane_of(target_of(spec)), calendar_.common_time(),
+                                         *this, &spec);
   fire(spec.send_done_trigger, last.time);
   if (++settled_ == scenario_.flows.size()) on_done();
 }
 
+void Workload::withdraw(const Flow* ended) {
+  hosts_[target_of(*ended)]->withdraw(number_of(ended));
+}
+
 void Workload::settle_failure(const Flow* failed) {
-  const auto flow = static_cast<std::uint32_t>(failed - scenario_.flows.data());
+  const std::uint32_t flow = number_of(failed);
   note_problem(flow, why_failed(flow));
   abandon_followers(flow, active_.extract(flow).mapped().has_arrived);
   if (++settled_ == scenario_.flows.size()) on_done();
@@ -222,14 +235,16 @@ void Workload::abandon_followers(std::uint32_t flow, bool has_arrived) {
   }
 }
 
-void Workload::close_idle_connections(host::WorkQueues* queues) { queues->close_idle_connections(); }
+void Workload::close_idle_connections() {
+  for (std::uint32_t host = 0; host < hosts_.size(); ++host) {
+    if (hosts_[host] == nullptr) continue;
+    calendar_.in_lane<&host::WorkQueues::close_idle_connections>(
+        fabric_->lane_of(host), calendar_.common_time(), *hosts_[host]);
+  }
+}
 
 void Workload::stop() {
-  const bool was_running = std::exchange(is_running_, false);
-  for (std::uint32_t host = 0; was_running && host < hosts_.size(); ++host) {
-    if (hosts_[host] == nullptr) continue;
-    calendar_.in_lane<&Workload::close_idle_connections>(fabric_->lane_of(host), calendar_.now(), *this, hosts_[host]);
-  }
+  is_running_ = false;
   for (std::uint32_t flow = 0; flow < result_.flows.size(); ++flow) {
     if (result_.problems.size() == RunResult::kMaxProblems) break;
     if (result_.flows[flow].status == FlowStatus::kUnfinished) {

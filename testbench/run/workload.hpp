@@ -28,6 +28,8 @@ class Workload {
   void start(const fabric::Fabric& fabric);
   /// No flow starts or ends after this. It says in the result why each that is unfinished is so.
   void stop();
+  /// On every host, now and whenever one falls idle.
+  void close_idle_connections();
 
   [[nodiscard]] std::size_t active_flows() const { return active_.size(); }
   [[nodiscard]] std::size_t settled_flows() const { return settled_; }
@@ -42,6 +44,7 @@ class Workload {
     host::Status status = host::Status::kOk;  // else it has failed, and is not yet settled
   };
 
+  [[nodiscard]] std::uint32_t number_of(const Flow* flow) const;
   [[nodiscard]] host::WorkQueues& initiator_of(std::uint32_t flow) const;
   /// Of one host, from this place in `by_start_` on.
   void start_due(const std::uint32_t* next);
@@ -50,10 +53,10 @@ class Workload {
   void on_arrived_whole(std::uint32_t flow, sim::Picos time);
   void take_completions(host::WorkQueues& queues);
   void end_flow(std::uint32_t flow, const host::Completion& last);
+  void withdraw(const Flow* ended);
   void settle_failure(const Flow* failed);
   void fire(std::uint32_t trigger, sim::Picos time);
   void abandon_followers(std::uint32_t flow, bool has_arrived);
-  void close_idle_connections(host::WorkQueues* queues);
   [[nodiscard]] std::string why_failed(std::uint32_t flow) const;
   [[nodiscard]] std::string why_unfinished(std::uint32_t flow) const;
   void note_problem(std::uint32_t flow, std::string cause);

@@ -22,13 +22,14 @@ class ScenarioDraw {
     add("format_version = 1\nseed = {}", seed);
     draw_topology();
     draw_line();
-    !is_for_rtl_ && !is_ring_ && random_.chance(0.04) ? draw_roce() : draw_uet();
+    is_roce_ = !is_for_rtl_ && !is_ring_ && random_.chance(0.04);
+    is_roce_ ? draw_roce() : draw_uet();
     if (has_faults_) draw_trip_faults();
     // Tables follow the last key.
     draw_flows();
     if (random_.chance(0.6)) draw_pattern();
     if (random_.chance(0.2)) draw_odd_cable();
-    if (!is_roce_ && random_.chance(0.1)) draw_commands();
+    if (!is_roce_ && random_.chance(0.2)) draw_commands();
     if (has_faults_) draw_link_faults();
   }
 
@@ -78,15 +79,14 @@ class ScenarioDraw {
   }
 
   void draw_line() {
-    vary(0.35, "nic.line_rate", {"25Gbps", "100Gbps", "200Gbps", "800Gbps"});
+    if (!vary(0.35, "nic.line_rate", {"25Gbps", "100Gbps", "200Gbps", "800Gbps"}) && !is_for_rtl_) {
+      vary(0.1, "nic.line_rate", {"2500Mbps", "10Gbps"});
+    }
     if (random_.chance(0.25)) mtu_bytes_ = random_.one_of({256U, 1024U, 2048U});
   }
 
   // Lossless, as go-back-N may give up on a fabric that drops. On a ring, PFC could deadlock.
-  void draw_roce() {
-    is_roce_ = true;
-    add("transport = 'roce'\nfabric.pfc = true\nnic.mtu = {}", mtu_bytes_);
-  }
+  void draw_roce() { add("transport = 'roce'\nfabric.pfc = true\nnic.mtu = {}", mtu_bytes_); }
 
   void draw_uet() {
     if (random_.chance(0.1)) mtu_bytes_ = random_.one_of({1400U, 9000U, 16383U});
@@ -105,6 +105,7 @@ class ScenarioDraw {
     vary(0.1, "retransmit.fast", {"false"});
     vary(0.1, "retransmit.by_firmware", {"true"});
     vary(0.1, "retransmit.tick", {"200ns", "4us"});
+    vary(0.15, "connection.idle_timeout", {"0ns", "2us", "40us"});
     if (!is_for_rtl_) draw_hardware();
     draw_switches();
   }
@@ -119,7 +120,7 @@ class ScenarioDraw {
 
   void draw_switches() {
     vary(0.2, "fabric.npm", {"true"});
-    if (!is_ring_ && vary(0.06, "fabric.pfc", {"true"})) return;
+    if (!is_ring_ && vary(is_for_rtl_ ? 0.25 : 0.06, "fabric.pfc", {"true"})) return;
     vary(0.3, "fabric.trim", {"true"});
     vary(0.05, "fabric.ecn", {"false"});
     if (vary(0.4, "fabric.buffer", {"60KB", "150KB", "20MB"})) {
@@ -148,7 +149,9 @@ class ScenarioDraw {
     if (random_.chance(0.25)) add("message_size = {}", bytes / (2 + random_.below(40)) + 1);
     if (random_.chance(0.25)) add("start = '{}ns'", 250 * random_.below(200));
     vary(0.4, "operation", {"send", is_roce_ ? "write" : "read"});
-    if (!is_roce_) vary(0.25, "delivery", {"rod"});
+    if (is_roce_) return;
+    vary(0.25, "delivery", {"rod"});
+    vary(0.15, "connection", {"own"});
   }
 
   void draw_flows() {
@@ -201,8 +204,16 @@ class ScenarioDraw {
 
   void draw_commands() {
     for (std::uint32_t count = 1 + random_.below(4); count != 0; --count) {
-      const std::uint32_t at_ns = 500 * random_.below(8);
-      add("\n[[ethtool]]\nat = '{}ns'\ncommand = '-S eth{}'", at_ns, any_host());
+      add("\n[[ethtool]]\nat = '{}ns'", 500 * random_.below(16));
+      const std::uint32_t host = any_host();
+      if (random_.chance(0.5)) {
+        add("command = '-S eth{}'", host);
+      } else {
+        add("command = '--set-cc eth{} {}'", host,
+            random_.one_of<std::string_view>(
+                {"decrease_factor 4", "weight_rtt 0", "rtt_target auto"}));
+      }
+      if (random_.chance(0.3)) add("every = '3us'\ntimes = 4");
     }
   }
 

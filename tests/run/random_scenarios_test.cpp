@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "testbench/run/lookahead.hpp"
@@ -24,11 +25,13 @@ namespace fs = std::filesystem;
 /// A scenario in a file, and its runs. The file is kept if there is a finding.
 class Trial {
  public:
-  Trial(std::uint64_t seed, Fit fit)
-      : scenario(draw_scenario(seed, fit)),
-        name_(fmt::format("{}-{}.toml", fit == Fit::kRtl ? "rtl" : "model", seed)) {
+  Trial(RandomScenario given, std::string_view name)
+      : scenario(std::move(given)), name_(fmt::format("{}.toml", name)) {
     write_file(folder_ / name_, scenario.text);
   }
+  Trial(std::uint64_t seed, Fit fit)
+      : Trial(draw_scenario(seed, fit),
+              fmt::format("{}-{}", fit == Fit::kRtl ? "rtl" : "model", seed)) {}
 
   [[nodiscard]] bool allows_lanes() const {
     return bench::lookahead_of(bench::read_scenario(folder_ / name_, {}, {})) != 0;
@@ -88,8 +91,9 @@ void compare_lanes_with_wheel(unsigned seeds) {
     Trial trial(seed, Fit::kModel);
     if (!trial.allows_lanes()) continue;
     // Some are cut short, with their lanes in full swing.
-    const std::string until = seed % 5 == 0 ? fmt::format("--set until={}us", 3 + seed % 47) : "";
-    trial.compare(until, until + " --no-lanes");
+    std::string options = seed % 5 == 0 ? fmt::format("--set until={}us", 3 + seed % 47) : "";
+    if (seed % 7 == 0) options += " --capture 0 --events 1";
+    trial.compare(options, options + " --no-lanes");
     ++compared;
   }
   CHECK(compared > seeds / 2);
@@ -126,6 +130,14 @@ TEST_CASE("Lanes and the wheel give the same results on random scenarios", "[ran
 
 TEST_CASE("An idle NIC's engine changes no result of a random scenario", "[random]") {
   compare_idle_engines(20, "native");
+}
+
+// The frames of equal senders reach the switch in one picosecond, so their order decides.
+TEST_CASE("An idle NIC's engine changes no result of an even incast", "[random]") {
+  Trial trial({.text = "format_version = 1\ntopology.hosts = 66\n"
+                       "generator = [{kind = 'incast', dst = 0, senders = 64, size = '200KB'}]\n"},
+              "incast");
+  trial.compare("--no-report", "--no-report --nic 65=rtl");
 }
 
 TEST_CASE("Random scenarios come to their end, and without faults every flow is ok", "[random]") {

@@ -80,18 +80,18 @@ class Calendar : public sc_core::sc_module {
   /// in_lane().
   void set_lookahead(Picos lookahead) { lookahead_ = lookahead; }
   [[nodiscard]] Picos lookahead() const { return lookahead_; }
-  /// No lane runs ahead of another, as with a lookahead of 0. Call it before in_lane().
+  /// No lane runs ahead of another, which changes no lane's order. Call it before in_lane().
   void keep_to_wheel() { keeps_to_wheel_ = true; }
   /// So much of each argument that reaches it is prefetched.
   Lane& add_lane(unsigned argument_bytes) { return lanes_.add(argument_bytes); }
+  template <auto Method, typename Object>
+  void in_lane(Lane& lane, Picos time, Object& object) {
+    send(lane, time, &call_method<Method, Object>, &object, nullptr);
+  }
   template <auto Method, typename Object, typename Argument>
   void in_lane(Lane& lane, Picos time, Object& object, Argument* argument) {
-    const Call call = &call_method_with<Method, Object, Argument>;
-    void* const passed = const_cast<std::remove_const_t<Argument>*>(argument);
-    if (!lanes_.is_running() || time < horizon_) {
-      return enter_from_outside(lane, time, call, &object, passed);
-    }
-    lanes_.send(lanes_.running()->origin(), lane, time, call, &object, passed);
+    send(lane, time, &call_method_with<Method, Object, Argument>, &object,
+         const_cast<std::remove_const_t<Argument>*>(argument));
   }
 
   /// Lets calls run this far ahead of the kernel, which is faster, though never past the kernel's
@@ -126,6 +126,12 @@ class Calendar : public sc_core::sc_module {
 
   [[nodiscard]] Lane* calling_lane() const {
     return lanes_.is_running() ? lanes_.running() : wheel_lane_;
+  }
+  void send(Lane& lane, Picos time, Call call, void* object, void* argument) {
+    if (!lanes_.is_running() || time < horizon_) {
+      return enter_from_outside(lane, time, call, object, argument);
+    }
+    lanes_.send(lanes_.running()->origin(), lane, time, call, object, argument);
   }
   Origin& origin();
   void enter_on_wheel(Lane* lane, Picos time, Call call, void* object, void* argument);
