@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <iostream>
+#include <utility>
 
 #include "testbench/cli/firmware_options.hpp"
 #include "testbench/cli/messages.hpp"
@@ -92,6 +93,29 @@ ScenarioOptions scenario_options(const Arguments& arguments) {
   return options;
 }
 
+void print_line(std::string_view name, std::string_view value) {
+  std::cout << fmt::format("  {:<20}{}\n", name, value);
+}
+
+/// Breaks it between words, so that it keeps to its column.
+void print_paragraph(std::string_view name, std::string_view text) {
+  constexpr std::size_t kWidth = 78;
+  while (!text.empty()) {
+    const std::size_t end = text.size() <= kWidth ? text.size() : text.rfind(' ', kWidth);
+    print_line(std::exchange(name, ""), text.substr(0, end));
+    text.remove_prefix(end < text.size() ? end + 1 : text.size());
+  }
+}
+
+void print_limits(const RunResult& result) {
+  std::vector<std::string_view> causes;
+  for (const Limit& limit : result.limits) causes.push_back(limit.cause);
+  print_line("limited by", fmt::format("{}", fmt::join(causes, ", then ")));
+  print_paragraph("  evidence", result.limits.front().evidence);
+  print_paragraph("  remedy", result.limits.front().remedy);
+  print_line("spurious", spurious_text(result));
+}
+
 ExitStatus run_closed_loop(const Arguments& arguments) {
   const ScenarioOptions options = scenario_options(arguments);
   for (const std::string& warning : options.scenario.warnings) warn(warning);
@@ -103,14 +127,13 @@ ExitStatus run_closed_loop(const Arguments& arguments) {
 
   std::cout << fmt::format("{}, seed {}: {:.3f} us simulated\n", options.scenario_name,
                            options.seed, microseconds(result.end_ps));
+  print_limits(result);
   const Names& names = options.scenario.names;
   auto lines = headline_of(options, result);
   if (const auto flow = slowest_flow(result); flow && !names.empty()) {
     lines.emplace_back("slowest", flow_name(options.scenario, *flow));
   }
-  for (const auto& [name, value] : lines) {
-    std::cout << fmt::format("  {:<20}{}\n", name, value);
-  }
+  for (const auto& [name, value] : lines) print_line(name, value);
   std::cout << fmt::format("results: {}, counters.csv and summary.json\n",
                            (options.out / "flows.csv").string());
   if (options.report)

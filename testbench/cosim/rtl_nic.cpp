@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "tlm/nic/packet_cycles.hpp"
 #include "tlm/nic/routes.hpp"
 #include "tlm/wire/parse.hpp"
 
@@ -16,6 +17,7 @@ RtlNic::RtlNic(const sc_core::sc_module_name& name, const RtlSetup& setup, Simul
       simulation_(simulation),
       calendar_(calendar),
       harness_(setup),
+      hardware_(setup.hardware),
       period_ps_(setup.period_ps),
       mac_(setup.framing) {
   if (checker != nullptr) harness_.add_observer(*checker);
@@ -138,6 +140,12 @@ std::optional<std::uint32_t> RtlNic::read(std::uint32_t address, sc_time& delay)
 void RtlNic::on_read(const ReadResponse& response) { read_ = response; }
 
 void RtlNic::take_from_line(wire::DescriptorPtr& frame, sc_time& delay) {
+  std::size_t bytes = harness_.frames().queued_bytes();
+  for (const auto& [time, early] : arriving_) bytes += early.bytes.size();
+  const std::size_t cycles =
+      std::max(hardware_.beats(bytes),
+               nic::kRequestCycles * (harness_.frames().queued() + arriving_.size()));
+  if (!admit(*frame, {bytes, cycles * period_ps_}, sim::time_after(delay))) return;
   arriving_.emplace_back(
       sim::time_after(delay),
       OwnedFrame{.bytes = wire::bytes_of(*frame, nic::wire_config_of(harness_.config())),
@@ -161,7 +169,8 @@ void RtlNic::on_commit(const RtlCommit& commit) {
 
 void RtlNic::on_receipt(const RtlReceipt& seen, std::uint64_t /*now_ns*/) {
   const TakenRequest* const request = seen.request ? &*seen.request : nullptr;
-  const wire::Label label = reply_label(seen.receipt, request ? &request->frame.label : nullptr);
+  const wire::Label label =
+      reply_label(seen.receipt, request ? &request->frame.label : nullptr, sim::kernel_time());
   if (seen.receipt.replies && harness_.has_commit_port()) reply_labels_.push_back(label);
   publish(nic::Received{seen.receipt, request ? &request->fields : nullptr, seen.time_ns,
                         request ? request->frame.tag : 0});

@@ -58,6 +58,7 @@ class RtlNic : public nic::Nic, private RtlObserver {
   Simulation& simulation_;
   sim::Calendar* calendar_;
   RtlHarness harness_;
+  nic::Hardware hardware_;
   sim::Picos period_ps_;
   nic::Mac mac_;
   std::deque<std::pair<sim::Picos, OwnedFrame>> arriving_;  // each from its time on

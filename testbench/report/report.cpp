@@ -115,13 +115,19 @@ std::string json_table(const Table& table) {
                      table.rows.size(), json_array(table.rows, json_texts, kMaxTableRows));
 }
 
+std::string json_conclusion(const Conclusion& conclusion) {
+  return fmt::format(R"({{"title":{},"evidence":{},"remedy":{}}})", json_text(conclusion.title),
+                     json_text(conclusion.evidence), json_text(conclusion.remedy));
+}
+
 std::string json_report(const Report& report) {
   return fmt::format(
-      R"({{"title":{},"alertCount":{},"alerts":{},"headline":{},"durationUs":{},"panels":{},)"
-      R"("markerCount":{},"markers":{},"completion":{},"charts":{},"tables":{}}})",
-      json_text(report.title), report.alerts.size(),
-      json_array(report.alerts, json_text, kMaxAlerts), json_array(report.headline, json_figure),
-      json_number(report.duration_us), json_array(report.panels, json_panel), report.markers.size(),
+      R"({{"title":{},"conclusions":{},"alertCount":{},"alerts":{},"headline":{},"durationUs":{},)"
+      R"("panels":{},"markerCount":{},"markers":{},"completion":{},"charts":{},"tables":{}}})",
+      json_text(report.title), json_array(report.conclusions, json_conclusion),
+      report.alerts.size(), json_array(report.alerts, json_text, kMaxAlerts),
+      json_array(report.headline, json_figure), json_number(report.duration_us),
+      json_array(report.panels, json_panel), report.markers.size(),
       json_array(report.markers, json_marker, kMaxMarkers),
       json_distribution(distribution_of(report.completion_us)),
       json_array(report.charts, json_chart), json_array(report.tables, json_table));

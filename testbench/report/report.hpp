@@ -75,9 +75,17 @@ struct Table {
   std::vector<std::vector<std::string>> rows;
 };
 
+/// A conclusion, with its grounds and what to do about it.
+struct Conclusion {
+  std::string title;
+  std::string evidence;
+  std::string remedy;  ///< may be empty
+};
+
 struct Report {
   std::string title;
-  std::vector<std::string> alerts;  ///< failures and warnings, shown first
+  std::vector<Conclusion> conclusions;                        ///< shown first
+  std::vector<std::string> alerts;                            ///< failures and warnings
   std::vector<std::pair<std::string, std::string>> headline;  ///< name and value
   double duration_us = 0;
   std::vector<Panel> panels;

@@ -25,6 +25,8 @@ const char* loss_label(fabric::LossCause cause) {
       return "link down";
     case kNoRoute:
       return "no route";
+    case kReceiveBuffer:
+      return "receive buffer full";
   }
   return "lost";
 }

@@ -26,6 +26,7 @@ std::optional<OwnedFrame> FramePort::observe(RtlInputs& inputs, bool ready) {
   if (!inputs.rx_last) return std::nullopt;
   OwnedFrame frame = std::move(frames_.front());
   frames_.pop_front();
+  queued_bytes_ -= frame.bytes.size();
   return frame;
 }
 

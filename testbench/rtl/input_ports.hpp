@@ -27,8 +27,13 @@ class FramePort {
  public:
   explicit FramePort(std::size_t beat_bytes) : beat_bytes_(beat_bytes) {}
 
-  void push(OwnedFrame frame) { frames_.push_back(std::move(frame)); }
+  void push(OwnedFrame frame) {
+    queued_bytes_ += frame.bytes.size();
+    frames_.push_back(std::move(frame));
+  }
   [[nodiscard]] std::size_t queued() const { return frames_.size(); }
+  /// Those that the RTL has yet to take.
+  [[nodiscard]] std::size_t queued_bytes() const { return queued_bytes_ - position_; }
   /// The frame whose last beat is the next, if any.
   [[nodiscard]] const OwnedFrame* about_to_end() const {
     const bool ends = !frames_.empty() && frames_.front().bytes.size() - position_ <= beat_bytes_;
@@ -42,6 +47,7 @@ class FramePort {
  private:
   std::size_t beat_bytes_;
   std::deque<OwnedFrame> frames_;
+  std::size_t queued_bytes_ = 0;
   std::size_t position_ = 0;  // in the first frame
 };
 

@@ -134,8 +134,15 @@ const std::vector<Measure> kMeasures = {
      [](const Scenario&, const RunResult& r) { return figure_of(r.recoveries.longest()); }},
     {"diagnosis", "diagnosis",
      [](const Scenario& scenario, const RunResult& r) {
-       return std::string(name_of(diagnosis_of(scenario, r).verdict));
+       const std::optional<Diagnosis> diagnosis = diagnosis_of(scenario, r);
+       return std::string(diagnosis ? name_of(diagnosis->verdict) : "");
      }},
+    {"spurious_retransmits", "spurious retransmits",
+     [](const Scenario&, const RunResult& r) {
+       return fmt::to_string(r.measured.spurious_retransmits);
+     }},
+    {"limited_by", "limited by",
+     [](const Scenario&, const RunResult& r) { return std::string(r.limits.front().cause); }},
 };
 
 std::vector<Contender> read_contenders(const ScenarioOptions& common,

@@ -33,6 +33,7 @@ std::uint32_t allowed_mbps(const nic::Txn& txn) {
 void FlowLog::stop() {
   is_counting_ = false;
   congestion_.stop();
+  limits_.stop();
 }
 
 void FlowLog::end_flow(std::uint32_t flow, sim::Picos time) {
@@ -46,10 +47,12 @@ void FlowLog::on_commit(const host::Peer& peer, const nic::Commit& commit) {
   const nic::Txn& txn = commit.txn;
   const sim::Picos time = commit.time_ns * sim::kNanosecond;
   if (cuts(txn)) keep_first(result_.milestones.first_cut, time);
+  const Flow& spec = flows_[flow];
+  const bool carries_data =
+      spec.operation != FlowOperation::kRead || fabric::host_of(peer.address) == spec.dst;
+  limits_.waits().on_commit(carries_data ? spec.src : spec.dst, flow, commit);
   // Of a READ's two connections, the one that carries the data is followed.
-  if (flows_[flow].operation == FlowOperation::kRead &&
-      fabric::host_of(peer.address) != flows_[flow].dst)
-    return;
+  if (!carries_data) return;
 
   Trace& trace = traces_[flow];
   trace.outstanding = txn.sack.outstanding;
@@ -71,11 +74,15 @@ void FlowLog::on_commit(const host::Peer& peer, const nic::Commit& commit) {
 void FlowLog::on_fetch(const wire::Label& label, sim::Picos time) {
   if (++fetches_and_commits_ % kEventsPerActivity == 0) on_activity();
   if (!is_counting_ || label.flow >= traces_.size()) return;
+  if (uses_roce_) {
+    limits_.waits().on_roce_packet(label, traces_[label.flow].rate_mbps, time - time_zero_);
+  }
   if (label.attempt == 0) {
     result_.data_packets += label.is_data ? 1 : 0;
     return;
   }
   ++result_.flows[label.flow].retransmits;
+  limits_.on_resend(label, time - time_zero_);
   if (plots_ != nullptr) plots_->on_retransmit(time - time_zero_, label.flow);
 }
 
@@ -85,9 +92,23 @@ void FlowLog::on_place(const wire::Label& label, std::uint64_t address, std::uin
   if (!is_counting_) return;
   ++placed_packets_;
   result_.delivered_bytes += bytes;
+  limits_.on_place(label);
   congestion_.on_delivery(time - time_zero_, label);
   if (plots_ != nullptr) plots_->on_delivery(time - time_zero_, label.flow, bytes);
   if (is_whole) on_arrived_whole(label.flow, time);
+}
+
+void FlowLog::on_receive_peak(std::uint32_t bytes) {
+  if (is_counting_) limits_.on_receive_peak(bytes);
+}
+
+void FlowLog::on_turned_away(const nic::Receipt& receipt, const wire::Label& label,
+                             sim::Picos time) {
+  if (is_counting_) limits_.on_turned_away(receipt, label, time - time_zero_);
+}
+
+void FlowLog::on_resend_taken(const wire::Label& label, sim::Picos time) {
+  if (is_counting_) limits_.on_resend_taken(label, time - time_zero_);
 }
 
 void FlowLog::on_rate(std::uint32_t flow, std::uint32_t rate_mbps, bool is_cut, sim::Picos time) {
@@ -114,8 +135,9 @@ void FlowLog::on_reset(std::uint32_t flow, std::uint64_t packet, std::uint64_t p
 }
 
 void FlowLog::on_overflow(const wire::Descriptor& frame, sim::Picos time) {
-  if (is_counting_) ++result_.losses[static_cast<std::size_t>(fabric::LossCause::kQueueFull)];
-  on_loss(time - time_zero_, fabric::LossCause::kQueueFull, frame);
+  constexpr fabric::LossCause kCause = fabric::LossCause::kReceiveBuffer;
+  if (is_counting_) ++result_.losses[static_cast<std::size_t>(kCause)];
+  on_loss(time - time_zero_, kCause, frame);
 }
 
 void FlowLog::on_queue(sim::Picos time, std::size_t port, std::uint32_t bytes) {
@@ -129,12 +151,14 @@ void FlowLog::on_threshold(sim::Picos time, bool is_above) {
 void FlowLog::on_mark(sim::Picos time, std::size_t port, const wire::Descriptor& frame) {
   if (!is_counting_) return;
   keep_first(result_.milestones.first_mark, time);
+  limits_.on_mark(port, frame);
   if (plots_ != nullptr) plots_->on_mark(time, port, frame);
 }
 
 void FlowLog::on_trim(sim::Picos time, const wire::Descriptor& frame) {
   if (!is_counting_) return;
   congestion_.on_loss(time, frame);
+  limits_.on_trim(frame, time);
   if (plots_ != nullptr) plots_->on_trim(time, frame);
 }
 
@@ -155,6 +179,7 @@ void FlowLog::on_loss(sim::Picos time, fabric::LossCause cause, const wire::Desc
   if (!is_counting_) return;
   keep_first(result_.milestones.first_drop, time);
   congestion_.on_loss(time, frame);
+  limits_.on_loss(cause, frame, time);
   if (frame.label.flow < traces_.size()) {
     auto& last_loss = traces_[frame.label.flow].last_loss;
     last_loss = std::max(last_loss, std::optional(std::pair(time, cause)));

@@ -10,6 +10,7 @@
 #include "testbench/report/run_plots.hpp"
 #include "testbench/run/congestion_log.hpp"
 #include "testbench/run/delivery_check.hpp"
+#include "testbench/run/limits/limit_meter.hpp"
 #include "testbench/run/lookahead.hpp"
 #include "testbench/run/run.hpp"
 #include "tlm/roce/observer.hpp"
@@ -23,10 +24,12 @@ class FlowLog : public roce::Observer, public fabric::Observer {
   /// `plots` may be null.
   FlowLog(const Scenario& scenario, RunResult& result, DeliveryCheck& check, RunPlots* plots)
       : flows_(scenario.flows),
+        uses_roce_(scenario.settings.uses_roce()),
         result_(result),
         check_(check),
         plots_(plots),
         congestion_(result, lookahead_of(scenario)),
+        limits_(scenario, result, check),
         traces_(flows_.size()) {}
 
   std::function<void(std::uint32_t flow, sim::Picos time)> on_arrived_whole;
@@ -58,6 +61,13 @@ class FlowLog : public roce::Observer, public fabric::Observer {
   void on_fetch(const wire::Label& label, sim::Picos time) override;
   void on_place(const wire::Label& label, std::uint64_t address, std::uint32_t bytes,
                 sim::Picos time) override;
+  void on_receive_peak(std::uint32_t bytes) override;
+  void on_receive_overflow(const wire::Descriptor& frame, sim::Picos time) override {
+    on_overflow(frame, time);
+  }
+  void on_turned_away(const nic::Receipt& receipt, const wire::Label& label,
+                      sim::Picos time) override;
+  void on_resend_taken(const wire::Label& label, sim::Picos time) override;
   void on_rate(std::uint32_t flow, std::uint32_t rate_mbps, bool is_cut, sim::Picos time) override;
   void on_cnp_sent(sim::Picos time) override;
   void on_reset(std::uint32_t flow, std::uint64_t packet, std::uint64_t placed_bytes) override;
@@ -72,10 +82,12 @@ class FlowLog : public roce::Observer, public fabric::Observer {
   void on_loss(sim::Picos time, fabric::LossCause cause, const wire::Descriptor& frame) override;
 
   const std::vector<Flow>& flows_;
+  bool uses_roce_;
   RunResult& result_;
   DeliveryCheck& check_;
   RunPlots* plots_;
   CongestionLog congestion_;
+  LimitMeter limits_;
   std::vector<Trace> traces_;
   sim::Picos time_zero_ = 0;
   std::uint64_t placed_packets_ = 0;

@@ -29,6 +29,8 @@ Node::Node(const sc_core::sc_module_name& name, std::uint32_t host, const Cluste
       firmware_("firmware", cluster.firmware, nic_, host),
       engine_("engine", cluster.calendar, *nic_, *this, host_config_of(cluster),
               &cluster.observer) {
+  nic_->set_receive_buffer({cluster.observer, cluster.options.settings.nic.line_rate_mbps,
+                            cluster.options.scenario.fabric.switches.pfc.enabled});
   firmware_.on_connection_failed = [this](const uenic_failure& failure) {
     const bool timed_out =
         failure.cause == static_cast<std::uint32_t>(nic::ErrorCause::kRetryLimit);

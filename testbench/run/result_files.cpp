@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "testbench/cosim/summary_file.hpp"
+#include "testbench/run/limits/limits_json.hpp"
 #include "testbench/run/run_text.hpp"
 #include "testbench/support/csv.hpp"
 #include "testbench/support/output_file.hpp"
@@ -164,6 +165,9 @@ void write_run_summary(const ScenarioOptions& options, const RunResult& result) 
                           {"partial", result.end != RunEnd::kDone},
                           {"end", name_of(result.end)},
                           {"end_us", rounded_us(result.end_ps)},
+                          {"makespan_us", us_or_null(result.makespan())},
+                          {"limited_by", describe_limits(result)},
+                          {"spurious_retransmits", result.measured.spurious_retransmits},
                           {"flows", result.flows.size()},
                           {"flows_ok", result.count(FlowStatus::kOk)},
                           {"flows_error", result.count(FlowStatus::kError)},
@@ -205,6 +209,7 @@ void write_run_summary(const ScenarioOptions& options, const RunResult& result) 
   for (std::size_t cause = 0; cause < result.losses.size(); ++cause) {
     causes[name_of(static_cast<fabric::LossCause>(cause))] = result.losses[cause];
   }
+  summary["measured"] = describe_measurements(scenario, result);
   json::array& problems = summary["problems"].emplace_array();
   for (const auto& [flow, cause] : result.problems)
     problems.push_back({{"flow", flow}, {"cause", cause}});

@@ -4,11 +4,13 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "testbench/cosim/run_options.hpp"
 #include "testbench/firmware/firmware_setup.hpp"
 #include "testbench/report/report.hpp"
+#include "testbench/run/limits/measurements.hpp"
 #include "testbench/run/milestones.hpp"
 #include "testbench/scenario/scenario.hpp"
 #include "tlm/fabric/observer.hpp"
@@ -65,6 +67,13 @@ struct FlowProblem {
   std::string cause;
 };
 
+/// One thing that kept a run from being faster.
+struct Limit {
+  std::string_view cause;
+  std::string evidence;
+  std::string remedy;
+};
+
 enum class RunEnd : std::uint8_t {
   kDone,
   kTimeLimit,
@@ -89,6 +98,8 @@ struct RunResult : CheckResult {
   std::uint64_t delivered_bytes = 0;
   std::uint64_t delivery_faults = 0;  ///< wrong, misplaced, repeated or missing data
   std::string first_delivery_fault;
+  Measurements measured;
+  std::vector<Limit> limits;  ///< strongest first
   Milestones milestones;
   Spans pauses;      ///< each from a switch port's XOFF to its XON
   Spans recoveries;  ///< each from the loss or trim of a data packet to its delivery
@@ -107,6 +118,8 @@ struct RunResult : CheckResult {
   [[nodiscard]] std::uint64_t ecn_marks() const;
   [[nodiscard]] std::uint64_t pause_frames() const;
   [[nodiscard]] std::uint32_t max_queue_bytes() const;
+  /// When the last flow ended, well or not.
+  [[nodiscard]] std::optional<sim::Picos> makespan() const;
   /// Of the flows that are ok, shortest first.
   [[nodiscard]] std::vector<sim::Picos> completion_times() const;
   [[nodiscard]] bool passed() const;

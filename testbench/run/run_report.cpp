@@ -60,27 +60,62 @@ Table diagnosis_table(const Diagnosis& diagnosis) {
   return table;
 }
 
+bool agrees_with_run(FabricVerdict verdict, const Scenario& scenario, const RunResult& result) {
+  const std::string_view cause = result.limits.front().cause;
+  switch (verdict) {
+    case FabricVerdict::kHealthy:
+      return result.passed() && (cause == "none" || cause == "line_rate");
+    case FabricVerdict::kUndersized:
+      return cause == "fabric_capacity";
+    case FabricVerdict::kLoadImbalance:
+      return cause == "load_imbalance";
+    case FabricVerdict::kEcnNotConfigured:
+      return !scenario.fabric.switches.ecn || result.ecn_marks() == 0;
+    case FabricVerdict::kPauseStorm:
+      break;
+  }
+  return true;
+}
+
+std::vector<Conclusion> conclusions_of(const RunResult& result) {
+  std::vector<Conclusion> conclusions;
+  for (const auto& [cause, evidence, remedy] : result.limits) {
+    conclusions.push_back(
+        {fmt::format("{} {}", conclusions.empty() ? "Limited by" : "Then by", cause), evidence,
+         remedy});
+  }
+  conclusions.push_back(
+      {"Spurious retransmits",
+       spurious_text(result) + " were of packets that had arrived or were still on their way."});
+  return conclusions;
+}
+
 }  // namespace
 
-Diagnosis diagnosis_of(const Scenario& scenario, const RunResult& result) {
+std::optional<Diagnosis> diagnosis_of(const Scenario& scenario, const RunResult& result) {
   std::vector<CsvRow> rows{{.cells = port_columns(scenario)}};
   for (const fabric::PortCounters& port : result.ports) {
     rows.push_back({.cells = port_row(scenario, result, port)});
   }
-  return diagnose(parse_counters(rows, "counters.csv").ports);
+  Diagnosis diagnosis = diagnose(parse_counters(rows, "counters.csv").ports);
+  if (!agrees_with_run(diagnosis.verdict, scenario, result)) return std::nullopt;
+  return diagnosis;
 }
 
 void write_run_report(const ScenarioOptions& options, const RunResult& result) {
   const Scenario& scenario = options.scenario;
-  const Diagnosis diagnosis = diagnosis_of(scenario, result);
   Report report{.title = "uenic run " + options.scenario_name,
+                .conclusions = conclusions_of(result),
                 .alerts = failures_of(options, result, kMaxAlertedFlows),
                 .headline = headline_of(options, result),
                 .duration_us = microseconds(result.end_ps),
                 .panels = result.panels,
-                .tables = {diagnosis_table(diagnosis), port_table(scenario, result),
-                           flow_table(scenario, result), settings_table(scenario.resolved)}};
-  report.headline.emplace_back("diagnosis", name_of(diagnosis.verdict));
+                .tables = {port_table(scenario, result), flow_table(scenario, result),
+                           settings_table(scenario.resolved)}};
+  if (const std::optional<Diagnosis> diagnosis = diagnosis_of(scenario, result)) {
+    report.headline.emplace_back("diagnosis", name_of(diagnosis->verdict));
+    report.tables.insert(report.tables.begin(), diagnosis_table(*diagnosis));
+  }
   if (result.mismatch) {
     report.alerts.insert(
         report.alerts.begin(),

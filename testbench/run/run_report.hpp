@@ -1,12 +1,15 @@
 #pragma once
 
+#include <optional>
+
 #include "testbench/diagnose/diagnosis.hpp"
 #include "testbench/run/run.hpp"
 
 namespace uenic::bench {
 
-/// From the text of counters.csv, so that `uenic diagnose` cannot say otherwise.
-Diagnosis diagnosis_of(const Scenario& scenario, const RunResult& result);
+/// From the text of counters.csv, so that `uenic diagnose` cannot say otherwise. Nothing if the
+/// run, which knows more than the counters show, is at odds with it.
+std::optional<Diagnosis> diagnosis_of(const Scenario& scenario, const RunResult& result);
 
 /// report.html. Throws InputError if it cannot be written.
 void write_run_report(const ScenarioOptions& options, const RunResult& result);

@@ -41,6 +41,14 @@ std::uint32_t RunResult::max_queue_bytes() const {
   return bytes;
 }
 
+std::optional<sim::Picos> RunResult::makespan() const {
+  std::optional<sim::Picos> last;
+  for (const FlowResult& flow : flows) {
+    if (flow.status != FlowStatus::kUnfinished) last = std::max(last.value_or(0), flow.end_ps);
+  }
+  return last;
+}
+
 std::vector<sim::Picos> RunResult::completion_times() const {
   std::vector<sim::Picos> times;
   for (const FlowResult& flow : flows) {

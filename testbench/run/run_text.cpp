@@ -110,6 +110,11 @@ sim::Picos percentile(const std::vector<sim::Picos>& times, double fraction) {
                1];
 }
 
+std::string spurious_text(const RunResult& result) {
+  return fmt::format("{} of {}", result.measured.spurious_retransmits,
+                     counted(result.retransmits(), "resend"));
+}
+
 std::vector<std::pair<std::string, std::string>> headline_of(const ScenarioOptions& options,
                                                              const RunResult& result) {
   std::vector<std::pair<std::string, std::string>> lines = {{"NICs", engines_text(options)},

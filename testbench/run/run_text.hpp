@@ -24,6 +24,8 @@ std::optional<std::uint32_t> slowest_flow(const RunResult& result);
 /// The value that `fraction` of the sorted, non-empty `times` do not exceed.
 sim::Picos percentile(const std::vector<sim::Picos>& times, double fraction);
 
+/// "3 of 40 resends".
+std::string spurious_text(const RunResult& result);
 /// Names and values.
 std::vector<std::pair<std::string, std::string>> headline_of(const ScenarioOptions& options,
                                                              const RunResult& result);

@@ -1,10 +1,11 @@
 #include "testbench/scenario/warnings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 
 #include "testbench/config/quantity.hpp"
+#include "testbench/scenario/datapath.hpp"
 #include "testbench/scenario/frame_sizes.hpp"
 #include "testbench/scenario/pfc_keys.hpp"
 #include "tlm/fabric/routes.hpp"
@@ -60,6 +61,29 @@ void warn_of_small_window(const Settings& settings, std::vector<std::string>& wa
       settings.hw.window, packets));
 }
 
+// No NIC receives more slowly than it sends, so the sender's cycles decide.
+void warn_of_slow_datapath(const Settings& settings, std::vector<std::string>& warnings) {
+  constexpr double kTolerance = 0.99;
+  if (!has_timed_datapath(settings)) return;
+  const nic::Hardware hardware{.data_width = settings.hw.data_width};
+  const std::uint64_t frame_bytes = request_bytes(settings.nic.mtu_bytes);
+  const auto mbps_at = [&](std::uint64_t cycles) {
+    return 8e6 * frame_sizes_of(settings).data_line_bytes /
+           static_cast<double>(cycles * settings.nic.clock_period_ps);
+  };
+  const double sending_mbps = mbps_at(nic::sending_cycles(hardware, frame_bytes));
+  if (sending_mbps >= kTolerance * settings.nic.line_rate_mbps) return;
+  const std::vector<std::string> changes = datapath_for_line(settings, settings.nic.mtu_bytes);
+  warnings.push_back(fmt::format(
+      "the NIC's datapath cannot carry nic.line_rate ({}): with hw.data_width {}, nic.clock "
+      "{:.0f}MHz "
+      "and nic.mtu {} it sends at most {:.4g} Gb/s and receives {:.4g}; {}",
+      format_rate_mbps(settings.nic.line_rate_mbps), settings.hw.data_width,
+      1e6 / settings.nic.clock_period_ps, settings.nic.mtu_bytes, sending_mbps / 1000,
+      mbps_at(nic::receiving_cycles(hardware, frame_bytes)) / 1000,
+      changes.empty() ? "raise nic.mtu" : fmt::format("set {}", fmt::join(changes, " and "))));
+}
+
 }  // namespace
 
 std::vector<std::string> warnings_about(const Scenario& scenario) {
@@ -68,6 +92,7 @@ std::vector<std::string> warnings_about(const Scenario& scenario) {
   if (!scenario.settings.uses_roce()) {
     warn_of_short_times(scenario, warnings);
     warn_of_small_window(scenario.settings, warnings);
+    warn_of_slow_datapath(scenario.settings, warnings);
     if (const Settings::Retransmit& retransmit = scenario.settings.retransmit;
         !retransmit.reorder_min_ns.is_auto &&
         retransmit.reorder_min_ns.value > retransmit.reorder_max_ns.value) {

@@ -18,12 +18,14 @@ enum class LossCause : std::uint8_t {
   kScripted,
   kLinkDown,
   kNoRoute,
+  kReceiveBuffer,  ///< of a NIC; the fabric never gives it
 };
-inline constexpr std::size_t kNumLossCauses = 7;
+inline constexpr std::size_t kNumLossCauses = 8;
 
 constexpr std::string_view name_of(LossCause cause) {
   constexpr std::array<std::string_view, kNumLossCauses> kNames{
-      "queue_full", "random", "burst", "corrupted", "scripted", "link_down", "no_route"};
+      "queue_full", "random",    "burst",    "corrupted",
+      "scripted",   "link_down", "no_route", "receive_buffer"};
   return kNames[static_cast<std::size_t>(cause)];
 }
 

@@ -21,9 +21,8 @@ class ConnectionControl {
 };
 
 /// For checks and statistics.
-class Observer {
+class Observer : public nic::PortObserver {
  public:
-  virtual ~Observer() = default;
   /// An event that one of the host's connections accepted.
   virtual void on_commit(const Peer& /*peer*/, const nic::Commit& /*commit*/) {}
   /// A packet of a message is about to leave.

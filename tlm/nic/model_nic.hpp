@@ -122,6 +122,9 @@ class ModelNic : public Nic {
 
   sim::Picos rx_free_at_ = 0;
   sim::Fifo<wire::DescriptorPtr> waiting_frames_;
+  // Requests that wait for ack_generator: until when, and their bytes.
+  sim::Fifo<std::pair<sim::Picos, std::uint32_t>> unserved_;
+  std::uint64_t backlog_bytes_ = 0;  // of those and the waiting frames
   sim::Picos generator_free_at_ = 0;
   sim::Alarm<ModelNic, &ModelNic::on_flush> flush_{calendar_, *this};
 

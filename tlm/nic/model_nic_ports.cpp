@@ -49,10 +49,16 @@ void ModelNic::receive(Frame& frame, sc_core::sc_time& delay) {
 // The MAC stores a frame whole, and then passes it on beat by beat.
 void ModelNic::take_from_line(wire::DescriptorPtr& frame, sc_core::sc_time& delay) {
   const sim::Picos arrival = next_edge(sim::time_after(delay));
+  for (; !unserved_.empty() && unserved_.front().first <= arrival; unserved_.pop_front()) {
+    backlog_bytes_ -= unserved_.front().second;
+  }
+  const sim::Picos work_ps = std::max({rx_free_at_, generator_free_at_, arrival}) - arrival;
+  if (!admit(*frame, {backlog_bytes_, work_ps}, arrival)) return;
   const bool port_is_busy = rx_free_at_ > arrival;
   rx_free_at_ = std::max(rx_free_at_, arrival) + cycle_ * hardware_.beats(frame->frame_bytes);
   if (!port_is_busy && waiting_frames_.empty()) return parse(*frame, rx_free_at_ - cycle_);
   // Run ahead of its time, it would hold up the events that come between.
+  backlog_bytes_ += frame->frame_bytes;
   waiting_frames_.push_back(std::move(frame));
   calendar_.at<&ModelNic::parse_waiting_frame>(rx_free_at_ - cycle_, *this);
 }
@@ -60,6 +66,7 @@ void ModelNic::take_from_line(wire::DescriptorPtr& frame, sc_core::sc_time& dela
 void ModelNic::parse_waiting_frame() {
   const wire::DescriptorPtr frame = std::move(waiting_frames_.front());
   waiting_frames_.pop_front();
+  backlog_bytes_ -= frame->frame_bytes;
   parse(*frame, calendar_.now());
 }
 
@@ -73,7 +80,13 @@ void ModelNic::parse(const wire::Descriptor& frame, sim::Picos last_beat) {
     return;
   }
   pipeline_.pass_over(parsed.fields.verdict);
-  if (parsed.request.kind != RequestKind::kNone) serve_request(parsed.request, frame, time, 0);
+  if (parsed.request.kind != RequestKind::kNone) {
+    if (generator_free_at_ > time) {
+      unserved_.push_back({generator_free_at_, frame.frame_bytes});
+      backlog_bytes_ += frame.frame_bytes;
+    }
+    serve_request(parsed.request, frame, time, 0);
+  }
   if (parsed.is_npm) serve_report(parsed.report, time);
 }
 
@@ -119,7 +132,7 @@ void ModelNic::on_flush() { flush_until(calendar_.now()); }
 void ModelNic::answer(Reception& reception, const wire::Label* label, sim::Picos time,
                       std::uint64_t tag) {
   const Receipt& receipt = reception.receipt;
-  const wire::Label answered = reply_label(receipt, label);
+  const wire::Label answered = reply_label(receipt, label, time);
   publish(Received{receipt, reception.request, clock_ns(time), tag});
   if (!receipt.replies) return;
   wire::DescriptorPtr frame = wire::new_descriptor();

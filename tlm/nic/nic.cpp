@@ -63,8 +63,28 @@ void Nic::put_on_line(wire::DescriptorPtr frame, sim::Picos last_bit) {
   line_->b_transport(frame, delay);
 }
 
-wire::Label Nic::reply_label(const Receipt& receipt, const wire::Label* request) {
+bool Nic::admit(const wire::Descriptor& frame, const ReceiveBuffer::Backlog& backlog,
+                sim::Picos time) {
+  if (!receive_buffer_) return true;
+  if (const std::optional<wire::Pause> pause = receive_buffer_->pause_for(frame, backlog, time)) {
+    wire::DescriptorPtr request = wire::new_pause_frame(frame.headers.ethernet.dst, *pause);
+    request->label = unique_label();
+    request->headers.ip.dscp = wire::kDscpControl;  // so that it overtakes data that is paused
+    put_on_line(std::move(request), time);
+  }
+  return receive_buffer_->admit(frame, backlog, time);
+}
+
+wire::Label Nic::reply_label(const Receipt& receipt, const wire::Label* request, sim::Picos time) {
   if (request == nullptr) return held_back_[receipt.slot];
+  if (receive_buffer_) {
+    PortObserver& observer = receive_buffer_->observer();
+    if (receipt.outcome == Outcome::kRefused || receipt.outcome == Outcome::kDropped) {
+      observer.on_turned_away(receipt, *request, time);
+    } else if (receipt.outcome == Outcome::kFresh && request->attempt != 0) {
+      observer.on_resend_taken(*request, time);
+    }
+  }
   if (receipt.outcome == Outcome::kFresh && !receipt.replies) held_back_[receipt.slot] = *request;
   return *request;
 }

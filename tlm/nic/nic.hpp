@@ -10,6 +10,7 @@
 #include "tlm/nic/host_side.hpp"
 #include "tlm/nic/inputs.hpp"
 #include "tlm/nic/lazy_table.hpp"
+#include "tlm/nic/receive_buffer.hpp"
 #include "tlm/sim/calendar.hpp"
 #include "tlm/sim/sockets.hpp"
 
@@ -56,6 +57,8 @@ class Nic : public sc_core::sc_module {
   tlm::tlm_analysis_port<Received>& receipts() { return bench_ports().receipts; }
 
   virtual void attach(HostSide& host) { host_ = &host; }
+  /// Without one, `line_in` takes frames at any rate.
+  void set_receive_buffer(const ReceiveBuffer& buffer) { receive_buffer_.emplace(buffer); }
 
   /// The NIC's clock stands at 0 until this call, so that setting it up takes none of its time.
   virtual void start_time() { time_zero_ = sim::kernel_time(); }
@@ -90,9 +93,11 @@ class Nic : public sc_core::sc_module {
     if (bench_ports_) bench_ports_->receipts.write(received);
   }
   void put_on_line(wire::DescriptorPtr frame, sim::Picos last_bit);
+  /// Whether a frame from the line finds room in the receive buffer.
+  bool admit(const wire::Descriptor& frame, const ReceiveBuffer::Backlog& backlog, sim::Picos time);
   /// Of the packet that a receipt's reply answers. Call it for every receipt; `request` is null for
   /// a flush timer.
-  wire::Label reply_label(const Receipt& receipt, const wire::Label* request);
+  wire::Label reply_label(const Receipt& receipt, const wire::Label* request, sim::Picos time);
 
   /// For a frame that belongs to no message. No two are alike, or all would meet the same faults.
   wire::Label unique_label() { return {.packet = ++unique_labels_}; }
@@ -125,6 +130,7 @@ class Nic : public sc_core::sc_module {
   std::optional<sim::Picos> time_zero_;
   sim::Picos stopped_at_ = sim::kNever;
   std::unique_ptr<BenchPorts> bench_ports_;
+  std::optional<ReceiveBuffer> receive_buffer_;
   bool interrupt_level_ = false;
   std::uint64_t unique_labels_ = 0;
   HostSide no_host_;

@@ -14,8 +14,9 @@
  *     isJoined: boolean}} Mark
  * @typedef {{kind: 'scatter'|'lines'|'bars', title: string, note: string, xTitle: string,
  *     yTitle: string, categories: string[], groups: {name: string, marks: Mark[]}[]}} ChartData
- * @typedef {{title: string, alertCount: number, alerts: string[], headline: string[][],
- *     durationUs: number, panels: Panel[], markerCount: number,
+ * @typedef {{title: string, evidence: string, remedy: string}} Conclusion
+ * @typedef {{title: string, conclusions: Conclusion[], alertCount: number, alerts: string[],
+ *     headline: string[][], durationUs: number, panels: Panel[], markerCount: number,
  *     markers: {timeUs: ?number, label: string}[], completion: Distribution,
  *     charts: ChartData[], tables: Table[]}} Report
  */
@@ -27,6 +28,12 @@
 function showReport(page, report) {
   document.title = report.title;
   page.append(element('p', 'brand', 'uenic report'), element('h1', '', report.title));
+
+  const conclusions = report.conclusions.flatMap(({title, evidence, remedy}) => [
+    element('dt', '', title),
+    element('dd', '', element('p', '', evidence), element('p', 'remedy', remedy)),
+  ]);
+  if (conclusions.length > 0) page.append(element('dl', 'card conclusions', ...conclusions));
 
   const alerts = report.alerts.map((alert) => element('li', '', alert));
   const rest = report.alertCount - alerts.length;

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+
+#include "tlm/nic/records.hpp"
+#include "tlm/sim/time.hpp"
+#include "tlm/wire/descriptor.hpp"
+
+namespace uenic::nic {
+
+/// What becomes of the frames that reach a NIC, for statistics. None may call back into the NIC.
+class PortObserver {
+ public:
+  virtual ~PortObserver() = default;
+  /// The receive buffer holds more than it ever has.
+  virtual void on_receive_peak(std::uint32_t /*bytes*/) {}
+  /// It had no room for this frame.
+  virtual void on_receive_overflow(const wire::Descriptor& /*frame*/, sim::Picos /*time*/) {}
+  /// A request was answered with a NACK, or the host could not take it yet.
+  virtual void on_turned_away(const Receipt& /*receipt*/, const wire::Label& /*label*/,
+                              sim::Picos /*time*/) {}
+  /// A packet was taken from a copy other than its first.
+  virtual void on_resend_taken(const wire::Label& /*label*/, sim::Picos /*time*/) {}
+};
+
+}  // namespace uenic::nic
