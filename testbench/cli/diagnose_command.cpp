@@ -1,14 +1,32 @@
 #include "testbench/cli/diagnose_command.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <boost/json/parse.hpp>
 #include <iostream>
 
 #include "testbench/cli/messages.hpp"
 #include "testbench/diagnose/counters_csv.hpp"
 #include "testbench/diagnose/diagnosis_text.hpp"
+#include "testbench/support/fingerprint.hpp"
+#include "testbench/support/text.hpp"
 
 namespace uenic::bench {
 namespace {
+
+/// A run's folder may have a summary that knows more than the counters show.
+void warn_if_run_differs(const std::filesystem::path& folder, FabricVerdict verdict) {
+  boost::json::error_code error;
+  const boost::json::value summary =
+      boost::json::parse(read_bytes(folder / "summary.json").value_or(""), error);
+  const boost::json::value* const cause = summary.find_pointer("/limited_by/0/cause", error);
+  if (cause == nullptr || !cause->is_string() || !misleads(verdict, cause->get_string())) return;
+  warn(
+      fmt::format("counters do not show all: the run was limited by {}, and limited_by in its "
+                  "summary.json has the remedy",
+                  printable(cause->get_string())));
+}
 
 ExitStatus run_diagnose(const Arguments& arguments) {
   const bool is_json = arguments.chooses("format", "json", "text");
@@ -21,6 +39,7 @@ ExitStatus run_diagnose(const Arguments& arguments) {
         "no peer starts with 'host', so every port was taken to lead to a switch; if some lead to "
         "servers, put 'host' before those peers' names");
   }
+  warn_if_run_differs(arguments.operand(), diagnosis.verdict);
   std::cout << (is_json ? diagnosis_as_json(diagnosis) : diagnosis_as_text(diagnosis));
   return kDone;
 }

@@ -148,6 +148,12 @@ Diagnosis diagnose(std::span<const PortSample> ports) {
   return diagnosis;
 }
 
+bool misleads(FabricVerdict verdict, std::string_view cause) {
+  if (verdict == FabricVerdict::kHealthy) return cause != "none" && cause != "line_rate";
+  if (verdict == FabricVerdict::kUndersized) return cause != "fabric_capacity";
+  return verdict == FabricVerdict::kLoadImbalance && cause != "load_imbalance";
+}
+
 std::string_view name_of(FabricVerdict verdict) {
   return kVerdictTexts.at(static_cast<std::size_t>(verdict)).name;
 }

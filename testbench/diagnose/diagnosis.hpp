@@ -32,6 +32,9 @@ struct Diagnosis {
 /// `ports` is not empty.
 [[nodiscard]] Diagnosis diagnose(std::span<const PortSample> ports);
 
+/// Whether the verdict's remedy would be the wrong one for a run that was limited by `cause`.
+[[nodiscard]] bool misleads(FabricVerdict verdict, std::string_view cause);
+
 [[nodiscard]] std::string_view name_of(FabricVerdict verdict);
 [[nodiscard]] std::string_view remedy_for(FabricVerdict verdict);
 

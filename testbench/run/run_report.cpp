@@ -60,21 +60,9 @@ Table diagnosis_table(const Diagnosis& diagnosis) {
   return table;
 }
 
-bool agrees_with_run(FabricVerdict verdict, const Scenario& scenario, const RunResult& result) {
-  const std::string_view cause = result.limits.front().cause;
-  switch (verdict) {
-    case FabricVerdict::kHealthy:
-      return result.passed() && (cause == "none" || cause == "line_rate");
-    case FabricVerdict::kUndersized:
-      return cause == "fabric_capacity";
-    case FabricVerdict::kLoadImbalance:
-      return cause == "load_imbalance";
-    case FabricVerdict::kEcnNotConfigured:
-      return !scenario.fabric.switches.ecn || result.ecn_marks() == 0;
-    case FabricVerdict::kPauseStorm:
-      break;
-  }
-  return true;
+bool agrees_with_run(FabricVerdict verdict, const RunResult& result) {
+  if (verdict == FabricVerdict::kHealthy && !result.passed()) return false;
+  return !misleads(verdict, result.limits.front().cause);
 }
 
 std::vector<Conclusion> conclusions_of(const RunResult& result) {
@@ -98,7 +86,7 @@ std::optional<Diagnosis> diagnosis_of(const Scenario& scenario, const RunResult&
     rows.push_back({.cells = port_row(scenario, result, port)});
   }
   Diagnosis diagnosis = diagnose(parse_counters(rows, "counters.csv").ports);
-  if (!agrees_with_run(diagnosis.verdict, scenario, result)) return std::nullopt;
+  if (!agrees_with_run(diagnosis.verdict, result)) return std::nullopt;
   return diagnosis;
 }
 

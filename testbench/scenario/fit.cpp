@@ -103,7 +103,8 @@ Picos longest_hold(const fabric::FabricConfig& fabric) {
 void fit_waits(Scenario& scenario, const RoundTrips& trips) {
   Settings& settings = scenario.settings;
   Settings::Retransmit& retransmit = settings.retransmit;
-  const Picos queueing_ps = longest_queueing(scenario.topology, scenario.buffer_bytes.value);
+  const Picos queueing_ps = longest_queueing(scenario.topology, scenario.buffer_bytes.value) +
+                            longest_receive_wait(settings);
   const Picos held_back_ps = settings.ack.flush_ns * sim::kNanosecond;
   const Picos worst_rtt_ps = std::max((trips.slowest_ps + queueing_ps) * 3 / 2,
                                       trips.slowest_ps + queueing_ps + held_back_ps);

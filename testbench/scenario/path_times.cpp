@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "testbench/scenario/datapath.hpp"
 #include "testbench/scenario/frame_sizes.hpp"
+#include "tlm/nic/receive_buffer.hpp"
 
 namespace uenic::bench {
 namespace {
@@ -31,12 +33,23 @@ sim::Picos unloaded_rtt(const Settings& settings, const fabric::Routes& routes, 
          routes.unloaded_rtt(src, dst, sizes.data_line_bytes, sizes.ack_line_bytes, path);
 }
 
+sim::Picos longest_receive_wait(const Settings& settings) {
+  if (!has_timed_datapath(settings)) return 0;
+  const std::uint64_t frame_bytes = request_bytes(settings.nic.mtu_bytes);
+  const sim::Picos frame_ps =
+      nic::receiving_cycles({.data_width = settings.hw.data_width}, frame_bytes) *
+      settings.nic.clock_period_ps;
+  const sim::Picos line_ps =
+      sim::line_time(frame_sizes_of(settings).data_line_bytes, settings.nic.line_rate_mbps);
+  return frame_ps > line_ps ? nic::ReceiveBuffer::kBytes / frame_bytes * frame_ps : 0;
+}
+
 std::uint32_t path_target_ns(const Settings& settings, const fabric::Routes& routes,
                              std::uint32_t src, std::uint32_t dst) {
-  const sim::Picos allowance =
-      std::max(kQueueAllowancePs,
-               sim::line_time(kQueueAllowanceFrames * frame_sizes_of(settings).data_line_bytes,
-                              std::min(settings.nic.line_rate_mbps, routes.slowest_mbps(src, dst))));
+  const sim::Picos allowance = std::max(
+      kQueueAllowancePs,
+      sim::line_time(kQueueAllowanceFrames * frame_sizes_of(settings).data_line_bytes,
+                     std::min(settings.nic.line_rate_mbps, routes.slowest_mbps(src, dst))));
   const sim::Picos target = unloaded_rtt(settings, routes, src, dst) + allowance;
   return static_cast<std::uint32_t>(std::clamp<sim::Picos>(
       target / sim::kNanosecond, Settings().cc.rtt_target_ns, kLongestTargetNs));

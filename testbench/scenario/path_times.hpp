@@ -13,6 +13,9 @@ namespace uenic::bench {
                                       std::uint32_t src, std::uint32_t dst,
                                       fabric::Routes::Path path = fabric::Routes::Path::kSlowest);
 
+/// What a packet waits in a NIC's full receive buffer; 0 if the NIC keeps up with its line.
+[[nodiscard]] sim::Picos longest_receive_wait(const Settings& settings);
+
 /// What `cc.rtt_target = auto` stands for.
 [[nodiscard]] std::uint32_t path_target_ns(const Settings& settings, const fabric::Routes& routes,
                                            std::uint32_t src, std::uint32_t dst);

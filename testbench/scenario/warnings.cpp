@@ -7,6 +7,7 @@
 #include "testbench/config/quantity.hpp"
 #include "testbench/scenario/datapath.hpp"
 #include "testbench/scenario/frame_sizes.hpp"
+#include "testbench/scenario/path_times.hpp"
 #include "testbench/scenario/pfc_keys.hpp"
 #include "tlm/fabric/routes.hpp"
 
@@ -18,14 +19,13 @@ struct SlowestPath {
   sim::Picos rtt_ps = 0;
 };
 
-SlowestPath longest_path(const Scenario& scenario) {
+SlowestPath longest_path(const Scenario& scenario, std::uint64_t least_bytes = 0) {
   const fabric::Routes routes(scenario.topology);
-  const FrameSizes sizes = frame_sizes_of(scenario.settings);
   SlowestPath longest;
   for (std::uint32_t i = 0; i < scenario.flows.size(); ++i) {
     const Flow& flow = scenario.flows[i];
-    const sim::Picos rtt_ps =
-        routes.unloaded_rtt(flow.src, flow.dst, sizes.data_line_bytes, sizes.ack_line_bytes);
+    if (flow.bytes < least_bytes) continue;
+    const sim::Picos rtt_ps = unloaded_rtt(scenario.settings, routes, flow.src, flow.dst);
     if (rtt_ps > longest.rtt_ps) longest = {i, rtt_ps};
   }
   return longest;
@@ -51,14 +51,30 @@ void warn_of_short_times(const Scenario& scenario, std::vector<std::string>& war
   }
 }
 
-void warn_of_small_window(const Settings& settings, std::vector<std::string>& warnings) {
-  const std::uint64_t packets = std::uint64_t{settings.cc.base_rtt_ns.value} *
-                                settings.nic.line_rate_mbps * 3 / 16'000 / settings.nic.mtu_bytes;
-  if (!settings.cc.uses_nscc() || packets <= settings.hw.window) return;
-  warnings.push_back(fmt::format(
-      "hw.window ({}) is below NSCC's largest window ({} packets), and limits it; raise hw.window "
-      "or nic.mtu",
-      settings.hw.window, packets));
+// Window and pool hold each packet for a round trip. Only a flow that can fill them counts.
+void warn_of_few_packets(const Scenario& scenario, std::vector<std::string>& warnings) {
+  const Settings& settings = scenario.settings;
+  const bool is_pool = settings.hw.packet_pool < settings.hw.window;
+  const std::uint64_t packets = is_pool ? settings.hw.packet_pool : settings.hw.window;
+  const SlowestPath path = longest_path(scenario, packets * settings.nic.mtu_bytes + 1);
+  const sim::Picos frame_ps =
+      sim::line_time(frame_sizes_of(settings).data_line_bytes, settings.nic.line_rate_mbps);
+  const std::uint64_t nscc_packets = std::uint64_t{settings.cc.base_rtt_ns.value} *
+                                     settings.nic.line_rate_mbps * 3 / 16'000 /
+                                     settings.nic.mtu_bytes;
+  if (settings.cc.uses_nscc() && nscc_packets > settings.hw.window) {
+    warnings.push_back(fmt::format(
+        "hw.window ({}) is below NSCC's largest window ({} packets), and limits it; raise "
+        "hw.window or nic.mtu",
+        settings.hw.window, nscc_packets));
+  } else if (path.rtt_ps / frame_ps > packets) {
+    warnings.push_back(fmt::format(
+        "{0} ({1}) cannot carry nic.line_rate ({2}): a round trip of {3} holds {4} packets; raise "
+        "{0} or nic.mtu",
+        is_pool ? "hw.packet_pool" : "hw.window", packets,
+        format_rate_mbps(settings.nic.line_rate_mbps), scenario.names.flow_label(path.flow),
+        path.rtt_ps / frame_ps));
+  }
 }
 
 // No NIC receives more slowly than it sends, so the sender's cycles decide.
@@ -76,8 +92,7 @@ void warn_of_slow_datapath(const Settings& settings, std::vector<std::string>& w
   const std::vector<std::string> changes = datapath_for_line(settings, settings.nic.mtu_bytes);
   warnings.push_back(fmt::format(
       "the NIC's datapath cannot carry nic.line_rate ({}): with hw.data_width {}, nic.clock "
-      "{:.0f}MHz "
-      "and nic.mtu {} it sends at most {:.4g} Gb/s and receives {:.4g}; {}",
+      "{:.0f}MHz and nic.mtu {} it sends at most {:.4g} Gb/s and receives {:.4g}; {}",
       format_rate_mbps(settings.nic.line_rate_mbps), settings.hw.data_width,
       1e6 / settings.nic.clock_period_ps, settings.nic.mtu_bytes, sending_mbps / 1000,
       mbps_at(nic::receiving_cycles(hardware, frame_bytes)) / 1000,
@@ -91,7 +106,7 @@ std::vector<std::string> warnings_about(const Scenario& scenario) {
   const std::uint32_t mtu_bytes = scenario.settings.nic.mtu_bytes;
   if (!scenario.settings.uses_roce()) {
     warn_of_short_times(scenario, warnings);
-    warn_of_small_window(scenario.settings, warnings);
+    warn_of_few_packets(scenario, warnings);
     warn_of_slow_datapath(scenario.settings, warnings);
     if (const Settings::Retransmit& retransmit = scenario.settings.retransmit;
         !retransmit.reorder_min_ns.is_auto &&

@@ -10,9 +10,15 @@
 namespace uenic::bench {
 namespace {
 
-/// Some line is busy in every run, so a cause goes ahead of it once it costs this much of the time.
-constexpr double kLeadingShare = 0.15;
 constexpr double kListedShare = 0.05;
+
+/// Some line is busy in every run, so a cause goes ahead of it once it costs this much of the time.
+/// A sound network loses some to congestion, but none to a fault or to hardware that is too small.
+double leading_share(Reason reason) {
+  using enum Reason;
+  constexpr std::array kAvoidable{kDatapath, kWindow, kPool, kStalledHost, kOutage, kFaults};
+  return std::ranges::count(kAvoidable, reason) != 0 ? kListedShare : 0.15;
+}
 
 constexpr std::array<std::string_view, kNumReasons> kCauseOfReason = {
     "none",             // kLatency
@@ -67,7 +73,8 @@ std::vector<Limit> limits_of(const Scenario& scenario, const RunResult& result) 
   const Blame line = *std::ranges::find(causes, Reason::kLine, &Blame::reason);
   const auto leads = [&](const Blame& blame) {
     return blame.reason != Reason::kLine &&
-           (blame.failed_flows != 0 || blame.share >= std::max(kLeadingShare, latency.share / 2));
+           (blame.failed_flows != 0 ||
+            blame.share >= std::max(leading_share(blame.reason), latency.share / 2));
   };
   std::erase_if(causes, [](const Blame& blame) {
     return blame.reason == Reason::kLatency ||

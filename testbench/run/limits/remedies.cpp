@@ -154,8 +154,7 @@ class Adviser {
   void add_faster_uplinks(Changes& changes, double factor) const {
     constexpr std::string_view kKey = "topology.uplink_rate";
     if (value_of(kKey).empty()) return;
-    const std::uint64_t mbps =
-        parse_rate_mbps(value_of(kKey), kKey);
+    const std::uint64_t mbps = parse_rate_mbps(value_of(kKey), kKey);
     const std::uint64_t faster_mbps = std::min<std::uint64_t>(
         mbps * static_cast<std::uint64_t>(std::ceil(factor)), Settings::kMaxRateMbps);
     if (faster_mbps > mbps)

@@ -13,11 +13,6 @@ std::uint64_t time_beyond(std::uint64_t later, std::uint64_t earlier) {
   return later - std::min(later, earlier);
 }
 
-/// A receiver with no slot for a connection has no id of its own to give.
-bool tells_of_no_slot(const nic::Txn& txn) {
-  return txn.ev.kind == nic::EventKind::kNack && !txn.ev.trimmed && txn.ev.peer_pdcid == 0;
-}
-
 }  // namespace
 
 WaitMeter::WaitMeter(const Scenario& scenario, RunResult& result)
@@ -69,6 +64,8 @@ void WaitMeter::end(Connection& connection) {
   if (connection.flow == wire::Label::kNoFlow) return;
   if (connection.is_initiator) pass_time(connection, end_ns_of(connection.flow));
   connection.waits[connection.stalled_on] += connection.stalled_ns;
+  // One that answers a READ idles on after the flow's end.
+  if (!connection.is_initiator) connection.waits[Wait::kAcks] = 0;
   Waits<float>& waits = measured_.flows[connection.flow].waits;
   for (std::size_t wait = 0; wait < waits.ns.size(); ++wait) {
     waits.ns[wait] += static_cast<float>(connection.waits.ns[wait]);
@@ -96,13 +93,12 @@ void WaitMeter::pass_time(Connection& connection, std::uint64_t now_ns) {
 void WaitMeter::follow_recovery(Connection& connection, const nic::Txn& txn) const {
   const nic::SackResult& sack = txn.sack;
   if (txn.ev.kind == nic::EventKind::kOpen) connection.was_cut_by_loss = false;
-  connection.is_refused = txn.schedule.syn && (connection.is_refused || tells_of_no_slot(txn));
   if (txn.schedule.lost != 0 || txn.timer.failed) {
     connection.is_recovering = true;
     connection.recovered_at = sack.base_psn + sack.used;
   }
   if (connection.is_recovering) {
-    connection.waits[connection.is_refused ? Wait::kPeerSlot : Wait::kRecovery] +=
+    connection.waits[txn.schedule.refused ? Wait::kPeerSlot : Wait::kRecovery] +=
         std::exchange(connection.stalled_ns, 0);
     connection.is_recovering = wire::psn_later(connection.recovered_at, sack.base_psn);
   } else if (txn.ev.kind == nic::EventKind::kPost && connection.stalled_on == Wait::kAcks) {
@@ -126,22 +122,22 @@ void WaitMeter::follow_scheduler(Connection& connection, const nic::Commit& comm
   const nic::Txn& txn = commit.txn;
   const Settings& settings = scenario_.settings;
   const bool is_full = txn.sack.used >= settings.hw.window;
-  if (txn.ev.scheduled) {
-    connection.is_in_line = false;
-    connection.lacks_page = !txn.ev.retx && !txn.sack.fresh && txn.schedule.has_message && !is_full;
-  }
+  if (txn.ev.scheduled) (txn.ev.paged ? connection.is_parked : connection.is_in_line) = false;
+  connection.is_parked |= txn.schedule.parks;
   if (txn.schedule.queues) {
     connection.is_in_line = true;
     connection.paced_until_ns = txn.rate.rate_mbps < settings.nic.line_rate_mbps
                                     ? nic::unwrap_ns(txn.schedule.due_ns, commit.time_ns)
                                     : 0;
   }
-  if (connection.is_refused) {
+  if (txn.schedule.refused) {
     connection.state = Wait::kPeerSlot;
-  } else if (connection.lacks_page) {
-    connection.state = Wait::kPool;
   } else if (connection.is_in_line) {
     connection.state = Wait::kTurn;
+  } else if (txn.schedule.timed_out) {
+    connection.state = Wait::kRecovery;
+  } else if (connection.is_parked) {
+    connection.state = Wait::kPool;
   } else if (txn.schedule.has_message) {
     connection.state = is_full ? Wait::kWindow : Wait::kController;
   } else {

@@ -30,8 +30,7 @@ class WaitMeter {
     Wait state = Wait::kAcks;
     bool is_initiator = false;
     bool is_in_line = false;
-    bool lacks_page = false;
-    bool is_refused = false;
+    bool is_parked = false;
     bool is_recovering = false;
     bool was_cut_by_loss = false;
     // Since the base last moved. Only what comes next shows whether it waits for a lost packet.
