@@ -150,7 +150,9 @@ Diagnosis diagnose(std::span<const PortSample> ports) {
 
 bool misleads(FabricVerdict verdict, std::string_view cause) {
   if (verdict == FabricVerdict::kHealthy) return cause != "none" && cause != "line_rate";
-  if (verdict == FabricVerdict::kUndersized) return cause != "fabric_capacity";
+  if (verdict == FabricVerdict::kUndersized) {
+    return cause != "fabric_capacity" && cause != "line_rate" && cause != "loss";
+  }
   return verdict == FabricVerdict::kLoadImbalance && cause != "load_imbalance";
 }
 

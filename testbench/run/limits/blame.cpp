@@ -75,6 +75,7 @@ class FlowJudge {
         result_(result),
         spec_(scenario.flows[flow.flow]),
         measured_(result.measured.flows[flow.flow]),
+        has_resent_(result.flows[flow.flow].retransmits != 0),
         life_(life_of(result, flow.flow)),
         load_(flow.load),
         rtt_ns_(flow.rtt_ns),
@@ -91,7 +92,8 @@ class FlowJudge {
   }
 
   std::array<double, kNumReasons> split() {
-    blame(Reason::kLatency, life_.ns() - busy_ns_);
+    // In a chain, a flow is on its way while its leader's last ACK returns.
+    blame(Reason::kLatency, above(life_.ns() - busy_ns_, spec_.after.empty() ? 0 : rtt_ns_ / 2));
     blame(Reason::kLine, line_ns_);
     const double stalled_ns = std::min(stalls_ns(/*anywhere=*/false), busy_ns_ - line_ns_);
     blame(Reason::kStalledHost, stalled_ns);
@@ -208,6 +210,8 @@ class FlowJudge {
       blame_congestion(ns, Reason::kFullQueues);
     } else if (measured_.has(kFoundNoPeerSlot)) {
       blame(Reason::kPeerSlots, ns);
+    } else if (!has_resent_) {
+      blame_congestion(ns, is_line_shared() ? Reason::kLine : Reason::kLatency);
     } else if (settings_.uses_roce() || spec_.in_order) {
       blame(Reason::kDiscards, ns);
     } else {
@@ -231,6 +235,7 @@ class FlowJudge {
   const RunResult& result_;
   const Flow& spec_;
   const FlowMeasurements& measured_;
+  bool has_resent_;
   Life life_;
   const PathLoad& load_;
   double rtt_ns_;
@@ -264,6 +269,20 @@ bool has_failed(const RunResult& result, std::uint32_t flow) {
          (is_stuck && status == FlowStatus::kUnfinished && life_of(result, flow).ns() > 0);
 }
 
+/// When one step of a ring is held up, the next ones catch up with it and share its lines. That
+/// share of the time goes to whatever held the steps up.
+void pass_on_bunching(std::vector<Blame>& blames, double bunched_share) {
+  constexpr double kLeastCause = 0.02;
+  double& line_share = blames[static_cast<std::size_t>(Reason::kLine)].share;
+  const double held_share = 1 - line_share - blames[static_cast<std::size_t>(Reason::kLatency)].share;
+  if (held_share < kLeastCause) return;
+  line_share -= bunched_share;
+  for (Blame& blame : blames) {
+    if (blame.reason == Reason::kLine || blame.reason == Reason::kLatency) continue;
+    blame.share += bunched_share * blame.share / held_share;
+  }
+}
+
 }  // namespace
 
 std::vector<Blame> blame_for(const Scenario& scenario, const RunResult& result,
@@ -288,6 +307,7 @@ std::vector<Blame> blame_for(const Scenario& scenario, const RunResult& result,
                              : 2.0 * settings.nic.latency_ns.value;
   std::array<double, kNumReasons> most_ns{};
   double all_ns = 0;
+  double bunched_ns = 0;
   for (std::size_t at = 0; at < flows.size(); ++at) {
     const Flow& spec = scenario.flows[flows[at]];
     const auto frame_bytes = static_cast<std::uint32_t>(
@@ -308,6 +328,9 @@ std::vector<Blame> blame_for(const Scenario& scenario, const RunResult& result,
     }
     const std::array<double, kNumReasons> ns = FlowJudge(scenario, result, regions, seen).split();
     all_ns = std::accumulate(ns.begin(), ns.end(), all_ns);
+    if (const std::optional<double> usual_ns = seen.load.usual_line_ns) {
+      bunched_ns += above(ns[static_cast<std::size_t>(Reason::kLine)], *usual_ns);
+    }
     for (std::size_t reason = 0; reason < kNumReasons; ++reason) {
       blames[reason].share += ns[reason];
       if (at != 0 && ns[reason] <= most_ns[reason]) continue;
@@ -319,6 +342,7 @@ std::vector<Blame> blame_for(const Scenario& scenario, const RunResult& result,
     blames[reason].reason = static_cast<Reason>(reason);
     if (all_ns > 0) blames[reason].share /= all_ns;
   }
+  if (bunched_ns > 0) pass_on_bunching(blames, bunched_ns / all_ns);
   return blames;
 }
 

@@ -62,8 +62,7 @@ class Witness {
       case Reason::kController:
         return fmt::format(
             "Congestion control held back {} while the busiest link on its way was {} busy. The "
-            "run "
-            "had {}.",
+            "run had {}.",
             flow_,
             busy(std::max({blame_.load.line.ns, blame_.load.parallel.ns, blame_.load.port.ns})),
             counted(result_.ecn_marks(), "ECN mark"));
@@ -124,12 +123,12 @@ class Witness {
   }
 
   [[nodiscard]] std::string datapath() const {
+    const Flow& flow = scenario_.flows[blame_.flow];
     return fmt::format(
         "With {} bits at {:.0f} MHz and packets of {} bytes, the NIC of {} needed {} of the time "
-        "of "
-        "{}, and the line only {}.{}",
+        "of {}, and the line only {}.{}",
         settings_.hw.data_width, 1e6 / settings_.nic.clock_period_ps,
-        FlowShape(scenario_, blame_.flow).payload_bytes, host(blame_.load.nic.place),
+        std::min<std::uint64_t>({settings_.nic.mtu_bytes, flow.message_bytes, flow.bytes}), host(blame_.load.nic.place),
         busy(blame_.load.nic.ns), flow_, busy(blame_.load.line.ns), overflows());
   }
 
@@ -145,8 +144,7 @@ class Witness {
   [[nodiscard]] std::string imbalance() const {
     return fmt::format(
         "The link from {} was busy for {} of the time of {}. Spread evenly, the load would have "
-        "kept "
-        "the links {} busy for {}.",
+        "kept the links {} busy for {}.",
         port_name(scenario_, result_.ports[blame_.load.port.place]), busy(blame_.load.port.ns),
         flow_, findings_.regions.sets()[blame_.load.parallel.place].name,
         busy(blame_.load.parallel.ns));

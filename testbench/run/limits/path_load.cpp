@@ -60,15 +60,15 @@ class LoadSurvey {
   LoadSurvey(const Scenario& scenario, const RunResult& result, const Regions& regions,
              std::span<const std::uint32_t> flows)
       : scenario_(scenario), settings_(scenario.settings), result_(result), regions_(regions) {
-    Life hull = life_of(result, flows.front());
+    hull_ = life_of(result, flows.front());
     for (const std::uint32_t flow : flows) {
       const Life life = life_of(result, flow);
-      hull = {std::min(hull.start_ns, life.start_ns), std::max(hull.end_ns, life.end_ns)};
+      hull_ = {std::min(hull_.start_ns, life.start_ns), std::max(hull_.end_ns, life.end_ns)};
       for_each_use(flow, [&](Resource resource, double /*work_ns*/) { curves_[resource]; });
     }
     for (std::uint32_t flow = 0; flow < result.flows.size(); ++flow) {
       const Life span = sending_span(flow);
-      if (span.ns() <= 0 || span.end_ns < hull.start_ns || span.start_ns > hull.end_ns) continue;
+      if (span.ns() <= 0 || span.end_ns < hull_.start_ns || span.start_ns > hull_.end_ns) continue;
       for_each_use(flow, [&](Resource resource, double work_ns) {
         if (const auto curve = curves_.find(resource); curve != curves_.end()) {
           curve->second.add(span, work_ns);
@@ -96,10 +96,23 @@ class LoadSurvey {
         keep_busier(load.port, ns, place);
       }
     });
+    if (is_step_of_ring(flow, load)) {
+      const WorkCurve& line = curves_.at({Part::kLineOut, scenario_.flows[flow].src});
+      load.usual_line_ns = std::max(load.own_line_ns, line.during(hull_) / hull_.ns() * life_of(result_, flow).ns());
+    }
     return load;
   }
 
  private:
+  /// It waits for another flow, and shares both of its lines with the same ones.
+  [[nodiscard]] bool is_step_of_ring(std::uint32_t flow, const PathLoad& load) const {
+    constexpr double kAlike = 0.9;
+    const Flow& spec = scenario_.flows[flow];
+    if (spec.after.empty() || hull_.ns() == 0) return false;
+    const double receiver_ns = curves_.at({Part::kLineIn, spec.dst}).during(life_of(result_, flow));
+    return std::min(load.sender_line_ns, receiver_ns) >= kAlike * load.line.ns;
+  }
+
   [[nodiscard]] Life sending_span(std::uint32_t flow) const {
     const Life life = life_of(result_, flow);
     return {life.start_ns + result_.measured.flows[flow].waits[Wait::kConnection], life.end_ns};
@@ -165,6 +178,7 @@ class LoadSurvey {
   const Settings& settings_;
   const RunResult& result_;
   const Regions& regions_;
+  Life hull_;  // of the flows that are asked for
   boost::unordered_flat_map<Resource, WorkCurve> curves_;  // only of those that are asked for
 };
 

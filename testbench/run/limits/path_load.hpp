@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -37,6 +38,8 @@ struct PathLoad {
   };
 
   double own_line_ns = 0;  ///< what the flow alone takes of the line
+  /// Of a step of a ring: what the line would have carried at its mean load.
+  std::optional<double> usual_line_ns;
   double sender_line_ns = 0;
   double sender_nic_ns = 0;
   Busiest line;      ///< of the two hosts
