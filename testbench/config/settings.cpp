@@ -92,7 +92,8 @@ Field ip_protocol(std::string_view key, std::uint32_t& member) {
 
 bool is_scenario_key(std::string_view key) {
   return key.starts_with("fabric.") || key.starts_with("topology.") || key.starts_with("roce.") ||
-         key.starts_with("dcqcn.") || key.starts_with("connection.") || key == "check.payload" || key == "seed" || key == "until";
+         key.starts_with("dcqcn.") || key.starts_with("connection.") || key == "check.payload" ||
+         key == "seed" || key == "until";
 }
 
 }  // namespace

@@ -52,7 +52,7 @@ struct Settings {
     std::uint32_t weight_rtt = 3;
     std::uint32_t weight_npm = 2;
     std::uint32_t increase_mbps = 4000;
-    bool limit_step = true;  ///< to a quarter of the rate
+    bool limit_step = true;                  ///< steps and cuts shrink with the rate
     std::uint32_t npm_low_bytes = 42'000;    ///< a reported queue above this is a signal,
     std::uint32_t npm_high_bytes = 168'000;  ///< and above this the strongest
     std::uint32_t npm_max_age_ns = 4000;
@@ -76,7 +76,7 @@ struct Settings {
   struct Retransmit {
     std::uint32_t timeout_ns = 10'000;
     bool timeout_is_auto = false;  ///< then it is at least twice the RTT
-    bool spread = true;  ///< an automatic timeout only
+    bool spread = true;            ///< an automatic timeout only
     std::uint32_t tick_ns = 1000;
     std::uint32_t max_retries = 7;
     double backoff = 2;

@@ -116,7 +116,8 @@ PathResult meaningful(PathResult result, const Txn& model) {
 
 ScheduleResult meaningful(ScheduleResult result, const Txn& model) {
   if (!model.sack.scheduled) {
-    return {result.emits, result.probes, result.message_sent, result.post_refused, result.parks, result.queues};
+    return {result.emits,        result.probes, result.message_sent,
+            result.post_refused, result.parks,  result.queues};
   }
   return result;
 }

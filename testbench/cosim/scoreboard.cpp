@@ -93,7 +93,8 @@ nic::Event Scoreboard::model_event(const RtlCommit& commit) {
     event = ports_.admit_record();
   } else if (commit.txn.ev.scheduled) {
     maker = "tx_scheduler";
-    event = turns_.admit(commit.txn.ev.slot, commit.txn.ev.paged, commit.left[nic::kEventArbiter], commit.time_ns);
+    event = turns_.admit(commit.txn.ev.slot, commit.txn.ev.paged, commit.left[nic::kEventArbiter],
+                         commit.time_ns);
   } else {
     maker = "retransmit_timers";
     event = walks_.admit(commit.txn.ev, commit.time_ns, config.tick_ns);

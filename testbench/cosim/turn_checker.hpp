@@ -13,7 +13,8 @@ namespace uenic::bench {
 
 /// The RTL chooses which connection in line sends next. This holds it to one that the model put in
 /// line, to the model's offer, to the pause that the model set, to first come, first served, and to
-/// not leaving the port idle. Those that wait for a page have a line of their own. Throws Mismatch otherwise.
+/// not leaving the port idle. Those that wait for a page have a line of their own. Throws Mismatch
+/// otherwise.
 class TurnChecker {
  public:
   /// The event that the model takes where the RTL gave `slot` its turn.

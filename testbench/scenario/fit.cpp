@@ -109,8 +109,9 @@ void fit_waits(Scenario& scenario, const RoundTrips& trips) {
   const Picos worst_rtt_ps = std::max((trips.slowest_ps + queueing_ps) * 3 / 2,
                                       trips.slowest_ps + queueing_ps + held_back_ps);
   if (retransmit.timeout_is_auto) {
-    retransmit.timeout_ns = std::max(
-        retransmit.timeout_ns, static_cast<std::uint32_t>(whole_ns(worst_rtt_ps, kLongestTimeoutNs)));
+    retransmit.timeout_ns =
+        std::max(retransmit.timeout_ns,
+                 static_cast<std::uint32_t>(whole_ns(worst_rtt_ps, kLongestTimeoutNs)));
   }
   retransmit.probe_ns.fit(
       whole_ns(trips.slowest_ps + settings.cc.target_delay_ns.value * sim::kNanosecond,

@@ -40,7 +40,8 @@ void follow_line_rate(Scenario& scenario, const std::function<bool(std::string_v
   scale("fabric.npm_threshold", scenario.fabric.switches.npm_threshold_bytes,
         kLeastUnmarkedFrames * frame_bytes);
   scale("cc.increase", settings.cc.increase_mbps, 1);
-  // DCQCN has no limit on its step, and recovers from a floor as low as the rate table's too slowly.
+  // DCQCN has no limit on its step, and recovers from a floor as low as the rate table's too
+  // slowly.
   if (settings.uses_roce() && !is_given("cc.min_rate")) settings.cc.min_rate_mbps = 1000;
   scale("cc.min_rate", settings.cc.min_rate_mbps, 1);
 }

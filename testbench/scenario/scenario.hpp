@@ -30,7 +30,7 @@ struct Flow {
   std::uint64_t bytes = 0;
   sim::Picos start_ps = 0;
   FlowOperation operation = FlowOperation::kWrite;
-  bool in_order = false;                           ///< ROD rather than RUD
+  bool in_order = false;  ///< ROD rather than RUD
   FlowConnection connection = FlowConnection::kShared;
   std::uint32_t message_bytes = kMaxMessageBytes;  ///< a larger flow is several messages
   /// It also waits until these earlier flows have arrived whole.

@@ -95,10 +95,10 @@ flow = [{ src = 1, dst = 0, size = "1MB", start = "7us" }])",
 }
 
 TEST_CASE("The peaks and waits of a full window are the same in model and RTL", "[limits]") {
-  const ScenarioRun run = run_of(
-      kOneFlow, "",
-      set({"topology.link_latency=15us", "nic.mtu=1024", "cc.algorithm=none"}) +
-          Words{"--engine", GENERATE("tlm", "rtl")});
+  const ScenarioRun run =
+      run_of(kOneFlow, "",
+             set({"topology.link_latency=15us", "nic.mtu=1024", "cc.algorithm=none"}) +
+                 Words{"--engine", GENERATE("tlm", "rtl")});
   CHECK(cause_of(run) == "hw.window");
   CHECK(run.number("measured/peaks/window_packets") == 512);
   CHECK(run.number("measured/peaks/connections") == 1);

@@ -126,7 +126,7 @@ void Outbound::on_commit(const nic::Commit& commit) {
       resends.erase(resends.begin());
     }
     has_news |= !connection->in_transit.empty() &&
-               end_of(connection->in_transit.front()) <= connection->nic.acked_packets;
+                end_of(connection->in_transit.front()) <= connection->nic.acked_packets;
   }
   if (has_news) serve_at(commit.done, *connection);
 }
@@ -234,8 +234,8 @@ Message Outbound::next_read_request(Connection& connection) {
                   .ses = request_of(work, connection.nic.message_id, connection.nic.pdcid)};
   set_part(message.ses, offset, bytes);
   if (message.ses.som) {
-    connection.reads[connection.nic.message_id] = {work,
-                                               static_cast<std::uint32_t>(packets_of(work.bytes))};
+    connection.reads[connection.nic.message_id] = {
+        work, static_cast<std::uint32_t>(packets_of(work.bytes))};
   }
   connection.read_offset = message.ses.eom ? 0 : offset + bytes;
   if (message.ses.eom) {

@@ -135,7 +135,7 @@ class Outbound {
   std::unordered_map<std::uint16_t, Connection*> by_pdcid_;
   std::uint16_t last_pdcid_ = 0;
   std::unordered_map<std::uint16_t, sim::Picos> barred_until_;  // ids whose connection failed
-  std::size_t closing_ = 0;  // slots whose close has been posted
+  std::size_t closing_ = 0;                                     // slots whose close has been posted
   SpareConnections spares_;
   sim::Picos idle_timeout_ = context_.config.idle_timeout;
   sim::Alarm<Outbound, &Outbound::dismiss_old_spares> spare_due_{context_.calendar, *this};

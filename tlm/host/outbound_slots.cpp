@@ -85,12 +85,13 @@ void Outbound::open(Connection& connection) {
   holders_[connection.nic.slot] = by_pdcid_[connection.nic.pdcid] = &connection;
   free_slots_.pop_back();
   const auto entropy = static_cast<std::uint16_t>(kFirstDynamicPort | draw >> 50);
-  context_.control.open(connection.nic.slot, connection.nic.pdcid, connection.nic.start_psn, entropy,
-                        connection.peer);
+  context_.control.open(connection.nic.slot, connection.nic.pdcid, connection.nic.start_psn,
+                        entropy, connection.peer);
 }
 
 bool Outbound::stays_open(Connection& connection) {
-  const bool may_serve_again = connection.answers_reads ? !connection.released : connection.peer.is_shared;
+  const bool may_serve_again =
+      connection.answers_reads ? !connection.released : connection.peer.is_shared;
   if (!may_serve_again || connection.nic.is_dismissed || idle_timeout_ == 0) return false;
   spares_.add({connection.id, connection.peer, context_.calendar.now()});
   spare_due_.set(context_.calendar.now() + idle_timeout_);

@@ -99,8 +99,8 @@ std::uint8_t AckGenerator::connect(const RequestFields& request, Receipt& receip
   if (receipt.found) return other_start ? wire::kNackBadSyn : 0;
 
   const bool is_data = request.kind == RequestKind::kData;
-  const bool may_open = request.syn ? request.kind != RequestKind::kQuery
-                                    : is_data && config_.ack_mid_stream;
+  const bool may_open =
+      request.syn ? request.kind != RequestKind::kQuery : is_data && config_.ack_mid_stream;
   if (!may_open) return wire::kNackUnknownConnection;
   if (!slot) slot = peers_.find_room(request, receipt.now_ns, config_.ack_linger_ns);
   if (!slot) return wire::kNackNoConnections;

@@ -39,8 +39,9 @@ NackAction action_of(std::uint8_t nack_code) {
   event.last_hop = pds.nack_code == wire::kNackTrimmedLastHop;
   event.trimmed = event.last_hop || pds.nack_code == wire::kNackTrimmed;
   event.no_room = pds.nack_code == wire::kNackNoConnections;
-  event.close_asked = pds.is_ack() && (pds.flags & (wire::kFlagRequestClose |
-                                                    wire::kFlagRequestClear)) == wire::kFlagRequestClose;
+  event.close_asked =
+      pds.is_ack() &&
+      (pds.flags & (wire::kFlagRequestClose | wire::kFlagRequestClear)) == wire::kFlagRequestClose;
   event.path = static_cast<std::uint8_t>(frame.entropy);
   (pds.probe() ? event.opaque : event.ack_offset) = frame.ack_psn_offset;
   event.sack_offset = frame.sack_psn_offset;

@@ -68,7 +68,8 @@ std::uint16_t PeerLookup::slot_in(std::uint32_t way, const RequestFields& reques
   const std::uint32_t home = home_of(request);
   std::uint32_t hash = hash_of(request);
   for (std::uint32_t before = 0; before < way; ++before) hash = stir(hash);
-  return static_cast<std::uint16_t>(way == home % kWays ? home : (hash & (rows_ - 1)) * kWays + way);
+  return static_cast<std::uint16_t>(way == home % kWays ? home
+                                                        : (hash & (rows_ - 1)) * kWays + way);
 }
 
 std::optional<std::uint16_t> PeerLookup::find(const RequestFields& request) {

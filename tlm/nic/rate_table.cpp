@@ -10,7 +10,7 @@ constexpr std::uint32_t kOne = 1U << 15;
 /// A hole alone may be a chance loss. Silence and trims mean a full queue.
 bool shows_overflow(const Txn& txn) {
   return (txn.pool.resend && (txn.ev.expiry || txn.ev.whole)) ||
- (txn.sack.pending && txn.ev.trimmed);
+         (txn.sack.pending && txn.ev.trimmed);
 }
 
 /// A slow connection hears of the queue only once a packet, long after it has drained. Were many of
@@ -105,7 +105,8 @@ void RateTable::apply(const Txn& txn, std::uint32_t multiplier, std::uint32_t st
 
   if (config_.cc_limit_step) {
     step_mbps = std::min(step_mbps, state.rate_mbps / 8 + 1);
-    if (multiplier < kOne) multiplier = softened(multiplier, state.rate_mbps, config_.line_rate_mbps);
+    if (multiplier < kOne)
+      multiplier = softened(multiplier, state.rate_mbps, config_.line_rate_mbps);
   }
   const auto rate = static_cast<std::uint32_t>(
       (std::uint64_t{state.rate_mbps} * multiplier + kOne / 2) / kOne + step_mbps);

@@ -102,7 +102,8 @@ void RetransmitTimers::await_answer(const Txn& txn, Connection& connection) cons
 // costs the receiver's link little, so it may come more often than a whole packet.
 std::uint32_t RetransmitTimers::pause_ns(const Txn& send, const Connection& connection) const {
   const std::uint32_t waited_ns = send.ev.now_ns - connection.progress_ns;
-  const std::uint32_t least_ns = send.signal.target_ns + (waited_ns >> (probes_with_syn(send) ? 5 : 2));
+  const std::uint32_t least_ns =
+      send.signal.target_ns + (waited_ns >> (probes_with_syn(send) ? 5 : 2));
   return spread(std::min(least_ns, kLongestPauseNs), send.sack.psn);
 }
 
@@ -205,7 +206,7 @@ void RetransmitTimers::check_evidence(Txn& step, const Connection& connection) c
 // A packet may be twice as late as any has lately been. A path whose queue grows g times as fast as
 // it drains shows 1 / (1 + g) of its delay in the RTTs so far, so 8 times their spread is a bound.
 std::uint32_t RetransmitTimers::reorder_window_ns(const SignalResult& signal,
- const Connection& connection) const {
+                                                  const Connection& connection) const {
   const std::uint32_t one_path_ns = signal.min_rtt_ns >> config_.retransmit_reorder_shift;
   if (config_.reorder_max_ns == 0) return one_path_ns;
   const std::uint64_t spread_ns = signal.peak_rtt_ns - signal.min_rtt_ns;
@@ -248,8 +249,8 @@ void RetransmitTimers::on_walk_end(Txn& txn, Connection& connection) {
     txn.timer.wake_ns = found_sooner ? *walk_.wake_ns : soonest_ns;
     if (uses_probes(txn) && connection.probes_sent != kMaxProbes &&
         !is_before(txn.ev.stamp_ns, connection.probe_due_ns)) {
-      connection.probe_due_ns = txn.ev.now_ns + (spread(silence_ns(txn), txn.sack.base_psn)
-                                                 << connection.probes_sent++);
+      connection.probe_due_ns =
+          txn.ev.now_ns + (spread(silence_ns(txn), txn.sack.base_psn) << connection.probes_sent++);
       txn.timer.probes = txn.timer.arm && (txn.signal.sampled || probes_with_syn(txn));
     }
   }
@@ -275,9 +276,8 @@ std::uint32_t RetransmitTimers::timeout_ns(const Txn& txn, std::uint8_t retries)
   const SignalResult& signal = txn.signal;
   const std::uint64_t rtt_ns =
       std::max(signal.smooth_rtt_ns, signal.peak_rtt_ns - signal.peak_rtt_ns / 4);
-  return static_cast<std::uint32_t>(
-      std::clamp<std::uint64_t>(rtt_ns << rtt_shifts_[backoff],
-                                timeouts_ns_[backoff], reg::kTimeoutNs.of(~0U)));
+  return static_cast<std::uint32_t>(std::clamp<std::uint64_t>(
+      rtt_ns << rtt_shifts_[backoff], timeouts_ns_[backoff], reg::kTimeoutNs.of(~0U)));
 }
 
 void RetransmitTimers::report(const Timer& timer, TimerResult& result) {

@@ -62,7 +62,7 @@ class RetransmitTimers {
   const Timer& touch_oldest(Txn& txn, const Connection& connection);
   [[nodiscard]] std::uint32_t timeout_ns(const Txn& txn, std::uint8_t retries = 0) const;
   [[nodiscard]] std::uint32_t reorder_window_ns(const SignalResult& signal,
- const Connection& connection) const;
+                                                const Connection& connection) const;
   [[nodiscard]] bool uses_probes(const Txn& txn) const {
     return config_.probe_ns != 0 && config_.retransmit_fast && txn.sack.scheduled;
   }

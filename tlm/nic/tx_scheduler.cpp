@@ -43,7 +43,8 @@ void TxScheduler::process(Txn& txn) {
                   .lost_ring = std::vector<std::uint64_t>(window_pkts_ / 64)};
   }
   follow_peer(txn, connection);
-  const bool found_no_page = event.scheduled && !event.retx && !txn.sack.live && txn.sack.pool_is_empty;
+  const bool found_no_page =
+      event.scheduled && !event.retx && !txn.sack.live && txn.sack.pool_is_empty;
   result.parks = found_no_page && !std::exchange(connection.parked, true);
 
   const std::uint32_t bytes = follow_message(txn, connection);

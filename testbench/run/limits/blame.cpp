@@ -274,7 +274,8 @@ bool has_failed(const RunResult& result, std::uint32_t flow) {
 void pass_on_bunching(std::vector<Blame>& blames, double bunched_share) {
   constexpr double kLeastCause = 0.02;
   double& line_share = blames[static_cast<std::size_t>(Reason::kLine)].share;
-  const double held_share = 1 - line_share - blames[static_cast<std::size_t>(Reason::kLatency)].share;
+  const double held_share =
+      1 - line_share - blames[static_cast<std::size_t>(Reason::kLatency)].share;
   if (held_share < kLeastCause) return;
   line_share -= bunched_share;
   for (Blame& blame : blames) {

@@ -128,8 +128,9 @@ class Witness {
         "With {} bits at {:.0f} MHz and packets of {} bytes, the NIC of {} needed {} of the time "
         "of {}, and the line only {}.{}",
         settings_.hw.data_width, 1e6 / settings_.nic.clock_period_ps,
-        std::min<std::uint64_t>({settings_.nic.mtu_bytes, flow.message_bytes, flow.bytes}), host(blame_.load.nic.place),
-        busy(blame_.load.nic.ns), flow_, busy(blame_.load.line.ns), overflows());
+        std::min<std::uint64_t>({settings_.nic.mtu_bytes, flow.message_bytes, flow.bytes}),
+        host(blame_.load.nic.place), busy(blame_.load.nic.ns), flow_, busy(blame_.load.line.ns),
+        overflows());
   }
 
   [[nodiscard]] std::string stalled_host() const {

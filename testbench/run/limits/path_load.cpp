@@ -98,7 +98,8 @@ class LoadSurvey {
     });
     if (is_step_of_ring(flow, load)) {
       const WorkCurve& line = curves_.at({Part::kLineOut, scenario_.flows[flow].src});
-      load.usual_line_ns = std::max(load.own_line_ns, line.during(hull_) / hull_.ns() * life_of(result_, flow).ns());
+      load.usual_line_ns =
+          std::max(load.own_line_ns, line.during(hull_) / hull_.ns() * life_of(result_, flow).ns());
     }
     return load;
   }
@@ -178,7 +179,7 @@ class LoadSurvey {
   const Settings& settings_;
   const RunResult& result_;
   const Regions& regions_;
-  Life hull_;  // of the flows that are asked for
+  Life hull_;                                              // of the flows that are asked for
   boost::unordered_flat_map<Resource, WorkCurve> curves_;  // only of those that are asked for
 };
 

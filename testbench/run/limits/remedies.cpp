@@ -199,10 +199,11 @@ class Adviser {
   [[nodiscard]] std::string pool() const {
     // Each connection may have a page that is hardly used, and queues lengthen the round trip.
     const std::uint32_t packets = settings_.hw.packet_pool;
-    const double enough =
-        2 * packets_in_round_trip(settings_) + result_.measured.peaks.connections * nic::kPagePackets;
+    const double enough = 2 * packets_in_round_trip(settings_) +
+                          result_.measured.peaks.connections * nic::kPagePackets;
     Changes changes;
-    enlarge(changes, "hw.packet_pool", packets, std::max(2.0 * packets, std::min(2 * room() * packets, enough)),
+    enlarge(changes, "hw.packet_pool", packets,
+            std::max(2.0 * packets, std::min(2 * room() * packets, enough)),
             Settings::kMaxPacketPool);
     return changes.empty() ? larger_packets("Run fewer flows at once.") : set_text(changes);
   }

@@ -94,7 +94,8 @@ void WaitMeter::follow_recovery(Connection& connection, const nic::Txn& txn) con
   const nic::SackResult& sack = txn.sack;
   if (txn.ev.kind == nic::EventKind::kOpen) connection.was_cut_by_loss = false;
   const bool was_probe_unanswered = txn.timer.probes_sent > 1;
-  if (was_probe_unanswered) connection.waits[Wait::kRecovery] += std::exchange(connection.stalled_ns, 0);
+  if (was_probe_unanswered)
+    connection.waits[Wait::kRecovery] += std::exchange(connection.stalled_ns, 0);
   if (txn.schedule.lost != 0 || txn.timer.failed) {
     connection.is_recovering = true;
     connection.recovered_at = sack.base_psn + sack.used;
