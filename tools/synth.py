@@ -39,9 +39,9 @@ class Design:
         peers = max(self.connections, 16)
         peer_slot = peers.bit_length() - 1
         route = 48 + 2 + 64 + 1 + 128 + 1 + 16
-        reply = 8 + 2 + 32 + 2 * 16 + 1 + 2 * 16 + 64 + 16 + 24 + 16 + 1 + 2 * 8 + 32
+        reply = 8 + 2 + 32 + 2 * 16 + 2 + 2 * 16 + 64 + 16 + 24 + 16 + 1 + 2 * 8 + 32
         order = slot + 5 + 32 + 12 + 16 + 32 + 2 * 8
-        received = 2 + 2 * 16 + 2 * 32 + (count - 1) + 32 + self.window
+        received = 3 + 22 + 2 * 16 + 2 * 32 + (count - 1) + 32 + self.window
         unanswered = 12 + 8 + 32 + 16 + 4 + 2 * 32
         each_connection = {
             "sack_bitmap.window.state": 3 + 32 + 2 * count + 16 + 16,
@@ -50,7 +50,7 @@ class Design:
             "cflag_extractor.state": 1 + 3 * 31 + 30 + 2 + 32,
             "rate_table.history": 2 * (1 + 32) + 1,
             "rate_table.rates": 21,
-            "retransmit_timers.detector.connections": 3 + 4 * 32,
+            "retransmit_timers.detector.connections": 3 + 4 * 32 + 31 + 3,
             "retransmit_timers.wheel.links": slot,
             "retransmit_timers.holes.words": slot + 1,
             "nscc.delay.stage.state": 2 + 24 + 20,
@@ -60,8 +60,9 @@ class Design:
             "nscc.increase.state": 32 + 16 + 1,
             "nscc.window.stage.state": 2 * 24,
             "path_selector.stage.state": 8 * 8 + 2 * 4 + 2 * 8 + 16 + 1 + 32,
-            "tx_scheduler.backlog.state": 3 + 32 + 1 + 16 + 8 + 1 + count + self.window,
-            "tx_scheduler.pacer.state": 1 + 32 + 40,
+            "tx_scheduler.backlog.state": 3 + 32 + 3 + 16 + 8 + 1 + count + self.window,
+            "tx_scheduler.pacer.state": 2 + 32 + 40,
+            "tx_scheduler.parked.words": slot,
             "tx_scheduler.line.entries.words": slot + 32,
             "tx_scheduler.offers": 32 + 2 + 15,
             "packet_builder.routes": route + 16,
@@ -79,13 +80,13 @@ class Design:
             "retransmit_timers.detector.shifts": (16, 5),
             "retransmit_timers.wheel.heads": (64, slot),
             "retransmit_timers.wheel.tails": (64, slot),
-            "retransmit_timers.proposals.words": (32, 3 + slot + 32 + 32),
+            "retransmit_timers.proposals.words": (32, 4 + slot + 32 + 32),
             "firmware_port.expiries.words": (64, slot + 8 + 32),
             **{f"ack_generator.peers.gen_way[{way}].tags": (peers // 8, 2 + 22 + 1 + 128 + 16)
                for way in range(8)},
             "ack_generator.state": (peers, received + unanswered),
             "ack_generator.routes": (peers, route),
-            "ack_generator.flushes.words": (128, peer_slot + 32),
+            "ack_generator.flushes.words": (128, peer_slot + 32 + 1),
             "npm_receiver.beats": (2 * 1024 * 8 // 512, 512),
             "npm_receiver.switches": (64, 1 + 32 + 16),
             "packet_builder.orders.words": (2, route + 16 + order),
