@@ -62,7 +62,7 @@ struct uenic_config {
   uint32_t rtt_target_ns;
   uint32_t tick_ns;
   bool cc_enable;
-  bool limit_step;  // a raise adds at most a quarter of the rate
+  bool limit_step;  // a low rate changes gently
   struct uenic_rate_policy rate;
   struct uenic_retransmit_policy retransmit;
   bool own_targets;  // each connection's RTT target is that of its uenic_route

@@ -15,8 +15,8 @@ extern "C" {
 // A frame is passed as its length and its head, which holds all that the transport reads.
 #define UENIC_FRAME_HEAD_BYTES 1024
 #define UENIC_EVENT_WORDS 13
-#define UENIC_TXN_WORDS 54
-#define UENIC_RECEIPT_WORDS 20
+#define UENIC_TXN_WORDS 56
+#define UENIC_RECEIPT_WORDS 21
 
 // With the parameters of uenic_top. Create all predictors before you use any.
 const char* uenic_predictor_create(uint32_t connections, uint32_t window, uint32_t pool_packets,

@@ -44,6 +44,7 @@ void Coverage::sample(const RtlCommit& commit) {
   cover("ACK: ACK that frees several pages", ack && sack.freed_pages > 1);
   cover("ACK: ACK with no RTT sample", ack && !txn.signal.has_rtt);
   cover("ACK: ACK of what was never sent", sack.verdict == Verdict::kNeverSent);
+  cover("ACK: request to close", ack && txn.ev.close_asked);
   cover("ACK: unknown connection", sack.verdict == Verdict::kUnknownConnection);
   cover("ACK: malformed frame", txn.ev.frame >= FrameVerdict::kBadFcs);
   cover("ACK: ACK with the window across the PSN wrap",
@@ -63,6 +64,7 @@ void Coverage::sample(const RtlCommit& commit) {
                      (reg::kRateSwap.holds(txn.ev.address) && is_ack(previous_))));
   cover("rate: rate cut", txn.rate.action == RateAction::kCut);
   cover("rate: rate raise", txn.rate.action == RateAction::kRaise);
+  cover("rate: cut on a trim", txn.ev.trimmed && txn.rate.action == RateAction::kCut);
   cover("loss: resend on a timeout", txn.timer.resend == ResendCause::kTimeout);
   cover("loss: resend on SACK evidence", txn.timer.resend == ResendCause::kSack);
   cover("loss: resend on a NACK", txn.timer.resend == ResendCause::kNack);
@@ -90,6 +92,11 @@ void Coverage::sample(const RtlCommit& commit) {
   cover("scheduler: paced", schedule.queues && schedule.due_ns != txn.ev.now_ns);
   cover("scheduler: turn of a closed connection", txn.ev.scheduled && !turn);
   cover("scheduler: post refused", schedule.post_refused);
+  cover("scheduler: waits for a page", schedule.parks);
+  cover("scheduler: turn after a wait for a page", turn && txn.ev.paged && schedule.emits);
+  cover("scheduler: pause after a peer had no room", schedule.emits && schedule.refused);
+  cover("scheduler: probe with SYN", schedule.probes && schedule.syn);
+  cover("scheduler: one packet after a timeout", schedule.emits && schedule.timed_out);
   cover("scheduler: timer of a packet that waits for its turn",
         txn.ev.timed && sack.oldest_is_target && sack.scheduled && txn.pool.ordered);
   cover("NPM: cut on an NPM report",
@@ -97,6 +104,7 @@ void Coverage::sample(const RtlCommit& commit) {
   cover("NPM: NPM report that escalates", txn.signal.npm_escalates && txn.signal.steers);
   cover("NPM: ACK with a recent NPM report", ack && txn.signal.npm_bucket != 0);
   cover("loss: probe sent", schedule.probes);
+  cover("loss: last probe before the timer", txn.timer.probes && txn.timer.probes_sent == 6);
   cover("loss: resend on a probe's ACK", txn.ev.whole && txn.timer.propose == ResendCause::kSack);
 
   const NsccResult& nscc = txn.nscc;
@@ -138,6 +146,8 @@ void Coverage::sample(const nic::Receipt& receipt) {
   cover("receiver: ACK with SACK bits beyond the first 64",
         acks && reply.sack_offset - 8U < 0x8000);
   cover("receiver: ACK of a probe", acks && reply.probe);
+  cover("receiver: connection opened by a probe", receipt.opened && reply.probe);
+  cover("receiver: holder of a slot asked to close", acks && reply.asks_close);
   const auto cover_nack = [&](std::string_view name, std::uint8_t code) {
     cover(name, receipt.replies && reply.nack_code == code);
   };

@@ -30,7 +30,8 @@ void falsify(wire::Pds& ack, Random& random) {
       ack.service_time = random.one_of<std::uint16_t>({100, 0xFFFE, 0xFFFF});
       break;
     case 5:
-      ack.flags ^= random.one_of({wire::kFlagProbe, wire::kFlagRetx});
+      ack.flags ^= random.one_of(
+          {wire::kFlagProbe, wire::kFlagRetx, wire::kFlagRequestClose, wire::kFlagRequestClear});
       break;
     case 6:
       ack.rcvd_bytes = (ack.rcvd_bytes + error) & 0xFFFFFF;
@@ -65,6 +66,7 @@ wire::Pds RandomPeer::answer(wire::Psn psn, bool retx, std::uint32_t timestamp,
     pds.type = random.one_of({wire::PdsType::kNack, wire::PdsType::kNackCcx});
     pds.nack_psn = psn;
     pds.nack_code = random.one_of({wire::kNackTrimmed, wire::kNackTrimmedLastHop});
+    if (random.chance(0.2)) pds.nack_code = wire::kNackNoConnections;
     if (random.chance(4 * weather.oddness)) {
       pds.nack_code = static_cast<std::uint8_t>(random.below(36) - 4);
       if (random.chance(0.1)) pds.flags |= wire::kFlagNackRudi;

@@ -1,23 +1,53 @@
 #include "testbench/stress/random_senders.hpp"
 
 #include "testbench/stress/random_frames.hpp"
+#include "tlm/nic/peer_lookup.hpp"
+#include "tlm/nic/stir.hpp"
 
 namespace uenic::bench {
 namespace {
 
 constexpr std::size_t kSenders = 48;
 
+/// The low half of another IPv6 address that has the same eight slots. The hashes are linear, so a
+/// change of one word can be undone in the next. Only the home slot is left to chance.
+std::uint64_t rival_of(const nic::RequestFields& first, const nic::Hardware& hardware,
+                       Random& random) {
+  const nic::PeerLookup lookup(hardware);
+  nic::RequestFields rival = first;
+  const auto shares_all = [&] {
+    std::uint32_t way = 0;
+    while (way != nic::PeerLookup::kWays &&
+           lookup.slot_in(way, rival) == lookup.slot_in(way, first))
+      ++way;
+    return way == nic::PeerLookup::kWays;
+  };
+  do {
+    const auto change = random.any<std::uint32_t>();
+    rival.route.ip_low = first.route.ip_low ^ (std::uint64_t{change} << 32 | nic::stir(change));
+  } while (!shares_all());
+  return rival.route.ip_low;
+}
+
 }  // namespace
 
 RandomSenders::RandomSenders(const nic::Hardware& hardware, Random& random)
     : window_pkts_(hardware.window), senders_(kSenders) {
+  const nic::RequestFields first{.route = {.ip_high = random.any(), .ip_low = random.any()},
+                                 .spdcid = random.any<std::uint16_t>()};
   for (std::size_t index = 0; index < kSenders; ++index) {
     Sender& sender = senders_[index];
     sender.shape = random_shape(random);
-    // Half of them want the same row of the look-up, and so run out of room.
-    if (index % 2 == 0) sender.shape.ip = senders_[0].shape.ip;
-    sender.shape.pds.spdcid =
-        index % 2 == 0 ? static_cast<std::uint16_t>(index << 10) : random.any<std::uint16_t>();
+    sender.shape.pds.spdcid = random.any<std::uint16_t>();
+    wire::IpAddress& address = sender.shape.ip.src;
+    if (index % 2 == 0) {  // half of them want the same slots, and so run out of room
+      address.assign(true, first.route.ip_high, rival_of(first, hardware, random));
+      sender.shape.ip.dst = address;
+      sender.shape.ip.option_bytes &= ~7U;
+      sender.shape.pds.spdcid = first.spdcid;
+    } else if (index % 4 == 3) {
+      sender.shape.ip = senders_[index - 2].shape.ip;
+    }
     restart(sender, random);
   }
 }
@@ -79,8 +109,10 @@ wire::Packet RandomSenders::next(const Weather& weather, Random& random) {
 }
 
 void RandomSenders::observe(const nic::RequestFields& request, const nic::Receipt& receipt) {
+  wire::IpAddress address;
+  address.assign(request.route.is_v6, request.route.ip_high, request.route.ip_low);
   for (Sender& sender : senders_) {
-    if (sender.shape.pds.spdcid != request.spdcid) continue;
+    if (sender.shape.pds.spdcid != request.spdcid || sender.shape.ip.src != address) continue;
     const bool is_over =
         !receipt.found || (receipt.closed && receipt.outcome != nic::Outcome::kFresh);
     if (is_over) {

@@ -124,6 +124,7 @@ uenic_retransmit_policy RandomTraffic::random_retransmit_policy() {
           .fast = random_.chance(0.7),
           .follows_rtt = random_.chance(0.3),
           .by_firmware = random_.chance(0.1),
+          .spread = random_.chance(0.3),
           .reorder_min_ns = random_.one_of({0U, 0U, 100U}),
           .reorder_max_ns = random_.one_of({0U, 0U, 200U, 3000U}),
           .probe_ns = random_.one_of({0U, 200U, 900U})};
@@ -154,7 +155,9 @@ void RandomTraffic::redraw_controller() {
   constexpr std::uint32_t kNscc = 1U << UENIC_CC_NSCC_LSB;
   constexpr std::uint32_t kSparing = kNscc | 1U << UENIC_CC_SPARE_LAST_HOP_LSB;
   if (focus_ == Focus::kNscc) return write(UENIC_CC, random_.one_of({kNscc, kSparing}));
-  write(UENIC_CC, random_.one_of({0U, 1U, 3U, 3U, 3U, 3U, kNscc, kNscc, kNscc | 3U, kSparing}));
+  constexpr std::uint32_t kGentle = 3U | 1U << UENIC_CC_LIMIT_STEP_LSB;
+  write(UENIC_CC,
+        random_.one_of({0U, 1U, 3U, 3U, kGentle, kGentle, kNscc, kNscc, kNscc | 3U, kSparing}));
 }
 
 void RandomTraffic::boot() {
@@ -168,6 +171,7 @@ void RandomTraffic::boot() {
                             .tick_ns = std::max(random_.one_of({25U, 64U, 100U, 250U, 1000U}),
                                                 shortest_tick_ns(period_ps_)),
                             .cc_enable = true,
+                            .limit_step = random_.chance(0.5),
                             .rate = {131'072, 4000, 1, 3, 2},
                             .retransmit = random_retransmit_policy(),
                             .own_targets = true,

@@ -373,21 +373,45 @@ TEST_CASE_METHOD(RemoteSender, "Each setting of the ACKs moves one", "[receiver]
   CHECK(run.sent[0].bytes.size() == 14 + 20 + 8 + 32);
 }
 
+TEST_CASE_METHOD(RemoteSender, "The ids of one host fill every slot before one is refused",
+                 "[receiver]") {
+  for (shape.pds.spdcid = 1024; shape.pds.spdcid <= 2048; ++shape.pds.spdcid) send(0, kFlagSyn);
+  Lines expected(1024, "ack 0/0");
+  expected.insert(expected.end(), {"nack 0 04", "ack 0/0"});
+  REQUIRE(replay() == expected);
+  // The last ACK asks the holder of one of the slots to close.
+  CHECK(answers.back().flags == wire::kFlagRequestClose);
+  CHECK(answers.back().dpdcid / 1024 == 1);
+}
+
 TEST_CASE_METHOD(RemoteSender, "A closed connection keeps its slot for ack.linger", "[receiver]") {
-  // Ids that are alike in their low bits compete for the eight slots of one row.
-  for (int connection = 0; connection < 8; ++connection, shape.pds.spdcid += 1024) {
+  const bool ends_syn_early = GENERATE(false, true);
+  gap_ns = 100;
+  // Folded to 10 bits, the ids 1027 and 2048 are both 2, so they have the same home.
+  for (shape.pds.spdcid = 1024; shape.pds.spdcid != 2048; ++shape.pds.spdcid) {
     send(0, kFlagSyn);
-    if (connection == 3) control(wire::kCtlClose, 1);
+    if (shape.pds.spdcid == 1027 && ends_syn_early) send(1, kFlagAckRequest);
   }
-  now_ns = 10'000;
-  for (int connection = 8; connection < 10; ++connection, shape.pds.spdcid += 1024)
-    send(0, kFlagSyn);
-  const auto last_two = [](const Lines& lines) {
-    REQUIRE(lines.size() == 11);
-    return Lines(lines.end() - 2, lines.end());
+  shape.pds.spdcid = 1027;
+  control(wire::kCtlClose, ends_syn_early ? 2 : 1);
+  now_ns += 10'000;
+  shape.pds.spdcid = 2048;
+  send(0, kFlagSyn);
+  const auto is_refused = [&](const char* linger) {
+    return std::ranges::count(replay({linger}), "nack 0 04") == 1;
   };
-  CHECK(last_two(replay({"ack.linger=12us"})) == Lines{"nack 0 04", "nack 0 04"});
-  CHECK(last_two(replay({"ack.linger=7us"})) == Lines{"ack 0/0", "nack 0 04"});
+  // It counts from the first request without SYN, which came 112 us or 10 us ago.
+  CHECK(is_refused(ends_syn_early ? "ack.linger=115us" : "ack.linger=12us"));
+  CHECK(!is_refused(ends_syn_early ? "ack.linger=109us" : "ack.linger=7us"));
+}
+
+TEST_CASE_METHOD(RemoteSender, "The first hosts of many racks do not compete for slots",
+                 "[receiver]") {
+  for (int rack = 0; rack < 64; ++rack) {
+    shape.ip.src = address(fmt::format("10.{}.{}.1", rack % 8, 32 * (rack / 8)).c_str());
+    send(0, kFlagSyn);
+  }
+  CHECK(replay() == Lines(64, "ack 0/0"));
 }
 
 TEST_CASE("Each record of a report cuts its connection by its queue", "[npm]") {

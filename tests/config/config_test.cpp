@@ -172,7 +172,7 @@ TEST_CASE("Each key sets its own member, and the listing gives the same again", 
   CHECK(s.ack.flush_ns == 0);
   CHECK(s.ack.on_mark);
   CHECK_FALSE(s.ack.mid_stream);
-  CHECK(s.ack.linger_ns == 1'000'000);
+  CHECK(s.ack.linger_ns.value == 1'000'000);
   CHECK(s.wire.npm_port == 7);
   CHECK_FALSE(s.wire.extension);
   CHECK(s.wire.udp_port == 49150);

@@ -249,6 +249,38 @@ TEST_CASE_METHOD(Transmitter, "An expiry does not count while its resend waits",
   });
 }
 
+TEST_CASE_METHOD(Transmitter, "After a timeout, one packet is in flight until an ACK comes",
+                 "[scheduler]") {
+  simulate([&] {
+    bench::Settings settings = patient_settings();
+    settings.retransmit.timeout_ns = 100'000;
+    start(settings, 3);
+    REQUIRE(sent_after(150'000) == Numbers{0, 1, 2, 0});
+    ack(0, 0);
+    REQUIRE(sent_after(10'000) == Numbers{0, 1, 2, 0, 1, 2});
+  });
+}
+
+TEST_CASE_METHOD(Transmitter, "A sender that is refused backs off, and never gives up",
+                 "[scheduler]") {
+  simulate([&] {
+    bench::Settings settings = patient_settings();
+    settings.retransmit.max_retries = 0;
+    start(settings, 1, {.rtt_target_ns = 5000});
+    for (std::size_t tries = 1; tries <= 8; ++tries) {
+      await(tries);
+      driver.pause(1000);
+      nack(0, 0x04);
+    }
+    // The target and a quarter of the wait so far, spread by the PSN's low byte, 252 of 256.
+    for (std::size_t at = 1; at < 7; ++at) {
+      const auto waited_ps = static_cast<double>(line.times[at]);
+      CHECK(line.times[at + 1] - line.times[at] ==
+            Approx((5e6 + waited_ps / 4) * (1 + 252.0 / 256)).epsilon(0.03));
+    }
+  });
+}
+
 TEST_CASE_METHOD(Transmitter, "No packet goes beyond the peer's range", "[scheduler]") {
   simulate([&] {
     start(patient_settings(), 400);

@@ -3,6 +3,7 @@ target_link_libraries(uenic_test_run PUBLIC uenic_test_support Boost::json)
 uenic_target(uenic_test_run)
 
 uenic_test(run_test SOURCES closed_loop_test.cpp compare_command_test.cpp congestion_test.cpp
+                            defaults_test.cpp
                             delivery_check_test.cpp diagnose_command_test.cpp diagnosis_test.cpp
                             htsim_command_test.cpp random_fabrics_test.cpp roce_command_test.cpp
                             run_command_test.cpp settings_effect_test.cpp spraying_test.cpp

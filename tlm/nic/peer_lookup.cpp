@@ -2,21 +2,13 @@
 
 #include <bit>
 
+#include "tlm/nic/stir.hpp"
+
 namespace uenic::nic {
 namespace {
 
 constexpr unsigned kAgeShift = 10;
 constexpr std::uint32_t kAbandonedNs = 1U << 29;
-
-/// Two steps of a xorshift generator: in hardware, a few XORs for each bit.
-constexpr std::uint32_t stir(std::uint32_t hash) {
-  for (int step = 0; step < 2; ++step) {
-    hash ^= hash << 13;
-    hash ^= hash >> 17;
-    hash ^= hash << 5;
-  }
-  return hash;
-}
 
 /// That of way 0. Each further way stirs it again.
 std::uint32_t hash_of(const RequestFields& request) {

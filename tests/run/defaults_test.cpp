@@ -1,0 +1,204 @@
+// With nothing set, a healthy fabric fails and starves no flow. The goals are multiples of the time
+// that the data needs on the line, where a full packet takes 4,222 bytes.
+#include <fmt/format.h>
+
+#include <catch2/catch.hpp>
+#include <sstream>
+
+#include "tests/run/scenario_run.hpp"
+
+namespace uenic::test {
+namespace {
+
+struct DefaultRun : ScenarioRun {
+  explicit DefaultRun(const std::string& text, const Words& arguments = {})
+      : ScenarioRun(ScenarioFile("format_version = 1\ncheck.payload = false\n" + text).path,
+                    arguments + Words{"--no-report"}) {}
+
+  [[nodiscard]] bool is_all_ok() const { return status == 0 && number("flows_ok") > 0; }
+  [[nodiscard]] double fct_us(std::size_t flow) const { return flows().number(flow, "fct_us"); }
+};
+
+double line_us(double packets, double gbps = 400) { return packets * 4222 * 8 / gbps / 1000; }
+
+std::string flows_of(int count, const std::function<std::string(int)>& keys) {
+  std::string text;
+  for (int flow = 0; flow < count; ++flow) text += fmt::format("{{ {} }},\n", keys(flow));
+  return "flow = [\n" + text + "]\n";
+}
+
+TEST_CASE("The RTT target includes the time in the NICs", "[defaults]") {
+  const std::string slowness = GENERATE("nic.latency = '500ns'", "nic.latency = '3us'",
+                                        "nic.clock = '100MHz'\nnic.line_rate = '25Gbps'");
+  const double gbps = slowness.ends_with("Gbps'") ? 25 : 400;
+  const DefaultRun run(slowness + R"(
+topology = { kind = "leaf_spine", hosts = 4 }
+flow = [{ src = 0, dst = 3, size = "16MiB" }])");
+  CAPTURE(slowness);
+  CHECK(run.fct_us(0) < 1.02 * line_us(4096, gbps) + 25);
+}
+
+TEST_CASE("Small calls at high load take a round trip, on connections that stay", "[defaults]") {
+  const DefaultRun run(R"(topology.hosts = 3
+generator = [{ kind = "poisson", load = "60%", duration = "400us", sizes = [["4KiB", 1]] }])",
+                       set({GENERATE("cc.algorithm=uec", "cc.algorithm=nscc")}));
+  REQUIRE(run.is_all_ok());
+  CHECK(run.number("median_fct_us") < 5.5);
+  CHECK(run.number("p99_fct_us") < 12);
+  CHECK(run.number("retransmits") == 0);
+  // 7.3 calls a microsecond, of 4.5 us each, keep about 33 connections of a host busy.
+  CHECK(run.number("measured/peaks/connections") < 100);
+}
+
+TEST_CASE("A flow takes an idle connection, unless it asks for its own", "[defaults]") {
+  const auto [second, settings, syns] = GENERATE(table<std::string, Words, int>({
+      {"start = '20us'", {}, 1},
+      {"start = '20us', connection = 'own'", {}, 2},
+      {"start = '20us', delivery = 'rod'", {}, 2},
+      {"start = '1us'", {}, 2},
+      {"start = '2ms'", {}, 2},
+      {"start = '2ms'", {"connection.idle_timeout=3ms"}, 1},
+      {"start = '20us'", {"connection.idle_timeout=0"}, 2},
+  }));
+  CAPTURE(second, settings);
+  const DefaultRun run("topology.hosts = 2\nflow = [{ src = 1, dst = 0, size = 1 }, " +
+                           fmt::format("{{ src = 1, dst = 0, size = 1, {} }}]", second),
+                       set(settings) + Words{"--capture", "1"});
+  REQUIRE(run.is_all_ok());
+  std::istringstream frames(run_uenic({"decode", run.folder() / "1.pcapng"}).out);
+  int found = 0;
+  for (std::string line; std::getline(frames, line);) {
+    found += line.find("SYN") != std::string::npos ? 1 : 0;
+  }
+  CHECK(found == syns);
+}
+
+TEST_CASE("Under a mixed load only what was dropped is resent", "[defaults]") {
+  const DefaultRun run(
+      R"(topology = { kind = "leaf_spine", hosts = 9 }
+[[generator]]
+kind = "poisson"
+load = "70%"
+duration = "400us"
+sizes = [[100, 0], ["10KB", 0.7], ["100KB", 0.95], ["3MB", 1]])",
+      set({GENERATE("fabric.buffer=300KB", "fabric.buffer=16MB"),
+           GENERATE("fabric.load_balancing=ecmp", "fabric.load_balancing=spray")}));
+  REQUIRE(run.is_all_ok());
+  CHECK(run.number("retransmits") <=
+        1.2 * run.number("drops") + 0.001 * run.number("data_packets"));
+}
+
+TEST_CASE("Hundreds of senders share a link", "[defaults]") {
+  const auto [senders, gbps] = GENERATE(table<int, int>({{256, 400}, {600, 400}, {200, 25}}));
+  CAPTURE(senders, gbps);
+  const DefaultRun run(fmt::format(R"(topology = {{ kind = "leaf_spine", hosts = {} }}
+nic.line_rate = "{}Gbps"
+generator = [{{ kind = "incast", size = "256KiB" }}])",
+                                   senders + 1, gbps));
+  CHECK(run.is_all_ok());
+  CHECK(run.number("makespan_us") < 1.3 * line_us(64 * senders, gbps));
+}
+
+TEST_CASE("A sender gets the line back when the others leave", "[defaults]") {
+  const DefaultRun run(R"(topology.hosts = 302
+flow = [{ src = 301, dst = 0, size = "64MiB" }]
+generator = [{ kind = "incast", senders = 300, size = "128KiB", start = "50us" }])");
+  CHECK(run.is_all_ok());
+  CHECK(run.fct_us(0) < 1.2 * line_us(16'384 + 300 * 32));
+}
+
+TEST_CASE("More senders than slots wait their turn, and spend no retries", "[defaults]") {
+  const DefaultRun run(R"(topology.hosts = 601
+hw.connections = 256
+retransmit.max_retries = 3
+generator = [{ kind = "incast", size = 4096 }])",
+                       set({GENERATE("wire.extension=true", "wire.extension=false")}));
+  CHECK(run.is_all_ok());
+  CHECK(run.number("measured/nacks_by_code/0x04") > 0);
+  CHECK(run.number("makespan_us") < 6 * line_us(600));
+}
+
+TEST_CASE("Long flows that fill a receiver's slots starve no other", "[defaults]") {
+  const DefaultRun run(
+      "topology.hosts = 4\nhw.connections = 16\n" +
+          flows_of(45,
+                   [](int flow) {
+                     return fmt::format("src = {}, dst = 0, size = '1MiB'", 1 + flow % 3);
+                   }),
+      set({GENERATE("cc.algorithm=uec", "cc.algorithm=nscc", "cc.algorithm=rccc")}));
+  CHECK(run.is_all_ok());
+  CHECK(run.number("makespan_us") < 1.3 * line_us(45 * 256));
+}
+
+TEST_CASE("Senders whose addresses differ in few bits all find a slot", "[defaults]") {
+  const int stride = GENERATE(16, 64, 128, 256);
+  const DefaultRun run(fmt::format("topology.hosts = {}\n", 12 * stride + 1) +
+                       flows_of(12, [&](int flow) {
+                         return fmt::format("src = {}, dst = 0, size = 1", stride * (flow + 1));
+                       }));
+  CHECK(run.number("max_fct_us") < 5);
+}
+
+TEST_CASE("A packet that waits in a deep queue is not resent", "[defaults]") {
+  const DefaultRun run(R"(topology.hosts = 302
+fabric.buffer = "200MB"
+generator = [{ kind = "incast", senders = 300, size = "200KB" }]
+flow = [{ src = 301, dst = 0, size = 4096, start = "20us" }])");
+  CHECK(run.is_all_ok());
+  CHECK(run.number("retransmits") == 0);
+}
+
+TEST_CASE("A lost tail is found in a few round trips, however deep the buffers", "[defaults]") {
+  const auto [bytes, last] = GENERATE(table<int, int>({{1, 0}, {40'960, 9}}));
+  const DefaultRun run(fmt::format(R"(topology.hosts = 2
+fabric.buffer = "1GB"
+flow = [{{ src = 1, dst = 0, size = {} }}]
+drop = [{{ flow = 0, packet = {} }}])",
+                                   bytes, last));
+  CHECK(run.number("retransmits") == 1);
+  CHECK(run.fct_us(0) < 6 * 4.5);
+}
+
+TEST_CASE("A sprayed flow keeps most of its goodput at 1% loss, with no trimming", "[defaults]") {
+  const DefaultRun run(R"(topology = { kind = "leaf_spine", hosts = 16 }
+fabric = { load_balancing = "spray", loss_rate = "1%" }
+flow = [{ src = 0, dst = 15, size = "20MiB" }])");
+  CHECK(run.fct_us(0) < line_us(5120) / 0.8);
+}
+
+TEST_CASE("Under receiver credit, a flow ends whatever is lost", "[defaults]") {
+  const Words settings = set({GENERATE("cc.algorithm=rccc", "cc.algorithm=nscc+rccc"),
+                              fmt::format("seed={}", GENERATE(range(1, 4)))});
+  CHECK(DefaultRun(R"(topology.hosts = 2
+nic.line_rate = "2Gbps"
+fabric = { trim = true, burst_rate = 0.01 }
+flow = [{ src = 1, dst = 0, size = "500KB" }])",
+                   settings)
+            .is_all_ok());
+
+  const DefaultRun dead(R"(topology.hosts = 2
+flow = [{ src = 1, dst = 0, size = "5MB" }]
+link = [{ host = 0, down = "30us" }])",
+                        settings);
+  CHECK(summary_value(dead.folder(), "end") == "\"done\"");
+  CHECK(dead.flows().text(0, "status") == "error");
+}
+
+TEST_CASE("Buffer and thresholds follow the line rate, unless they are set", "[defaults]") {
+  const auto [assignments, key, value] = GENERATE(table<Words, std::string, std::string>({
+      {{"nic.line_rate=800Gbps"}, "fabric.buffer", "2MB"},
+      {{"nic.line_rate=800Gbps"}, "fabric.ecn_max", "336KB"},
+      {{"nic.line_rate=100Gbps"}, "fabric.buffer", "250KB"},
+      {{"nic.line_rate=100Gbps"}, "cc.increase", "1Gbps"},
+      {{"nic.line_rate=1Gbps"}, "fabric.ecn_min", "16808B"},  // 4 frames of 4,202
+      {{"nic.line_rate=100Gbps", "fabric.buffer=1MB"}, "fabric.buffer", "1MB"},
+      {{"nic.line_rate=800Gbps", "fabric.ecn_max=50KB"}, "fabric.ecn_min", "50KB"},
+  }));
+  const DefaultRun run("topology.hosts = 2\nflow = [{ src = 1, dst = 0, size = 1 }]",
+                       set(assignments));
+  CAPTURE(assignments, key);
+  CHECK(summary_value(run.folder(), "settings/" + key) == '"' + value + '"');
+}
+
+}  // namespace
+}  // namespace uenic::test
