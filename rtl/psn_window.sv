@@ -31,6 +31,7 @@ module psn_window #(
 
   typedef struct packed {
     logic                  is_open;
+    logic                  is_opening;  // it is scheduled, and has had no ACK
     logic [CountWidth-1:0] used;
     logic [CountWidth-1:0] head_pos;  // 0 while the window is empty
     logic [31:0]           base_psn;  // from here on, set by the open
@@ -65,7 +66,7 @@ module psn_window #(
   state_t state, state_d;
   record_pkg::sack_result_t result;
 
-  state_ram #(.Depth(NumConnections), .Width(67 + 2 * CountWidth), .ClearBits(1 + 2 * CountWidth))
+  state_ram #(.Depth(NumConnections), .Width(68 + 2 * CountWidth), .ClearBits(2 + 2 * CountWidth))
   u_state (
     .clk_i, .rst_ni, .ready_o(cleared_o),
     .read_i(advance_i && valid_i), .read_addr_i(SlotWidth'(txn_i.lookup.slot)), .read_data_o(state),
@@ -74,7 +75,7 @@ module psn_window #(
   );
 
   // Pages are counted one event late, which keeps the sum out of the loop through the state.
-  logic [FreeWidth-1:0] free_pages_q, free_pages;
+  logic [FreeWidth-1:0] free_pages_q, free_pages, opening_pages_q;
   logic [8:0]           freed_q;
   logic                 taken_q, pool_is_empty;
 
@@ -97,6 +98,7 @@ module psn_window #(
   logic [31:0] distance;
   logic [17:0] psn_ahead, target_ahead, used, earliest;
   logic        is_near, psn_sent, target_sent, in_window, is_next, starts_page, is_full, lacks_a_page;
+  logic        has_its_share;
 
   assign distance     = wrap_pkg::minus(txn_q.ev.psn, state.base_psn);
   assign is_near      = distance[31:16] == '0 || distance[31:16] == '1;
@@ -111,6 +113,11 @@ module psn_window #(
   assign starts_page  = 3'(state.head_pos + state.used) == '0;
   assign is_full      = state.used == CountWidth'(Window);
   assign lacks_a_page = starts_page && pool_is_empty;
+
+  // Connections that a full peer refuses keep their pages. Had they all, those that hold the peer's
+  // slots could not finish. So a quarter of the pool is for connections that have had an ACK.
+  assign has_its_share = txn_q.ev.scheduled && state.is_opening && starts_page &&
+                         opening_pages_q >= FreeWidth'(PoolPackets / 32 * 3);
 
   // A turn of tx_scheduler is accepted even if its packet no longer fits, so that it can plan anew.
   record_pkg::verdict_e verdict;
@@ -137,7 +144,7 @@ module psn_window #(
     endcase
   end
 
-  logic                  accepted, is_ack, resets, fresh, moves, drains;
+  logic                  accepted, is_ack, resets, fits, fresh, moves, drains;
   logic [CountWidth-1:0] cack_retires;
   logic [CountWidth:0]   held_end, moved_end;  // from the start of the base's page
   logic [16:0]           history;
@@ -147,8 +154,9 @@ module psn_window #(
   assign is_ack       = txn_q.ev.kind == record_pkg::EventAck;
   assign resets       = txn_q.ev.kind == record_pkg::EventOpen ||
                         txn_q.ev.kind == record_pkg::EventClose;
-  assign fresh        = txn_q.ev.kind == record_pkg::EventSend && is_next && !is_full &&
+  assign fits         = txn_q.ev.kind == record_pkg::EventSend && is_next && !is_full &&
                         !lacks_a_page && !(txn_q.ev.scheduled && txn_q.ev.retx);
+  assign fresh        = fits && !has_its_share;
   assign moves        = is_ack && !psn_ahead[17];
   assign cack_retires = CountWidth'(psn_ahead) + 1'b1;
   assign drains       = resets ||
@@ -162,6 +170,7 @@ module psn_window #(
   always_comb begin
     state_d = state;
     if (fresh) state_d.used = state.used + 1'b1;
+    if (is_ack) state_d.is_opening = 1'b0;
     if (moves) begin
       state_d.base_psn = wrap_pkg::plus(txn_q.ev.psn, 32'd1);
       state_d.used     = state.used - cack_retires;
@@ -180,6 +189,7 @@ module psn_window #(
       state_d.base_psn  = txn_q.ev.psn;
       state_d.scheduled = state_d.is_open && 1'(txn_q.ev.data >> csr_pkg::ConnOpenScheduledLsb);
       state_d.in_order  = state_d.scheduled && 1'(txn_q.ev.data >> csr_pkg::ConnOpenInOrderLsb);
+      state_d.is_opening = state_d.scheduled;
       state_d.history   = 16'(txn_q.ev.data >> csr_pkg::ConnOpenHistoryLsb);
       state_d.cack_lag  = 16'(txn_q.ev.data >> csr_pkg::ConnOpenHistoryLsb);
     end
@@ -204,6 +214,16 @@ module psn_window #(
     if (accepted && drains)     result.freed_pages = 9'(held_end[CountWidth:3]);
     else if (accepted && moves) result.freed_pages = 9'(moved_end[CountWidth:3]);
     result.pool_is_empty = result.freed_pages == '0 && free_pages == FreeWidth'(result.take_page);
+    result.page_withheld = accepted && fits && has_its_share;
+  end
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) begin
+      opening_pages_q <= '0;
+    end else if (advance_i && valid_o && accepted && state.is_opening) begin
+      opening_pages_q <= is_ack || resets ? opening_pages_q - FreeWidth'(held_end[CountWidth:3])
+                                          : opening_pages_q + FreeWidth'(result.take_page);
+    end
   end
 
   assign target_ahead_o = CountWidth'(target_ahead);

@@ -302,6 +302,7 @@ package record_pkg;
     logic take_page;  // the target starts a page
     logic [8:0] freed_pages;  // from the one that holds head_pos on
     logic pool_is_empty;  // state: no page is free
+    logic page_withheld;  // send: connections that have had no ACK hold their share of the pool
   } sack_result_t;
 
   // packet_pool's result.

@@ -137,7 +137,7 @@ module tx_pacer #(
   logic [39:0] now, ends, ends_d, pause, lateness;
   logic [31:0] since_ns, since_ns_d, now_ns;
   logic        queued, parked, stays_queued, stays_parked, active, fits, may_send, found_no_page;
-  logic        is_paced, restarts, queues, parks, waits;
+  logic        is_paced, backs_off, awaits_answer, restarts, queues, parks, waits;
 
   assign now_ns        = pace_q.ev.now_ns;
   assign active        = pace_q.sack.verdict == record_pkg::VerdictAccepted &&
@@ -149,21 +149,24 @@ module tx_pacer #(
   assign fits          = !pace_q.schedule.refused && !pace_q.schedule.timed_out &&
                          (windowed_i ? needed_bytes_q <= allowed_bytes_q
                                      : !limit_i || 51'(flying_q) < budget_q);
+  // A page that was withheld is asked for again after the next answer, or with none due, a pause.
+  assign awaits_answer = pace_q.sack.page_withheld && pace_q.sack.used != '0;
+  assign backs_off     = pace_q.schedule.emits ? pace_q.schedule.refused
+                                               : pace_q.sack.page_withheld && !awaits_answer;
   assign may_send      = probe_due_q ||
                          (wants_q && (is_exempt_q || fits) &&
-                          (pace_q.schedule.offer_retx || !(stays_parked || found_no_page)));
+                          (pace_q.schedule.offer_retx ||
+                           !(stays_parked || found_no_page || awaits_answer)));
   assign queues        = active && may_send && !stays_queued;
   assign parks         = found_no_page && !stays_parked;
-  assign is_paced      = pace_q.schedule.emits &&
-                         (!pace_q.schedule.probes || pace_q.schedule.refused);
-  assign restarts      = active && (is_paced || pace_q.ev.kind == record_pkg::EventOpen);
+  assign is_paced      = pace_q.schedule.emits && !pace_q.schedule.probes;
+  assign restarts      = active && (is_paced || backs_off || pace_q.ev.kind == record_pkg::EventOpen);
   assign since_ns_d    = restarts ? now_ns : since_ns;
   assign now           = {now_ns, 8'hFF};
   assign waits         = !wrap_pkg::is_within(ends[39:8], since_ns, now_ns);
   assign lateness      = {wrap_pkg::minus(now_ns, ends[39:8]), ~ends[7:0]};
-  assign pause         = !pace_q.schedule.emits ? '0
-                       : pace_q.schedule.refused ? 40'({pace_q.timer.pause_ns, 8'd0})
-                                                 : 40'(interval_q);
+  assign pause         = backs_off ? 40'({pace_q.timer.pause_ns, 8'd0})
+                       : is_paced ? 40'(interval_q) : '0;
 
   function automatic logic [39:0] later(input logic [39:0] time_256, input logic [39:0] by);
     later = {32'(adder_pkg::sum(time_256[39:8], by[39:8], ~time_256[7:0] < by[7:0])),
@@ -173,7 +176,7 @@ module tx_pacer #(
   // A packet that went late shortens the next pause, so that the mean is the rate's.
   always_comb begin
     if (!restarts) ends_d = ends;
-    else if (waits || !pace_q.schedule.emits || pace_q.schedule.refused) ends_d = later(now, pause);
+    else if (waits || !is_paced || backs_off) ends_d = later(now, pause);
     else if (lateness < pause) ends_d = later(ends, pause);
     else ends_d = now;
   end

@@ -44,7 +44,7 @@ class Design:
         received = 3 + 22 + 2 * 16 + 2 * 32 + (count - 1) + 32 + self.window
         unanswered = 12 + 8 + 32 + 16 + 4 + 2 * 32
         each_connection = {
-            "sack_bitmap.window.state": 3 + 32 + 2 * count + 16 + 16,
+            "sack_bitmap.window.state": 4 + 32 + 2 * count + 16 + 16,
             "sack_bitmap.bitmaps": 2 * self.window,
             "packet_pool.page_table": (self.window // 8 + 1) * page,
             "cflag_extractor.state": 1 + 3 * 31 + 30 + 2 + 32,

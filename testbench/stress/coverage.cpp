@@ -93,6 +93,8 @@ void Coverage::sample(const RtlCommit& commit) {
   cover("scheduler: turn of a closed connection", txn.ev.scheduled && !turn);
   cover("scheduler: post refused", schedule.post_refused);
   cover("scheduler: waits for a page", schedule.parks);
+  cover("scheduler: page withheld, with packets in flight", sack.page_withheld && sack.used != 0);
+  cover("scheduler: page withheld, with none", sack.page_withheld && sack.used == 0);
   cover("scheduler: turn after a wait for a page", turn && txn.ev.paged && schedule.emits);
   cover("scheduler: pause after a peer had no room", schedule.emits && schedule.refused);
   cover("scheduler: probe with SYN", schedule.probes && schedule.syn);

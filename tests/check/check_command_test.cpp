@@ -1,5 +1,6 @@
 // uenic check on whole captures: silent on sound ones, and not on a fault planted in them.
 #include <catch2/catch.hpp>
+#include <set>
 
 #include "testbench/capture/capture_reader.hpp"
 #include "testbench/check/tap_locator.hpp"
@@ -22,6 +23,19 @@ Sightings sightings_of(const std::filesystem::path& capture) {
   return frames;
 }
 
+/// A connection's first packet is taken to show that the capture has all of it, which is wrong if
+/// another overtook it before the capture began.
+bool hides_overtaker(const Sightings& frames, std::size_t first) {
+  std::set<bench::StreamId> begun;
+  for (const bench::Sighting& frame : std::span(frames).first(first)) {
+    if (frame.takes_psn()) begun.insert(frame.stream());
+  }
+  return std::ranges::any_of(std::span(frames).subspan(first), [&](const bench::Sighting& frame) {
+    return frame.takes_psn() && frame.pds.syn() && frame.pds.psn_offset == 0 && !frame.pds.retx() &&
+           begun.contains(frame.stream());
+  });
+}
+
 /// Also when the capture begins later, has one direction only, or has every frame twice.
 void require_silence(const Sightings& frames, const bench::CheckerOptions& options) {
   const auto require_none = [&](std::span<const bench::Sighting> some) {
@@ -29,7 +43,7 @@ void require_silence(const Sightings& frames, const bench::CheckerOptions& optio
   };
   for (std::size_t first = 0; first < frames.size(); first += 1 + frames.size() / 60) {
     CAPTURE(first);
-    require_none(std::span(frames).subspan(first));
+    if (!hides_overtaker(frames, first)) require_none(std::span(frames).subspan(first));
   }
   Sightings leaving;
   Sightings arriving;
@@ -56,7 +70,7 @@ TEST_CASE("check is silent on what run captures", "[check]") {
       {"short_mix", {"--engine", "rtl"}},
       {"short_mix", set({"nic.line_rate=10Gbps", "wire.extension=false"})},
       {"short_trimmed_incast", {}},
-      {"tail_probe", {}},
+      {"tail_probe", set({"connection.idle_timeout=0"})},
       {"heavy_loss", set({"hw.connections=4", "fabric.ecn_min=0", "fabric.ecn_max=10KB"})},
       {"heavy_loss", set({"cc.algorithm=rccc", "fabric.trim=true", "fabric.buffer=50KB"})},
       {"heavy_loss",

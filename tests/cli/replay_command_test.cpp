@@ -257,10 +257,19 @@ TEST_CASE("A thousand marked ACKs end at the floor, and a thousand clean ones at
   REQUIRE(acks.size() == 2000);
   double gbps = 400;
   for (std::size_t n = 0; n < acks.size(); ++n) {
-    gbps = n < 1000 ? std::max(gbps / 2, 1.0) : std::min(gbps * 9 / 8 + 4, 400.0);
+    const double depth = gbps < 400.0 / 256   ? 16
+                         : gbps < 400.0 / 128 ? 8
+                         : gbps < 400.0 / 64  ? 4
+                                              : 2;
+    gbps = n < 1000 ? std::max(gbps - gbps / depth, 0.01)
+                    : std::min(gbps * 9 / 8 + std::min(gbps / 8, 4.0), 400.0);
     CAPTURE(n);
-    REQUIRE(acks[n].at("rate_gbps").to_number<double>() == Approx(gbps).epsilon(0.001));
+    // Going on from the NIC's whole Mb/s keeps their rounding from adding up.
+    const double exact = std::exchange(gbps, acks[n].at("rate_gbps").to_number<double>());
+    REQUIRE(gbps == Approx(exact).margin(0.0016));
   }
+  CHECK(acks[999].at("rate_gbps") == 0.01);
+  CHECK(gbps == 400);
 }
 
 TEST_CASE("A storm of resends that outlasts --until brings no later tick", "[cli]") {

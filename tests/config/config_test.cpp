@@ -93,15 +93,16 @@ TEST_CASE("The defaults are the documented ones", "[config]") {
         "transport=uet nic.line_rate=400Gbps nic.mtu=4096 nic.clock=1GHz nic.latency=auto "
         "hw.connections=1024 hw.window=256 hw.data_width=512 hw.packet_pool=8192 hw.rate_stages=1 "
         "cc.algorithm=uec cc.rtt_target=5us "
-        "cc.decrease_factor=2 cc.min_rate=1Gbps cc.weight_cflag=1 cc.weight_rtt=3 "
-        "cc.weight_npm=2 cc.increase=4Gbps cc.npm_low=42KB cc.npm_high=168KB cc.npm_max_age=4us "
+        "cc.decrease_factor=2 cc.min_rate=10Mbps cc.weight_cflag=1 cc.weight_rtt=3 "
+        "cc.weight_npm=2 cc.increase=4Gbps cc.limit_step=true "
+        "cc.npm_low=42KB cc.npm_high=168KB cc.npm_max_age=4us "
         "cc.base_rtt=auto cc.target_delay=auto spray.entropies=256 spray.freeze=auto "
         "retransmit.timeout=10us retransmit.tick=1us "
-        "retransmit.max_retries=7 retransmit.backoff=2 retransmit.fast=true "
+        "retransmit.max_retries=7 retransmit.backoff=2 retransmit.spread=true retransmit.fast=true "
         "retransmit.by_firmware=false retransmit.probe=auto retransmit.reorder_min=auto "
         "retransmit.reorder_max=auto firmware.clock=1GHz "
         "ack.every=4 ack.flush=500ns ack.on_mark=false ack.on_syn=true "
-        "ack.mid_stream=false ack.linger=200us "
+        "ack.mid_stream=false ack.linger=auto "
         "wire.udp_port=4793 wire.npm_port=49793 wire.extension=true "
         "wire.ip_protocol=253 wire.crc=false wire.header_bytes=auto ");
 }
@@ -227,9 +228,9 @@ TEST_CASE("A bad setting is refused with a remedy and changes nothing", "[config
 }
 
 TEST_CASE("Keys that contradict each other are refused", "[config]") {
-  CHECK_NOTHROW(validate(with({"nic.line_rate=1Gbps", "cc.weight_cflag=0"})));
-  CHECK_THROWS_WITH(validate(with({"nic.line_rate=999Mbps"})),
-                    Contains("cc.min_rate (1Gbps) is above nic.line_rate (999Mbps)"));
+  CHECK_NOTHROW(validate(with({"nic.line_rate=10Mbps", "cc.weight_cflag=0"})));
+  CHECK_THROWS_WITH(validate(with({"nic.line_rate=9Mbps"})),
+                    Contains("cc.min_rate (10Mbps) is above nic.line_rate (9Mbps)"));
   CHECK_THROWS_WITH(validate(with({"cc.weight_cflag=0", "cc.weight_rtt=0"})), Contains("both 0"));
   CHECK_NOTHROW(validate(with({"cc.npm_low=168KB"})));
   CHECK_THROWS_WITH(validate(with({"cc.npm_low=168001"})), Contains("above cc.npm_high (168KB)"));

@@ -97,13 +97,13 @@ flow = [{ src = 1, dst = 0, size = "1MB", start = "7us" }])",
 TEST_CASE("The peaks and waits of a full window are the same in model and RTL", "[limits]") {
   const ScenarioRun run =
       run_of(kOneFlow, "",
-             set({"topology.link_latency=15us", "nic.mtu=1024", "cc.algorithm=none"}) +
+             set({"topology.link_latency=15us", "nic.mtu=2048", "cc.algorithm=none"}) +
                  Words{"--engine", GENERATE("tlm", "rtl")});
   CHECK(cause_of(run) == "hw.window");
-  CHECK(run.number("measured/peaks/window_packets") == 512);
+  CHECK(run.number("measured/peaks/window_packets") == 256);
   CHECK(run.number("measured/peaks/connections") == 1);
-  // Its 977 packets are two windows. The first leaves in 12 us, and its ACKs come after 60.
-  CHECK(run.number("measured/waits_us/window") == Approx(48).margin(2));
+  // Its 489 packets are two windows. The first leaves in 11 us, and its ACKs come after 60.
+  CHECK(run.number("measured/waits_us/window") == Approx(49).margin(2));
 }
 
 TEST_CASE("A connection sends as fast as its cycles for each packet allow", "[limits]") {

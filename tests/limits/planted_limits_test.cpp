@@ -72,7 +72,12 @@ TEST_CASE("A planted limit is named first, and its remedy makes the run faster",
     }
     const boost::json::value after = summary_after(limit.at("remedy").as_string().c_str(), text);
     CHECK(is_all_ok(after));
-    if (is_all_ok(before)) CHECK(makespan_us(after) < 0.97 * makespan_us(before));
+    if (!is_all_ok(before)) continue;
+    // Where arrivals set the pace, only the flows themselves can get much shorter.
+    CHECK(makespan_us(after) < makespan_us(before));
+    CHECK((makespan_us(after) < 0.97 * makespan_us(before) ||
+           after.at("max_fct_us").to_number<double>() <
+               0.9 * before.at("max_fct_us").to_number<double>()));
   }
   CAPTURE(misnamed);
   CHECK(20 * misnamed.size() <= all.size());

@@ -168,9 +168,10 @@ class Story {
                                  .nack_code = 1,
                                  .nack_psn = flow.psn(packet)});
     bench_.driver.receive(
-        {.bytes = frame, .tag = tag([&flow, packet, retx](const nic::Txn&, std::int64_t at_ns) {
-                           flow.oracle.nack(packet, retx, at_ns);
-                         })});
+        {.bytes = frame,
+         .tag = tag([&flow, packet, retx](const nic::Txn& result, std::int64_t at_ns) {
+           flow.oracle.nack(packet, retx, result, at_ns);
+         })});
   }
 
   /// Shows the new commits to the oracles, and sends what the NIC orders.

@@ -146,14 +146,21 @@ void SenderOracle::steer(const StoryAck& ack, const nic::Txn& result, std::int64
   double gbps = rate_gbps_;
   if (signal > 0 && ack.echo_ns > cut_ns_) {
     ++seen_["cut"];
-    gbps *= 1 - signal * (1 - 1 / settings_.cc.decrease_factor);
+    gbps = cut_rate(signal);
     cut_ns_ = changed_ns_ = now_ns;
   } else if (signal == 0 && ack.echo_ns > changed_ns_) {
     ++seen_["raise"];
-    gbps = gbps * (delta_ns < -500 ? 9.0 / 8 : 1) + settings_.cc.increase_mbps / 1000.0;
+    gbps = gbps * (delta_ns < -500 ? 9.0 / 8 : 1) +
+           std::min(settings_.cc.increase_mbps / 1000.0, gbps / 8);
     changed_ns_ = now_ns;
   }
   set_rate(gbps, result);
+}
+
+double SenderOracle::cut_rate(double signal) const {
+  const double share = 1000 * rate_gbps_ / settings_.nic.line_rate_mbps;
+  const double softening = share < 1.0 / 256 ? 8 : share < 1.0 / 128 ? 4 : share < 1.0 / 64 ? 2 : 1;
+  return rate_gbps_ * (1 - signal * (1 - 1 / settings_.cc.decrease_factor) / softening);
 }
 
 void SenderOracle::set_rate(double gbps, const nic::Txn& result) {
@@ -164,8 +171,9 @@ void SenderOracle::set_rate(double gbps, const nic::Txn& result) {
           gbps);
 }
 
-void SenderOracle::nack(int packet, bool retx, std::int64_t now_ns) {
+void SenderOracle::nack(int packet, bool retx, const nic::Txn& result, std::int64_t now_ns) {
   if (failed_ || !waiting_.contains(packet)) return;
+  cut_for_overflow(result, now_ns);
   // Once a loss: a NACK of the first copy is old news if that was replaced already. So is
   // one of a resend that comes sooner after the latest copy than any round trip.
   const Packet& state = packets_.at(static_cast<std::size_t>(packet));
@@ -211,14 +219,17 @@ void SenderOracle::expire(int packet, const nic::Txn& result, std::int64_t now_n
   for (const int other : waiting) {
     if (other < highest_acked_ || packet > highest_acked_) owed_[other] = ResendCause::kTimeout;
   }
+  cut_for_overflow(result, now_ns);
+}
 
+void SenderOracle::cut_for_overflow(const nic::Txn& result, std::int64_t now_ns) {
   // "Unless there was a cut within an RTT": any estimate lies between the extreme samples.
   const std::int64_t since_ns = now_ns - cut_ns_;
   const bool must_cut = cut_ns_ < 0 || (least_rtt_ns_ && since_ns > most_rtt_ns_);
   const bool may_cut = must_cut || since_ns >= least_rtt_ns_.value_or(1);
   const bool cuts = must_cut || (may_cut && result.rate.action == nic::RateAction::kCut);
   if (cuts) cut_ns_ = changed_ns_ = now_ns;
-  set_rate(cuts ? rate_gbps_ / settings_.cc.decrease_factor : rate_gbps_, result);
+  set_rate(cuts ? cut_rate(1) : rate_gbps_, result);
 }
 
 }  // namespace uenic::test

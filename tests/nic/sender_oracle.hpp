@@ -37,7 +37,7 @@ class SenderOracle {
   void settle(std::int64_t now_ns);
   void send(int packet, int message, std::int64_t now_ns);
   void ack(const StoryAck& ack, const nic::Txn& result, std::int64_t now_ns);
-  void nack(int packet, bool retx, std::int64_t now_ns);
+  void nack(int packet, bool retx, const nic::Txn& result, std::int64_t now_ns);
   /// A resend or an error.
   void decide(const nic::Txn& result, std::int64_t now_ns);
 
@@ -61,6 +61,8 @@ class SenderOracle {
   void steer(const StoryAck& ack, const nic::Txn& result, std::int64_t now_ns);
   void expire(int packet, const nic::Txn& result, std::int64_t now_ns);
   void leave(int packet, std::int64_t now_ns);
+  void cut_for_overflow(const nic::Txn& result, std::int64_t now_ns);
+  [[nodiscard]] double cut_rate(double signal) const;
   void set_rate(double gbps, const nic::Txn& result);
 
   bench::Settings settings_;

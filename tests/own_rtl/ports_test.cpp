@@ -30,7 +30,7 @@ const std::vector<PortFault> kPortFaults = {
     {"rule       ack_not_received",
      {{"ack_generator.sv", "acks ? ", "cack_psn", "cack_psn + 32'(state_q.held != '0)"}}},
     {"rule       wrong_c_flag",
-     {{"ack_generator.sv", "state_q.last_marked : ", "request_q.marked", "1'b0"}}},
+     {{"ack_generator.sv", "!asks_close_q : ", "request_q.marked", "1'b0"}}},
     {"rule       wrong_ce_count",
      {{"ack_generator.sv", "ce_count  = ", "state_q.marks", "state_q.marks >> 1"}}},
     {"rule       resend_without_retx", {{"packet_builder.sv", "in_order, ", "order.retx", "1'b0"}}},

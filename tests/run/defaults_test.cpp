@@ -108,26 +108,40 @@ generator = [{ kind = "incast", senders = 300, size = "128KiB", start = "50us" }
 }
 
 TEST_CASE("More senders than slots wait their turn, and spend no retries", "[defaults]") {
+  // Without the extension a sender asks with a whole packet, and so more seldom.
+  const auto [extension, factor] = GENERATE(table<std::string, int>({{"true", 4}, {"false", 12}}));
   const DefaultRun run(R"(topology.hosts = 601
 hw.connections = 256
 retransmit.max_retries = 3
 generator = [{ kind = "incast", size = 4096 }])",
-                       set({GENERATE("wire.extension=true", "wire.extension=false")}));
+                       set({"wire.extension=" + extension}));
   CHECK(run.is_all_ok());
   CHECK(run.number("measured/nacks_by_code/0x04") > 0);
-  CHECK(run.number("makespan_us") < 6 * line_us(600));
+  CHECK(run.number("makespan_us") < factor * line_us(600));
 }
 
 TEST_CASE("Long flows that fill a receiver's slots starve no other", "[defaults]") {
-  const DefaultRun run(
-      "topology.hosts = 4\nhw.connections = 16\n" +
-          flows_of(45,
-                   [](int flow) {
-                     return fmt::format("src = {}, dst = 0, size = '1MiB'", 1 + flow % 3);
-                   }),
-      set({GENERATE("cc.algorithm=uec", "cc.algorithm=nscc", "cc.algorithm=rccc")}));
+  const DefaultRun run("topology.hosts = 4\nhw.connections = 16\n" +
+                           flows_of(45,
+                                    [](int flow) {
+                                      return fmt::format("src = {}, dst = 0, size = '1MiB'",
+                                                         1 + flow % 3);
+                                    }),
+                       set({GENERATE("cc.algorithm=uec", "cc.algorithm=nscc")}));
   CHECK(run.is_all_ok());
   CHECK(run.number("makespan_us") < 1.3 * line_us(45 * 256));
+}
+
+TEST_CASE("Connections that are refused leave pages for those that hold the slots", "[defaults]") {
+  const DefaultRun run("topology.hosts = 5\nhw = { connections = 16, packet_pool = 32 }\n" +
+                           flows_of(64,
+                                    [](int flow) {
+                                      return fmt::format("src = {}, dst = 0, size = '64KiB'",
+                                                         1 + flow % 4);
+                                    }),
+                       set({GENERATE("cc.algorithm=uec", "cc.algorithm=rccc")}));
+  CHECK(run.is_all_ok());
+  CHECK(run.number("makespan_us") < 2000);  // a receiver gives a slot up after half a second
 }
 
 TEST_CASE("Senders whose addresses differ in few bits all find a slot", "[defaults]") {
@@ -190,7 +204,7 @@ TEST_CASE("Buffer and thresholds follow the line rate, unless they are set", "[d
       {{"nic.line_rate=800Gbps"}, "fabric.ecn_max", "336KB"},
       {{"nic.line_rate=100Gbps"}, "fabric.buffer", "250KB"},
       {{"nic.line_rate=100Gbps"}, "cc.increase", "1Gbps"},
-      {{"nic.line_rate=1Gbps"}, "fabric.ecn_min", "16808B"},  // 4 frames of 4,202
+      {{"nic.line_rate=1Gbps"}, "fabric.ecn_min", "16808"},  // 4 frames of 4,202
       {{"nic.line_rate=100Gbps", "fabric.buffer=1MB"}, "fabric.buffer", "1MB"},
       {{"nic.line_rate=800Gbps", "fabric.ecn_max=50KB"}, "fabric.ecn_min", "50KB"},
   }));

@@ -93,7 +93,7 @@ TEST_CASE("PFC makes a fabric lossless for UET too", "[pfc]") {
 TEST_CASE("Without PFC a stalled host's NIC drops", "[roce]") {
   const ScenarioRun run(vector_path("stalled_receiver"), set({"fabric.pfc=false"}));
   CHECK(run.status == 0);
-  CHECK(run.number("drops_by_cause/queue_full") > 0);
+  CHECK(run.number("drops_by_cause/receive_buffer") > 0);
 }
 
 TEST_CASE("What only the UET NIC has is refused under RoCEv2", "[roce]") {

@@ -109,8 +109,8 @@ TEST_CASE("Without NSCC, the RTL shows no window and no cut of one", "[spraying]
 
 TEST_CASE("Limits that undo another setting draw a warning", "[spraying]") {
   const auto [setting, message] = GENERATE(table<std::string, std::string>(
-      {{"retransmit.reorder_min=5us", "is above retransmit.reorder_max (0"},
-       {"hw.window=64", "is below NSCC's largest window (76 packets)"}}));
+      {{"retransmit.reorder_min=5ms", "is above retransmit.reorder_max ("},
+       {"hw.window=64", "is below NSCC's largest window (80 packets)"}}));
   CHECK(SprayedRun("tail_probe", {}).err.empty());
   CHECK_THAT(SprayedRun("tail_probe", {setting}).err, Catch::Contains(message));
 }

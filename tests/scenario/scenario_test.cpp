@@ -243,11 +243,12 @@ TEST_CASE("Times below a path's RTT, and marks beyond the buffer, draw warnings"
       all += warning;
     return all;
   };
-  // Four links of 1 us, and twice 4222 + 106 bytes at 20 ps each: 4173.12 ns.
-  CHECK(warnings({"cc.rtt_target=4174", "retransmit.timeout=4174"}).empty());
-  CHECK_THAT(warnings({"cc.rtt_target=4173"}),
-             Catch::StartsWith("cc.rtt_target (4173ns) is below"));
-  CHECK_THAT(warnings({"retransmit.timeout=4173"}), Catch::StartsWith("retransmit.timeout"));
+  // Four links of 1 us, and twice 4222 + 106 bytes at 20 ps each: 4173.12 ns. The NICs add 48
+  // cycles and three times 65 beats.
+  CHECK(warnings({"cc.rtt_target=4417", "retransmit.timeout=4417"}).empty());
+  CHECK_THAT(warnings({"cc.rtt_target=4416"}),
+             Catch::StartsWith("cc.rtt_target (4416ns) is below"));
+  CHECK_THAT(warnings({"retransmit.timeout=4416"}), Catch::StartsWith("retransmit.timeout"));
   CHECK(warnings({"topology.link_latency=1ms"}).empty());
   CHECK(warnings({"fabric.buffer=42KB"}).empty());
   CHECK_THAT(warnings({"fabric.buffer=4202"}), Catch::StartsWith("fabric.ecn_min (42KB) is above"));

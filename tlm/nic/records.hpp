@@ -604,8 +604,9 @@ struct SackResult {
   bool take_page{};  ///< the target starts a page
   std::uint16_t freed_pages{};  ///< from the one that holds head_pos on
   bool pool_is_empty{};  ///< state: no page is free
+  bool page_withheld{};  ///< send: connections that have had no ACK hold their share of the pool
 
-  static constexpr unsigned kBits = 218;
+  static constexpr unsigned kBits = 219;
   template <typename Self, typename Visitor>
   static void visit(Self& self, Visitor&& visitor) {
     visitor("verdict", self.verdict, 3U);
@@ -635,6 +636,7 @@ struct SackResult {
     visitor("take_page", self.take_page, 1U);
     visitor("freed_pages", self.freed_pages, 9U);
     visitor("pool_is_empty", self.pool_is_empty, 1U);
+    visitor("page_withheld", self.page_withheld, 1U);
   }
   bool operator==(const SackResult&) const = default;
 };
@@ -906,12 +908,12 @@ struct Txn {
   PathResult path{};
   ScheduleResult schedule{};
 
-  static constexpr unsigned kBits = 1773;
+  static constexpr unsigned kBits = 1774;
   template <typename Self, typename Visitor>
   static void visit(Self& self, Visitor&& visitor) {
     visitor("ev", self.ev, 415U);
     visitor("lookup", self.lookup, 15U);
-    visitor("sack", self.sack, 218U);
+    visitor("sack", self.sack, 219U);
     visitor("pool", self.pool, 70U);
     visitor("signal", self.signal, 245U);
     visitor("rate", self.rate, 100U);

@@ -41,6 +41,7 @@ void SackBitmap::process(Txn& txn) {
 
   const wire::Psn origin = connection.page_origin;
   const std::uint32_t pages_before = connection.pages();
+  const std::uint32_t opening_before = connection.is_opening ? pages_before : 0;
   const bool names_packet = !event.probe && event.kind != EventKind::kWalkEnd &&
                             event.kind != EventKind::kOpen && event.kind != EventKind::kClose;
   result.live = names_packet && window.holds(result.psn);
@@ -56,6 +57,7 @@ void SackBitmap::process(Txn& txn) {
   result.take_page = pages > pages_before;
   result.freed_pages = narrow(result.take_page ? 0 : pages_before - pages);
   free_pages_ += pages_before - pages;
+  opening_pages_ += (connection.is_opening ? pages : 0) - opening_before;
   result.pool_is_empty = free_pages_ == 0;
   describe(connection, origin, result);
 }
@@ -96,14 +98,25 @@ Verdict SackBitmap::judge_new_packet(wire::Psn psn, const Connection& connection
   return starts_page && free_pages_ == 0 ? Verdict::kPoolEmpty : Verdict::kAccepted;
 }
 
+// Connections that a full peer refuses keep their pages. Had they all, those that hold the peer's
+// slots could not finish. So a quarter of the pool is for connections that have had an ACK.
+bool SackBitmap::withholds_page(const Connection& connection) const {
+  const std::uint32_t share = hardware_.pool_packets / kPagePackets / 4 * 3;
+  return connection.is_opening && connection.window.used() % kPagePackets == 0 &&
+         opening_pages_ >= share;
+}
+
 void SackBitmap::apply(const Event& event, Connection& connection, SackResult& result) const {
   if (event.kind == EventKind::kAck) {
+    connection.is_opening = false;
     apply_ack(event, connection, result);
   } else if (event.kind == EventKind::kSend && !result.live) {
     if (event.scheduled &&
         (event.retx || judge_new_packet(event.psn, connection) != Verdict::kAccepted)) {
       return;
     }
+    result.page_withheld = event.scheduled && withholds_page(connection);
+    if (result.page_withheld) return;
     connection.window.send(event.som);
     result.fresh = true;
     result.live = true;
@@ -111,6 +124,7 @@ void SackBitmap::apply(const Event& event, Connection& connection, SackResult& r
     connection.is_open = event.kind == EventKind::kOpen;
     connection.scheduled = connection.is_open && reg::kConnOpenScheduled.of(event.data) != 0;
     connection.in_order = connection.scheduled && reg::kConnOpenInOrder.of(event.data) != 0;
+    connection.is_opening = connection.scheduled;
     connection.window = SendWindow(event.psn, hardware_.window);
     connection.history = reg::kConnOpenHistory.of(event.data);
     connection.cack_psn = event.psn - 1 - connection.history;

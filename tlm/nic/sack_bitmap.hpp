@@ -30,6 +30,7 @@ class SackBitmap {
     bool is_open = false;
     bool scheduled = false;
     bool in_order = false;
+    bool is_opening = false;  // it is scheduled, and has had no ACK
     SendWindow window;
     wire::Psn cack_psn = 0;
     wire::Psn page_origin = 0;  // the PSN at position 0
@@ -43,6 +44,7 @@ class SackBitmap {
 
   [[nodiscard]] Verdict judge(const Event& event, const Connection& connection) const;
   [[nodiscard]] Verdict judge_new_packet(wire::Psn psn, const Connection& connection) const;
+  [[nodiscard]] bool withholds_page(const Connection& connection) const;
   void apply(const Event& event, Connection& connection, SackResult& result) const;
   static void apply_ack(const Event& ack, Connection& connection, SackResult& result);
   void describe(const Connection& connection, wire::Psn origin, SackResult& result) const;
@@ -50,6 +52,7 @@ class SackBitmap {
 
   Hardware hardware_;
   std::uint32_t free_pages_;
+  std::uint32_t opening_pages_ = 0;
   SlotTable<Connection> connections_;
 };
 

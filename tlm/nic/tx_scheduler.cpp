@@ -165,7 +165,9 @@ bool TxScheduler::offer(Txn& txn, const Connection& connection) const {
   const std::uint32_t ahead = result.offer_retx ? oldest_lost_ahead(txn, connection) : sack.used;
   result.offer_psn = sack.base_psn + ahead;
 
-  if (!result.offer_retx && connection.parked) return false;
+  // A page that was withheld is asked for again after the next answer, or with none due, a pause.
+  const bool awaits_answer = sack.page_withheld && sack.used != 0;
+  if (!result.offer_retx && (connection.parked || awaits_answer)) return false;
   // Nothing else can move the base, so the oldest packet's resend does not wait for room.
   return ahead == 0 || sack.outstanding <= connection.lost || fits_in_flight(txn, connection);
 }
@@ -204,6 +206,9 @@ void TxScheduler::pace(Txn& txn, std::uint32_t bytes, Connection& connection) co
         interval_of(bytes + config_.mtu_overhead_bytes, txn.rate.rate_mbps);
     connection.gap = connection.refused ? std::uint64_t{txn.timer.pause_ns} << kGapShift
                                         : interval - std::min(interval, lateness);
+    connection.since_ns = event.now_ns;
+  } else if (txn.sack.page_withheld && txn.sack.used == 0) {
+    connection.gap = std::uint64_t{txn.timer.pause_ns} << kGapShift;
     connection.since_ns = event.now_ns;
   } else if (elapsed >= connection.gap) {
     txn.schedule.due_ns = event.now_ns;

@@ -135,6 +135,8 @@ void WaitMeter::follow_scheduler(Connection& connection, const nic::Commit& comm
   }
   if (txn.schedule.refused) {
     connection.state = Wait::kPeerSlot;
+  } else if (txn.sack.page_withheld) {
+    connection.state = Wait::kPool;
   } else if (connection.is_in_line) {
     connection.state = Wait::kTurn;
   } else if (txn.schedule.timed_out) {
