@@ -30,7 +30,7 @@ void Answers::learn_address(const ReplayFrame& frame, HeldFirmware& firmware) {
 
 void Answers::write(const nic::Received& received) {
   const nic::Receipt& receipt = received.receipt;
-  if (receipt.arms) flushed_at_ns_ = received.time_ns + settings_.ack.flush_ns;
+  if (receipt.arms || receipt.asks) flushed_at_ns_ = received.time_ns + settings_.ack.flush_ns;
   if (const nic::RequestFields* request = received.request) {
     ++counts_.requests;
     if (request->kind == nic::RequestKind::kData) {

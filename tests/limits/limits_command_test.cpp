@@ -102,8 +102,9 @@ TEST_CASE("The peaks and waits of a full window are the same in model and RTL", 
   CHECK(cause_of(run) == "hw.window");
   CHECK(run.number("measured/peaks/window_packets") == 256);
   CHECK(run.number("measured/peaks/connections") == 1);
-  // Its 489 packets are two windows. The first leaves in 11 us, and its ACKs come after 60.
-  CHECK(run.number("measured/waits_us/window") == Approx(49).margin(2));
+  // Its 489 packets are two windows. The first leaves in 11 us, and its ACKs come after 60. They
+  // pace the second, which can so wait for up to 10 more.
+  CHECK(run.number("measured/waits_us/window") == Approx(54).margin(5));
 }
 
 TEST_CASE("A connection sends as fast as its cycles for each packet allow", "[limits]") {

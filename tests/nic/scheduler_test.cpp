@@ -71,8 +71,9 @@ struct Transmitter : ModelBench {
                                  .mpr = mpr});
     driver.receive({.bytes = frame});
   }
-  void nack(int packet, std::uint8_t code = 1) {
+  void nack(int packet, std::uint8_t code = 1, std::uint8_t flags = 0) {
     const auto frame = frame_of({.type = wire::PdsType::kNack,
+                                 .flags = flags,
                                  .dpdcid = kFirstId,
                                  .nack_code = code,
                                  .nack_psn = kStart + static_cast<wire::Psn>(packet)});
@@ -270,7 +271,7 @@ TEST_CASE_METHOD(Transmitter, "A sender that is refused backs off, and never giv
     for (std::size_t tries = 1; tries <= 8; ++tries) {
       await(tries);
       driver.pause(1000);
-      nack(0, 0x04);
+      nack(0, 0x04, tries == 1 ? 0 : wire::kFlagRetx);
     }
     // The target and a quarter of the wait so far, spread by the PSN's low byte, 252 of 256.
     for (std::size_t at = 1; at < 7; ++at) {
@@ -298,6 +299,8 @@ TEST_CASE("An empty pool stalls every connection until pages come back", "[sched
   Transmitter small(nic::Hardware{.pool_packets = 32});
   simulate([&] {
     small.start(patient_settings(), 40);
+    REQUIRE(small.sent_after() == up_to(23));  // the last page is not for those with no ACK yet
+    small.ack(0, 0);
     REQUIRE(small.sent_after() == up_to(31));
     small.connect(1);
     small.post(8, 1);

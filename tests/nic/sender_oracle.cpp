@@ -158,8 +158,11 @@ void SenderOracle::steer(const StoryAck& ack, const nic::Txn& result, std::int64
 }
 
 double SenderOracle::cut_rate(double signal) const {
-  const double share = 1000 * rate_gbps_ / settings_.nic.line_rate_mbps;
-  const double softening = share < 1.0 / 256 ? 8 : share < 1.0 / 128 ? 4 : share < 1.0 / 64 ? 2 : 1;
+  double softening = 1;
+  for (const unsigned share : {64U, 128U, 256U}) {
+    const unsigned edge_mbps = settings_.nic.line_rate_mbps / share;
+    if (std::round(1000 * rate_gbps_) < edge_mbps) softening *= 2;
+  }
   return rate_gbps_ * (1 - signal * (1 - 1 / settings_.cc.decrease_factor) / softening);
 }
 

@@ -38,8 +38,8 @@ const std::vector<Fault> kFaults = {
      "rtt_ns", "stamp_ns, "},
     {"rate_table.sv", "wrap_pkg::is_within(history.cut_ns, sent_ns, now_ns)", "1'b0", "rate_table",
      "action"},
-    {"loss_detector.sv", "timeouts[backoff] : from_rtt_ns", "timeouts[backoff] >> 1 : from_rtt_ns",
-     "retransmit_timers", "wake_ns"},
+    {"loss_detector.sv", "timeouts[backoff]", "timeouts[backoff] >> 1", "retransmit_timers",
+     "wake_ns", "? "},
     // These change when things happen, which commit order alone would let through.
     {"timer_wheel.sv", "arm_wake_ns_i", "arm_wake_ns_i + 32'd2000", "retransmit_timers",
      "timers of slot", "<= "},
