@@ -176,9 +176,10 @@ module rate_table #(
       apply_q                 <= txn_i;
       apply_q.rate.bank       <= bank_q;
       apply_q.rate.cell_index <= windowed_i ? '0 : cell_index;
-      // A hole alone may be a chance loss. Silence and trims mean a full queue.
+      // A hole may be a chance loss, and one trim may be one path's. Silence, and a resend that is
+      // trimmed as well, mean a queue that stays full.
       overflowed_q            <= (txn_i.pool.resend && (txn_i.ev.expiry || txn_i.ev.whole)) ||
-                                 (txn_i.sack.pending && txn_i.ev.trimmed);
+                                 (txn_i.sack.pending && txn_i.ev.trimmed && txn_i.ev.retx);
       same_slot_q             <= txn_i.lookup.slot == apply_q.lookup.slot;
     end
     if (applies) begin

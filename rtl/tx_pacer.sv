@@ -10,6 +10,7 @@ module tx_pacer #(
   output logic              cleared_o,
   input  logic              limit_i,     // the rate limits the packets in flight,
   input  logic              windowed_i,  // or rather nscc's window does
+  input  logic [14:0]       slow_mbps_i,      // below this rate, pauses are dithered
   input  logic [7:0]        counted_bytes_i,  // beyond the payload, by nscc
   input  logic [14:0]       mtu_bytes_i,
   input  logic [7:0]        overhead_bytes_i,
@@ -71,6 +72,15 @@ module tx_pacer #(
     .bits_i(lost_q), .from_i(base), .found_o(unused_found), .index_o(oldest_lost)
   );
 
+  // From 3/4 to 5/4 of the bytes, and on average all. Slow senders that fall into step would stay
+  // so: each of their packets would meet the queue of the others', and draw another cut.
+  logic [7:0] psn;
+  logic [6:0] sixty_fourths;
+
+  assign psn           = 8'(search_q.sack.psn);
+  assign sixty_fourths = rate_mbps < 21'(slow_mbps_i)
+                       ? 7'd49 + {2'd0, {psn[0], psn[1], psn[2], psn[3]} ^ psn[7:4], 1'b0} : 7'd64;
+
   // Stage 2: the products. Mb/s times ns counts thousandths of a bit.
   record_pkg::txn_t scale_q;
   logic [27:0] frame_millibits_q;
@@ -112,7 +122,7 @@ module tx_pacer #(
       offer_ahead_q <= has_lost ? 13'(lost_ahead) : has_new ? 13'(search_q.sack.used) : '1;
       in_flight_q   <= search_q.sack.outstanding > search_q.schedule.lost
                      ? search_q.sack.outstanding - search_q.schedule.lost : '0;
-      scale_bytes_q <= line_bytes_q;
+      scale_bytes_q <= 16'((22'(line_bytes_q) * 22'(sixty_fourths)) >> 6);
       byte_time_q   <= byte_times[normalised[19:12]];
       shift_q       <= shift;
     end

@@ -11,6 +11,7 @@ module tx_scheduler #(
   input  logic [31:0]        now_ns_i,
   input  logic               limit_i,     // the rate limits the packets in flight,
   input  logic               windowed_i,  // or rather nscc's window does
+  input  logic [14:0]        slow_mbps_i,      // below this rate, pauses are dithered
   input  logic [7:0]         counted_bytes_i,
   input  logic [14:0]        mtu_bytes_i,
   input  logic [7:0]         overhead_bytes_i,
@@ -50,6 +51,7 @@ module tx_scheduler #(
 
   tx_pacer #(.NumConnections(NumConnections), .Window(Window)) u_pacer (
     .clk_i, .rst_ni, .cleared_o(cleared), .limit_i, .windowed_i, .counted_bytes_i, .mtu_bytes_i,
+    .slow_mbps_i,
     .overhead_bytes_i, .wants_probe_i(wants_probe),
     .advance_i(ready_o), .valid_i(backlog_valid), .txn_i(backlog), .bytes_i(bytes),
     .has_room_i(has_room), .lost_i(lost), .valid_o, .txn_o

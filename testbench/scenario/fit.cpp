@@ -99,12 +99,32 @@ Picos longest_hold(const fabric::FabricConfig& fabric) {
   return total;
 }
 
+/// With PFC, a frame can wait for all that the fabric holds: half a buffer at each end of a cable,
+/// and no more than the flows' windows.
+Picos longest_pause(const Scenario& scenario) {
+  if (!scenario.fabric.switches.pfc.enabled) return 0;
+  const Settings& settings = scenario.settings;
+  const std::uint64_t window_bytes = std::uint64_t{settings.hw.window} * settings.nic.mtu_bytes;
+  std::uint64_t in_flight_bytes = 0;
+  for (const Flow& flow : scenario.flows) in_flight_bytes += std::min(flow.bytes, window_bytes);
+  std::uint32_t slowest_mbps = settings.nic.line_rate_mbps;
+  for (const fabric::Cable& cable : scenario.topology.cables) {
+    slowest_mbps = std::min(slowest_mbps, cable.spec.rate_mbps);
+  }
+  const std::uint64_t held_bytes = std::min<std::uint64_t>(
+      in_flight_bytes, scenario.topology.cables.size() * scenario.buffer_bytes.value);
+  return sim::line_time(std::min(held_bytes, kLongestTimeoutNs * slowest_mbps / 8000),
+                        slowest_mbps);
+}
+
 // A timeout waits out the worst that a packet can meet. Probes and holes find most losses sooner.
 void fit_waits(Scenario& scenario, const RoundTrips& trips) {
   Settings& settings = scenario.settings;
   Settings::Retransmit& retransmit = settings.retransmit;
-  const Picos queueing_ps = longest_queueing(scenario.topology, scenario.buffer_bytes.value) +
-                            longest_receive_wait(settings);
+  const Picos queueing_ps =
+      std::max(longest_queueing(scenario.topology, scenario.buffer_bytes.value),
+               longest_pause(scenario)) +
+      longest_receive_wait(settings);
   const Picos held_back_ps = settings.ack.flush_ns * sim::kNanosecond;
   const Picos worst_rtt_ps = std::max((trips.slowest_ps + queueing_ps) * 3 / 2,
                                       trips.slowest_ps + queueing_ps + held_back_ps);

@@ -275,7 +275,7 @@ TEST_CASE_METHOD(Transmitter, "A sender that is refused backs off, and never giv
     }
     // The target and a quarter of the wait so far, spread by the PSN's low byte, 252 of 256.
     for (std::size_t at = 1; at < 7; ++at) {
-      const auto waited_ps = static_cast<double>(line.times[at]);
+      const auto waited_ps = static_cast<double>(line.times[at] - line.times[0]);
       CHECK(line.times[at + 1] - line.times[at] ==
             Approx((5e6 + waited_ps / 4) * (1 + 252.0 / 256)).epsilon(0.03));
     }

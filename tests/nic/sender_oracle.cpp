@@ -176,7 +176,7 @@ void SenderOracle::set_rate(double gbps, const nic::Txn& result) {
 
 void SenderOracle::nack(int packet, bool retx, const nic::Txn& result, std::int64_t now_ns) {
   if (failed_ || !waiting_.contains(packet)) return;
-  cut_for_overflow(result, now_ns);
+  if (retx) cut_for_overflow(result, now_ns);
   // Once a loss: a NACK of the first copy is old news if that was replaced already. So is
   // one of a resend that comes sooner after the latest copy than any round trip.
   const Packet& state = packets_.at(static_cast<std::size_t>(packet));

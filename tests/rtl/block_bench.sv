@@ -165,6 +165,7 @@ module block_bench (
 
   tx_scheduler u_tx_scheduler (
     .clk_i, .rst_ni, .txn_i, .ready_i, .now_ns_i, .limit_i(cc_enable_i), .mtu_bytes_i,
+    .slow_mbps_i(limit_step_i ? line_rate_mbps_i[20:6] : '0),
     .overhead_bytes_i, .turn_ready_i(1'b0), .packet_left_i(1'b0), .turn_o(unused_turn),
     .turn_valid_o(unused_line[34]), .idle_o(unused_line[33]), .has_wake_o(unused_line[32]),
     .wake_ns_o(unused_line[31:0]), .windowed_i(cc_nscc_i), .counted_bytes_i,

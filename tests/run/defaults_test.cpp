@@ -89,7 +89,7 @@ sizes = [[100, 0], ["10KB", 0.7], ["100KB", 0.95], ["3MB", 1]])",
 }
 
 TEST_CASE("Hundreds of senders share a link", "[defaults]") {
-  const auto [senders, gbps] = GENERATE(table<int, int>({{256, 400}, {600, 400}, {200, 25}}));
+  const auto [senders, gbps] = GENERATE(table<int, int>({{256, 400}, {600, 400}, {600, 25}}));
   CAPTURE(senders, gbps);
   const DefaultRun run(fmt::format(R"(topology = {{ kind = "leaf_spine", hosts = {} }}
 nic.line_rate = "{}Gbps"
@@ -97,6 +97,21 @@ generator = [{{ kind = "incast", size = "256KiB" }}])",
                                    senders + 1, gbps));
   CHECK(run.is_all_ok());
   CHECK(run.number("makespan_us") < 1.3 * line_us(64 * senders, gbps));
+}
+
+TEST_CASE("Slow senders do not stay in step", "[defaults]") {
+  const DefaultRun run(R"(topology.hosts = 1001
+nic.line_rate = "100Gbps"
+generator = [{ kind = "incast", size = "256KiB" }])");
+  CHECK(run.number("p99_fct_us") < 1.2 * line_us(64'000, 100));
+}
+
+TEST_CASE("A packet that pauses hold up is not resent", "[defaults]") {
+  const DefaultRun run(R"(topology = { kind = "leaf_spine", hosts = 257 }
+fabric.pfc = true
+generator = [{ kind = "incast", size = "256KiB" }])");
+  CHECK(run.is_all_ok());
+  CHECK(run.number("retransmits") == 0);
 }
 
 TEST_CASE("A sender gets the line back when the others leave", "[defaults]") {

@@ -7,10 +7,11 @@ namespace {
 
 constexpr std::uint32_t kOne = 1U << 15;
 
-/// A hole alone may be a chance loss. Silence and trims mean a full queue.
+/// A hole may be a chance loss, and one trim may be one path's. Silence, and a resend that is
+/// trimmed as well, mean a queue that stays full.
 bool shows_overflow(const Txn& txn) {
   return (txn.pool.resend && (txn.ev.expiry || txn.ev.whole)) ||
-         (txn.sack.pending && txn.ev.trimmed);
+         (txn.sack.pending && txn.ev.trimmed && txn.ev.retx);
 }
 
 /// A slow connection hears of the queue only once a packet, long after it has drained. Were many of

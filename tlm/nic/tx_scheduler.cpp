@@ -19,6 +19,13 @@ std::uint64_t interval_of(std::uint32_t line_bytes, std::uint32_t rate_mbps) {
   return (line_bytes * byte_time << shift >> 12) % (std::uint64_t{1} << 36);
 }
 
+/// From 3/4 to 5/4 of the bytes, and on average all. Slow senders that fall into step would stay
+/// so: each of their packets would meet the queue of the others', and draw another cut.
+std::uint32_t dithered(std::uint32_t line_bytes, wire::Psn psn) {
+  const std::uint32_t reversed = (psn & 1) << 3 | (psn & 2) << 1 | (psn & 4) >> 1 | (psn & 8) >> 3;
+  return line_bytes * (49 + 2 * ((reversed ^ psn >> 4) & 15)) / 64;
+}
+
 bool is_resend_turn(const Event& event) { return event.scheduled && event.retx; }
 
 }  // namespace
@@ -202,8 +209,10 @@ void TxScheduler::pace(Txn& txn, std::uint32_t bytes, Connection& connection) co
   if (txn.schedule.emits && (!txn.schedule.probes || connection.refused)) {
     // A packet that went late shortens the next pause, so that the mean is the rate's.
     const std::uint64_t lateness = elapsed - std::min(elapsed, connection.gap);
+    const std::uint32_t line_bytes = bytes + config_.mtu_overhead_bytes;
+    const bool is_slow = config_.cc_limit_step && txn.rate.rate_mbps < config_.line_rate_mbps / 64;
     const std::uint64_t interval =
-        interval_of(bytes + config_.mtu_overhead_bytes, txn.rate.rate_mbps);
+        interval_of(is_slow ? dithered(line_bytes, txn.sack.psn) : line_bytes, txn.rate.rate_mbps);
     connection.gap = connection.refused ? std::uint64_t{txn.timer.pause_ns} << kGapShift
                                         : interval - std::min(interval, lateness);
     connection.since_ns = event.now_ns;

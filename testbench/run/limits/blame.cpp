@@ -174,7 +174,10 @@ class FlowJudge {
   /// Congestion slows a flow by design. It is the fault of what was congested if that stayed busy.
   void blame_congestion(double ns, Reason otherwise, double least_if_contested = kContested) {
     const double least = measured_.has(kWasMarked | kMetFullQueue) ? least_if_contested : kBusy;
-    if (measured_.has(kMetFullReceiver) || stalls_ns(/*anywhere=*/false) > 0) {
+    // A flood of trimmed headers overflows any receiver, and is the congestion's doing.
+    const bool has_slow_receiver =
+        measured_.has(kMetFullReceiver) && (settings_.uses_roce() || load_.nic.ns > load_.line.ns);
+    if (has_slow_receiver || stalls_ns(/*anywhere=*/false) > 0) {
       blame(settings_.uses_roce() ? Reason::kStalledHost : Reason::kDatapath, ns);
     } else if (top_ns_ >= kSharedLine * line_ns_ && top_ns_ >= least * busy_ns_ && top_ns_ > 0) {
       blame_bottlenecks(ns);
