@@ -117,7 +117,8 @@ module rate_banks_proof #(
       end
       seen_q       <= used_q;
       index_q      <= {txn_i.signal.npm_bucket, txn_i.signal.c_flag, ce_bucket, delta_bucket};
-      overflowed_q  <= txn_i.ev.expiry && txn_i.pool.resend;
+      overflowed_q <= (txn_i.pool.resend && (txn_i.ev.expiry || txn_i.ev.whole)) ||
+                      (txn_i.sack.pending && txn_i.ev.trimmed && txn_i.ev.retx);
       swapped_q    <= swaps;
       after_swap_q <= swapped_q;
     end
@@ -126,11 +127,11 @@ module rate_banks_proof #(
   // What reaches the multiplier.
   record_pkg::txn_t applying;
   logic [15:0]      multiplier, step_mbps;
-  logic             apply_valid, timed_out;
+  logic             apply_valid, overflowed;
 
   assign applying    = u_dut.apply_q;
   assign apply_valid = u_dut.apply_valid_q;
-  assign timed_out   = u_dut.overflowed_q;
+  assign overflowed  = u_dut.overflowed_q;
   assign multiplier  = u_dut.multiplier;
   assign step_mbps   = u_dut.step_mbps;
 
@@ -141,7 +142,7 @@ module rate_banks_proof #(
     end
     // A swap itself looks nothing up.
     if (rst_ni && apply_valid && !swapped_q) begin
-      lemma_cause: assert (timed_out == overflowed_q);
+      lemma_cause: assert (overflowed == overflowed_q);
       buckets_by_its_edges: assert (applying.rate.cell_index == index_q);
       if (overflowed_q) begin
         cut_of_its_table: assert (multiplier == seen_q.timeout_cut && step_mbps == '0);

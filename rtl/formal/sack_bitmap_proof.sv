@@ -14,7 +14,7 @@ module sack_bitmap_proof #(
 );
   localparam int IndexWidth = $clog2(Window);
   localparam int CountWidth = IndexWidth + 1;
-  localparam int StateWidth = 67 + 2 * CountWidth;
+  localparam int StateWidth = 68 + 2 * CountWidth;
 
   record_pkg::txn_t  txn;
   logic [Window-1:0] waiting, unused_starts;
@@ -206,6 +206,7 @@ module sack_bitmap_proof #(
   // Lemmas, which tie the block's state to the reference's so that induction closes.
   typedef struct packed {
     logic                  is_open;
+    logic                  unused_is_opening;
     logic [CountWidth-1:0] used;
     logic [CountWidth-1:0] unused_head_pos;
     logic [31:0]           base_psn;
