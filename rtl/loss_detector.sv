@@ -277,8 +277,8 @@ module loss_detector #(
                                                            deadline_q.pool.sent_ns,
                                                            deadline_q.ev.now_ns);
 
-  // The pause is a share of the wait so far, so the tries of any number of senders die down. A probe
-  // costs the receiver's link little, so it may come more often than a whole packet.
+  // The pause is a share of the wait so far, so the tries of any number of senders die down. A
+  // probe costs the receiver's link little, so it may come more often than a whole packet.
   assign waited_ns = wrap_pkg::minus(deadline_q.ev.now_ns, deadline_q.timer.progress_ns);
   assign pause_ns  = 32'(deadline_q.signal.target_ns) +
                      (deadline_probes_q && extension_i ? waited_ns >> 5 : waited_ns >> 2);

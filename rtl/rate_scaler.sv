@@ -26,8 +26,8 @@ module rate_scaler #(
   logic [15:0] step, multiplier;
   logic [1:0]  softening;
 
-  // A slow connection hears of the queue only once a packet, long after it has drained. Were many of
-  // them to halve their rates, the link would idle.
+  // A slow connection hears of the queue only once a packet, long after it has drained. Were many
+  // of them to halve their rates, the link would idle.
   assign softening  = rate_i < max_mbps_i >> 8 ? 2'd3
                     : rate_i < max_mbps_i >> 7 ? 2'd2 : 2'(rate_i < max_mbps_i >> 6);
   assign multiplier = limit_step_i && multiplier_i < One ? One - ((One - multiplier_i) >> softening)

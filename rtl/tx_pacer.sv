@@ -170,7 +170,8 @@ module tx_pacer #(
   assign queues        = active && may_send && !stays_queued;
   assign parks         = found_no_page && !stays_parked;
   assign is_paced      = pace_q.schedule.emits && !pace_q.schedule.probes;
-  assign restarts      = active && (is_paced || backs_off || pace_q.ev.kind == record_pkg::EventOpen);
+  assign restarts      = active &&
+                         (is_paced || backs_off || pace_q.ev.kind == record_pkg::EventOpen);
   assign since_ns_d    = restarts ? now_ns : since_ns;
   assign now           = {now_ns, 8'hFF};
   assign waits         = !wrap_pkg::is_within(ends[39:8], since_ns, now_ns);

@@ -94,7 +94,8 @@ module tx_scheduler #(
       if (commits && txn_o.sack.verdict == record_pkg::VerdictAccepted) begin
         pool_is_empty_q <= txn_o.sack.pool_is_empty;
       end
-      page_is_claimed_q <= page_is_claimed_q ? !(commits && txn_o.ev.paged) : !has_turn_q && unparks;
+      page_is_claimed_q <= page_is_claimed_q ? !(commits && txn_o.ev.paged)
+                                             : !has_turn_q && unparks;
     end
   end
 
