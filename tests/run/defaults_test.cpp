@@ -221,6 +221,10 @@ TEST_CASE("Buffer and thresholds follow the line rate, unless they are set", "[d
       {{"nic.line_rate=100Gbps"}, "cc.increase", "1Gbps"},
       {{"nic.line_rate=1Gbps"}, "fabric.ecn_min", "16808"},  // 4 frames of 4,202
       {{"nic.line_rate=100Gbps", "fabric.buffer=1MB"}, "fabric.buffer", "1MB"},
+      {{"nic.line_rate=100Gbps", "fabric.ecn_min=400KB"}, "fabric.buffer", "800KB"},
+      {{"nic.line_rate=800Gbps", "fabric.buffer=80KB"}, "fabric.ecn_min", "42KB"},
+      {{"nic.line_rate=800Gbps", "fabric.buffer=9MB"}, "fabric.ecn_min", "84KB"},
+      {{"nic.line_rate=100Gbps", "transport=roce"}, "cc.min_rate", "1Gbps"},
       {{"nic.line_rate=800Gbps", "fabric.ecn_max=50KB"}, "fabric.ecn_min", "50KB"},
   }));
   const DefaultRun run("topology.hosts = 2\nflow = [{ src = 1, dst = 0, size = 1 }]",
