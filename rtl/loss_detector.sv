@@ -121,8 +121,8 @@ module loss_detector #(
                     (is_step && update_q.sack.pending && update_q.sack.oldest_is_target);
   assign expires  = update_q.pool.resend && update_q.ev.expiry && !connection.failed;
 
-  assign is_refused   = accepted && update_q.ev.no_room && update_q.sack.scheduled &&
-                        !connection.failed;
+  assign is_refused   = accepted && (update_q.ev.no_room || update_q.ev.trimmed) &&
+                        update_q.sack.scheduled && !connection.failed;
   assign overtaken_ns = wrap_pkg::minus(connection.newest_sent_ns, evidence_ns_q);
   assign faded_ns     = connection.late_ns - (connection.late_ns >> 10);
 
@@ -155,7 +155,10 @@ module loss_detector #(
       connection_d.late_ns = !overtaken_ns[31] && overtaken_ns[30:0] > faded_ns ? overtaken_ns[30:0]
                                                                                 : faded_ns;
     end
-    result.walk_whole = is_ack && update_q.ev.probe && uses_probes_q;
+    // A probe's time wraps after 2^23 ns. One that may have taken half of that could pass for later
+    // than the packets that followed it, so it counts only while the connection stands still.
+    result.walk_whole = is_ack && update_q.ev.probe && uses_probes_q &&
+                        (update_q.signal.peak_rtt_ns[31:22] == '0 || connection.probes_sent != '0);
     if ((update_q.signal.has_rtt || result.walk_whole) &&
         wrap_pkg::is_before(connection.newest_sent_ns, evidence_ns_q)) begin
       connection_d.newest_sent_ns = evidence_ns_q;
@@ -203,9 +206,9 @@ module loss_detector #(
         timer_d.retries = timer.retries + 1'b1;
       end
     end
-    if (is_refused) begin  // the peer is there, so its tries start afresh
+    if (is_refused) begin  // the peer is there and the path leads to it, so the tries start afresh
       timer_d.retries = '0;
-      result.probes   = uses_probes_q && extension_i;
+      result.probes   = update_q.ev.no_room && uses_probes_q && extension_i;
     end
     if (accepted && update_q.ev.kind == record_pkg::EventFail && !connection.failed) begin
       result.error = record_pkg::ErrorRetryLimit;

@@ -25,11 +25,13 @@ constexpr Picos kIdleRtts = 16;
 struct RoundTrips {
   Picos fastest_ps = 0;
   Picos slowest_ps = 0;
-  Picos spread_ps = 0;  ///< between the paths of one pair
+  Picos spread_ps = 0;  ///< between the paths of one pair, and a full and an empty frame
 };
 
 RoundTrips round_trips(const Scenario& scenario) {
   const fabric::Routes routes(scenario.topology);
+  Settings headers_alone = scenario.settings;
+  headers_alone.nic.mtu_bytes = 0;
   RoundTrips longest;
   const auto include = [&](std::uint32_t src, std::uint32_t dst) {
     const auto rtt = [&](fabric::Routes::Path path) {
@@ -37,8 +39,10 @@ RoundTrips round_trips(const Scenario& scenario) {
     };
     const Picos fastest = rtt(fabric::Routes::Path::kFastest);
     const Picos slowest = rtt(fabric::Routes::Path::kSlowest);
+    const Picos of_empty =
+        unloaded_rtt(headers_alone, routes, src, dst, fabric::Routes::Path::kFastest);
     longest = {std::max(longest.fastest_ps, fastest), std::max(longest.slowest_ps, slowest),
-               std::max(longest.spread_ps, slowest - fastest)};
+               std::max(longest.spread_ps, slowest - of_empty)};
   };
   include(0, scenario.topology.hosts - 1);
   for (const Flow& flow : scenario.flows) include(flow.src, flow.dst);
@@ -146,7 +150,9 @@ void fit_waits(Scenario& scenario, const RoundTrips& trips) {
 
   const bool sprays = settings.spray.mode != LoadBalancing::kEcmp;
   const Picos spread_ps = sprays ? trips.spread_ps : 0;
-  retransmit.reorder_min_ns.fit(whole_ns(spread_ps, Settings::kMaxWaitNs));
+  // A pause stops one path at a stroke, and in a lossless fabric a hole is seldom a loss.
+  retransmit.reorder_min_ns.fit(
+      whole_ns(spread_ps + (sprays ? longest_pause(scenario) : 0), Settings::kMaxWaitNs));
   retransmit.reorder_max_ns.fit(
       whole_ns(spread_ps + trips.fastest_ps / 4 + queueing_ps, Settings::kMaxWaitNs));
   // Without trimming, a timeout more often means a full queue than a dead path.

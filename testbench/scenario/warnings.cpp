@@ -17,6 +17,7 @@ namespace {
 struct SlowestPath {
   std::uint32_t flow = 0;
   sim::Picos rtt_ps = 0;
+  std::uint32_t rate_mbps = 1;  ///< of its slowest link
 };
 
 SlowestPath longest_path(const Scenario& scenario, std::uint64_t least_bytes = 0) {
@@ -26,7 +27,7 @@ SlowestPath longest_path(const Scenario& scenario, std::uint64_t least_bytes = 0
     const Flow& flow = scenario.flows[i];
     if (flow.bytes < least_bytes) continue;
     const sim::Picos rtt_ps = unloaded_rtt(scenario.settings, routes, flow.src, flow.dst);
-    if (rtt_ps > longest.rtt_ps) longest = {i, rtt_ps};
+    if (rtt_ps > longest.rtt_ps) longest = {i, rtt_ps, routes.slowest_mbps(flow.src, flow.dst)};
   }
   return longest;
 }
@@ -57,8 +58,8 @@ void warn_of_few_packets(const Scenario& scenario, std::vector<std::string>& war
   const bool is_pool = settings.hw.packet_pool < settings.hw.window;
   const std::uint64_t packets = is_pool ? settings.hw.packet_pool : settings.hw.window;
   const SlowestPath path = longest_path(scenario, packets * settings.nic.mtu_bytes + 1);
-  const sim::Picos frame_ps =
-      sim::line_time(frame_sizes_of(settings).data_line_bytes, settings.nic.line_rate_mbps);
+  const sim::Picos frame_ps = sim::line_time(frame_sizes_of(settings).data_line_bytes,
+                                             std::min(path.rate_mbps, settings.nic.line_rate_mbps));
   const std::uint64_t nscc_packets = std::uint64_t{settings.cc.base_rtt_ns.value} *
                                      settings.nic.line_rate_mbps * 3 / 16'000 /
                                      settings.nic.mtu_bytes;

@@ -39,9 +39,10 @@ flow = [{ src = 0, dst = 3, size = "16MiB" }])");
 }
 
 TEST_CASE("Small calls at high load take a round trip, on connections that stay", "[defaults]") {
-  const DefaultRun run(R"(topology.hosts = 3
+  const DefaultRun run(
+      R"(topology.hosts = 3
 generator = [{ kind = "poisson", load = "60%", duration = "400us", sizes = [["4KiB", 1]] }])",
-                       set({GENERATE("cc.algorithm=uec", "cc.algorithm=nscc")}));
+      set({GENERATE("cc.algorithm=uec", "cc.algorithm=nscc", "cc.algorithm=rccc")}));
   REQUIRE(run.is_all_ok());
   CHECK(run.number("median_fct_us") < 5.5);
   CHECK(run.number("p99_fct_us") < 12);
@@ -172,9 +173,40 @@ TEST_CASE("A packet that waits in a deep queue is not resent", "[defaults]") {
   const DefaultRun run(R"(topology.hosts = 302
 fabric.buffer = "200MB"
 generator = [{ kind = "incast", senders = 300, size = "200KB" }]
-flow = [{ src = 301, dst = 0, size = 4096, start = "20us" }])");
+flow = [{ src = 301, dst = 0, size = 4096, start = "20us" }])",
+                       // At the lower rate the queue outlasts a probe's timestamp.
+                       set({GENERATE("nic.line_rate=400Gbps", "nic.line_rate=10Gbps")}));
   CHECK(run.is_all_ok());
   CHECK(run.number("retransmits") == 0);
+}
+
+TEST_CASE("Trimmed headers leave the line to the data", "[defaults]") {
+  const DefaultRun run(
+      R"(topology.hosts = 257
+nic.line_rate = "10Gbps"
+fabric.trim = true
+until = "50ms"
+generator = [{ kind = "incast", size = "20KiB" }])",
+      set({GENERATE("cc.algorithm=nscc", "cc.algorithm=uec", "cc.algorithm=none")}));
+  CHECK(run.is_all_ok());
+  CHECK(run.number("makespan_us") < 1.6 * line_us(256 * 5, 10));
+}
+
+TEST_CASE("A short last packet that overtakes the others causes no resend", "[defaults]") {
+  const DefaultRun run(R"(topology = { kind = "fat_tree", hosts = 16 }
+nic = { line_rate = "10Gbps", mtu = 9000 }
+fabric.load_balancing = "spray"
+flow = [{ src = 0, dst = 15, size = 27100 }])");
+  CHECK(run.number("retransmits") == 0);
+}
+
+TEST_CASE("Requests for credit get round a dead path", "[defaults]") {
+  const DefaultRun run(R"(topology = { kind = "leaf_spine", hosts = 16, dead_link = "leaf2-spine1" }
+fabric.load_balancing = "spray"
+cc.algorithm = "rccc"
+generator = [{ kind = "all_to_all", size = "64KB" }])");
+  CHECK(run.is_all_ok());
+  CHECK(run.number("makespan_us") < 2000);
 }
 
 TEST_CASE("A lost tail is found in a few round trips, however deep the buffers", "[defaults]") {

@@ -6,6 +6,11 @@
 #include "tlm/fabric/dice.hpp"
 
 namespace uenic::fabric {
+namespace {
+
+constexpr std::uint32_t kDataPerTrimmedByte = 4;
+
+}  // namespace
 
 EgressPort::EgressPort(Context& context, const SwitchConfig& config, Link link,
                        const PortCounters& identity, std::size_t index, PortPlace place)
@@ -87,8 +92,19 @@ void EgressPort::serve_when_free() {
                                            (control_.empty() ? data_ : control_).front());
 }
 
+// Each trim draws a resend. With strict priority, many senders' headers would fill the line for
+// good.
 [[gnu::flatten]] void EgressPort::serve(const wire::Descriptor* /*likely*/) {
-  transmit(control_.empty() ? dequeue_data() : control_.pop());
+  const bool is_data_due =
+      trimmed_bytes_ != 0 && kDataPerTrimmedByte * trimmed_bytes_ >= data_.front()->queue_bytes;
+  if (control_.empty() || is_data_due) {
+    trimmed_bytes_ = 0;
+    transmit(dequeue_data());
+  } else {
+    const wire::Descriptor& next = *control_.front();
+    if (next.is_trimmed && !data_.empty()) trimmed_bytes_ += next.queue_bytes;
+    transmit(control_.pop());
+  }
   if (has_backlog()) serve_when_free();
 }
 

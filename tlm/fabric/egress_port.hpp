@@ -51,6 +51,7 @@ class EgressPort {
   const SwitchConfig& config_;
   std::uint32_t buffer_bytes_;
   EcnMarker marker_;
+  std::uint32_t trimmed_bytes_ = 0;  // sent ahead of the data frame that waits
   bool is_last_hop_;
   std::size_t index_;
   std::uint64_t place_;

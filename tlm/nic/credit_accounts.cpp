@@ -25,6 +25,15 @@ void CreditAccounts::on_reply(std::uint16_t slot) {
   }
 }
 
+void CreditAccounts::on_progress(std::uint16_t slot) { accounts_[slot].vain_waits = 0; }
+
+void CreditAccounts::on_new_burst(std::uint16_t slot) {
+  Account& account = accounts_[slot];
+  if (account.balance_bytes > 0) return;
+  account.speculates = true;
+  account.balance_bytes = credit::window_bytes(config_);
+}
+
 std::optional<std::uint16_t> CreditAccounts::on_grant(const wire::Pds& grant) {
   const auto found = slots_.find(grant.dpdcid);
   if (found == slots_.end()) return std::nullopt;
@@ -74,6 +83,7 @@ bool CreditAccounts::expects_nothing(std::uint16_t slot) {
 wire::Packet CreditAccounts::request(std::uint16_t slot, const ScheduleResult& state) {
   Account& account = accounts_[slot];
   wire::Packet packet = account.last_sent;
+  packet.entropy ^= account.vain_waits;  // the last path, which the grant takes too, may be dead
   packet.ip.dscp = config_.dscp_control;
   packet.ip.ecn = 0;
   packet.ses = {};

@@ -19,6 +19,9 @@ class CreditAccounts {
   void open(std::uint16_t slot);
   /// At a connection's first reply, it gives up what is left of the credit that it started with.
   void on_reply(std::uint16_t slot);
+  void on_progress(std::uint16_t slot);
+  /// An idle connection has work again. With no credit left, it starts as a new one would.
+  void on_new_burst(std::uint16_t slot);
   /// Returns the connection's slot, if it has one.
   std::optional<std::uint16_t> on_grant(const wire::Pds& grant);
 

@@ -16,6 +16,8 @@ void ModelNic::follow_credit(const Txn& txn) {
   const std::uint16_t slot = txn.lookup.slot;
   if (txn.ev.kind == EventKind::kOpen) credit_->accounts.open(slot);
   if (is_frame(txn.ev.kind)) credit_->accounts.on_reply(slot);
+  if (txn.sack.newly_acked != 0) credit_->accounts.on_progress(slot);
+  if (txn.ev.kind == EventKind::kPost && txn.sack.used == 0) credit_->accounts.on_new_burst(slot);
   if (!txn.ev.scheduled && !needs_credit(slot)) end_wait_for_credit(slot);
 }
 

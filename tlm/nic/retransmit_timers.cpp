@@ -122,13 +122,16 @@ void RetransmitTimers::on_send(Txn& txn, Connection& connection) {
 
 void RetransmitTimers::on_ack(Txn& txn, Connection& connection) {
   const SackResult& sack = txn.sack;
+  // A probe's time wraps after 2^23 ns. One that may have taken half of that could pass for later
+  // than the packets that followed it, so it counts only while the connection stands still.
+  const bool answers_probe = txn.ev.probe && uses_probes(txn) &&
+                             (txn.signal.peak_rtt_ns >> 22 == 0 || connection.probes_sent != 0);
   if (sack.base_moved) connection.base_moved_ns = txn.ev.now_ns;
   if (sack.newly_acked != 0) {
     connection.progress_ns = txn.ev.now_ns;
     await_answer(txn, connection);
     if (sack.has_oldest) touch_oldest(txn, connection);
   }
-  const bool answers_probe = txn.ev.probe && uses_probes(txn);
   const std::uint32_t sent_ns = answers_probe ? probe_sent_ns(txn.ev) : txn.signal.sent_ns;
   if (txn.signal.has_rtt && sack.pending) {
     const auto late_ns = std::max(ns_between(sent_ns, connection.newest_sent_ns), 0);
@@ -147,11 +150,12 @@ void RetransmitTimers::on_ack(Txn& txn, Connection& connection) {
 void RetransmitTimers::on_nack(Txn& txn, const Connection& connection) {
   if (connection.failed) return;
   if (txn.pool.resend) txn.timer.resend = ResendCause::kNack;
-  if (txn.ev.no_room && txn.sack.scheduled) {  // the peer is there, so its tries start afresh
+  if ((txn.ev.no_room || txn.ev.trimmed) && txn.sack.scheduled) {
+    // The peer is there and the path leads to it, so the tries start afresh.
     Timer& timer = timers_[txn.pool.index];
     timer.retries = 0;
     report(timer, txn.timer);
-    txn.timer.probes = probes_with_syn(txn);
+    txn.timer.probes = txn.ev.no_room && probes_with_syn(txn);
   }
   if (txn.ev.action == NackAction::kRestart) txn.timer.error = ErrorCause::kNackRestart;
   if (txn.ev.action == NackAction::kFail) txn.timer.error = ErrorCause::kNackFatal;

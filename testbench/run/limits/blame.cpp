@@ -158,8 +158,8 @@ class FlowJudge {
     blame(lacked_slots(scenario_, result_) ? Reason::kOwnSlots : Reason::kOpening,
           scale * opening_ns);
     blame(Reason::kPeerSlots, scale * waits[Wait::kPeerSlot]);
-    blame(Reason::kWindow, scale * waits[Wait::kWindow]);
-    blame(Reason::kPool, scale * waits[Wait::kPool]);
+    blame_storage(scale * waits[Wait::kWindow], Reason::kWindow);
+    blame_storage(scale * waits[Wait::kPool], Reason::kPool);
     blame(Reason::kDatapath, scale * nic_ns);
     blame_controller(scale * slowed_ns);
     blame_recovery(scale * waits[Wait::kRecovery]);
@@ -189,6 +189,12 @@ class FlowJudge {
     } else {
       blame(otherwise, ns);
     }
+  }
+
+  // Behind a saturated line, more room would only lengthen the queue.
+  void blame_storage(double ns, Reason reason) {
+    const bool has_queued = measured_.has(kWasMarked | kMetFullQueue);
+    blame(has_queued && line_ns_ >= kBusy * busy_ns_ ? Reason::kLine : reason, ns);
   }
 
   [[nodiscard]] bool is_line_shared() const {

@@ -44,6 +44,9 @@ struct Blame {
   double busy_ns = 0;  ///< its life without that
 };
 
+/// Of a run that was cut short, whose line stands in for a cause.
+inline bool is_too_short(const Blame& blame) { return blame.share == 0 && blame.failed_flows == 0; }
+
 /// One for each reason, in their order.
 std::vector<Blame> blame_for(const Scenario& scenario, const RunResult& result,
                              const Regions& regions);

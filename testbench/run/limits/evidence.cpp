@@ -206,8 +206,7 @@ std::string Findings::links_with(bool LossyLink::*member) const {
 }
 
 std::string evidence_for(const Findings& findings, const Blame& blame) {
-  if (blame.share == 0 && blame.failed_flows == 0)
-    return "The run ended before any data had moved.";
+  if (is_too_short(blame)) return "The run ended before anything had held a flow up.";
   std::string text = Witness(findings, blame).text();
   if (blame.reason == Reason::kLatency) return text;
   if (blame.failed_flows != 0) {

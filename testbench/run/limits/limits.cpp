@@ -88,6 +88,7 @@ std::vector<Limit> limits_of(const Scenario& scenario, const RunResult& result) 
     causes = {latency};
   } else if (causes.empty()) {
     causes = {line};
+    causes.front().share = are_all_ok ? line.share : 0;
   }
 
   const Findings findings{scenario, result, regions, lossy_links(scenario, result)};

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "testbench/scenario/datapath.hpp"
+#include "tlm/fabric/routes.hpp"
 #include "tlm/nic/hardware.hpp"
 
 namespace uenic::bench {
@@ -51,7 +52,7 @@ class Adviser {
       case Reason::kLine:
         return line();
       case Reason::kDatapath:
-        return set_text(datapath(settings_), "Send larger messages, or raise nic.mtu.");
+        return faster_nic();
       case Reason::kOpening:
         return opening();
       case Reason::kWindow:
@@ -114,10 +115,28 @@ class Adviser {
                              static_cast<std::uint64_t>(std::lround(cycles)));
   }
 
+  // The rate table counts each packet in flight as a full one, which would be the next limit.
+  [[nodiscard]] std::string faster_nic() const {
+    Changes changes = datapath(settings_);
+    if (changes.empty()) return "Send larger messages, or raise nic.mtu.";
+    if (2 * shape_.payload_bytes <= settings_.nic.mtu_bytes &&
+        settings_.cc.algorithm == Algorithm::kUec) {
+      changes.emplace_back("cc.algorithm=nscc");
+    }
+    enlarge(changes, "hw.window", settings_.hw.window, 1.25 * packets_in_round_trip(settings_),
+            Settings::kMaxWindow);
+    return set_text(changes);
+  }
+
   [[nodiscard]] std::string latency() const {
-    const std::string lead = "Only a shorter path is faster.";
+    const std::string lead = "Only shorter or faster links help.";
     if (has_topology_file()) return both(lead, "Lower the latencies in the topology's file.");
-    Changes changes;
+    // Switches store and forward, so each link adds the time of a frame.
+    const Flow& flow = scenario_.flows[blame_.flow];
+    const sim::Picos delays_ps =
+        fabric::Routes(scenario_.topology).unloaded_rtt(flow.src, flow.dst, 0, 0);
+    const bool is_serial = static_cast<double>(delays_ps) / 1000 < blame_.rtt_ns * 3 / 4;
+    Changes changes = is_serial ? faster_line() : Changes();
     for (const char* key : {"topology.link_latency", "topology.switch_latency"}) {
       if (const sim::Picos time = parse_time_ps(value_of(key), key); time != 0) {
         changes.push_back(fmt::format("{}={}", key, format_time_ps(time / 2)));
@@ -137,11 +156,16 @@ class Adviser {
       return fmt::format("Give {} its full rate: remove its [[link]].",
                          scenario_.topology.name_of(host));
     }
+    const Changes changes = faster_line();
+    if (changes.empty())
+      return "The line is as fast as it can be, so spread the data over more hosts.";
+    return both("Only a faster line helps.", set_text(changes));
+  }
+
+  [[nodiscard]] Changes faster_line() const {
     Settings faster = settings_;
     faster.nic.line_rate_mbps = std::min(2 * faster.nic.line_rate_mbps, Settings::kMaxRateMbps);
-    if (faster.nic.line_rate_mbps == settings_.nic.line_rate_mbps) {
-      return "The line is as fast as it can be, so spread the data over more hosts.";
-    }
+    if (faster.nic.line_rate_mbps == settings_.nic.line_rate_mbps) return {};
     Changes changes = {"nic.line_rate=" + format_rate_mbps(faster.nic.line_rate_mbps)};
     add_faster_uplinks(changes, 2);
     std::ranges::move(datapath(faster), std::back_inserter(changes));
@@ -149,7 +173,7 @@ class Adviser {
       enlarge(changes, "hw.window", settings_.hw.window, 1.25 * packets_in_round_trip(faster),
               Settings::kMaxWindow);
     }
-    return both("Only a faster line helps.", set_text(changes));
+    return changes;
   }
 
   void add_faster_uplinks(Changes& changes, double factor) const {
@@ -408,7 +432,7 @@ class Adviser {
 }  // namespace
 
 std::string remedy_for(const Findings& findings, const Blame& blame) {
-  if (blame.share == 0 && blame.failed_flows == 0) return "Let it run for longer.";
+  if (is_too_short(blame)) return "Let it run for longer: raise until, or remove it.";
   return Adviser(findings, blame).text();
 }
 
