@@ -68,13 +68,14 @@ TEST_CASE("A request that finds the queue full is trimmed, and overtakes it", "[
   REQUIRE(bench.arrivals.size() == 20);
   CHECK(bench.lost() == 0);
   CHECK(bench.fabric.counters()[1].trims == 17);
+  // Four trimmed frames of 64 bytes are a quarter of a whole one of 980, whose turn it then is.
   for (std::size_t place = 0; place < 20; ++place) {
     const wire::Descriptor& frame = bench.arrivals[place].frame;
-    CHECK(frame.is_trimmed == (place >= 1 && place <= 17));
+    CHECK(frame.is_trimmed == (place != 0 && place != 5 && place != 10));
     CHECK(frame.headers.ip.dscp == (frame.is_trimmed ? 16 : 0));
   }
-  CHECK(bench.packets()[18] == 1);
-  CHECK(bench.packets()[19] > 2);
+  CHECK(bench.packets()[5] == 1);
+  CHECK(bench.packets()[10] > 2);
   CHECK(two_hops.arrivals[1].frame.headers.ip.dscp == 8);
 }
 
