@@ -119,8 +119,8 @@ class Bench : public sc_core::sc_module {
       }
       if (!hosts_.nodes().empty()) wait(booted_);
       const Settings& settings = scenario_.settings;
-      wait(sim::duration(
-          kRestCycles * std::max(settings.firmware.clock_period_ps, settings.nic.clock_period_ps)));
+      wait(sim::duration(sim::Picos{kRestCycles} * std::max(settings.firmware.clock_period_ps,
+                                                            settings.nic.clock_period_ps)));
       wait_for_edge(settings.nic.clock_period_ps);
       start_time();
       wait(halted_);

@@ -369,7 +369,7 @@ void RandomTraffic::reconnect(std::uint16_t slot) {
   }
   const wire::Psn near =
       random_.one_of({0U, 0x80000000U, connection.base_psn, random_.any<wire::Psn>()});
-  const wire::Psn start = near - random_.below(200);
+  const wire::Psn start = near - random_.below(random_.one_of({8U, 200U}));
   const std::uint16_t pdcid = connection.pdcid.value_or(0);
   const uenic_route route = random_route();
   connection.scheduled = random_.chance(weather_.scheduling);

@@ -42,6 +42,18 @@ Weather mixed_signals(Random& random, std::uint64_t now_ns) {
           .reconnecting = 0.002};
 }
 
+/// Young connections, whose PSNs are still near a wrap, lose so much that probes have to find it.
+Weather lost_tails(Random& random, std::uint64_t now_ns, std::uint32_t connections) {
+  return {.until_ns = now_ns + 6000,
+          .slots = std::min(32U, connections),
+          .send_rate = 0.2,
+          .message_start = 0.1,
+          .scheduling = 1,
+          .delay_ns = 20,
+          .loss = random.one_of({0.3, 0.6}),
+          .reconnecting = 0.01};
+}
+
 /// For a while, or up to just before the NIC's clock wraps.
 Weather silence(Random& random, std::uint64_t now_ns) {
   const std::uint64_t wrap_ns = ((now_ns >> 32) + 1) << 32;
@@ -138,6 +150,7 @@ Weather draw_weather(Random& random, Focus focus, std::uint64_t stretch, std::ui
   }
   if (focus == Focus::kMixed) {
     if (stretch % 200 == 25) return flood(now_ns, hardware);
+    if (stretch % 20 == 18) return lost_tails(random, now_ns, connections);
     if (stretch % 20 == 10) return volleys(random, now_ns, connections);
     if (stretch % 20 == 15) return mixed_signals(random, now_ns);
   }

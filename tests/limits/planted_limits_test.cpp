@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <boost/json.hpp>
 #include <catch2/catch.hpp>
 #include <regex>
@@ -44,7 +46,8 @@ boost::json::value summary_of(const std::string& scenario, const Words& assignme
 /// As a reader would: gives each KEY=VALUE to --set, and removes each [[table]] that is named.
 boost::json::value summary_after(const std::string& remedy, std::string scenario) {
   for (const std::string& table : matches_of(remedy, R"(\[\[(\w+)\]\])")) {
-    scenario = std::regex_replace(scenario, std::regex('\n' + table + " = .*"), "");
+    const std::regex line(fmt::format("\n{} = .*", table));
+    std::regex_replace(scenario, line, "").swap(scenario);
   }
   return summary_of(scenario, matches_of(remedy, R"(([a-z_.]+=[^ ,]*[^ ,.]))"));
 }

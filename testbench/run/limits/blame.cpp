@@ -26,7 +26,7 @@ constexpr double kSharedLine = 1.5;
 
 // From a post to the first beat, and from the last packet to the completion.
 constexpr double kOpeningCycles = 150;
-constexpr double kRoundTripCycles = 150;
+constexpr double kCompletingCycles = 150;
 
 double above(double value, double floor) { return std::max(value - floor, 0.0); }
 
@@ -313,7 +313,7 @@ std::vector<Blame> blame_for(const Scenario& scenario, const RunResult& result,
   const fabric::Routes routes(scenario.topology);
   const std::vector<PathLoad> loads = path_loads(scenario, result, regions, flows);
   const double nics_ns = has_timed_datapath(settings)
-                             ? kRoundTripCycles * settings.nic.clock_period_ps / 1000
+                             ? kCompletingCycles * settings.nic.clock_period_ps / 1000
                              : 2.0 * settings.nic.latency_ns.value;
   std::array<double, kNumReasons> most_ns{};
   double all_ns = 0;

@@ -124,7 +124,6 @@ void WaitMeter::follow_recovery(Connection& connection, const nic::Txn& txn) con
 void WaitMeter::follow_scheduler(Connection& connection, const nic::Commit& commit) const {
   const nic::Txn& txn = commit.txn;
   const Settings& settings = scenario_.settings;
-  const bool is_full = txn.sack.used >= settings.hw.window;
   if (txn.ev.scheduled) (txn.ev.paged ? connection.is_parked : connection.is_in_line) = false;
   connection.is_parked |= txn.schedule.parks;
   if (txn.schedule.queues) {
@@ -133,21 +132,17 @@ void WaitMeter::follow_scheduler(Connection& connection, const nic::Commit& comm
                                     ? nic::unwrap_ns(txn.schedule.due_ns, commit.time_ns)
                                     : 0;
   }
-  if (txn.schedule.refused) {
-    connection.state = Wait::kPeerSlot;
-  } else if (txn.sack.page_withheld) {
-    connection.state = Wait::kPool;
-  } else if (connection.is_in_line) {
-    connection.state = Wait::kTurn;
-  } else if (txn.schedule.timed_out) {
-    connection.state = Wait::kRecovery;
-  } else if (connection.is_parked) {
-    connection.state = Wait::kPool;
-  } else if (txn.schedule.has_message) {
-    connection.state = is_full ? Wait::kWindow : Wait::kController;
-  } else {
-    connection.state = Wait::kAcks;
-  }
+  connection.state = wait_of(connection, txn);
+}
+
+Wait WaitMeter::wait_of(const Connection& connection, const nic::Txn& txn) const {
+  if (txn.schedule.refused) return Wait::kPeerSlot;
+  if (txn.sack.page_withheld) return Wait::kPool;
+  if (connection.is_in_line) return Wait::kTurn;
+  if (txn.schedule.timed_out) return Wait::kRecovery;
+  if (connection.is_parked) return Wait::kPool;
+  if (!txn.schedule.has_message) return Wait::kAcks;
+  return txn.sack.used >= scenario_.settings.hw.window ? Wait::kWindow : Wait::kController;
 }
 
 // A host takes a slot that it has never used only when no other is free.

@@ -48,6 +48,7 @@ class WaitMeter {
   static void pass_time(Connection& connection, std::uint64_t now_ns);
   void follow_recovery(Connection& connection, const nic::Txn& txn) const;
   void follow_scheduler(Connection& connection, const nic::Commit& commit) const;
+  [[nodiscard]] Wait wait_of(const Connection& connection, const nic::Txn& txn) const;
   void follow_peaks(Host& host, Connection& connection, const nic::Txn& txn);
   [[nodiscard]] std::uint64_t end_ns_of(std::uint32_t flow) const;
 
