@@ -160,6 +160,17 @@ TEST_CASE("Connections that are refused leave pages for those that hold the slot
   CHECK(run.number("makespan_us") < 2000);  // a receiver gives a slot up after half a second
 }
 
+TEST_CASE("Two hosts that read from each other leave slots for the data", "[defaults]") {
+  CHECK(DefaultRun("topology.hosts = 2\nhw.connections = 64\n" +
+                   flows_of(300,
+                            [](int flow) {
+                              return fmt::format(
+                                  "src = {}, dst = {}, size = 4096, operation = 'read'", flow % 2,
+                                  1 - flow % 2);
+                            }))
+            .is_all_ok());
+}
+
 TEST_CASE("Senders whose addresses differ in few bits all find a slot", "[defaults]") {
   const int stride = GENERATE(16, 64, 128, 256);
   const DefaultRun run(fmt::format("topology.hosts = {}\n", 12 * stride + 1) +

@@ -281,6 +281,7 @@ void Outbound::count_read_data(const wire::Ses& ses, sim::Picos time) {
   if (!is_whole) return;
   const Completion completion = completion_of(read->second.work, Status::kOk, time);
   connection.reads.erase(read);
+  if (!waiting_.empty()) context_.calendar.at<&Outbound::open_waiting>(time, *this);
   context_.completions.push(completion);
 }
 

@@ -96,6 +96,9 @@ class Outbound {
     sim::Picos progress_at = 0;
     std::map<std::uint64_t, std::uint32_t> resends;
 
+    [[nodiscard]] bool is_reading() const {
+      return !reads.empty() || (!work.empty() && work.front().operation == Operation::kRead);
+    }
     [[nodiscard]] bool is_idle() const {
       return work.empty() && read_data.empty() && in_transit.empty() && reads.empty();
     }
@@ -112,6 +115,7 @@ class Outbound {
 
   bool takes_spare(Connection& connection);
   void open_waiting();
+  [[nodiscard]] bool has_half_reading() const;
   void open(Connection& connection);
   /// Of one that has become idle; if so, it is now a spare.
   bool stays_open(Connection& connection);

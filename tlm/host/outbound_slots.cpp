@@ -52,14 +52,22 @@ void Outbound::open_waiting() {
     Connection& connection = *waiting_.front();
     if (takes_spare(connection)) continue;
     // If READs held every slot of two hosts, neither could answer the other.
-    const bool reads =
-        !connection.work.empty() && connection.work.front().operation == Operation::kRead;
+    const bool reads = connection.is_reading();
+    if (reads && has_half_reading()) return;
     const std::size_t kept_free = reads ? 1 : 0;
     const std::size_t free = context_.config.connections - used_slots();
     if (free <= kept_free) return reclaim(waiting_.size() + kept_free - free);
     if (waiting_responders_ != 0) --waiting_responders_;
     open(connection);
   }
+}
+
+// A READ holds a slot of its peer until its data has come, which needs one of this host's.
+bool Outbound::has_half_reading() const {
+  const std::size_t half = context_.config.connections / 2;
+  return used_slots() >= half &&
+         static_cast<std::size_t>(std::ranges::count_if(
+             by_pdcid_, [](const auto& entry) { return entry.second->is_reading(); })) >= half;
 }
 
 void Outbound::open(Connection& connection) {

@@ -155,8 +155,7 @@ class FlowJudge {
                           queued_ns;
     if (all_ns == 0) return blame_queueing(rest_ns);
     const double scale = rest_ns / all_ns;
-    blame(lacked_slots(scenario_, result_) ? Reason::kOwnSlots : Reason::kOpening,
-          scale * opening_ns);
+    blame(lacked_slots() ? Reason::kOwnSlots : Reason::kOpening, scale * opening_ns);
     blame(Reason::kPeerSlots, scale * waits[Wait::kPeerSlot]);
     blame_storage(scale * waits[Wait::kWindow], Reason::kWindow);
     blame_storage(scale * waits[Wait::kPool], Reason::kPool);
@@ -166,9 +165,10 @@ class FlowJudge {
     blame_queueing(scale * queued_ns);
   }
 
-  // A READ leaves the last slot to those that answer READs.
-  static bool lacked_slots(const Scenario& scenario, const RunResult& result) {
-    return result.measured.peaks.connections + 1 >= scenario.settings.hw.connections;
+  // READs take at most half the slots.
+  [[nodiscard]] bool lacked_slots() const {
+    const unsigned share = spec_.operation == FlowOperation::kRead ? 2 : 1;
+    return share * result_.measured.peaks.connections + 1 >= settings_.hw.connections;
   }
 
   /// Congestion slows a flow by design. It is the fault of what was congested if that stayed busy.

@@ -16,9 +16,9 @@ std::string percent_text(double part, double whole = 1) {
   return fmt::format("{:.0f}%", whole > 0 ? 100 * std::min(part / whole, 1.0) : 0);
 }
 
-class Witness {
+class Testimony {
  public:
-  Witness(const Findings& findings, const Blame& blame)
+  Testimony(const Findings& findings, const Blame& blame)
       : findings_(findings),
         scenario_(findings.scenario),
         settings_(scenario_.settings),
@@ -207,7 +207,7 @@ std::string Findings::links_with(bool LossyLink::*member) const {
 
 std::string evidence_for(const Findings& findings, const Blame& blame) {
   if (is_too_short(blame)) return "The run ended before anything had held a flow up.";
-  std::string text = Witness(findings, blame).text();
+  std::string text = Testimony(findings, blame).text();
   if (blame.reason == Reason::kLatency) return text;
   if (blame.failed_flows != 0) {
     return fmt::format("{} {} failed for it.", text, counted(blame.failed_flows, "flow"));
