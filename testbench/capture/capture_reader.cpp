@@ -12,7 +12,9 @@
 
 #include "testbench/capture/input_stream.hpp"
 #include "testbench/capture/link_layer.hpp"
+#include "testbench/capture/mirror_cuts.hpp"
 #include "testbench/capture/pcapng_interfaces.hpp"
+#include "testbench/capture/tunnels.hpp"
 #include "testbench/support/counted.hpp"
 #include "testbench/support/input_error.hpp"
 
@@ -106,10 +108,13 @@ struct CaptureReader::Source {
   std::uint64_t unsupported_frames = 0;
   int unsupported_link_type = 0;
   std::vector<std::uint8_t> converted;
+  MirrorCuts cuts;
 };
 
-CaptureReader::CaptureReader(const std::string& path)
-    : name_(path == "-" ? "standard input" : path), source_(std::make_unique<Source>(path)) {
+CaptureReader::CaptureReader(const std::string& path, const wire::WireConfig& config)
+    : name_(path == "-" ? "standard input" : path),
+      config_(config),
+      source_(std::make_unique<Source>(path)) {
   std::array<char, PCAP_ERRBUF_SIZE> error{};
   std::FILE* file = source_->stream.open_stdio(
       [this](std::span<char> bytes) { source_->interfaces.disguise(bytes); });
@@ -132,6 +137,19 @@ CaptureReader::CaptureReader(const std::string& path)
 }
 
 CaptureReader::~CaptureReader() = default;
+
+void CaptureReader::read_ethernet(CapturedFrame& frame) {
+  constexpr int kMostTunnels = 8;
+  const std::size_t recorded_bytes = frame.wire_length;
+  for (int depth = 0; depth < kMostTunnels && unwrap(config_, frame, source_->converted); ++depth) {
+    convert_to_ethernet(LinkLayer::kEthernet, frame, source_->converted);
+  }
+  source_->cuts.restore(frame, recorded_bytes);
+}
+
+void CaptureReader::add_warning(const std::string& text) {
+  warning_ = fmt::format("{}{} {}", warning_ ? *warning_ + ". " : "", name_, text);
+}
 
 std::optional<CapturedFrame> CaptureReader::next() {
   if (!source_) return std::nullopt;
@@ -156,6 +174,7 @@ std::optional<CapturedFrame> CaptureReader::next() {
     const int link_type = source_->interfaces.take_link_type().value_or(pcap_datalink(pcap));
     if (const std::optional<LinkLayer> link = link_layer_of(link_type)) {
       convert_to_ethernet(*link, frame, source_->converted);
+      read_ethernet(frame);
     } else {
       frame.bytes = {};
       ++source_->unsupported_frames;
@@ -170,15 +189,20 @@ std::optional<CapturedFrame> CaptureReader::next() {
                                  explain_read_failure(source_->stream, pcap_geterr(pcap))));
   }
   if (status == PCAP_ERROR || source_->stream.gzip_cut()) {
-    warning_ = fmt::format("{} is cut short at record {}; only the frames before it were read",
-                           name_, number);
+    add_warning(
+        fmt::format("is cut short at record {}; only the frames before it were read", number));
   }
   if (const std::uint64_t skipped = source_->unsupported_frames; skipped != 0) {
     if (skipped == frames_) refuse_link_type(name_, source_->unsupported_link_type);
-    warning_ = fmt::format(
-        "{}{} has {} of an unsupported link type, such as {}; only the others were read",
-        warning_ ? *warning_ + ". " : "", name_, counted(skipped, "frame"),
-        pcap_datalink_val_to_description_or_dlt(source_->unsupported_link_type));
+    add_warning(
+        fmt::format("has {} of an unsupported link type, such as {}; only the others were read",
+                    counted(skipped, "frame"),
+                    pcap_datalink_val_to_description_or_dlt(source_->unsupported_link_type)));
+  }
+  if (const MirrorCuts& cuts = source_->cuts; cuts.frames() != 0) {
+    add_warning(
+        fmt::format("has {} cut to {} bytes, as a mirror port does; they were read as whole",
+                    counted(cuts.frames(), "frame"), cuts.cut_bytes()));
   }
   source_.reset();
   return std::nullopt;

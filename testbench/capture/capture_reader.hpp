@@ -7,6 +7,8 @@
 #include <span>
 #include <string>
 
+#include "tlm/wire/packet.hpp"
+
 namespace uenic::bench {
 
 inline constexpr std::int64_t kNsPerSecond = 1'000'000'000;
@@ -24,8 +26,9 @@ struct CapturedFrame {
 /// Every failure is an InputError.
 class CaptureReader {
  public:
-  /// `path` is a file, a FIFO, or "-" for standard input.
-  explicit CaptureReader(const std::string& path);
+  /// `path` is a file, a FIFO, or "-" for standard input. Tunnels are unwrapped, but for those
+  /// whose port or protocol number `config` gives UET.
+  explicit CaptureReader(const std::string& path, const wire::WireConfig& config = {});
   ~CaptureReader();
   CaptureReader(const CaptureReader&) = delete;
   CaptureReader& operator=(const CaptureReader&) = delete;
@@ -42,7 +45,11 @@ class CaptureReader {
  private:
   struct Source;
 
+  void read_ethernet(CapturedFrame& frame);
+  void add_warning(const std::string& text);
+
   std::string name_;
+  wire::WireConfig config_;
   std::unique_ptr<Source> source_;  // null after the last frame
   std::uint64_t frames_ = 0;
   std::optional<std::string> warning_;

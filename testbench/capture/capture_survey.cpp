@@ -14,8 +14,29 @@ namespace {
 /// Under any timeout, after which a packet may well be sent again unchanged.
 constexpr std::int64_t kCopyWithinNs = 2000;
 constexpr std::uint8_t kProtocolTcp = 6;
-constexpr std::uint8_t kProtocolGre = 47;
-constexpr std::uint16_t kVxlanPort = 4789;
+
+/// Services that are known not to be UET, so that setting its port or number to them would not
+/// help.
+std::string_view known_service(std::uint8_t protocol, std::uint16_t port) {
+  constexpr std::string_view kTunnel = "a tunnel of a kind that is not unwrapped";
+  if (protocol == 1 || protocol == 58) return "ICMP";
+  if (protocol == 44) return "IPv6 fragments, which are not put together";
+  if (protocol == 50 || port == 4500) return "IPsec, which is encrypted";
+  if (protocol == 47) return "GRE with a header or payload that is not unwrapped";
+  if (protocol == 4 || protocol == 41 || protocol == 137) return kTunnel;
+  if (port == 4789 || port == 4790 || port == 8472 || port == 6081 || port == 6635) return kTunnel;
+  return port != 0 && port < 1024 ? "UDP of a well-known service" : "";
+}
+
+std::string link_payload_name(std::uint16_t ether_type) {
+  if (ether_type == 0x8847 || ether_type == 0x8848) return "MPLS, which is not unwrapped";
+  if (ether_type == 0x88E5) return "MACsec, which is not unwrapped";
+  if (ether_type == 0x8915) return "RoCEv1, which is not read";
+  if (ether_type == wire::kEtherTypeIpv4)
+    return "TCP or IPv4 fragments, which are not put together";
+  if (ether_type == wire::kEtherTypeIpv6) return "TCP";
+  return fmt::format("frames of the EtherType 0x{:04X}, which is not IP", ether_type);
+}
 
 }  // namespace
 
@@ -48,9 +69,14 @@ void CaptureSurvey::add_other(const CapturedFrame& frame) {
   wire::EthernetHeader ethernet;
   wire::IpHeader ip;
   const std::optional<wire::IpLayout> layout = wire::read_ip_layer(frame.bytes, ethernet, ip);
-  if (!layout || !layout->protocol || layout->payload + 4 > frame.bytes.size()) return;
-  const std::uint8_t protocol = *layout->protocol;
-  if (protocol == kProtocolTcp) return;
+  if (!layout || layout->protocol.value_or(kProtocolTcp) == kProtocolTcp) {
+    const std::size_t type_at =
+        wire::kEthernetHeaderBytes - 2 + std::size_t{4} * ethernet.vlan_count;
+    if (type_at + 2 <= frame.bytes.size()) ++ether_types_[wire::load16(frame.bytes, type_at)];
+    return;
+  }
+  if (layout->payload + 4 > frame.bytes.size()) return;
+  const std::uint8_t protocol = layout->protocol.value_or(0);
   const std::uint16_t port = wire::load16(frame.bytes, layout->payload + 2);
   ++services_[{protocol, protocol == wire::kProtocolUdp ? port : std::uint16_t{0}}];
 }
@@ -58,17 +84,18 @@ void CaptureSurvey::add_other(const CapturedFrame& frame) {
 std::string CaptureSurvey::why_no_uet(const wire::WireConfig& config) const {
   const std::string rule = fmt::format("UET is taken to be UDP port {} or IP protocol {}",
                                        config.udp_port, config.ip_protocol);
+  const auto commonest = [](const auto& counts) {
+    return std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })
+        ->first;
+  };
   if (services_.empty()) {
-    return rule + "; for others, use --set wire.udp_port=N or --set wire.ip_protocol=N.";
+    if (ether_types_.empty()) return rule + ".";
+    return fmt::format("{}. This capture has {}.", rule,
+                       link_payload_name(commonest(ether_types_)));
   }
-  const auto [protocol, port] = std::ranges::max_element(services_, {}, [](const auto& entry) {
-                                  return entry.second;
-                                })->first;
-  if (protocol == kProtocolGre || port == kVxlanPort) {
-    return fmt::format(
-        "{}. This capture has a {} tunnel, as from a remote mirror; editcap -L -C BYTES cuts the "
-        "outer headers off.",
-        rule, port == kVxlanPort ? "VXLAN" : "GRE or ERSPAN");
+  const auto [protocol, port] = commonest(services_);
+  if (const std::string_view name = known_service(protocol, port); !name.empty()) {
+    return fmt::format("{}. This capture has {}.", rule, name);
   }
   if (port == wire::kRoceUdpPort) return rule + ". This capture has RoCEv2, which decode reads.";
   const bool is_udp = protocol == wire::kProtocolUdp;

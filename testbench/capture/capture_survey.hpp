@@ -48,8 +48,9 @@ class CaptureSurvey {
 
   void add_other(const CapturedFrame& frame);
 
-  std::map<Service, std::uint64_t> services_;  // before the first UET frame
-  std::optional<std::int64_t> latest_ns_;      // of UET frames
+  std::map<Service, std::uint64_t> services_;           // before the first UET frame
+  std::map<std::uint16_t, std::uint64_t> ether_types_;  // likewise, of frames with no such service
+  std::optional<std::int64_t> latest_ns_;               // of UET frames
   std::array<std::optional<Recent>, 4> recent_;
   std::size_t next_recent_ = 0;
   Oddity copies_;

@@ -89,7 +89,7 @@ void keep_inner_tags(CapturedFrame& frame, std::vector<std::uint8_t>& storage) {
   const std::size_t removed = std::max(end - kFirstTag, kKeptBytes) - kKeptBytes;
   if (removed == 0 && !has_old_tpid) return;
 
-  if (frame.bytes.data() != storage.data()) storage.assign(frame.bytes.begin(), frame.bytes.end());
+  storage = std::vector(frame.bytes.begin(), frame.bytes.end());  // they may lie in it
   for (std::size_t tag = kFirstTag; tag < end; tag += kVlanTagBytes) {
     if (wire::load16(storage, tag) != wire::kTpidCustomer) {
       wire::store<2>(storage, tag, wire::kTpidService);

@@ -6,6 +6,7 @@
 
 #include "testbench/capture/capture_reader.hpp"
 #include "testbench/capture/capture_survey.hpp"
+#include "testbench/check/frame_rules.hpp"
 #include "testbench/check/tap_locator.hpp"
 #include "testbench/support/counted.hpp"
 #include "testbench/support/input_error.hpp"
@@ -24,11 +25,13 @@ struct SightingReader {
         const wire::ParsedFrame parsed =
             wire::parse_frame(frame->bytes, frame->wire_length, config);
         survey.add(*frame, parsed);
+        if (!wire::is_uet(parsed.status)) continue;
+        check_frame(*frame, parsed, judged, sink);
         if (parsed.status == wire::FrameStatus::kOk && parsed.crc_ok.value_or(true)) {
           ++readable;
           return Sighting(frame->number, frame->time_ns, parsed);
         }
-        if (wire::is_uet(parsed.status) && unreadable++ == 0) first_unreadable = frames;
+        if (unreadable++ == 0) first_unreadable = frames;
       }
     } catch (const InputError&) {
       error = std::current_exception();
@@ -42,6 +45,8 @@ struct SightingReader {
 
   CaptureReader capture;
   wire::WireConfig config;
+  FindingSink sink;
+  RuleCounts judged;
   CaptureSurvey survey;
   std::uint64_t frames = 0;
   std::uint64_t readable = 0;
@@ -54,28 +59,51 @@ std::vector<std::string> unjudged_frames(const SightingReader& reader,
                                          const CaptureVerdict& verdict) {
   std::vector<std::string> warnings = reader.survey.warnings(reader.capture.name());
   if (const auto& cut = reader.capture.warning()) warnings.push_back(*cut);
-  if (reader.unreadable != 0) {
-    warnings.push_back(fmt::format(
-        "{}, from frame {} on, could not be judged: malformed, encrypted or cut by the snap length",
-        counted(reader.unreadable, "UET frame"), reader.first_unreadable));
-  }
   if (verdict.counts.of_others != 0) {
     warnings.push_back(
         fmt::format("{} neither from nor to {} went unjudged; --nic names another host",
                     counted(verdict.counts.of_others, "UET frame"), verdict.nic.to_string()));
   }
-  if (verdict.counts.replies == 0) {
-    warnings.emplace_back(
+  return warnings;
+}
+
+std::vector<std::string> gaps_of(const SightingReader& reader, const CaptureVerdict& verdict,
+                                 bool receiver_rules) {
+  const CheckerCounts& counts = verdict.counts;
+  std::vector<std::string> gaps;
+  if (reader.unreadable != 0) {
+    gaps.push_back(fmt::format(
+        "{}, from frame {} on, could not be judged: malformed, encrypted or cut by the snap "
+        "length; uenic decode shows which",
+        counted(reader.unreadable, "UET frame"), reader.first_unreadable));
+  }
+  if (receiver_rules && counts.receiving == 0) {
+    gaps.push_back(
+        fmt::format("{} receives no data, so no rule of the receiver was judged; leave "
+                    "out --at, or name the receiver with --nic",
+                    verdict.nic.to_string()));
+  } else if (counts.replies == 0) {
+    gaps.emplace_back(
         "no ACK answers a request of this capture, so most rules could not be judged; capture both "
         "directions");
+  } else if (receiver_rules && !counts.judged.contains(rule::kAckNotReceived)) {
+    gaps.push_back(
+        fmt::format("no ACK of {} could be held against what had arrived; capture both "
+                    "directions, from a connection's start",
+                    verdict.nic.to_string()));
   }
-  return warnings;
+  return gaps;
 }
 
 }  // namespace
 
 CaptureVerdict check_capture(const CaptureCheck& request, const FindingSink& sink) {
-  SightingReader reader{CaptureReader(request.capture), request.wire};
+  std::uint64_t frame_findings = 0;
+  SightingReader reader{CaptureReader(request.capture, request.wire), request.wire,
+                        [&](const Finding& finding) {
+                          ++frame_findings;
+                          sink(finding);
+                        }};
   std::vector<Sighting> first_frames;
   while (first_frames.size() < kLocatingFrames) {
     const std::optional<Sighting> frame = reader.next();
@@ -108,10 +136,9 @@ CaptureVerdict check_capture(const CaptureCheck& request, const FindingSink& sin
 
   CaptureVerdict verdict{options.nic, reader.frames, checker.counts()};
   verdict.warnings = unjudged_frames(reader, verdict);
-  if (options.receiver_rules && verdict.counts.receiving == 0) {
-    verdict.warnings.push_back(fmt::format(
-        "{} receives no data, so no rule of the receiver was judged", options.nic.to_string()));
-  }
+  verdict.gaps = gaps_of(reader, verdict, options.receiver_rules);
+  verdict.counts.findings += frame_findings;
+  verdict.counts.judged.merge(reader.judged);
   return verdict;
 }
 

@@ -21,6 +21,8 @@ struct CaptureVerdict {
   std::uint64_t frames = 0;
   CheckerCounts counts;
   std::vector<std::string> warnings;
+  /// What was asked for and could not be judged, and why. With any, there is no pass.
+  std::vector<std::string> gaps;
 };
 
 /// Throws InputError if the capture cannot be read, or holds nothing of the NIC's.

@@ -36,8 +36,10 @@ wire::Psn psn_at(std::int64_t index) { return static_cast<wire::Psn>(index); }
 
 }  // namespace
 
-ConnectionCheck::ConnectionCheck(const Sighting& first, Vantage vantage, const FindingSink& sink)
+ConnectionCheck::ConnectionCheck(const Sighting& first, Vantage vantage, const FindingSink& sink,
+                                 RuleCounts& judged)
     : sink_(&sink),
+      judged_(&judged),
       id_(first.stream()),
       vantage_(vantage),
       lowest_(first.pds.psn),
@@ -117,6 +119,7 @@ void ConnectionCheck::reply(const Sighting& reply) {
                         check_sent(reply, selected);
   if (at_receiver && !pds.probe()) {
     check_c_flag(reply, pds.ack_psn());
+    if (pds.has_extension()) ++(*judged_)[rule::kWrongCeCount];
     if (auto fault = marks_.answer(pds)) {
       (*sink_)(finding(reply, rule::kWrongCeCount, std::move(*fault)));
     }
@@ -158,7 +161,9 @@ Finding ConnectionCheck::finding(const Sighting& at, std::string_view name,
 
 void ConnectionCheck::check_window(const Sighting& packet, Index index) {
   // With SYN, the sender has had no ACK to learn the window from.
-  if (!window_end_ || index <= *window_end_ || packet.pds.syn()) return;
+  if (!window_end_ || packet.pds.syn()) return;
+  ++(*judged_)[rule::kWindowOverrun];
+  if (index <= *window_end_) return;
   Finding overrun = finding(packet, rule::kWindowOverrun,
                             fmt::format("PSN {} is beyond {}, the last that any ACK has allowed",
                                         psn_at(index), psn_at(*window_end_)));
@@ -169,7 +174,9 @@ void ConnectionCheck::check_window(const Sighting& packet, Index index) {
 }
 
 void ConnectionCheck::check_resend(const Sighting& packet, Index index, std::int64_t heard_ns) {
+  if (window_end_ || !cumulative_.empty()) ++(*judged_)[rule::kResendOfAcked];
   if (!packet.pds.retx()) {
+    ++(*judged_)[rule::kResendWithoutRetx];
     const auto earlier = packets_.find(index);
     if (earlier == packets_.end()) return;
     const std::optional<std::uint64_t> first_copy = earlier->second.first_copy;
@@ -207,6 +214,7 @@ void ConnectionCheck::follow_window(const wire::Pds& ack) {
 bool ConnectionCheck::check_sent(const Sighting& ack, const std::vector<Index>& selected) {
   const Index cack = index_of(ack.pds.cack_psn);
   const Index least = ack.pds.probe() ? cack : cack + std::min<Index>(ack.pds.ack_psn_offset, 0);
+  if (highest_is_known_) ++(*judged_)[rule::kAckNeverSent];
   if (start_ && least < lowest_ - 1) {
     (*sink_)(finding(ack, rule::kAckNeverSent,
                      fmt::format("acknowledges PSN {}, but the connection starts at {}",
@@ -225,6 +233,8 @@ bool ConnectionCheck::check_sent(const Sighting& ack, const std::vector<Index>& 
 
 bool ConnectionCheck::check_received(const Sighting& ack, const std::vector<Index>& selected) {
   if (!complete_from_) return true;
+  ++(*judged_)[rule::kAckNotReceived];
+  if (ack.pds.has_sack()) ++(*judged_)[rule::kWrongSackBit];
   const auto is_sound = [&](Index index, std::string_view name, std::string_view field) {
     if (index < *complete_from_ || has_arrived(index)) return true;
     (*sink_)(finding(ack, name,
@@ -246,6 +256,7 @@ bool ConnectionCheck::check_received(const Sighting& ack, const std::vector<Inde
 void ConnectionCheck::check_c_flag(const Sighting& reply, wire::Psn psn) {
   const auto found = packets_.find(index_of(psn));
   if (!complete_from_ || found == packets_.end()) return;
+  ++(*judged_)[rule::kWrongCFlag];
   // Any copy can be the trigger, but RETX narrows them down.
   const bool trimmed = reply.pds.is_nack();
   const unsigned copies = found->second.copies;

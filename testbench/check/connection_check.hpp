@@ -20,8 +20,9 @@ enum class Vantage : std::uint8_t {
 /// The rules for one direction of one connection, from its opening or from mid-stream.
 class ConnectionCheck {
  public:
-  /// `first` takes a PSN, and is yet to be given to request(). `sink` outlives this.
-  ConnectionCheck(const Sighting& first, Vantage vantage, const FindingSink& sink);
+  /// `first` takes a PSN, and is yet to be given to request(). `sink` and `judged` outlive this.
+  ConnectionCheck(const Sighting& first, Vantage vantage, const FindingSink& sink,
+                  RuleCounts& judged);
 
   /// A packet that takes a PSN. By `heard_ns` its sender had acted on every ACK that had passed.
   void request(const Sighting& packet, std::int64_t heard_ns);
@@ -74,6 +75,7 @@ class ConnectionCheck {
   void resolve(std::vector<Suspicion>& list, Index excused);
 
   const FindingSink* sink_;
+  RuleCounts* judged_;
   StreamId id_;
   Vantage vantage_;
   std::optional<wire::Psn> start_;

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -16,6 +18,8 @@ struct Finding {
 };
 
 using FindingSink = std::function<void(const Finding&)>;
+/// How many frames each rule was held against.
+using RuleCounts = std::map<std::string_view, std::uint64_t>;
 
 namespace rule {
 inline constexpr std::string_view kAckNeverSent = "ack_never_sent";
@@ -26,6 +30,12 @@ inline constexpr std::string_view kAckNotReceived = "ack_not_received";
 inline constexpr std::string_view kWrongSackBit = "wrong_sack_bit";
 inline constexpr std::string_view kWrongCFlag = "wrong_c_flag";
 inline constexpr std::string_view kWrongCeCount = "wrong_ce_count";
+inline constexpr std::string_view kBadLength = "bad_length";
+inline constexpr std::string_view kBadChecksum = "bad_checksum";
+
+inline constexpr std::array kOfAnyHost{kBadLength,     kBadChecksum,   kAckNeverSent,
+                                       kWindowOverrun, kResendOfAcked, kResendWithoutRetx};
+inline constexpr std::array kOfReceiver{kAckNotReceived, kWrongSackBit, kWrongCFlag, kWrongCeCount};
 }  // namespace rule
 
 }  // namespace uenic::bench

@@ -49,7 +49,7 @@ ConnectionCheck ProtocolChecker::open(const Sighting& first) {
   const bool sends = first.src == options_.nic;
   ++(sends ? counts_.sending : counts_.receiving);
   const Vantage inbound = options_.receiver_rules ? Vantage::kReceiver : Vantage::kPath;
-  return {first, sends ? Vantage::kSender : inbound, sink_};
+  return {first, sends ? Vantage::kSender : inbound, sink_, counts_.judged};
 }
 
 void ProtocolChecker::forget(StreamId id) {

@@ -26,6 +26,7 @@ struct CheckerCounts {
   std::uint64_t receiving = 0;  ///< and receives
   std::uint64_t replies = 0;    ///< ACKs and NACKs that were held against their requests
   std::uint64_t of_others = 0;  ///< frames neither from nor to the NIC, which are not judged
+  RuleCounts judged;
 };
 
 /// Holds the frames at one NIC's port against the protocol's rules, in bounded memory. It can start

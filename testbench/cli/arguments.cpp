@@ -93,6 +93,13 @@ void Arguments::take_words(const Usage& usage, std::span<const std::string> word
   }
 }
 
+void Arguments::add_defaults(std::span<const std::string> words) {
+  for (std::size_t end = words.size(); end >= 2; end -= 2) {
+    std::vector<std::string>& values = values_[words[end - 2].substr(2)];
+    values.insert(values.begin(), words[end - 1]);
+  }
+}
+
 std::vector<std::string> Arguments::values(const std::string& option) const {
   return has(option) ? values_.at(option) : std::vector<std::string>();
 }

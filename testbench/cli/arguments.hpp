@@ -37,6 +37,9 @@ class Arguments {
   /// `words` is the whole command line, from the program's name on.
   Arguments(const Usage& usage, std::span<const std::string> words);
 
+  /// `words` are options with their values. They count as given before the command line's own.
+  void add_defaults(std::span<const std::string> words);
+
   [[nodiscard]] bool has(const std::string& option) const { return values_.contains(option); }
   [[nodiscard]] std::optional<std::string> value(const std::string& option) const;
   [[nodiscard]] std::string required(const std::string& option) const;

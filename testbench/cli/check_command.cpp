@@ -39,21 +39,33 @@ CaptureCheck capture_check_of(const Arguments& arguments) {
   return request;
 }
 
+void print_judged(std::span<const std::string_view> rules, RuleCounts judged) {
+  for (const std::string_view name : rules) {
+    std::cerr << fmt::format("  {:<21}{} judged\n", name, counted(judged[name], "frame"));
+  }
+}
+
 ExitStatus run_check(const Arguments& arguments) {
-  const CaptureVerdict verdict =
-      check_capture(capture_check_of(arguments), [](const Finding& finding) {
-        std::cout << fmt::format("frame {}: {}: {} ({})\n", finding.frame, finding.rule,
-                                 finding.text, finding.connection);
-      });
+  const CaptureCheck request = capture_check_of(arguments);
+  const CaptureVerdict verdict = check_capture(request, [](const Finding& finding) {
+    std::cout << fmt::format("frame {}: {}: {} ({})\n", finding.frame, finding.rule, finding.text,
+                             finding.connection);
+  });
   std::cout.flush();
   for (const std::string& warning : verdict.warnings) warn(warning);
   const CheckerCounts& counts = verdict.counts;
+  for (const std::string& gap : verdict.gaps) warn(gap);
+  print_judged(rule::kOfAnyHost, counts.judged);
+  if (request.checker.receiver_rules) print_judged(rule::kOfReceiver, counts.judged);
   std::cerr << fmt::format(
       "{} taken at {}, which sends on {} and receives on {}; {} ACKs and NACKs "
       "judged; findings: {}\n",
       counted(verdict.frames, "frame"), verdict.nic.to_string(),
       counted(counts.sending, "connection"), counts.receiving, counts.replies, counts.findings);
-  return counts.findings == 0 ? kDone : kCheckFailed;
+  if (counts.findings != 0) return kCheckFailed;
+  if (!verdict.gaps.empty())
+    throw InputError("no finding, but no pass either: not all could be judged.");
+  return kDone;
 }
 
 }  // namespace

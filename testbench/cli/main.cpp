@@ -1,8 +1,11 @@
 #include <fmt/format.h>
+#include <sys/resource.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <cstdlib>
 #include <iostream>
+#include <new>
 #include <systemc>
 
 #include "testbench/cli/commands.hpp"
@@ -59,6 +62,19 @@ ExitStatus dispatch(const std::vector<std::string>& words) {
                                nearest(words[1], names)));
 }
 
+// An exception would end inside SystemC, which takes it for a failed check.
+[[noreturn]] void leave_for_lack_of_memory() {
+  rlimit limit{};
+  std::fputs("uenic: out of memory", stderr);
+  if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+    std::fprintf(stderr, ", at the limit of %lu MB (ulimit -v)", limit.rlim_cur / 1'000'000);
+  }
+  std::fputs(
+      ". Give it more, or make the job smaller; a run needs less with --set check.payload=false.\n",
+      stderr);
+  std::_Exit(kBadInput);
+}
+
 // Before the libraries start, as SystemC clears megabytes then.
 [[gnu::used, gnu::section(".preinit_array")]] void (*const kPrepareHeap)() = &prefer_huge_pages;
 
@@ -83,5 +99,6 @@ int sc_main(int argc, char** argv) {
 int main(int argc, char** argv) {
   setenv("SYSTEMC_DISABLE_COPYRIGHT_MESSAGE", "1", 1);
   std::ios::sync_with_stdio(false);
+  std::set_new_handler(uenic::bench::leave_for_lack_of_memory);
   return sc_core::sc_elab_and_sim(argc, argv);
 }

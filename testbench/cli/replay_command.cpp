@@ -13,6 +13,8 @@
 #include "testbench/shrink/shrink.hpp"
 #include "testbench/support/counted.hpp"
 #include "testbench/support/input_error.hpp"
+#include "testbench/support/result_folder.hpp"
+#include "testbench/support/text.hpp"
 #include "testbench/trace_text/compile_trace.hpp"
 
 namespace uenic::bench {
@@ -31,7 +33,7 @@ ReplayOptions replay_options(const Arguments& arguments) {
     options.perfetto_from_ns = from_ns;
   }
   if (is_text_trace(options.capture)) {
-    make_output_folder(options.out);
+    take_folder(options.out);
     options.capture = options.out / "trace.pcap";
     compile_trace(arguments.operand(), options.capture);
   }
@@ -54,13 +56,38 @@ ReplayOptions shrunk_if_failing(const ReplayOptions& options) {
 ExitStatus report_events(const ExpectedEvents& expected, const std::filesystem::path& path) {
   const std::string difference =
       first_difference(expected.events, is_empty(path) ? JsonObjects() : read_json_lines(path));
-  if (difference.empty()) return kDone;
-  return report_failures({"not the expected events: " + difference});
+  if (!difference.empty()) return report_failures({"not the expected events: " + difference});
+  std::cout << fmt::format("expected: passed, with {} found and no other\n",
+                           counted(expected.events.size(), "event"));
+  return kDone;
 }
 
-ExitStatus run_replay(const Arguments& arguments) {
+/// As pairs of option and value. A file may say what is replayed, but not what runs or is written.
+std::vector<std::string> options_of(const ExpectedEvents& expected, const std::string& path) {
+  constexpr auto kAllowed =
+      std::to_array<std::string_view>({"--set", "--until", "--nic", "--seed", "--engine"});
+  std::vector<std::string> words;
+  for (const std::string& word : expected.arguments) {
+    const bool is_option = words.size() % 2 == 0;
+    const std::size_t equals = is_option ? word.find('=') : std::string::npos;
+    words.push_back(word.substr(0, equals));
+    if (is_option && std::ranges::count(kAllowed, words.back()) == 0) {
+      throw InputError(fmt::format("{}: args has {}; it takes only {}", path, in_quotes(word),
+                                   fmt::join(kAllowed, ", ")));
+    }
+    if (equals != std::string::npos) words.push_back(word.substr(equals + 1));
+  }
+  if (words.size() % 2 == 0) return words;
+  throw InputError(fmt::format("{}: args ends with {}; add its value", path, words.back()));
+}
+
+ExitStatus run_replay(const Arguments& given) {
+  Arguments arguments = given;
   std::optional<ExpectedEvents> expected;
-  if (const auto path = arguments.value("expect")) expected = read_expected_events(*path);
+  if (const auto path = arguments.value("expect")) {
+    expected = read_expected_events(*path);
+    arguments.add_defaults(options_of(*expected, *path));
+  }
   ReplayOptions options = replay_options(arguments);
   if (arguments.has("shrink")) options = shrunk_if_failing(options);
   const ReplayResult result = replay(options);

@@ -51,8 +51,14 @@ Scenario read_files(const Arguments& arguments, std::optional<std::uint64_t> see
   if (const auto cm = arguments.value("cm")) {
     const bool has_rtl =
         arguments.engine_options(Engine::kTlm).engine != Engine::kTlm || arguments.has("nic");
-    return read_htsim_scenario({*cm, arguments.value("topo"), has_rtl}, assignments, seed,
-                               arguments.value("session"));
+    HtsimFiles files{*cm, arguments.value("topo"), has_rtl};
+    if (arguments.has("start-unit")) {
+      files.start_unit_ps = arguments.chooses("start-unit", "ps", "us") ? 1 : sim::kMicrosecond;
+    }
+    return read_htsim_scenario(files, assignments, seed, arguments.value("session"));
+  }
+  if (arguments.has("start-unit")) {
+    throw InputError("--start-unit goes with --cm; in a scenario, each time has its unit.");
   }
   if (arguments.has("topo")) {
     throw InputError(
@@ -154,6 +160,8 @@ Command run_command() {
            {{"out", "DIR", "where the results and report.html go; required"},
             {"cm", "FILE", "htsim's traffic, in place of SCENARIO (docs/htsim.md)"},
             {"topo", "FILE", "htsim's topology, for --cm"},
+            {"start-unit", "us|ps",
+             "of the starts in --cm; default us, if all are under a million"},
             {"engine", "tlm|rtl|cosim", "for all NICs; default: as in the scenario, else tlm"},
             {"nic", "HOST=ENGINE", "for one NIC; may be repeated"},
             {"capture", "HOST", "write that host's frames to DIR/HOST.pcapng; may be repeated"},

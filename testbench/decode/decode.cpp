@@ -118,7 +118,7 @@ void decode_with_rtl(CaptureReader& reader, const RunOptions& run, DecodePrinter
 
 DecodeResult decode(const std::string& capture, const RunOptions& run, const DecodeOptions& options,
                     std::ostream& out) {
-  CaptureReader reader(capture);
+  CaptureReader reader(capture, wire_config_of(run.settings));
   DecodePrinter printer(out, options);
   DecodeResult result;
   if (run.engine == Engine::kTlm) {

@@ -32,7 +32,7 @@ bool takes_psn(const wire::ParsedFrame& frame) {
 
 FrameSource::FrameSource(const std::string& path, std::optional<wire::IpAddress> nic,
                          const wire::WireConfig& config)
-    : reader_(path), config_(config), nic_(nic) {
+    : reader_(path, config), config_(config), nic_(nic) {
   if (nic) {
     read_until_nic();
   } else {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 #include <sstream>
@@ -29,6 +30,22 @@ bool is_plain_file(const fs::path& path) {
   return fs::is_regular_file(path, ignored);
 }
 
+// What other simulators need to be told, and what makes no difference to synthesizable code here.
+constexpr auto kIdleWithValue = std::to_array<std::string_view>(
+    {"-timescale", "--timescale", "-work", "-access", "-l", "-sysv_ext"});
+
+bool is_idle_option(std::string_view word) {
+  constexpr auto kWords =
+      std::to_array<std::string_view>({"-sv", "--sv", "-sverilog", "-sv17compat", "-full64",
+                                       "-64bit", "-64", "-kdb", "-lca", "-mfcu", "-quiet", "+v2k"});
+  constexpr auto kStarts = std::to_array<std::string_view>(
+      {"+libext+", "+systemverilogext+", "-timescale=", "-override_timescale=", "-debug_access",
+       "+acc", "+lint="});
+  return std::ranges::count(kWords, word) != 0 ||
+         std::ranges::any_of(kStarts,
+                             [word](std::string_view start) { return word.starts_with(start); });
+}
+
 /// Follows file lists and `include lines. Until finish(), all paths are absolute.
 class SourceCollector {
  public:
@@ -52,13 +69,20 @@ class SourceCollector {
         std::istringstream folders(text.substr(text.find('+', 1) + 1));
         for (std::string folder; std::getline(folders, folder, '+');)
           add_include_folder(from / folder, word->place);
+      } else if (text == "-incdir") {
+        const ListWord& folder = value();
+        add_include_folder(from / folder.text, folder.place);
+      } else if (text == "-define") {
+        sources_.options.push_back("+define+" + value().text);
+      } else if (std::ranges::count(kIdleWithValue, text) != 0) {
+        value();
       } else if (text.starts_with("-I") && text.size() > 2) {
         add_include_folder(from / text.substr(2), word->place);
       } else if (text.starts_with("+define+") || text.starts_with("-D") ||
                  text.starts_with("-Wno-")) {
         sources_.options.push_back(text);
       } else if (text.starts_with('-') || text.starts_with('+')) {
-        if (text == "-sv" || text == "-sverilog" || text.starts_with("+libext+")) continue;
+        if (is_idle_option(text)) continue;
         throw InputError(fmt::format(
             "{}{} is not understood. Give each source file by name, with +incdir+FOLDER, "
             "+define+NAME=VALUE, -Wno-WARNING, and -f or -F for another list.",

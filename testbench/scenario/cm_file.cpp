@@ -64,12 +64,21 @@ class Attributes {
   std::vector<std::optional<std::string_view>> values_;
 };
 
-sim::Picos parse_start(std::string_view text) {
-  if (parse_real(text, "start") * sim::kMicrosecond > limits::kTimePs) {
-    refuse_value("start", text, "is more than an hour",
-                 "write microseconds; some of htsim's scripts write picoseconds");
+// htsim reads microseconds, and several of its forks picoseconds.
+sim::Picos parse_start(std::string_view text, std::optional<sim::Picos> unit_ps) {
+  if (const double number = parse_real(text, "start"); !unit_ps && number >= 1e6) {
+    refuse_value(
+        "start", text,
+        fmt::format(
+            "is {:g} s in microseconds, and {:g} us in picoseconds, which forks of htsim write",
+            number / 1e6, number / 1e6),
+        "say which with --start-unit us or --start-unit ps");
   }
-  return parse_scaled("start", text, sim::kMicrosecond, 0, limits::kTimePs);
+  // Scripts that draw their starts write fractions of a picosecond.
+  if (unit_ps == 1)
+    text = text.substr(
+        0, text.find_first_of("eE") == std::string_view::npos ? text.find('.') : text.size());
+  return parse_scaled("start", text, unit_ps.value_or(sim::kMicrosecond), 0, limits::kTimePs);
 }
 
 bool uses_triggers(const Flow& flow) {
@@ -79,7 +88,8 @@ bool uses_triggers(const Flow& flow) {
 
 class CmReader {
  public:
-  explicit CmReader(const std::filesystem::path& path) : file_(path, kCmSource) {}
+  CmReader(const std::filesystem::path& path, std::optional<sim::Picos> start_unit_ps)
+      : file_(path, kCmSource), start_unit_ps_(start_unit_ps) {}
 
   ConnectionMatrix read() && {
     file_.read([this](std::uint32_t line, WordFile::Words words) { read_line(line, words); });
@@ -179,7 +189,7 @@ class CmReader {
                            : "this flow has neither start nor trigger; add one, such as start 0");
     }
     flow.bytes = parse_within("size", given.text("size"), kAsSize, 0, limits::kFlowBytes);
-    if (given.has("start")) flow.start_ps = parse_start(given.text("start"));
+    if (given.has("start")) flow.start_ps = parse_start(given.text("start"), start_unit_ps_);
     flow.trigger = given.id("trigger");
     flow.send_done_trigger = given.id("send_done_trigger");
     flow.recv_done_trigger = given.id("recv_done_trigger");
@@ -346,6 +356,7 @@ class CmReader {
   }
 
   WordFile file_;
+  std::optional<sim::Picos> start_unit_ps_;
   ConnectionMatrix matrix_;
   std::array<LineValue, kTrigger> header_;
   std::size_t flow_lines_ = 0;
@@ -356,6 +367,9 @@ class CmReader {
 
 }  // namespace
 
-ConnectionMatrix read_cm_file(const std::filesystem::path& path) { return CmReader(path).read(); }
+ConnectionMatrix read_cm_file(const std::filesystem::path& path,
+                              std::optional<sim::Picos> start_unit_ps) {
+  return CmReader(path, start_unit_ps).read();
+}
 
 }  // namespace uenic::bench

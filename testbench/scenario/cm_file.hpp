@@ -25,7 +25,9 @@ struct ConnectionMatrix {
   std::vector<std::string> warnings;
 };
 
-/// Throws InputError.
-[[nodiscard]] ConnectionMatrix read_cm_file(const std::filesystem::path& path);
+/// Without a unit, starts are microseconds, and one of a million or more is refused. Throws
+/// InputError.
+[[nodiscard]] ConnectionMatrix read_cm_file(const std::filesystem::path& path,
+                                            std::optional<sim::Picos> start_unit_ps = {});
 
 }  // namespace uenic::bench

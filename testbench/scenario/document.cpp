@@ -17,6 +17,8 @@ constexpr SourceKind kScenarioSource{"a TOML scenario",
                                      "start from the example in docs/scenarios.md",
                                      "describe the traffic with [[generator]] tables"};
 
+constexpr unsigned kMostKeyParts = 16;
+
 std::string scalar_text(const toml::node& node) {
   if (const auto* text = node.as_string()) return text->get();
   if (const auto* integer = node.as_integer()) return std::to_string(integer->get());
@@ -55,6 +57,29 @@ std::string_view source_line(std::string_view text, std::uint32_t number) {
     text.remove_prefix(text.find('\n') + 1);
   }
   return text.substr(0, text.find('\n'));
+}
+
+/// The line of the first key with too many parts, which would overflow the parser's stack; or 0.
+std::uint32_t line_of_deep_key(std::string_view text) {
+  std::uint32_t line = 1;
+  unsigned parts = 1;
+  char closer = 0;  // of the string or comment that is open
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (c == '\n' || (closer == 0 && (c == '=' || c == ','))) {
+      line += c == '\n' ? 1 : 0;
+      parts = 1;
+      closer = 0;
+    } else if (closer != 0) {
+      if (closer == '"' && c == '\\' && !text.substr(at + 1).starts_with('\n')) ++at;
+      if (c == closer) closer = 0;
+    } else if (c == '"' || c == '\'' || c == '#') {
+      closer = c == '#' ? '\n' : c;
+    } else if (c == '.' && ++parts > kMostKeyParts) {
+      return line;
+    }
+  }
+  return 0;
 }
 
 /// Whether this is a word or a quantity, which TOML takes only as a string.
@@ -131,6 +156,11 @@ Document::Document(const std::filesystem::path& path) : Document(path, kScenario
 Document::Document(const std::filesystem::path& path, const SourceKind& kind)
     : name_(path.string()) {
   const std::string text = read_source_text(path, kind);
+  if (const std::uint32_t line = line_of_deep_key(text); line != 0) {
+    fail({.line = line},
+         fmt::format("this key has more than {} parts; write one such as fabric.loss_rate",
+                     kMostKeyParts));
+  }
   try {
     toml::table table = toml::parse(text);
     root_ = take_value(table);

@@ -16,8 +16,12 @@ inline constexpr std::uint64_t kCables = 2'000'000;
 inline constexpr std::uint64_t kFlows = 4'000'000;
 inline constexpr std::uint64_t kFlowBytes = 1'000'000'000'000'000;
 inline constexpr std::uint32_t kNameCharacters = 64;
-/// Of one [[ethtool]]. If they come faster than the firmware answers, they all wait in memory.
+/// Of one [[ethtool]], and of all together. If they come faster than the firmware answers, they all
+/// wait in memory.
 inline constexpr std::uint32_t kRepeats = 100'000;
+inline constexpr std::uint64_t kCommands = 1'000'000;
+/// With check.payload, every byte on a link is in memory.
+inline constexpr std::uint64_t kPayloadOnLinksBytes = 8'000'000'000;
 inline constexpr sim::Picos kTimePs = 3'600'000'000 * sim::kMicrosecond;
 /// Keeps the RTT of the longest path under the second that a timeout or an RTT target can hold.
 inline constexpr sim::Picos kLatencyPs = 10'000 * sim::kMicrosecond;

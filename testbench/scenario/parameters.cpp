@@ -286,8 +286,15 @@ void read_htsim_parameters(const HtsimFiles& files, std::uint32_t hosts, const O
   Parameters parameters(scenario, files.topo.value_or(files.cm).string());
   parameters.plan.hosts = hosts;
   parameters.plan.file = files.topo.value_or("");
-  for (const std::string_view assignment : kHtsimDefaults) {
-    parameters.reader.read_assignment("--cm's default", assignment);
+  // The user's keys are read before the defaults too, since they decide which of those apply.
+  parameters.read(overrides);
+  const Settings& settings = scenario.settings;
+  const bool uses_roce = settings.uses_roce() || settings.cc.algorithm == Algorithm::kDcqcn;
+  const bool uses_pfc = scenario.fabric.switches.pfc.enabled;
+  for (const auto& [assignment, needs] : kHtsimDefaults) {
+    const bool is_at_odds = (needs != HtsimNeeds::kNothing && uses_roce) ||
+                            (needs == HtsimNeeds::kLossyUet && uses_pfc);
+    if (!is_at_odds) parameters.reader.read_assignment("--cm's default", assignment);
   }
   parameters.read(overrides);
   if (parameters.plan.file.empty() && !parameters.reader.given("topology.kind")) {

@@ -10,13 +10,23 @@
 namespace uenic::bench {
 namespace {
 
-void refuse_under_roce(bool is_set, std::string_view key, std::string_view cause,
-                       std::string_view remedy) {
-  if (!is_set) return;
-  throw Contradiction({key, "transport"}, fmt::format("{} {}, so it does not go with "
-                                                      "transport = roce; use {}",
-                                                      key, cause, remedy));
-}
+/// Keys that do not go with RoCEv2, which are all named at once.
+class RoceConflicts {
+ public:
+  void add(bool is_set, std::string_view key, std::string_view cause, std::string_view remedy) {
+    if (!is_set) return;
+    if (first_key_.empty()) first_key_ = key;
+    text_ += fmt::format("{}{} {}, so it does not go with transport = roce; use {}",
+                         text_.empty() ? "" : ". Also, ", key, cause, remedy);
+  }
+  void refuse_any() const {
+    if (!text_.empty()) throw Contradiction({first_key_, "transport"}, text_);
+  }
+
+ private:
+  std::string_view first_key_;
+  std::string text_;
+};
 
 }  // namespace
 
@@ -66,14 +76,16 @@ void follow_transport(Scenario& scenario, const std::function<bool(std::string_v
   if (!is_given("fabric.ecn_min")) scenario.ecn_min_bytes.is_auto = true;
   if (!is_given("fabric.ecn_max")) scenario.ecn_max_bytes.is_auto = true;
   if (!is_given("fabric.ecn_pmax")) switches.ecn_top_chance = roce::kPublishedMarking.top_chance;
-  refuse_under_roce(algorithm != Algorithm::kDcqcn && algorithm != Algorithm::kNone, "cc.algorithm",
-                    "names a controller of UET", "dcqcn or none");
-  refuse_under_roce(switches.trim, "fabric.trim", "cuts UET's requests only", "false");
-  refuse_under_roce(switches.npm, "fabric.npm", "reports to UET's senders only", "false");
-  refuse_under_roce(settings.spray.mode == LoadBalancing::kReps, "fabric.load_balancing",
-                    "is reps, which needs UET's ACKs", "ecmp or spray");
-  refuse_under_roce(!settings.wire.header_bytes.is_auto, "wire.header_bytes",
-                    "stands for UET's headers", "auto");
+  RoceConflicts conflicts;
+  conflicts.add(algorithm != Algorithm::kDcqcn && algorithm != Algorithm::kNone, "cc.algorithm",
+                "names a controller of UET", "dcqcn or none");
+  conflicts.add(switches.trim, "fabric.trim", "cuts UET's requests only", "false");
+  conflicts.add(switches.npm, "fabric.npm", "reports to UET's senders only", "false");
+  conflicts.add(settings.spray.mode == LoadBalancing::kReps, "fabric.load_balancing",
+                "is reps, which needs UET's ACKs", "ecmp or spray");
+  conflicts.add(!settings.wire.header_bytes.is_auto, "wire.header_bytes",
+                "stands for UET's headers", "auto");
+  conflicts.refuse_any();
 }
 
 void fit_roce(Scenario& scenario) {

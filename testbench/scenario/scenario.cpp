@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <numeric>
 
 #include "testbench/scenario/cables.hpp"
 #include "testbench/scenario/cm_file.hpp"
@@ -14,10 +15,12 @@
 #include "testbench/scenario/fit_hardware.hpp"
 #include "testbench/scenario/flows.hpp"
 #include "testbench/scenario/generators.hpp"
+#include "testbench/scenario/limits.hpp"
 #include "testbench/scenario/parameters.hpp"
 #include "testbench/scenario/roce_keys.hpp"
 #include "testbench/scenario/schedule.hpp"
 #include "testbench/scenario/warnings.hpp"
+#include "tlm/fabric/routes.hpp"
 
 namespace uenic::bench {
 namespace {
@@ -43,6 +46,33 @@ std::vector<std::optional<Engine>> read_engines(const Document& document, std::u
     engines[host] = engine;
   }
   return engines;
+}
+
+/// No host has more on the links than its windows and its pool allow, or than its line fills them
+/// with.
+void refuse_too_much_payload(const Scenario& scenario, const std::filesystem::path& path) {
+  const Settings& settings = scenario.settings;
+  if (!scenario.check_payload) return;
+  const std::uint64_t most_pkts = settings.uses_roce() ? ~0U : settings.hw.window;
+  const sim::Picos one_way_ps =
+      fabric::Routes(scenario.topology).unloaded_rtt(0, scenario.topology.hosts - 1, 0, 0) / 2;
+  std::uint64_t most_bytes = std::min(one_way_ps, scenario.until_ps.value_or(one_way_ps)) / 1000 *
+                             settings.nic.line_rate_mbps / 8000;
+  if (!settings.uses_roce())
+    most_bytes =
+        std::min(most_bytes, std::uint64_t{settings.hw.packet_pool} * settings.nic.mtu_bytes);
+  std::vector<std::uint64_t> by_host(scenario.topology.hosts);
+  for (const Flow& flow : scenario.flows) {
+    by_host[flow.src] = std::min(
+        most_bytes, by_host[flow.src] + std::min(flow.bytes, most_pkts * settings.nic.mtu_bytes));
+  }
+  const std::uint64_t bytes = std::reduce(by_host.begin(), by_host.end());
+  if (bytes <= limits::kPayloadOnLinksBytes) return;
+  throw InputError(
+      fmt::format("{}: the links can hold {:.0f}GB of payload, and the limit is {}; set "
+                  "check.payload = false, which keeps none in memory",
+                  path.string(), static_cast<double>(bytes) / 1e9,
+                  format_size_bytes(limits::kPayloadOnLinksBytes)));
 }
 
 /// The last step of every way to read a scenario.
@@ -78,6 +108,7 @@ Scenario read_scenario(const std::filesystem::path& path, std::span<const std::s
   read_stalls(document, scenario);
   read_schedule(document, path, scenario);
   fit_to_fabric(scenario);
+  refuse_too_much_payload(scenario, path);
   finish(scenario, session);
   return scenario;
 }
@@ -85,7 +116,7 @@ Scenario read_scenario(const std::filesystem::path& path, std::span<const std::s
 Scenario read_htsim_scenario(const HtsimFiles& files, std::span<const std::string> assignments,
                              std::optional<std::uint64_t> seed,
                              const std::optional<std::filesystem::path>& session) {
-  ConnectionMatrix matrix = read_cm_file(files.cm);
+  ConnectionMatrix matrix = read_cm_file(files.cm, files.start_unit_ps);
   Scenario scenario;
   scenario.warnings = std::move(matrix.warnings);
   read_htsim_parameters(files, matrix.hosts, {assignments, seed}, scenario);
@@ -99,6 +130,7 @@ Scenario read_htsim_scenario(const HtsimFiles& files, std::span<const std::strin
   scenario.flows = std::move(matrix.flows);
   fit_to_fabric(scenario);
   if (!files.keeps_hardware) fit_hardware(scenario, assignments);
+  refuse_too_much_payload(scenario, files.cm);
   finish(scenario, session);
   return scenario;
 }

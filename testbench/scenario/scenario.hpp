@@ -116,6 +116,7 @@ struct HtsimFiles {
   std::filesystem::path cm;
   std::optional<std::filesystem::path> topo;  ///< without it, `assignments` give topology.kind
   bool keeps_hardware = false;  ///< for the RTL; the model is otherwise sized to the traffic
+  std::optional<sim::Picos> start_unit_ps;
 };
 
 /// The same from htsim's files, with the defaults of htsim_defaults.hpp.

@@ -47,11 +47,19 @@ void add_commands(const Document& document, const std::filesystem::path& path, b
     if (!tables.contains(name)) tables.emplace(name, read_table_csv(path.parent_path() / name));
     return tables.at(name);
   };
+  std::uint64_t commands = 0;
+  for (const ScheduledCommand& earlier : scenario.ethtool) commands += earlier.times;
   for (const Entry& entry : entries_of(document, "ethtool")) {
     ScheduledCommand scheduled{.is_session = is_session};
     read_times(entry, scheduled);
     entry.require("command", "\"--set-cc eth0 decrease_factor 4\"");
     const TomlValue& command = *entry.find("command");
+    if ((commands += scheduled.times) > limits::kCommands) {
+      document.fail(
+          command,
+          fmt::format("with this one, commands are given more than {} times in all; lower times",
+                      limits::kCommands));
+    }
     scheduled.place = document.place_of(command);
     document.at(command, [&] {
       scheduled.command = parse_ethtool(words_of(command), read_table);

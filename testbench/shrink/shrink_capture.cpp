@@ -105,7 +105,7 @@ class CaptureShrinker {
 
  private:
   [[nodiscard]] KeptFrames last_frames() const {
-    CaptureReader reader(trial_.capture);
+    CaptureReader reader(trial_.capture, wire_config_of(trial_.settings));
     std::deque<KeptFrame> frames;
     std::optional<std::int64_t> first_ns;
     std::uint64_t time_ns = 0;

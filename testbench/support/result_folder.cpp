@@ -1,6 +1,13 @@
 #include "testbench/support/result_folder.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <set>
 
 #include "testbench/support/input_error.hpp"
 #include "testbench/support/output_file.hpp"
@@ -8,14 +15,30 @@
 
 namespace uenic::bench {
 
-void start_results(const std::filesystem::path& folder, bool with_report,
-                   std::initializer_list<const char*> names) {
+void take_folder(const std::filesystem::path& folder) {
   std::error_code error;
   std::filesystem::create_directories(folder, error);
   if (error) {
     throw InputError(fmt::format("{}: cannot be used as a folder: {}. Choose another with --out.",
                                  folder.string(), error.message()));
   }
+  // The lock is on the folder itself, so a process that is killed leaves none behind.
+  static std::set<std::pair<dev_t, ino_t>> taken;
+  const int handle = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (handle < 0) return;
+  struct stat status = {};
+  if (fstat(handle, &status) != 0 || !taken.emplace(status.st_dev, status.st_ino).second) {
+    close(handle);
+  } else if (flock(handle, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    throw InputError(fmt::format(
+        "{}: another uenic is writing there. Wait for it, or choose another folder with --out.",
+        folder.string()));
+  }
+}
+
+void start_results(const std::filesystem::path& folder, bool with_report,
+                   std::initializer_list<const char*> names) {
+  take_folder(folder);
   const OutputFile probe(folder / "summary.json");
   if (with_report) require_replaceable(folder / "report.html");
   for (const char* name : names) require_replaceable(folder / name);

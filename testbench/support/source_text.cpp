@@ -46,15 +46,8 @@ std::string read_within_limit(const std::filesystem::path& path, const SourceKin
   return bytes;
 }
 
-/// By its byte-order mark, or by a zero beside each of the first two characters.
-bool is_utf16(std::string_view bytes) {
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) return true;
-  const auto zero = [bytes](std::size_t i) { return bytes[i] == '\0'; };
-  return bytes.size() >= 4 && zero(0) != zero(1) && zero(0) == zero(2) && zero(1) == zero(3);
-}
-
 std::string from_utf16(std::string_view bytes) {
-  const std::size_t high = bytes[0] == '\xFE' || bytes[0] == '\0' ? 0 : 1;
+  const std::size_t high = bytes[0] == '\xFE' ? 0 : 1;
   const auto byte = [bytes](std::size_t i) { return static_cast<unsigned char>(bytes[i]); };
   std::u16string units;
   for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
@@ -73,9 +66,10 @@ std::string read_source_text(const std::filesystem::path& path, const SourceKind
     refuse_file(path, "this is a folder", remedy);
   }
   std::string text = read_within_limit(path, kind);
-  if (is_utf16(text)) text = from_utf16(text);
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) text = from_utf16(text);
   if (text.find('\0') != std::string::npos) {
-    refuse_file(path, "the file is binary", remedy + ", which is text");
+    refuse_file(path, "the file is binary",
+                remedy + ", which is text in UTF-8, or in UTF-16 with a byte-order mark");
   }
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());

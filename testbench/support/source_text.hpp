@@ -13,8 +13,8 @@ struct SourceKind {
   std::string_view remedy_if_too_large;
 };
 
-/// A file's text, from UTF-8 or UTF-16, without a byte-order mark and with LF line ends.
-/// Throws InputError if it holds none.
+/// A file's text, from UTF-8 or what its byte-order mark says, without that mark and with LF line
+/// ends. Throws InputError if it holds none.
 [[nodiscard]] std::string read_source_text(const std::filesystem::path& path,
                                            const SourceKind& kind);
 

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "testbench/capture/capture_reader.hpp"
+#include "testbench/check/finding.hpp"
+#include "tlm/wire/parse.hpp"
+
+namespace uenic::bench {
+
+/// Holds one UET frame's lengths and checksums against its bytes, as far as they were captured. A
+/// checksum that a host has left to its NIC is not judged.
+void check_frame(const CapturedFrame& frame, const wire::ParsedFrame& parsed, RuleCounts& judged,
+                 const FindingSink& sink);
+
+}  // namespace uenic::bench
