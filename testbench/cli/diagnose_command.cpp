@@ -7,7 +7,7 @@
 #include <iostream>
 
 #include "testbench/cli/messages.hpp"
-#include "testbench/diagnose/counters_csv.hpp"
+#include "testbench/diagnose/counter_files.hpp"
 #include "testbench/diagnose/diagnosis_text.hpp"
 #include "testbench/support/fingerprint.hpp"
 #include "testbench/support/text.hpp"
@@ -30,7 +30,14 @@ void warn_if_run_differs(const std::filesystem::path& folder, FabricVerdict verd
 
 ExitStatus run_diagnose(const Arguments& arguments) {
   const bool is_json = arguments.chooses("format", "json", "text");
-  const CounterSheet sheet = read_counters(arguments.operand());
+  const std::vector<std::string>& paths = arguments.words();
+  if (paths.empty()) throw InputError("diagnose needs a DIR or a FILE. See uenic diagnose --help.");
+  for (const std::string& path : paths) {
+    if (path.starts_with("--"))
+      throw InputError(
+          fmt::format("diagnose has no option {}. See uenic diagnose --help.", in_quotes(path)));
+  }
+  const CounterSheet sheet = read_counters(paths, arguments.values("since"));
   for (const std::string& warning : sheet.warnings) warn(warning);
   const Diagnosis diagnosis = diagnose(sheet.ports);
   if (diagnosis.verdict == FabricVerdict::kLoadImbalance &&
@@ -39,7 +46,7 @@ ExitStatus run_diagnose(const Arguments& arguments) {
         "no peer starts with 'host', so every port was taken to lead to a switch; if some lead to "
         "servers, put 'host' before those peers' names");
   }
-  warn_if_run_differs(arguments.operand(), diagnosis.verdict);
+  warn_if_run_differs(paths.front(), diagnosis.verdict);
   std::cout << (is_json ? diagnosis_as_json(diagnosis) : diagnosis_as_text(diagnosis));
   return kDone;
 }
@@ -48,11 +55,13 @@ ExitStatus run_diagnose(const Arguments& arguments) {
 
 Command diagnose_command() {
   return {{"diagnose",
-           "DIR|COUNTERS.csv",
-           "Names a fabric's fault from its port counters. docs/diagnose.md has the columns.",
+           "DIR|FILE...",
+           "Names a fabric's fault from its port counters. docs/diagnose.md has the files.",
            "uenic run vectors/run/ecmp_collision.toml --out result\n"
            "uenic diagnose result --format json",
-           {{"format", "text|json", "default text"}}},
+           {{"format", "text|json", "default text"},
+            {"since", "FILE", "an earlier snapshot, to count from; may be repeated"}},
+           /*takes_words=*/true},
           &run_diagnose};
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <boost/locale/encoding_utf.hpp>
 #include <utility>
 
 #include "testbench/support/output_file.hpp"
@@ -11,6 +12,12 @@ namespace {
 
 namespace json = boost::json;
 
+/// A file's name can be any bytes, and JSON is UTF-8. Other bytes are left out.
+json::string valid_string(std::string_view text) {
+  return json::string(
+      boost::locale::conv::utf_to_utf<char>(text.data(), text.data() + text.size()));
+}
+
 /// A member or an element a line, and numbers without exponents, which Boost.JSON has no option
 /// for.
 void print(std::ostream& out, const json::value& value, const std::string& indent = "") {
@@ -18,7 +25,7 @@ void print(std::ostream& out, const json::value& value, const std::string& inden
   if (const json::object* object = value.if_object(); object != nullptr && !object->empty()) {
     out << '{';
     for (const auto& [key, member] : *object) {
-      out << std::exchange(before, ",\n") << indent << "  " << json::string(key) << ": ";
+      out << std::exchange(before, ",\n") << indent << "  " << valid_string(key) << ": ";
       print(out, member, indent + "  ");
     }
     out << '\n' << indent << '}';
@@ -29,6 +36,8 @@ void print(std::ostream& out, const json::value& value, const std::string& inden
       print(out, element, indent + "  ");
     }
     out << '\n' << indent << ']';
+  } else if (value.is_string()) {
+    out << valid_string(value.get_string());
   } else if (value.is_double()) {
     out << fmt::format("{}", value.get_double());
   } else {

@@ -8,42 +8,14 @@
 #include <map>
 #include <set>
 
-#include "testbench/diagnose/sheet_number.hpp"
+#include "testbench/diagnose/counter_columns.hpp"
 #include "testbench/support/input_error.hpp"
-#include "testbench/support/source_text.hpp"
 
 namespace uenic::bench {
 namespace {
 
-constexpr SourceKind kCountersSource{"a CSV file of port counters",
-                                     "give a header and a row for each port",
-                                     "export one period, with a row for each port"};
 /// A switch's rate counters and its clock are not read at one instant.
 constexpr double kLargestFraction = 1.02;
-
-struct CounterColumn {
-  std::string_view name;
-  double PortSample::*number = nullptr;  ///< null for a name
-  NumberKind kind = NumberKind::kCount;
-};
-
-enum NameColumn : std::uint8_t { kSwitchColumn, kPortColumn, kPeerColumn, kFirstNumberColumn };
-
-constexpr auto kCounterColumns = std::to_array<CounterColumn>({
-    {"switch"},
-    {"port"},
-    {"peer"},
-    {"speed_gbps", &PortSample::speed_gbps, NumberKind::kGbps},
-    {"utilization", &PortSample::utilization, NumberKind::kFraction},
-    {"tx_packets", &PortSample::tx_packets},
-    {"drops", &PortSample::drops},
-    {"trims", &PortSample::trims},
-    {"ecn_marks", &PortSample::ecn_marks},
-    {"pause_sent", &PortSample::pause_sent},
-    {"pause_received", &PortSample::pause_received},
-    {"paused_fraction", &PortSample::paused_fraction, NumberKind::kFraction},
-    {"max_queue_bytes", &PortSample::max_queue_bytes},
-});
 
 /// A title's letters and digits, so that "Speed (Gbps)" is speed_gbps.
 std::string letters_of(std::string_view title) {
@@ -105,7 +77,8 @@ class CounterParser {
   }
 
   [[nodiscard]] std::string_view cell(const CsvRow& row, std::size_t column) const {
-    const std::size_t place = *places_[column];
+    if (column == kSwitchColumn && !places_[column]) return kUnnamedSwitch;
+    const std::size_t place = places_[column].value_or(row.cells.size());
     return place < row.cells.size() ? std::string_view(row.cells[place]) : "";
   }
 
@@ -129,10 +102,12 @@ class CounterParser {
       throw InputError(fmt::format("{}: there is no header; add a row that names the columns {}",
                                    file_name_, fmt::join(missing, ", ")));
     }
-    if (!missing.empty()) {
-      fail(*header, fmt::format("the header has no column {}; rename or add it, with 0 in each row "
-                                "if the switches have no such counter",
-                                fmt::join(missing, " and no ")));
+    if (!places_[kPortColumn]) fail(*header, "the header has no column port; rename or add it");
+    // A title that was meant for a counter would otherwise go unnoticed.
+    if (!missing.empty() && !unknown_titles_.empty()) {
+      sheet_.warnings.push_back(fmt::format(
+          "{}:{}: the header has no {}, and its {} was not read", file_name_, header->line,
+          fmt::join(missing, " and no "), fmt::join(unknown_titles_, " and ")));
     }
     return rows.subspan(static_cast<std::size_t>(header - early.begin()) + 1);
   }
@@ -141,6 +116,8 @@ class CounterParser {
     header_ = &header;
     for (std::size_t place = 0; place < header.cells.size(); ++place) {
       const Title title(header.cells[place]);
+      if (!title.column && !header.cells[place].empty())
+        unknown_titles_.push_back(in_quotes(header.cells[place]));
       if (!title.column) continue;
       if (places_[*title.column]) {
         fail(header, fmt::format("the column {} is there twice; remove one",
@@ -209,7 +186,11 @@ class CounterParser {
                     std::string(cell(row, kPeerColumn))};
     const std::string peer = lower_case(port.peer);
     if (peer == "-" || peer == "--" || peer == "n/a" || peer == "none") port.peer.clear();
+    port.missing[kPeerColumn] = !places_[kPeerColumn];
     for (std::size_t i = kFirstNumberColumn; i < kCounterColumns.size(); ++i) {
+      const std::string text = lower_case(cell(row, i));
+      port.missing[i] = text.empty() || text == "n/a" || text == "-" || text == "--";
+      if (port.missing[i]) continue;
       try {
         port.*kCounterColumns[i].number = number_of(cell(row, i), i);
       } catch (const InputError& error) {
@@ -225,6 +206,7 @@ class CounterParser {
   std::array<std::optional<std::size_t>, kCounterColumns.size()> places_{};
   std::array<bool, kCounterColumns.size()> is_percentage_{};
   std::vector<const CsvRow*> port_rows_;
+  std::vector<std::string> unknown_titles_;
   std::optional<char> decimal_mark_;
   CounterSheet sheet_;
 };
@@ -233,14 +215,6 @@ class CounterParser {
 
 CounterSheet parse_counters(std::span<const CsvRow> rows, std::string_view file_name) {
   return CounterParser(rows, file_name).finish();
-}
-
-CounterSheet read_counters(std::filesystem::path path) {
-  if (std::error_code absent; is_directory(path, absent)) path /= "counters.csv";
-  const std::string name = path.string();
-  return parse_counters(split_csv(read_source_text(path, kCountersSource), name,
-                                  {"switch", "port", "peer", "speed", "drops", "marks", "pause"}),
-                        name);
 }
 
 }  // namespace uenic::bench

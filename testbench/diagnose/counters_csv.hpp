@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <span>
 #include <string>
 #include <string_view>
@@ -9,7 +8,7 @@
 #include "testbench/diagnose/port_sample.hpp"
 #include "testbench/support/csv.hpp"
 
-// Counters as `uenic run` writes them, or as an operator exports them. Both throw InputError.
+// Counters as `uenic run` writes them, or as an operator exports them. Faults throw InputError.
 namespace uenic::bench {
 
 struct CounterSheet {
@@ -19,8 +18,5 @@ struct CounterSheet {
 };
 
 [[nodiscard]] CounterSheet parse_counters(std::span<const CsvRow> rows, std::string_view file_name);
-
-/// `path` is a file, or a folder that holds counters.csv.
-[[nodiscard]] CounterSheet read_counters(std::filesystem::path path);
 
 }  // namespace uenic::bench

@@ -5,7 +5,10 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <optional>
 
+#include "testbench/diagnose/counter_columns.hpp"
+#include "testbench/diagnose/guesses.hpp"
 #include "testbench/diagnose/parallel_ports.hpp"
 #include "testbench/diagnose/symptoms.hpp"
 
@@ -20,16 +23,23 @@ std::string label_of(const PortSample& port) {
 }
 
 std::string figures_of(const PortSample& port) {
-  std::string text =
-      fmt::format("{}: {:.0f}% busy, {:.0f} packets, {:.0f} marks, {:.0f} drops", label_of(port),
-                  100 * port.utilization, port.tx_packets, port.ecn_marks, port.drops);
-  if (port.trims > 0) text += fmt::format(", {:.0f} trims", port.trims);
+  std::vector<std::string> figures;
+  const auto add = [&](Column column, fmt::format_string<double> form, double unit = 1) {
+    if (!port.missing[column])
+      figures.push_back(fmt::format(form, port.*kCounterColumns[column].number / unit));
+  };
+  add(kUtilizationColumn, "{:.0f}% busy", 0.01);
+  add(kPacketsColumn, "{:.0f} packets");
+  add(kMarksColumn, "{:.0f} marks");
+  add(kDropsColumn, "{:.0f} drops");
+  if (port.trims > 0) add(kTrimsColumn, "{:.0f} trims");
   if (port.pause_sent + port.pause_received + port.paused_fraction > 0) {
-    text +=
-        fmt::format(", paused {:.1f}% of the time, {:.0f} pause frames sent and {:.0f} received",
-                    100 * port.paused_fraction, port.pause_sent, port.pause_received);
+    add(kPausedColumn, "paused {:.1f}% of the time", 0.01);
+    add(kPauseSentColumn, "{:.0f} pause frames sent");
+    add(kPauseReceivedColumn, "{:.0f} pause frames received");
   }
-  return text + fmt::format(", peak queue {:.0f} KB", port.max_queue_bytes / 1000);
+  add(kQueueColumn, "peak queue {:.0f} KB", 1000);
+  return fmt::format("{}: {}", label_of(port), fmt::join(figures, ", "));
 }
 
 /// A port that shows a fault.
@@ -77,17 +87,20 @@ std::map<FabricVerdict, std::vector<Witness>> faults_of(std::span<const PortSamp
 }
 
 std::string totals_of(std::span<const PortSample> ports) {
-  const auto sum = [ports](double PortSample::*counter) {
-    double total = 0;
-    for (const PortSample& port : ports) total += port.*counter;
-    return total;
-  };
-  return fmt::format(
-      "all {} ports: {:.0f} packets, {:.0f} marks, {:.0f} drops, {:.0f} trims, {:.0f} pause frames "
-      "sent and {:.0f} received",
-      ports.size(), sum(&PortSample::tx_packets), sum(&PortSample::ecn_marks),
-      sum(&PortSample::drops), sum(&PortSample::trims), sum(&PortSample::pause_sent),
-      sum(&PortSample::pause_received));
+  std::vector<std::string> totals;
+  for (const auto& [column, name] : {std::pair{kPacketsColumn, "packets"},
+                                     {kMarksColumn, "marks"},
+                                     {kDropsColumn, "drops"},
+                                     {kTrimsColumn, "trims"},
+                                     {kPauseSentColumn, "pause frames sent"},
+                                     {kPauseReceivedColumn, "pause frames received"}}) {
+    std::optional<double> total;
+    for (const PortSample& port : ports) {
+      if (!port.missing[column]) total = total.value_or(0) + port.*kCounterColumns[column].number;
+    }
+    if (total) totals.push_back(fmt::format("{:.0f} {}", *total, name));
+  }
+  return fmt::format("all {} ports: {}", ports.size(), fmt::join(totals, ", "));
 }
 
 void add_evidence(FabricVerdict fault, std::vector<Witness>& witnesses,
@@ -128,11 +141,53 @@ constexpr auto kVerdictTexts = std::to_array<VerdictText>({
      "send less to them at once. If they are seldom busy, the bursts outgrow the buffers: add "
      "buffer or trimming."},
     {"healthy", "Nothing to change. Marks, short pauses and an incast's trims are normal."},
+    {"inconclusive",
+     "Collect the counters that are named above for the same period, and give all the files "
+     "together."},
 });
 
-}  // namespace
+FabricVerdict verdict_on(std::span<const PortSample> ports) {
+  const auto faults = faults_of(ports);
+  return faults.empty() ? FabricVerdict::kHealthy : faults.begin()->first;
+}
 
-Diagnosis diagnose(std::span<const PortSample> ports) {
+/// The missing columns that can change the verdict alone; or all, if they can only together.
+std::bitset<kNumColumns> decisive_gaps(const std::vector<PortSample>& ports,
+                                       FabricVerdict verdict) {
+  const auto decide = [&](std::bitset<kNumColumns> columns) {
+    for (unsigned guess = 0; columns.any() && guess < kGuessesPerColumn; ++guess) {
+      if (verdict_on(with_guess(ports, columns, guess)) != verdict) return true;
+    }
+    return false;
+  };
+  std::bitset<kNumColumns> missing;
+  for (const PortSample& port : ports) missing |= port.missing;
+  std::bitset<kNumColumns> gaps;
+  for (std::size_t column = 0; column < kNumColumns; ++column) {
+    gaps[column] = missing[column] && decide(std::bitset<kNumColumns>().set(column));
+  }
+  return gaps.none() && decide(missing) ? missing : gaps;
+}
+
+std::vector<Evidence> evidence_of_gaps(std::span<const PortSample> ports,
+                                       std::bitset<kNumColumns> gaps) {
+  std::vector<Evidence> evidence;
+  for (std::size_t column = 0; column < kNumColumns; ++column) {
+    const auto lacking = std::ranges::count_if(
+        ports, [column](const PortSample& port) { return port.missing[column]; });
+    if (lacking == 0) continue;
+    const CounterColumn& counter = kCounterColumns[column];
+    evidence.push_back(
+        {FabricVerdict::kInconclusive,
+         fmt::format(
+             "{} of {} ports lack {}{}{}", lacking, ports.size(), counter.name,
+             gaps[column] ? ", which could change the verdict" : "",
+             counter.in_sonic.empty() ? "" : fmt::format(" (SONiC: {})", counter.in_sonic))});
+  }
+  return evidence;
+}
+
+Diagnosis diagnose_as_given(std::span<const PortSample> ports) {
   Diagnosis diagnosis;
   for (auto& [fault, witnesses] : faults_of(ports)) {
     add_evidence(fault, witnesses, diagnosis.evidence);
@@ -146,6 +201,18 @@ Diagnosis diagnose(std::span<const PortSample> ports) {
                           {FabricVerdict::kHealthy, totals_of(ports)}};
   }
   return diagnosis;
+}
+
+}  // namespace
+
+Diagnosis diagnose(std::span<const PortSample> ports) {
+  const std::vector<PortSample> estimated = with_estimates(ports);
+  Diagnosis likeliest = diagnose_as_given(estimated);
+  const std::bitset<kNumColumns> gaps = decisive_gaps(estimated, likeliest.verdict);
+  if (gaps.none()) return likeliest;
+  Diagnosis open{FabricVerdict::kInconclusive, evidence_of_gaps(estimated, gaps)};
+  open.evidence.insert(open.evidence.end(), likeliest.evidence.begin(), likeliest.evidence.end());
+  return open;
 }
 
 bool misleads(FabricVerdict verdict, std::string_view cause) {

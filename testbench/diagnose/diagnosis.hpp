@@ -16,7 +16,8 @@ enum class FabricVerdict : std::uint8_t {
   kPauseStorm,
   kLoadImbalance,
   kUndersized,
-  kHealthy
+  kHealthy,
+  kInconclusive  ///< counters that could change the verdict are missing
 };
 
 struct Evidence {

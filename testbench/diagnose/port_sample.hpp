@@ -1,10 +1,30 @@
 #pragma once
 
+#include <bitset>
+#include <cstdint>
 #include <string>
 
 #include "testbench/support/text.hpp"
 
 namespace uenic::bench {
+
+enum Column : std::uint8_t {
+  kSwitchColumn,
+  kPortColumn,
+  kPeerColumn,
+  kSpeedColumn,
+  kUtilizationColumn,
+  kPacketsColumn,
+  kDropsColumn,
+  kTrimsColumn,
+  kMarksColumn,
+  kPauseSentColumn,
+  kPauseReceivedColumn,
+  kPausedColumn,
+  kQueueColumn,
+  kNumColumns,
+  kFirstNumberColumn = kSpeedColumn
+};
 
 /// A row of counters.csv: one egress port of a switch, over some period. The counts are whole.
 struct PortSample {
@@ -21,6 +41,7 @@ struct PortSample {
   double pause_received = 0;
   double paused_fraction = 0;
   double max_queue_bytes = 0;
+  std::bitset<kNumColumns> missing;  ///< not known, which is not the same as 0
 
   [[nodiscard]] bool is_edge() const { return lower_case(peer).starts_with("host"); }
 };

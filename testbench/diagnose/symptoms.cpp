@@ -14,6 +14,7 @@ constexpr double kHeavyMarks = 0.05;
 constexpr double kMostMarked = 0.5;
 constexpr double kHeavyTrims = 0.05;
 constexpr double kSteadyDrops = 0.0001;
+constexpr double kStrayDrops = 0.000'001;
 constexpr double kFloodOfPauses = 0.01;
 
 // Shares of the time.
@@ -36,7 +37,7 @@ double share(double count, const PortSample& port) {
 }
 
 bool drops_steadily(const PortSample& port) {
-  return port.drops >= kManyDrops ||
+  return (port.drops >= kManyDrops && share(port.drops, port) >= kStrayDrops) ||
          (port.drops >= kFewDrops && share(port.drops, port) >= kSteadyDrops);
 }
 
@@ -140,7 +141,7 @@ bool Symptoms::causes_pauses(const PortSample& port) const {
 // if it trims for a host (the last hop need not mark) or if it is kept paused. A switch that
 // marks and keeps its peers paused drops for want of headroom, whatever the port's queue holds.
 bool Symptoms::drops_unmarked(const PortSample& port) const {
-  if (!has_marks_) return port.drops > 0;
+  if (!has_marks_) return share(port.drops, port) >= kStrayDrops;
   if (const Switch& owner = switch_of(port); owner.has_marks && owner.holds_back) return false;
   return port.ecn_marks == 0 && drops_steadily(port) &&
          port.max_queue_bytes >= deepest_marked_bytes_ / 4 && !(port.is_edge() && port.trims > 0) &&

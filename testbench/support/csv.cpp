@@ -15,13 +15,8 @@ namespace {
 
 constexpr std::string_view kSeparators = ",;\t|";
 
-std::vector<std::string> plain_lines(std::string text, std::string_view file_name) {
-  if (text.find('\0') != std::string::npos) {
-    throw InputError(fmt::format(
-        "{}: the file is a workbook, in UTF-16 or binary; save it as CSV in UTF-8", file_name));
-  }
-  constexpr std::pair<const char*, const char*> kPlain[] = {
-      {"\uFEFF", ""}, {"\r\n", "\n"}, {"\r", "\n"}, {"\u00A0", " "}, {"\u2212", "-"}};
+std::vector<std::string> plain_lines(std::string text) {
+  constexpr std::pair<const char*, const char*> kPlain[] = {{"\u00A0", " "}, {"\u2212", "-"}};
   for (const auto& [from, to] : kPlain) text = boost::replace_all_copy(text, from, to);
   std::vector<std::string> lines;
   std::istringstream stream(text);
@@ -106,7 +101,10 @@ std::vector<std::string> cells_of(const std::string& record, char separator) {
 
 std::vector<CsvRow> split_csv(std::string text, std::string_view file_name,
                               std::initializer_list<std::string_view> headings) {
-  const std::vector<std::string> lines = plain_lines(std::move(text), file_name);
+  if (text.find(kEscape) != std::string::npos) {
+    throw InputError(fmt::format("{}: this is not text; save it as CSV in UTF-8", file_name));
+  }
+  const std::vector<std::string> lines = plain_lines(std::move(text));
   const char separator = separator_of(lines, headings);
   std::vector<CsvRow> rows;
   for (std::size_t i = 0; i < lines.size(); ++i) {

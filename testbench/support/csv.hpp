@@ -13,9 +13,9 @@ struct CsvRow {
   std::vector<std::string> cells;  ///< trimmed, and without the empty ones at the end
 };
 
-/// The rows of a file as a spreadsheet or an editor saves it, but for blank ones and comments.
-/// The separator is that of the first line that has a separator and the most of `headings`,
-/// which are in lower case. Throws InputError.
+/// `text` is from read_source_text(). The rows of a file as a spreadsheet or an editor saves it,
+/// but for blank ones and comments. The separator is that of the first line that has a separator
+/// and the most of `headings`, which are in lower case. Throws InputError.
 [[nodiscard]] std::vector<CsvRow> split_csv(std::string text, std::string_view file_name,
                                             std::initializer_list<std::string_view> headings);
 

@@ -4,7 +4,7 @@
 
 #include "testbench/config/settings.hpp"
 #include "testbench/control/protocol.hpp"
-#include "testbench/diagnose/counters_csv.hpp"
+#include "testbench/diagnose/counter_files.hpp"
 #include "testbench/diagnose/diagnosis_text.hpp"
 #include "testbench/ethtool/table_csv.hpp"
 #include "testbench/scenario/cm_file.hpp"
@@ -103,7 +103,8 @@ Seeds rate_table_seeds() {
 }
 
 void fuzz_counters(std::string_view input) {
-  const bench::CounterSheet sheet = bench::read_counters(as_file("input.csv", input));
+  const bench::CounterSheet sheet =
+      bench::read_counters(std::vector<std::string>{as_file("input.csv", input)});
   const bench::Diagnosis diagnosis = bench::diagnose(sheet.ports);
   require(!diagnosis.evidence.empty() && !bench::diagnosis_as_text(diagnosis).empty() &&
               !bench::diagnosis_as_json(diagnosis).empty(),

@@ -2,7 +2,7 @@
 
 #include <catch2/catch.hpp>
 
-#include "testbench/diagnose/counters_csv.hpp"
+#include "testbench/diagnose/counter_files.hpp"
 #include "testbench/diagnose/diagnosis_text.hpp"
 #include "tests/support/files.hpp"
 
@@ -16,7 +16,7 @@ const std::string kCounterHeader =
 CounterSheet sheet_of(const std::string& text) {
   const test::TempDir folder;
   test::write_file(folder / "c.csv", text);
-  return read_counters(folder / "c.csv");
+  return read_counters(std::vector<std::string>{folder / "c.csv"});
 }
 
 /// A 400 Gb/s port that sent a million packets.

@@ -4,6 +4,8 @@
 #include <catch2/catch.hpp>
 #include <map>
 
+#include "testbench/diagnose/counters_csv.hpp"
+#include "testbench/diagnose/diagnosis.hpp"
 #include "tests/run/scenario_run.hpp"
 #include "tlm/sim/hash.hpp"
 
@@ -160,9 +162,29 @@ class RandomFabric {
   double uncontended_us_ = 0;
 };
 
+/// The verdict on counters.csv with each of its columns from `peer` on left out in turn.
+std::map<std::string, std::string> verdicts_without_a_column(const ScenarioRun& run) {
+  const std::vector<bench::CsvRow> rows =
+      bench::split_csv(read_file(run.folder() / "counters.csv"), "", {"switch"});
+  std::map<std::string, std::string> verdicts;
+  for (std::size_t column = 2; column < rows[0].cells.size(); ++column) {
+    std::string text;
+    for (bench::CsvRow row : rows) {
+      row.cells.erase(row.cells.begin() + static_cast<std::ptrdiff_t>(column));
+      text += bench::csv_line(row.cells);
+    }
+    verdicts[rows[0].cells[column]] = name_of(
+        bench::diagnose(bench::parse_counters(bench::split_csv(text, "", {"switch"}), "").ports)
+            .verdict);
+  }
+  return verdicts;
+}
+
 void check_diagnoses(std::uint64_t first_seed, unsigned count) {
   std::map<std::string, unsigned> causes;
   std::vector<std::string> misses;
+  std::map<std::string, unsigned> misses_without;
+  std::map<std::string, unsigned> open_without;
   for (std::uint64_t seed = first_seed; seed < first_seed + count; ++seed) {
     const RandomFabric fabric(seed);
     const ScenarioRun run(ScenarioFile(fabric.scenario()).path, {"--no-report"});
@@ -170,12 +192,21 @@ void check_diagnoses(std::uint64_t first_seed, unsigned count) {
     REQUIRE(run.status <= 1);
     const std::string cause = fabric.cause(run);
     ++causes[cause];
+    for (const auto& [column, verdict] : verdicts_without_a_column(run)) {
+      open_without[column] += verdict == "inconclusive" ? 1 : 0;
+      misses_without[column] += verdict != cause && verdict != "inconclusive" ? 1 : 0;
+    }
     if (const std::string verdict = run.verdict(); verdict != cause) {
       misses.push_back(fmt::format("{} was taken for {}:\n{}", cause, verdict, fabric.scenario()));
     }
   }
   fmt::print("{}{} of {} right\n", fmt::join(misses, "\n"), count - misses.size(), count);
   CHECK(misses.size() <= count / 20);
+  for (const auto& [column, wrong] : misses_without) {
+    fmt::print("without {}: {} wrong, {} inconclusive\n", column, wrong, open_without[column]);
+    CHECK(wrong <= count / 20);
+  }
+  CHECK(open_without["speed_gbps"] < count / 4);  // it does not just give up
   REQUIRE(causes.size() == 5);
   for (const auto& [cause, fabrics] : causes) CHECK(fabrics >= count / 10);
 }

@@ -1,0 +1,129 @@
+// Input that could be misread, eat the machine or mix two runs' results is refused by name.
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <boost/json.hpp>
+#include <catch2/catch.hpp>
+
+#include "testbench/support/shell_quote.hpp"
+#include "tests/run/scenario_run.hpp"
+
+namespace uenic::test {
+namespace {
+
+using Catch::Contains;
+
+const std::string kOneByte =
+    "format_version = 1\ntopology.hosts = 2\nflow = [{ src = 1, dst = 0, size = 1 }]\n";
+
+std::string repeated(std::string_view text, int times) {
+  std::string all;
+  while (times-- > 0) all += text;
+  return all;
+}
+
+TEST_CASE("A start whose unit is in doubt is refused with both readings", "[guards]") {
+  const TempDir work;
+  write_file(work / "a.cm",
+             "Nodes 2\nConnections 2\n0->1 start 0 size 1\n0->1 start 2500000.4 size 1\n");
+  const Words run = {"run",         "--cm",  work / "a.cm", "--set", "topology.kind=star",
+                     "--no-report", "--out", work / "out"};
+  const Outcome doubtful = run_uenic(run);
+  CHECK(doubtful.status == 2);
+  CHECK_THAT(doubtful.err, Contains("a.cm:4") && Contains("2.5 s") && Contains("2.5 us"));
+  const auto [unit, start_us] =
+      GENERATE(table<std::string, double>({{"ps", 2.5}, {"us", 2'500'000.4}}));
+  REQUIRE(run_uenic(run + Words{"--start-unit", unit}).status == 0);
+  CHECK(Csv(work / "out" / "flows.csv").number(1, "start_us") == start_us);
+}
+
+TEST_CASE("htsim's defaults give way to the user's transport, and conflicts come together",
+          "[guards]") {
+  const TempDir work;
+  write_file(work / "a.cm", "Nodes 2\nConnections 1\n0->1 start 0 size 9000\n");
+  const Words run = {"run",         "--cm",  work / "a.cm", "--set", "topology.kind=star",
+                     "--no-report", "--out", work / "out"};
+  const std::string choice = GENERATE("transport=roce", "cc.algorithm=dcqcn", "fabric.pfc=true");
+  CHECK(run_uenic(run + set({choice})).status == 0);
+  CHECK_THAT(run_uenic(run + set({"transport=roce", "fabric.trim=true", "fabric.npm=true"})).err,
+             Contains("fabric.trim cuts") && Contains("fabric.npm reports"));
+}
+
+TEST_CASE("Sizes that would eat the machine are refused with their limit", "[guards]") {
+  const auto [more, message] = GENERATE(table<std::string, std::string>({
+      {repeated("[[ethtool]]\nat = 0\ncommand = '-S eth0'\nevery = 1\ntimes = 100000\n", 11),
+       "more than 1000000 times in all"},
+      {repeated("a.", 20'000) + "a = 1", "a.toml:4: this key has more than 16 parts"},
+      {"x = { " + repeated("'a'.", 20'000) + "a = 1 }", "more than 16 parts"},
+  }));
+  const ScenarioRun run(ScenarioFile(kOneByte + more).path);
+  CHECK(run.status == 2);
+  CHECK_THAT(run.err, Contains(message));
+}
+
+TEST_CASE("More payload than the limit may not be on the links", "[guards]") {
+  const ScenarioFile file(R"(format_version = 1
+topology = { hosts = 1100, link_latency = "1ms" }
+hw.window = 2048
+generator = [{ kind = "permutation", size = "1GB" }])");
+  const ScenarioRun run(file.path);
+  CHECK(run.status == 2);
+  CHECK_THAT(run.err, Contains("9GB of payload, and the limit is 8GB"));
+}
+
+#ifndef __SANITIZE_ADDRESS__  // which reserves terabytes of addresses
+TEST_CASE("Running out of memory is bad input, with its cause", "[guards]") {
+  const ScenarioFile file(R"(format_version = 1
+topology = { hosts = 100, link_latency = "1ms" }
+hw.window = 2048
+cc.algorithm = "none"
+generator = [{ kind = "permutation", size = "8MB" }])");
+  const Outcome run = run_shell(fmt::format("ulimit -v 400000; uenic run {} --out {}",
+                                            bench::shell_quote(file.path),
+                                            bench::shell_quote(file.folder / "out")));
+  CHECK(run.status == 2);
+  CHECK_THAT(run.err, Contains("out of memory, at the limit of 409 MB"));
+}
+#endif
+
+TEST_CASE("A second writer to a folder is refused, and touches nothing", "[guards]") {
+  const ScenarioFile file(kOneByte);
+  const Words run = {"run", file.path, "--no-report", "--out", file.folder / "out"};
+  REQUIRE(run_uenic(run).status == 0);
+  const int writer = open((file.folder / "out").c_str(), O_RDONLY | O_CLOEXEC);
+  REQUIRE(flock(writer, LOCK_EX | LOCK_NB) == 0);
+  const Outcome second = run_uenic(run);
+  CHECK(second.status == 2);
+  CHECK_THAT(second.err, Contains("another uenic is writing there"));
+  CHECK(exists(file.folder / "out" / "summary.json"));
+  close(writer);
+  CHECK(run_uenic(run).status == 0);
+}
+
+TEST_CASE("A file's name need not be UTF-8 for the summary to be JSON", "[guards]") {
+  const TempDir work;
+  write_file(work / "caf\xE9.toml", kOneByte);
+  const ScenarioRun run(work / "caf\xE9.toml");
+  CHECK(boost::json::parse(read_file(run.folder() / "summary.json")).at("flows_ok") == 1);
+}
+
+TEST_CASE("Expected events bring their own arguments, and a pass says so", "[guards]") {
+  const TempDir work;
+  write_file(work / "a.trace", "uenic-trace 1\nconnection a\n0 send a 1\n");
+  const auto replay = [&](const std::string& arguments, const Words& more = {}) {
+    write_file(work / "a.jsonl", R"({"args": [)" + arguments + "]}\n" +
+                                     R"({"event": "retransmit", "time_ns": [30000, 31300]})");
+    return run_uenic(Words{"replay", work / "a.trace", "--expect", work / "a.jsonl", "--engine",
+                           "tlm", "--out", work / "out"} +
+                     more);
+  };
+  const std::string arguments = R"("--until=40us", "--set", "retransmit.timeout=30us")";
+  CHECK_THAT(replay(arguments).out, Contains("expected: passed, with 1 event"));
+  CHECK(replay(arguments, {"--until", "20us"}).status == 1);
+  CHECK_THAT(replay(R"("--rtl", "elsewhere")").err, Contains("args has '--rtl'"));
+}
+
+}  // namespace
+}  // namespace uenic::test
