@@ -218,7 +218,7 @@ TEST_CASE("The interfaces of a pcapng may differ in link type and snap length", 
   const Packer ethernet{.big_endian = GENERATE(false, true), .snap_length = 96};
   const Packer raw{.big_endian = ethernet.big_endian, .link_type = 101};
   const Packer radio{.big_endian = ethernet.big_endian, .link_type = 105};
-  const Record packet{7, "E" + std::string(99, 'x'), 100};  // 'E' is IP version 4
+  const Record packet{7, bytes_of("45000064") + std::string(96, 'x'), 100};  // IPv4, 100 bytes
   const Record framed{7, std::string(12, '\0') + bytes_of("0800") + packet.bytes, 114};
   std::string file = ethernet.section() + ethernet.interface() + raw.interface();
   Records records;

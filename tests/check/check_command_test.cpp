@@ -92,7 +92,8 @@ TEST_CASE("check is silent on what run captures", "[check]") {
     for (const char* at : {"sender", "receiver"}) {
       const Outcome check = run_uenic({"check", run.folder() / file, "--at", at});
       CHECK(check.out.empty());
-      CHECK(check.status == 0);
+      const bool only_sends = check.err.find("receives no data") != std::string::npos;
+      CHECK(check.status == (only_sends ? 2 : 0));
       CHECK_THAT(check.err, Catch::Contains(std::string("taken at ") + address + ","));
     }
     require_silence(sightings_of(run.folder() / file), {*wire::IpAddress::parse(address), true});
@@ -131,7 +132,7 @@ TEST_CASE("check is silent on an outside flow", "[check]") {
   if (!capture) return;
   const Outcome check = run_uenic({"check", *capture});
   CHECK(check.status == 0);
-  CHECK_THAT(check.err, Catch::StartsWith("115 frames taken at 198.18.171.46,"));
+  CHECK_THAT(check.err, Catch::Contains("\n115 frames taken at 198.18.171.46,"));
   const Sightings frames = sightings_of(*capture);
   require_silence(frames, {frames[0].src});
 }
@@ -157,8 +158,8 @@ TEST_CASE("check says what it cannot judge", "[check]") {
   const TempDir folder;
   const std::string capture = capture_of_trace(folder, "connection a\n0 send a 4\n");
   const auto [arguments, status, message] = GENERATE(table<Words, int, const char*>({
-      {{}, 0, "capture both directions"},
-      {{"--at", "receiver", "--nic", "10.0.0.1"}, 0, "10.0.0.1 receives no data"},
+      {{}, 2, "capture both directions"},
+      {{"--at", "receiver", "--nic", "10.0.0.1"}, 2, "10.0.0.1 receives no data"},
       {{"--at", "switch"}, 2, "neither sender nor receiver"},
       {{"--nic", "10.0.0.9"}, 2, "no UET frame from or to 10.0.0.9"},
       {{"--nic", "eth0"}, 2, "is no IP address"},

@@ -93,7 +93,9 @@ TEST_CASE("A table reads the same however it was saved", "[table]") {
       "ce_bucket, delta_bucket\n0,\"two,\nlines\",\"0,5\",0..3,1,*,*\n4000.0,,1.125,*,*,*,*",
       "format_version\t1\rnpm\tc_flag\tce_bucket\tdelta_bucket\tmultiplier\tstep_mbps\r"
       "*\t1\t*\t*\t.5\t0\r*\t0\t*\t*\t1.125\t4e3\r");
-  CHECK(are_same(parse_table_csv(text, "t.csv"),
+  const test::TempDir folder;
+  test::write_file(folder / "t.csv", text);
+  CHECK(are_same(read_table_csv(folder / "t.csv"),
                  parse_table_csv(kVersion + kHeadings + kRows, "t.csv")));
 }
 

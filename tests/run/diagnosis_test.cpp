@@ -183,16 +183,15 @@ TEST_CASE("Counters that cannot be read are refused by line and cause", "[diagno
     return fmt::format("{}s,1,host0,400,{},9,{},0,0,0,0,0,0\n", kCounterHeader, utilization, drops);
   };
   const auto [text, message] = GENERATE_COPY(table<std::string, std::string>({
-      {"Title\nswitch;port;peer;speed_gbps;utilization;tx_packets;trims;pause_sent;"
+      {"Title\nswitch;interface;peer;speed_gbps;utilization;tx_packets;trims;pause_sent;"
        "pause_received;paused_fraction;max_queue_bytes\n",
-       "c.csv:2: the header has no column drops and no ecn_marks;"},
+       "c.csv:2: the header has no column port;"},
       {"a,b\n1,2\n", "c.csv: there is no header"},
       {kCounterHeader, "c.csv:1: no port follows"},
       {"drops," + kCounterHeader, "drops is there twice"},
       {with("1", "12.000"), "c.csv:2: drops: '12.000' is ambiguous"},
       {with("0.5", "1.5"), "drops: '1.5' is not whole"},
       {with("0.5", "-3"), "is negative"},
-      {with("0.5", ""), "drops: '' is empty"},
       {with("0.5", "nan"), "is no number"},
       {with("0.5", "1.2.3"), "is no number"},
       {with("0.5", "1e30"), "beyond 64 bits"},

@@ -81,8 +81,8 @@ hw.window = 2048
 cc.algorithm = "none"
 generator = [{ kind = "permutation", size = "8MB" }])");
   const Outcome run = run_shell(fmt::format("ulimit -v 400000; uenic run {} --out {}",
-                                            bench::shell_quote(file.path),
-                                            bench::shell_quote(file.folder / "out")));
+                                            bench::shell_quote(file.path.string()),
+                                            bench::shell_quote((file.folder / "out").string())));
   CHECK(run.status == 2);
   CHECK_THAT(run.err, Contains("out of memory, at the limit of 409 MB"));
 }
