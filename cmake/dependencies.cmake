@@ -14,6 +14,7 @@ endif()
 
 pkg_check_modules(PCAP REQUIRED IMPORTED_TARGET libpcap)
 pkg_check_modules(ELF REQUIRED IMPORTED_TARGET libelf)
+pkg_check_modules(NETTLE REQUIRED IMPORTED_TARGET nettle)
 find_package(ZLIB REQUIRED)
 find_package(fmt REQUIRED)
 find_package(tomlplusplus 3.3 REQUIRED)

@@ -17,7 +17,8 @@ void uenic_set_nscc(const struct uenic_bus* bus, const struct uenic_config* conf
   const uint64_t scaled_mss = bdp_bytes * config->mtu_bytes;
   uenic_write(bus, UENIC_NSCC_BASE_RTT, config->nscc.base_rtt_ns);
   uenic_write(bus, UENIC_NSCC_TARGET, config->nscc.target_delay_ns);
-  write_ratio(bus, UENIC_NSCC_MAX_RATE, mbps * 3 << 12, 16000, UENIC_NSCC_MAX_RATE_Q12_MAX);
+  // This is below the line rate in Mb/s, so it fits wherever that does.
+  write_ratio(bus, UENIC_NSCC_MAX_RATE, mbps * 3 << 12, 16000, UINT32_MAX);
   write_ratio(bus, UENIC_NSCC_ALPHA, 4 * scaled_mss << 10,
               (uint64_t)kReferenceBdpBytes * kReferenceDelayNs, UENIC_NSCC_ALPHA_Q10_MAX);
   write_ratio(bus, UENIC_NSCC_FAIR, 5 * scaled_mss, kReferenceBdpBytes, UENIC_NSCC_FAIR_BYTES_MAX);

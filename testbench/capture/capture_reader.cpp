@@ -39,10 +39,6 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 6> kOtherFor
     {"PK\x03\x04", "it is a zip archive; unzip it first"},
 }};
 
-bool contains(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
-}
-
 bool looks_like_text(std::string_view head) {
   if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF")) return true;  // UTF-16
   return std::ranges::all_of(
@@ -124,7 +120,7 @@ CaptureReader::CaptureReader(const std::string& path, const wire::WireConfig& co
     const bool reached_end = std::feof(file) != 0;
     std::fclose(file);  // libpcap takes the stream over only on success
     // A pcapng file without frames need not describe an interface, though libpcap wants one.
-    if (contains(error.data(), "has no Interface Description") && !source_->stream.gzip_cut()) {
+    if (reached_end && source_->interfaces.ends_without_any() && !source_->stream.gzip_cut()) {
       source_.reset();
       return;
     }

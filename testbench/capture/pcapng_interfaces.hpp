@@ -21,6 +21,11 @@ class PcapngInterfaces {
   /// The true link type of the frame that libpcap has just given; none unless the file is pcapng.
   std::optional<int> take_link_type();
 
+  /// Whether the bytes so far are whole blocks of pcapng, and describe no interface.
+  [[nodiscard]] bool ends_without_any() const {
+    return is_following_ && is_big_endian_.has_value() && offset_ == 0 && of_interface_.empty();
+  }
+
  private:
   void read_head_byte(char& byte);
   void on_block_head();

@@ -119,7 +119,7 @@ std::vector<Field> fields_of(Settings& s) {
       whole_field("cc.weight_cflag", s.cc.weight_cflag, kAsInteger, 0, 255),
       whole_field("cc.weight_rtt", s.cc.weight_rtt, kAsInteger, 0, 255),
       whole_field("cc.weight_npm", s.cc.weight_npm, kAsInteger, 0, 255),
-      whole_field("cc.increase", s.cc.increase_mbps, kAsRate, 0, 65'535),
+      whole_field("cc.increase", s.cc.increase_mbps, kAsRate, 0, Settings::kMaxIncreaseMbps),
       boolean_field("cc.limit_step", s.cc.limit_step),
       whole_field("cc.npm_low", s.cc.npm_low_bytes, kAsSize, 0, 1'000'000'000),
       whole_field("cc.npm_high", s.cc.npm_high_bytes, kAsSize, 0, 1'000'000'000),
@@ -222,6 +222,11 @@ void validate(const Settings& settings) {
   }
   if (settings.cc.uses_credit()) {
     refuse_value("cc.algorithm", "rccc", "needs a scenario's receivers", "use uec, nscc or none");
+  }
+  if (settings.nic.line_rate_mbps > Settings::kMaxRtlRateMbps) {
+    refuse_value("nic.line_rate", format_rate_mbps(settings.nic.line_rate_mbps),
+                 "is for a scenario's model only",
+                 "use at most " + format_rate_mbps(Settings::kMaxRtlRateMbps));
   }
   if (!settings.nic.latency_ns.is_auto) {
     refuse_value("nic.latency", format_time_ns(settings.nic.latency_ns.value),

@@ -16,7 +16,10 @@ enum class LoadBalancing : std::uint8_t { kEcmp, kSpray, kReps };
 
 /// What `--set KEY=VALUE` can change in a NIC. A key is its member's name without the unit.
 struct Settings {
-  static constexpr std::uint32_t kMaxRateMbps = 2'000'000;
+  static constexpr std::uint32_t kMaxRateMbps = 8'000'000;
+  /// What the RTL's rates hold. Only a scenario's model goes beyond it.
+  static constexpr std::uint32_t kMaxRtlRateMbps = 2'000'000;
+  static constexpr std::uint32_t kMaxIncreaseMbps = 65'535;
   static constexpr std::uint32_t kMaxConnections = 16'384;
   static constexpr std::uint32_t kMaxWindow = 2048;
   static constexpr std::uint32_t kMaxPacketPool = 131'072;

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <functional>
 #include <utility>
 
 #include "testbench/control/command_log.hpp"
@@ -56,7 +55,7 @@ std::string SessionFile::text_of(ScheduledCommand& entry) const {
     // Named for its content, a copy never replaces a table that an earlier session needs.
     const std::string csv = format_table_csv(*entry.command.table);
     std::string& name = entry.command.words.back();
-    name = fmt::format("table-{:016x}.csv", std::hash<std::string>()(csv));
+    name = fmt::format("table-{:.16}.csv", fingerprint_of(csv));
     if (read_bytes(folder_ / name) != csv) write_whole(folder_ / name, csv);
   }
   std::string text = fmt::format("\n[[ethtool]]\nat = \"{}\"\ncommand = \"{}\"\n",

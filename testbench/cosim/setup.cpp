@@ -26,6 +26,7 @@ nic::ModelOptions model_options_of(const Settings& settings) {
     options.latency_ps = latency_ns.value * sim::kNanosecond;
   }
   options.uses_credit = settings.cc.uses_credit();
+  options.has_wide_rates = settings.nic.line_rate_mbps > Settings::kMaxRtlRateMbps;
   return options;
 }
 

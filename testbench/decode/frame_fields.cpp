@@ -82,15 +82,34 @@ void write_roce_fields(FieldWriter& out, const wire::RoceHeaders& roce,
   out.number("dest_qp", roce.bth.dest_qp);
   if (!options.all_fields) return;
   if (roce.bth.opcode != wire::kRoceCnp) out.number("ack_req", roce.bth.ack_request);
+  if (roce.ee_context) out.number("rdeth_ee_context", *roce.ee_context);
+  if (roce.deth) {
+    out.number("deth_qkey", roce.deth->queue_key);
+    out.number("deth_src_qp", roce.deth->source_qp);
+  }
+  if (roce.xrc_srq) out.number("xrceth_srq", *roce.xrc_srq);
+  if (roce.feth) {
+    out.number("feth_selectivity", roce.feth->selectivity);
+    out.number("feth_placement", roce.feth->placement);
+  }
   if (roce.reth) {
     out.hex64("reth_va", roce.reth->address);
     out.number("reth_rkey", roce.reth->key);
     out.number("reth_length", roce.reth->length);
   }
+  if (roce.atomic) {
+    out.hex64("atomic_va", roce.atomic->address);
+    out.number("atomic_rkey", roce.atomic->key);
+    out.hex64("atomic_swap_add", roce.atomic->swap_or_add);
+    out.hex64("atomic_compare", roce.atomic->compare);
+  }
   if (roce.aeth) {
     out.number("aeth_syndrome", roce.aeth->syndrome);
     out.number("aeth_msn", roce.aeth->msn);
   }
+  if (roce.original_data) out.hex64("atomic_original", *roce.original_data);
+  if (roce.immediate) out.number("immdt", *roce.immediate);
+  if (roce.invalidated_key) out.number("ieth_rkey", *roce.invalidated_key);
 }
 
 void write_network_fields(FieldWriter& out, const wire::ParsedFrame& frame) {

@@ -133,12 +133,7 @@ class CounterParser {
     if (row.cells == header_->cells) return false;
     const auto filled = std::ranges::count_if(row.cells, [](auto& text) { return !text.empty(); });
     const bool is_unnamed = cell(row, kSwitchColumn).empty() || cell(row, kPortColumn).empty();
-    const bool is_sum = is_unnamed && std::ranges::any_of(row.cells, [](const auto& text) {
-                          const std::string word = letters_of(text);
-                          return word.starts_with("total") || word.ends_with("total") ||
-                                 word == "sum" || word == "average";
-                        });
-    if (is_sum) return false;
+    if (is_unnamed && has_label_of_sums(row)) return false;
     if (filled == 1) {
       constexpr std::size_t kMaxRemarks = 10;
       if (sheet_.warnings.size() == kMaxRemarks) {

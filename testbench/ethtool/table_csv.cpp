@@ -153,7 +153,7 @@ class TableParser {
       throw InputError(fmt::format("{} comes too late; move it above the column names",
                                    heading_of(row.cells[0])));
     }
-    take_cells(row);
+    if (!is_sum(row)) take_cells(row);
   }
 
   [[nodiscard]] const uenic_rate_table& finish() const {
@@ -232,9 +232,22 @@ class TableParser {
     }
   }
 
+  /// Such a word in a column of remarks does not hide a row that has all its inputs.
+  [[nodiscard]] bool is_sum(const CsvRow& row) const {
+    const auto has_input = [&](std::string_view column) {
+      const std::size_t place = place_of(column);
+      return place < row.cells.size() && row.cells[place].find_first_of("0123456789*") == 0;
+    };
+    return has_label_of_sums(row) &&
+           !std::ranges::all_of(std::span(kColumns).first(kMultiplierColumn), has_input);
+  }
+
+  [[nodiscard]] std::size_t place_of(std::string_view column) const {
+    return static_cast<std::size_t>(std::ranges::find(headings_, column) - headings_.begin());
+  }
+
   [[nodiscard]] const std::string& cell_of(const CsvRow& row, std::size_t column) const {
-    const auto place = static_cast<std::size_t>(std::ranges::find(headings_, kColumns[column]) -
-                                                headings_.begin());
+    const std::size_t place = place_of(kColumns[column]);
     if (place < row.cells.size() && !row.cells[place].empty()) return row.cells[place];
     throw InputError(fmt::format("{} is empty; give it a value{}, or start a comment with #",
                                  kColumns[column], column < kMultiplierColumn ? " or *" : ""));

@@ -1,1 +1,1 @@
-uenic_library(uenic_jobs SOURCES executor.cpp jobs.cpp process.cpp LINK uenic_support)
+uenic_library(uenic_jobs SOURCES executor.cpp jobs.cpp LINK uenic_support)

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "testbench/jobs/process.hpp"
 #include "testbench/support/input_error.hpp"
+#include "testbench/support/process.hpp"
 #include "testbench/support/shell_quote.hpp"
 #include "testbench/support/text.hpp"
 
@@ -48,10 +48,10 @@ Executor::Kind Executor::parse_kind(std::string_view name) {
 }
 
 void Executor::check() const {
-  if (kind == Kind::kParallel && !find_program("parallel")) {
+  if (kind == Kind::kParallel && !has_program("parallel")) {
     throw InputError("jobs run on GNU parallel, which is missing. Install the package parallel.");
   }
-  if (kind == Kind::kSlurm && !find_program("sbatch")) {
+  if (kind == Kind::kSlurm && !has_program("sbatch")) {
     throw InputError(
         "--executor slurm needs sbatch, which is missing. Run this on a submit host, or install "
         "the package slurm-client.");

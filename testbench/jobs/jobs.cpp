@@ -11,11 +11,11 @@
 #include <iostream>
 #include <utility>
 
-#include "testbench/jobs/process.hpp"
 #include "testbench/support/fingerprint.hpp"
 #include "testbench/support/input_error.hpp"
 #include "testbench/support/output_file.hpp"
 #include "testbench/support/own_files.hpp"
+#include "testbench/support/process.hpp"
 #include "testbench/support/shell_quote.hpp"
 #include "testbench/support/text.hpp"
 
@@ -41,12 +41,32 @@ std::string job_script(const Job& job) {
       fingerprint_of(job.inputs), job.time_limit.count(), shell_line(job.command));
 }
 
-/// Once a job has ended, what is added to its folder is the user's.
+/// Leaves `script` in its folder, and nothing of an earlier one. No list has what a script writes
+/// by itself, so those `outputs` go by their names. Any other file is the user's, and stays.
+void start_afresh(const fs::path& script, std::string_view text,
+                  const std::vector<std::string>& outputs) {
+  const fs::path folder = script.parent_path();
+  create_directories(folder);
+  require_replaceable(script);
+  const bool has_run_here = is_own_file(script);
+  for (const std::string& name : outputs) {
+    if (!has_run_here) require_replaceable(folder / name);
+    fs::remove(folder / name);
+  }
+  remove_own_files(folder);
+  write_whole(script, text);
+}
+
+std::vector<std::string> outputs_of(const Job& job) {
+  std::vector<std::string> names{"status", "status.partial", "stdout", "stderr"};
+  names.insert(names.end(), job.outputs.begin(), job.outputs.end());
+  return names;
+}
+
 JobResult collect(const fs::path& folder, const Job& job) {
   using enum JobResult::Ending;
   JobResult result{.folder = folder};
   if (!(std::ifstream(folder / "status") >> result.status >> result.seconds)) return result;
-  release_folder(folder);
   const bool is_late = std::cmp_greater_equal(result.seconds, job.time_limit.count());
   result.ending = result.status < kStoppedStatus ? kExited : is_late ? kHung : kCrashed;
   return result;
@@ -105,16 +125,16 @@ void run_queue(const std::vector<fs::path>& pending, const fs::path& folder,
   std::string queue;
   for (const fs::path& job : pending) queue += job.filename().string() + '\n';
   const fs::path engine = folder / kEngineFolder;
-  claim_folder(engine);
-  write_whole(engine / "queue", queue);
-  write_whole(
+  start_afresh(
       engine / "run.sh",
       fmt::format("cd {} || exit\nexec </dev/null >{}/log 2>&1\n{}", shell_quote(folder.string()),
                   kEngineFolder,
-                  executor.script(pending.size(), "uenic-" + fingerprint_of(folder.string()))));
+                  executor.script(pending.size(), "uenic-" + fingerprint_of(folder.string()))),
+      {"log"});
+  write_whole(engine / "queue", queue);
   const std::size_t before = progress.done();
-  const int status = run_script(engine / "run.sh", [&] { progress.update(); });
-  release_folder(engine);
+  const int status = run_shell_line("exec sh " + shell_quote((engine / "run.sh").string()),
+                                    [&] { progress.update(); });
   progress.update();
   if (status != 0 && progress.done() == before) {
     throw InputError(fmt::format("no job could be run. The engine said:\n{}",
@@ -162,8 +182,7 @@ std::vector<JobResult> run_jobs(std::span<const Job> jobs, const fs::path& relat
       JobResult& result = results.emplace_back(collect(folder / job.name, job));
       result.is_resumed = result.succeeded() && read_bytes(result.folder / "job.sh") == script;
       if (result.is_resumed) continue;
-      claim_folder(result.folder);
-      write_whole(result.folder / "job.sh", script);
+      start_afresh(result.folder / "job.sh", script, outputs_of(job));
       pending.push_back(result.folder);
     }
     if (pending.empty()) return results;

@@ -18,6 +18,8 @@ struct Job {
   std::chrono::seconds time_limit{3600};
   /// Stands for whatever its result depends on besides the command, such as the files it reads.
   std::string inputs;
+  /// The files that it may write other than through uenic, and that must not outlast a run.
+  std::vector<std::string> outputs;
 };
 
 struct JobResult {
@@ -46,8 +48,8 @@ struct JobResult {
 
 /// Runs each job in a folder of its own under `folder`, and gives the results in the jobs' order.
 /// A job that has succeeded there before, with the same command and inputs, is not run again; any
-/// other starts in an empty folder. Progress goes to standard error, under the heading `what`.
-/// Throws InputError if the engine cannot run jobs, or another run is using `folder`.
+/// other starts without what uenic wrote there. Progress goes to standard error, under the heading
+/// `what`. Throws InputError if the engine cannot run jobs, or another run is using `folder`.
 std::vector<JobResult> run_jobs(std::span<const Job> jobs, const std::filesystem::path& folder,
                                 const Executor& executor, std::string_view what);
 

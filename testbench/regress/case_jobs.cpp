@@ -47,6 +47,7 @@ const std::string& CaseJobs::fingerprint(const fs::path& file) {
 
 Job CaseJobs::job_of(const Case& one) {
   Job job{job_name(one.name), one.command, one.time_limit, rtl_};
+  if (!one.test_command) job.outputs = {one.test + ".vcd"};  // a proof's counterexample
   for (const fs::path& file : files_read_by(one)) job.inputs += fingerprint(file);
   return job;
 }

@@ -8,10 +8,10 @@
 #include <sstream>
 
 #include "testbench/capture/capture_reader.hpp"
-#include "testbench/jobs/process.hpp"
 #include "testbench/replay/expected_events.hpp"
 #include "testbench/shrink/shrink.hpp"
 #include "testbench/support/input_error.hpp"
+#include "testbench/support/process.hpp"
 #include "testbench/support/resources.hpp"
 #include "testbench/support/text.hpp"
 #include "testbench/trace_text/compile_trace.hpp"

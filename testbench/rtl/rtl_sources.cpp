@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "testbench/rtl/file_list.hpp"
+#include "testbench/rtl/verilog_tokens.hpp"
 #include "testbench/support/fingerprint.hpp"
 #include "testbench/support/input_error.hpp"
 #include "testbench/support/output_file.hpp"
@@ -39,8 +40,8 @@ bool is_idle_option(std::string_view word) {
       std::to_array<std::string_view>({"-sv", "--sv", "-sverilog", "-sv17compat", "-full64",
                                        "-64bit", "-64", "-kdb", "-lca", "-mfcu", "-quiet", "+v2k"});
   constexpr auto kStarts = std::to_array<std::string_view>(
-      {"+libext+", "+systemverilogext+", "-timescale=", "-override_timescale=", "-debug_access",
-       "+acc", "+lint="});
+      {"+systemverilogext+", "-timescale=", "-override_timescale=", "-debug_access", "+acc",
+       "+lint="});
   return std::ranges::count(kWords, word) != 0 ||
          std::ranges::any_of(kStarts,
                              [word](std::string_view start) { return word.starts_with(start); });
@@ -69,9 +70,13 @@ class SourceCollector {
         std::istringstream folders(text.substr(text.find('+', 1) + 1));
         for (std::string folder; std::getline(folders, folder, '+');)
           add_include_folder(from / folder, word->place);
-      } else if (text == "-incdir") {
+      } else if (text == "-incdir" || text == "-y") {
         const ListWord& folder = value();
         add_include_folder(from / folder.text, folder.place);
+        if (text == "-y") libraries_.push_back(normal_path(from / folder.text));
+      } else if (text.starts_with("+libext+")) {
+        std::istringstream endings(text.substr(text.find('+', 1) + 1));
+        for (std::string ending; std::getline(endings, ending, '+');) endings_.push_back(ending);
       } else if (text == "-define") {
         sources_.options.push_back("+define+" + value().text);
       } else if (std::ranges::count(kIdleWithValue, text) != 0) {
@@ -100,6 +105,7 @@ class SourceCollector {
 
   RtlSources finish(const std::string& refusal_if_empty) {
     if (sources_.listed.empty()) throw InputError(refusal_if_empty);
+    add_library_modules();
     for (const SourceFile& file : sources_.listed) follow_includes(file.origin, file.text);
     for (auto& [path, text] : included_) sources_.included.push_back({{}, path, std::move(text)});
 
@@ -138,6 +144,33 @@ class SourceCollector {
 
   void add_listed(const fs::path& path) {
     if (known_.insert(path).second) sources_.listed.push_back({{}, path, text_of(path)});
+  }
+
+  /// A word that no source declares may be a module, which a library has in a file of its name.
+  void add_library_modules() {
+    if (libraries_.empty()) return;
+    std::set<std::string, std::less<>> settled;
+    for (const SourceFile& file : sources_.listed) {
+      for (const std::string_view name : declared_names(
+               verilog_tokens(file.text), {"module", "macromodule", "interface", "package"})) {
+        settled.emplace(name);
+      }
+    }
+    for (std::size_t next = 0; next < sources_.listed.size(); ++next) {  // which grows
+      const std::string text = sources_.listed[next].text;
+      for (const std::string_view word : verilog_tokens(text)) {
+        if (settled.emplace(word).second) add_from_library(std::string(word));
+      }
+    }
+  }
+
+  void add_from_library(const std::string& module) {
+    for (const fs::path& folder : libraries_) {
+      for (const std::string& ending : endings_) {
+        const fs::path path = folder / (module + ending);
+        if (is_plain_file(path)) return add_listed(path);
+      }
+    }
   }
 
   void add_include_folder(const fs::path& path, const std::string& place) {
@@ -190,6 +223,8 @@ class SourceCollector {
   fs::path base_;
   RtlSources sources_;
   std::set<fs::path> lists_;
+  std::vector<fs::path> libraries_;
+  std::vector<std::string> endings_{".v", ".sv"};
   std::set<fs::path> known_;
   std::map<fs::path, std::string> included_;
 };

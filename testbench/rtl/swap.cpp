@@ -158,9 +158,8 @@ bool swap_rtl(const Replacements& replacements, const RtlSources& own, const fs:
     const std::string parameters = default_parameters(block, project);
     require_ports_of(block, module, Workshop().verilate(alone, parameters), parameters);
   }
-  claim_folder(folder / kOwnFolder);
+  remove_own_files(folder / kOwnFolder);
   design.write(folder);
-  release_folder(folder / kOwnFolder);
   write_swap_list(folder, design.file_list());
   return true;
 }

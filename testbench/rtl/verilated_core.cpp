@@ -6,8 +6,12 @@
 
 #include <algorithm>
 #include <bit>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <fstream>
+#include <iostream>
 #include <memory>
 
 #include "testbench/rtl/rtl_core.hpp"
@@ -70,6 +74,23 @@ std::uint8_t kept_bytes(const Port& keep) {
                                                                                            : 0);
 }
 
+/// Verilator's writers pass over a failed write, and later crash on what it left out. All that
+/// shows it is errno. The file is closed by a destructor, so this cannot throw.
+template <typename Write>
+void write_or_exit(const std::string& path, const Write& write) {
+  constexpr int kBadInput = 2;
+  errno = 0;
+  write();
+  const int cause = errno;
+  if (cause != ENOSPC && cause != EDQUOT && cause != EFBIG && cause != EIO) return;
+  std::remove(path.c_str());
+  std::remove((path + ".hier").c_str());
+  std::cout.flush();
+  std::cerr << "uenic: cannot write " << path << ": " << std::strerror(cause)
+            << "; free some space there and in " P_tmpdir ", or choose another disk\n";
+  std::_Exit(kBadInput);
+}
+
 /// An FST header holds the time of writing, which would make the files of equal runs differ.
 void erase_date(const std::string& path) {
   constexpr std::streamoff kDateOffset = 202;
@@ -116,11 +137,13 @@ class VerilatedCore : public RtlCore {
 #if VM_COVERAGE
     // Summed over instances, two signals that each rose once would pass for one that rose and fell.
     context_.coveragep()->forcePerInstance(true);
-    if (!coverage_path_.empty()) context_.coveragep()->write(coverage_path_.c_str());
+    if (!coverage_path_.empty()) {
+      write_or_exit(coverage_path_, [&] { context_.coveragep()->write(coverage_path_.c_str()); });
+    }
 #endif
     if (!waves_) return;
-    waves_->close();
-    erase_date(waves_path_);
+    write_or_exit(waves_path_, [&] { waves_->close(); });
+    write_or_exit(waves_path_, [&] { erase_date(waves_path_); });
   }
 
   [[nodiscard]] bool has_commit_port() const override { return kHasCommitPort<Vuenic_top>; }
@@ -136,7 +159,9 @@ class VerilatedCore : public RtlCore {
   void record_waves(const std::string& path) override {
     waves_ = std::make_unique<VerilatedFstC>();
     top_->trace(waves_.get(), 99);
-    waves_->open(path.c_str());
+    write_or_exit(path, [&] { waves_->open(path.c_str()); });
+    // The writer will map its scratch files, and a part that is missing would be a bus error.
+    write_or_exit(path, [] { std::fflush(nullptr); });
     waves_path_ = path;
   }
 
@@ -160,7 +185,7 @@ class VerilatedCore : public RtlCore {
   void evaluate(bool clock, std::uint64_t time_ps) {
     top_->clk_i = clock ? 1 : 0;
     top_->eval();
-    if (waves_) waves_->dump(time_ps);
+    if (waves_) write_or_exit(waves_path_, [&] { waves_->dump(time_ps); });
   }
 
   void drive(const RtlInputs& in) {

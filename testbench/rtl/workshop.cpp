@@ -9,6 +9,7 @@
 #include "testbench/support/fingerprint.hpp"
 #include "testbench/support/input_error.hpp"
 #include "testbench/support/output_file.hpp"
+#include "testbench/support/process.hpp"
 #include "testbench/support/shell_quote.hpp"
 
 // Verilator would otherwise take the first of two modules of one name, and refuse a #delay.
@@ -117,9 +118,9 @@ void Workshop::run(const std::string& script) const {
 
 bool Workshop::succeeds(const std::string& script) const {
   write_whole(folder_ / "step.sh", script);
-  const std::string command =
-      fmt::format("cd {} && sh -e step.sh </dev/null >log 2>&1", shell_quote(folder_.string()));
-  return std::system(command.c_str()) == 0;
+  const std::string command = fmt::format("cd {} && exec sh -e step.sh </dev/null >log 2>&1",
+                                          shell_quote(folder_.string()));
+  return run_shell_line(command) == 0;
 }
 
 std::string Workshop::log() const { return read_bytes(folder_ / "log").value_or(""); }

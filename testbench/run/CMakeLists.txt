@@ -1,5 +1,5 @@
 uenic_library(uenic_run
-  SOURCES comparison.cpp comparison_files.cpp congestion_log.cpp delivery_check.cpp flow_log.cpp
+  SOURCES comparison.cpp comparison_files.cpp conditions.cpp congestion_log.cpp delivery_check.cpp flow_log.cpp
           host_capture.cpp hosts.cpp lookahead.cpp node.cpp patience.cpp progress.cpp result_files.cpp
           roce_hosts.cpp run.cpp run_report.cpp run_result.cpp run_text.cpp workload.cpp
           limits/blame.cpp limits/evidence.cpp limits/limit_meter.cpp limits/limits.cpp

@@ -7,6 +7,7 @@
 
 #include "testbench/report/distribution.hpp"
 #include "testbench/report/run_plots.hpp"
+#include "testbench/run/conditions.hpp"
 #include "testbench/run/result_files.hpp"
 #include "testbench/run/run_report.hpp"
 #include "testbench/run/run_text.hpp"
@@ -87,6 +88,27 @@ std::vector<Point> percent_done(const RunResult& result) {
   return points;
 }
 
+/// The run's warnings, and one if a condition that the transports do not share came to bear.
+std::vector<std::string> with_advantages(const Scenario& scenario, const RunResult& result) {
+  std::vector<std::string> warnings = result.warnings;
+  const std::string_view cause = result.limits.front().cause;
+  if (cause == "nic_datapath" || cause.starts_with("hw.")) {
+    warnings.push_back(fmt::format(
+        "UET was limited by {}, a limit that RoCEv2's NIC does not have here; for an even "
+        "comparison, apply the remedy in that run's summary.json",
+        cause));
+  }
+  const std::uint32_t buffer_bytes = scenario.buffer_bytes.value;
+  if (scenario.settings.uses_roce() && result.max_queue_bytes() > buffer_bytes) {
+    warnings.push_back(
+        fmt::format("a lossless queue of RoCEv2 held {} bytes, and UET's end at fabric.buffer "
+                    "({}); for an even "
+                    "comparison, lower fabric.xoff",
+                    result.max_queue_bytes(), format_size_bytes(buffer_bytes)));
+  }
+  return warnings;
+}
+
 /// What crosses from the run's process.
 std::string describe_run(const ScenarioOptions& options) {
   const RunResult result = run_scenario(options);
@@ -102,7 +124,7 @@ std::string describe_run(const ScenarioOptions& options) {
   return json::serialize(
       json::object{{"figures", figures},
                    {"failures", json::value_from(failures_of(options, result, kMaxFailuresShown))},
-                   {"warnings", json::value_from(result.warnings)},
+                   {"warnings", json::value_from(with_advantages(options.scenario, result))},
                    {"end_us", microseconds(result.end_ps)},
                    {"markers", markers},
                    {"queue", flat(first_series(result, DeepestQueues::kTitle))},
@@ -113,6 +135,10 @@ std::string describe_run(const ScenarioOptions& options) {
 }  // namespace
 
 const std::vector<Measure> kMeasures = {
+    {"makespan_us", "whole job, us",
+     [](const Scenario&, const RunResult& r) {
+       return r.count(FlowStatus::kOk) == r.flows.size() ? figure_of(r.makespan()) : "";
+     }},
     {"flows_ok", "flows ok",
      [](const Scenario&, const RunResult& r) { return fmt::to_string(r.count(FlowStatus::kOk)); }},
     {"median_fct_us", "median completion, us", completion_figure<50>},
@@ -170,6 +196,11 @@ std::vector<Contender> read_contenders(const ScenarioOptions& common,
   add("uec", uet, {"cc.algorithm=uec", "fabric.npm=false"});
   add("uec_npm", uet, {"cc.algorithm=uec", "fabric.npm=true"});
   add("nscc", uet, {"cc.algorithm=nscc", "fabric.npm=false"});
+  const bool sprays_obliviously =
+      contenders.front().options.settings.spray.mode == LoadBalancing::kSpray;
+  add("nscc_spray_trim", uet,
+      {"cc.algorithm=nscc", "fabric.npm=false", "fabric.trim=true",
+       sprays_obliviously ? "fabric.load_balancing=spray" : "fabric.load_balancing=reps"});
   const std::vector<std::string> roce = {"transport=roce",        "cc.algorithm=dcqcn",
                                          "fabric.pfc=true",       "fabric.npm=false",
                                          "fabric.trim=false",     "fabric.load_balancing=ecmp",
@@ -198,6 +229,10 @@ Standing run_contender(const Contender& contender) {
                     .percent_done = points_of(run.at("done"))};
   for (const auto& [label, time_us] : run.at("markers").as_object()) {
     standing.markers.push_back({json::value_to<double>(time_us), std::string(label)});
+  }
+  for (const Condition& condition : conditions()) {
+    const std::optional<std::uint64_t> amount = condition.read(contender.options.scenario);
+    standing.conditions.push_back(amount ? fmt::to_string(*amount) : "");
   }
   return standing;
 }

@@ -35,6 +35,7 @@ extern const std::vector<Measure> kMeasures;
 struct Standing {
   std::string name;
   std::vector<std::string> figures;
+  std::vector<std::string> conditions;  ///< in the order of conditions(); empty for no limit
   std::vector<std::string> failures;
   std::vector<std::string> warnings;
   double end_us = 0;

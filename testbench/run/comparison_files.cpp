@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "testbench/run/conditions.hpp"
 #include "testbench/support/output_file.hpp"
 
 namespace uenic::bench {
@@ -50,6 +51,15 @@ Table comparison_table(std::span<const Standing> standings) {
       row.push_back(standing.figures[at].empty() ? "-" : standing.figures[at]);
     }
   }
+  for (std::size_t at = 0; at < conditions().size(); ++at) {
+    std::vector<std::string> row{fmt::format("differs: {}", conditions()[at].label)};
+    for (const Standing& standing : standings) {
+      row.push_back(standing.conditions[at].empty() ? "no limit" : standing.conditions[at]);
+    }
+    if (std::adjacent_find(row.begin() + 1, row.end(), std::not_equal_to()) != row.end()) {
+      table.rows.push_back(std::move(row));
+    }
+  }
   return table;
 }
 
@@ -57,8 +67,10 @@ void write_comparison_csv(std::span<const Standing> standings, const std::filesy
   OutputFile file(path);
   file.write("run");
   for (const Measure& measure : kMeasures) file.write(fmt::format(",{}", measure.key));
+  for (const Condition& condition : conditions()) file.write(fmt::format(",{}", condition.key));
   for (const Standing& standing : standings) {
-    file.write(fmt::format("\n{},{}", standing.name, fmt::join(standing.figures, ",")));
+    file.write(fmt::format("\n{},{},{}", standing.name, fmt::join(standing.figures, ","),
+                           fmt::join(standing.conditions, ",")));
   }
   file.write("\n");
   file.commit();
@@ -81,8 +93,9 @@ void write_comparison_report(std::span<const Contender> contenders,
     report.duration_us = std::max(report.duration_us, standing.end_us);
     report.headline.emplace_back(
         standing.name,
-        fmt::format("{} at {:.1f} us, {}", standing.failures.empty() ? "done" : "failed",
-                    standing.end_us, standing.figures.back()));
+        standing.failures.empty()
+            ? fmt::format("done at {} us, {}", standing.figures.front(), standing.figures.back())
+            : fmt::format("failed at {:.1f} us, {}", standing.end_us, standing.figures.back()));
     for (const std::string& failure : standing.failures) {
       report.alerts.push_back(standing.name + ": " + failure);
     }

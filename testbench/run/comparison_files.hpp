@@ -9,7 +9,7 @@
 // Failures to write throw InputError.
 namespace uenic::bench {
 
-/// A column for each contender, and a row for each measure.
+/// A column for each contender, and a row for each measure and each condition that differs.
 Table comparison_table(std::span<const Standing> standings);
 
 /// A row for each contender.

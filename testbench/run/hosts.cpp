@@ -40,6 +40,12 @@ void refuse_unsupported_hosts(const ScenarioOptions& options) {
     throw InputError(
         "receiver credit (rccc) is in the model only. Use --engine tlm, or cc.algorithm=nscc.");
   }
+  if (const std::uint32_t mbps = options.settings.nic.line_rate_mbps;
+      mbps > Settings::kMaxRtlRateMbps && options.rtl_nics() != 0) {
+    throw InputError(fmt::format(
+        "nic.line_rate is {}, and the RTL's rates end at {}. Use --engine tlm, or a slower line.",
+        format_rate_mbps(mbps), format_rate_mbps(Settings::kMaxRtlRateMbps)));
+  }
   if (options.firmware.image && options.scenario.topology.hosts > kMaxRv32Cores) {
     throw InputError(fmt::format(
         "{} hosts would each need an RV32 core, and the limit is {}. Use --firmware native.",

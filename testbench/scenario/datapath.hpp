@@ -28,6 +28,15 @@ inline std::uint64_t request_line_bytes(const Settings& settings, std::uint64_t 
   return payload_bytes + frame_sizes_of(settings).data_line_bytes - settings.nic.mtu_bytes;
 }
 
+/// The line rate that full packets come to, if each takes so many `cycles`.
+inline double datapath_mbps(const Settings& settings,
+                            std::uint64_t (*cycles)(const nic::Hardware&, std::uint64_t)) {
+  const std::uint64_t frame_ps =
+      cycles({.data_width = settings.hw.data_width}, request_bytes(settings.nic.mtu_bytes)) *
+      settings.nic.clock_period_ps;
+  return 8e6 * frame_sizes_of(settings).data_line_bytes / static_cast<double>(frame_ps);
+}
+
 /// The `KEY=VALUE`s with which one connection fills the line with such packets, or comes as near to
 /// that as the hardware can. None if it does already.
 inline std::vector<std::string> datapath_for_line(const Settings& settings,

@@ -4,6 +4,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <boost/locale/encoding_utf.hpp>
 #include <cctype>
 #include <sstream>
 
@@ -52,11 +53,21 @@ TomlValue take_value(toml::node& node) {
   return value;
 }
 
-std::string_view source_line(std::string_view text, std::uint32_t number) {
-  for (; number > 1 && text.find('\n') != std::string_view::npos; --number) {
-    text.remove_prefix(text.find('\n') + 1);
+std::size_t start_of_line(std::string_view text, std::uint32_t number) {
+  std::size_t start = 0;
+  for (; number > 1 && text.find('\n', start) != std::string_view::npos; --number) {
+    start = text.find('\n', start) + 1;
   }
-  return text.substr(0, text.find('\n'));
+  return start;
+}
+
+bool is_toml(std::string_view text) {
+  try {
+    static_cast<void>(toml::parse(text));
+    return true;
+  } catch (const toml::parse_error&) {
+    return false;
+  }
 }
 
 /// The line of the first key with too many parts, which would overflow the parser's stack; or 0.
@@ -90,25 +101,28 @@ bool needs_quotes(std::string_view value) {
 }
 
 /// The parser says what it expected. For the usual slips this says what to do.
-std::string explain_syntax_error(std::string_view description, std::string_view line) {
-  const std::string_view code = trim(line.substr(0, line.find('#')));
+std::string explain_syntax_error(std::string_view description, std::string_view text,
+                                 std::uint32_t line_number) {
+  const std::size_t start = start_of_line(text, line_number);
+  const std::string line(text.substr(start, text.find('\n', start) - start));
+  const std::string_view code = trim(std::string_view(line).substr(0, line.find('#')));
   const auto has = [code](std::string_view part) {
     return code.find(part) != std::string_view::npos;
   };
-  const auto says = [description](std::string_view part) {
-    return description.find(part) != std::string_view::npos;
-  };
-  if (says("utf-8")) return "the text is not UTF-8; save the file as UTF-8";
+  if (boost::locale::conv::utf_to_utf<char>(line) != line) {  // which leaves out bad bytes
+    return "the text is not UTF-8; save the file as UTF-8";
+  }
   if (has("\u201C") || has("\u201D") || has("\u2018") || has("\u2019") || has("\u201E")) {
     return "TOML does not take curly quotes; write straight ones (\")";
   }
   if (has("\u00A0")) return "this line has a no-break space; write a plain one";
-  if (says("redefine") && says("'nic'")) {
+  const bool is_repeat = !code.empty() && is_toml(line) && is_toml(text.substr(0, start));
+  if (is_repeat && (code == "[nic]" || code == "[[nic]]")) {
     return "TOML does not take nic as both a table and a list, or as two tables; write each as "
            "[[nic]], "
            "with the settings of all NICs in one that has no host";
   }
-  if (says("redefine")) {
+  if (is_repeat) {
     return fmt::format("{} repeats an earlier key or table; {}", in_quotes(code),
                        code.starts_with('[') ? "write a table such as [fabric] once, and each of "
                                                "a list such as [[flow]] in double brackets"
@@ -116,7 +130,7 @@ std::string explain_syntax_error(std::string_view description, std::string_view 
   }
   if (const std::size_t equals = code.find('='); equals != std::string_view::npos) {
     const std::string_view value = trim(code.substr(equals + 1));
-    if (value.starts_with('"') && std::ranges::count(value, '"') == 1 && says("string")) {
+    if (value.starts_with('"') && std::ranges::count(value, '"') == 1) {
       return fmt::format("{} has no closing quote; add it", in_quotes(value));
     }
     if (value.find(',') != std::string_view::npos &&
@@ -166,7 +180,7 @@ Document::Document(const std::filesystem::path& path, const SourceKind& kind)
     root_ = take_value(table);
   } catch (const toml::parse_error& error) {
     const TomlValue place{.line = error.source().begin.line};
-    fail(place, explain_syntax_error(error.description(), source_line(text, place.line)));
+    fail(place, explain_syntax_error(error.description(), text, place.line));
   }
 }
 

@@ -17,14 +17,14 @@ constexpr sim::Picos kLongestTargetNs = 1'000'000'000;
 /// From a packet's turn to its first beat, from its last beat to its ACK, and on to the sample.
 constexpr std::uint64_t kRoundTripCycles = 48;
 
+}  // namespace
+
 // The datapath moves a frame twice, out and in, and at the sender one other may be ahead of it.
 sim::Picos time_in_nics(const Settings& settings) {
   if (!settings.nic.latency_ns.is_auto) return 2 * sim::kNanosecond * settings.nic.latency_ns.value;
   const std::uint64_t beats = 8 * frame_sizes_of(settings).data_line_bytes / settings.hw.data_width;
   return (kRoundTripCycles + 3 * beats) * settings.nic.clock_period_ps;
 }
-
-}  // namespace
 
 sim::Picos unloaded_rtt(const Settings& settings, const fabric::Routes& routes, std::uint32_t src,
                         std::uint32_t dst, fabric::Routes::Path path) {

@@ -8,6 +8,9 @@
 // How long a packet and its ACK take from one host to another, with both NICs.
 namespace uenic::bench {
 
+/// The part of a round trip that passes in the two UET NICs.
+[[nodiscard]] sim::Picos time_in_nics(const Settings& settings);
+
 /// Through empty queues.
 [[nodiscard]] sim::Picos unloaded_rtt(const Settings& settings, const fabric::Routes& routes,
                                       std::uint32_t src, std::uint32_t dst,

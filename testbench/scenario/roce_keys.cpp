@@ -96,6 +96,7 @@ void fit_roce(Scenario& scenario) {
   nic.min_rate_mbps = settings.cc.min_rate_mbps;
   nic.mtu_bytes = settings.nic.mtu_bytes;
   nic.ack_every_pkts = settings.ack.every_pkts;
+  nic.latency_ps = settings.nic.latency_ns.value * sim::kNanosecond;
   nic.runs_dcqcn = settings.cc.algorithm == Algorithm::kDcqcn;
   nic.sprays = settings.spray.mode == LoadBalancing::kSpray;
   nic.moves_data = scenario.check_payload;
@@ -119,6 +120,8 @@ void fit_roce(Scenario& scenario) {
         headroom_bytes, headroom_needed(pfc, scenario.topology, cable) + pfc.frame_line_bytes);
   }
   roce::ReceiveBufferConfig& buffer = nic.receive_buffer;
+  headroom_bytes +=
+      nic.latency_ps * nic.line_rate_mbps / 8'000'000;  // what has not been counted yet
   buffer.xoff_bytes = buffer.bytes - std::min(buffer.bytes, headroom_bytes);
   buffer.pause_quanta = pfc.quanta;
   buffer.reaction_ps = pfc.reaction_ps;

@@ -82,13 +82,7 @@ void warn_of_few_packets(const Scenario& scenario, std::vector<std::string>& war
 void warn_of_slow_datapath(const Settings& settings, std::vector<std::string>& warnings) {
   constexpr double kTolerance = 0.99;
   if (!has_timed_datapath(settings)) return;
-  const nic::Hardware hardware{.data_width = settings.hw.data_width};
-  const std::uint64_t frame_bytes = request_bytes(settings.nic.mtu_bytes);
-  const auto mbps_at = [&](std::uint64_t cycles) {
-    return 8e6 * frame_sizes_of(settings).data_line_bytes /
-           static_cast<double>(cycles * settings.nic.clock_period_ps);
-  };
-  const double sending_mbps = mbps_at(nic::sending_cycles(hardware, frame_bytes));
+  const double sending_mbps = datapath_mbps(settings, nic::sending_cycles);
   if (sending_mbps >= kTolerance * settings.nic.line_rate_mbps) return;
   const std::vector<std::string> changes = datapath_for_line(settings, settings.nic.mtu_bytes);
   warnings.push_back(fmt::format(
@@ -96,7 +90,7 @@ void warn_of_slow_datapath(const Settings& settings, std::vector<std::string>& w
       "{:.0f}MHz and nic.mtu {} it sends at most {:.4g} Gb/s and receives {:.4g}; {}",
       format_rate_mbps(settings.nic.line_rate_mbps), settings.hw.data_width,
       1e6 / settings.nic.clock_period_ps, settings.nic.mtu_bytes, sending_mbps / 1000,
-      mbps_at(nic::receiving_cycles(hardware, frame_bytes)) / 1000,
+      datapath_mbps(settings, nic::receiving_cycles) / 1000,
       changes.empty() ? "raise nic.mtu" : fmt::format("set {}", fmt::join(changes, " and "))));
 }
 

@@ -124,6 +124,15 @@ std::vector<CsvRow> split_csv(std::string text, std::string_view file_name,
   return rows;
 }
 
+bool has_label_of_sums(const CsvRow& row) {
+  return std::ranges::any_of(row.cells, [](const std::string& cell) {
+    std::string word = lower_case(cell);
+    std::erase_if(word, [](unsigned char c) { return std::isalpha(c) == 0; });
+    return word.starts_with("total") || word.ends_with("total") || word == "sum" ||
+           word == "average";
+  });
+}
+
 std::string csv_line(const std::vector<std::string>& cells) {
   std::string line;
   for (std::size_t at = 0; at < cells.size(); ++at) {

@@ -19,6 +19,9 @@ struct CsvRow {
 [[nodiscard]] std::vector<CsvRow> split_csv(std::string text, std::string_view file_name,
                                             std::initializer_list<std::string_view> headings);
 
+/// Whether a cell has a word such as Total, with which a spreadsheet labels a row of sums.
+[[nodiscard]] bool has_label_of_sums(const CsvRow& row);
+
 /// One line. A spreadsheet takes no cell of it for a formula.
 [[nodiscard]] std::string csv_line(const std::vector<std::string>& cells);
 

@@ -7,7 +7,7 @@
 
 namespace uenic::bench {
 
-/// A name for these bytes, for caches. It is no defence against someone who wants a collision.
+/// A name for these bytes: the first 32 hexadecimal digits of their SHA-256.
 [[nodiscard]] std::string fingerprint_of(std::string_view bytes);
 
 /// The same of a file of any size; none if it cannot be read.

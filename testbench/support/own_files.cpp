@@ -14,6 +14,7 @@
 #include <sstream>
 #include <vector>
 
+#include "testbench/support/fingerprint.hpp"
 #include "testbench/support/input_error.hpp"
 
 namespace uenic::bench {
@@ -22,10 +23,9 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kAnyContents = "any";
-constexpr const char* kWholeFolder = ".";
 
-/// Not fingerprint_of_file(), whose SHA-1 would add seconds to a run that writes a large capture.
-std::string content_mark(const fs::path& path) {
+/// What version 1 of the list has in place of a fingerprint, which is twice as long.
+std::string version_1_mark(const fs::path& path) {
   std::ifstream file(path, std::ios::binary);
   std::string block(1 << 16, '\0');
   std::size_t mark = 0;
@@ -34,6 +34,13 @@ std::string content_mark(const fs::path& path) {
     boost::hash_combine(mark, std::hash<std::string_view>()(bytes));
   }
   return fmt::format("{:016x}", mark);
+}
+
+bool has_mark(const fs::path& path, std::string_view mark) {
+  constexpr std::size_t kVersion1Digits = 16;
+  if (mark == kAnyContents) return true;
+  return mark ==
+         (mark.size() == kVersion1Digits ? version_1_mark(path) : fingerprint_of_file(path));
 }
 
 /// A folder's list, locked for as long as this lives, since several runs may share a folder.
@@ -81,49 +88,35 @@ class OwnFileList {
   bool is_disk_full_ = false;
 };
 
-bool is_own_file(const fs::path& path) {
-  if (std::error_code absent; !fs::is_regular_file(fs::symlink_status(path, absent))) return false;
-  const OwnFileList list(path.parent_path(), O_RDONLY);
-  const auto entry = list.marks.find(path.filename());
-  return entry != list.marks.end() &&
-         (entry->second == kAnyContents || entry->second == content_mark(path));
-}
-
 bool record_mark(const fs::path& path, std::string_view mark) {
   OwnFileList list(path.parent_path(), O_RDWR | O_CREAT);
   list.marks[path.filename()] = mark;
   return list.save();
 }
 
-/// At any depth, with links and without lists, relative to `folder`.
-std::vector<fs::path> files_below(const fs::path& folder) {
-  std::vector<fs::path> files;
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-    if (is_directory(entry.symlink_status()) || entry.path().filename() == kOwnFilesName) continue;
-    files.push_back(entry.path().lexically_relative(folder));
-  }
-  return files;
-}
-
-[[noreturn]] void refuse_as_foreign(const fs::path& path, std::string_view fate) {
-  throw InputError(
-      fmt::format("{} would be {}, but uenic did not write it, or it has been changed since. Move "
-                  "it, or choose another place with --out.",
-                  path.string(), fate));
-}
-
 }  // namespace
+
+bool is_own_file(const fs::path& path) {
+  if (std::error_code absent; !fs::is_regular_file(fs::symlink_status(path, absent))) return false;
+  const OwnFileList list(path.parent_path(), O_RDONLY);
+  const auto entry = list.marks.find(path.filename());
+  return entry != list.marks.end() && has_mark(path, entry->second);
+}
 
 void require_replaceable(const fs::path& path) {
   std::error_code error;
   if (!fs::is_regular_file(path, error) || fs::is_empty(path, error)) return;
-  if (!is_own_file(fs::canonical(path, error))) refuse_as_foreign(path, "replaced");
+  if (is_own_file(fs::canonical(path, error))) return;
+  throw InputError(
+      fmt::format("{} would be replaced, but uenic did not write it, or it has been changed since. "
+                  "Move it, or choose another place with --out.",
+                  path.string()));
 }
 
 bool record_growing_file(const fs::path& path) { return record_mark(path, kAnyContents); }
 
 void record_whole_file(const fs::path& path) {
-  if (std::error_code absent; fs::exists(path, absent)) record_mark(path, content_mark(path));
+  if (const std::optional<std::string> mark = fingerprint_of_file(path)) record_mark(path, *mark);
 }
 
 void remove_own_file(const fs::path& path) {
@@ -133,31 +126,17 @@ void remove_own_file(const fs::path& path) {
   }
 }
 
-void claim_folder(const fs::path& folder) {
-  try {
-    fs::create_directories(folder);
-    const auto listed = OwnFileList(folder, O_RDONLY).marks;
-    for (const fs::path& file : files_below(folder)) {
-      const auto entry = listed.find(listed.contains(kWholeFolder) ? kWholeFolder : file);
-      const bool is_released = entry != listed.end() && entry->second == kAnyContents;
-      if (!is_released && !is_own_file(folder / file)) refuse_as_foreign(folder / file, "removed");
+void remove_own_files(const fs::path& folder) {
+  std::error_code ignored;  // what stays is refused when it is in the way
+  const std::vector<fs::directory_entry> entries(fs::directory_iterator(folder, ignored), {});
+  for (const fs::directory_entry& entry : entries) {
+    if (!is_directory(entry.symlink_status(ignored))) {
+      remove_own_file(entry);
+    } else if (!fs::is_empty(entry, ignored)) {
+      remove_own_files(entry);
+      fs::remove(entry, ignored);  // if that has emptied it
     }
-    // The list stays throughout, in case the run is killed here.
-    record_growing_file(folder / kWholeFolder);
-    for (const fs::path& entry : fs::directory_iterator(folder)) {
-      if (entry.filename() != kOwnFilesName) fs::remove_all(entry);
-    }
-  } catch (const fs::filesystem_error& error) {
-    throw InputError(fmt::format("{}: {}. Choose another folder with --out.", folder.string(),
-                                 error.code().message()));
   }
-}
-
-void release_folder(const fs::path& folder) {
-  OwnFileList list(folder, O_RDWR);
-  if (list.marks.erase(kWholeFolder) == 0) return;
-  for (const fs::path& file : files_below(folder)) list.marks.emplace(file, kAnyContents);
-  list.save();
 }
 
 }  // namespace uenic::bench

@@ -3,10 +3,13 @@
 #include <filesystem>
 
 // Which files of a user's folder uenic wrote, so that it replaces and removes no others. Each
-// folder has a list of them, with a mark of their contents. Failures throw InputError.
+// folder has a list of them, with a fingerprint of their contents. Failures throw InputError.
 namespace uenic::bench {
 
 inline constexpr const char* kOwnFilesName = ".uenic-files";
+
+/// Whether uenic wrote it, and nobody has changed it since.
+[[nodiscard]] bool is_own_file(const std::filesystem::path& path);
 
 /// Refuses if writing there would lose bytes that uenic did not write.
 void require_replaceable(const std::filesystem::path& path);
@@ -22,9 +25,7 @@ void record_whole_file(const std::filesystem::path& path);
 /// Any other file stays.
 void remove_own_file(const std::filesystem::path& path);
 
-/// Makes an empty folder for another program to fill, unless that would lose a user's file.
-/// Whatever appears there until release_folder() counts as uenic's.
-void claim_folder(const std::filesystem::path& folder);
-void release_folder(const std::filesystem::path& folder);
+/// The same at any depth, with the folders that it empties.
+void remove_own_files(const std::filesystem::path& folder);
 
 }  // namespace uenic::bench

@@ -9,7 +9,7 @@
 
 #include "testbench/config/engine.hpp"
 #include "testbench/sweep/measures.hpp"
-#include "testbench/synth/toolset.hpp"
+#include "testbench/synth/flow_choice.hpp"
 
 namespace uenic::bench {
 

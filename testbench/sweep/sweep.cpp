@@ -6,9 +6,9 @@
 #include <sstream>
 
 #include "testbench/cosim/setup.hpp"
-#include "testbench/jobs/process.hpp"
 #include "testbench/rtl/workshop.hpp"
 #include "testbench/support/fingerprint.hpp"
+#include "testbench/support/process.hpp"
 #include "testbench/support/text.hpp"
 #include "testbench/sweep/choice.hpp"
 #include "testbench/synth/synthesis_output.hpp"

@@ -43,7 +43,7 @@ std::string ToolCache::add(const ToolRun& run) {
   for (const auto& [name, text] : run.files) content += '\n' + name + ' ' + fingerprint_of(text);
   for (const ToolRun::Link& link : run.links) {
     content += '\n' + link.name + ' ' + link.fingerprint;
-    links += fmt::format("ln -s {} {}\n", shell_quote(link.target.string()), link.name);
+    links += fmt::format("ln -sf {} {}\n", shell_quote(link.target.string()), link.name);
   }
   std::string name = job_name(run.label + '.' + fingerprint_of(content));
   if (!results_.emplace(name, JobResult()).second) return name;

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "testbench/jobs/process.hpp"
 #include "testbench/rtl/workshop.hpp"
 #include "testbench/support/fingerprint.hpp"
 #include "testbench/support/input_error.hpp"
+#include "testbench/support/process.hpp"
 #include "testbench/support/shell_quote.hpp"
 #include "testbench/support/text.hpp"
 #include "testbench/synth/flows.hpp"
@@ -34,8 +34,8 @@ yosys -qq -p 'read_verilog try.v; proc -noopt; simplemap; dfflibmap -liberty cel
   sta -no_splash -no_init -exit try.tcl >said 2>&1 || true
 )";
 
-void need_program(std::string_view program, std::string_view package) {
-  if (find_program(program)) return;
+void need_program(const std::string& program, std::string_view package) {
+  if (has_program(program)) return;
   throw InputError(fmt::format("synthesis needs {}, which is missing. Install the package {}.",
                                program, package));
 }
@@ -73,19 +73,6 @@ CellLibrary try_library(const Workshop& workshop, const std::filesystem::path& l
 }
 
 }  // namespace
-
-SynthFlows parse_flows(std::span<const std::string> names, std::string_view what) {
-  SynthFlows flows{false, false, false};
-  for (const std::string& name : names) {
-    const std::string word = lower_case(trim(name));
-    if (word != "fpga" && word != "depth" && word != "cells") {
-      throw InputError(
-          fmt::format("{}: {} is not a flow; use fpga, depth or cells", what, in_quotes(name)));
-    }
-    (word == "fpga" ? flows.fpga : word == "depth" ? flows.depth : flows.cells) = true;
-  }
-  return flows;
-}
 
 Toolset find_toolset(SynthFlows flows, const std::filesystem::path& liberty) {
   Toolset tools{flows};

@@ -6,6 +6,7 @@
 #include "testbench/config/quantity.hpp"
 #include "testbench/config/settings.hpp"
 #include "testbench/support/csv.hpp"
+#include "testbench/support/fingerprint.hpp"
 #include "testbench/support/input_error.hpp"
 #include "testbench/support/output_file.hpp"
 #include "testbench/support/own_files.hpp"
@@ -198,7 +199,7 @@ TEST_CASE("A bad setting is refused with a remedy and changes nothing", "[config
       {"retransmit.timout=1us", "did you mean retransmit.timeout?"},
       {"nic.line-rate=1G", "did you mean nic.line_rate?"},
       {"mtu=1024", "did you mean nic.mtu?"},
-      {"nic.line_rate=2001Gbps", "use 1Mbps to 2Tbps"},
+      {"nic.line_rate=8001Gbps", "use 1Mbps to 8Tbps"},
       {"nic.mtu=255", "use 256 to 16384"},
       {"nic.clock=0", "use 10MHz to 10GHz"},
       {"hw.window=100", "use 64 or 128"},
@@ -291,12 +292,29 @@ TEST_CASE("Only a file that uenic wrote, and nobody changed, is replaced or remo
     CHECK_THROWS_WITH(open_growing_file(path), Contains("uenic did not write it"));
     remove_own_file(path);
   }
-  CHECK_THROWS_WITH(claim_folder(dir.path()), Contains("would be removed"));
+  remove_own_files(dir.path());
   CHECK((test::read_file(dir / "link") == users));
 
   test::write_file(dir / name, text);
   remove_own_file(dir / name);
   CHECK(std::distance(fs::directory_iterator(dir.path()), {}) == 1);  // the link
+}
+
+TEST_CASE("A fingerprint is half of SHA-256, of bytes and of a file alike", "[support]") {
+  // FIPS 180-2's examples.
+  CHECK(fingerprint_of("abc") == "ba7816bf8f01cfea414140de5dae2223");
+  const test::TempDir dir;
+  test::write_file(dir / "a", std::string(1'000'000, 'a'));
+  CHECK(fingerprint_of_file(dir / "a") == "cdc76e5c9914fb9281a1c7e284d73e67");
+}
+
+TEST_CASE("Version 1 of a folder's list still tells uenic's files from changed ones", "[support]") {
+  const test::TempDir dir;
+  test::write_file(dir / kOwnFilesName, "a326620ad3ed7b59 \"result\"\n");
+  test::write_file(dir / "result", "format_version = 2\n");
+  CHECK_FALSE(is_own_file(dir / "result"));
+  test::write_file(dir / "result", "format_version = 1\n");
+  CHECK(is_own_file(dir / "result"));
 }
 
 TEST_CASE("A quote in a CSV cell is kept, and a formula is written as text", "[support]") {

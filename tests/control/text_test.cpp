@@ -88,9 +88,9 @@ TEST_CASE("Any table's CSV loads to the same words", "[table]") {
 TEST_CASE("A table reads the same however it was saved", "[table]") {
   const std::string text = GENERATE(
       "\uFEFFformat_version;1;;;;\r\n;;;;;\r\nNPM;C-flag;CE bucket;Delta_Bucket;Multiplier;"
-      "step_mbps\r\n*;1;*;*;0,5;0\r\n*;*;*;*;1,125;4000\r\n",
+      "step_mbps\r\n*;1;*;*;0,5;0\r\n*;*;*;*;1,125;4000\r\nTotal;;;;1,625;4000\r\n",
       "My table\n# a 5\" remark\nformat_version, 1\n\nstep_mbps, note, multiplier, npm, c_flag, "
-      "ce_bucket, delta_bucket\n0,\"two,\nlines\",\"0,5\",0..3,1,*,*\n4000.0,,1.125,*,*,*,*",
+      "ce_bucket, delta_bucket\n0,\"two,\nlines\",\"0,5\",0..3,1,*,*\n4000.0,total,1.125,*,*,*,*",
       "format_version\t1\rnpm\tc_flag\tce_bucket\tdelta_bucket\tmultiplier\tstep_mbps\r"
       "*\t1\t*\t*\t.5\t0\r*\t0\t*\t*\t1.125\t4e3\r");
   const test::TempDir folder;

@@ -14,6 +14,7 @@
 #include "tests/support/program.hpp"
 #include "tlm/wire/build.hpp"
 #include "tlm/wire/npm.hpp"
+#include "tlm/wire/roce.hpp"
 
 namespace uenic::bench {
 namespace {
@@ -90,6 +91,29 @@ std::set<std::string> compare_with_decode(const std::filesystem::path& capture,
   return keys;
 }
 
+/// Of each opcode one frame, in whose headers no two bytes are the same.
+Frames roce_frames() {
+  Frames frames;
+  for (unsigned opcode = 0; opcode < 256; ++opcode) {
+    const wire::DescriptorPtr frame = wire::new_descriptor();
+    wire::put_roce(*frame, {.bth = {.dest_qp = 9}}, 64);
+    frame->payload[0] = static_cast<std::uint8_t>(opcode);
+    for (std::uint8_t byte = 1; byte <= 64; ++byte) frame->payload.push_back(byte);
+    frames.push_back(wire::build_roce_frame(*frame));
+  }
+  return frames;
+}
+
+std::vector<boost::json::object> decode_all_fields(const std::filesystem::path& capture) {
+  std::istringstream lines(
+      test::run_uenic({"decode", capture, "--format", "jsonl", "--all-fields"}).out);
+  std::vector<boost::json::object> frames;
+  for (std::string line; std::getline(lines, line);) {
+    frames.push_back(boost::json::parse(line).as_object());
+  }
+  return frames;
+}
+
 /// Random bits, behind a first byte that gives each type its turn. Some end early.
 Frames random_uet_frames(const wire::WireConfig& config) {
   Random random(1);
@@ -154,6 +178,63 @@ TEST_CASE("Wireshark's dissector lists an NPM report's records, and flags a shor
   CHECK(dissect(folder / "a.pcapng", fmt::format("-E 'separator=;' -e uenic_npm.{}",
                                                  fmt::join(fields, " -e uenic_npm."))) ==
         "7;2147483649;5000000000;1,11;2,12;3,13;4,14;5,15;6,16;\n;;;;;;;;;1\n");
+}
+
+TEST_CASE("decode gives the headers of every RoCEv2 opcode as tshark does", "[decode]") {
+  const test::TempDir dir;
+  write_frames(dir / "a.pcapng", roce_frames());
+  const std::vector<boost::json::object> frames = decode_all_fields(dir / "a.pcapng");
+  REQUIRE(frames.size() == 256);
+  // tshark gives an atomic's address and key the names of the RETH's.
+  const std::map<std::string, std::vector<std::string>> keys_by_field = {
+      {"rdeth.eecnxt", {"rdeth_ee_context"}},
+      {"deth.q_key", {"deth_qkey"}},
+      {"deth.srcqp", {"deth_src_qp"}},
+      {"reth.va", {"reth_va", "atomic_va"}},
+      {"reth.r_key", {"reth_rkey", "atomic_rkey"}},
+      {"reth.dmalen", {"reth_length"}},
+      {"atomiceth.swapdt", {"atomic_swap_add"}},
+      {"atomiceth.cmpdt", {"atomic_compare"}},
+      {"aeth.syndrome", {"aeth_syndrome"}},
+      {"aeth.msn", {"aeth_msn"}},
+      {"atomicacketh.origremdt", {"atomic_original"}},
+      {"immdt", {"immdt"}},
+      {"ieth", {"ieth_rkey"}}};
+  std::string options = "-E occurrence=l";
+  for (const auto& [field, keys] : keys_by_field) options += " -e infiniband." + field;
+  const std::vector<std::string> lines = parts_of(dissect(dir / "a.pcapng", options), '\n');
+  // It knows neither XRC nor the two newest operations, and reads a reliable datagram 8 bytes
+  // later than Linux's soft RoCE does.
+  for (unsigned opcode = 0; opcode < 0xA0; ++opcode) {
+    if (opcode == 0x1C || opcode == 0x1D || opcode >> 5 == 2) continue;
+    const std::vector<std::string> cells = parts_of(lines.at(opcode), '\t');
+    for (auto cell = cells.begin(); const auto& [field, keys] : keys_by_field) {
+      std::optional<std::uint64_t> ours;
+      for (const std::string& key : keys) {
+        if (const boost::json::value* value = frames[opcode].if_contains(key)) {
+          ours = value->is_string() ? std::stoull(value->as_string().c_str(), nullptr, 0)
+                                    : value->to_number<std::uint64_t>();
+        }
+      }
+      const int base = field == "immdt" || field == "ieth" ? 16 : 0;
+      CAPTURE(opcode, field, *cell);
+      CHECK(ours == (cell->empty()
+                         ? std::nullopt
+                         : std::optional<std::uint64_t>(std::stoull(*cell, nullptr, base))));
+      ++cell;
+    }
+  }
+  CHECK(frames[0x4B].at("rdeth_ee_context") == 0x020304);
+  CHECK(frames[0x4B].at("deth_src_qp") == 0x0A0B0C);
+  CHECK(frames[0x4B].at("immdt") == 0x1D1E1F20);
+  CHECK(frames[0x51].at("aeth_syndrome") == 5);
+  CHECK(frames[0xAB].at("xrceth_srq") == 0x020304);  // XRC's WRITE with immediate data
+  CHECK(frames[0xAB].at("reth_va") == "0x05060708090a0b0c");
+  CHECK(frames[0xAB].at("immdt") == 0x15161718);
+  CHECK(frames[0xB1].at("aeth_syndrome") == 1);  // its ACK has no XRCETH
+  CHECK(frames[0x1C].at("feth_placement") == 4);
+  CHECK(frames[0x1C].at("reth_rkey") == 0x0D0E0F10);
+  CHECK(frames[0x1D].at("reth_va") == "0x0102030405060708");
 }
 
 }  // namespace

@@ -1,10 +1,13 @@
-// What a regression reads: its plan, stimuli, expected events and file lists.
+// What regressions and sweeps read: plans, stimuli, expected events, file lists and sweep files.
+
+#include <algorithm>
 
 #include "testbench/regress/plan.hpp"
 #include "testbench/replay/expected_events.hpp"
 #include "testbench/rtl/file_list.hpp"
 #include "testbench/stress/stimulus.hpp"
 #include "testbench/stress/stress.hpp"
+#include "testbench/sweep/sweep_file.hpp"
 #include "tests/fuzz/target.hpp"
 
 // A plan only looks names up in these. The bench's own list would bring in the RTL.
@@ -98,6 +101,28 @@ Seeds file_list_seeds() {
           "# macros\n+define+A=$B -DC=\\\"d.vh\\\" \\\n+incdir+$ROOT+inc c\\ d.sv\n"};
 }
 
+void fuzz_sweep(std::string_view input) {
+  static const auto kScenario = as_file("a.toml", "");
+  const bench::SweepPlan plan = bench::read_sweep_file(as_file("input.toml", input), {});
+  require(
+      std::ranges::none_of(plan.axes, [](const bench::Axis& axis) { return axis.values.empty(); }),
+      "each axis has a value");
+  const std::vector<std::string> measured = plan.measured();
+  for (const std::string& key : plan.shown()) {
+    require(std::ranges::count(measured, key) == 1, "a sweep measures what it shows");
+  }
+}
+
+/// They all name the scenario that is there.
+Seeds sweep_seeds() {
+  Seeds seeds = vector_texts("sweep", ".toml");
+  for (std::string& text : seeds) {
+    const std::size_t line = text.find("\nscenario = ") + 1;
+    text.replace(line, text.find('\n', line) - line, "scenario = 'a.toml'");
+  }
+  return seeds;
+}
+
 }  // namespace
 
 std::vector<Target> regression_targets() {
@@ -105,7 +130,8 @@ std::vector<Target> regression_targets() {
           {"stimulus", 30'000, fuzz_stimulus, stimulus_seeds},
           {"expected_events", 30'000, fuzz_expected_events,
            [] { return vector_texts("replay", ".jsonl"); }},
-          {"file_list", 50'000, fuzz_file_list, file_list_seeds}};
+          {"file_list", 50'000, fuzz_file_list, file_list_seeds},
+          {"sweep", 30'000, fuzz_sweep, sweep_seeds}};
 }
 
 }  // namespace uenic::fuzz

@@ -93,6 +93,22 @@ TEST_CASE("A swap follows lists, includes and defines, and notices a change in a
   CHECK_THAT(stale.err, Contains("names no source file"));
 }
 
+TEST_CASE("A list may be that of another simulator", "[swap]") {
+  const UserProject user;
+  user.edit("// body", "`include \"body.svh\"\n outer u_outer();");
+  user.put("inc/body.svh", "assign debug_o = `LEVEL;\n");
+  user.put("lib/outer.sv", "module outer; inner u_inner(); endmodule\n");
+  user.put("lib/inner.vlib", "module inner; endmodule\n");
+  user.put("lib/unused.v", "this is never read\n");
+  user.put("all.f",
+           "-full64 -sverilog -timescale=1ns/1ps\n-timescale 1ns/1ps\n-incdir inc\n"
+           "-define LEVEL=1\n-y lib +libext+.v+.vlib\nmy_search.sv\n");
+  const Outcome swap = user.assemble("-f all.f");
+  INFO(swap.err);
+  CHECK(swap.status == 0);
+  CHECK_FALSE(exists(user.root / "out/own/lib/unused.v"));
+}
+
 TEST_CASE("Every port that does not fit is named, with what it should be", "[swap]") {
   const UserProject user;
   user.edit("[$clog2(Width)-1:0] from_i", "[6:0] from_i");
@@ -148,7 +164,7 @@ TEST_CASE("A swap refuses wrong names, and a folder that is not its own", "[swap
   CHECK_THAT(user.refusal("my_search.sv -F"), Contains("-F needs a name"));
   CHECK_THAT(user.refusal("my_search.sv +incdir+nowhere"), Contains("no include folder"));
   for (const auto& [line, message] : {std::pair{"gone.sv", "there is no file"},
-                                      {"-y lib", "is not understood"},
+                                      {"-sv_lib lib", "is not understood"},
                                       {"$UENIC_NO_SUCH/a.sv", "$UENIC_NO_SUCH is not set"},
                                       {"${PWD/a.sv", "this is no variable"},
                                       {"/* more.sv", "a comment is not closed"},

@@ -81,23 +81,34 @@ TEST_CASE("A job's words reach it as they are, and its name is safe", "[jobs]") 
   CHECK(bench::job_name("..").starts_with("_.."));
 }
 
-TEST_CASE("A job does not take a folder that somebody else filled", "[jobs]") {
+TEST_CASE("A job does not write over what somebody else put in its folder", "[jobs]") {
   const TempDir work;
-  create_directories(work / "the jobs' folder/mine");
-  write_file(work / "the jobs' folder/mine/notes.txt", "keep");
+  const std::filesystem::path theirs =
+      work / "the jobs' folder/mine" / GENERATE("job.sh", "stdout", "status");
+  create_directories(theirs.parent_path());
+  write_file(theirs, "keep");
   CHECK_THROWS_AS(run_all({shell_job("mine", "true")}, work), bench::InputError);
-  CHECK(read_file(work / "the jobs' folder/mine/notes.txt") == "keep");
+  CHECK(read_file(theirs) == "keep");
 }
 
-TEST_CASE("A job that runs again loses its own files, and none that was added since", "[jobs]") {
+TEST_CASE("A job that runs again loses its outputs, and no file of the user's", "[jobs]") {
   const TempDir work;
-  const std::vector<Job> jobs{shell_job("fails", "mkdir made && echo x >made/log && exit 3")};
-  run_all(jobs, work);
-  const JobResult again = run_all(jobs, work).front();
-  CHECK(again.status == 3);
-  write_file(again.folder / "made/notes.txt", "keep");
-  CHECK_THROWS_WITH(run_all(jobs, work), Catch::Contains("made/notes.txt would be removed"));
-  CHECK(read_file(again.folder / "made/notes.txt") == "keep");
+  // Killing its parents leaves the folder as a cut in the power does.
+  const std::string ending =
+      GENERATE("exit 3", "kill -KILL $(cut -d' ' -f4 /proc/$PPID/stat) $PPID");
+  std::vector<Job> jobs{shell_job("job", "echo keep >during.txt; touch made; " + ending),
+                        shell_job("other", "true")};
+  jobs[0].outputs = {"made"};
+  const JobResult first = run_all(jobs, work).front();
+  CHECK(first.ending == (ending == "exit 3" ? Ending::kExited : Ending::kLost));
+  create_directories(first.folder / "notes");
+  write_file(first.folder / "notes/after.txt", "keep");
+  for (const char* script : {"test ! -e made", "true"}) {
+    jobs[0].command.back() = script;
+    CHECK(run_all(jobs, work).front().succeeded());
+    CHECK(read_file(first.folder / "during.txt") == "keep\n");
+    CHECK(read_file(first.folder / "notes/after.txt") == "keep");
+  }
 }
 
 }  // namespace uenic::test

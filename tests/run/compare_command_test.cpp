@@ -41,16 +41,18 @@ TEST_CASE("compare gives what the runs give, in one table and one report", "[com
   const Words common = set({"fabric.buffer=400KB"}) + Words{"--seed", "3"};
   const Comparison comparison("first_cut", common);
   REQUIRE(comparison.status == 0);
-  CHECK(Csv(comparison.folder / "compare.csv").size() == 4);
+  CHECK(Csv(comparison.folder / "compare.csv").size() == 5);
   CHECK_THAT(comparison.out, Catch::Contains("first mark to first cut"));
-  for (const auto& [name, assignments] :
-       std::map<std::string, Words>{{"uec", {}},
-                                    {"uec_npm", {"fabric.npm=true"}},
-                                    {"nscc", {"cc.algorithm=nscc"}},
-                                    {"dcqcn", {"transport=roce", "fabric.pfc=true"}}}) {
+  for (const auto& [name, assignments] : std::map<std::string, Words>{
+           {"uec", {}},
+           {"uec_npm", {"fabric.npm=true"}},
+           {"nscc", {"cc.algorithm=nscc"}},
+           {"nscc_spray_trim",
+            {"cc.algorithm=nscc", "fabric.trim=true", "fabric.load_balancing=reps"}},
+           {"dcqcn", {"transport=roce", "fabric.pfc=true"}}}) {
     CAPTURE(name);
     const ScenarioRun run(vector_path("first_cut"), common + set(assignments));
-    for (const char* key : {"max_fct_us", "max_queue_bytes", "pauses", "drops"}) {
+    for (const char* key : {"makespan_us", "max_fct_us", "max_queue_bytes", "pauses", "drops"}) {
       CHECK(comparison.figure(name, key) == run.number(key));
     }
     CHECK(comparison.figure(name, "mark_to_cut_us") ==
@@ -69,6 +71,35 @@ TEST_CASE("compare gives what the runs give, in one table and one report", "[com
   CHECK(roce.problems == kNoProblems);
   CHECK_THAT(Catch::Detail::stringify(roce.charts), Catch::Contains("Pauses"));
   CHECK_THAT(roce.text, Catch::Contains("CNPs sent") && Catch::Contains("first CNP"));
+}
+
+TEST_CASE("compare leads with the job's time, and says how the conditions differ", "[compare]") {
+  const Comparison comparison(
+      "short_incast",
+      Words{"--no-report"} + set({"fabric.buffer=200KB", "hw.window=64", "hw.data_width=256"}));
+  CHECK(read_file(comparison.folder / "compare.csv").starts_with("run,makespan_us,"));
+  CHECK(comparison.figure("uec", "queue_limit_bytes") == 200'000);
+  CHECK(comparison.figure("dcqcn", "queue_limit_bytes") >=
+        comparison.figure("dcqcn", "max_queue_bytes"));
+  // 256 bits at 1 GHz, and a little for the preamble and gap that take no beat.
+  CHECK(comparison.figure("uec", "nic_rate_mbps") == Approx(256'000).epsilon(0.01));
+  CHECK(comparison.figure("dcqcn", "nic_rate_mbps") == 400'000);
+  for (const char* row :
+       {"NIC latency", "NIC's highest rate", "in flight a connection", "one queue"}) {
+    CHECK_THAT(comparison.out, Catch::Contains(std::string("differs: ") + row));
+  }
+  CHECK_THAT(comparison.err, Catch::Contains("a lossless queue of RoCEv2 held"));
+}
+
+TEST_CASE("nic.latency costs every transport the same", "[compare]") {
+  const Comparison quick("one_flow", Words{"--no-report"} + set({"nic.latency=0"}));
+  const Comparison slow("one_flow", Words{"--no-report"} + set({"nic.latency=1us"}));
+  CHECK_THAT(slow.out, !Catch::Contains("differs: NIC latency"));
+  for (const char* run : {"uec", "dcqcn"}) {
+    CAPTURE(run);  // for the last packet, and for its ACK
+    CHECK(slow.figure(run, "makespan_us") - quick.figure(run, "makespan_us") ==
+          Approx(2).margin(0.1));
+  }
 }
 
 TEST_CASE("compare names the run that failed, and refuses what it cannot compare", "[compare]") {

@@ -88,6 +88,33 @@ generator = [{ kind = "permutation", size = "8MB" }])");
 }
 #endif
 
+TEST_CASE("A waveform that cannot be written whole is bad input, and is not left behind",
+          "[guards]") {
+  const ScenarioFile file(kOneByte);
+  // In blocks of 512 bytes: the one fails as the file is opened, the other as it is closed.
+  const auto [blocks, flow] = GENERATE(table<int, std::string>({{20, "1"}, {4000, "1MB"}}));
+  replace_once(file.path, "size = 1", "size = '" + flow + "'");
+  const Outcome run = run_shell(fmt::format(
+      "trap '' XFSZ; ulimit -f {}; uenic run {} --engine rtl --waves --no-report --out {}", blocks,
+      bench::shell_quote(file.path.string()), bench::shell_quote((file.folder / "out").string())));
+  CHECK(run.status == 2);
+  CHECK_THAT(run.err, Contains(".fst: File too large"));
+}
+
+TEST_CASE("The model carries 8 Tb/s, and the RTL refuses it", "[guards]") {
+  const ScenarioFile file(R"(format_version = 1
+topology = { hosts = 2, link_latency = "100ns" }
+nic = { line_rate = "8Tbps", latency = 0 }
+hw.window = 2048
+check.payload = false
+flow = [{ src = 1, dst = 0, size = "100MB" }])");
+  const std::string algorithm = GENERATE("uec", "nscc", "rccc", "none", "dcqcn");
+  const ScenarioRun run(file.path, set({"cc.algorithm=" + algorithm}));
+  // 100 us of payload, and 2 to 3% of headers.
+  CHECK(run.number("max_fct_us") == Approx(103.5).margin(2));
+  CHECK_THAT(ScenarioRun(file.path, {"--engine", "rtl"}).err, Contains("rates end at 2Tbps"));
+}
+
 TEST_CASE("A second writer to a folder is refused, and touches nothing", "[guards]") {
   const ScenarioFile file(kOneByte);
   const Words run = {"run", file.path, "--no-report", "--out", file.folder / "out"};

@@ -15,7 +15,7 @@ namespace {
 
 class RandomFabric {
  public:
-  explicit RandomFabric(std::uint64_t seed) : state_(seed) {
+  explicit RandomFabric(std::uint64_t seed) : state_(seed), is_borderline_(seed % 3 == 0) {
     add("format_version = 1\nseed = {}\ncheck.payload = false", seed);
     add("nic.line_rate = '{}Gbps'\ntopology.link_latency = '{}ns'", gbps_, between(200, 1000));
     add("roce.ack_timeout = '2ms'");
@@ -84,9 +84,10 @@ class RandomFabric {
     any_nonblocking_topology();
     const bool is_roce = one_in(2);
     is_roce ? lossless_roce() : uet(/*sprays=*/true);
+    if (is_borderline_ && !is_roce && one_in(2)) add("fabric.loss_rate = 2e-5");
     if (one_in(2)) {
-      const unsigned percent = between(5, 30);
-      return poisson(percent, 1000, between(32, 256));
+      const unsigned percent = is_borderline_ ? between(35, is_roce ? 45 : 65) : between(5, 30);
+      return poisson(percent, is_borderline_ ? 3000 : 1000, between(32, 256));
     }
     // Congestion that ECN copes with, as it marks in earnest before PFC pauses. Under ECMP the two
     // flows meet at the last hop only.
@@ -105,7 +106,8 @@ class RandomFabric {
     any_nonblocking_topology();
     one_in(2) ? add("transport = 'roce'") : uet(one_in(2));
     one_in(2) ? add("fabric.ecn = false") : add("fabric.ecn_priorities = 4");
-    add("fabric.buffer = '{}KB'\nuntil = '1ms'", between(60, 200) * gbps_ / 400);
+    add("fabric.buffer = '{}KB'\nuntil = '1ms'",
+        (is_borderline_ ? between(200, 500) : between(60, 200)) * gbps_ / 400);
     incast(between(3, 5), 15'000);
   }
 
@@ -117,11 +119,12 @@ class RandomFabric {
     if (fault == 0) add("fabric.ecn = false");
     if (fault == 1) add("fabric.ecn_priorities = 4");
     if (fault == 2)
-      add("stall = [{{ host = {}, duration = '{}us' }}]", hosts_ - 1, 600'000 / gbps_);
-    incast(between(2, 5), 25'000);
+      add("stall = [{{ host = {}, duration = '{}us' }}]", hosts_ - 1,
+          (is_borderline_ ? 100'000 : 600'000) / gbps_);
+    incast(is_borderline_ ? 2 : between(2, 5), 25'000);
   }
 
-  // Hosts send half their bytes to the other leaf, which is 1.5 to 2.5 times what its uplinks
+  // Hosts send half their bytes to the other leaf, which is 1.1 to 2.5 times what its uplinks
   // carry.
   void plant_overload() {
     cause_ = "undersized";
@@ -130,7 +133,8 @@ class RandomFabric {
     leaf_spine(2, width, spines);
     const unsigned percent = between(50, 70);
     add("topology.uplink_rate = '{}Gbps'",
-        gbps_ * width * percent / 2 / spines / between(150, 250));
+        gbps_ * width * percent / 2 / spines /
+            (is_borderline_ ? between(110, 150) : between(150, 250)));
     if (one_in(2)) {
       lossless_roce();
       if (one_in(2)) add("fabric.shared_headroom = '{}KB'", between(10, 40));
@@ -147,7 +151,7 @@ class RandomFabric {
     const unsigned width = between(3, 6);
     leaf_spine(between(2, 3), width, width);
     one_in(2) ? lossless_roce() : uet(/*sprays=*/false);
-    const unsigned kilobytes = between(6000, 10'000);
+    const unsigned kilobytes = is_borderline_ ? between(3000, 6000) : between(6000, 10'000);
     uncontended_us_ = 8.0 * kilobytes / gbps_;
     for (unsigned host = 0; host < width; ++host) {
       add("[[flow]]\nsrc = {}\ndst = {}\nsize = '{}KB'", host, width + host, kilobytes);
@@ -155,6 +159,7 @@ class RandomFabric {
   }
 
   std::uint64_t state_;
+  bool is_borderline_;  // its fault is mild, or it has none but looks busy or loses a stray frame
   unsigned gbps_ = 100U << between(0, 2);
   unsigned hosts_ = 0;
   std::string text_;

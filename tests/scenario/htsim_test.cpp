@@ -387,7 +387,7 @@ TEST_CASE("A bad header or topology is refused at its line", "[htsim][error]") {
       {"Radix_Up 2", "RadixUp 2", 8, "did you mean Radix_Up?"},
       {"Radix_Up 2", "Radix_Up 2 4", 8, "has 2 values"},
       {"Radix_Down 2", "Radix_Down 3", 7, "does not divide Podsize"},
-      {"Gbps 200", "Gbps 0", 5, "use 0.001 to 2000"},
+      {"Gbps 200", "Gbps 0", 5, "use 0.001 to 8000"},
       {"ns 100", "ns 1e8", 6, "use 0 to 10000000"},
       {"Switch_Latency_ns 1", "Bundle 2", 9, "write Bundle 1"},
       {"Bundle 2", "Bundle 3", 14, "no multiple of Tier 2's Bundle"},

@@ -30,90 +30,68 @@ std::uint32_t intern(const Value& value, std::vector<Value>& values,
 
 }  // namespace
 
-/// Fills the table by a breadth-first search from each leaf.
-class Routes::Builder {
- public:
-  Builder(Routes& routes, const Topology& topology)
-      : routes_(routes), topology_(topology), trunks_(topology.hosts + topology.switches()) {}
-
-  void build() {
-    read_cables();
-    routes_.leaves_ = leaves_.size();
-    routes_.table_.resize(leaves_.size() * topology_.switches());
-    for (std::uint32_t leaf = 0; leaf < leaves_.size(); ++leaf) search(leaves_[leaf], leaf);
-  }
-
- private:
-  static constexpr std::uint32_t kUnreached = ~std::uint32_t{0};
-
-  /// A port that leads to another switch.
-  struct Trunk {
-    std::uint32_t port;
-    NodeId peer;
-    LinkSpec spec;
-  };
-
-  void read_cables() {
-    std::map<NodeId, std::uint32_t> leaf_indices;
-    std::vector<std::uint32_t> ports(trunks_.size());
-    for (const auto& [lower, upper, spec, queue_scale] : topology_.cables) {
-      if (lower < topology_.hosts) {
-        routes_.sockets_.push_back({upper, ports[upper]++, intern(upper, leaves_, leaf_indices)});
-        routes_.attachments_.push_back({spec, topology_.latency_of(upper)});
-      } else {
-        trunks_[lower].push_back({ports[lower]++, upper, spec});
-        trunks_[upper].push_back({ports[upper]++, lower, spec});
-      }
-    }
-  }
-
-  void search(NodeId root, std::uint32_t leaf) {
-    std::vector<std::uint32_t> hops(trunks_.size(), kUnreached);
-    std::vector<std::uint32_t> paths(trunks_.size());
-    std::vector<NodeId> reached{root};
-    hops[root] = 0;
-    Choice choice;
-    std::vector<Step> steps;
-    for (std::size_t index = 0; index < reached.size(); ++index) {
-      const NodeId node = reached[index];
-      choice.ports.clear();
-      steps.clear();
-      for (const auto& [port, peer, spec] : trunks_[node]) {
-        if (hops[peer] == kUnreached) {
-          hops[peer] = hops[node] + 1;
-          reached.push_back(peer);
-        } else if (hops[peer] < hops[node]) {
-          choice.ports.push_back(port);
-          const Step step{spec.rate_mbps, spec.latency_ps + topology_.latency_of(peer),
-                          paths[peer]};
-          if (std::ranges::find(steps, step) == steps.end()) steps.push_back(step);
-        }
-      }
-      choice.count = static_cast<std::uint32_t>(choice.ports.size());
-      choice.first = choice.count != 0 ? choice.ports.front() : 0;
-      choice.is_run = choice.count == 0 || choice.ports.back() - choice.first + 1 == choice.count;
-      choice.paths = paths[node] = intern(steps, routes_.paths_, path_indices_);
-      routes_.table_[routes_.cell(node, leaf)] = intern(choice, routes_.choices_, choice_indices_);
-    }
-    const auto cut_off =
-        std::ranges::find(leaves_, kUnreached, [&](NodeId at) { return hops[at]; });
-    if (cut_off != leaves_.end()) {
-      throw std::invalid_argument(topology_.name_of(*cut_off) + " has no path to " +
-                                  topology_.name_of(root));
-    }
-  }
-
-  Routes& routes_;
-  const Topology& topology_;
-  std::vector<std::vector<Trunk>> trunks_;  // of each node
-  std::vector<NodeId> leaves_;
-  std::map<Choice, std::uint32_t> choice_indices_;
-  std::map<std::vector<Step>, std::uint32_t> path_indices_;
-};
-
-Routes::Routes(const Topology& topology) : hosts_(topology.hosts) {
+Routes::Routes(const Topology& topology) : hosts_(topology.hosts), trunks_(topology.switches()) {
   check_cables(topology);
-  Builder(*this, topology).build();
+  read_cables(topology);
+  columns_.resize(leaves_.size());
+  if (leaves_.empty()) return;
+  search(0);
+  const auto cut_off = std::ranges::find(leaves_, kUnreached,
+                                         [&](NodeId leaf) { return columns_[0][leaf - hosts_]; });
+  if (cut_off != leaves_.end()) {
+    throw std::invalid_argument(topology.name_of(*cut_off) + " has no path to " +
+                                topology.name_of(leaves_[0]));
+  }
+}
+
+void Routes::read_cables(const Topology& topology) {
+  std::map<NodeId, std::uint32_t> leaf_indices;
+  std::vector<std::uint32_t> ports(hosts_ + topology.switches());
+  const auto add_trunk = [&](NodeId node, NodeId peer, const LinkSpec& spec) {
+    trunks_[node - hosts_].push_back(
+        {ports[node]++, peer, spec.rate_mbps, spec.latency_ps + topology.latency_of(peer)});
+  };
+  for (const auto& [lower, upper, spec, queue_scale] : topology.cables) {
+    if (lower < hosts_) {
+      sockets_.push_back({upper, ports[upper]++, intern(upper, leaves_, leaf_indices)});
+      attachments_.push_back({spec, topology.latency_of(upper)});
+    } else {
+      add_trunk(lower, upper, spec);
+      add_trunk(upper, lower, spec);
+    }
+  }
+}
+
+void Routes::search(std::uint32_t leaf) const {
+  std::vector<std::uint32_t>& column = columns_[leaf];
+  column.assign(trunks_.size(), kUnreached);
+  std::vector<std::uint32_t> hops(trunks_.size(), kUnreached);
+  std::vector<std::uint32_t> paths(trunks_.size());
+  std::vector<std::size_t> reached{leaves_[leaf] - hosts_};
+  hops[reached.front()] = 0;
+  Choice ways;
+  std::vector<Step> steps;
+  for (std::size_t index = 0; index < reached.size(); ++index) {
+    const std::size_t here = reached[index];
+    ways.ports.clear();
+    steps.clear();
+    for (const Trunk& trunk : trunks_[here]) {
+      const std::size_t peer = trunk.peer - hosts_;
+      if (hops[peer] == kUnreached) {
+        hops[peer] = hops[here] + 1;
+        reached.push_back(peer);
+      } else if (hops[peer] < hops[here]) {
+        ways.ports.push_back(trunk.port);
+        const Step step{trunk.rate_mbps, trunk.latency_ps, paths[peer]};
+        if (std::ranges::find(steps, step) == steps.end()) steps.push_back(step);
+      }
+    }
+    ways.count = static_cast<std::uint32_t>(ways.ports.size());
+    ways.first = ways.count != 0 ? ways.ports.front() : 0;
+    ways.is_run = ways.count == 0 || ways.ports.back() - ways.first + 1 == ways.count;
+    ways.paths = paths[here] = intern(steps, paths_, path_indices_);
+    column[here] = intern(ways, choices_, choice_indices_);
+  }
 }
 
 sim::Picos Routes::unloaded_rtt(NodeId src, NodeId dst, std::uint32_t data_line_bytes,

@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -9,8 +10,9 @@
 
 namespace uenic::fabric {
 
-/// All shortest paths, by hop count, from every switch to every host. The table has one number for
-/// each switch and leaf (a switch with hosts); equal sets of ports and of paths are stored once.
+/// All shortest paths, by hop count, from every switch to every host. Those towards a leaf (a
+/// switch with hosts) are found when they are first asked for, so a few flows on a huge fabric cost
+/// little. Equal sets of ports and of paths are stored once.
 class Routes {
  public:
   /// Throws std::invalid_argument if the topology breaks its own rules or parts two hosts.
@@ -45,8 +47,6 @@ class Routes {
   [[nodiscard]] std::uint32_t slowest_mbps(NodeId src, NodeId dst) const;
 
  private:
-  class Builder;
-
   /// Where a host is plugged in. It is apart from the rest, as every hop reads it.
   struct Socket {
     NodeId node;
@@ -56,6 +56,13 @@ class Routes {
   struct Attachment {
     LinkSpec spec;
     sim::Picos switch_latency_ps;
+  };
+  /// A port that leads to another switch.
+  struct Trunk {
+    std::uint32_t port;
+    NodeId peer;
+    std::uint32_t rate_mbps;
+    sim::Picos latency_ps;  ///< with the peer's
   };
   /// A link to another switch with that switch's latency,
   /// and an index into paths_ for the way on from there.
@@ -79,11 +86,16 @@ class Routes {
     friend std::strong_ordering operator<=>(const Choice&, const Choice&) = default;
   };
 
-  [[nodiscard]] std::size_t cell(NodeId node, std::uint32_t leaf) const {
-    return (node - hosts_) * leaves_ + leaf;
-  }
+  static constexpr std::uint32_t kUnreached = ~std::uint32_t{0};
+
+  void read_cables(const Topology& topology);
+  /// Fills the leaf's column by a breadth-first search from it.
+  void search(std::uint32_t leaf) const;
+  /// Valid until the next call.
   [[nodiscard]] const Choice& choice(NodeId node, std::uint32_t leaf) const {
-    return choices_[table_[cell(node, leaf)]];
+    if (columns_[leaf].empty()) [[unlikely]]
+      search(leaf);
+    return choices_[columns_[leaf][node - hosts_]];
   }
   [[nodiscard]] sim::Picos one_way(NodeId src, NodeId dst, std::uint32_t line_bytes,
                                    Path path) const;
@@ -93,10 +105,15 @@ class Routes {
   std::vector<Socket> sockets_;
   std::vector<Attachment> attachments_;
   std::size_t hosts_ = 0;
-  std::size_t leaves_ = 0;
-  std::vector<std::uint32_t> table_;
-  std::vector<Choice> choices_;
-  std::vector<std::vector<Step>> paths_;  // each the distinct first steps of a set of paths
+  std::vector<NodeId> leaves_;
+  std::vector<std::vector<Trunk>> trunks_;  // of each switch
+
+  // What has been found so far.
+  mutable std::vector<std::vector<std::uint32_t>> columns_;  // for a leaf, each switch's choice
+  mutable std::vector<Choice> choices_;
+  mutable std::vector<std::vector<Step>> paths_;  // each the distinct first steps of a set of paths
+  mutable std::map<Choice, std::uint32_t> choice_indices_;
+  mutable std::map<std::vector<Step>, std::uint32_t> path_indices_;
 };
 
 }  // namespace uenic::fabric

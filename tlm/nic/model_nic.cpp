@@ -30,7 +30,7 @@ ModelNic::ModelNic(const sc_core::sc_module_name& name, const Hardware& hardware
       cycle_(fixed_latency_ ? 1 : cycle.value()),
       own_calendar_(calendar != nullptr ? nullptr : std::make_unique<sim::Calendar>("calendar")),
       calendar_(calendar != nullptr ? *calendar : *own_calendar_),
-      pipeline_("pipeline", hardware, sc_time::from_value(cycle_)),
+      pipeline_("pipeline", hardware, sc_time::from_value(cycle_), options.has_wide_rates),
       credit_(options.uses_credit ? std::make_unique<Credit>(*this) : nullptr),
       mac_(options.framing) {}
 

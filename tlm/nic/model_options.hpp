@@ -12,7 +12,8 @@ struct ModelOptions {
   wire::Framing framing;
   /// If given, the blocks take no time, and each frame leaves this much later instead.
   std::optional<sim::Picos> latency_ps;
-  bool uses_credit = false;  ///< RCCC, as sender and as receiver
+  bool uses_credit = false;     ///< RCCC, as sender and as receiver
+  bool has_wide_rates = false;  ///< the registers that hold a rate keep all 32 bits
 };
 
 }  // namespace uenic::nic

@@ -45,11 +45,20 @@ void count_reply(const Txn& txn, Counters& counters) {
   }
 }
 
+void keep_whole_rate(const Write& write, Config& config) {
+  if (reg::kLineRate.holds(write.address)) config.line_rate_mbps = write.data;
+  if (reg::kMinRate.holds(write.address)) config.min_rate_mbps = write.data;
+  if (reg::kNsccMaxRate.holds(write.address)) config.nscc_max_rate_q12 = write.data;
+}
+
 }  // namespace
 
 Pipeline::Pipeline(const sc_core::sc_module_name& name, const Hardware& hardware,
-                   const sc_core::sc_time& cycle)
-    : sc_module(name), context_{hardware, csr_.config, cycle}, firmware_port_(hardware, csr_) {
+                   const sc_core::sc_time& cycle, bool has_wide_rates)
+    : sc_module(name),
+      has_wide_rates_(has_wide_rates),
+      context_{hardware, csr_.config, cycle},
+      firmware_port_(hardware, csr_) {
   conn_lookup_.out().bind(sack_bitmap_);
   sack_bitmap_.out().bind(packet_pool_);
   packet_pool_.out().bind(cflag_extractor_);
@@ -100,6 +109,7 @@ void Pipeline::accept(const Write& write) {
   if (reg::kIrqPop.holds(write.address)) firmware_port_.pop(write.data);
   if (write.address >= reg::kTimeout.offset) return;  // commands and staging registers
   csr_.write(write.address, write.data);
+  if (has_wide_rates_) keep_whole_rate(write, csr_.config);
   firmware_port_.refresh();
 }
 

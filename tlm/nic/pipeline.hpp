@@ -25,7 +25,7 @@ namespace uenic::nic {
 class Pipeline final : public sc_core::sc_module, public sim::Transport<Txn> {
  public:
   Pipeline(const sc_core::sc_module_name& name, const Hardware& hardware,
-           const sc_core::sc_time& cycle);
+           const sc_core::sc_time& cycle, bool has_wide_rates = false);
 
   // Each adds its blocks' latency to `delay`.
   Parsed parse(const Frame& frame, sc_core::sc_time& delay);
@@ -52,6 +52,7 @@ class Pipeline final : public sc_core::sc_module, public sim::Transport<Txn> {
   /// The end of the chain, where an event commits.
   void b_transport(Txn& txn, sc_core::sc_time& delay) override;
 
+  bool has_wide_rates_;
   Csr csr_;
   BlockContext context_;
   FirmwarePort firmware_port_;

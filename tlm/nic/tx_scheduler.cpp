@@ -13,6 +13,7 @@ constexpr std::uint64_t kMillibitsPerByte = 8000;  // Mb/s times ns counts thous
 
 /// The rate is rounded up to a mantissa of 9 bits, so pacing is up to 0.4% fast and never slow.
 std::uint64_t interval_of(std::uint32_t line_bytes, std::uint32_t rate_mbps) {
+  if (rate_mbps >> 21 != 0) return interval_of(line_bytes, rate_mbps / 2) / 2;  // beyond the RTL
   const int shift = std::countl_zero(rate_mbps | 1U) - 11;
   const std::uint32_t mantissa = 256 | rate_mbps << shift >> 12;
   const std::uint64_t byte_time = (std::uint32_t{kMillibitsPerByte} << kGapShift) / (mantissa + 1);

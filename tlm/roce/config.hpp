@@ -74,6 +74,7 @@ struct NicConfig {
   std::uint32_t min_rate_mbps = 1000;
   std::uint32_t mtu_bytes = 4096;
   std::uint32_t ack_every_pkts = 4;
+  sim::Picos latency_ps = 0;  ///< each frame but a pause takes effect so long after it arrives
   bool runs_dcqcn = true;
   DcqcnConfig dcqcn = dcqcn_scaled_to(line_rate_mbps);
   RecoveryConfig recovery;

@@ -19,8 +19,8 @@
 
 namespace uenic::roce {
 
-/// A RoCEv2 NIC with reliable connections, DCQCN and PFC. It takes no time but that of the line.
-/// A connection's SENDs fill the peer's receive queue whose key is Peer::flow.
+/// A RoCEv2 NIC with reliable connections, DCQCN and PFC. It takes no time but that of the line
+/// and a fixed latency. A connection's SENDs fill the peer's receive queue whose key is Peer::flow.
 class RoceNic : public sc_core::sc_module, public host::WorkQueues {
  public:
   /// Queue pairs are set up and reset out of band, for which a NIC has to reach its peer.
@@ -90,6 +90,8 @@ class RoceNic : public sc_core::sc_module, public host::WorkQueues {
   void show_rate(QueuePair& pair, bool is_cut);
 
   void receive(wire::DescriptorPtr& frame, sc_core::sc_time& delay);
+  void end_latency();
+  void take(wire::DescriptorPtr frame);
   void hold(wire::DescriptorPtr frame);
   void end_stall();
   void handle(const wire::Descriptor& frame);
@@ -123,6 +125,7 @@ class RoceNic : public sc_core::sc_module, public host::WorkQueues {
 
   fabric::FrameQueue cnps_;
   fabric::FrameQueue acknowledges_;
+  fabric::FrameQueue delayed_;  // by the latency
   fabric::FrameQueue held_;
   fabric::PauseTimers pauses_;
   fabric::PauseRequests pause_requests_;

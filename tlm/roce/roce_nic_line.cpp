@@ -16,11 +16,24 @@ void RoceNic::receive(wire::DescriptorPtr& frame, sc_core::sc_time& /*delay*/) {
   if (frame->bad_fcs) return;
   if (frame->is_pause()) {
     pauses_.obey(wire::read_pause(*frame), calendar_.now());
+  } else if (frame->is_roce() && config_.latency_ps == 0) {
+    take(std::move(frame));
   } else if (frame->is_roce()) {
-    const bool is_stalled = calendar_.now() < stalled_until_ps_ || !held_.empty();
-    is_stalled ? hold(std::move(frame)) : handle(*frame);
+    // At the receiver, since a frame that left late would need headroom beyond its pause.
+    delayed_.push(std::move(frame));
+    calendar_.at<&RoceNic::end_latency>(calendar_.now() + config_.latency_ps, *this);
   }
   line_alarm_.set(next_chance());
+}
+
+void RoceNic::end_latency() {
+  take(delayed_.pop());
+  line_alarm_.set(next_chance());
+}
+
+void RoceNic::take(wire::DescriptorPtr frame) {
+  const bool is_stalled = calendar_.now() < stalled_until_ps_ || !held_.empty();
+  is_stalled ? hold(std::move(frame)) : handle(*frame);
 }
 
 void RoceNic::stall_until(sim::Picos time) {

@@ -1,6 +1,7 @@
 #include "tlm/wire/roce.hpp"
 
 #include <algorithm>
+#include <array>
 #include <boost/crc.hpp>
 #include <utility>
 
@@ -9,20 +10,91 @@
 namespace uenic::wire {
 namespace {
 
-constexpr std::size_t kRethBytes = 16;
-constexpr std::size_t kAethBytes = 4;
+/// The headers that can follow the BTH, in the order in which they do.
+enum ExtendedHeader : std::uint8_t {
+  kRdeth,
+  kDeth,
+  kXrceth,
+  kFeth,
+  kReth,
+  kAtomicEth,
+  kAeth,
+  kAtomicAckEth,
+  kImmDt,
+  kIeth,
+};
+constexpr auto kExtendedHeaderBytes = std::to_array<std::size_t>({4, 8, 4, 4, 16, 28, 4, 8, 4, 4});
 
-constexpr bool has_reth(std::uint8_t opcode) {
-  return opcode == kRoceWriteFirst || opcode == kRoceWriteOnly || opcode == kRoceReadRequest;
+constexpr bool is_among(unsigned operation, std::initializer_list<unsigned> operations) {
+  return std::ranges::find(operations, operation) != operations.end();
 }
 
-constexpr bool has_aeth(std::uint8_t opcode) {
-  return opcode == kRoceReadDataFirst || opcode == kRoceReadDataLast ||
-         opcode == kRoceReadDataOnly || opcode == kRoceAcknowledge;
+/// An opcode is a service in its top three bits, and an operation in the rest.
+constexpr bool carries(std::uint8_t opcode, ExtendedHeader header) {
+  enum Service : std::uint8_t { kRc = 0, kUc = 1, kRd = 2, kUd = 3, kXrc = 5 };
+  const unsigned service = opcode >> 5;
+  const unsigned operation = opcode & 0x1F;
+  const bool is_reliable = service == kRc || service == kXrc;
+  const bool exists = (service == kUc && operation <= 0x0B) ||
+                      (service == kRd && operation <= 0x15) ||
+                      (service == kUd && is_among(operation, {0x04, 0x05})) ||
+                      (is_reliable && operation <= 0x17 && operation != 0x15) ||
+                      (service == kRc && is_among(operation, {0x1C, 0x1D}));
+  if (!exists) return false;
+  const bool is_request = operation < 0x0D || operation > 0x12;
+  switch (header) {
+    case kRdeth:
+      return service == kRd;
+    case kDeth:
+      return service == kUd || (service == kRd && is_request);
+    case kXrceth:
+      return service == kXrc && is_request;
+    case kFeth:
+      return operation == 0x1C;
+    case kReth:  // the start of a WRITE; READ, FLUSH and ATOMIC WRITE
+      return is_among(operation, {0x06, 0x0A, 0x0B, 0x0C, 0x1C, 0x1D});
+    case kAtomicEth:
+      return is_among(operation, {0x13, 0x14});
+    case kAeth:
+      return !is_request && operation != kRoceReadDataMiddle;
+    case kAtomicAckEth:
+      return operation == 0x12;
+    case kImmDt:
+      return is_among(operation, {0x03, 0x05, 0x09, 0x0B});
+    case kIeth:
+      return is_among(operation, {0x16, 0x17});
+  }
+  return false;
 }
 
-constexpr std::size_t roce_header_bytes(std::uint8_t opcode) {
-  return kBthBytes + (has_reth(opcode) ? kRethBytes : 0) + (has_aeth(opcode) ? kAethBytes : 0);
+struct HeaderPlaces {
+  std::array<std::uint8_t, kExtendedHeaderBytes.size()> starts;  ///< 0 for one that is absent
+  std::uint8_t end;
+};
+
+constexpr auto kHeaderPlaces = [] {
+  std::array<HeaderPlaces, 256> all{};
+  for (std::size_t opcode = 0; opcode < all.size(); ++opcode) {
+    HeaderPlaces& places = all[opcode];
+    places.end = kBthBytes;
+    for (std::size_t header = 0; header < places.starts.size(); ++header) {
+      if (!carries(static_cast<std::uint8_t>(opcode), static_cast<ExtendedHeader>(header)))
+        continue;
+      places.starts[header] = places.end;
+      places.end = static_cast<std::uint8_t>(places.end + kExtendedHeaderBytes[header]);
+    }
+  }
+  return all;
+}();
+
+constexpr std::size_t roce_header_bytes(std::uint8_t opcode) { return kHeaderPlaces[opcode].end; }
+
+/// Empty unless the opcode carries that header, and `bytes` hold all of it.
+template <typename Span>
+Span header_in(Span bytes, std::uint8_t opcode, ExtendedHeader header) {
+  const std::size_t start = kHeaderPlaces[opcode].starts[header];
+  const std::size_t size = kExtendedHeaderBytes[header];
+  return start != 0 && start + size <= bytes.size() ? bytes.subspan(start, size) : Span();
 }
 
 void map_bth(auto header, auto& bth) {
@@ -38,14 +110,31 @@ void map_bth(auto header, auto& bth) {
 }
 
 void map_reth(auto header, auto& reth) {
-  Field<kBthBytes, 64>::map(header, reth.address);
-  Field<kBthBytes + 8, 32>::map(header, reth.key);
-  Field<kBthBytes + 12, 32>::map(header, reth.length);
+  Field<0, 64>::map(header, reth.address);
+  Field<8, 32>::map(header, reth.key);
+  Field<12, 32>::map(header, reth.length);
 }
 
 void map_aeth(auto header, auto& aeth) {
-  Field<kBthBytes, 8>::map(header, aeth.syndrome);
-  Field<kBthBytes + 1, 24>::map(header, aeth.msn);
+  Field<0, 8>::map(header, aeth.syndrome);
+  Field<1, 24>::map(header, aeth.msn);
+}
+
+void map_deth(ConstBytes header, Deth& deth) {
+  Field<0, 32>::map(header, deth.queue_key);
+  Field<5, 24>::map(header, deth.source_qp);
+}
+
+void map_feth(ConstBytes header, Feth& feth) {
+  Field<3, 2, 4>::map(header, feth.selectivity);
+  Field<3, 4>::map(header, feth.placement);
+}
+
+void map_atomic_eth(ConstBytes header, AtomicEth& atomic) {
+  Field<0, 64>::map(header, atomic.address);
+  Field<8, 32>::map(header, atomic.key);
+  Field<12, 64>::map(header, atomic.swap_or_add);
+  Field<20, 64>::map(header, atomic.compare);
 }
 
 }  // namespace
@@ -53,10 +142,21 @@ void map_aeth(auto header, auto& aeth) {
 RoceHeaders read_roce(ConstBytes bytes) {
   RoceHeaders headers;
   map_bth(bytes, headers.bth);
-  const std::uint8_t opcode = headers.bth.opcode;
-  if (bytes.size() < roce_header_bytes(opcode)) return headers;
-  if (has_reth(opcode)) map_reth(bytes, headers.reth.emplace());
-  if (has_aeth(opcode)) map_aeth(bytes, headers.aeth.emplace());
+  const auto read = [&]<typename Value>(ExtendedHeader which, std::optional<Value>& value,
+                                        std::type_identity_t<void (*)(ConstBytes, Value&)> map) {
+    const ConstBytes header = header_in(bytes, headers.bth.opcode, which);
+    if (!header.empty()) map(header, value.emplace());
+  };
+  read(kRdeth, headers.ee_context, Field<1, 24>::map);
+  read(kDeth, headers.deth, map_deth);
+  read(kXrceth, headers.xrc_srq, Field<1, 24>::map);
+  read(kFeth, headers.feth, map_feth);
+  read(kReth, headers.reth, map_reth);
+  read(kAtomicEth, headers.atomic, map_atomic_eth);
+  read(kAeth, headers.aeth, map_aeth);
+  read(kAtomicAckEth, headers.original_data, Field<0, 64>::map);
+  read(kImmDt, headers.immediate, Field<0, 32>::map);
+  read(kIeth, headers.invalidated_key, Field<0, 32>::map);
   return headers;
 }
 
@@ -94,8 +194,12 @@ void put_roce(Descriptor& frame, RoceHeaders headers, std::uint32_t data_bytes) 
   frame.payload.assign(roce_header_bytes(opcode), 0);
   const Bytes bytes(frame.payload);
   map_bth(bytes, std::as_const(headers).bth);
-  if (has_reth(opcode)) map_reth(bytes, std::as_const(headers).reth.value());
-  if (has_aeth(opcode)) map_aeth(bytes, std::as_const(headers).aeth.value());
+  if (const Bytes reth = header_in(bytes, opcode, kReth); !reth.empty()) {
+    map_reth(reth, std::as_const(headers).reth.value());
+  }
+  if (const Bytes aeth = header_in(bytes, opcode, kAeth); !aeth.empty()) {
+    map_aeth(aeth, std::as_const(headers).aeth.value());
+  }
   frame.payload_bytes =
       static_cast<std::uint32_t>(bytes.size() + data_bytes + headers.bth.pad_bytes + kIcrcBytes);
   frame.frame_bytes =

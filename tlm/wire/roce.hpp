@@ -67,11 +67,38 @@ struct Aeth {
   std::uint32_t msn = 0;  ///< messages that the responder has finished
 };
 
-/// `reth` and `aeth` are there if the opcode calls for them.
+/// Of a datagram.
+struct Deth {
+  std::uint32_t queue_key = 0;
+  std::uint32_t source_qp = 0;
+};
+
+/// Of a FLUSH.
+struct Feth {
+  std::uint8_t selectivity = 0;
+  std::uint8_t placement = 0;
+};
+
+struct AtomicEth {
+  std::uint64_t address = 0;
+  std::uint32_t key = 0;
+  std::uint64_t swap_or_add = 0;
+  std::uint64_t compare = 0;
+};
+
+/// Each is there if the opcode calls for it. This project's NIC uses `reth` and `aeth` alone.
 struct RoceHeaders {
   Bth bth;
   std::optional<Reth> reth;
   std::optional<Aeth> aeth;
+  std::optional<std::uint32_t> ee_context;  ///< RDETH
+  std::optional<Deth> deth;
+  std::optional<std::uint32_t> xrc_srq;  ///< XRCETH
+  std::optional<Feth> feth;
+  std::optional<AtomicEth> atomic;
+  std::optional<std::uint64_t> original_data;    ///< AtomicAckETH
+  std::optional<std::uint32_t> immediate;        ///< ImmDt
+  std::optional<std::uint32_t> invalidated_key;  ///< IETH
 };
 
 /// How many packets the 24-bit PSN `a` is later than `b`; negative if it is earlier.
@@ -87,9 +114,9 @@ std::uint32_t icrc_of(std::span<const std::uint8_t> frame, const IpLayout& ip);
 /// Whether such a frame ends in it.
 bool has_right_icrc(std::span<const std::uint8_t> frame, const IpLayout& ip);
 
-/// Makes a RoCEv2 frame of a descriptor that has its Ethernet and IP headers, and sets the pad
-/// count. Its `payload` is then the start of the UDP payload: the headers, to which the caller may
-/// append the data. What is left out is zeros.
+/// For the opcodes that are named above. Makes a RoCEv2 frame of a descriptor that has its Ethernet
+/// and IP headers, and sets the pad count. Its `payload` is then the start of the UDP payload: the
+/// headers, to which the caller may append the data. What is left out is zeros.
 void put_roce(Descriptor& frame, RoceHeaders headers, std::uint32_t data_bytes);
 
 struct RoceData {

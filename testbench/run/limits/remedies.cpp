@@ -158,14 +158,15 @@ class Adviser {
     }
     const Changes changes = faster_line();
     if (changes.empty())
-      return "The line is as fast as it can be, so spread the data over more hosts.";
+      return "The line is as fast as the RTL can be, so spread the data over more hosts.";
     return both("Only a faster line helps.", set_text(changes));
   }
 
   [[nodiscard]] Changes faster_line() const {
     Settings faster = settings_;
-    faster.nic.line_rate_mbps = std::min(2 * faster.nic.line_rate_mbps, Settings::kMaxRateMbps);
-    if (faster.nic.line_rate_mbps == settings_.nic.line_rate_mbps) return {};
+    // The remedy must suit every engine.
+    faster.nic.line_rate_mbps = std::min(2 * faster.nic.line_rate_mbps, Settings::kMaxRtlRateMbps);
+    if (faster.nic.line_rate_mbps <= settings_.nic.line_rate_mbps) return {};
     Changes changes = {"nic.line_rate=" + format_rate_mbps(faster.nic.line_rate_mbps)};
     add_faster_uplinks(changes, 2);
     std::ranges::move(datapath(faster), std::back_inserter(changes));

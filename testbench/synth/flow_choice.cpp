@@ -1,0 +1,23 @@
+#include "testbench/synth/flow_choice.hpp"
+
+#include <fmt/core.h>
+
+#include "testbench/support/input_error.hpp"
+#include "testbench/support/text.hpp"
+
+namespace uenic::bench {
+
+SynthFlows parse_flows(std::span<const std::string> names, std::string_view what) {
+  SynthFlows flows{false, false, false};
+  for (const std::string& name : names) {
+    const std::string word = lower_case(trim(name));
+    if (word != "fpga" && word != "depth" && word != "cells") {
+      throw InputError(
+          fmt::format("{}: {} is not a flow; use fpga, depth or cells", what, in_quotes(name)));
+    }
+    (word == "fpga" ? flows.fpga : word == "depth" ? flows.depth : flows.cells) = true;
+  }
+  return flows;
+}
+
+}  // namespace uenic::bench
