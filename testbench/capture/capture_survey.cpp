@@ -77,28 +77,40 @@ void CaptureSurvey::add_other(const CapturedFrame& frame) {
   }
   if (layout->payload + 4 > frame.bytes.size()) return;
   const std::uint8_t protocol = layout->protocol.value_or(0);
-  const std::uint16_t port = wire::load16(frame.bytes, layout->payload + 2);
-  ++services_[{protocol, protocol == wire::kProtocolUdp ? port : std::uint16_t{0}}];
+  const bool is_udp = protocol == wire::kProtocolUdp;
+  const std::uint16_t port = is_udp ? wire::load16(frame.bytes, layout->payload + 2) : 0;
+  Tally& tally = services_[{protocol, port}];
+  ++tally.frames;
+  if (port == wire::kRoceUdpPort || !known_service(protocol, port).empty()) return;
+  wire::WireConfig trial;
+  is_udp ? trial.udp_port = port : trial.ip_protocol = protocol;
+  if (wire::parse_frame(frame.bytes, frame.wire_length, trial).status == wire::FrameStatus::kOk) {
+    ++tally.as_uet;
+  }
 }
 
 std::string CaptureSurvey::why_no_uet(const wire::WireConfig& config) const {
   const std::string rule = fmt::format("UET is taken to be UDP port {} or IP protocol {}",
                                        config.udp_port, config.ip_protocol);
-  const auto commonest = [](const auto& counts) {
-    return std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })
-        ->first;
-  };
   if (services_.empty()) {
     if (ether_types_.empty()) return rule + ".";
-    return fmt::format("{}. This capture has {}.", rule,
-                       link_payload_name(commonest(ether_types_)));
+    const auto commonest =
+        std::ranges::max_element(ether_types_, {}, [](const auto& entry) { return entry.second; });
+    return fmt::format("{}. This capture has {}.", rule, link_payload_name(commonest->first));
   }
-  const auto [protocol, port] = commonest(services_);
+  const auto& [service, tally] = *std::ranges::max_element(services_, {}, [](const auto& entry) {
+    return std::pair(entry.second.may_be_uet(), entry.second.frames);
+  });
+  const auto [protocol, port] = service;
   if (const std::string_view name = known_service(protocol, port); !name.empty()) {
     return fmt::format("{}. This capture has {}.", rule, name);
   }
   if (port == wire::kRoceUdpPort) return rule + ". This capture has RoCEv2, which decode reads.";
   const bool is_udp = protocol == wire::kProtocolUdp;
+  if (!tally.may_be_uet()) {
+    return fmt::format("{}. This capture has {} {}, whose packets do not read as UET.", rule,
+                       is_udp ? "UDP port" : "IP protocol", is_udp ? port : protocol);
+  }
   return fmt::format("{0}. This capture has {1} {2}; if that is UET, add --set wire.{3}={2}.", rule,
                      is_udp ? "UDP port" : "IP protocol", is_udp ? port : protocol,
                      is_udp ? "udp_port" : "ip_protocol");

@@ -45,10 +45,17 @@ class CaptureSurvey {
   };
   /// An IP protocol, and with UDP its destination port.
   using Service = std::pair<std::uint8_t, std::uint16_t>;
+  struct Tally {
+    std::uint64_t frames = 0;
+    std::uint64_t as_uet = 0;  ///< those that would be read, were this UET's port or number
+
+    /// Half of all random bytes pass for a PDS header.
+    [[nodiscard]] bool may_be_uet() const { return 10 * as_uet >= 9 * frames; }
+  };
 
   void add_other(const CapturedFrame& frame);
 
-  std::map<Service, std::uint64_t> services_;           // before the first UET frame
+  std::map<Service, Tally> services_;                   // before the first UET frame
   std::map<std::uint16_t, std::uint64_t> ether_types_;  // likewise, of frames with no such service
   std::optional<std::int64_t> latest_ns_;               // of UET frames
   std::array<std::optional<Recent>, 4> recent_;

@@ -172,13 +172,13 @@ bool Symptoms::is_overrun(const PortSample& port) const {
   return is_bottleneck(port) && (switch_of(port).holds_back || is_paused(port, kOftenPaused));
 }
 
-// One flow at line rate fills a link too, but does no harm.
+// One flow at line rate fills a link too, but does no harm. Senders that marks have slowed can
+// leave it little more than half busy.
 bool Symptoms::is_hot(const PortSample& port) const {
-  if (causes_pauses(port)) return true;
+  if (causes_pauses(port) || (port.utilization >= kHalfBusy && is_marking(port))) return true;
   if (port.utilization < kHot) return false;
-  if (port.utilization >= kFull && is_marking(port)) return true;
-  return share(port.ecn_marks, port) >= kHeavyMarks || drops_steadily(port) ||
-         share(port.trims, port) >= kActiveMarks || is_paused(port, kOftenPaused);
+  return drops_steadily(port) || share(port.trims, port) >= kActiveMarks ||
+         is_paused(port, kOftenPaused);
 }
 
 // A management port, or one that is down, has nothing to offer.

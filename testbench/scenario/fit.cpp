@@ -29,7 +29,7 @@ struct RoundTrips {
 };
 
 RoundTrips round_trips(const Scenario& scenario) {
-  const fabric::Routes routes(scenario.topology);
+  const fabric::Routes& routes = *scenario.routes;
   Settings headers_alone = scenario.settings;
   headers_alone.nic.mtu_bytes = 0;
   RoundTrips longest;
@@ -187,6 +187,7 @@ void list_derived(Scenario& scenario) {
 
 void fit_to_fabric(Scenario& scenario) {
   Settings::CongestionControl& cc = scenario.settings.cc;
+  scenario.routes = std::make_shared<fabric::Routes>(scenario.topology);
   const RoundTrips trips = round_trips(scenario);
   scenario.fabric.framing = {scenario.settings.wire.header_bytes.value};
   cc.base_rtt_ns.fit(whole_ns(trips.fastest_ps, Settings::kMaxNsccTimeNs));

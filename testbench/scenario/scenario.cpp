@@ -55,7 +55,7 @@ void refuse_too_much_payload(const Scenario& scenario, const std::filesystem::pa
   if (!scenario.check_payload) return;
   const std::uint64_t most_pkts = settings.uses_roce() ? ~0U : settings.hw.window;
   const sim::Picos one_way_ps =
-      fabric::Routes(scenario.topology).unloaded_rtt(0, scenario.topology.hosts - 1, 0, 0) / 2;
+      scenario.routes->unloaded_rtt(0, scenario.topology.hosts - 1, 0, 0) / 2;
   std::uint64_t most_bytes = std::min(one_way_ps, scenario.until_ps.value_or(one_way_ps)) / 1000 *
                              settings.nic.line_rate_mbps / 8000;
   if (!settings.uses_roce())

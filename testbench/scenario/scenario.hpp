@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -12,6 +13,7 @@
 #include "testbench/ethtool/ethtool_command.hpp"
 #include "testbench/scenario/names.hpp"
 #include "tlm/fabric/fabric_config.hpp"
+#include "tlm/fabric/routes.hpp"
 #include "tlm/roce/config.hpp"
 
 namespace uenic::bench {
@@ -82,7 +84,8 @@ struct Scenario {
 
   Settings settings;
   fabric::Topology topology;
-  fabric::FabricConfig fabric;  ///< with the seed
+  std::shared_ptr<const fabric::Routes> routes;  ///< once it is fitted to the fabric
+  fabric::FabricConfig fabric;                   ///< with the seed
   /// `fabric.switches` has these three once they are fitted to the topology.
   Automatic buffer_bytes{fabric::SwitchConfig().buffer_bytes, false};
   Automatic ecn_min_bytes{fabric::SwitchConfig().ecn_min_bytes, false};

@@ -21,7 +21,7 @@ struct SlowestPath {
 };
 
 SlowestPath longest_path(const Scenario& scenario, std::uint64_t least_bytes = 0) {
-  const fabric::Routes routes(scenario.topology);
+  const fabric::Routes& routes = *scenario.routes;
   SlowestPath longest;
   for (std::uint32_t i = 0; i < scenario.flows.size(); ++i) {
     const Flow& flow = scenario.flows[i];

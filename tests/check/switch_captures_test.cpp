@@ -142,6 +142,18 @@ TEST_CASE("check judges lengths and checksums, and counts what it judged", "[che
   CHECK_THAT(check.out, Contains("frame 2: " + finding));
 }
 
+TEST_CASE("Another port is advised only if its packets read as UET", "[check]") {
+  const SentCapture sent;
+  const bool is_uet = GENERATE(false, true);
+  const Outcome check = run_uenic({"check", sent.changed([&](Octets frame, std::uint64_t) {
+                                     frame[37] ^= 1U;  // port 4792
+                                     if (!is_uet) frame[42] = 0xFF;
+                                     return frame;
+                                   })});
+  CHECK_THAT(check.err,
+             Contains(is_uet ? "add --set wire.udp_port=4792" : "4792, whose packets do not"));
+}
+
 TEST_CASE("check does not pass what it could not judge", "[check]") {
   const SentCapture sent;
   const std::string without_ack = sent.changed([](Octets frame, std::uint64_t number) {

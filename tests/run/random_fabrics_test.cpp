@@ -221,7 +221,7 @@ TEST_CASE("diagnose is right on 95 of 100 random fabrics", "[diagnose]") {
 }
 
 TEST_CASE("diagnose is right on 950 of 1000 other random fabrics", "[.][thousand_fabrics]") {
-  check_diagnoses(2000, 1000);
+  check_diagnoses(5000, 1000);
 }
 
 }  // namespace

@@ -310,7 +310,7 @@ std::vector<Blame> blame_for(const Scenario& scenario, const RunResult& result,
   }
 
   const Settings& settings = scenario.settings;
-  const fabric::Routes routes(scenario.topology);
+  const fabric::Routes& routes = *scenario.routes;
   const std::vector<PathLoad> loads = path_loads(scenario, result, regions, flows);
   const double nics_ns = has_timed_datapath(settings)
                              ? kCompletingCycles * settings.nic.clock_period_ps / 1000

@@ -133,8 +133,7 @@ class Adviser {
     if (has_topology_file()) return both(lead, "Lower the latencies in the topology's file.");
     // Switches store and forward, so each link adds the time of a frame.
     const Flow& flow = scenario_.flows[blame_.flow];
-    const sim::Picos delays_ps =
-        fabric::Routes(scenario_.topology).unloaded_rtt(flow.src, flow.dst, 0, 0);
+    const sim::Picos delays_ps = scenario_.routes->unloaded_rtt(flow.src, flow.dst, 0, 0);
     const bool is_serial = static_cast<double>(delays_ps) / 1000 < blame_.rtt_ns * 3 / 4;
     Changes changes = is_serial ? faster_line() : Changes();
     for (const char* key : {"topology.link_latency", "topology.switch_latency"}) {
