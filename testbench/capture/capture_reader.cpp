@@ -140,7 +140,7 @@ void CaptureReader::read_ethernet(CapturedFrame& frame) {
   for (int depth = 0; depth < kMostTunnels && unwrap(config_, frame, source_->converted); ++depth) {
     convert_to_ethernet(LinkLayer::kEthernet, frame, source_->converted);
   }
-  source_->cuts.restore(frame, recorded_bytes);
+  source_->cuts.restore(config_, frame, recorded_bytes);
 }
 
 void CaptureReader::add_warning(const std::string& text) {
@@ -195,11 +195,8 @@ std::optional<CapturedFrame> CaptureReader::next() {
                     counted(skipped, "frame"),
                     pcap_datalink_val_to_description_or_dlt(source_->unsupported_link_type)));
   }
-  if (const MirrorCuts& cuts = source_->cuts; cuts.frames() != 0) {
-    add_warning(
-        fmt::format("has {} cut to {} bytes, as a mirror port does; they were read as whole",
-                    counted(cuts.frames(), "frame"), cuts.cut_bytes()));
-  }
+  if (const std::optional<std::string> cuts = source_->cuts.warning()) add_warning(*cuts);
+  has_doubtful_cuts_ = source_->cuts.is_in_doubt();
   source_.reset();
   return std::nullopt;
 }

@@ -39,6 +39,9 @@ class CaptureReader {
   /// Once next() has returned nothing: a line for the user if a part could not be read.
   [[nodiscard]] const std::optional<std::string>& warning() const { return warning_; }
 
+  /// Likewise: whether frames that were read as cut by a mirror may be damaged instead.
+  [[nodiscard]] bool has_doubtful_cuts() const { return has_doubtful_cuts_; }
+
   /// The path, or "standard input", for messages.
   [[nodiscard]] const std::string& name() const { return name_; }
 
@@ -53,6 +56,7 @@ class CaptureReader {
   std::unique_ptr<Source> source_;  // null after the last frame
   std::uint64_t frames_ = 0;
   std::optional<std::string> warning_;
+  bool has_doubtful_cuts_ = false;
 };
 
 }  // namespace uenic::bench

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "testbench/capture/tunnels.hpp"
 #include "tlm/wire/fields.hpp"
 #include "tlm/wire/ip_layer.hpp"
 
@@ -15,22 +16,32 @@ namespace {
 constexpr std::int64_t kCopyWithinNs = 2000;
 constexpr std::uint8_t kProtocolTcp = 6;
 
+/// What can hold UET, and is not looked into; empty for anything else.
+std::string_view wrapping_of(std::uint8_t protocol, std::uint16_t port) {
+  constexpr std::string_view kTunnel = "a tunnel of a kind that is not unwrapped";
+  if (protocol == 47) return "GRE with a header or payload that is not unwrapped";
+  if (protocol == 4 || protocol == 41 || protocol == 137 || protocol == 143) return kTunnel;
+  if (port == 4789 || port == 4790 || port == 8472 || port == 6081 || port == 6635) return kTunnel;
+  return "";
+}
+
+std::string_view wrapping_of(std::uint16_t ether_type) {
+  if (ether_type == 0x8847 || ether_type == 0x8848) return "MPLS, which is not unwrapped";
+  return ether_type == 0x88E5 ? "MACsec, which is not unwrapped" : "";
+}
+
 /// Services that are known not to be UET, so that setting its port or number to them would not
 /// help.
 std::string_view known_service(std::uint8_t protocol, std::uint16_t port) {
-  constexpr std::string_view kTunnel = "a tunnel of a kind that is not unwrapped";
   if (protocol == 1 || protocol == 58) return "ICMP";
   if (protocol == 44) return "IPv6 fragments, which are not put together";
   if (protocol == 50 || port == 4500) return "IPsec, which is encrypted";
-  if (protocol == 47) return "GRE with a header or payload that is not unwrapped";
-  if (protocol == 4 || protocol == 41 || protocol == 137) return kTunnel;
-  if (port == 4789 || port == 4790 || port == 8472 || port == 6081 || port == 6635) return kTunnel;
-  return port != 0 && port < 1024 ? "UDP of a well-known service" : "";
+  return wrapping_of(protocol, port);
 }
 
 std::string link_payload_name(std::uint16_t ether_type) {
-  if (ether_type == 0x8847 || ether_type == 0x8848) return "MPLS, which is not unwrapped";
-  if (ether_type == 0x88E5) return "MACsec, which is not unwrapped";
+  if (const std::string_view name = wrapping_of(ether_type); !name.empty())
+    return std::string(name);
   if (ether_type == 0x8915) return "RoCEv1, which is not read";
   if (ether_type == wire::kEtherTypeIpv4)
     return "TCP or IPv4 fragments, which are not put together";
@@ -49,7 +60,7 @@ void Oddity::warn(std::vector<std::string>& warnings, const std::string& name,
 
 void CaptureSurvey::add(const CapturedFrame& frame, const wire::ParsedFrame& parsed) {
   if (!wire::is_uet(parsed.status)) {
-    if (!latest_ns_) add_other(frame);
+    add_other(frame);
     return;
   }
   if (frame.time_ns < latest_ns_) back_in_time_.add(frame.number);
@@ -65,20 +76,38 @@ void CaptureSurvey::add(const CapturedFrame& frame, const wire::ParsedFrame& par
   recent_[next_recent_++ % recent_.size()] = {frame.time_ns, parsed.ip.src, parsed.ip.dst, pds};
 }
 
+void CaptureSurvey::add_wrapped(const CapturedFrame& frame, std::string_view wrapping) {
+  if (wrapping.empty()) return;
+  if (wrapped_.count == 0) first_wrapping_ = wrapping;
+  wrapped_.add(frame.number);
+}
+
 void CaptureSurvey::add_other(const CapturedFrame& frame) {
   wire::EthernetHeader ethernet;
   wire::IpHeader ip;
   const std::optional<wire::IpLayout> layout = wire::read_ip_layer(frame.bytes, ethernet, ip);
+  if (const auto first = layout ? as_first_fragment(frame.bytes, *layout) : std::nullopt;
+      first && first->payload + 4 <= frame.bytes.size() &&
+      (first->protocol == config_.ip_protocol ||
+       (first->protocol == wire::kProtocolUdp &&
+        wire::load16(frame.bytes, first->payload + 2) == config_.udp_port))) {
+    add_wrapped(frame, "UET in IP fragments, which are not put together");
+  }
   if (!layout || layout->protocol.value_or(kProtocolTcp) == kProtocolTcp) {
     const std::size_t type_at =
         wire::kEthernetHeaderBytes - 2 + std::size_t{4} * ethernet.vlan_count;
-    if (type_at + 2 <= frame.bytes.size()) ++ether_types_[wire::load16(frame.bytes, type_at)];
+    if (type_at + 2 > frame.bytes.size()) return;
+    const std::uint16_t ether_type = wire::load16(frame.bytes, type_at);
+    add_wrapped(frame, wrapping_of(ether_type));
+    if (!latest_ns_) ++ether_types_[ether_type];
     return;
   }
   if (layout->payload + 4 > frame.bytes.size()) return;
   const std::uint8_t protocol = layout->protocol.value_or(0);
   const bool is_udp = protocol == wire::kProtocolUdp;
   const std::uint16_t port = is_udp ? wire::load16(frame.bytes, layout->payload + 2) : 0;
+  add_wrapped(frame, wrapping_of(protocol, port));
+  if (latest_ns_) return;
   Tally& tally = services_[{protocol, port}];
   ++tally.frames;
   if (port == wire::kRoceUdpPort || !known_service(protocol, port).empty()) return;
@@ -89,9 +118,9 @@ void CaptureSurvey::add_other(const CapturedFrame& frame) {
   }
 }
 
-std::string CaptureSurvey::why_no_uet(const wire::WireConfig& config) const {
+std::string CaptureSurvey::why_no_uet() const {
   const std::string rule = fmt::format("UET is taken to be UDP port {} or IP protocol {}",
-                                       config.udp_port, config.ip_protocol);
+                                       config_.udp_port, config_.ip_protocol);
   if (services_.empty()) {
     if (ether_types_.empty()) return rule + ".";
     const auto commonest =
@@ -107,7 +136,8 @@ std::string CaptureSurvey::why_no_uet(const wire::WireConfig& config) const {
   }
   if (port == wire::kRoceUdpPort) return rule + ". This capture has RoCEv2, which decode reads.";
   const bool is_udp = protocol == wire::kProtocolUdp;
-  if (!tally.may_be_uet()) {
+  // A well-known port takes more than a chance packet or two.
+  if (!tally.may_be_uet() || (is_udp && port < 1024 && tally.frames < 4)) {
     return fmt::format("{}. This capture has {} {}, whose packets do not read as UET.", rule,
                        is_udp ? "UDP port" : "IP protocol", is_udp ? port : protocol);
   }
@@ -118,6 +148,8 @@ std::string CaptureSurvey::why_no_uet(const wire::WireConfig& config) const {
 
 std::vector<std::string> CaptureSurvey::warnings(const std::string& name) const {
   std::vector<std::string> warnings;
+  wrapped_.warn(warnings, name, "frames were passed over, as they have " + first_wrapping_,
+                "If they hold UET, capture it where it is bare; if not, filter them out.");
   copies_.warn(warnings, name, "frames are duplicates of one just before, and each copy counts",
                "If a mirror port made them, editcap -d removes them.");
   back_in_time_.warn(

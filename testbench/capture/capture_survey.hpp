@@ -28,12 +28,17 @@ struct Oddity {
 /// Notices what the way of capturing did to the frames, so that a message can name it.
 class CaptureSurvey {
  public:
+  explicit CaptureSurvey(const wire::WireConfig& config) : config_(config) {}
+
   void add(const CapturedFrame& frame, const wire::ParsedFrame& parsed);
 
   /// Sentences on what a capture with no UET frame holds instead, and the setting for that.
-  [[nodiscard]] std::string why_no_uet(const wire::WireConfig& config) const;
+  [[nodiscard]] std::string why_no_uet() const;
 
-  /// Of copied frames, and of times that go back.
+  /// Whether some frames were not unwrapped, and so may hold UET that nobody saw.
+  [[nodiscard]] bool has_wrapped_frames() const { return wrapped_.count != 0; }
+
+  /// Of those, of copied frames, and of times that go back.
   [[nodiscard]] std::vector<std::string> warnings(const std::string& name) const;
 
  private:
@@ -54,13 +59,17 @@ class CaptureSurvey {
   };
 
   void add_other(const CapturedFrame& frame);
+  void add_wrapped(const CapturedFrame& frame, std::string_view wrapping);
 
+  wire::WireConfig config_;
   std::map<Service, Tally> services_;                   // before the first UET frame
   std::map<std::uint16_t, std::uint64_t> ether_types_;  // likewise, of frames with no such service
   std::optional<std::int64_t> latest_ns_;               // of UET frames
   std::array<std::optional<Recent>, 4> recent_;
   std::size_t next_recent_ = 0;
   Oddity copies_;
+  Oddity wrapped_;
+  std::string first_wrapping_;
   Oddity back_in_time_;
 };
 

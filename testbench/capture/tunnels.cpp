@@ -6,6 +6,7 @@
 
 #include "tlm/wire/fields.hpp"
 #include "tlm/wire/ip_layer.hpp"
+#include "tlm/wire/parse.hpp"
 
 namespace uenic::bench {
 namespace {
@@ -88,15 +89,33 @@ std::optional<Passenger> behind_timestamp(wire::ConstBytes frame) {
 
 }  // namespace
 
+std::optional<wire::IpLayout> as_first_fragment(wire::ConstBytes frame, wire::IpLayout ip) {
+  constexpr std::uint8_t kIpv6Fragment = 44;
+  const TunnelHeader header{frame, ip.is_v6 ? ip.payload : ip.begin};
+  if (ip.is_v6) {
+    if (ip.protocol != kIpv6Fragment || (header.word(2) & 0xFFF9) != 1) return std::nullopt;
+    ip.protocol = static_cast<std::uint8_t>(header.word(0) >> 8);
+    ip.payload += 8;
+  } else {
+    if ((header.word(6) & 0x3FFF) != 0x2000) return std::nullopt;
+    ip.protocol = static_cast<std::uint8_t>(header.word(8));
+  }
+  return ip;
+}
+
 bool unwrap(const wire::WireConfig& config, CapturedFrame& frame,
             std::vector<std::uint8_t>& storage) {
   std::size_t end = frame.wire_length;
+  bool is_fragment = false;
   std::optional<Passenger> passenger = behind_timestamp(frame.bytes);
   if (!passenger) {
     wire::EthernetHeader ethernet;
     wire::IpHeader ip;
     const std::optional<wire::IpLayout> layout = wire::read_ip_layer(frame.bytes, ethernet, ip);
-    if (layout) passenger = in_ip(config, frame.bytes, *layout);
+    if (!layout) return false;
+    const std::optional<wire::IpLayout> fragment = as_first_fragment(frame.bytes, *layout);
+    is_fragment = fragment.has_value();
+    passenger = in_ip(config, frame.bytes, fragment.value_or(*layout));
     if (!passenger) return false;
     const bool is_ip =
         passenger->type == wire::kEtherTypeIpv4 || passenger->type == wire::kEtherTypeIpv6;
@@ -111,14 +130,18 @@ bool unwrap(const wire::WireConfig& config, CapturedFrame& frame,
   frame.wire_length = end - passenger->begin;
   if (passenger->type == kBridgedEthernet) {
     frame.bytes = inner;
-    return true;
+  } else {
+    std::vector<std::uint8_t> copy(wire::kEthernetHeaderBytes + inner.size());
+    std::ranges::copy(frame.bytes.first(kBothMacsBytes), copy.begin());
+    wire::store<2>(copy, kBothMacsBytes, passenger->type);
+    std::ranges::copy(inner, copy.begin() + wire::kEthernetHeaderBytes);
+    frame.bytes = storage = std::move(copy);
+    frame.wire_length += wire::kEthernetHeaderBytes;
   }
-  std::vector<std::uint8_t> copy(wire::kEthernetHeaderBytes + inner.size());
-  std::ranges::copy(frame.bytes.first(kBothMacsBytes), copy.begin());
-  wire::store<2>(copy, kBothMacsBytes, passenger->type);
-  std::ranges::copy(inner, copy.begin() + wire::kEthernetHeaderBytes);
-  frame.bytes = storage = std::move(copy);
-  frame.wire_length += wire::kEthernetHeaderBytes;
+  if (is_fragment) {
+    frame.wire_length =
+        std::max<std::size_t>(frame.wire_length, wire::parse_frame(frame.bytes, config).ip_end);
+  }
   return true;
 }
 

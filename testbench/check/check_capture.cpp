@@ -47,7 +47,7 @@ struct SightingReader {
   wire::WireConfig config;
   FindingSink sink;
   RuleCounts judged;
-  CaptureSurvey survey;
+  CaptureSurvey survey{config};
   std::uint64_t frames = 0;
   std::uint64_t readable = 0;
   std::uint64_t unreadable = 0;
@@ -77,6 +77,13 @@ std::vector<std::string> gaps_of(const SightingReader& reader, const CaptureVerd
         "length; uenic decode shows which",
         counted(reader.unreadable, "UET frame"), reader.first_unreadable));
   }
+  if (reader.survey.has_wrapped_frames()) {
+    gaps.emplace_back("the frames that were not unwrapped could not be judged");
+  }
+  if (reader.capture.has_doubtful_cuts()) {
+    gaps.emplace_back("the frames that end early could not be judged as cut or as damaged");
+  }
+  if (!gaps.empty()) return gaps;  // which may be why the rest is missing
   if (receiver_rules && counts.receiving == 0) {
     gaps.push_back(
         fmt::format("{} receives no data, so no rule of the receiver was judged; leave "
@@ -116,8 +123,9 @@ CaptureVerdict check_capture(const CaptureCheck& request, const FindingSink& sin
         "{} has no UET frame to check among its {}. {}", reader.capture.name(),
         counted(reader.frames, "frame"),
         reader.unreadable != 0
-            ? "uenic decode shows why they cannot be read; a snap length must be 128 or more."
-            : reader.survey.why_no_uet(request.wire)));
+            ? "uenic decode shows why they cannot be read; a snap length must be 128 or more, and "
+              "256 with a tunnel."
+            : reader.survey.why_no_uet()));
   }
 
   CheckerOptions options = request.checker;

@@ -7,13 +7,14 @@
 #include "testbench/rtl/variants.hpp"
 #include "testbench/support/input_error.hpp"
 #include "testbench/support/output_file.hpp"
+#include "testbench/support/result_folder.hpp"
 
 namespace uenic::bench {
 namespace {
 
 /// Verilator does not report a file that it cannot create.
 std::filesystem::path writable_path(const RunOptions& options, const std::string& name) {
-  make_output_folder(options.out);
+  take_folder(options.out);
   std::filesystem::path path = options.out / name;
   open_growing_file(path).close();
   return path;
@@ -54,15 +55,6 @@ RtlSetup rtl_setup_of(const RunOptions& options, const std::string& waves_name,
   }
   if (options.random_state) setup.core.state_seed = static_cast<int>(options.seed % 0x7FFFFFFF) + 1;
   return setup;
-}
-
-void make_output_folder(const std::filesystem::path& folder) {
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error) {
-    throw InputError(fmt::format("{}: cannot be used as a folder: {}. Choose another with --out.",
-                                 folder.string(), error.message()));
-  }
 }
 
 }  // namespace uenic::bench

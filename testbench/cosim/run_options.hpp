@@ -38,9 +38,8 @@ struct CheckResult {
 
 inline constexpr const char* kWavesName = "waves.fst";
 
-/// Builds the variant if need be. Both throw InputError.
+/// Builds the variant if need be. Throws InputError.
 RtlSetup rtl_setup_of(const RunOptions& options, const std::string& waves_name = kWavesName,
                       bool needs_commit_port = true);
-void make_output_folder(const std::filesystem::path& folder);
 
 }  // namespace uenic::bench

@@ -77,7 +77,7 @@ template <typename Use>
 void for_each_frame(CaptureReader& reader, const RunOptions& run, const std::ostream& out,
                     DecodeResult& result, Use use) {
   const wire::WireConfig config = wire_config_of(run.settings);
-  CaptureSurvey survey;
+  CaptureSurvey survey(config);
   bool has_transport = false;
   while (const std::optional<CapturedFrame> frame = reader.next()) {
     const wire::ParsedFrame parsed = wire::parse_frame(frame->bytes, frame->wire_length, config);
@@ -89,7 +89,7 @@ void for_each_frame(CaptureReader& reader, const RunOptions& run, const std::ost
   result.warning = reader.warning();
   if (has_transport || result.warning) return;
   result.warning =
-      fmt::format("{} has no UET or RoCEv2 frame. {}", reader.name(), survey.why_no_uet(config));
+      fmt::format("{} has no UET or RoCEv2 frame. {}", reader.name(), survey.why_no_uet());
 }
 
 void decode_with_rtl(CaptureReader& reader, const RunOptions& run, DecodePrinter& printer,

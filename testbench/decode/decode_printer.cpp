@@ -34,6 +34,7 @@ std::string DecodeCounts::summary() const {
     if (count != 0) text += fmt::format(", {} {}", count, kind);
   };
   add(roce, "RoCEv2");
+  if (bad_icrc != 0) text += fmt::format(" ({} with a bad ICRC)", bad_icrc);
   add(malformed, "malformed");
   add(truncated, "truncated by the snap length");
   add(encrypted, "encrypted (skipped)");
@@ -46,7 +47,9 @@ void DecodePrinter::print(std::uint64_t number, std::int64_t time_ns,
   if (counts_.frames++ == 0) first_time_ns_ = time_ns;
   ++counter_for(counts_, frame.status);
   if (frame.status == FrameStatus::kNotUet || frame.status == FrameStatus::kEncrypted) return;
-  if (frame.crc_ok && !*frame.crc_ok) ++counts_.bad_crc;
+  if (frame.crc_ok && !*frame.crc_ok) {
+    ++(frame.status == FrameStatus::kRoce ? counts_.bad_icrc : counts_.bad_crc);
+  }
 
   line_.clear();
   if (options_.format == DecodeFormat::kJsonl) {

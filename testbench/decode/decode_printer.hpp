@@ -16,6 +16,7 @@ struct DecodeCounts {
   std::uint64_t frames = 0;  ///< the sum of the next six
   std::uint64_t uet = 0;
   std::uint64_t roce = 0;
+  std::uint64_t bad_icrc = 0;  ///< among `roce`
   std::uint64_t malformed = 0;
   std::uint64_t truncated = 0;
   std::uint64_t encrypted = 0;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <map>
 
@@ -91,14 +92,28 @@ CounterSheet read_counters(std::span<const std::string> paths,
                            std::span<const std::string> earlier) {
   CounterSheet sheet;
   const PortsByName before = read_snapshot(earlier, sheet.warnings);
+  bool has_pair = earlier.empty();
   for (auto& [name, port] : read_snapshot(paths, sheet.warnings)) {
     const auto found = before.find(name);
+    has_pair |= found != before.end();
     if (!earlier.empty()) subtract(port, found == before.end() ? nullptr : &found->second);
     sheet.ports.push_back(std::move(port));
   }
   if (sheet.ports.empty())
     throw InputError(
         fmt::format("{}: every port is down; give those that carry traffic", paths.front()));
+  if (!has_pair) {
+    throw InputError(
+        "--since: the two snapshots have no port in common; take both of the same switches");
+  }
+  const auto has_count = [](const PortSample& port) {
+    return port.tx_packets + port.drops + port.pause_sent + port.pause_received > 0;
+  };
+  if (!earlier.empty() && std::ranges::none_of(sheet.ports, has_count)) {
+    throw InputError(
+        "--since: nothing was counted between the snapshots; take them further apart, while "
+        "traffic flows");
+  }
   return sheet;
 }
 

@@ -57,7 +57,7 @@ std::vector<Witness> hot_beside_idle(std::span<const PortSample> ports, const Sy
     };
     const PortSample* const spare = std::ranges::max(set, {}, spare_gbps);
     for (const PortSample* port : set) {
-      if (symptoms.is_hot(*port) && Symptoms::could_relieve(*spare, *port)) {
+      if (symptoms.is_hot(*port, *spare) && Symptoms::could_relieve(*spare, *port)) {
         witnesses.push_back({port, {port->drops, port->utilization}, spare});
       }
     }
@@ -143,7 +143,7 @@ constexpr auto kVerdictTexts = std::to_array<VerdictText>({
     {"healthy", "Nothing to change. Marks, short pauses and an incast's trims are normal."},
     {"inconclusive",
      "Collect the counters that are named above for the same period, and give all the files "
-     "together."},
+     "together. For paused_fraction, two snapshots will also do: give the earlier with --since."},
 });
 
 FabricVerdict verdict_on(std::span<const PortSample> ports) {

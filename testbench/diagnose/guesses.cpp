@@ -14,6 +14,10 @@ double paused_by_frames(const PortSample& port, double packets_per_frame) {
   return (1 - port.utilization) * std::min(frames / std::max(port.tx_packets, 1.0), 1.0);
 }
 
+bool may_be_stuck(const PortSample& port) {
+  return port.utilization < 0.1 && port.pause_received >= kManyPauseFrames;
+}
+
 void guess_at(PortSample& port, std::size_t column, unsigned guess, double most_packets) {
   const auto one_of = [guess](std::array<double, kGuessesPerColumn> values) {
     return values[guess];
@@ -56,7 +60,9 @@ void guess_at(PortSample& port, std::size_t column, unsigned guess, double most_
       port.pause_received = port.paused_fraction > 0 || port.missing[kPausedColumn] ? pauses : 0;
       break;
     case kPausedColumn:
-      port.paused_fraction = paused_by_frames(port, one_of({1000, 10, 1}));
+      // The packets of a port that is stuck now may be from long ago.
+      port.paused_fraction =
+          paused_by_frames(port, one_of({may_be_stuck(port) ? 1e18 : 1000, 10, 1}));
       break;
     default:
       port.max_queue_bytes = one_of({1e6, port.drops + port.ecn_marks, port.paused_fraction});
@@ -70,7 +76,9 @@ std::vector<PortSample> with_estimates(std::span<const PortSample> ports) {
   for (PortSample& port : estimated) {
     if (port.paused_fraction == 0 && port.pause_received >= kManyPauseFrames)
       port.missing.set(kPausedColumn);
-    if (port.missing[kPacketsColumn]) port.tx_packets = 1e7 * port.utilization;
+    if (port.missing[kPacketsColumn]) {
+      port.tx_packets = 1e7 * (port.missing[kUtilizationColumn] ? 1 : port.utilization);
+    }
     if (port.missing[kPausedColumn]) port.paused_fraction = paused_by_frames(port, 100);
   }
   return estimated;

@@ -95,7 +95,8 @@ double SheetNumber::value(std::optional<char> file_mark) const {
   const auto [reached, error] = std::from_chars(plain.data(), stop, number);
   const bool has_digit_first = digits_.find_first_of("0123456789") < digits_.find('e');
   if (error != std::errc() || reached != stop || !has_digit_first) {
-    throw InputError("is no number; write the counter's value, or 0 if the port has none");
+    throw InputError(
+        "is no number; write the counter's value, or leave it empty if it is not known");
   }
   if (number < 0) {
     throw InputError("is negative; if the counter was cleared or wrapped, export it again");

@@ -31,6 +31,7 @@ class SwitchTables {
   /// By port and column, what each kind of table adds up to. A port's own count and its queues'
   /// are of the same packets, so the larger holds.
   std::map<PortName, std::map<Column, std::map<std::string, double>>> sums_;
+  std::map<PortName, double> ingress_drops_;
   std::set<PortName> down_;
   std::set<std::tuple<PortName, std::string, std::string>> rows_;  // with the table and the queue
 };

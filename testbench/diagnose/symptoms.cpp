@@ -56,6 +56,7 @@ Symptoms::Symptoms(std::span<const PortSample> ports) {
       owner.deepest = &port;
     }
     owner.most_packets = std::max(owner.most_packets, port.tx_packets);
+    packets_ += port.tx_packets;
     owner.pauses_sent += port.pause_sent;
     if (port.ecn_marks == 0) continue;
     owner.has_marks = true;
@@ -141,7 +142,10 @@ bool Symptoms::causes_pauses(const PortSample& port) const {
 // if it trims for a host (the last hop need not mark) or if it is kept paused. A switch that
 // marks and keeps its peers paused drops for want of headroom, whatever the port's queue holds.
 bool Symptoms::drops_unmarked(const PortSample& port) const {
-  if (!has_marks_) return share(port.drops, port) >= kStrayDrops;
+  if (!has_marks_) {  // a drop or two are weighed against the traffic of all ports
+    return port.drops >=
+           kStrayDrops * std::max(port.drops < kFewDrops ? packets_ : port.tx_packets, 1.0);
+  }
   if (const Switch& owner = switch_of(port); owner.has_marks && owner.holds_back) return false;
   return port.ecn_marks == 0 && drops_steadily(port) &&
          port.max_queue_bytes >= deepest_marked_bytes_ / 4 && !(port.is_edge() && port.trims > 0) &&
@@ -173,12 +177,14 @@ bool Symptoms::is_overrun(const PortSample& port) const {
 }
 
 // One flow at line rate fills a link too, but does no harm. Senders that marks have slowed can
-// leave it little more than half busy.
-bool Symptoms::is_hot(const PortSample& port) const {
-  if (causes_pauses(port) || (port.utilization >= kHalfBusy && is_marking(port))) return true;
+// leave it little more than half busy, which counts if the other is all but idle.
+bool Symptoms::is_hot(const PortSample& port, const PortSample& spare) const {
+  if (causes_pauses(port)) return true;
+  const double least_busy = spare.utilization <= port.utilization / 4 ? kHalfBusy : kFull;
+  if (port.utilization >= least_busy && is_marking(port)) return true;
   if (port.utilization < kHot) return false;
-  return drops_steadily(port) || share(port.trims, port) >= kActiveMarks ||
-         is_paused(port, kOftenPaused);
+  return share(port.ecn_marks, port) >= kHeavyMarks || drops_steadily(port) ||
+         share(port.trims, port) >= kActiveMarks || is_paused(port, kOftenPaused);
 }
 
 // A management port, or one that is down, has nothing to offer.

@@ -21,7 +21,7 @@ class Symptoms {
   [[nodiscard]] bool is_in_storm(const PortSample& port) const;
   /// A bottleneck that pauses or trims, because marks do not hold its traffic back.
   [[nodiscard]] bool is_overrun(const PortSample& port) const;
-  [[nodiscard]] bool is_hot(const PortSample& port) const;
+  [[nodiscard]] bool is_hot(const PortSample& port, const PortSample& spare) const;
   [[nodiscard]] static bool could_relieve(const PortSample& spare, const PortSample& hot);
 
  private:
@@ -45,6 +45,7 @@ class Symptoms {
   [[nodiscard]] bool causes_pauses(const PortSample& port) const;
 
   std::map<std::string, Switch> switches_;  ///< by name in lower case
+  double packets_ = 0;
   bool has_marks_ = false;
   bool has_marks_upstream_ = false;
   double deepest_marked_bytes_ = 0;

@@ -63,6 +63,11 @@ std::string heading_of(std::string_view cell) {
   return name;
 }
 
+bool is_number(std::string_view cell) {
+  return !cell.empty() &&
+         cell.find_first_not_of("0123456789.,", cell[0] == '-' ? 1 : 0) == std::string_view::npos;
+}
+
 std::string with_decimal_point(std::string_view text) {
   std::string number(text);
   if (std::ranges::count(number, ',') == 1) std::ranges::replace(number, ',', '.');
@@ -192,7 +197,7 @@ class TableParser {
           "{} is one cell; use the same separator, such as a comma, between all cells of all rows",
           in_quotes(*first)));
     }
-    if (keys_.empty() && values.empty()) return;  // a title
+    if (std::ranges::none_of(values, is_number)) return;  // a title, and no misspelt key
     throw InputError(fmt::format(
         "{} is neither a key ({}) nor a column name ({}); correct it, or start a comment with #",
         in_quotes(*first), fmt::join(kKeys, ", "), fmt::join(kColumns, ", ")));
@@ -232,14 +237,15 @@ class TableParser {
     }
   }
 
-  /// Such a word in a column of remarks does not hide a row that has all its inputs.
+  /// A word such as Total in a column of remarks does not hide a row that has inputs.
   [[nodiscard]] bool is_sum(const CsvRow& row) const {
-    const auto has_input = [&](std::string_view column) {
+    CsvRow inputs;
+    for (const std::string_view column : std::span(kColumns).first(kMultiplierColumn)) {
       const std::size_t place = place_of(column);
-      return place < row.cells.size() && row.cells[place].find_first_of("0123456789*") == 0;
-    };
-    return has_label_of_sums(row) &&
-           !std::ranges::all_of(std::span(kColumns).first(kMultiplierColumn), has_input);
+      if (place < row.cells.size() && !row.cells[place].empty())
+        inputs.cells.push_back(row.cells[place]);
+    }
+    return has_label_of_sums(inputs.cells.empty() ? row : inputs);
   }
 
   [[nodiscard]] std::size_t place_of(std::string_view column) const {

@@ -7,6 +7,7 @@
 #include "testbench/shrink/shrink.hpp"
 #include "testbench/support/fingerprint.hpp"
 #include "testbench/support/output_file.hpp"
+#include "testbench/support/result_folder.hpp"
 #include "testbench/trace_text/parse_trace.hpp"
 
 namespace uenic::bench {
@@ -65,7 +66,7 @@ std::optional<FailureGroup::Shrunk> keep_shrunk(const JobResult& job, const Judg
   if (job.ending != JobResult::Ending::kExited || !text) return std::nullopt;
   FailureGroup::Shrunk shrunk{"shrunk" / fs::path(job.folder.filename() += made.extension())};
   shrunk.frames = is_trace ? frames_in_trace(*text) : frames_in_stimulus(read_stimulus(made));
-  make_output_folder(out / "shrunk");
+  take_folder(out / "shrunk");
   write_whole(out / shrunk.file, *text);
   shrunk.command = command_for(shrunk.file, one, out, selection);
   return shrunk;

@@ -83,7 +83,7 @@ void FrameSource::read_until_nic() {
 
 void FrameSource::fail_without_uet() const {
   throw InputError(fmt::format("{}: no UET frame among its {}. {}{}", name(),
-                               counted(frames_read_, "frame"), survey_.why_no_uet(config_),
+                               counted(frames_read_, "frame"), survey_.why_no_uet(),
                                reader_.warning() ? " Also, " + *reader_.warning() : ""));
 }
 

@@ -57,7 +57,7 @@ class FrameSource {
   std::int64_t first_time_ns_ = 0;
   std::uint64_t time_ns_ = 0;
   bool only_microseconds_ = true;
-  CaptureSurvey survey_;
+  CaptureSurvey survey_{config_};
   Oddity truncated_sends_;
   bool has_sends_ = false;
   bool has_replies_ = false;  // ACKs or NACKs to the NIC

@@ -33,15 +33,16 @@ bool is_plain_file(const fs::path& path) {
 
 // What other simulators need to be told, and what makes no difference to synthesizable code here.
 constexpr auto kIdleWithValue = std::to_array<std::string_view>(
-    {"-timescale", "--timescale", "-work", "-access", "-l", "-sysv_ext"});
+    {"-timescale", "--timescale", "-work", "-access", "-l", "-sysv_ext", "-assert", "-suppress"});
 
 bool is_idle_option(std::string_view word) {
-  constexpr auto kWords =
-      std::to_array<std::string_view>({"-sv", "--sv", "-sverilog", "-sv17compat", "-full64",
-                                       "-64bit", "-64", "-kdb", "-lca", "-mfcu", "-quiet", "+v2k"});
+  constexpr auto kWords = std::to_array<std::string_view>(
+      {"-sv", "--sv", "-sverilog", "-sv17compat", "-full64", "-64bit", "-64", "-kdb", "-lca",
+       "-mfcu", "-quiet", "+v2k", "+notimingchecks", "+nospecify", "-Wall", "--timing",
+       "--no-timing", "-g2012"});
   constexpr auto kStarts = std::to_array<std::string_view>(
       {"+systemverilogext+", "-timescale=", "-override_timescale=", "-debug_access", "+acc",
-       "+lint="});
+       "+lint=", "+vcs+"});
   return std::ranges::count(kWords, word) != 0 ||
          std::ranges::any_of(kStarts,
                              [word](std::string_view start) { return word.starts_with(start); });
@@ -59,7 +60,7 @@ class SourceCollector {
         if (++word != words.end()) return *word;
         throw InputError(fmt::format("{}{} needs a name after it.", words.back().place, text));
       };
-      if (text == "-f" || text == "-F") {
+      if (text == "-f" || text == "-file" || text == "-F") {
         const fs::path list = existing_file(value(), from);
         take_list(list, text == "-F" ? list.parent_path() : base_);
       } else if (text == "-v") {

@@ -12,6 +12,7 @@
 #include "testbench/support/input_error.hpp"
 #include "testbench/support/output_file.hpp"
 #include "testbench/support/own_files.hpp"
+#include "testbench/support/result_folder.hpp"
 #include "testbench/support/shell_quote.hpp"
 #include "testbench/support/text.hpp"
 
@@ -141,6 +142,7 @@ bool swap_rtl(const Replacements& replacements, const RtlSources& own, const fs:
     require_module(module, own, "your RTL");
   }
   require_ours(folder, own);
+  take_folder(folder);
   const RtlSources design = combined_design(project, replacements, own);
   const std::vector<SourceFile> files = design.files();
   if (read_bytes(folder / kFileListName) == std::string(kSwapHeading) + design.file_list() &&

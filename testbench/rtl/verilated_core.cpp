@@ -13,6 +13,7 @@
 #include <fstream>
 #include <iostream>
 #include <memory>
+#include <set>
 
 #include "testbench/rtl/rtl_core.hpp"
 
@@ -74,6 +75,12 @@ std::uint8_t kept_bytes(const Port& keep) {
                                                                                            : 0);
 }
 
+/// Of all NICs, whose waveforms cannot be read until they are closed.
+std::set<std::string>& open_waveforms() {
+  static auto& paths = *new std::set<std::string>;  // a core may outlive any static object
+  return paths;
+}
+
 /// Verilator's writers pass over a failed write, and later crash on what it left out. All that
 /// shows it is errno. The file is closed by a destructor, so this cannot throw.
 template <typename Write>
@@ -84,7 +91,10 @@ void write_or_exit(const std::string& path, const Write& write) {
   const int cause = errno;
   if (cause != ENOSPC && cause != EDQUOT && cause != EFBIG && cause != EIO) return;
   std::remove(path.c_str());
-  std::remove((path + ".hier").c_str());
+  for (const std::string& waveform : open_waveforms()) {
+    std::remove(waveform.c_str());
+    std::remove((waveform + ".hier").c_str());
+  }
   std::cout.flush();
   std::cerr << "uenic: cannot write " << path << ": " << std::strerror(cause)
             << "; free some space there and in " P_tmpdir ", or choose another disk\n";
@@ -144,6 +154,7 @@ class VerilatedCore : public RtlCore {
     if (!waves_) return;
     write_or_exit(waves_path_, [&] { waves_->close(); });
     write_or_exit(waves_path_, [&] { erase_date(waves_path_); });
+    open_waveforms().erase(waves_path_);
   }
 
   [[nodiscard]] bool has_commit_port() const override { return kHasCommitPort<Vuenic_top>; }
@@ -159,6 +170,7 @@ class VerilatedCore : public RtlCore {
   void record_waves(const std::string& path) override {
     waves_ = std::make_unique<VerilatedFstC>();
     top_->trace(waves_.get(), 99);
+    open_waveforms().insert(path);
     write_or_exit(path, [&] { waves_->open(path.c_str()); });
     // The writer will map its scratch files, and a part that is missing would be a bus error.
     write_or_exit(path, [] { std::fflush(nullptr); });

@@ -103,8 +103,9 @@ std::vector<std::string> with_advantages(const Scenario& scenario, const RunResu
     warnings.push_back(
         fmt::format("a lossless queue of RoCEv2 held {} bytes, and UET's end at fabric.buffer "
                     "({}); for an even "
-                    "comparison, lower fabric.xoff",
-                    result.max_queue_bytes(), format_size_bytes(buffer_bytes)));
+                    "comparison, set fabric.buffer to that, and keep fabric.xoff at {}",
+                    result.max_queue_bytes(), format_size_bytes(buffer_bytes),
+                    format_size_bytes(scenario.pfc.xoff_bytes.value)));
   }
   return warnings;
 }

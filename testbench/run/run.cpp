@@ -284,11 +284,12 @@ class Bench : public sc_core::sc_module {
 
 RunResult run_scenario(const ScenarioOptions& options) {
   refuse_unsupported_hosts(options);
-  make_output_folder(options.out);
+  take_folder(options.out);
   const Interruption interruption;
   RunResult result;
   auto bench = std::make_unique<Bench>("bench", options, result);
-  start_results(options.out, options.report, {"flows.csv", "counters.csv"});
+  start_results(options.out, options.report, {"flows.csv", "counters.csv"},
+                {".pcapng", ".events.jsonl", "ethtool.log"});
   bench->run();
   write_result_tables(options, result);
   if (options.report) {

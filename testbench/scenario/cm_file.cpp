@@ -75,9 +75,9 @@ sim::Picos parse_start(std::string_view text, std::optional<sim::Picos> unit_ps)
         "say which with --start-unit us or --start-unit ps");
   }
   // Scripts that draw their starts write fractions of a picosecond.
-  if (unit_ps == 1)
-    text = text.substr(
-        0, text.find_first_of("eE") == std::string_view::npos ? text.find('.') : text.size());
+  if (unit_ps == 1 && text.find_first_of("eE") == std::string_view::npos) {
+    text = text.starts_with('.') ? "0" : text.substr(0, text.find('.'));
+  }
   return parse_scaled("start", text, unit_ps.value_or(sim::kMicrosecond), 0, limits::kTimePs);
 }
 

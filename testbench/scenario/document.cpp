@@ -70,24 +70,32 @@ bool is_toml(std::string_view text) {
   }
 }
 
+/// The length of the string or comment that `text` starts with.
+std::size_t length_of_quoted(std::string_view text) {
+  if (text[0] == '#') return std::min(text.find('\n'), text.size());
+  const bool is_long = text.starts_with(std::string(3, text[0]));
+  const std::string_view quotes = text.substr(0, is_long ? 3 : 1);
+  for (std::size_t at = quotes.size(); at < text.size(); ++at) {
+    if (text[0] == '"' && text[at] == '\\') {
+      ++at;
+    } else if (text.substr(at).starts_with(quotes)) {  // a long one's text may end in more
+      return is_long ? std::min(text.find_first_not_of(text[0], at), text.size()) : at + 1;
+    }
+  }
+  return text.size();
+}
+
 /// The line of the first key with too many parts, which would overflow the parser's stack; or 0.
 std::uint32_t line_of_deep_key(std::string_view text) {
-  std::uint32_t line = 1;
   unsigned parts = 1;
-  char closer = 0;  // of the string or comment that is open
   for (std::size_t at = 0; at < text.size(); ++at) {
     const char c = text[at];
-    if (c == '\n' || (closer == 0 && (c == '=' || c == ','))) {
-      line += c == '\n' ? 1 : 0;
+    if (c == '\n' || c == '=' || c == ',') {
       parts = 1;
-      closer = 0;
-    } else if (closer != 0) {
-      if (closer == '"' && c == '\\' && !text.substr(at + 1).starts_with('\n')) ++at;
-      if (c == closer) closer = 0;
     } else if (c == '"' || c == '\'' || c == '#') {
-      closer = c == '#' ? '\n' : c;
+      at += length_of_quoted(text.substr(at)) - 1;
     } else if (c == '.' && ++parts > kMostKeyParts) {
-      return line;
+      return static_cast<std::uint32_t>(1 + std::ranges::count(text.substr(0, at), '\n'));
     }
   }
   return 0;

@@ -6,6 +6,7 @@
 #include "testbench/shrink/shrink.hpp"
 #include "testbench/stress/stimulus_bench.hpp"
 #include "testbench/support/forked.hpp"
+#include "testbench/support/result_folder.hpp"
 #include "tlm/nic/csr.hpp"
 
 namespace uenic::bench {
@@ -156,7 +157,7 @@ std::vector<std::string> hardware_settings(const Settings& settings) {
 std::optional<StressOptions> shrink(const StressOptions& options) {
   StressOptions trial = options;
   trial.waves = trial.rtl_coverage = trial.mismatch_waveform = false;
-  make_output_folder(options.out);
+  take_folder(options.out);
   const std::filesystem::path path = options.out / kShrunkStimulusName;
   const std::string signature = call_forked([&] {
     Stimulus record = options.stimulus.value_or(Stimulus());

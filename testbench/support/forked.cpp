@@ -61,7 +61,9 @@ std::string call_forked(const std::function<std::string()>& work) {
                                  strsignal(WTERMSIG(status))));
   }
   if (WEXITSTATUS(status) == 0) return text;
-  throw InputError(WEXITSTATUS(status) == kRefusedInput ? text : "a run's results were cut short");
+  throw InputError(WEXITSTATUS(status) == kRefusedInput && !text.empty()
+                       ? text
+                       : "a run's results were cut short");
 }
 
 }  // namespace uenic::bench

@@ -2,11 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
 #include <utility>
-
 #include <vector>
+
 #include "testbench/support/input_error.hpp"
 #include "testbench/support/own_files.hpp"
 
@@ -50,6 +51,11 @@ struct GrowingFiles {
   }
   std::vector<fs::path> paths;
 };
+
+std::vector<fs::path>& growing_paths() {
+  static GrowingFiles growing;
+  return growing.paths;
+}
 
 }  // namespace
 
@@ -101,11 +107,14 @@ std::ofstream open_growing_file(const fs::path& path, std::ios::openmode mode) {
   if ((mode & std::ios::app) == 0) require_replaceable(path);
   std::ofstream stream(path, mode | std::ios::binary);
   require_written(stream, path);
-  static GrowingFiles growing;
   if (!is_written_in_place(path)) {
-    record_growing_file(growing.paths.emplace_back(fs::absolute(behind_links(path))));
+    record_growing_file(growing_paths().emplace_back(fs::absolute(behind_links(path))));
   }
   return stream;
+}
+
+bool is_growing(const fs::path& path) {
+  return std::ranges::count(growing_paths(), fs::absolute(path)) != 0;
 }
 
 }  // namespace uenic::bench

@@ -41,4 +41,7 @@ void write_whole(const std::filesystem::path& path, std::string_view bytes);
 [[nodiscard]] std::ofstream open_growing_file(const std::filesystem::path& path,
                                               std::ios::openmode mode = std::ios::trunc);
 
+/// Whether this process has opened it so.
+[[nodiscard]] bool is_growing(const std::filesystem::path& path);
+
 }  // namespace uenic::bench

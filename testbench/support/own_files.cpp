@@ -43,7 +43,8 @@ bool has_mark(const fs::path& path, std::string_view mark) {
          (mark.size() == kVersion1Digits ? version_1_mark(path) : fingerprint_of_file(path));
 }
 
-/// A folder's list, locked for as long as this lives, since several runs may share a folder.
+/// A folder's list, locked for as long as this lives, since commands that write a single file
+/// may share a folder.
 class OwnFileList {
  public:
   OwnFileList(const fs::path& folder, int flags) : path_(folder / kOwnFilesName) {

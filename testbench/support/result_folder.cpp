@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <set>
 
@@ -37,7 +38,8 @@ void take_folder(const std::filesystem::path& folder) {
 }
 
 void start_results(const std::filesystem::path& folder, bool with_report,
-                   std::initializer_list<const char*> names) {
+                   std::initializer_list<const char*> names,
+                   std::initializer_list<std::string_view> endings) {
   take_folder(folder);
   const OutputFile probe(folder / "summary.json");
   if (with_report) require_replaceable(folder / "report.html");
@@ -49,6 +51,15 @@ void start_results(const std::filesystem::path& folder, bool with_report,
     remove_own_file(folder / name);
   }
   for (const char* name : names) remove_own_file(folder / name);
+
+  std::vector<std::string_view> stale{".fst", ".coverage"};
+  stale.insert(stale.end(), endings);
+  std::error_code ignored;
+  for (const std::filesystem::path& path : std::vector<std::filesystem::path>(
+           std::filesystem::directory_iterator(folder, ignored), {})) {
+    const auto ends_name = [&](std::string_view ending) { return path.string().ends_with(ending); };
+    if (std::ranges::any_of(stale, ends_name) && !is_growing(path)) remove_own_file(path);
+  }
 }
 
 }  // namespace uenic::bench

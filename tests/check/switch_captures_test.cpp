@@ -120,6 +120,54 @@ TEST_CASE("A fault shows through a mirror that cuts frames", "[check]") {
   CHECK_THAT(check.err, Contains("5 frames cut to 128 bytes"));
 }
 
+TEST_CASE("A mirror's cut is told from damage, whatever else the capture holds", "[check]") {
+  const SentCapture sent("9us resend a 2\n");
+  const auto cut = [](Octets frame, std::uint64_t number) {
+    frame.resize(std::min<std::size_t>(frame.size(), 128));
+    if (number == 3) frame.insert(frame.begin() + 12, {0x81, 0, 0, 1});  // tagged after the cut
+    return number == 1 ? in_ipv4(6, "", Octets(900)) : frame;            // the collector's own TCP
+  };
+  const Outcome mirrored = run_uenic({"check", sent.changed(cut)});
+  CHECK_THAT(mirrored.out,
+             Catch::StartsWith("frame 6: resend_of_acked") && !Contains("bad_length"));
+
+  const Outcome damaged =
+      run_uenic({"check", SentCapture().changed([](Octets frame, std::uint64_t number) {
+                   if (number == 1) frame.resize(1000);
+                   return frame;
+                 })});
+  CHECK(damaged.status == 2);
+  CHECK_THAT(damaged.err, Contains("frame 1 has 1000 bytes, and frame 2 does not fit"));
+}
+
+TEST_CASE("A frame that a tunnel fragments is judged, and one that stays wrapped is no pass",
+          "[check]") {
+  const SentCapture sent("9us resend a 2\n");
+  const auto with_resend = [&](const std::function<Octets(Octets)>& change) {
+    return run_uenic({"check", sent.changed([&](const Octets& frame, std::uint64_t number) {
+                        return number == 6 ? change(frame) : frame;
+                      })});
+  };
+  const auto more_follow = [](Octets packet) {
+    packet[20] = 0x20;
+    return packet;
+  };
+  const Outcome tunnelled = with_resend([&](const Octets& frame) {
+    return more_follow(in_ipv4(47, "0000 88be", std::span(frame).first(1476)));
+  });
+  CHECK_THAT(tunnelled.out, Catch::StartsWith("frame 6: resend_of_acked"));
+  const Outcome bare = with_resend(more_follow);
+  CHECK(bare.status == 2);
+  CHECK_THAT(bare.err, Contains("UET in IP fragments"));
+  const Outcome labelled = with_resend([](Octets frame) {
+    frame[12] = 0x88;
+    frame[13] = 0x47;
+    return frame;
+  });
+  CHECK(labelled.status == 2);
+  CHECK_THAT(labelled.err, Contains("MPLS"));
+}
+
 TEST_CASE("check judges lengths and checksums, and counts what it judged", "[check]") {
   const SentCapture sent;
   const Outcome sound = run_uenic({"check", sent.path});

@@ -89,7 +89,8 @@ TEST_CASE("A table reads the same however it was saved", "[table]") {
   const std::string text = GENERATE(
       "\uFEFFformat_version;1;;;;\r\n;;;;;\r\nNPM;C-flag;CE bucket;Delta_Bucket;Multiplier;"
       "step_mbps\r\n*;1;*;*;0,5;0\r\n*;*;*;*;1,125;4000\r\nTotal;;;;1,625;4000\r\n",
-      "My table\n# a 5\" remark\nformat_version, 1\n\nstep_mbps, note, multiplier, npm, c_flag, "
+      "My table\n# a 5\" remark\nformat_version, 1\nCells, as of 2026-01-31\n\nstep_mbps, note, "
+      "multiplier, npm, c_flag, "
       "ce_bucket, delta_bucket\n0,\"two,\nlines\",\"0,5\",0..3,1,*,*\n4000.0,total,1.125,*,*,*,*",
       "format_version\t1\rnpm\tc_flag\tce_bucket\tdelta_bucket\tmultiplier\tstep_mbps\r"
       "*\t1\t*\t*\t.5\t0\r*\t0\t*\t*\t1.125\t4e3\r");
@@ -106,6 +107,7 @@ TEST_CASE("A bad table is refused with its line", "[table][error]") {
        {kHeadings + kRows, "t.csv:1: format_version is missing"},
        {"format_version,2\n", "use a newer uenic"},
        {std::string("f\0o\0", 4), "save it as CSV in UTF-8"},
+       {kVersion + "note," + kHeadings + "total stall,3,*,7,,0.75,0\n", "delta_bucket is empty"},
        {kVersion + "ce_edge,0,4,8,12\n", "t.csv:2: 'ce_edge' is neither a key"},
        {kVersion + "ce_edges,0,8,4,12\n", "'4' is below the edge before it"},
        {kVersion + "timeout_cut,1.5\n", "use 0 to 1"},

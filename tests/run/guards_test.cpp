@@ -6,7 +6,9 @@
 
 #include <boost/json.hpp>
 #include <catch2/catch.hpp>
+#include <set>
 
+#include "testbench/support/output_file.hpp"
 #include "testbench/support/shell_quote.hpp"
 #include "tests/run/scenario_run.hpp"
 
@@ -57,6 +59,8 @@ TEST_CASE("Sizes that would eat the machine are refused with their limit", "[gua
        "more than 1000000 times in all"},
       {repeated("a.", 20'000) + "a = 1", "a.toml:4: this key has more than 16 parts"},
       {"x = { " + repeated("'a'.", 20'000) + "a = 1 }", "more than 16 parts"},
+      {"x = [\"\"\"\n\"\"\", { " + repeated("a.", 20'000) + "a = 1 }]",
+       "a.toml:5: this key has more"},
   }));
   const ScenarioRun run(ScenarioFile(kOneByte + more).path);
   CHECK(run.status == 2);
@@ -99,6 +103,9 @@ TEST_CASE("A waveform that cannot be written whole is bad input, and is not left
       bench::shell_quote(file.path.string()), bench::shell_quote((file.folder / "out").string())));
   CHECK(run.status == 2);
   CHECK_THAT(run.err, Contains(".fst: File too large"));
+  for (const auto& entry : std::filesystem::directory_iterator(file.folder / "out")) {
+    CHECK_THAT(entry.path().filename(), !Contains(".fst"));
+  }
 }
 
 TEST_CASE("The model carries 8 Tb/s, and the RTL refuses it", "[guards]") {
@@ -117,16 +124,34 @@ flow = [{ src = 1, dst = 0, size = "100MB" }])");
 
 TEST_CASE("A second writer to a folder is refused, and touches nothing", "[guards]") {
   const ScenarioFile file(kOneByte);
-  const Words run = {"run", file.path, "--no-report", "--out", file.folder / "out"};
+  const Words run = {"run",         file.path, "--events",         "1",
+                     "--no-report", "--out",   file.folder / "out"};
   REQUIRE(run_uenic(run).status == 0);
+  const std::filesystem::path unfinished = file.folder / "out/1.events.jsonl.partial";
+  bench::open_growing_file(unfinished) << "the first writer's";
   const int writer = open((file.folder / "out").c_str(), O_RDONLY | O_CLOEXEC);
   REQUIRE(flock(writer, LOCK_EX | LOCK_NB) == 0);
   const Outcome second = run_uenic(run);
   CHECK(second.status == 2);
   CHECK_THAT(second.err, Contains("another uenic is writing there"));
   CHECK(exists(file.folder / "out" / "summary.json"));
+  CHECK(read_file(unfinished) == "the first writer's");
   close(writer);
   CHECK(run_uenic(run).status == 0);
+}
+
+TEST_CASE("A run leaves no capture, log or waveform of the run before", "[guards]") {
+  const ScenarioFile file(kOneByte);
+  const std::filesystem::path out = file.folder / "out";
+  const Words run = {"run", file.path, "--no-report", "--out", out, "--waves", "--nic"};
+  REQUIRE(run_uenic(run + Words{"0=rtl", "--capture", "host0", "--events", "1"}).status == 0);
+  write_file(out / "mine.pcapng", "keep");
+  REQUIRE(run_uenic(run + Words{"1=rtl"}).status == 0);
+  std::set<std::string> names;
+  for (const auto& entry : std::filesystem::directory_iterator(out))
+    names.insert(entry.path().filename());
+  CHECK(names == std::set<std::string>{".uenic-files", "counters.csv", "flows.csv", "mine.pcapng",
+                                       "summary.json", "waves-host1.fst"});
 }
 
 TEST_CASE("A file's name need not be UTF-8 for the summary to be JSON", "[guards]") {

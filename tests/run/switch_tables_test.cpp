@@ -79,7 +79,24 @@ TEST_CASE("Two snapshots give a period, in which old drops do not count", "[diag
              StartsWith("verdict: healthy") && Contains("8000 packets"));
   CHECK_THAT(diagnose_texts(before, after).err,
              Contains("tx_packets of port 'Ethernet0'") && Contains("has fallen"));
+  CHECK_THAT(diagnose_texts(after, after).err, Contains("nothing was counted"));
   CHECK_THAT(diagnose_texts(before + after).err, Contains("--since"));
+}
+
+TEST_CASE("A terminal's session is read as it was copied", "[diagnose]") {
+  const std::string prompt = GENERATE("leaf7# show", "\x1B[01;32madmin@leaf7\x1B[00m:~$ show");
+  const std::string session = prompt + R"(
+    IFACE    STATE    RX_DRP    TX_OK    TX_DRP
+---------  -------  --------  -------  --------
+Ethernet0      N/A       500    9,000        70
+Tue Jan  2 10:00:00 UTC 2024
+  Port Tx    PFC3
+---------  ------
+Ethernet0  )";
+  // What a port drops as it comes in is congestion only if it has paused.
+  CHECK_THAT(diagnose_texts({session + "0"}).out,
+             Contains("leaf7 port Ethernet0: 9000 packets, 70 drops"));
+  CHECK_THAT(diagnose_texts({session + "3"}).out, Contains("570 drops"));
 }
 
 TEST_CASE("Pause frames stand in for paused time, and drops are weighed against traffic",
@@ -87,6 +104,9 @@ TEST_CASE("Pause frames stand in for paused time, and drops are weighed against 
   const auto [row, verdict] = GENERATE(table<std::string, std::string>({
       {"0,0,2000,0,0,0,0,7000000", "pause_storm"},
       {"0,,2000,0,0,0,0,7000000", "pause_storm"},
+      {"0,0,900000000000,0,0,0,0,7000000", "inconclusive"},  // the packets may be old
+      {"0,0,5000,1,0,0,0,0\ns,2,host2,100,9000,0.02,0,90000000000,0,0,0,0,0", "healthy"},
+      {",,,,,,0,0", "inconclusive"},
       {"0.03,0,80000000000,2000,0,0,0,0", "healthy"},
       {"0.03,0,80000,2000,0,0,0,0", "ecn_not_configured"},
       {"0.03,0,80000,2000,0,N/A,0,0", "inconclusive"},
