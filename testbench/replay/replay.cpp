@@ -72,23 +72,23 @@ class Player : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Comm
 
   void play() {
     const std::uint64_t until_ns = options_.until_ns.value_or(~std::uint64_t{0});
-    std::optional<ReplayFrame> frame = source_.next();
+    frame_ = source_.next();
     // Writing the address takes cycles, which a capture that starts with a request need not pay.
-    if (frame && frame->is_received) answers_.learn_address(*frame, firmware_);
+    if (frame_ && frame_->is_received) answers_.learn_address(*frame_, firmware_);
     driver_.start_time();
-    for (; frame; frame = source_.next()) {
-      if (frame->time_ns > until_ns || simulation_.failed()) break;
-      wait_until(frame->time_ns);
+    for (; frame_; frame_ = source_.next()) {
+      if (frame_->time_ns > until_ns || simulation_.failed()) break;
+      wait_until(frame_->time_ns);
       firmware_system_.poll_debugger();
       transmissions_.close_finished();
-      if (!frame->is_received) {
-        transmissions_.transmit(*frame);
+      if (!frame_->is_received) {
+        transmissions_.transmit(*frame_);
         continue;
       }
-      if (frame->parsed.status == wire::FrameStatus::kTruncated)
-        log_.expect_truncated(frame->number);
-      answers_.learn_address(*frame, firmware_);
-      driver_.receive(frame->received.view());
+      if (frame_->parsed.status == wire::FrameStatus::kTruncated)
+        log_.expect_truncated(frame_->number);
+      answers_.learn_address(*frame_, firmware_);
+      driver_.receive(frame_->received.view());
     }
     if (!options_.until_ns) return await_held_acks();
     // A tick at the very end could only act after it.
@@ -137,6 +137,8 @@ class Player : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Comm
   EventLog log_;
   ReplayPlots plots_;
   Answers answers_;
+  // Not on the thread's stack, which a mismatch leaves standing.
+  std::optional<ReplayFrame> frame_;
   std::uint64_t end_ns_ = 0;
   std::vector<std::pair<std::string, std::uint32_t>> counters_;
 };

@@ -157,8 +157,9 @@ class SourceCollector {
         settled.emplace(name);
       }
     }
-    for (std::size_t next = 0; next < sources_.listed.size(); ++next) {  // which grows
-      const std::string text = sources_.listed[next].text;
+    std::size_t next = 0;
+    while (next < sources_.listed.size()) {  // which grows
+      const std::string text = sources_.listed[next++].text;
       for (const std::string_view word : verilog_tokens(text)) {
         if (settled.emplace(word).second) add_from_library(std::string(word));
       }

@@ -47,7 +47,7 @@ struct SentCapture {
 
   /// The path of a copy in which each frame has been through `change`.
   std::string changed(const std::function<Octets(Octets, std::uint64_t number)>& change) const {
-    const std::string copy = folder / "b.pcap";
+    std::string copy = folder / "b.pcap";
     bench::CaptureWriter writer(copy);
     for (bench::CaptureReader reader(path); const auto frame = reader.next();) {
       writer.write(frame->time_ns,

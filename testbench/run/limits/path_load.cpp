@@ -12,8 +12,8 @@ namespace {
 /// A shorter queue comes of frames that happen to meet, and not of a port's load.
 constexpr std::uint32_t kStandingQueueFrames = 8;
 
-enum class Part : std::uint8_t { kLineOut, kLineIn, kNicOut, kNicIn, kParallel, kPort };
-using Resource = std::pair<Part, std::uint32_t>;
+enum class Stretch : std::uint8_t { kLineOut, kLineIn, kNicOut, kNicIn, kParallel, kPort };
+using Resource = std::pair<Stretch, std::uint32_t>;
 
 /// The work that one resource has done up to each time.
 class WorkCurve {
@@ -83,21 +83,21 @@ class LoadSurvey {
     for_each_use(flow, [&](Resource resource, double own_ns) {
       const auto [part, place] = resource;
       const double ns = curves_.at(resource).during(life_of(result_, flow));
-      if (part == Part::kLineOut) load.sender_line_ns = ns;
-      if (part == Part::kNicOut) load.sender_nic_ns = std::max(load.sender_nic_ns, ns);
-      if (part == Part::kLineOut || part == Part::kLineIn) {
+      if (part == Stretch::kLineOut) load.sender_line_ns = ns;
+      if (part == Stretch::kNicOut) load.sender_nic_ns = std::max(load.sender_nic_ns, ns);
+      if (part == Stretch::kLineOut || part == Stretch::kLineIn) {
         load.own_line_ns = std::max(load.own_line_ns, own_ns);
         keep_busier(load.line, ns, place);
-      } else if (part == Part::kNicOut || part == Part::kNicIn) {
-        keep_busier(load.nic, part == Part::kNicOut ? load.sender_nic_ns : ns, place);
-      } else if (part == Part::kParallel) {
+      } else if (part == Stretch::kNicOut || part == Stretch::kNicIn) {
+        keep_busier(load.nic, part == Stretch::kNicOut ? load.sender_nic_ns : ns, place);
+      } else if (part == Stretch::kParallel) {
         add_parallel(load, place, ns, own_ns);
       } else {
         keep_busier(load.port, ns, place);
       }
     });
     if (is_step_of_ring(flow, load)) {
-      const WorkCurve& line = curves_.at({Part::kLineOut, scenario_.flows[flow].src});
+      const WorkCurve& line = curves_.at({Stretch::kLineOut, scenario_.flows[flow].src});
       load.usual_line_ns =
           std::max(load.own_line_ns, line.during(hull_) / hull_.ns() * life_of(result_, flow).ns());
     }
@@ -110,7 +110,8 @@ class LoadSurvey {
     constexpr double kAlike = 0.9;
     const Flow& spec = scenario_.flows[flow];
     if (spec.after.empty() || hull_.ns() == 0) return false;
-    const double receiver_ns = curves_.at({Part::kLineIn, spec.dst}).during(life_of(result_, flow));
+    const double receiver_ns =
+        curves_.at({Stretch::kLineIn, spec.dst}).during(life_of(result_, flow));
     return std::min(load.sender_line_ns, receiver_ns) >= kAlike * load.line.ns;
   }
 
@@ -139,25 +140,25 @@ class LoadSurvey {
     const double ns_at_1_mbps =
         8000 * packets * static_cast<double>(request_line_bytes(settings_, shape.payload_bytes));
     const std::vector<fabric::Cable>& cables = scenario_.topology.cables;
-    use({Part::kLineOut, spec.src}, ns_at_1_mbps / settings_.nic.line_rate_mbps);
-    use({Part::kLineIn, spec.dst}, ns_at_1_mbps / cables[spec.dst].spec.rate_mbps);
+    use({Stretch::kLineOut, spec.src}, ns_at_1_mbps / settings_.nic.line_rate_mbps);
+    use({Stretch::kLineIn, spec.dst}, ns_at_1_mbps / cables[spec.dst].spec.rate_mbps);
 
     const nic::Hardware hardware{.data_width = settings_.hw.data_width};
     const std::uint64_t frame_bytes = request_bytes(shape.payload_bytes);
-    use({Part::kNicOut, spec.src},
+    use({Stretch::kNicOut, spec.src},
         cycles_ns(packets * static_cast<double>(nic::sending_cycles(hardware, frame_bytes))));
-    use({Part::kNicIn, spec.dst},
+    use({Stretch::kNicIn, spec.dst},
         cycles_ns(packets * static_cast<double>(nic::receiving_cycles(hardware, frame_bytes))));
 
     regions_.for_each_crossed(spec.src, spec.dst, [&](std::uint32_t set) {
-      use({Part::kParallel, set}, ns_at_1_mbps / regions_.sets()[set].rate_mbps);
+      use({Stretch::kParallel, set}, ns_at_1_mbps / regions_.sets()[set].rate_mbps);
     });
     const auto marking = result_.measured.marking_ports.find(flow);
     if (marking == result_.measured.marking_ports.end()) return;
     const auto [lowest, highest] = marking->second;
-    use({Part::kPort, lowest}, ns_at_1_mbps / result_.ports[lowest].rate_mbps);
+    use({Stretch::kPort, lowest}, ns_at_1_mbps / result_.ports[lowest].rate_mbps);
     if (highest != lowest)
-      use({Part::kPort, highest}, ns_at_1_mbps / result_.ports[highest].rate_mbps);
+      use({Stretch::kPort, highest}, ns_at_1_mbps / result_.ports[highest].rate_mbps);
   }
 
   // Where no marks tell which port a flow took, the busiest of the whole run stands in.
