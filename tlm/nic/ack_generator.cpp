@@ -148,7 +148,7 @@ std::uint8_t AckGenerator::admit(const Reception& reception, Connection& connect
   const RequestFields& request = *reception.request;
   const bool closes = request.kind == RequestKind::kClose;
   if (!connection.window.has_room_for(request.psn)) return wire::kNackOutsideWindow;
-  if (connection.closed) return wire::kNackClosing;
+  if (connection.closed) return wire::kNackUnknownConnection;
   if ((closes || request.in_order) && request.psn != connection.window.expected()) {
     return wire::kNackOutOfOrder;
   }

@@ -9,6 +9,7 @@ namespace {
 NackAction action_of(std::uint8_t nack_code) {
   switch (wire::nack_reaction(nack_code)) {
     case wire::NackReaction::kResend:
+    case wire::NackReaction::kLater:
       return NackAction::kResend;
     case wire::NackReaction::kRestart:
       return NackAction::kRestart;

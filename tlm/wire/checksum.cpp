@@ -6,9 +6,18 @@
 
 namespace uenic::wire {
 
-std::uint32_t crc32c(std::span<const std::uint8_t> bytes) {
+std::uint32_t crc32c(std::span<const std::uint8_t> bytes) { return trailer_of(bytes, std::nullopt); }
+
+std::uint32_t trailer_of(std::span<const std::uint8_t> covered,
+                         std::optional<std::size_t> udp_checksum_at) {
   boost::crc_optimal<32, 0x1EDC6F41, 0xFFFFFFFF, 0xFFFFFFFF, true, true> crc;
-  crc.process_bytes(bytes.data(), bytes.size());
+  if (udp_checksum_at) {
+    crc.process_bytes(covered.data(), *udp_checksum_at);
+    crc.process_byte(0);
+    crc.process_byte(0);
+    covered = covered.subspan(*udp_checksum_at + 2);
+  }
+  crc.process_bytes(covered.data(), covered.size());
   return static_cast<std::uint32_t>(crc.checksum());
 }
 

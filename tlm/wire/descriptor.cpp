@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "tlm/wire/build.hpp"
+#include "tlm/wire/checksum.hpp"
 #include "tlm/wire/ip_layer.hpp"
 #include "tlm/wire/pause.hpp"
 #include "tlm/wire/roce.hpp"
@@ -25,10 +26,10 @@ DescriptorPool& descriptor_pool() {
 
 }  // namespace
 
-void Descriptor::measure() {
+void Descriptor::measure(bool has_crc) {
   const std::size_t transport = is_npm ? kUdpHeaderBytes : transport_header_bytes(headers);
   frame_bytes = static_cast<std::uint32_t>(ip_layer_bytes(headers.ethernet, headers.ip) +
-                                           transport + payload_bytes);
+                                           transport + payload_bytes + (has_crc ? kCrcBytes : 0));
 }
 
 void Descriptor::trim(std::uint8_t dscp) {

@@ -41,7 +41,7 @@ struct alignas(64) Descriptor {
   std::vector<std::uint8_t> payload;  ///< `payload_bytes` of them, or empty for zeros
 
   /// Call it once the headers and `payload_bytes` stand.
-  void measure();
+  void measure(bool has_crc = false);
   /// Cuts a request down to its headers, as trim_frame() does.
   void trim(std::uint8_t dscp);
   [[nodiscard]] bool is_roce() const { return headers.encapsulation == Encapsulation::kRoce; }

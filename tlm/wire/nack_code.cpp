@@ -4,7 +4,7 @@ namespace uenic::wire {
 
 NackReaction nack_reaction(std::uint8_t nack_code) {
   // The receiver is out of some resource, from connections (0x04) to "anything else" (0x0A).
-  if (nack_code >= 0x04 && nack_code <= 0x0A) return NackReaction::kResend;
+  if (nack_code >= 0x04 && nack_code <= 0x0A) return NackReaction::kLater;
   switch (nack_code) {
     case kNackTrimmed:
     case kNackTrimmedLastHop:

@@ -33,14 +33,40 @@ FrameStatus uet_status(ConstBytes captured, std::size_t wire_length, std::size_t
   return header_bytes == 0 ? FrameStatus::kBadType : status_up_to(header_bytes);
 }
 
+/// Of a packet that was captured to its end, and has room for one after its UDP header.
+std::uint32_t right_trailer(ConstBytes captured, const IpLayout& ip) {
+  const std::size_t begin = ip.source_address();
+  const std::size_t checksum_at = ip.payload + kUdpHeaderBytes - 2 - begin;
+  return trailer_of(between(captured, begin, ip.end - kCrcBytes),
+                    ip.protocol == kProtocolUdp ? std::optional(checksum_at) : std::nullopt);
+}
+
+bool has_wrong_checksum(ConstBytes captured, const IpLayout& ip) {
+  return !ip.is_v6 && ipv4_checksum(between(captured, ip.begin, ip.payload)) != 0;
+}
+
+// A switch that trims leaves the UDP length as it was.
+Damage damage_of(ConstBytes captured, const IpLayout& ip, std::size_t pds_end, bool has_crc,
+                 const ParsedFrame& frame) {
+  if (has_wrong_checksum(captured, ip)) return Damage::kChecksum;
+  if (frame.trimmed) return Damage::kNone;
+  const bool has_ses = frame.pds.is_request() || frame.pds.is_ack();
+  const std::size_t least_end =
+      pds_end + (has_ses ? ses_header_bytes(frame.pds.next_hdr) : 0) + (has_crc ? kCrcBytes : 0);
+  if (ip.end < least_end ||
+      (ip.protocol == kProtocolUdp && load16(captured, ip.payload + 4) != ip.end - ip.payload)) {
+    return Damage::kLength;
+  }
+  return frame.crc_ok.value_or(true) ? Damage::kNone : Damage::kCrc;
+}
+
 /// Reads what follows a whole PDS header, which ends at `pds_end`.
 void read_body(ConstBytes captured, const IpLayout& ip, std::size_t pds_end, bool has_crc,
                ParsedFrame& frame) {
   const std::size_t body_end = ip.end - (has_crc ? kCrcBytes : 0);
   if (has_crc && ip.end <= captured.size()) {
     frame.crc_ok =
-        body_end >= pds_end && load<kCrcBytes>(captured, body_end) ==
-                                   crc32c(between(captured, ip.source_address(), body_end));
+        body_end >= pds_end && load<kCrcBytes>(captured, body_end) == right_trailer(captured, ip);
   }
 
   const std::size_t ses_bytes = frame.pds.is_control() ? 0 : ses_header_bytes(frame.pds.next_hdr);
@@ -99,6 +125,7 @@ ParsedFrame parse_frame(ConstBytes captured, std::size_t wire_length, const Wire
     pds_begin += kEntropyHeaderBytes;
   } else if (is_udp && port == config.npm_port) {
     frame.is_npm = true;
+    if (has_wrong_checksum(captured, *ip)) frame.damage = Damage::kChecksum;
     if (ip->end <= captured.size()) frame.payload = between(transport, kUdpHeaderBytes, ip->end);
     frame.payload_bytes = static_cast<std::uint32_t>(frame.payload.size());
     return frame;
@@ -119,10 +146,18 @@ ParsedFrame parse_frame(ConstBytes captured, std::size_t wire_length, const Wire
   if (frame.status != FrameStatus::kOk) return frame;
   frame.pds = read_pds(captured.subspan(pds_begin));
   frame.trimmed = config.means_trimmed(frame.ip.dscp);
-  if (!frame.trimmed) {
-    read_body(captured, *ip, pds_begin + pds_header_bytes(frame.pds.type), config.crc, frame);
-  }
+  const std::size_t pds_end = pds_begin + pds_header_bytes(frame.pds.type);
+  if (!frame.trimmed) read_body(captured, *ip, pds_end, config.crc, frame);
+  frame.damage = damage_of(captured, *ip, pds_end, config.crc, frame);
   return frame;
+}
+
+void mend_trailer(Bytes frame, const WireConfig& config) {
+  ParsedFrame parsed = parse_frame(frame, config);
+  if (parsed.damage != Damage::kCrc) return;
+  if (const std::optional<IpLayout> ip = read_ip_layer(frame, parsed.ethernet, parsed.ip)) {
+    store<kCrcBytes>(frame, ip->end - kCrcBytes, right_trailer(frame, *ip));
+  }
 }
 
 DescriptorPtr descriptor_of(ConstBytes frame, const WireConfig& config) {

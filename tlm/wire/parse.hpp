@@ -35,6 +35,14 @@ constexpr bool is_malformed(FrameStatus status) {
 /// "not_uet", "roce", "ok", "cut_frame", "short_header", "bad_type", "truncated" or "encrypted".
 std::string_view status_name(FrameStatus status);
 
+/// Why a NIC drops a packet that it can read. It tests in this order.
+enum class Damage : std::uint8_t {
+  kNone,
+  kChecksum,  ///< of the IPv4 header
+  kLength,    ///< the UDP length is wrong, or the SES header or the CRC trailer has no room
+  kCrc,
+};
+
 /// How much of ParsedFrame::ses was there to read.
 enum class SesExtent : std::uint8_t { kNone, kFirstWord, kWhole };
 
@@ -48,6 +56,7 @@ struct ParsedFrame : Packet {
   bool is_npm = false;
   std::uint32_t ip_end = 0;  ///< with `has_ip`: where the packet ends in the frame, by its length
 
+  Damage damage = Damage::kNone;  ///< with kOk, or `is_npm`
   SesExtent ses_extent = SesExtent::kNone;
   bool trimmed = false;  ///< by its DSCP; then it has no SES, payload or CRC
   /// Bytes between the headers and the CRC trailer by the IP length, captured or not. An SES
@@ -67,6 +76,9 @@ ParsedFrame parse_frame(std::span<const std::uint8_t> captured, std::size_t wire
 inline ParsedFrame parse_frame(std::span<const std::uint8_t> frame, const WireConfig& config = {}) {
   return parse_frame(frame, frame.size(), config);
 }
+
+/// Makes the CRC trailer of a whole frame right, if it is a UET packet that has room for one.
+void mend_trailer(std::span<std::uint8_t> frame, const WireConfig& config);
 
 /// Of a whole frame, with its payload; it has no label.
 DescriptorPtr descriptor_of(std::span<const std::uint8_t> frame, const WireConfig& config = {});

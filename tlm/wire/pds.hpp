@@ -120,6 +120,13 @@ struct Pds {
     return type == PdsType::kRudiRequest || type == PdsType::kRudiResponse;
   }
   [[nodiscard]] constexpr bool is_control() const { return type == PdsType::kControl; }
+  [[nodiscard]] constexpr bool is_control(std::uint8_t ctl_type) const {
+    return is_control() && next_hdr == ctl_type;
+  }
+  [[nodiscard]] constexpr bool takes_psn() const {
+    return is_request() || is_control(kCtlNoOp) || is_control(kCtlClose) ||
+           is_control(kCtlCloseRequest) || is_control(kCtlNegotiation);
+  }
   [[nodiscard]] constexpr bool is_ack() const { return type == PdsType::kAck || has_sack(); }
   [[nodiscard]] constexpr bool is_nack() const {
     return type == PdsType::kNack || type == PdsType::kNackCcx;
@@ -157,6 +164,8 @@ struct Pds {
            (is_control() && flag(kFlagOrdered));
   }
   [[nodiscard]] constexpr bool probe() const { return is_ack() && flag(kFlagProbe); }
+  [[nodiscard]] constexpr bool asks_clear() const { return asks(kFlagRequestClear); }
+  [[nodiscard]] constexpr bool asks_close() const { return asks(kFlagRequestClose); }
   [[nodiscard]] constexpr bool nacks_rudi() const { return is_nack() && flag(kFlagNackRudi); }
 
   [[nodiscard]] constexpr Psn start_psn() const { return psn - psn_offset; }
@@ -175,6 +184,9 @@ struct Pds {
 
  private:
   [[nodiscard]] constexpr bool flag(std::uint8_t mask) const { return (flags & mask) != 0; }
+  [[nodiscard]] constexpr bool asks(std::uint8_t request) const {
+    return is_ack() && (flags & (kFlagRequestClose | kFlagRequestClear)) == request;
+  }
 };
 
 inline constexpr std::size_t kPdsPrologueBytes = 2;

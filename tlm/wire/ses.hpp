@@ -8,9 +8,16 @@ namespace uenic::wire {
 
 // Values of Pds::next_hdr: which semantic sublayer (SES) header follows.
 inline constexpr std::uint8_t kNextHdrNone = 0;
+inline constexpr std::uint8_t kNextHdrSmallRequest = 1;
+inline constexpr std::uint8_t kNextHdrMediumRequest = 2;
 inline constexpr std::uint8_t kNextHdrRequest = 3;
 inline constexpr std::uint8_t kNextHdrResponse = 4;
 inline constexpr std::uint8_t kNextHdrResponseWithData = 5;
+inline constexpr std::uint8_t kNextHdrSmallResponseWithData = 6;
+
+constexpr bool carries_read_data(std::uint8_t next_hdr) {
+  return next_hdr == kNextHdrResponseWithData || next_hdr == kNextHdrSmallResponseWithData;
+}
 
 // Values of Ses::opcode in a request.
 inline constexpr std::uint8_t kSesNoOp = 0;
@@ -18,7 +25,10 @@ inline constexpr std::uint8_t kSesWrite = 1;
 inline constexpr std::uint8_t kSesRead = 2;
 inline constexpr std::uint8_t kSesSend = 5;
 inline constexpr std::uint8_t kSesDatagramSend = 7;
+inline constexpr std::uint8_t kSesDeferrableSend = 8;
 inline constexpr std::uint8_t kSesTaggedSend = 9;
+inline constexpr std::uint8_t kSesDeferrableTaggedSend = 0x0B;
+inline constexpr std::uint8_t kSesAbort = 0x0F;
 
 // Values of Ses::opcode in a response.
 inline constexpr std::uint8_t kSesDefaultResponse = 0;
@@ -26,7 +36,26 @@ inline constexpr std::uint8_t kSesResponse = 1;
 inline constexpr std::uint8_t kSesResponseWithData = 2;
 inline constexpr std::uint8_t kSesNoResponseYet = 3;
 
-inline constexpr std::uint8_t kSesReturnOk = 1;
+// Values of Ses::return_code. The first two are no errors, and the next four ask for another try.
+inline constexpr std::uint8_t kSesReturnNull = 0x00;
+inline constexpr std::uint8_t kSesReturnOk = 0x01;
+inline constexpr std::uint8_t kSesBadGeneration = 0x02;
+inline constexpr std::uint8_t kSesDisabled = 0x03;
+inline constexpr std::uint8_t kSesDisabledGeneration = 0x04;
+inline constexpr std::uint8_t kSesNoMatch = 0x05;
+inline constexpr std::uint8_t kSesUnsupportedOperation = 0x06;
+inline constexpr std::uint8_t kSesOperationViolation = 0x18;
+inline constexpr std::uint8_t kSesBadIndex = 0x19;
+inline constexpr std::uint8_t kSesBadProcess = 0x1A;
+inline constexpr std::uint8_t kSesBadJob = 0x1B;
+inline constexpr std::uint8_t kSesBadKey = 0x1C;
+inline constexpr std::uint8_t kSesBadAddress = 0x1D;
+inline constexpr std::uint8_t kSesCancelled = 0x1E;
+inline constexpr std::uint8_t kSesUndeliverable = 0x1F;
+inline constexpr std::uint8_t kSesUncorrectable = 0x20;
+inline constexpr std::uint8_t kSesTooLong = 0x22;
+inline constexpr std::uint8_t kSesInitiatorError = 0x23;
+inline constexpr std::uint8_t kSesDropped = 0x24;
 
 /// A standard request, a response or a response with data, as Pds::next_hdr selects. A field that
 /// the header lacks is read as 0 and is not written.
