@@ -11,6 +11,8 @@ enum {
   kCountedBelowUdpBytes = 40,     // what Ultra Ethernet counts for those
   kUdpOnBytes = 8 + 12 + 44,      // UDP, PDS without the timestamp, SES
   kTimestampBytes = 4,
+  kCrcBytes = 4,
+  kNativeSavesBytes = 4,
 };
 
 // The hardware can only shift an RTT, so the factor is rounded down to a power of two.
@@ -66,7 +68,10 @@ void uenic_set_spray(const struct uenic_bus* bus, const struct uenic_spray_polic
 }
 
 static void set_sizes(const struct uenic_bus* bus, const struct uenic_config* config) {
-  const uint32_t udp_on_bytes = kUdpOnBytes + (config->extension ? kTimestampBytes : 0);
+  uint32_t udp_on_bytes = kUdpOnBytes;
+  if (config->extension) udp_on_bytes += kTimestampBytes;
+  if (config->crc) udp_on_bytes += kCrcBytes;
+  if (config->native) udp_on_bytes -= kNativeSavesBytes;
   const uint32_t fixed = config->header_bytes;
   const uint32_t on_line = fixed != 0 ? fixed : udp_on_bytes + kBelowUdpBytes;
   const uint32_t counted = fixed != 0 ? fixed : udp_on_bytes + kCountedBelowUdpBytes;
@@ -103,6 +108,7 @@ void uenic_boot_with_table(const struct uenic_bus* bus, const struct uenic_confi
   uenic_write(bus, UENIC_LINE_RATE, config->line_rate_mbps);
   uenic_write(bus, UENIC_TICK, config->tick_ns);
   uenic_write(bus, UENIC_EXTENSION, config->extension);
+  uenic_write(bus, UENIC_CRC, config->crc);
   set_sizes(bus, config);
   uenic_set_ack(bus, &config->ack);
   uenic_set_nscc(bus, config);

@@ -67,6 +67,8 @@ struct uenic_config {
   struct uenic_retransmit_policy retransmit;
   bool own_targets;  // each connection's RTT target is that of its uenic_route
   bool extension;
+  bool crc;
+  bool native;  // the NIC's own connections are UET directly over IP, which makes them shorter
   uint32_t mtu_bytes;
   struct uenic_ack_policy ack;
   struct uenic_npm_policy npm;

@@ -71,24 +71,28 @@ static void open_slot(const struct uenic_bus* bus, uint16_t slot, uint32_t start
   uenic_write(bus, UENIC_CONN_OPEN, (uint32_t)slot << UENIC_CONN_OPEN_SLOT_LSB | options);
 }
 
-static void stage_route(const struct uenic_bus* bus, uint16_t pdcid,
-                        const struct uenic_route* route) {
-  uenic_write(bus, UENIC_CONN_IDS,
-              (uint32_t)pdcid << UENIC_CONN_IDS_PDCID_LSB | (uint32_t)route->entropy
-                                                                << UENIC_CONN_IDS_ENTROPY_LSB);
-  uenic_write(bus, UENIC_CONN_PEER_MAC, (uint32_t)route->mac);
+void uenic_stage_peer(const struct uenic_bus* bus, const struct uenic_route* route) {
   uenic_write(bus, UENIC_CONN_PEER,
               ((uint32_t)(route->mac >> 32) & UENIC_CONN_PEER_MAC_HIGH_MAX)
                       << UENIC_CONN_PEER_MAC_HIGH_LSB |
                   route->vlan_count << UENIC_CONN_PEER_VLAN_COUNT_LSB |
                   (uint32_t)route->is_v6 << UENIC_CONN_PEER_IS_V6_LSB |
                   (uint32_t)route->native << UENIC_CONN_PEER_NATIVE_LSB);
-  for (uint32_t tag = 0; tag < route->vlan_count; ++tag) {
-    uenic_write(bus, UENIC_CONN_VLAN(tag), route->vlan_tags[tag]);
-  }
   for (uint32_t word = 0; word < (route->is_v6 ? 4 : 1); ++word) {
     uenic_write(bus, UENIC_CONN_PEER_IP(word), route->ip[word]);
   }
+}
+
+static void stage_route(const struct uenic_bus* bus, uint16_t pdcid,
+                        const struct uenic_route* route) {
+  uenic_write(bus, UENIC_CONN_IDS,
+              (uint32_t)pdcid << UENIC_CONN_IDS_PDCID_LSB | (uint32_t)route->entropy
+                                                                << UENIC_CONN_IDS_ENTROPY_LSB);
+  uenic_write(bus, UENIC_CONN_PEER_MAC, (uint32_t)route->mac);
+  for (uint32_t tag = 0; tag < route->vlan_count; ++tag) {
+    uenic_write(bus, UENIC_CONN_VLAN(tag), route->vlan_tags[tag]);
+  }
+  uenic_stage_peer(bus, route);
 }
 
 bool uenic_connect(struct uenic_connections* connections, uint16_t pdcid, uint16_t slot,

@@ -40,6 +40,9 @@ bool uenic_connect(struct uenic_connections* connections, uint16_t pdcid, uint16
 bool uenic_open(struct uenic_connections* connections, uint16_t pdcid, uint16_t slot,
                 uint32_t start_psn, uint16_t history);
 
+// Before uenic_open(), so that the connection takes frames from this address alone.
+void uenic_stage_peer(const struct uenic_bus* bus, const struct uenic_route* route);
+
 // An id that is not open is left alone.
 void uenic_close(struct uenic_connections* connections, uint16_t pdcid);
 

@@ -65,6 +65,7 @@ static enum uenic_status boot(struct uenic_firmware* firmware,
 static enum uenic_status connect(struct uenic_firmware* firmware,
                                  const struct uenic_connect_command* command) {
   struct uenic_connections* connections = &firmware->connections;
+  if (command->reported) uenic_stage_peer(firmware->bus, &command->route);
   const bool opened = command->reported ? uenic_open(connections, command->pdcid, command->slot,
                                                      command->start_psn, command->history)
                                         : uenic_connect(connections, command->pdcid, command->slot,

@@ -46,7 +46,7 @@ struct uenic_boot_command {
 };
 
 struct uenic_connect_command {
-  struct uenic_route route;  // unless the packets are only reported to the NIC
+  struct uenic_route route;  // if the packets are only reported to the NIC, its address alone
   uint32_t start_psn;
   uint16_t pdcid;
   uint16_t slot;

@@ -42,8 +42,10 @@ module cflag_extractor #(
   assign is_ack   = sample_q.ev.kind == record_pkg::EventAck && !sample_q.ev.probe &&
                     sample_q.sack.verdict == record_pkg::VerdictAccepted;
   // A stored send time is that of the latest copy, so the ACK must be known to answer that copy.
+  // An ACK of a base that had arrived before answers a query, or brings a late result.
   assign has_sent = sample_q.ev.has_echo ||
-                    (sample_q.sack.live && sample_q.pool.resends == {1'b0, sample_q.ev.retx});
+                    (sample_q.sack.live && sample_q.pool.resends == {1'b0, sample_q.ev.retx} &&
+                     (sample_q.sack.pending || sample_q.sack.pos != sample_q.sack.head_pos));
   assign rtt_ns   = 31'(wrap_pkg::minus(arrival_ns_q, sent_ns_q));
   assign has_rtt  = is_ack && has_sent && sample_q.ev.service_time != '1 &&
                     !wrap_pkg::is_before(arrival_ns_q, sent_ns_q);

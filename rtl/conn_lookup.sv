@@ -71,7 +71,7 @@ module conn_lookup #(
   always_comb begin
     txn_o = txn_q;
     if (txn_q.ev.kind == record_pkg::EventAck || txn_q.ev.kind == record_pkg::EventNack ||
-        txn_q.ev.kind == record_pkg::EventNpm) begin
+        txn_q.ev.kind == record_pkg::EventRequest || txn_q.ev.kind == record_pkg::EventNpm) begin
       txn_o.lookup.found = |hit && !txn_q.ev.rudi;
       txn_o.lookup.slot  = 14'(SlotWidth'(slots[0+:SlotWidth] | slots[SlotWidth+:SlotWidth] |
                                slots[2*SlotWidth+:SlotWidth] | slots[3*SlotWidth+:SlotWidth]));

@@ -52,6 +52,8 @@ module csr (
       write_addr_i == 18'h14c ||
       write_addr_i == 18'h150 ||
       write_addr_i == 18'h154 ||
+      write_addr_i == 18'h158 ||
+      write_addr_i == 18'h15c ||
       write_addr_i == 18'h160 ||
       write_addr_i == 18'h164 ||
       write_addr_i == 18'h168 ||
@@ -77,6 +79,8 @@ module csr (
       csr_pkg::is_conn_inspect(write_addr_i) ||
       csr_pkg::is_conn_resend(write_addr_i) ||
       csr_pkg::is_conn_fail(write_addr_i) ||
+      csr_pkg::is_conn_join(write_addr_i) ||
+      csr_pkg::is_conn_order(write_addr_i) ||
       csr_pkg::is_rate_swap(write_addr_i) ||
       csr_pkg::is_rate_timeout_cut(write_addr_i) ||
       csr_pkg::is_rate_ce_edge(write_addr_i) ||
@@ -117,6 +121,8 @@ module csr (
       write_addr_i == 18'h14c ||
       write_addr_i == 18'h150 ||
       write_addr_i == 18'h154 ||
+      write_addr_i == 18'h158 ||
+      write_addr_i == 18'h15c ||
       write_addr_i == 18'h160 ||
       write_addr_i == 18'h164 ||
       write_addr_i == 18'h168 ||
@@ -177,6 +183,8 @@ module csr (
       config_o.extension_enable <= 1'd1;
       config_o.local_mac_low <= 32'd0;
       config_o.local_mac_high <= 16'd0;
+      config_o.crc_enable <= 1'd0;
+      config_o.target_id_pdcid <= 16'd0;
       config_o.local_ip_0 <= 32'd0;
       config_o.local_ip_1 <= 32'd0;
       config_o.local_ip_2 <= 32'd0;
@@ -240,6 +248,8 @@ module csr (
       if (write_addr_i == 18'h14c) config_o.extension_enable <= write_data_i[0];
       if (write_addr_i == 18'h150) config_o.local_mac_low <= write_data_i[31:0];
       if (write_addr_i == 18'h154) config_o.local_mac_high <= write_data_i[15:0];
+      if (write_addr_i == 18'h158) config_o.crc_enable <= write_data_i[0];
+      if (write_addr_i == 18'h15c) config_o.target_id_pdcid <= write_data_i[15:0];
       if (write_addr_i == 18'h160) config_o.local_ip_0 <= write_data_i[31:0];
       if (write_addr_i == 18'h164) config_o.local_ip_1 <= write_data_i[31:0];
       if (write_addr_i == 18'h168) config_o.local_ip_2 <= write_data_i[31:0];
@@ -408,6 +418,60 @@ module csr (
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) tx_probes_q <= '0;
     else if (count_i.tx_probes) tx_probes_q <= tx_probes_q + 32'd1;
+  end
+
+  logic [31:0] tx_clears_q;
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) tx_clears_q <= '0;
+    else if (count_i.tx_clears) tx_clears_q <= tx_clears_q + 32'd1;
+  end
+
+  logic [31:0] tx_queries_q;
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) tx_queries_q <= '0;
+    else if (count_i.tx_queries) tx_queries_q <= tx_queries_q + 32'd1;
+  end
+
+  logic [31:0] rx_bad_checksum_q;
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) rx_bad_checksum_q <= '0;
+    else if (count_i.rx_bad_checksum) rx_bad_checksum_q <= rx_bad_checksum_q + 32'd1;
+  end
+
+  logic [31:0] rx_bad_length_q;
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) rx_bad_length_q <= '0;
+    else if (count_i.rx_bad_length) rx_bad_length_q <= rx_bad_length_q + 32'd1;
+  end
+
+  logic [31:0] rx_bad_crc_q;
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) rx_bad_crc_q <= '0;
+    else if (count_i.rx_bad_crc) rx_bad_crc_q <= rx_bad_crc_q + 32'd1;
+  end
+
+  logic [31:0] rx_trimmed_other_q;
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) rx_trimmed_other_q <= '0;
+    else if (count_i.rx_trimmed_other) rx_trimmed_other_q <= rx_trimmed_other_q + 32'd1;
+  end
+
+  logic [31:0] rx_wrong_peer_q;
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) rx_wrong_peer_q <= '0;
+    else if (count_i.rx_wrong_peer) rx_wrong_peer_q <= rx_wrong_peer_q + 32'd1;
+  end
+
+  logic [31:0] rx_unknown_requests_q;
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) rx_unknown_requests_q <= '0;
+    else if (count_i.rx_unknown_requests) rx_unknown_requests_q <= rx_unknown_requests_q + 32'd1;
+  end
+
+  logic [31:0] rx_mismatched_requests_q;
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) rx_mismatched_requests_q <= '0;
+    else if (count_i.rx_mismatched_requests) rx_mismatched_requests_q <= rx_mismatched_requests_q + 32'd1;
   end
 
   always_comb begin
@@ -585,6 +649,12 @@ module csr (
       18'h154: begin
         read_data_o[15:0] = config_o.local_mac_high;
       end
+      18'h158: begin
+        read_data_o[0] = config_o.crc_enable;
+      end
+      18'h15c: begin
+        read_data_o[15:0] = config_o.target_id_pdcid;
+      end
       18'h160: begin
         read_data_o[31:0] = config_o.local_ip_0;
       end
@@ -695,6 +765,33 @@ module csr (
       end
       18'h468: begin
         read_data_o[31:0] = tx_probes_q;
+      end
+      18'h46c: begin
+        read_data_o[31:0] = tx_clears_q;
+      end
+      18'h470: begin
+        read_data_o[31:0] = tx_queries_q;
+      end
+      18'h474: begin
+        read_data_o[31:0] = rx_bad_checksum_q;
+      end
+      18'h478: begin
+        read_data_o[31:0] = rx_bad_length_q;
+      end
+      18'h47c: begin
+        read_data_o[31:0] = rx_bad_crc_q;
+      end
+      18'h480: begin
+        read_data_o[31:0] = rx_trimmed_other_q;
+      end
+      18'h484: begin
+        read_data_o[31:0] = rx_wrong_peer_q;
+      end
+      18'h488: begin
+        read_data_o[31:0] = rx_unknown_requests_q;
+      end
+      18'h48c: begin
+        read_data_o[31:0] = rx_mismatched_requests_q;
       end
       default: read_legal_o = 1'b0;
     endcase

@@ -55,6 +55,8 @@ package csr_pkg;
     logic extension_enable;
     logic [31:0] local_mac_low;
     logic [15:0] local_mac_high;
+    logic crc_enable;
+    logic [15:0] target_id_pdcid;
     logic [31:0] local_ip_0;
     logic [31:0] local_ip_1;
     logic [31:0] local_ip_2;
@@ -124,9 +126,18 @@ package csr_pkg;
     logic expiries;
     logic irq_overflows;
     logic tx_probes;
+    logic tx_clears;
+    logic tx_queries;
+    logic rx_bad_checksum;
+    logic rx_bad_length;
+    logic rx_bad_crc;
+    logic rx_trimmed_other;
+    logic rx_wrong_peer;
+    logic rx_unknown_requests;
+    logic rx_mismatched_requests;
   } count_t;
 
-  localparam logic [31:0] VersionReset = 32'h55450102;
+  localparam logic [31:0] VersionReset = 32'h55450103;
 
   // Commands: their addresses, and where their fields start.
   function automatic logic is_timeout(input logic [AddrWidth-1:0] a);
@@ -181,6 +192,19 @@ package csr_pkg;
   function automatic logic is_conn_fail(input logic [AddrWidth-1:0] a);
     is_conn_fail = (a & 18'h3ffff) == 18'h254;
   endfunction
+  function automatic logic is_conn_join(input logic [AddrWidth-1:0] a);
+    is_conn_join = (a & 18'h3ffff) == 18'h258;
+  endfunction
+  localparam int ConnJoinSlotLsb = 0;
+  localparam int ConnJoinAnswersLsb = 14;
+  localparam int ConnJoinPeerPdcidLsb = 16;
+  function automatic logic is_conn_order(input logic [AddrWidth-1:0] a);
+    is_conn_order = (a & 18'h3ffff) == 18'h25c;
+  endfunction
+  localparam int ConnOrderSlotLsb = 0;
+  localparam int ConnOrderClosingLsb = 14;
+  localparam int ConnOrderCutLsb = 15;
+  localparam int ConnOrderClearLsb = 16;
   function automatic logic is_rate_swap(input logic [AddrWidth-1:0] a);
     is_rate_swap = (a & 18'h3ffff) == 18'h300;
   endfunction

@@ -54,16 +54,6 @@ module event_arbiter (
   localparam int NumSources = 7;
   localparam int Frame = 0, Write = 1, Send = 2, Resend = 3, Npm = 4, Turn = 5, Walk = 6;
 
-  function automatic logic is_resend_code(input logic [7:0] code);
-    is_resend_code = (code >= 8'h01 && code <= 8'h0B) || code == 8'h0D || code == 8'h12 ||
-                     code == 8'h14 || code == 8'h1A || code == 8'hFD || code == 8'hFE;
-  endfunction
-
-  function automatic logic is_fatal_code(input logic [7:0] code);
-    is_fatal_code = (code >= 8'h0E && code <= 8'h11) || code == 8'h13 || code == 8'h15 ||
-                    code == 8'h16 || code == 8'h19 || code == 8'hFF;
-  endfunction
-
   logic [NumSources-1:0] request, may_starve, starved, contest, grant;
   logic [4:0]            in_flight_q;
 
@@ -97,10 +87,11 @@ module event_arbiter (
     else         in_flight_q <= in_flight_q + 5'(valid_o && ready_i) - 5'(retire_i);
   end
 
-  record_pkg::event_t frame_event, write_event, send_event;
-  logic has_extension, unused_fields;
+  record_pkg::event_t frame_event, request_event, write_event, send_event;
+  logic has_extension, is_control, unused_fields;
 
   assign has_extension = frame_i.cc_type == 4'd14 && frame_i.ext_version == 4'd1;
+  assign is_control    = frame_i.pds_type == 5'd11;
   assign unused_fields = ^frame_i;
 
   always_comb begin
@@ -118,11 +109,17 @@ module event_arbiter (
     if (!frame_i.flags[3]) frame_event.ack_offset = frame_i.ack_psn_offset;
     else                   frame_event.opaque     = frame_i.ack_psn_offset;
     frame_event.path        = frame_i.entropy[7:0];
-    frame_event.trimmed     = frame_i.nack_code == 8'h01 || frame_i.nack_code == 8'h02;
-    frame_event.last_hop    = frame_i.nack_code == 8'h02;
+    frame_event.trimmed     = frame_i.nack_code == nack_pkg::Trimmed ||
+                              frame_i.nack_code == nack_pkg::TrimmedLastHop;
+    frame_event.last_hop    = frame_i.nack_code == nack_pkg::TrimmedLastHop;
     frame_event.peer_pdcid  = frame_i.spdcid;
-    frame_event.no_room     = frame_i.nack_code == 8'h04;
+    frame_event.no_room     = frame_i.nack_code == nack_pkg::NoConnections;
     frame_event.close_asked = frame_i.verdict == record_pkg::FrameAck && frame_i.flags[2:1] == 2'd2;
+    frame_event.clear_asked = frame_i.verdict == record_pkg::FrameAck && frame_i.flags[2:1] == 2'd1;
+    frame_event.source      = frame_i.source;
+    frame_event.defers      = frame_i.defers;
+    frame_event.data        = frame_i.nack_payload;
+    frame_event.has_mpr     = frame_i.pds_type == 5'd8 || frame_i.pds_type == 5'd9;
     frame_event.mpr         = frame_i.mpr;
     frame_event.sack_offset = frame_i.sack_psn_offset;
     frame_event.sack_bitmap = frame_i.sack_bitmap;
@@ -140,9 +137,26 @@ module event_arbiter (
       frame_event.has_echo   = frame_i.echo_valid;
       frame_event.stamp_ns   = frame_i.rtt_echo;
     end
-    if (is_resend_code(frame_i.nack_code)) frame_event.action = record_pkg::NackResend;
-    if (is_fatal_code(frame_i.nack_code))  frame_event.action = record_pkg::NackFail;
-    if (frame_i.nack_code == 8'h17)        frame_event.action = record_pkg::NackRestart;
+    frame_event.wants_request = frame_i.nack_code == nack_pkg::DataNotStored ||
+                                frame_i.nack_code == nack_pkg::TrimmedAck;
+    if (nack_pkg::asks_resend(frame_i.nack_code))   frame_event.action = record_pkg::NackResend;
+    if (nack_pkg::asks_patience(frame_i.nack_code)) frame_event.action = record_pkg::NackLater;
+    if (nack_pkg::is_fatal(frame_i.nack_code))      frame_event.action = record_pkg::NackFail;
+    if (frame_i.nack_code == nack_pkg::NewStart)    frame_event.action = record_pkg::NackRestart;
+  end
+
+  // A target sends the data of READs and control packets, but no close.
+  always_comb begin
+    request_event             = '0;
+    request_event.kind        = record_pkg::EventRequest;
+    request_event.frame       = record_pkg::FrameRequest;
+    request_event.pdcid       = frame_i.dpdcid;
+    request_event.peer_pdcid  = frame_i.spdcid;
+    request_event.source      = frame_i.source;
+    request_event.probe       = 1'b1;
+    request_event.clear_asked = is_control && frame_i.next_hdr == 4'd3;
+    request_event.may_return  = is_control ? frame_i.next_hdr != 4'd4
+                                           : frame_i.next_hdr == 4'd5 || frame_i.next_hdr == 4'd6;
   end
 
   always_comb begin
@@ -175,6 +189,15 @@ module event_arbiter (
       write_event.slot  = write_data_i[13:0];
       write_event.probe = 1'b1;
     end
+    if (csr_pkg::is_conn_join(write_addr_i) || csr_pkg::is_conn_order(write_addr_i)) begin
+      write_event.kind        = record_pkg::EventNote;
+      write_event.slot        = csr_pkg::is_conn_join(write_addr_i)
+                              ? write_data_i[csr_pkg::ConnJoinSlotLsb+:14]
+                              : write_data_i[csr_pkg::ConnOrderSlotLsb+:14];
+      write_event.probe       = 1'b1;
+      write_event.clear_asked = csr_pkg::is_conn_order(write_addr_i) &&
+                                write_data_i[csr_pkg::ConnOrderClearLsb];
+    end
     if (csr_pkg::is_conn_close(write_addr_i)) begin
       write_event.kind = record_pkg::EventClose;
       write_event.slot = write_data_i[13:0];
@@ -191,7 +214,9 @@ module event_arbiter (
   end
 
   always_comb begin
-    event_o = (grant[Frame] ? frame_event : '0) | (grant[Write] ? write_event : '0) |
+    event_o = (!grant[Frame] ? '0
+               : frame_i.verdict == record_pkg::FrameRequest ? request_event : frame_event) |
+              (grant[Write] ? write_event : '0) |
               (grant[Send] ? send_event : '0) | (grant[Resend] ? resend_i : '0) |
               (grant[Npm] ? npm_i : '0) | (grant[Turn] ? turn_i : '0) |
               (grant[Walk] ? walk_i : '0);

@@ -20,7 +20,8 @@ module event_counts (
   assign unused_bits = ^{txn_i, receipt_i};
 
   always_comb begin
-    count_o.rx_frames       = is_reply || (commit_i && txn_i.ev.kind == record_pkg::EventFrame);
+    count_o.rx_frames       = is_reply || (commit_i && (txn_i.ev.kind == record_pkg::EventFrame ||
+                                                        txn_i.ev.kind == record_pkg::EventRequest));
     count_o.rx_acks         = is_ack && verdict == record_pkg::VerdictAccepted;
     count_o.rx_nacks        = is_nack && verdict == record_pkg::VerdictAccepted;
     count_o.rx_encrypted    = commit_i && txn_i.ev.frame == record_pkg::FrameEncrypted;
@@ -29,10 +30,18 @@ module event_counts (
     count_o.rx_short_header = commit_i && txn_i.ev.frame == record_pkg::FrameShortHeader;
     count_o.rx_bad_type     = commit_i && txn_i.ev.frame == record_pkg::FrameBadType;
 
+    count_o.rx_bad_checksum = commit_i && txn_i.ev.frame == record_pkg::FrameBadChecksum;
+    count_o.rx_bad_length   = commit_i && txn_i.ev.frame == record_pkg::FrameBadLength;
+    count_o.rx_bad_crc      = commit_i && txn_i.ev.frame == record_pkg::FrameBadCrc;
+    count_o.rx_trimmed_other = commit_i && txn_i.ev.frame == record_pkg::FrameTrimmed;
     count_o.rx_unknown_connection = is_reply && verdict == record_pkg::VerdictUnknownConnection;
     count_o.rx_never_sent         = is_reply && verdict == record_pkg::VerdictNeverSent;
     count_o.rx_not_outstanding    = is_reply && verdict == record_pkg::VerdictNotOutstanding;
 
+    count_o.rx_wrong_peer         = is_reply && verdict == record_pkg::VerdictWrongPeer;
+    count_o.rx_unknown_requests    = replies &&
+                                     receipt_i.reply.nack_code == nack_pkg::UnknownConnection;
+    count_o.rx_mismatched_requests = replies && receipt_i.reply.nack_code == nack_pkg::Mismatch;
     count_o.rx_requests       = received_i && !receipt_i.is_flush;
     count_o.rx_duplicates     = received_i && receipt_i.outcome == record_pkg::OutcomeDuplicate;
     count_o.rx_npm_reports    = npm_taken_i;
@@ -43,8 +52,11 @@ module event_counts (
     count_o.connection_errors = commit_i && txn_i.timer.error != record_pkg::ErrorNone;
     count_o.tx_packets        = commit_i && txn_i.schedule.emits;
     count_o.tx_resends        = commit_i && txn_i.schedule.emits && txn_i.ev.retx &&
-                                !txn_i.schedule.probes;
-    count_o.tx_probes         = commit_i && txn_i.schedule.probes;
+                                (txn_i.schedule.errand == record_pkg::ErrandNone ||
+                                 txn_i.schedule.errand == record_pkg::ErrandRepeat);
+    count_o.tx_probes         = commit_i && txn_i.schedule.errand == record_pkg::ErrandProbe;
+    count_o.tx_clears         = commit_i && txn_i.schedule.errand == record_pkg::ErrandClear;
+    count_o.tx_queries        = commit_i && txn_i.schedule.errand == record_pkg::ErrandQuery;
     count_o.tx_acks           = replies && receipt_i.reply.nack_code == '0;
     count_o.tx_nacks          = replies && receipt_i.reply.nack_code != '0;
     count_o.expiries          = commit_i && txn_i.timer.expired;

@@ -6,6 +6,7 @@ module frame_header (
   input  logic [127:0]       local_ip_i,
   input  logic [15:0]        udp_port_i,
   input  logic [7:0]         ip_protocol_i,
+  input  logic               has_crc_i,
 
   input  logic               load_i,
   input  record_pkg::route_t route_i,
@@ -17,6 +18,7 @@ module frame_header (
 
   output logic [879:0]       header_o,  // byte 0 on top
   output logic [6:0]         header_bytes_o,
+  output logic [5:0]         source_offset_o,  // of the source address
   output logic [14:0]        body_bytes_o
 );
   localparam logic [7:0] Udp = 8'd17, HopLimit = 8'd64;
@@ -45,7 +47,8 @@ module frame_header (
       route_q           <= route_i;
       pds_q             <= pds_i;
       traffic_class_q   <= traffic_class_i;
-      transport_bytes_q <= 16'(entropy_bytes) + 16'(pds_bytes_i) + 16'(body_bytes_i);
+      transport_bytes_q <= 16'(entropy_bytes) + 16'(pds_bytes_i) + 16'(body_bytes_i) +
+                           (has_crc_i ? 16'd4 : '0);
       header_bytes_o    <= before_pds_bytes_o + 7'(pds_bytes_i);
       body_bytes_o      <= body_bytes_i;
     end
@@ -68,6 +71,8 @@ module frame_header (
                    ? {16'h86DD, 4'd6, traffic_class_q, 20'd0, transport_bytes_q, protocol, HopLimit,
                       local_ip_i, route_q.ip_high, route_q.ip_low, transport}
                    : {16'h0800, ipv4[159:80], ipv4_checksum(ipv4), ipv4[63:0], transport, 160'd0};
+  assign source_offset_o = (route_q.is_v6 ? 6'd22 : 6'd26) + {2'd0, route_q.vlan_count, 2'd0};
+
   assign header_o  = {route_q.mac, local_mac_i,
                       route_q.vlan_count == 2'd0 ? {network, 64'd0}
                     : route_q.vlan_count == 2'd1 ? {tags[63:32], network, 32'd0} : {tags, network}};

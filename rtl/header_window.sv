@@ -1,4 +1,4 @@
-// Follows Ethernet, VLAN and IP headers through a frame's beats, and keeps the 40 bytes where a PDS
+// Follows Ethernet, VLAN and IP headers through a frame's beats, and keeps the 42 bytes where a PDS
 // header would be. The result comes two cycles after the last beat. It takes a beat a cycle, and
 // a cycle more for each IPv6 extension header that starts in the same beat as the one before it.
 module header_window #(
@@ -9,6 +9,7 @@ module header_window #(
   input  logic [15:0]            udp_port_i,
   input  logic [7:0]             ip_protocol_i,
   input  logic [15:0]            npm_port_i,
+  input  logic                   has_crc_i,
 
   input  logic                   tvalid_i,
   output logic                   tready_o,
@@ -23,8 +24,11 @@ module header_window #(
   output logic                   is_uet_o,
   output logic                   is_npm_o,     // the other outputs mean nothing without either
   output logic                   cut_o,        // the frame ended before its IP packet
-  output logic [5:0]             pds_bytes_o,  // from PDS to the packet's end; exact to 55
-  output logic [319:0]           pds_o,        // byte 0 on top
+  output logic                   bad_checksum_o,
+  output logic                   bad_udp_length_o,
+  output logic                   bad_crc_o,
+  output logic [6:0]             pds_bytes_o,  // from PDS to the packet's end; exact to 119
+  output logic [335:0]           pds_o,        // byte 0 on top
   output logic [383:0]           head_o,       // the frame's first 48 bytes, likewise
   output logic [1:0]             vlan_count_o,
   output logic                   is_v6_o,
@@ -37,8 +41,8 @@ module header_window #(
   localparam int BeatBytes = DataWidth / 8;
   localparam int BeatShift = $clog2(BeatBytes);
   localparam int BeatWords = BeatBytes / 2;
-  // The window starts where a UDP header would: 4 words of 16 bits, then 20 of PDS.
-  localparam int WindowWords = 24;
+  // The window starts where a UDP header would: 4 words of 16 bits, then 21 from PDS on.
+  localparam int WindowWords = 25;
 
   function automatic logic is_vlan(input logic [15:0] wire_order);
     is_vlan = wire_order == 16'h0081 || wire_order == 16'hA888;
@@ -139,11 +143,11 @@ module header_window #(
   logic [DataWidth-1:0]   rotated;
   logic [BeatShift-3:0]   rotation;
   logic [WindowWords-1:0] not_passed;
-  logic [15:0]            port_q;
+  logic [15:0]            port_q, udp_length_q;
   logic [12:0]            l4_q;
   logic [17:0]            l4_bytes_q;
   logic [BeatShift:0]     frame_end_q;
-  logic [6:0]             pds_bytes;
+  logic [7:0]             pds_bytes;
   logic                   carries_udp_q, carries_native_q, has_ports, unused_words;
 
   assign twice        = {beat_q, beat_q};
@@ -177,6 +181,7 @@ module header_window #(
         entropy_o <= native ? {rotated[39:32], rotated[47:40]} : {rotated[7:0], rotated[15:8]};
       end
       if (not_passed[1]) port_q <= {rotated[23:16], rotated[31:24]};
+      if (not_passed[2]) udp_length_q <= {rotated[39:32], rotated[47:40]};
       vlan_count_o     <= tags_q;
       is_v6_o          <= is_v6_q;
       bad_fcs_o        <= bad_fcs_q;
@@ -189,15 +194,22 @@ module header_window #(
     end
   end
 
+  frame_sums #(.DataWidth(DataWidth)) u_sums (
+    .clk_i, .has_crc_i, .step_i(tready_o && beat_valid_q), .beat_i(beat_number_q), .data_i(beat_q),
+    .vlan_count_i(tags_q), .is_v6_i(is_v6_q), .is_udp_i(!native), .transport_i(header_d),
+    .packet_end_i(packet_end_q), .bad_checksum_o, .bad_crc_o
+  );
+
   // The port, or the entropy header, must lie within both the frame and the packet.
   assign has_ports   = $signed(l4_q) <= $signed(13'(frame_end_q) - 13'd4) &&
                        $signed(l4_bytes_q) >= 18'sd4;
   assign is_uet_o    = has_ports && (carries_native_q || (carries_udp_q && port_q == udp_port_i));
   assign is_npm_o    = has_ports && carries_udp_q && port_q == npm_port_i && !is_uet_o;
   assign native_o    = !carries_udp_q;
-  assign pds_bytes   = {1'b0, l4_bytes_q[5:0]} - (carries_udp_q ? 7'd8 : 7'd4);
-  assign pds_bytes_o = |l4_bytes_q[16:6] ? 6'd56 : pds_bytes[6] ? 6'd0 : pds_bytes[5:0];
+  assign pds_bytes   = {1'b0, l4_bytes_q[6:0]} - (carries_udp_q ? 8'd8 : 8'd4);
+  assign pds_bytes_o = |l4_bytes_q[16:7] ? 7'd120 : pds_bytes[7] ? 7'd0 : pds_bytes[6:0];
   assign idle_o      = !beat_valid_q && !valid_o;
 
   assign ip_payload_bytes_o = l4_bytes_q[15:0];
+  assign bad_udp_length_o   = carries_udp_q && udp_length_q != l4_bytes_q[15:0];
 endmodule

@@ -46,6 +46,8 @@ module loss_detector #(
     logic [30:0] late_ns;
     logic [31:0] probe_due_ns;
     logic [2:0]  probes_sent;
+    logic [31:0] query_due_ns;
+    logic [7:0]  queries_sent;
   } connection_t;
 
   typedef struct packed {
@@ -121,12 +123,12 @@ module loss_detector #(
                     (is_step && update_q.sack.pending && update_q.sack.oldest_is_target);
   assign expires  = update_q.pool.resend && update_q.ev.expiry && !connection.failed;
 
-  assign is_refused   = accepted && (update_q.ev.no_room || update_q.ev.trimmed) &&
-                        update_q.sack.scheduled && !connection.failed;
+  assign is_refused   = accepted && !connection.failed &&
+                        (update_q.sack.refuses || (update_q.ev.trimmed && update_q.sack.scheduled));
   assign overtaken_ns = wrap_pkg::minus(connection.newest_sent_ns, evidence_ns_q);
   assign faded_ns     = connection.late_ns - (connection.late_ns >> 10);
 
-  state_ram #(.Depth(NumConnections), .Width(165), .ClearBits(3)) u_connections (
+  state_ram #(.Depth(NumConnections), .Width(205), .ClearBits(3)) u_connections (
     .clk_i, .rst_ni, .ready_o(cleared),
     .read_i(accept), .read_addr_i(SlotWidth'(txn_i.lookup.slot)), .read_data_o(connection),
     .write_i(updating && accepted), .write_addr_i(SlotWidth'(update_q.lookup.slot)),
@@ -139,10 +141,25 @@ module loss_detector #(
     .write_i(updating && result.has_timer), .write_addr_i(index_q), .write_data_i(timer_d)
   );
 
+  logic [31:0] query_due_ns;
+  logic [7:0]  queries_sent;
+  logic        queries, ends_queries;
+
+  query_timer u_queries (
+    .clk_i, .max_retries_i, .leaves_i(updating), .txn_i(update_q), .failed_i(connection.failed),
+    .due_ns_i(connection.query_due_ns), .sent_i(connection.queries_sent),
+    .due_ns_o(query_due_ns), .sent_o(queries_sent), .queries_o(queries), .gives_up_o(ends_queries)
+  );
+
   always_comb begin
     connection_d = connection;
     timer_d      = timer;
     result       = '0;
+
+    connection_d.query_due_ns = query_due_ns;
+    connection_d.queries_sent = queries_sent;
+    result.queries            = queries;
+    if (ends_queries) result.error = record_pkg::ErrorRetryLimit;
 
     if (progress) connection_d.progress_ns = now_ns;
     if (update_q.sack.base_moved) connection_d.base_moved_ns = now_ns;
@@ -186,13 +203,15 @@ module loss_detector #(
     end
     if (update_q.ev.kind == record_pkg::EventWalkEnd && update_q.ev.timed) begin
       connection_d.armed = 1'b0;
-      result.arm         = update_q.sack.has_oldest && !connection.failed;
+      result.arm         = (update_q.sack.has_oldest || update_q.sack.base_unanswered) &&
+                           !connection.failed && !ends_queries;
       if (uses_probes_q && connection.probes_sent != MaxProbes &&
           !wrap_pkg::is_before(update_q.ev.stamp_ns, connection.probe_due_ns)) begin
         connection_d.probe_due_ns =
             wrap_pkg::plus(now_ns, 32'(reprobe_ns_q) << connection.probes_sent);
         connection_d.probes_sent  = connection.probes_sent + 1'b1;
-        result.probes             = result.arm && (update_q.signal.sampled || extension_i);
+        result.probes             = result.arm && update_q.sack.has_oldest &&
+                                    (update_q.signal.sampled || extension_i);
       end
     end
     if (result.arm) connection_d.armed = 1'b1;
@@ -208,7 +227,7 @@ module loss_detector #(
     end
     if (is_refused) begin  // the peer is there and the path leads to it, so the tries start afresh
       timer_d.retries = '0;
-      result.probes   = update_q.ev.no_room && uses_probes_q && extension_i;
+      result.probes   = update_q.sack.refuses && uses_probes_q && extension_i;
     end
     if (accepted && update_q.ev.kind == record_pkg::EventFail && !connection.failed) begin
       result.error = record_pkg::ErrorRetryLimit;
@@ -216,7 +235,8 @@ module loss_detector #(
     if (accepted && update_q.ev.kind == record_pkg::EventNack && !connection.failed) begin
       case (update_q.ev.action)
         record_pkg::NackRestart: result.error = record_pkg::ErrorNackRestart;
-        record_pkg::NackFail:    result.error = record_pkg::ErrorNackFatal;
+        // A peer that has freed the connection at the first copy of its close refuses the second.
+        record_pkg::NackFail: if (!update_q.sack.closing) result.error = record_pkg::ErrorNackFatal;
         default: ;
       endcase
     end
@@ -246,6 +266,8 @@ module loss_detector #(
     result.late_ns        = connection_d.late_ns;
     result.probe_due_ns   = connection_d.probe_due_ns;
     result.probes_sent    = connection_d.probes_sent;
+    result.query_due_ns   = query_due_ns;
+    result.queries_sent   = queries_sent;
   end
 
   // Stage 2: the timer's timeout or a send's pause, and how long before the newest sample the
@@ -269,7 +291,7 @@ module loss_detector #(
                        : deadline_q.timer.retries > 8'd15 ? 4'd15 : 4'(deadline_q.timer.retries);
   assign from_tick     = is_walk_end || (deadline_q.sack.scheduled && deadline_q.pool.ordered);
   assign from_rtt_ns   = 62'(rtt_ns_q) << shifts[backoff];
-  assign is_send       = deadline_q.ev.kind == record_pkg::EventSend;
+  assign is_send       = deadline_q.ev.kind == record_pkg::EventSend || deadline_q.sack.refuses;
   assign spreads       = is_send || (spread_i && !is_walk_end);
   // The RTT may fall while a connection sleeps, so it never sleeps beyond the least timeout.
   assign timeout_ns    =
@@ -343,6 +365,10 @@ module loss_detector #(
   assign spread_wait_ns = 32'(wait_ns_q) + 32'(share_ns_q);
   assign deadline_ns    = wrap_pkg::plus(start_ns_q, spread_wait_ns);
 
+  logic is_base_as_first_sent;
+  assign is_base_as_first_sent = decide_q.ev.first && decide_q.pool.resends == '0 &&
+                                 !decide_q.pool.deferred;
+
   assign is_live_step = decide_q.ev.kind == record_pkg::EventStep && decide_q.sack.pending &&
                         !decide_q.timer.failed;
   assign is_timer     = is_live_step && decide_q.ev.timed && decide_q.sack.oldest_is_target;
@@ -350,8 +376,7 @@ module loss_detector #(
   // A later packet of the expired message.
   assign follows      = is_live_step && expired_q && (!holes_only_q || decide_q.sack.is_hole);
   // Packets leave in order, so no timer started before the base left, unless that was a resend.
-  assign all_young    = is_timer && decide_q.ev.first && decide_q.pool.resends == '0 &&
-                        decide_q.timer.retries == '0 &&
+  assign all_young    = is_timer && is_base_as_first_sent && decide_q.timer.retries == '0 &&
                         wrap_pkg::is_before(decide_q.ev.stamp_ns, soonest_ns_q);
   assign earlier      = !has_wake_q || wrap_pkg::is_before(deadline_ns, wake_ns_q);
   assign is_overtaken = !lead_ns_q[31] && lead_ns_q > reorder_ns_q;
@@ -389,8 +414,8 @@ module loss_detector #(
     txn_o.timer.expiry    = is_timer && expired;
     // Under spraying nearly every ACK leaves holes, and none left before a base that went only once.
     txn_o.timer.all_young = decide_q.ev.timed ? all_young
-                          : is_live_step && reorder_max_ns_i != '0 && decide_q.ev.first &&
-                            decide_q.pool.resends == '0 && !is_overtaken;
+                          : is_live_step && reorder_max_ns_i != '0 && is_base_as_first_sent &&
+                            !is_overtaken;
     txn_o.timer.wake_ns   = decide_probes_q
                           ? wrap_pkg::sooner(decide_q.timer.probe_due_ns, timer_wake_ns)
                           : timer_wake_ns;
@@ -398,11 +423,13 @@ module loss_detector #(
     if (decide_q.sack.scheduled && decide_q.pool.ordered) begin
       txn_o.timer.propose = record_pkg::CauseNone;
     end else if (is_live_step && !decide_q.ev.timed) begin
-      if (is_overtaken && (decide_q.sack.is_hole || decide_q.ev.whole)) begin
+      if (is_overtaken && !decide_q.pool.deferred &&
+          (decide_q.sack.is_hole || decide_q.ev.whole)) begin
         txn_o.timer.propose = record_pkg::CauseSack;
       end
     end else if (!by_firmware_i && (is_timer ? expired : follows)) begin
-      txn_o.timer.propose = record_pkg::CauseTimeout;
+      txn_o.timer.propose = decide_q.pool.deferred ? record_pkg::CauseNack
+                                                   : record_pkg::CauseTimeout;
     end
   end
 endmodule

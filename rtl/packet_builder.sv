@@ -1,6 +1,7 @@
 // Makes frames of the packets that tx_scheduler emits and of ack_generator's replies, which go
-// first. The host's DMA engine supplies what follows a request's PDS header. The MAC is left to pad
-// a frame and add its FCS. A reply's first beat comes three cycles after it, a packet's four.
+// first. The host's DMA engine supplies what follows a PDS header: a request's SES header and
+// payload, or an ACK's response. The MAC is left to pad a frame and add its FCS. A reply's first
+// beat comes three cycles after it, or four with a response, and a packet's four.
 module packet_builder #(
   parameter int NumConnections = 1024,
   parameter int Window         = 256,
@@ -24,6 +25,10 @@ module packet_builder #(
   output logic [13:0]            fetch_slot_o,
   output logic [31:0]            fetch_psn_o,
   output logic [6:0]             fetch_offset_o,
+  output logic                   fetch_reply_o,
+  output logic                   fetch_repeat_o,
+  output logic [15:0]            fetch_pdcid_o,
+  output logic [15:0]            fetch_message_o,
   input  logic                   fetch_control_i,
   input  logic [3:0]             fetch_next_hdr_i,
   input  logic [14:0]            fetch_bytes_i,
@@ -41,19 +46,19 @@ module packet_builder #(
 );
   localparam int SlotWidth  = $clog2(NumConnections);
   localparam int RouteBits  = 260;
-  localparam int ReplyBits  = 277;
+  localparam int ReplyBits  = 329;
   localparam int MaxReplies = 16;
 
   typedef struct packed {
     logic [SlotWidth-1:0] slot;
-    logic                 probe;
+    record_pkg::errand_e  errand;
     logic [7:0]           path_mask;
     logic [7:0]           path;
     logic                 in_order;
     logic                 retx;
     logic                 ack_request;
     logic                 syn;
-    logic [31:0]          psn;    // a probe's is the oldest in the window
+    logic [31:0]          psn;    // an errand's is the oldest in the window
     logic [11:0]          ahead;  // of the oldest packet in the window
     logic [15:0]          peer_pdcid;
     logic [31:0]          sent_ns;
@@ -66,11 +71,13 @@ module packet_builder #(
   logic [31:0] data;
   logic [15:0] staged_pdcid_q, stored_pdcid;
   logic [1:0]  vlan_count;
-  logic        emitted_valid_q, unused_bits, unused_ready;
+  logic        emitted_valid_q, has_errand, probes, unused_bits, unused_ready;
 
   assign address     = txn_i.ev.address;
   assign data        = txn_i.ev.data;
   assign vlan_count  = data[csr_pkg::ConnPeerVlanCountLsb+:2];
+  assign has_errand  = txn_i.schedule.errand != record_pkg::ErrandNone;
+  assign probes      = txn_i.schedule.errand == record_pkg::ErrandProbe;
   assign unused_bits = ^{txn_i, cfg_i};
 
   always_ff @(posedge clk_i) begin
@@ -97,18 +104,18 @@ module packet_builder #(
     end
     if (commit_i && txn_i.schedule.emits) begin
       emitted_q.slot        <= SlotWidth'(txn_i.lookup.slot);
-      emitted_q.probe       <= txn_i.schedule.probes;
+      emitted_q.errand      <= txn_i.schedule.errand;
       emitted_q.path_mask   <= txn_i.path.mask;
       emitted_q.path        <= txn_i.path.value;
       emitted_q.in_order    <= txn_i.sack.in_order;
       emitted_q.retx        <= txn_i.ev.retx;
       emitted_q.ack_request <= txn_i.schedule.ack_request;
-      emitted_q.syn         <= txn_i.schedule.syn;
-      emitted_q.psn         <= txn_i.schedule.probes ? txn_i.sack.base_psn : txn_i.sack.psn;
-      emitted_q.ahead       <= 12'(txn_i.sack.psn) - 12'(txn_i.sack.base_psn);
-      emitted_q.peer_pdcid  <= txn_i.schedule.peer_pdcid;
+      emitted_q.syn         <= !txn_i.sack.knows_peer;
+      emitted_q.psn         <= has_errand ? txn_i.sack.base_psn : txn_i.sack.psn;
+      emitted_q.ahead       <= has_errand ? '0 : 12'(txn_i.sack.psn) - 12'(txn_i.sack.base_psn);
+      emitted_q.peer_pdcid  <= txn_i.sack.peer_pdcid;
       emitted_q.sent_ns     <= wrap_pkg::plus(txn_i.ev.now_ns,
-                                              txn_i.schedule.probes ? '0 : cfg_i.clock_offset_ns);
+                                              probes ? '0 : cfg_i.clock_offset_ns);
     end
   end
 
@@ -130,16 +137,24 @@ module packet_builder #(
   logic        has_order, has_reply, loaded_q, has_room, streamer_ready, streamer_idle;
   logic        asking_q, takes_reply, takes_order, loaded_order_q, streams_order_q;
 
-  // Once the host has been asked, the request stands until it answers. A probe needs nothing of it.
+  logic [5:0]  source_offset, source_offset_q;
+  logic        answering_q, is_own, is_free, answers;
+
+  // Once the host has been asked, the request stands until it answers. The control packets of the
+  // errands need nothing of it.
+  assign is_own        = order.errand != record_pkg::ErrandNone &&
+                         order.errand != record_pkg::ErrandRepeat;
   assign has_room      = !loaded_q || streamer_ready;
-  assign takes_reply   = has_reply && has_room && !asking_q;
-  assign fetch_valid_o = asking_q && !order.probe;
-  assign takes_order   = asking_q && (fetch_ready_i || order.probe);
+  assign is_free       = has_room && !asking_q && !answering_q;
+  assign answers       = is_free && has_reply && reply.has_response;
+  assign takes_reply   = answering_q ? fetch_ready_i : is_free && has_reply && !reply.has_response;
+  assign fetch_valid_o = answering_q || (asking_q && !is_own);
+  assign takes_order   = asking_q && (fetch_ready_i || is_own);
   assign reply_ready_o = replies != 5'(MaxReplies);
   assign packet_left_o = tvalid_o && tready_i && tlast_o && streams_order_q;
   assign idle_o        = !emitted_valid_q && !has_order && !has_reply && !loaded_q && streamer_idle;
 
-  fifo #(.Depth(2), .Width(RouteBits + 16 + SlotWidth + 113)) u_orders (
+  fifo #(.Depth(2), .Width(RouteBits + 16 + SlotWidth + 115)) u_orders (
     .clk_i, .rst_ni, .push_i(emitted_valid_q), .data_i({stored_route, stored_pdcid, emitted_q}),
     .valid_o(has_order), .ready_i(takes_order), .data_o({order_route, order_pdcid, order}),
     .count_o(unused_orders)
@@ -154,40 +169,55 @@ module packet_builder #(
     if (!rst_ni) begin
       emitted_valid_q <= 1'b0;
       asking_q        <= 1'b0;
+      answering_q     <= 1'b0;
       loaded_q        <= 1'b0;
     end else begin
       emitted_valid_q <= commit_i && txn_i.schedule.emits;
       asking_q        <= asking_q ? !takes_order
-                                  : (has_order || emitted_valid_q) && has_room && !has_reply;
+                                  : (has_order || emitted_valid_q) && is_free && !has_reply;
+      answering_q     <= answering_q ? !takes_reply : answers;
       if (has_room) loaded_q <= takes_reply || takes_order;
     end
   end
 
   always_ff @(posedge clk_i) begin
     if (has_room) loaded_order_q <= takes_order;
-    if (streamer_ready) streams_order_q <= loaded_order_q;
+    if (streamer_ready) {streams_order_q, source_offset_q} <= {loaded_order_q, source_offset};
   end
 
   // The PDS header.
   logic [319:0] pds;
   logic [7:0]   traffic_class;
   logic [6:0]   before_pds_bytes;
-  logic [5:0]   pds_bytes, request_bytes;
+  logic [5:0]   pds_bytes, request_bytes, ack_bytes;
   logic [4:0]   request_type;
   logic         extended;
 
   assign extended       = cfg_i.extension_enable;
   assign request_type   = (extended ? 5'd13 : 5'd2) + 5'(order.in_order);
   assign request_bytes  = extended ? 6'd16 : 6'd12;
-  assign fetch_slot_o   = 14'(order.slot);
-  assign fetch_psn_o    = order.psn;
-  assign fetch_offset_o = before_pds_bytes + 7'(request_bytes);
+  assign ack_bytes      = extended ? 6'd40 : 6'd32;
+
+  assign fetch_reply_o   = answering_q;
+  assign fetch_slot_o    = answering_q ? '0 : 14'(order.slot);
+  assign fetch_psn_o     = answering_q ? reply.psn + {{16{reply.ack_offset[15]}}, reply.ack_offset}
+                                       : order.psn;
+  assign fetch_offset_o  = before_pds_bytes + {1'b0, answering_q ? ack_bytes : request_bytes};
+  assign fetch_repeat_o  = reply.repeats;
+  assign fetch_pdcid_o   = reply.spdcid;
+  assign fetch_message_o = reply.message_id;
 
   always_comb begin
     pds           = '0;
     pds_bytes     = 6'd16;
     traffic_class = {cfg_i.dscp_control, 2'b00};
-    if (asking_q && order.probe) begin
+    if (asking_q && order.errand == record_pkg::ErrandClear) begin
+      pds[319-:128] = {5'd11, 4'd2, 1'b0, order.in_order, 53'd0, order_pdcid, order.peer_pdcid,
+                       order.psn - 32'd1};
+    end else if (asking_q && order.errand == record_pkg::ErrandQuery) begin
+      pds[319-:96] = {5'd11, 4'd1, 1'b0, order.in_order, 2'b01, 19'd0, order.psn, order_pdcid,
+                      order.peer_pdcid};
+    end else if (asking_q && is_own) begin
       // In the class of the data, so that it overtakes none of that in a queue which they share.
       pds[319-:128] = {5'd11, 4'd6, 1'b0, order.in_order, 2'b01, order.syn, 2'd0,
                        order.sent_ns[22:7], order.syn ? order.psn : 32'd0, order_pdcid,
@@ -204,15 +234,16 @@ module packet_builder #(
         traffic_class = {cfg_i.dscp_request, 2'b10};
       end
     end else if (reply.nack_code != '0) begin
-      pds[319-:96] = {5'd10, 5'd0, reply.marked, reply.retx, 4'd0, reply.nack_code, 8'd0, reply.psn,
-                      reply.spdcid, reply.dpdcid};
+      pds[319-:128] = {5'd10, 5'd0, reply.marked, reply.retx, reply.rudi, 3'd0, reply.nack_code, 8'd0,
+                       reply.psn, reply.spdcid, reply.dpdcid, reply.expected_psn};
     end else begin
-      pds       = {extended ? 5'd9 : 5'd8, 5'd0, reply.marked, reply.retx, reply.probe,
-                   reply.asks_close, 2'd0, reply.ack_offset, reply.psn, reply.spdcid, reply.dpdcid,
+      pds       = {extended ? 5'd9 : 5'd8, answering_q ? fetch_next_hdr_i : 4'd0, 1'b0, reply.marked,
+                   reply.retx, reply.probe, reply.asks_close, reply.asks_clear, 1'b0,
+                   reply.ack_offset, reply.psn, reply.spdcid, reply.dpdcid,
                    extended ? 8'hE0 : 8'h00, 8'(Window / 128), reply.sack_offset, reply.sack_bitmap,
                    reply.service_time, 8'd0, reply.rcvd_bytes, reply.ooo_count,
                    7'h08, reply.echo_valid, reply.ce_count, reply.pkt_count, 8'd0, reply.rtt_echo};
-      pds_bytes = extended ? 6'd40 : 6'd32;
+      pds_bytes = ack_bytes;
     end
   end
 
@@ -228,18 +259,29 @@ module packet_builder #(
   frame_header u_header (
     .clk_i, .local_mac_i({cfg_i.local_mac_high, cfg_i.local_mac_low}),
     .local_ip_i({cfg_i.local_ip_3, cfg_i.local_ip_2, cfg_i.local_ip_1, cfg_i.local_ip_0}),
-    .udp_port_i(cfg_i.udp_port), .ip_protocol_i(cfg_i.ip_protocol),
+    .udp_port_i(cfg_i.udp_port), .ip_protocol_i(cfg_i.ip_protocol), .has_crc_i(cfg_i.crc_enable),
     .load_i(takes_reply || takes_order), .route_i(asking_q ? sprayed_route : reply_route),
     .traffic_class_i(traffic_class), .pds_i(pds), .pds_bytes_i(pds_bytes),
-    .body_bytes_i(fetch_valid_o && !fetch_control_i ? fetch_bytes_i : '0),
-    .before_pds_bytes_o(before_pds_bytes),
+    .body_bytes_i(answering_q || (fetch_valid_o && !fetch_control_i) ? fetch_bytes_i : '0),
+    .before_pds_bytes_o(before_pds_bytes), .source_offset_o(source_offset),
     .header_o(header), .header_bytes_o(header_bytes), .body_bytes_o(body_bytes)
   );
+
+  logic [DataWidth-1:0]   bare_data;
+  logic [DataWidth/8-1:0] bare_keep;
+  logic                   bare_valid, bare_ready, bare_last;
 
   frame_streamer #(.DataWidth(DataWidth)) u_streamer (
     .clk_i, .rst_ni, .valid_i(loaded_q), .ready_o(streamer_ready),
     .header_i(header), .header_bytes_i(header_bytes), .body_bytes_i(body_bytes),
     .body_tvalid_i, .body_tready_o, .body_tdata_i,
-    .tvalid_o, .tready_i, .tdata_o, .tkeep_o, .tlast_o, .idle_o(streamer_idle)
+    .tvalid_o(bare_valid), .tready_i(bare_ready), .tdata_o(bare_data), .tkeep_o(bare_keep),
+    .tlast_o(bare_last), .idle_o(streamer_idle)
+  );
+
+  crc_appender #(.DataWidth(DataWidth)) u_appender (
+    .clk_i, .rst_ni, .enable_i(cfg_i.crc_enable), .from_i(source_offset_q),
+    .tvalid_i(bare_valid), .tready_o(bare_ready), .tdata_i(bare_data), .tkeep_i(bare_keep),
+    .tlast_i(bare_last), .tvalid_o, .tready_i, .tdata_o, .tkeep_o, .tlast_o
   );
 endmodule

@@ -129,6 +129,7 @@ module packet_pool #(
   logic [31:0] sent_ns, sent_ns_d;
   logic [1:0]  resends, resends_d;
   logic        ordered, ordered_d, is_send, nack_is_news, resend, orders;
+  logic        deferred, deferred_d, may_order, is_nack, defers;
 
   assign is_send = entry_txn_q.ev.kind == record_pkg::EventSend && entry_txn_q.sack.live &&
                    (entry_txn_q.sack.fresh || entry_txn_q.ev.retx);
@@ -138,16 +139,22 @@ module packet_pool #(
   assign nack_is_news = entry_txn_q.ev.retx
                       ? wrap_pkg::minus(entry_txn_q.ev.now_ns, sent_ns) >= 32'd512 : resends == '0;
   // tx_scheduler takes one order for a packet, and on an ordered connection reads NACKs itself.
-  assign resend       = entry_txn_q.sack.pending && !(entry_txn_q.sack.scheduled && ordered) &&
+  assign may_order    = entry_txn_q.sack.pending && !(entry_txn_q.sack.scheduled && ordered);
+  assign is_nack      = entry_txn_q.ev.kind == record_pkg::EventNack && nack_is_news;
+  assign resend       = may_order &&
       ((entry_txn_q.ev.kind == record_pkg::EventResend &&
         (entry_txn_q.ev.retx || sent_ns == entry_txn_q.ev.stamp_ns)) ||
-       (entry_txn_q.ev.kind == record_pkg::EventNack && !entry_txn_q.sack.in_order &&
-        entry_txn_q.ev.action == record_pkg::NackResend && nack_is_news));
+       (is_nack && !entry_txn_q.sack.in_order &&
+        (entry_txn_q.ev.action == record_pkg::NackResend || entry_txn_q.sack.refuses)));
+  // A peer that is short of something gets a whole timeout from its NACK on.
+  assign defers       = may_order && is_nack && entry_txn_q.ev.action == record_pkg::NackLater &&
+                        !entry_txn_q.sack.refuses;
+  assign deferred_d   = defers || (deferred && !is_send);
   assign orders       = resend && !(entry_txn_q.ev.expiry &&
                                     entry_txn_q.ev.cause == record_pkg::CauseNone);
 
   always_comb begin
-    sent_ns_d = is_send || orders ? entry_txn_q.ev.now_ns : sent_ns;
+    sent_ns_d = is_send || orders || defers ? entry_txn_q.ev.now_ns : sent_ns;
     resends_d = resends;
     ordered_d = ordered;
     if (entry_txn_q.sack.fresh) begin
@@ -160,12 +167,12 @@ module packet_pool #(
     end
   end
 
-  state_ram #(.Depth(PoolPackets), .Width(35)) u_entries (
+  state_ram #(.Depth(PoolPackets), .Width(36)) u_entries (
     .clk_i, .rst_ni, .ready_o(unused_ready[2]),
-    .read_i(mapping), .read_addr_i(index), .read_data_o({ordered, resends, sent_ns}),
-    .write_i(valid_o && ready_i && (is_send || orders)),
+    .read_i(mapping), .read_addr_i(index), .read_data_o({deferred, ordered, resends, sent_ns}),
+    .write_i(valid_o && ready_i && (is_send || orders || defers)),
     .write_addr_i((PageWidth + 3)'(entry_txn_q.pool.index)),
-    .write_data_i({ordered_d, resends_d, sent_ns_d})
+    .write_data_i({deferred_d, ordered_d, resends_d, sent_ns_d})
   );
 
   always_comb begin
@@ -173,6 +180,7 @@ module packet_pool #(
     txn_o.pool.sent_ns = sent_ns_d;
     txn_o.pool.resends = resends_d;
     txn_o.pool.ordered = ordered_d;
+    txn_o.pool.deferred = deferred_d;
     txn_o.pool.resend  = resend;
   end
 endmodule

@@ -14,12 +14,19 @@ module peer_lookup #(
   input  logic                        find_i,
   input  logic [144:0]                key_i,  // IPv6 or not, the address, the id
 
+  input  logic                        syn_i,  // this and the next, from a cycle after find_i on
+  input  logic [31:0]                 start_psn_i,
+  // One use of an id can be open, while closed ones linger.
   output logic                        found_o,
+  output logic                        is_abandoned_o,     // the open one has long been silent,
+  output logic                        has_other_start_o,  // or is not the one that a SYN names
+  output logic                        was_closed_o,       // the one that it names; without SYN, any
   output logic                        has_room_o,
   output logic [$clog2(NumSlots)-1:0] slot_o,  // the connection's, or else the one that is free
 
   input  logic                        store_i,  // the key into slot_o
   input  logic                        closed_i,
+  input  logic [31:0]                 stored_psn_i,  // its first
   input  logic [21:0]                 since_i,  // its age counts from this time, in 1024 ns
 
   // One of the key's slots, whose holder can be asked to close. The ways take turns, as any one
@@ -47,7 +54,7 @@ module peer_lookup #(
   logic [SlotWidth-1:0]        home;
   logic [21:0]                 now_q;  // in 1024 ns
   logic [2:0]                  way, home_way_q, asked_way_q;
-  logic [NumWays-1:0]          cleared, hit, empty, expired, choice;
+  logic [NumWays-1:0]          cleared, hit, named, lingers, empty, expired, choice;
   logic                        unused_bits;
 
   assign unused_bits = ^{now_ns_i[9:0], linger_ns_i[9:0]};
@@ -87,20 +94,23 @@ module peer_lookup #(
 
   for (genvar i = 0; i < NumWays; i++) begin : gen_way
     logic [144:0] key;
+    logic [31:0]  start_psn;
     logic [21:0]  since, age;
     logic         valid, closed;
 
-    state_ram #(.Depth(NumSlots / NumWays), .Width(169), .ClearBits(1)) u_tags (
+    state_ram #(.Depth(NumSlots / NumWays), .Width(201), .ClearBits(1)) u_tags (
       .clk_i, .rst_ni, .ready_o(cleared[i]),
       .read_i(find_i), .read_addr_i(rows[RowWidth*i+:RowWidth]),
-      .read_data_o({valid, closed, since, key}),
+      .read_data_o({valid, closed, since, start_psn, key}),
       .write_i(store_i && way == 3'(i)), .write_addr_i(rows_q[RowWidth*i+:RowWidth]),
-      .write_data_i({1'b1, closed_i, since_i, key_q})
+      .write_data_i({1'b1, closed_i, since_i, stored_psn_i, key_q})
     );
 
     // One that was never closed is given up after half a second of silence.
     assign age        = now_q - since;
-    assign hit[i]     = valid && key == key_q;
+    assign hit[i]     = valid && key == key_q && !closed;
+    assign lingers[i] = valid && key == key_q && closed;
+    assign named[i]   = !syn_i || start_psn == start_psn_i;
     assign empty[i]   = !valid;
     assign expired[i] = closed ? age > 22'(linger_ns_i[28:10]) : age[21:19] != '0;
   end
@@ -118,4 +128,8 @@ module peer_lookup #(
   assign has_room_o   = |choice;
   assign slot_o       = {rows_q[RowWidth*way+:RowWidth], way};
   assign asked_slot_o = {rows_q[RowWidth*asked_way_q+:RowWidth], asked_way_q};
+
+  assign is_abandoned_o    = |(hit & expired);
+  assign has_other_start_o = |(hit & ~named);
+  assign was_closed_o      = |(lingers & named);
 endmodule

@@ -17,10 +17,12 @@ module psn_window #(
   output record_pkg::txn_t        txn_o,
   output logic [$clog2(Window):0] target_ahead_o,  // from the old base, if the target is live
   output logic [$clog2(Window):0] retired_o,       // how far the base moves
-  output logic [15:0]             cack_lag_o,      // from the latest cack_psn to the new base - 1
+  output logic [17:0]             cack_lag_o,      // signed: the new base - 1 minus cack_psn
 
   // For ack_mask.
   output logic [$clog2(Window)-1:0] old_base_o,
+  output logic                      passes_o,  // cack_psn is in the window,
+  output logic [$clog2(Window)-1:0] cack_end_o,  // and this is the PSN after it
   output logic [$clog2(Window)-1:0] sack_base_o,
   output logic [11:0]               sack_word_o,
   output logic [63:0]               sack_bits_o
@@ -38,7 +40,9 @@ module psn_window #(
     logic                  scheduled;
     logic                  in_order;
     logic [15:0]           history;   // packets sent before the base; saturates
-    logic [15:0]           cack_lag;  // not 0 only while a mid-stream open awaits older ACKs
+    logic [17:0]           cack_lag;
+    logic                  distrusts;  // cack_psn passes packets whose result is still to come
+    logic [Window-1:0]     answered;   // bit PSN modulo Window: its response has come
   } state_t;
 
   record_pkg::txn_t txn_q;
@@ -64,14 +68,21 @@ module psn_window #(
   end
 
   state_t state, state_d;
-  record_pkg::sack_result_t result;
+  record_pkg::sack_result_t result, with_peer;
+  record_pkg::verdict_e     peer_verdict;
 
-  state_ram #(.Depth(NumConnections), .Width(68 + 2 * CountWidth), .ClearBits(2 + 2 * CountWidth))
-  u_state (
+  state_ram #(.Depth(NumConnections), .Width(71 + 2 * CountWidth + Window),
+              .ClearBits(2 + 2 * CountWidth)) u_state (
     .clk_i, .rst_ni, .ready_o(cleared_o),
     .read_i(advance_i && valid_i), .read_addr_i(SlotWidth'(txn_i.lookup.slot)), .read_data_o(state),
     .write_i(advance_i && valid_o && result.verdict == record_pkg::VerdictAccepted),
     .write_addr_i(SlotWidth'(txn_q.lookup.slot)), .write_data_i(state_d)
+  );
+
+  peer_check #(.NumConnections(NumConnections)) u_peer (
+    .clk_i, .rst_ni, .read_i(advance_i && valid_i), .slot_i(txn_i.lookup.slot),
+    .leaves_i(advance_i && valid_o), .event_i(txn_q.ev), .event_slot_i(txn_q.lookup.slot),
+    .result_i(result), .verdict_o(peer_verdict), .result_o(with_peer)
   );
 
   // Pages are counted one event late, which keeps the sum out of the loop through the state.
@@ -128,9 +139,12 @@ module psn_window #(
       record_pkg::EventFrame, record_pkg::EventWrite: verdict = record_pkg::VerdictNone;
       record_pkg::EventAck, record_pkg::EventNack, record_pkg::EventClose,
       record_pkg::EventSend, record_pkg::EventPost, record_pkg::EventNpm,
-      record_pkg::EventInspect, record_pkg::EventFail: begin
+      record_pkg::EventInspect, record_pkg::EventFail, record_pkg::EventRequest,
+      record_pkg::EventNote: begin
         if (!txn_q.lookup.found || !state.is_open || (txn_q.ev.scheduled && !state.scheduled)) begin
           verdict = record_pkg::VerdictUnknownConnection;
+        end else if (peer_verdict != record_pkg::VerdictAccepted) begin
+          verdict = peer_verdict;
         end else if (txn_q.ev.kind == record_pkg::EventAck) begin
           if (!psn_sent || !target_sent) verdict = record_pkg::VerdictNeverSent;
         end else if (txn_q.ev.kind == record_pkg::EventSend && !in_window &&
@@ -145,7 +159,7 @@ module psn_window #(
   end
 
   logic                  accepted, is_ack, resets, fits, fresh, moves, drains;
-  logic [CountWidth-1:0] cack_retires;
+  logic [CountWidth-1:0] retired;
   logic [CountWidth:0]   held_end, moved_end;  // from the start of the base's page
   logic [16:0]           history;
   logic                  unused_offsets;
@@ -157,28 +171,50 @@ module psn_window #(
   assign fits         = txn_q.ev.kind == record_pkg::EventSend && is_next && !is_full &&
                         !lacks_a_page && !(txn_q.ev.scheduled && txn_q.ev.retx);
   assign fresh        = fits && !has_its_share;
-  assign moves        = is_ack && !psn_ahead[17];
-  assign cack_retires = CountWidth'(psn_ahead) + 1'b1;
-  assign drains       = resets ||
-                        (moves && CountWidth'(psn_ahead) == CountWidth'(state.used - 1'b1));
+  assign moves        = is_ack && retired != '0;
+  assign drains       = resets || (moves && retired == state.used);
   assign held_end     = (CountWidth + 1)'(3'(state.head_pos)) + (CountWidth + 1)'(state.used) +
                         (CountWidth + 1)'(7);
-  assign moved_end    = (CountWidth + 1)'(3'(state.head_pos)) + (CountWidth + 1)'(cack_retires);
+  assign moved_end    = (CountWidth + 1)'(3'(state.head_pos)) + (CountWidth + 1)'(retired);
   assign unused_offsets = ^{held_end[2:0], moved_end[2:0]};
-  assign history      = 17'(state.history) + 17'(cack_retires);
+  assign history      = 17'(state.history) + 17'(retired);
+
+  // The base moves past what cack_psn passes, and on past the packets that have had their response.
+  logic [Window-1:0]     answered, target_bit;
+  logic [CountWidth-1:0] passed, trusted;
+  logic [CountWidth:0]   run_end;  // from the base
+  logic [CountWidth-2:0] run_from, unanswered;
+  logic [17:0]           cack_lag;
+  logic                  defers, has_unanswered;
+  assign passes_o   = is_ack && !psn_ahead[17];
+  assign passed     = passes_o ? CountWidth'(psn_ahead) + 1'b1 : '0;
+  assign defers     = txn_q.ev.defers && state.scheduled;
+  assign trusted    = state.distrusts || defers ? '0 : passed;
+  assign target_bit = Window'(1) << target_psn_q[CountWidth-2:0];
+  assign answered   = is_ack && in_window && !txn_q.ev.probe && !defers ? state.answered | target_bit
+                    : fresh ? state.answered & ~target_bit : state.answered;
+  assign run_from   = old_base_o + trusted[CountWidth-2:0];
+  assign run_end    = {1'b0, trusted} + {2'd0, unanswered - run_from};
+  assign retired    = has_unanswered && run_end < {1'b0, state.used} ? CountWidth'(run_end)
+                                                                     : state.used;
+  assign cack_lag   = $signed(~psn_ahead) < $signed(state.cack_lag) ? ~psn_ahead : state.cack_lag;
+
+  ring_search #(.Width(Window)) u_unanswered (
+    .bits_i(~answered), .from_i(run_from), .found_o(has_unanswered), .index_o(unanswered)
+  );
 
   always_comb begin
-    state_d = state;
+    state_d          = state;
+    state_d.answered = answered;
     if (fresh) state_d.used = state.used + 1'b1;
-    if (is_ack) state_d.is_opening = 1'b0;
-    if (moves) begin
-      state_d.base_psn = wrap_pkg::plus(txn_q.ev.psn, 32'd1);
-      state_d.used     = state.used - cack_retires;
-      state_d.head_pos = state.head_pos + cack_retires;
-      state_d.history  = history[16] ? '1 : history[15:0];
-      state_d.cack_lag = '0;
-    end else if (is_ack && ~psn_ahead[15:0] < state.cack_lag) begin
-      state_d.cack_lag = ~psn_ahead[15:0];
+    if (is_ack) begin
+      state_d.is_opening = 1'b0;
+      state_d.base_psn   = wrap_pkg::plus(state.base_psn, 32'(retired));
+      state_d.used       = state.used - retired;
+      state_d.head_pos   = state.head_pos + retired;
+      state_d.history    = history[16] ? '1 : history[15:0];
+      state_d.cack_lag   = cack_lag + 18'(retired);
+      state_d.distrusts  = (state.distrusts || defers) && retired != state.used;
     end
     if (drains) begin
       state_d.used     = '0;
@@ -191,7 +227,8 @@ module psn_window #(
       state_d.in_order  = state_d.scheduled && 1'(txn_q.ev.data >> csr_pkg::ConnOpenInOrderLsb);
       state_d.is_opening = state_d.scheduled;
       state_d.history   = 16'(txn_q.ev.data >> csr_pkg::ConnOpenHistoryLsb);
-      state_d.cack_lag  = 16'(txn_q.ev.data >> csr_pkg::ConnOpenHistoryLsb);
+      state_d.cack_lag  = 18'(state_d.history);
+      state_d.distrusts = 1'b0;
     end
   end
 
@@ -227,9 +264,10 @@ module psn_window #(
   end
 
   assign target_ahead_o = CountWidth'(target_ahead);
-  assign retired_o      = moves ? cack_retires : '0;
+  assign retired_o      = is_ack ? retired : '0;
   assign cack_lag_o     = state_d.cack_lag;
   assign old_base_o     = (CountWidth - 1)'(state.base_psn);
+  assign cack_end_o     = old_base_o + passed[CountWidth-2:0];
   assign sack_base_o    = sack_base_q[CountWidth-2:0];
   assign sack_word_o    = sack_base_q[17:6] - 12'(state.base_psn >> 6);
   assign sack_bits_o    = 64'({txn_q.ev.sack_bitmap, txn_q.ev.sack_bitmap} <<
@@ -237,6 +275,6 @@ module psn_window #(
 
   always_comb begin
     txn_o      = txn_q;
-    txn_o.sack = result;
+    txn_o.sack = with_peer;
   end
 endmodule

@@ -2,20 +2,25 @@
 package record_pkg;
 
   // What ack_parser made of a frame.
-  typedef enum logic [2:0] {
-    FrameOther,  // not UET, or UET but neither an ACK nor a NACK
+  typedef enum logic [3:0] {
+    FrameOther,  // not UET, or UET that is none of the rest
     FrameAck,  // ACK, ACK_CC or ACK_CCX
     FrameNack,  // NACK or NACK_CCX
     FrameEncrypted,  // PDS type 1
     FrameBadFcs,  // the MAC flagged it
     FrameCutFrame,  // shorter than its IP length
     FrameShortHeader,  // the IP packet ends inside the PDS header
-    FrameBadType  // an unassigned PDS type
+    FrameBadType,  // an unassigned PDS type
+    FrameBadChecksum,  // of the IPv4 header
+    FrameBadLength,  // a wrong UDP length, or no room for the SES header or the CRC trailer
+    FrameBadCrc,
+    FrameTrimmed,  // a switch cut it short, and it is no reliable request
+    FrameRequest  // a request or control packet without SYN, which so names one of the NIC's ids
   } frame_verdict_e;
 
   // Everything that passes the arbiter.
   typedef enum logic [3:0] {
-    EventFrame,  // a received frame that is no well-formed ACK or NACK
+    EventFrame,  // a received frame that is damaged, or names no connection
     EventAck,
     EventNack,
     EventSend,  // a packet leaves the NIC
@@ -28,15 +33,18 @@ package record_pkg;
     EventPost,  // the host has a message for a connection
     EventNpm,  // one record of a switch's report
     EventInspect,  // firmware looks at a connection's window
-    EventFail  // firmware gives a connection up
+    EventFail,  // firmware gives a connection up
+    EventRequest,  // a received request or control packet, perhaps of a connection's return direction
+    EventNote  // a write to conn_join or conn_order
   } event_kind_e;
 
   // What a NACK's code asks of the sender.
-  typedef enum logic [1:0] {
+  typedef enum logic [2:0] {
     NackNone,
     NackResend,
     NackRestart,
-    NackFail
+    NackFail,
+    NackLater  // the peer is short of something, so the resend waits
   } nack_action_e;
 
   // Why a packet is resent.
@@ -56,7 +64,7 @@ package record_pkg;
   } error_cause_e;
 
   // Whether sack_bitmap let an event act on its connection. Only `accepted` changes state.
-  typedef enum logic [2:0] {
+  typedef enum logic [3:0] {
     VerdictNone,  // the event is not about a connection
     VerdictAccepted,
     VerdictUnknownConnection,
@@ -64,7 +72,8 @@ package record_pkg;
     VerdictNotOutstanding,  // a NACK or resend of a packet that waits for no ACK
     VerdictOutOfSequence,  // a send that is neither the next PSN nor in the window
     VerdictWindowFull,  // a send beyond the window
-    VerdictPoolEmpty  // a send that needs a page of the packet pool when none is free
+    VerdictPoolEmpty,  // a send that needs a page of the packet pool when none is free
+    VerdictWrongPeer  // a frame from another address or id, or of a kind that the peer cannot send
   } verdict_e;
 
   // What an event did to the rate.
@@ -91,31 +100,53 @@ package record_pkg;
   } window_action_e;
 
   // What a frame asks of ack_generator.
-  typedef enum logic [2:0] {
+  typedef enum logic [3:0] {
     RequestNone,
     RequestData,  // a reliable request
     RequestTrimmed,  // one that a switch cut short
     RequestTrimmedLastHop,
     RequestClose,
     RequestProbe,
-    RequestQuery  // asks again for the ACK of one packet
+    RequestQuery,  // asks again for the ACK of one packet
+    RequestNoOp,  // or a negotiation; it takes a PSN
+    RequestCloseRequest,
+    RequestClear,
+    RequestNotice,  // a request to clear, credit, or a request for it: none is for this block to act on
+    RequestUnassigned,  // a control packet of no known type
+    RequestRudi  // an idempotent request, which has no connection
   } request_kind_e;
 
   // The host's answer when it is offered a new packet.
   typedef enum logic [1:0] {
     PlacementTaken,
-    PlacementNotNow,  // it has no buffer yet; the packet counts as lost
-    PlacementNever  // the request is wrong; the sender's connection fails
+    PlacementNotNow,  // it is short of something; the sender tries again later
+    PlacementNever,  // the sender's connection fails
+    PlacementKept  // taken, and its response is guaranteed: the host keeps it until the sender clears it
   } placement_e;
 
   // What ack_generator made of a request.
-  typedef enum logic [2:0] {
-    OutcomeNone,  // a flush timer, a probe or a query
+  typedef enum logic [1:0] {
+    OutcomeNone,  // a flush timer, or a control packet that takes no PSN
     OutcomeFresh,  // it had not arrived before, and was taken
     OutcomeDuplicate,
-    OutcomeDropped,  // the host could not take it yet
     OutcomeRefused  // it is answered with a NACK
   } outcome_e;
+
+  // What a turn sends in place of a packet that waits.
+  typedef enum logic [2:0] {
+    ErrandNone,
+    ErrandProbe,
+    ErrandClear,
+    ErrandQuery,  // asks for the response of the window's base
+    ErrandRepeat  // the base's request again, since its target has not stored the response
+  } errand_e;
+
+  // An IP address. All but the low word of an IPv4 address is 0.
+  typedef struct packed {
+    logic is_v6;
+    logic [63:0] high;
+    logic [63:0] low;
+  } address_t;
 
   // How to reach a peer. Tags that it lacks are 0, as is all but the low word of an IPv4 address.
   typedef struct packed {
@@ -145,9 +176,11 @@ package record_pkg;
     logic [15:0] dpdcid;  // psn_offset with SYN
     logic has_stamp;
     logic [31:0] stamp_ns;  // or a control packet's payload; otherwise 0
+    logic is_response;  // a request that carries the data of a READ
+    logic [15:0] message_id;  // of data with one of the three long SES headers, or of a query; otherwise 0
   } request_fields_t;
 
-  // An ACK, or with a code a NACK, which has no more than the fields down to `dpdcid`.
+  // An ACK, or with a code a NACK, which has no more than the fields down to `expected_psn`.
   typedef struct packed {
     logic [7:0] nack_code;
     logic marked;
@@ -155,8 +188,14 @@ package record_pkg;
     logic [31:0] psn;  // cack_psn or nack_psn
     logic [15:0] spdcid;
     logic [15:0] dpdcid;
+    logic rudi;
+    logic [31:0] expected_psn;  // a NACK's payload: 0 unless the request is an ordered one
     logic probe;
     logic asks_close;  // REQ is 2
+    logic asks_clear;  // REQ is 1
+    logic has_response;  // it names a request, so the host is asked for its SES response:
+    logic repeats;  // the default one, as it has been answered and none is kept,
+    logic [15:0] message_id;  // for this message
     logic [15:0] ack_offset;  // or probe_opaque
     logic [15:0] sack_offset;
     logic [63:0] sack_bitmap;
@@ -174,7 +213,8 @@ package record_pkg;
     logic [31:0] now_ns;  // the time port when it was taken
     logic is_flush;
     outcome_e outcome;
-    logic found;  // it has a connection; otherwise the next six mean nothing
+    logic found;  // it has a connection; otherwise the next seven mean nothing
+    logic is_return;  // one that this NIC opened, so the slot is a sending one
     logic [13:0] slot;
     logic opened;  // by this request
     logic closed;  // state
@@ -188,7 +228,8 @@ package record_pkg;
     route_t route;
   } receipt_t;
 
-  // ack_parser's result. In an ACK or NACK, fields are as on the wire, and 0 where it has none.
+  // ack_parser's result. In an ACK or NACK, fields are as on the wire, and 0 where it has none. A
+  // request has its type, next_hdr, ids and source.
   typedef struct packed {
     frame_verdict_e verdict;
     logic [4:0] pds_type;
@@ -216,6 +257,8 @@ package record_pkg;
     logic [7:0] pkt_count;
     logic [31:0] rtt_echo;
     logic [15:0] entropy;
+    address_t source;
+    logic defers;  // the ACK's SES response says that the result is still to come
   } ack_fields_t;
 
   // An input, as the arbiter issues it. An event that is no frame has 0 in the fields that it does
@@ -223,10 +266,12 @@ package record_pkg;
   typedef struct packed {
     event_kind_e kind;
     logic [31:0] now_ns;  // the time port when it was issued
-    frame_verdict_e frame;  // frame, ack, nack
-    logic [15:0] pdcid;  // ack, nack, npm: the NIC's own id
-    logic [15:0] peer_pdcid;  // ack, nack
-    logic [7:0] mpr;  // ack
+    frame_verdict_e frame;  // frame, ack, nack, request
+    logic [15:0] pdcid;  // ack, nack, request, npm: the NIC's own id
+    logic [15:0] peer_pdcid;  // ack, nack, request
+    address_t source;  // likewise
+    logic has_mpr;  // ack
+    logic [7:0] mpr;
     logic [13:0] slot;  // other kinds: the connection
     logic [31:0] psn;  // cack_psn of an ack, start of an open, else the packet
     logic [15:0] ack_offset;  // signed
@@ -235,7 +280,7 @@ package record_pkg;
     logic [15:0] service_time;  // in 128 ns
     logic c_flag;
     logic retx;  // ack, nack, send; a send that repeats a PSN without it changes nothing; resend: firmware's
-    logic probe;  // an ack that names no packet, a post, an npm, an inspect, a fail
+    logic probe;  // it names no packet: a probe's ack, a post, npm, inspect, fail, request or note
     logic rudi;  // a nack that names no connection
     logic has_counts;  // ce_count and pkt_count are present
     logic [7:0] ce_count;
@@ -247,6 +292,10 @@ package record_pkg;
     logic last_hop;  // the last one on its way
     logic no_room;  // nack: the receiver has no slot for the connection
     logic close_asked;  // ack: the receiver wants the connection's slot back
+    logic clear_asked;  // ack, request, note: the peer is to be told which responses have come
+    logic defers;  // ack: its packet has arrived, but the result is still to come
+    logic wants_request;  // nack: the peer has not stored the response, and needs the request again
+    logic may_return;  // request: it is of a kind that the return direction carries
     logic [7:0] path;  // ack, nack: the low bits of its entropy
     logic [15:0] opaque;  // a probe's ack: when the probe left, in 128 ns
     logic has_total;  // ack: it has the next three
@@ -263,7 +312,7 @@ package record_pkg;
     resend_cause_e cause;  // resend; none for an expiry that is left to firmware
     logic expiry;  // resend: of the oldest packet of an expired message
     logic [17:0] address;  // of the register write that it comes from
-    logic [31:0] data;  // of that write; post: the message's bytes; scheduled send: a new packet's
+    logic [31:0] data;  // of that write; post: the message's bytes; scheduled send: a new packet's; nack: its payload
   } event_t;
 
   // conn_lookup's result.
@@ -285,7 +334,14 @@ package record_pkg;
     logic [11:0] newly_acked;
     logic scheduled;  // state: tx_scheduler sends for this connection
     logic in_order;  // state
-    logic [31:0] base_psn;  // state: the oldest PSN in the window
+    logic knows_peer;  // state: it has the peer's id,
+    logic [15:0] peer_pdcid;  // which is this, or else 0
+    logic closing;  // state: all that it has left to send is its close
+    logic refuses;  // nack: the peer has no slot for a scheduled connection, which is to ask again
+    logic first_return;  // request: the first of the return direction,
+    logic [31:0] start_psn;  // state: which starts where the connection did
+    logic [31:0] base_psn;  // state: the oldest PSN whose response has not come
+    logic base_unanswered;  // state: that packet has arrived, and the connection is scheduled
     logic [31:0] cack_psn;  // state: the latest that an ACK has carried
     logic [11:0] used;  // state: packets from base_psn up to the next to send
     logic [11:0] acked_span;  // state: packets from base_psn through the highest acknowledged
@@ -312,6 +368,7 @@ package record_pkg;
     logic [31:0] sent_ns;  // state: when the target last left
     logic [1:0] resends;  // state: how often it was resent, up to 2
     logic ordered;  // state: a resend was ordered and has not been seen to leave
+    logic deferred;  // state: a NACK has left the resend to the timer
     logic resend;  // this event orders a resend, or would but for firmware
   } pool_result_t;
 
@@ -358,7 +415,8 @@ package record_pkg;
     logic queue_walk;  // ack: queue a walk over the holes,
     logic walk_whole;  // or over the whole window
     logic probes;  // the connection should probe: it has long been quiet, or its peer has no room
-    logic [26:0] pause_ns;  // send: how long to wait after it, should the peer have no room
+    logic queries;  // it should ask for the response of its base
+    logic [26:0] pause_ns;  // send, refusal: how long to wait after it, should the peer have no room
     logic arm;  // put the connection on the timer wheel,
     logic [31:0] wake_ns;  // to be walked at the first tick from this time on
     logic has_timer;  // the event read or wrote a message's timer:
@@ -374,6 +432,8 @@ package record_pkg;
     logic [30:0] late_ns;  // state: the most that a packet was overtaken by, which fades with each sample
     logic [31:0] probe_due_ns;  // state
     logic [2:0] probes_sent;  // state: since its last progress or new packet
+    logic [31:0] query_due_ns;  // state; both are 0 unless the base is unanswered
+    logic [7:0] queries_sent;  // state: those that were due
   } timer_result_t;
 
   // nscc's result, which means nothing unless `cc.nscc` is set. A unit is 256 bytes.
@@ -404,17 +464,17 @@ package record_pkg;
   // tx_scheduler's result. All but the first six mean nothing unless `sack.scheduled` is set.
   typedef struct packed {
     logic emits;  // the target goes to packet_builder now,
-    logic probes;  // or a probe in its place
+    errand_e errand;  // or this in its place
     logic message_sent;  // it is the last of its message, so the host may post the next
     logic post_refused;
     logic parks;  // put the connection in the line of those that wait for a page
     logic queues;  // put the connection in line,
     logic [31:0] due_ns;  // to send from this time on
     logic ack_request;  // of the packet that goes
-    logic syn;  // state: no ACK has come yet
-    logic refused;  // state: and the peer has said that it has no room
+    logic refused;  // state: no ACK has come yet, and the peer has said that it has no room
+    logic backs_off;  // this event starts a pause for that
     logic timed_out;  // state: nothing has been acknowledged since a timeout
-    logic [15:0] peer_pdcid;  // state
+    logic owes_clear;  // state: the peer may be keeping responses that have come
     logic has_message;  // state
     logic [31:0] bytes_left;  // state
     logic [11:0] lost;  // state: packets that wait to be resent

@@ -30,12 +30,12 @@ module sack_bitmap #(
 
   // Stage 1: the window.
   record_pkg::txn_t      window_txn;
-  logic                  window_valid;
+  logic                  window_valid, window_passes;
   logic [CountWidth-1:0] window_ahead, window_retired;
-  logic [IndexWidth-1:0] window_old_base, window_sack_base;
+  logic [IndexWidth-1:0] window_old_base, window_cack_end, window_sack_base;
   logic [11:0]           window_sack_word;
   logic [63:0]           window_sack_bits;
-  logic [15:0]           window_cack_lag;
+  logic [17:0]           window_cack_lag;
 
   psn_window #(.NumConnections(NumConnections), .Window(Window), .PoolPackets(PoolPackets))
   u_window (
@@ -43,17 +43,17 @@ module sack_bitmap #(
     .advance_i(ready_o), .valid_i, .txn_i, .valid_o(window_valid), .txn_o(window_txn),
     .target_ahead_o(window_ahead), .retired_o(window_retired), .cack_lag_o(window_cack_lag),
     .old_base_o(window_old_base), .sack_base_o(window_sack_base), .sack_word_o(window_sack_word),
-    .sack_bits_o(window_sack_bits)
+    .sack_bits_o(window_sack_bits), .passes_o(window_passes), .cack_end_o(window_cack_end)
   );
 
   // Stage 2: the bitmaps.
   record_pkg::txn_t      update_q;
-  logic                  update_valid_q;
+  logic                  update_valid_q, passes_q;
   logic [CountWidth-1:0] ahead_q, retired_q;
-  logic [IndexWidth-1:0] old_base_q, sack_base_q;
+  logic [IndexWidth-1:0] old_base_q, cack_end_q, sack_base_q;
   logic [11:0]           sack_word_q;
   logic [63:0]           sack_bits_q;
-  logic [15:0]           cack_lag_q;
+  logic [17:0]           cack_lag_q;
 
   always_ff @(posedge clk_i) begin
     if (advance && window_valid) begin
@@ -62,6 +62,8 @@ module sack_bitmap #(
       retired_q   <= window_retired;
       cack_lag_q  <= window_cack_lag;
       old_base_q  <= window_old_base;
+      passes_q    <= window_passes;
+      cack_end_q  <= window_cack_end;
       sack_base_q <= window_sack_base;
       sack_word_q <= window_sack_word;
       sack_bits_q <= window_sack_bits;
@@ -90,7 +92,7 @@ module sack_bitmap #(
   );
 
   ack_mask #(.Window(Window)) u_mask (
-    .old_base_i(old_base_q), .new_base_i(base), .base_moved_i(update_q.sack.base_moved),
+    .old_base_i(old_base_q), .new_base_i(cack_end_q), .base_moved_i(passes_q),
     .sack_base_i(sack_base_q), .sack_word_i(sack_word_q), .sack_bits_i(sack_bits_q),
     .mask_o(covered)
   );
@@ -115,6 +117,11 @@ module sack_bitmap #(
     .found_o(unused_found), .index_o(message_start)
   );
 
+  // A NACK may be the answer to a query, which is about a base that has arrived.
+  logic answers_query;
+  assign answers_query = update_q.sack.scheduled && update_q.sack.live && ahead_q == '0 &&
+                         (update_q.ev.wants_request || update_q.ev.action == record_pkg::NackFail);
+
   // Stage 3: what follows from the bitmaps.
   record_pkg::txn_t      report_q;
   logic [Window-1:0]     newly_acked_q;
@@ -136,9 +143,13 @@ module sack_bitmap #(
     if (advance && update_valid_q) begin
       report_q               <= update_q;
       report_q.sack.pending  <= was_waiting;
-      report_q.sack.cack_psn <= wrap_pkg::plus(update_q.sack.base_psn, ~{16'd0, cack_lag_q});
-      if (accepted && !was_waiting && (update_q.ev.kind == record_pkg::EventNack ||
-                                       update_q.ev.kind == record_pkg::EventResend)) begin
+      report_q.sack.cack_psn <= wrap_pkg::plus(update_q.sack.base_psn,
+                                               ~{{14{cack_lag_q[17]}}, cack_lag_q});
+      report_q.sack.base_unanswered <= update_q.sack.scheduled && update_q.sack.used != '0 &&
+                                       !waiting_d[base];
+      if (accepted && !was_waiting && !answers_query &&
+          (update_q.ev.kind == record_pkg::EventNack ||
+           update_q.ev.kind == record_pkg::EventResend)) begin
         report_q.sack.verdict <= record_pkg::VerdictNotOutstanding;
       end
       waiting_o       <= waiting_d;

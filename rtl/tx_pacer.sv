@@ -20,7 +20,7 @@ module tx_pacer #(
   input  record_pkg::txn_t  txn_i,
   input  logic [14:0]       bytes_i,
   input  logic              has_room_i,
-  input  logic              wants_probe_i,
+  input  logic              has_errand_i,
   input  logic [Window-1:0] lost_i,
 
   output logic              valid_o,
@@ -47,7 +47,7 @@ module tx_pacer #(
   record_pkg::txn_t      search_q;
   logic [Window-1:0]     lost_q;
   logic [15:0]           line_bytes_q;
-  logic                  has_room_q, wants_probe_q, unused_found, unused_bits;
+  logic                  has_room_q, has_errand_q, unused_found, unused_bits;
   logic [IndexWidth-1:0] base, oldest_lost, lost_ahead;
   logic [20:0]           rate_mbps, normalised;
   logic [4:0]            shift;
@@ -88,11 +88,11 @@ module tx_pacer #(
   logic [12:0] byte_time_q, offer_ahead_q;  // the latter is signed
   logic [11:0] in_flight_q;
   logic [4:0]  shift_q;
-  logic        has_offer_q, has_probe_q, has_lost, has_new, holds_back;
+  logic        has_offer_q, runs_errand_q, has_lost, has_new, holds_back;
   logic [15:0] full_bytes;
 
   assign full_bytes = 16'(mtu_bytes_i) + 16'(counted_bytes_i);
-  assign holds_back = search_q.timer.failed || wants_probe_q;
+  assign holds_back = search_q.timer.failed || has_errand_q;
   assign has_lost   = search_q.schedule.lost != '0 && !holds_back;
   assign has_new    = search_q.schedule.has_message && has_room_q && !holds_back;
 
@@ -101,7 +101,7 @@ module tx_pacer #(
   logic [50:0] budget_q;
   logic [39:0] flying_q;
   logic [35:0] interval_q;
-  logic        wants_q, is_exempt_q, probe_due_q;
+  logic        wants_q, is_exempt_q, errand_due_q;
   logic [28:0] allowed_bytes_q, needed_bytes_q;
 
   always_ff @(posedge clk_i) begin
@@ -111,14 +111,14 @@ module tx_pacer #(
       lost_q        <= lost_i;
       line_bytes_q  <= 16'(bytes_i) + 16'(overhead_bytes_i);
       has_room_q    <= has_room_i;
-      wants_probe_q <= wants_probe_i;
+      has_errand_q <= has_errand_i;
     end
     if (advance_i && search_valid_q) begin
       scale_q                     <= search_q;
       scale_q.schedule.offer_retx <= has_lost || !has_new;
       scale_q.schedule.offer_som  <= search_q.schedule.offer_som && has_new && !has_lost;
       has_offer_q   <= has_lost || has_new;
-      has_probe_q   <= wants_probe_q && !search_q.timer.failed;
+      runs_errand_q   <= has_errand_q && !search_q.timer.failed;
       offer_ahead_q <= has_lost ? 13'(lost_ahead) : has_new ? 13'(search_q.sack.used) : '1;
       in_flight_q   <= search_q.sack.outstanding > search_q.schedule.lost
                      ? search_q.sack.outstanding - search_q.schedule.lost : '0;
@@ -134,7 +134,7 @@ module tx_pacer #(
       flying_q    <= 40'(in_flight_q) * 40'(frame_millibits_q);
       interval_q  <= 36'(((49'(scale_bytes_q) * 49'(byte_time_q)) << shift_q) >> 12);
       wants_q     <= has_offer_q;
-      probe_due_q <= has_probe_q;
+      errand_due_q <= runs_errand_q;
       needed_bytes_q  <= 29'(scale_q.nscc.unreceived_bytes) + 29'(full_bytes);
       allowed_bytes_q <= 29'(scale_q.nscc.window_bytes) +
                          29'(scale_q.schedule.lost) * 29'(full_bytes);
@@ -162,14 +162,15 @@ module tx_pacer #(
   // A page that was withheld is asked for again after the next answer, or with none due, a pause.
   assign awaits_answer = pace_q.sack.page_withheld && pace_q.sack.used != '0;
   assign backs_off     = pace_q.schedule.emits ? pace_q.schedule.refused
-                                               : pace_q.sack.page_withheld && !awaits_answer;
-  assign may_send      = probe_due_q ||
+                                               : pace_q.schedule.backs_off ||
+                                                 (pace_q.sack.page_withheld && !awaits_answer);
+  assign may_send      = errand_due_q ||
                          (wants_q && (is_exempt_q || fits) &&
                           (pace_q.schedule.offer_retx ||
                            !(stays_parked || found_no_page || awaits_answer)));
   assign queues        = active && may_send && !stays_queued;
   assign parks         = found_no_page && !stays_parked;
-  assign is_paced      = pace_q.schedule.emits && !pace_q.schedule.probes;
+  assign is_paced      = pace_q.schedule.emits && pace_q.schedule.errand == record_pkg::ErrandNone;
   assign restarts      = active &&
                          (is_paced || backs_off || pace_q.ev.kind == record_pkg::EventOpen);
   assign since_ns_d    = restarts ? now_ns : since_ns;

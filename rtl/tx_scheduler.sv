@@ -38,7 +38,7 @@ module tx_scheduler #(
   record_pkg::txn_t  backlog;
   logic [Window-1:0] lost;
   logic [14:0]       bytes;
-  logic              cleared, backlog_valid, has_room, wants_probe, commits;
+  logic              cleared, backlog_valid, has_room, has_errand, commits;
 
   assign ready_o = (!valid_o || ready_i) && cleared;
   assign commits = valid_o && ready_i;
@@ -46,13 +46,13 @@ module tx_scheduler #(
   tx_backlog #(.NumConnections(NumConnections), .Window(Window)) u_backlog (
     .clk_i, .rst_ni, .mtu_bytes_i, .advance_i(ready_o), .valid_i, .txn_i,
     .valid_o(backlog_valid), .txn_o(backlog), .bytes_o(bytes), .has_room_o(has_room),
-    .wants_probe_o(wants_probe), .lost_o(lost)
+    .has_errand_o(has_errand), .lost_o(lost)
   );
 
   tx_pacer #(.NumConnections(NumConnections), .Window(Window)) u_pacer (
     .clk_i, .rst_ni, .cleared_o(cleared), .limit_i, .windowed_i, .counted_bytes_i, .mtu_bytes_i,
     .slow_mbps_i,
-    .overhead_bytes_i, .wants_probe_i(wants_probe),
+    .overhead_bytes_i, .has_errand_i(has_errand),
     .advance_i(ready_o), .valid_i(backlog_valid), .txn_i(backlog), .bytes_i(bytes),
     .has_room_i(has_room), .lost_i(lost), .valid_o, .txn_o
   );

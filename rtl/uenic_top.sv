@@ -1,6 +1,6 @@
 // An Ultra Ethernet NIC's transport, between a MAC and a host's DMA engine. On the sending side,
 // every input becomes an event that passes each block once, in order, and then commits. The
-// receiving side shares no state with it, and is ack_generator alone.
+// receiving side is ack_generator, which learns from it only whose return direction a request is of.
 module uenic_top #(
   parameter int NumConnections = 1024,  // a power of two, 4 to 16384
   parameter int Window         = 256,   // packets; a power of two, 64 to 2048
@@ -31,12 +31,16 @@ module uenic_top #(
   output logic [DataWidth/8-1:0]        tx_tkeep_o,
   output logic                          tx_tlast_o,
 
-  // The host is asked what a packet carries, and answers with its ready.
+  // The host is asked what a packet or an ACK carries, and answers with its ready.
   output logic                          fetch_valid_o,
   input  logic                          fetch_ready_i,
   output logic [13:0]                   fetch_slot_o,
   output logic [31:0]                   fetch_psn_o,
   output logic [6:0]                    fetch_offset_o,    // of the body in the frame
+  output logic                          fetch_reply_o,     // an ACK of fetch_psn_o, and no slot:
+  output logic [15:0]                   fetch_pdcid_o,     // on the connection with this own id
+  output logic                          fetch_repeat_o,    // it wants the default response,
+  output logic [15:0]                   fetch_message_o,   // for this message
   input  logic                          fetch_control_i,   // a control packet, which has no body
   input  logic [3:0]                    fetch_next_hdr_i,  // or its ctl_type
   input  logic [14:0]                   fetch_bytes_i,     // of the body: SES header and payload
@@ -50,6 +54,8 @@ module uenic_top #(
   output logic                          place_valid_o,
   input  logic                          place_ready_i,
   output logic [13:0]                   place_slot_o,
+  output logic [15:0]                   place_pdcid_o,      // its connection's own id,
+  output logic [31:0]                   place_start_psn_o,  // and first PSN
   input  record_pkg::placement_e        placement_i,
 
   // AXI4-Lite: registers.
@@ -93,6 +99,7 @@ module uenic_top #(
   output logic [13:0]                   result_slot_o,
   output logic [31:0]                   result_psn_o,
   output logic [31:0]                   result_cack_psn_o,
+  output logic [31:0]                   result_base_psn_o,  // the oldest with no response yet
   output logic [11:0]                   result_newly_acked_o,
   output logic [11:0]                   result_outstanding_o,
   output logic                          result_message_sent_o,
@@ -196,7 +203,7 @@ module uenic_top #(
   ack_parser #(.DataWidth(DataWidth)) u_ack_parser (
     .clk_i, .rst_ni, .udp_port_i(cfg.udp_port), .ip_protocol_i(cfg.ip_protocol),
     .npm_port_i(cfg.npm_port), .dscp_trimmed_i(cfg.dscp_trimmed),
-    .dscp_last_hop_i(cfg.dscp_trimmed_last_hop),
+    .dscp_last_hop_i(cfg.dscp_trimmed_last_hop), .has_crc_i(cfg.crc_enable),
     .tvalid_i(rx_tvalid_i && !rx_held), .tready_o(parser_tready), .tdata_i(rx_tdata_i),
     .tkeep_i(rx_tkeep_i), .tlast_i(rx_tlast_i), .tuser_i(rx_tuser_i),
     .valid_o(commit_parsed_o), .ready_i(parser_ready), .fields_o(commit_fields_o),
@@ -216,9 +223,10 @@ module uenic_top #(
     .clk_i, .rst_ni, .now_ns_i, .every_pkts_i(cfg.ack_every_pkts), .on_mark_i(cfg.ack_on_mark),
     .mid_stream_i(cfg.ack_mid_stream), .flush_ns_i(cfg.ack_flush_ns),
     .linger_ns_i(cfg.ack_linger_ns), .syn_waits_i(cfg.ack_syn_waits),
-    .beyond_udp_i(cfg.counted_beyond_udp),
+    .beyond_udp_i(cfg.counted_beyond_udp), .extension_i(cfg.extension_enable),
+    .target_pdcid_i(cfg.target_id_pdcid), .commit_i(commits), .txn_i(commit_o),
     .valid_i(parser_ready && is_request), .ready_o(generator_ready), .request_i(commit_request_o),
-    .place_valid_o, .place_ready_i, .place_slot_o, .placement_i,
+    .place_valid_o, .place_ready_i, .place_slot_o, .place_pdcid_o, .place_start_psn_o, .placement_i,
     .valid_o(receipt_valid), .ready_i(reply_ready), .receipt_o(commit_receipt_o),
     .idle_o(generator_idle), .has_wake_o(generator_has_wake), .wake_ns_o(generator_wake_ns)
   );
@@ -331,6 +339,7 @@ module uenic_top #(
     .reply_valid_i(receipt_valid && commit_receipt_o.replies), .reply_ready_o(reply_ready),
     .reply_i(commit_receipt_o.reply), .reply_route_i(commit_receipt_o.route),
     .fetch_valid_o, .fetch_ready_i, .fetch_slot_o, .fetch_psn_o, .fetch_offset_o,
+    .fetch_reply_o, .fetch_repeat_o, .fetch_pdcid_o, .fetch_message_o,
     .fetch_control_i, .fetch_next_hdr_i, .fetch_bytes_i,
     .body_tvalid_i, .body_tready_o, .body_tdata_i,
     .tvalid_o(tx_tvalid_o), .tready_i(tx_tready_i), .tdata_o(tx_tdata_o), .tkeep_o(tx_tkeep_o),
@@ -368,6 +377,7 @@ module uenic_top #(
   assign result_slot_o        = commit_o.lookup.slot;
   assign result_psn_o         = commit_o.sack.psn;
   assign result_cack_psn_o    = commit_o.sack.cack_psn;
+  assign result_base_psn_o    = commit_o.sack.base_psn;
   assign result_newly_acked_o = commit_o.sack.newly_acked;
   assign result_outstanding_o = commit_o.sack.outstanding;
   assign result_message_sent_o = commit_o.schedule.message_sent;

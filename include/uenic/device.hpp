@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <systemc>
 #include <tlm>
@@ -22,6 +23,11 @@ struct DeviceConfig {
   std::uint32_t window = 256;
   std::uint32_t pool_packets = 8192;
   std::uint64_t seed = 1;  ///< for each connection's first PSN and entropy
+  /// "standard" has NSCC, REPS and the CRC trailer, and nothing of the extension.
+  std::string preset = "default";
+  std::string encapsulation = "udp";  ///< or "ip", for the connections that this device opens
+  std::optional<bool> crc;            ///< in place of the preset's choice
+  std::uint32_t timeout_ns = 10'000;  ///< the least; a peer in software needs milliseconds
 };
 
 /// A whole NIC for a virtual platform: the transport's model, its firmware, work queues and DMA.

@@ -12,11 +12,12 @@
 extern "C" {
 #endif
 
-// A frame is passed as its length and its head, which holds all that the transport reads.
+// A frame is passed as its length and its head, which holds all the headers. The CRC trailer of a
+// longer frame is taken to be right.
 #define UENIC_FRAME_HEAD_BYTES 1024
-#define UENIC_EVENT_WORDS 13
-#define UENIC_TXN_WORDS 56
-#define UENIC_RECEIPT_WORDS 21
+#define UENIC_EVENT_WORDS 18
+#define UENIC_TXN_WORDS 63
+#define UENIC_RECEIPT_WORDS 22
 
 // With the parameters of uenic_top. Create all predictors before you use any.
 const char* uenic_predictor_create(uint32_t connections, uint32_t window, uint32_t pool_packets,
@@ -34,7 +35,8 @@ const char* uenic_predict_send(void* predictor, uint32_t now_ns, uint32_t slot, 
 // given.
 const char* uenic_predict_own_event(void* predictor, const uint32_t* event, uint32_t* txn);
 
-// The receiving side. `placement` is what the host answers if it is offered the packet.
+// The receiving side. `placement` is what the host answers if it is offered the packet. Keep the
+// NIC's order: a request in a return direction has its receipt after its frame's event.
 const char* uenic_predict_request(void* predictor, uint32_t now_ns, const uint8_t* head,
                                   uint32_t frame_bytes, uint32_t placement, uint32_t* receipt);
 const char* uenic_predict_flush(void* predictor, uint32_t now_ns, uint32_t* receipt);

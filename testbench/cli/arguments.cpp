@@ -156,7 +156,7 @@ RunOptions Arguments::engine_options(Engine default_engine) const {
 RunOptions Arguments::run_options(Engine default_engine, std::vector<std::string> first) const {
   RunOptions run = engine_options(default_engine);
   for (const std::string& assignment : values("set")) first.push_back(assignment);
-  for (const std::string& assignment : first) apply_setting(run.settings, assignment);
+  apply_settings(run.settings, first);
   validate(run.settings);
   check_rtl_options(run, run.engine != Engine::kTlm);
   return run;

@@ -155,8 +155,29 @@ std::vector<Field> fields_of(Settings& s) {
       boolean_field("wire.extension", s.wire.extension),
       ip_protocol("wire.ip_protocol", s.wire.ip_protocol),
       boolean_field("wire.crc", s.wire.crc),
+      choice_field("wire.encapsulation", s.wire.encapsulation, {"udp", "ip"}),
       automatic_field("wire.header_bytes", s.wire.header_bytes, kAsSize, 1, 160),
   };
+}
+
+Field preset_field(bool& is_standard) {
+  return choice_field("preset", is_standard, {"default", "standard"});
+}
+
+void apply_settings(Settings& settings, std::span<const std::string> assignments) {
+  bool is_standard = false;
+  const Field preset = preset_field(is_standard);
+  for (const std::string& assignment : assignments) {
+    if (const auto [key, value] = split_assignment(assignment); key == preset.key)
+      preset.set(value);
+  }
+  for (const std::string_view assignment : kStandardPreset) {
+    if (is_standard && !is_scenario_key(assignment)) apply_setting(settings, assignment);
+  }
+  for (const std::string& assignment : assignments) {
+    if (const auto [key, value] = split_assignment(assignment); key != preset.key)
+      apply_setting(settings, assignment);
+  }
 }
 
 void apply_setting(Settings& settings, std::string_view assignment) {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,6 +15,7 @@ enum class Transport : std::uint8_t { kUet, kRoce };
 /// The first three are the firmware's; the others are in the model only.
 enum class Algorithm : std::uint8_t { kNone, kUec, kNscc, kRccc, kNsccAndRccc, kDcqcn };
 enum class LoadBalancing : std::uint8_t { kEcmp, kSpray, kReps };
+enum class Carrier : std::uint8_t { kUdp, kIp };
 
 /// What `--set KEY=VALUE` can change in a NIC. A key is its member's name without the unit.
 struct Settings {
@@ -110,7 +113,10 @@ struct Settings {
     bool extension = true;
     std::uint32_t ip_protocol = 253;
     bool crc = false;
+    Carrier encapsulation = Carrier::kUdp;  ///< of the connections that the NIC opens
     Automatic header_bytes;  ///< if given, all that a frame takes of a line beyond its payload
+
+    [[nodiscard]] bool is_native() const { return encapsulation == Carrier::kIp; }
   } wire;
 
   /// The bandwidth-delay product.
@@ -127,6 +133,14 @@ constexpr std::uint32_t shortest_tick_ns(std::uint32_t clock_period_ps) {
   return (8 * clock_period_ps + 999) / 1000;
 }
 
+/// What `preset=standard` stands for. The keys of the fabric count in a scenario only.
+inline constexpr auto kStandardPreset =
+    std::to_array<std::string_view>({"cc.algorithm=nscc", "wire.extension=false", "wire.crc=true",
+                                     "fabric.load_balancing=reps", "fabric.trim=true"});
+[[nodiscard]] Field preset_field(bool& is_standard);
+
+/// Applies each `KEY=VALUE`, but a preset first, so that the other keys override it.
+void apply_settings(Settings& settings, std::span<const std::string> assignments);
 /// Applies one `KEY=VALUE`. Throws InputError for a bad key or value, and then changes nothing.
 void apply_setting(Settings& settings, std::string_view assignment);
 

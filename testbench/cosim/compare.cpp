@@ -97,7 +97,7 @@ RateResult meaningful(RateResult result, const Txn& model) {
 
 TimerResult meaningful(TimerResult result, const Txn& model) {
   if (!model.timer.arm) result.wake_ns = 0;
-  if (!accepted(model) || !model.ev.scheduled) result.pause_ns = 0;
+  if (!accepted(model) || !(model.ev.scheduled || model.sack.refuses)) result.pause_ns = 0;
   if (!model.timer.has_timer) {
     result.running = false;
     result.started_ns = result.retries = 0;
@@ -106,6 +106,7 @@ TimerResult meaningful(TimerResult result, const Txn& model) {
     result.failed = result.armed = result.walk_queued = false;
     result.newest_sent_ns = result.progress_ns = result.base_moved_ns = 0;
     result.late_ns = result.probe_due_ns = result.probes_sent = 0;
+    result.query_due_ns = result.queries_sent = 0;
   }
   return result;
 }
@@ -116,7 +117,7 @@ PathResult meaningful(PathResult result, const Txn& model) {
 
 ScheduleResult meaningful(ScheduleResult result, const Txn& model) {
   if (!model.sack.scheduled) {
-    return {result.emits,        result.probes, result.message_sent,
+    return {result.emits,        result.errand, result.message_sent,
             result.post_refused, result.parks,  result.queues};
   }
   return result;
@@ -134,7 +135,7 @@ void compare(const Receipt& rtl, const Receipt& model) {
   if (!model.found) {
     meant.slot = meant.unanswered = 0;
     meant.cack_psn = 0;
-    meant.closed = false;
+    meant.closed = meant.is_return = false;
   }
   if (!model.asks) meant.asked_slot = 0;
   if (!model.replies) {
@@ -147,7 +148,16 @@ void compare(const Receipt& rtl, const Receipt& model) {
 void compare(const AckFields& rtl, const AckFields& model) {
   const bool has_fields =
       model.verdict == FrameVerdict::kAck || model.verdict == FrameVerdict::kNack;
-  require_equal("ack_parser", has_fields ? rtl : AckFields{.verdict = rtl.verdict}, model);
+  AckFields meant{.verdict = rtl.verdict};
+  if (model.verdict == FrameVerdict::kRequest) {
+    meant = {.verdict = rtl.verdict,
+             .pds_type = rtl.pds_type,
+             .next_hdr = rtl.next_hdr,
+             .spdcid = rtl.spdcid,
+             .dpdcid = rtl.dpdcid,
+             .source = rtl.source};
+  }
+  require_equal("ack_parser", has_fields ? rtl : meant, model);
 }
 
 void compare(std::string_view block, const Event& rtl, const Event& model) {

@@ -16,12 +16,12 @@ std::string number_or_null(std::optional<std::uint32_t> value) {
 }  // namespace
 
 template <typename... Values>
-void EventLog::line(std::string_view event, const nic::Commit& commit,
+void EventLog::line(std::string_view event, std::uint64_t time_ns,
                     std::optional<std::uint16_t> pdcid, fmt::format_string<Values...> rest,
                     Values&&... values) {
   line_.clear();
   fmt::format_to(std::back_inserter(line_), R"({{"event":"{}","time_ns":{},"pdc":{})", event,
-                 commit.time_ns, number_or_null(pdcid));
+                 time_ns, number_or_null(pdcid));
   fmt::format_to(std::back_inserter(line_), rest, std::forward<Values>(values)...);
   line_.append(std::string_view("}\n"));
   file_.write({line_.data(), line_.size()});
@@ -37,26 +37,43 @@ void EventLog::write(const nic::Commit& commit, std::uint16_t pdcid) {
   counts_.outstanding += txn.sack.outstanding;
   if (txn.sack.fresh) ++counts_.packets;
   if (txn.ev.kind == EventKind::kOpen) {
+    returning_.erase(txn.lookup.slot);
     ++counts_.connections;
-    line("open", commit, pdcid, R"(,"psn":{})", txn.sack.base_psn);
+    line("open", commit.time_ns, pdcid, R"(,"psn":{})", txn.sack.base_psn);
   }
-  if (txn.ev.kind == EventKind::kClose) line("close", commit, pdcid, "");
+  if (nic::reg::kConnJoin.holds(txn.ev.address) &&
+      nic::reg::kConnJoinAnswers.of(txn.ev.data) != 0) {
+    returning_.insert(txn.lookup.slot);  // its close is the peer's, which has a line already
+  }
+  if (txn.ev.kind == EventKind::kClose && !returning_.contains(txn.lookup.slot)) {
+    line("close", commit.time_ns, pdcid, "");
+  }
   if (txn.timer.resend != nic::ResendCause::kNone) {
     ++counts_.retransmits;
     if (txn.timer.resend == nic::ResendCause::kSack) ++counts_.sack_retransmits;
-    line("retransmit", commit, pdcid, R"(,"psn":{},"cause":"{}","rate_gbps":{})", txn.sack.psn,
-         name_of(txn.timer.resend), txn.rate.rate_mbps / 1000.0);
+    line("retransmit", commit.time_ns, pdcid, R"(,"psn":{},"cause":"{}","rate_gbps":{})",
+         txn.sack.psn, name_of(txn.timer.resend), txn.rate.rate_mbps / 1000.0);
   }
   if (txn.timer.error != nic::ErrorCause::kNone) {
     ++counts_.errors;
-    line("error", commit, pdcid, R"(,"cause":"{}","psn":{})", name_of(txn.timer.error),
+    line("error", commit.time_ns, pdcid, R"(,"cause":"{}","psn":{})", name_of(txn.timer.error),
          txn.sack.psn);
   }
+}
+
+void EventLog::write_close(const nic::Received& received) {
+  const std::uint16_t pdcid = received.receipt.reply.spdcid;
+  if (received.tag <= latest_frame_) return line("close", received.time_ns, pdcid, "");
+  closes_[received.tag] = pdcid;
 }
 
 void EventLog::write_frame(const nic::Commit& commit, std::uint16_t pdcid) {
   const nic::Txn& txn = commit.txn;
   const bool truncated = truncated_.erase(commit.tag) != 0;
+  latest_frame_ = commit.tag;
+  if (const auto close = closes_.extract(commit.tag))
+    line("close", commit.time_ns, close.mapped(), "");
+  if (txn.ev.kind == EventKind::kRequest) return;
   if (txn.ev.kind == EventKind::kFrame) {
     if (txn.ev.frame == nic::FrameVerdict::kOther ||
         txn.ev.frame == nic::FrameVerdict::kEncrypted) {
@@ -68,24 +85,33 @@ void EventLog::write_frame(const nic::Commit& commit, std::uint16_t pdcid) {
     write_ignored(commit, known ? std::optional(pdcid) : std::nullopt, name_of(txn.sack.verdict));
   } else if (txn.ev.kind == EventKind::kNack) {
     ++counts_.nacks;
-    line("nack", commit, pdcid, R"(,"frame":{},"psn":{},"action":"{}")", commit.tag, txn.sack.psn,
-         name_of(txn.ev.action));
+    line("nack", commit.time_ns, pdcid, R"(,"frame":{},"psn":{},"action":"{}")", commit.tag,
+         txn.sack.psn, name_of(txn.ev.action));
   } else {
     ++counts_.acks;
-    line("ack", commit, pdcid,
+    line("ack", commit.time_ns, pdcid,
          R"(,"frame":{},"cack_psn":{},"newly_acked":{},"outstanding":{},"c_flag":{:d},)"
          R"("ce_count":{},"rtt_ns":{},"rate_gbps":{})",
          commit.tag, txn.sack.cack_psn, txn.sack.newly_acked, txn.sack.outstanding,
          txn.signal.c_flag, txn.signal.ce_count,
          number_or_null(txn.signal.has_rtt ? std::optional(txn.signal.rtt_ns) : std::nullopt),
          txn.rate.rate_mbps / 1000.0);
+    write_response(commit, pdcid);
   }
+}
+
+void EventLog::write_response(const nic::Commit& commit, std::uint16_t pdcid) {
+  if (commit.response == nullptr || commit.txn.ev.probe) return;
+  const std::uint8_t code = commit.response->headers.ses.return_code;
+  if (code <= wire::kSesReturnOk) return;
+  line("response", commit.time_ns, pdcid, R"(,"frame":{},"psn":{},"return_code":{})", commit.tag,
+       commit.txn.sack.psn, code);
 }
 
 void EventLog::write_ignored(const nic::Commit& commit, std::optional<std::uint16_t> pdcid,
                              std::string_view cause) {
   ++counts_.ignored;
-  line("ignored", commit, pdcid, R"(,"frame":{},"cause":"{}")", commit.tag, cause);
+  line("ignored", commit.time_ns, pdcid, R"(,"frame":{},"cause":"{}")", commit.tag, cause);
 }
 
 }  // namespace uenic::bench

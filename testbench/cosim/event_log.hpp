@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <set>
 
@@ -33,23 +34,30 @@ class EventLog {
   void expect_truncated(std::uint64_t frame) { truncated_.insert(frame); }
   /// `pdcid` is that of the commit's slot, if it has one.
   void write(const nic::Commit& commit, std::uint16_t pdcid);
+  /// A peer has closed a connection. The line goes where the event of its frame stands, whether
+  /// that commits before or after the receipt.
+  void write_close(const nic::Received& received);
   void commit() { file_.commit(); }
 
   [[nodiscard]] const EventCounts& counts() const { return counts_; }
 
  private:
   void write_frame(const nic::Commit& commit, std::uint16_t pdcid);
+  void write_response(const nic::Commit& commit, std::uint16_t pdcid);
   void write_ignored(const nic::Commit& commit, std::optional<std::uint16_t> pdcid,
                      std::string_view cause);
   /// `rest` is the further keys, each after a comma.
   template <typename... Values>
-  void line(std::string_view event, const nic::Commit& commit, std::optional<std::uint16_t> pdcid,
+  void line(std::string_view event, std::uint64_t time_ns, std::optional<std::uint16_t> pdcid,
             fmt::format_string<Values...> rest, Values&&... values);
 
   OutputFile file_;
   fmt::memory_buffer line_;
   std::set<std::uint64_t> truncated_;
   std::vector<std::uint16_t> outstanding_;  // by slot
+  std::set<std::uint16_t> returning_;       // the slots of return directions
+  std::uint64_t latest_frame_ = 0;
+  std::map<std::uint64_t, std::uint16_t> closes_;  // ids, by the frames that are yet to commit
   EventCounts counts_;
 };
 

@@ -17,10 +17,18 @@ constexpr std::uint64_t kFlushAllowanceCycles = 4;
 /// Gives the model the answer that the host gave the RTL.
 class RecordedPlacer final : public nic::Placer {
  public:
-  explicit RecordedPlacer(std::optional<nic::Placement> answer) : answer_(answer) {}
+  explicit RecordedPlacer(const std::optional<TakenRequest>& request)
+      : answer_(request ? request->placement : std::nullopt),
+        offer_(request ? request->offer : nic::Offer()) {}
 
-  nic::Placement place() override {
+  nic::Placement place(const nic::Offer& offer) override {
     if (!answer_) throw Mismatch("ack_generator", "offer to the host", "none", "one");
+    if (offer.pdcid != offer_.pdcid || offer.start_psn != offer_.start_psn) {
+      const auto text = [](const nic::Offer& made) {
+        return fmt::format("id {} from PSN {}", made.pdcid, made.start_psn);
+      };
+      throw Mismatch("ack_generator", "connection of the offer", text(offer_), text(offer));
+    }
     return *std::exchange(answer_, {});
   }
   void require_used() const {
@@ -29,6 +37,7 @@ class RecordedPlacer final : public nic::Placer {
 
  private:
   std::optional<nic::Placement> answer_;
+  nic::Offer offer_;
 };
 
 [[noreturn]] void reject_flush(std::string rtl, std::string model) {
@@ -69,7 +78,7 @@ void PortChecker::on_receipt(const RtlReceipt& seen, std::uint64_t now_ns) {
 
   sc_core::sc_time latency;
   nic::Parsed parsed;
-  RecordedPlacer placer(seen.request ? seen.request->placement : std::nullopt);
+  RecordedPlacer placer(seen.request);
   nic::Reception reception{.receipt = {.now_ns = static_cast<std::uint32_t>(seen.time_ns)}};
   if (seen.request) {
     parsed = model_.parse(seen.request->frame.view(), latency);
@@ -81,7 +90,7 @@ void PortChecker::on_receipt(const RtlReceipt& seen, std::uint64_t now_ns) {
   placer.require_used();
   compare(seen.receipt, reception.receipt);
   if (!reception.receipt.replies) return;
-  wire::Descriptor frame;
+  wire::Descriptor frame = seen.ack ? *seen.ack : wire::Descriptor();
   replies_.push_back(build({.receipt = &reception.receipt, .frame = frame}));
 }
 

@@ -162,9 +162,9 @@ void RtlNic::post_write(const nic::Write& write, sim::Picos time) {
 
 void RtlNic::on_commit(const RtlCommit& commit) {
   if (commit.packet) {
-    packet_labels_.push_back(commit.txn.schedule.probes ? unique_label() : commit.packet->label);
+    packet_labels_.push_back(nic::is_fetched(commit.txn) ? commit.packet->label : unique_label());
   }
-  publish({commit.txn, commit.time_ns, commit.tag, sim::kernel_time()});
+  publish({commit.txn, commit.time_ns, commit.tag, sim::kernel_time(), commit.response.get()});
 }
 
 void RtlNic::on_receipt(const RtlReceipt& seen, std::uint64_t /*now_ns*/) {

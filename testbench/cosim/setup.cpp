@@ -57,6 +57,8 @@ uenic_config firmware_config_of(const Settings& settings) {
                      .probe_ns = settings.retransmit.probe_ns.value},
       .own_targets = settings.cc.rtt_target_is_auto,
       .extension = settings.uses_extension(),
+      .crc = settings.wire.crc,
+      .native = settings.wire.is_native(),
       .mtu_bytes = settings.nic.mtu_bytes,
       .ack = {.every_pkts = settings.ack.every_pkts,
               .flush_ns = settings.ack.flush_ns,

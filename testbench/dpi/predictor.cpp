@@ -10,7 +10,9 @@
 #include "testbench/rtl/record_bits.hpp"
 #include "tlm/nic/hardware_limits.hpp"
 #include "tlm/nic/pipeline.hpp"
+#include "tlm/nic/routes.hpp"
 #include "tlm/wire/frame_limit.hpp"
+#include "tlm/wire/parse.hpp"
 
 namespace uenic::bench {
 namespace {
@@ -78,7 +80,7 @@ class Predictor final : private nic::Placer {
 
   void request(std::uint32_t now_ns, const std::uint8_t* head, std::uint32_t bytes,
                std::uint32_t placement, std::uint32_t* words) {
-    require_argument(placement <= static_cast<unsigned>(nic::Placement::kNever),
+    require_argument(placement <= static_cast<unsigned>(nic::Placement::kKept),
                      "the placement is no placement_e");
     placement_ = static_cast<nic::Placement>(placement);
     const nic::RequestFields fields = parse(head, bytes, false).request;
@@ -98,12 +100,14 @@ class Predictor final : private nic::Placer {
   }
 
  private:
-  nic::Placement place() override { return placement_; }
+  nic::Placement place(const nic::Offer& /*offer*/) override { return placement_; }
 
   nic::Parsed parse(const std::uint8_t* head, std::uint32_t bytes, bool bad_fcs) {
     require_argument(bytes <= wire::kLongestFrameBytes, "the frame is longer than any IP packet");
     std::vector<std::uint8_t> frame(bytes);
     std::copy_n(head, std::min<std::uint32_t>(bytes, UENIC_FRAME_HEAD_BYTES), frame.begin());
+    if (bytes > UENIC_FRAME_HEAD_BYTES)
+      wire::mend_trailer(frame, nic::wire_config_of(model_.csr().config));
     return model_.parse({frame, bad_fcs}, latency_);
   }
 

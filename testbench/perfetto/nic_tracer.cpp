@@ -39,7 +39,8 @@ bool is_traced(const nic::Event& event) {
 bool is_about_packet(const nic::Txn& txn) {
   using enum nic::EventKind;
   const nic::EventKind kind = txn.ev.kind;
-  return txn.sack.verdict == nic::Verdict::kAccepted && !txn.ev.probe && !txn.schedule.probes &&
+  return txn.sack.verdict == nic::Verdict::kAccepted && !txn.ev.probe &&
+         txn.schedule.errand == nic::Errand::kNone &&
          (kind == kSend || kind == kAck || kind == kNack || kind == kResend);
 }
 
@@ -135,7 +136,8 @@ std::optional<NicTracer::Passage> NicTracer::trace_event(const nic::Commit& comm
 
 NicTracer::Passage NicTracer::event_passage(const nic::Commit& commit) {
   const nic::Txn& txn = commit.txn;
-  const std::string_view kind = txn.schedule.probes                     ? "probe"
+  const std::string_view kind = txn.schedule.errand != nic::Errand::kNone
+                                    ? name_of(txn.schedule.errand)
                                 : txn.ev.kind == nic::EventKind::kFrame ? name_of(txn.ev.frame)
                                                                         : name_of(txn.ev.kind);
   Passage passage{.name = std::string(kind), .time = commit.time_ns * sim::kNanosecond};

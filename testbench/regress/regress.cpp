@@ -23,7 +23,7 @@ void build_variants(std::span<const Case> cases, const fs::path& rtl) {
   for (const Case& one : cases) {
     if (!one.test_command || !built.emplace(one.settings, one.counts_rtl_coverage).second) continue;
     Settings settings;
-    for (const std::string& assignment : one.settings) apply_setting(settings, assignment);
+    apply_settings(settings, one.settings);
     load_rtl(hardware_of(settings), rtl, one.counts_rtl_coverage);
   }
 }

@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <systemc>
 #include <vector>
@@ -12,6 +14,7 @@
 #include "testbench/cosim/simulation.hpp"
 #include "testbench/replay/frame_source.hpp"
 #include "testbench/replay/held_firmware.hpp"
+#include "testbench/replay/willing_host.hpp"
 #include "testbench/report/replay_plots.hpp"
 
 namespace uenic::bench {
@@ -26,12 +29,14 @@ struct AnswerCounts {
 /// the capture's own clock.
 class Answers : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Received> {
  public:
-  Answers(const sc_core::sc_module_name& name, nic::Nic& nic, const FrameSource& source,
+  Answers(const sc_core::sc_module_name& name, nic::Nic& nic, FrameSource& source,
           const Settings& settings, const std::filesystem::path& out, Simulation& simulation,
-          ReplayPlots& plots);
+          ReplayPlots& plots, std::function<void(const nic::Received&)> on_close);
 
   /// Before each frame that the NIC receives: the first request tells it its addresses.
   void learn_address(const ReplayFrame& frame, HeldFirmware& firmware);
+  /// Likewise: a SYN tells it which id to take.
+  void learn_id(const ReplayFrame& frame, HeldFirmware& firmware);
   [[nodiscard]] bool knows_address() const { return knows_address_; }
   /// When the last ACK that was held back is due; 0 if none ever was.
   [[nodiscard]] std::uint64_t flushed_at_ns() const { return flushed_at_ns_; }
@@ -46,14 +51,18 @@ class Answers : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Rec
 
   sim::TargetSocket<wire::DescriptorPtr, Answers> line_{"line", *this, &Answers::take_frame};
   const nic::Nic& nic_;
-  const FrameSource& source_;
+  FrameSource& source_;
   const Settings& settings_;
   Simulation& simulation_;
   ReplayPlots& plots_;
+  std::function<void(const nic::Received&)> on_close_;
+  WillingHost host_;
+  std::uint16_t target_id_ = 0;
   PcapngWriter writer_;
   std::int64_t elapsed_ns_ = 0;
   bool knows_address_ = false;
   std::uint64_t flushed_at_ns_ = 0;
+  std::set<std::uint16_t> closed_ids_;
   std::optional<std::uint64_t> first_unknown_frame_;
   AnswerCounts counts_;
 };

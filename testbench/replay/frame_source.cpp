@@ -21,13 +21,14 @@ bool is_ack_or_nack(const wire::ParsedFrame& frame) {
   return frame.status == wire::FrameStatus::kOk && (frame.pds.is_ack() || frame.pds.is_nack());
 }
 
+std::size_t bytes_held_by(const ReplayFrame& frame) {
+  return sizeof frame + frame.received.bytes.size();
+}
+
 }  // namespace
 
 bool takes_psn(const wire::ParsedFrame& frame) {
-  const wire::Pds& pds = frame.pds;
-  return is_request(frame) ||
-         (frame.status == wire::FrameStatus::kOk && pds.is_control() &&
-          (pds.next_hdr == wire::kCtlClose || pds.next_hdr == wire::kCtlCloseRequest));
+  return frame.status == wire::FrameStatus::kOk && frame.pds.takes_psn();
 }
 
 FrameSource::FrameSource(const std::string& path, std::optional<wire::IpAddress> nic,
@@ -40,17 +41,22 @@ FrameSource::FrameSource(const std::string& path, std::optional<wire::IpAddress>
   }
 }
 
+void FrameSource::hold(ReplayFrame frame) {
+  held_bytes_ += bytes_held_by(frame);
+  held_.push_back(std::move(frame));
+}
+
 void FrameSource::read_until_sender() {
-  std::size_t held_bytes = 0;
   while (std::optional<ReplayFrame> frame = read_ip_frame()) {
     if (!wire::is_uet(frame->parsed.status)) continue;
-    held_bytes += sizeof(ReplayFrame) + frame->received.bytes.size();
-    const ReplayFrame& held = held_.emplace_back(std::move(*frame));
+    hold(std::move(*frame));
+    const ReplayFrame& held = held_.back();
     if (is_request(held.parsed)) {
       nic_ = held.parsed.ip.src;
+      for (const ReplayFrame& earlier : held_) note_own_ack(earlier);
       return;
     }
-    if (held_bytes > kMaxHeldBytes) break;
+    if (held_bytes_ > kMaxHeldBytes) break;
   }
   if (held_.empty()) fail_without_uet();
   const wire::ParsedFrame& first = held_.front().parsed;
@@ -68,7 +74,7 @@ void FrameSource::read_until_nic() {
   while (std::optional<ReplayFrame> frame = read_ip_frame()) {
     if (!wire::is_uet(frame->parsed.status)) continue;
     if (concerns_nic(*frame)) {
-      held_.push_back(std::move(*frame));
+      hold(std::move(*frame));
       return;
     }
     if (candidate_sends) continue;
@@ -108,10 +114,34 @@ std::optional<ReplayFrame> FrameSource::read_ip_frame() {
     if (!nic_ || frame.parsed.ip.dst == nic_) {
       frame.received =
           frame_on_wire(captured->bytes, captured->wire_length, frame.parsed.status, frame.number);
+      if (captured->bytes.size() < frame.parsed.ip_end)
+        wire::mend_trailer(frame.received.bytes, config_);
     }
+    note_own_ack(frame);
     return frame;
   }
   return std::nullopt;
+}
+
+void FrameSource::note_own_ack(const ReplayFrame& frame) {
+  const wire::ParsedFrame& parsed = frame.parsed;
+  if (parsed.status == wire::FrameStatus::kOk && parsed.pds.is_ack() && parsed.ip.src == nic_) {
+    target_ids_.add_ack(parsed, frame.number);
+  }
+}
+
+std::optional<std::uint16_t> FrameSource::target_id_of(const ReplayFrame& syn) {
+  while (true) {
+    const std::optional<std::uint16_t> pdcid = target_ids_.find(syn.parsed, syn.number);
+    if (pdcid || held_bytes_ > kMaxHeldBytes || held_error_) return pdcid;
+    try {
+      std::optional<ReplayFrame> frame = read_ip_frame();
+      if (!frame) return std::nullopt;
+      hold(std::move(*frame));
+    } catch (const InputError&) {
+      held_error_ = std::current_exception();
+    }
+  }
 }
 
 // On a loopback interface both ends have one address, so a request is asked about first.
@@ -129,11 +159,13 @@ std::optional<ReplayFrame> FrameSource::next() {
   while (true) {
     std::optional<ReplayFrame> frame;
     if (held_.empty()) {
+      if (held_error_) std::rethrow_exception(held_error_);
       frame = read_ip_frame();
       if (!frame) return std::nullopt;
     } else {
       frame = std::move(held_.front());
       held_.pop_front();
+      held_bytes_ -= bytes_held_by(*frame);
     }
     if (!concerns_nic(*frame)) continue;
     has_sends_ = has_sends_ || !frame->is_received;

@@ -2,18 +2,20 @@
 
 #include <cstdint>
 #include <deque>
+#include <exception>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "testbench/capture/capture_reader.hpp"
 #include "testbench/capture/capture_survey.hpp"
+#include "testbench/replay/target_ids.hpp"
 #include "testbench/rtl/input_ports.hpp"
 #include "tlm/wire/parse.hpp"
 
 namespace uenic::bench {
 
-/// A packet that takes a PSN: a reliable request, or a close or a request to close.
+/// A packet that takes a PSN: a reliable request, or one of four control packets.
 bool takes_psn(const wire::ParsedFrame& frame);
 
 struct ReplayFrame {
@@ -33,18 +35,25 @@ class FrameSource {
               const wire::WireConfig& config);
 
   std::optional<ReplayFrame> next();
+  /// The id that the captured NIC gave the connection of the SYN that next() has just returned. It
+  /// reads ahead for the ACK that shows it, up to 64 MB of frames.
+  std::optional<std::uint16_t> target_id_of(const ReplayFrame& syn);
 
   [[nodiscard]] const std::string& name() const { return reader_.name(); }
   [[nodiscard]] const wire::IpAddress& nic() const { return nic_.value(); }
   /// Of the capture's first frame, from 1970.
   [[nodiscard]] std::int64_t first_time_ns() const { return first_time_ns_; }
-  [[nodiscard]] std::uint64_t frames_read() const { return frames_read_; }
+  [[nodiscard]] std::uint64_t frames_read() const {
+    return held_.empty() ? frames_read_ : held_.front().number - 1;
+  }
   [[nodiscard]] bool has_only_microseconds() const { return only_microseconds_; }
   [[nodiscard]] std::vector<std::string> warnings() const;
 
  private:
   std::optional<ReplayFrame> read_ip_frame();
   void read_until_sender();
+  void hold(ReplayFrame frame);
+  void note_own_ack(const ReplayFrame& frame);
   void read_until_nic();
   [[nodiscard]] bool concerns_nic(ReplayFrame& frame);
   [[noreturn]] void fail_without_uet() const;
@@ -52,7 +61,10 @@ class FrameSource {
   CaptureReader reader_;
   wire::WireConfig config_;
   std::optional<wire::IpAddress> nic_;  // known once the constructor is done
-  std::deque<ReplayFrame> held_;        // read while the NIC was being looked for
+  std::deque<ReplayFrame> held_;        // read while the NIC or an id was being looked for
+  std::size_t held_bytes_ = 0;
+  std::exception_ptr held_error_;  // that follows them
+  TargetIds target_ids_;
   std::uint64_t frames_read_ = 0;
   std::int64_t first_time_ns_ = 0;
   std::uint64_t time_ns_ = 0;

@@ -35,6 +35,15 @@ class HeldFirmware {
     return status_;
   }
 
+  /// A write that the host makes itself.
+  void write(std::uint32_t address, std::uint32_t data) {
+    driver_.finish();
+    driver_.write(address, data);
+    driver_.finish();
+    wait_for_edge(period_ps_);
+    driver_.resume();
+  }
+
   /// The NIC's counters, once the firmware has done all that was pending. The clock stays stopped.
   std::vector<std::uint32_t> final_counters() {
     for (int round = 0; round < 2; ++round) {  // what the first round finishes can move them

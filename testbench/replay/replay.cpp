@@ -30,7 +30,11 @@ class Player : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Comm
         firmware_(firmware, driver_, context),
         transmissions_(driver_, firmware_, options.settings, source.name()),
         log_(options.out / "events.jsonl"),
-        answers_("answers", nic, source, options.settings, options.out, simulation_, plots_) {
+        answers_("answers", nic, source, options.settings, options.out, simulation_, plots_,
+                 [this](const nic::Received& close) {
+                   simulation_.guard([&] { log_.write_close(close); });
+                   transmissions_.end_return(close.receipt.reply.spdcid);
+                 }) {
     nic.commits().bind(*this);
     SC_THREAD(run);
     set_stack_size(1 << 20);
@@ -88,6 +92,7 @@ class Player : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Comm
       if (frame_->parsed.status == wire::FrameStatus::kTruncated)
         log_.expect_truncated(frame_->number);
       answers_.learn_address(*frame_, firmware_);
+      answers_.learn_id(*frame_, firmware_);
       driver_.receive(frame_->received.view());
     }
     if (!options_.until_ns) return await_held_acks();

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "firmware/uenic_regs.h"
+#include "testbench/cosim/setup.hpp"
 #include "testbench/support/input_error.hpp"
 
 namespace uenic::bench {
@@ -53,7 +54,11 @@ void Transmissions::transmit(const ReplayFrame& frame) {
   if (pds.psn == connection.next_psn) {
     ++connection.next_psn;
     send.som = starts_message(connection, frame);
-    connection.closing = pds.is_control() && pds.next_hdr == wire::kCtlClose;
+    connection.closing = pds.is_control(wire::kCtlClose);
+    if (connection.closing) {
+      firmware_.write(nic::reg::kConnOrder.offset,
+                      connection.slot | 1U << nic::reg::kConnOrderClosing.lsb);
+    }
   }
   driver_.send(send);
 }
@@ -91,7 +96,8 @@ Transmissions::Connection& Transmissions::connection_for(const ReplayFrame& fram
                 .next_psn = pds.psn};
   opening_.push_back({pds.spdcid, frame.number});
   const auto history = static_cast<std::uint16_t>(pds.syn() ? pds.psn_offset : kMaxHistory);
-  const uenic_connect_command open{.start_psn = pds.psn,
+  const uenic_connect_command open{.route = route_to({}, connection.peer),
+                                   .start_psn = pds.psn,
                                    .pdcid = pds.spdcid,
                                    .slot = connection.slot,
                                    .history = history,
@@ -100,6 +106,13 @@ Transmissions::Connection& Transmissions::connection_for(const ReplayFrame& fram
     refuse(frame.number, "a place in the look-up tables for one more connection id",
            "hw.connections", settings_.hw.connections);
   }
+  if (pds.syn()) return connection;
+  connection.returns = pds.is_control() ? pds.next_hdr == wire::kCtlCloseRequest
+                                        : wire::carries_read_data(pds.next_hdr);
+  firmware_.write(nic::reg::kConnJoin.offset,
+                  connection.slot |
+                      (connection.returns ? 1U : 0) << nic::reg::kConnJoinAnswers.lsb |
+                      std::uint32_t{pds.dpdcid} << nic::reg::kConnJoinPeerPdcid.lsb);
   return connection;
 }
 
@@ -135,6 +148,13 @@ bool Transmissions::starts_message(Connection& connection, const ReplayFrame& fr
   connection.message_id = parsed.ses.message_id;
   connection.message_ended = parsed.ses.eom;
   return starts;
+}
+
+void Transmissions::end_return(std::uint16_t pdcid) {
+  const auto entry = connections_.find(pdcid);
+  if (entry != connections_.end() && entry->second.returns) {
+    finished_.push_back({pdcid, entry->second.opened_by});
+  }
 }
 
 void Transmissions::close_finished() {
@@ -177,9 +197,12 @@ void Transmissions::observe(const nic::Commit& commit) {
 
   const bool fails = txn.timer.error != nic::ErrorCause::kNone;
   const bool drains = txn.sack.base_moved && txn.sack.used == 0;
-  if (Connection* connection = fails || drains ? connection_of(holder) : nullptr) {
+  // A peer that has freed the connection at the first copy of its close refuses the second.
+  const bool is_gone =
+      txn.sack.verdict == nic::Verdict::kAccepted && txn.ev.action == nic::NackAction::kFail;
+  if (Connection* connection = fails || drains || is_gone ? connection_of(holder) : nullptr) {
     connection->failed |= fails;
-    if (drains && connection->closing && txn.sack.base_psn == connection->next_psn) {
+    if (connection->closing && (is_gone || (drains && txn.sack.base_psn == connection->next_psn))) {
       finished_.push_back(holder);
     }
   }

@@ -25,6 +25,9 @@ class Transmissions {
   /// Closes the connections whose close has been acknowledged.
   void close_finished();
 
+  /// The peer has closed the connection with this own id, so its return direction ends too.
+  void end_return(std::uint16_t pdcid);
+
   /// Every commit, before pdcid_of() is asked about it.
   void observe(const nic::Commit& commit);
   [[nodiscard]] std::uint16_t pdcid_of(std::uint16_t slot) const { return holders_[slot].pdcid; }
@@ -41,6 +44,7 @@ class Transmissions {
     std::optional<std::uint16_t> message_id;
     bool message_ended = true;
     bool closing = false;
+    bool returns = false;
     bool failed = false;
   };
   struct Holder {

@@ -31,7 +31,8 @@ RtlResult result_of(const nic::Txn& txn) {
           txn.lookup.slot,         txn.sack.psn,
           txn.sack.cack_psn,       txn.sack.newly_acked,
           txn.sack.outstanding,    number(txn.timer.resend),
-          number(txn.timer.error), number(txn.schedule.message_sent)};
+          number(txn.timer.error), number(txn.schedule.message_sent),
+          txn.sack.base_psn};
 }
 
 }  // namespace

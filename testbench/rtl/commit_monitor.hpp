@@ -19,9 +19,10 @@ struct RtlCommit {
   std::uint64_t tag = 0;
 
   std::optional<OwnedFrame> frame;
-  nic::AckFields fields;       ///< with a frame
-  nic::RequestFields request;  ///< likewise
-  wire::DescriptorPtr packet;  ///< that it emits, as the host filled it in
+  nic::AckFields fields;         ///< with a frame
+  nic::RequestFields request;    ///< likewise
+  wire::DescriptorPtr packet;    ///< that it emits, as the host filled it in
+  wire::DescriptorPtr response;  ///< its frame, if that is an ACK with an SES header
   std::optional<nic::Send> send;
   std::optional<nic::Write> write;
 

@@ -13,23 +13,43 @@ namespace {
 constexpr std::size_t kLongestFrameBytes = 33'000;
 constexpr std::uint8_t kUnusedLane = 0xA5;  // not 0, so that the RTL cannot rely on it
 
+std::string name_of_fetch(unsigned slot, wire::Psn psn) {
+  return fmt::format("slot {}, PSN {}", slot, psn);
+}
+
+std::string name_of_fetch(const nic::Answered& request) {
+  return fmt::format("the {} of id {}, PSN {}, message {}",
+                     request.repeats ? "default response" : "response", request.pdcid, request.psn,
+                     request.message_id);
+}
+
 }  // namespace
 
 void BodyPort::push(std::uint16_t slot, wire::Psn psn, const wire::Descriptor& packet) {
+  packets_.push_back(body_of(name_of_fetch(slot, psn), packet));
+}
+
+void BodyPort::push(const nic::Answered& request, const wire::Descriptor& ack) {
+  responses_.push_back(body_of(name_of_fetch(request), ack));
+}
+
+BodyPort::Body BodyPort::body_of(std::string asked_for, const wire::Descriptor& packet) {
   const wire::Pds& pds = packet.headers.pds;
-  Body& body = unfetched_.emplace_back(Body{slot, psn, pds.is_control(), pds.next_hdr});
-  if (body.is_control) return;
+  Body body{std::move(asked_for), pds.is_control(), pds.next_hdr};
+  if (body.is_control) return body;
   const std::size_t ses_bytes = wire::ses_header_bytes(pds.next_hdr);
   body.bytes.resize(ses_bytes + packet.payload_bytes);
   const std::span<std::uint8_t> bytes(body.bytes);
   if (ses_bytes != 0) wire::write_ses(pds.next_hdr, packet.headers.ses, bytes.first(ses_bytes));
   std::ranges::copy(packet.payload, bytes.subspan(ses_bytes).begin());
+  return body;
 }
 
 void BodyPort::drive(RtlInputs& inputs, bool may_offer) const {
-  inputs.fetch_ready = may_offer && !unfetched_.empty();
+  // With both kinds waiting, the answer has to wait for the question.
+  inputs.fetch_ready = may_offer && (asks_for_reply_ || packets_.empty() != responses_.empty());
   if (inputs.fetch_ready) {
-    const Body& body = unfetched_.front();
+    const Body& body = (asks_for_reply_.value_or(packets_.empty()) ? responses_ : packets_).front();
     inputs.fetch_control = body.is_control;
     inputs.fetch_next_hdr = body.next_hdr;
     inputs.fetch_bytes = static_cast<std::uint16_t>(body.bytes.size());
@@ -48,23 +68,26 @@ void BodyPort::observe(RtlInputs& inputs, const RtlOutputs& outputs) {
       position_ = 0;
     }
   }
+  asks_for_reply_.reset();
   if (!outputs.fetch_valid) return;
-  const auto text = [](unsigned slot, wire::Psn psn) {
-    return fmt::format("slot {}, PSN {}", slot, psn);
-  };
-  if (unfetched_.empty() || unfetched_.front().slot != outputs.fetch_slot ||
-      unfetched_.front().psn != outputs.fetch_psn) {
-    throw Mismatch(
-        "packet_builder", "fetch", text(outputs.fetch_slot, outputs.fetch_psn),
-        unfetched_.empty() ? "none" : text(unfetched_.front().slot, unfetched_.front().psn));
+  std::deque<Body>& unfetched = outputs.fetch_reply ? responses_ : packets_;
+  const std::string asked_for = outputs.fetch_reply
+                                    ? name_of_fetch(answered_by(outputs))
+                                    : name_of_fetch(outputs.fetch_slot, outputs.fetch_psn);
+  if (unfetched.empty() || unfetched.front().asked_for != asked_for) {
+    throw Mismatch("packet_builder", "fetch", asked_for,
+                   unfetched.empty() ? "none" : unfetched.front().asked_for);
   }
-  if (!inputs.fetch_ready) return;
-  if (const std::vector<std::uint8_t>& bytes = unfetched_.front().bytes; !bytes.empty()) {
+  if (!inputs.fetch_ready) {
+    asks_for_reply_ = outputs.fetch_reply;
+    return;
+  }
+  if (const std::vector<std::uint8_t>& bytes = unfetched.front().bytes; !bytes.empty()) {
     const std::size_t lane = outputs.fetch_offset % beat_bytes_;
     const std::size_t beats = (lane + bytes.size() + beat_bytes_ - 1) / beat_bytes_;
     std::ranges::copy(bytes, &streaming_.emplace_back(beats * beat_bytes_, kUnusedLane)[lane]);
   }
-  unfetched_.pop_front();
+  unfetched.pop_front();
 }
 
 std::optional<SentFrame> TransmitPort::observe(const RtlOutputs& outputs, bool ready,

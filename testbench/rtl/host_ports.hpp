@@ -3,14 +3,21 @@
 #include <cstdint>
 #include <deque>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "testbench/rtl/rtl_core.hpp"
+#include "tlm/nic/host_side.hpp"
 #include "tlm/wire/descriptor.hpp"
 
 // The two ends of packet_builder. As with the input ports, drive() comes before the RTL's
 // evaluation and observe() after it; observe() throws Mismatch.
 namespace uenic::bench {
+
+/// Of a fetch for a reply.
+inline nic::Answered answered_by(const RtlOutputs& outputs) {
+  return {outputs.fetch_pdcid, outputs.fetch_psn, outputs.fetch_message, outputs.fetch_repeat};
+}
 
 /// The DMA engine: it answers each fetch, and streams the body.
 class BodyPort {
@@ -19,23 +26,28 @@ class BodyPort {
 
   /// A packet that was emitted, as the host filled it in.
   void push(std::uint16_t slot, wire::Psn psn, const wire::Descriptor& packet);
-  [[nodiscard]] bool empty() const { return unfetched_.empty() && streaming_.empty(); }
-  [[nodiscard]] bool awaits_fetch() const { return !unfetched_.empty(); }
+  /// An ACK with a response, likewise.
+  void push(const nic::Answered& request, const wire::Descriptor& ack);
+  [[nodiscard]] bool empty() const { return !awaits_fetch() && streaming_.empty(); }
+  [[nodiscard]] bool awaits_fetch() const { return !packets_.empty() || !responses_.empty(); }
 
   void drive(RtlInputs& inputs, bool may_offer) const;
   void observe(RtlInputs& inputs, const RtlOutputs& outputs);
 
  private:
   struct Body {
-    std::uint16_t slot;
-    wire::Psn psn;
+    std::string asked_for;
     bool is_control;
     std::uint8_t next_hdr;
     std::vector<std::uint8_t> bytes;
   };
 
+  static Body body_of(std::string asked_for, const wire::Descriptor& frame);
+
   std::size_t beat_bytes_;
-  std::deque<Body> unfetched_;
+  std::deque<Body> packets_;
+  std::deque<Body> responses_;
+  std::optional<bool> asks_for_reply_;               // of a fetch that stands
   std::deque<std::vector<std::uint8_t>> streaming_;  // in whole beats
   std::size_t position_ = 0;                         // in the first of them
 };

@@ -8,6 +8,8 @@
 
 #include "testbench/rtl/rtl_core.hpp"
 #include "tlm/nic/inputs.hpp"
+#include "tlm/nic/routes.hpp"
+#include "tlm/wire/parse.hpp"
 
 // Drivers for uenic_top's inputs. In each cycle drive() comes before the RTL's evaluation and
 // observe() after it. `may_offer` holds a new transfer back; one that was offered stays offered.
@@ -21,6 +23,15 @@ struct OwnedFrame {
 
   [[nodiscard]] nic::Frame view() const { return {bytes, bad_fcs, tag}; }
 };
+
+/// The frame as the host reads it, if it is an ACK with an SES header. Otherwise null.
+inline wire::DescriptorPtr response_in(const nic::AckFields& fields, const OwnedFrame& frame,
+                                       const nic::Config& config) {
+  if (fields.verdict != nic::FrameVerdict::kAck || fields.next_hdr == wire::kNextHdrNone) return {};
+  wire::DescriptorPtr ack = wire::descriptor_of(frame.bytes, nic::wire_config_of(config));
+  ack->label = frame.label;
+  return ack;
+}
 
 /// AXI4-Stream.
 class FramePort {

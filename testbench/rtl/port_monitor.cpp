@@ -13,6 +13,11 @@ constexpr std::size_t kKeptArrivals = 4096;
 /// A packet that is neither offered nor answered for this long, sending aside, was dropped.
 constexpr std::uint32_t kJudgingCycles = 128;
 
+bool ends_connection(const nic::RequestFields& request) {
+  return request.kind == nic::RequestKind::kClose ||
+         request.kind == nic::RequestKind::kCloseRequest;
+}
+
 bool is_answered_by(const nic::RequestFields& request, const wire::ParsedFrame& reply) {
   const wire::Pds& pds = reply.pds;
   const bool was_trimmed = request.kind == nic::RequestKind::kTrimmed ||
@@ -54,7 +59,7 @@ void PortMonitor::drive(RtlInputs& inputs, bool may_answer) const {
 
 void PortMonitor::frame_taken(OwnedFrame frame, std::uint64_t cycle) {
   const nic::Parsed parsed = parse(frame);
-  results_.frame_taken(parsed.fields, frame.tag);
+  results_.frame_taken(parsed.fields, frame.tag, response_in(parsed.fields, frame, config_));
   if (!frame.bad_fcs) {
     rules_.observe(wire::parse_frame(frame.bytes, nic::wire_config_of(config_)), false, cycle);
   }
@@ -62,7 +67,7 @@ void PortMonitor::frame_taken(OwnedFrame frame, std::uint64_t cycle) {
   if (request.kind == nic::RequestKind::kNone) return;
   if (arrivals_.size() == kKeptArrivals) arrivals_.pop_front();
   arrivals_.push_back({request, frame.label, frame.tag});
-  if (request.kind == nic::RequestKind::kClose) return;  // its reply tells whether it took effect
+  if (ends_connection(request)) return;  // its reply tells whether it took effect
 
   const bool is_data = request.kind == nic::RequestKind::kData;
   receipts_.push_back({.receipt = {.arms = is_data},
@@ -80,7 +85,7 @@ void PortMonitor::frame_sent(SentFrame& frame) {
   }
   if (parsed.pds.is_ack() || parsed.pds.is_nack()) {
     frame.label = reply_sent(parsed);
-  } else if (Sighting(0, 0, parsed).takes_psn()) {
+  } else if (parsed.pds.takes_psn()) {
     if (fetched_.empty()) {
       throw Mismatch::at_ports("packet_not_fetched", "the host was not asked what it carries");
     }
@@ -96,14 +101,15 @@ wire::Label PortMonitor::reply_sent(const wire::ParsedFrame& reply) {
   seen.receipt.replies = true;
   seen.receipt.reply = {.nack_code = pds.nack_code,
                         .psn = pds.is_nack() ? pds.nack_psn : pds.cack_psn,
+                        .spdcid = pds.spdcid,
                         .dpdcid = pds.dpdcid};
   const auto named =
       std::find_if(arrivals_.rbegin(), arrivals_.rend(),
                    [&](const Arrival& arrival) { return is_answered_by(arrival.fields, reply); });
   if (named == arrivals_.rend()) return {.packet = rules_.frames()};
-  if (named->fields.kind == nic::RequestKind::kClose) {
+  if (ends_connection(named->fields)) {
     seen.request = {{.tag = named->tag, .label = named->label}, named->fields};
-    seen.receipt.closed = pds.is_ack();
+    seen.receipt.closed = pds.is_ack() && named->fields.kind == nic::RequestKind::kClose;
     seen.receipt.outcome = pds.is_ack() ? nic::Outcome::kFresh : nic::Outcome::kRefused;
   }
   return named->label;
@@ -111,7 +117,11 @@ wire::Label PortMonitor::reply_sent(const wire::ParsedFrame& reply) {
 
 void PortMonitor::serve_host(const RtlInputs& inputs, const RtlOutputs& outputs,
                              std::uint64_t cycle, nic::HostSide& host, BodyPort& bodies) {
-  if (outputs.fetch_valid && !bodies.awaits_fetch()) {
+  if (outputs.fetch_valid && !bodies.awaits_fetch() && outputs.fetch_reply) {
+    const wire::DescriptorPtr ack = wire::new_descriptor();
+    host.respond(answered_by(outputs), *ack);
+    bodies.push(answered_by(outputs), *ack);
+  } else if (outputs.fetch_valid && !bodies.awaits_fetch()) {
     const wire::DescriptorPtr packet = wire::new_descriptor();
     host.fetch(outputs.fetch_slot, outputs.fetch_psn, *packet);
     bodies.push(outputs.fetch_slot, outputs.fetch_psn, *packet);
@@ -128,7 +138,8 @@ void PortMonitor::serve_host(const RtlInputs& inputs, const RtlOutputs& outputs,
     const wire::DescriptorPtr packet =
         wire::descriptor_of(unjudged_->frame.bytes, nic::wire_config_of(config_));
     packet->label = unjudged_->frame.label;
-    answer_ = host.place(*packet, cycle * period_ps_);
+    answer_ =
+        host.place(*packet, {outputs.place_pdcid, outputs.place_start_psn}, cycle * period_ps_);
   } else if (inputs.place_ready) {
     answer_.reset();
     unjudged_.reset();

@@ -13,6 +13,7 @@ struct TakenRequest {
   OwnedFrame frame;
   nic::RequestFields fields;
   std::optional<nic::Placement> placement;  ///< the host's answer, if it was asked
+  nic::Offer offer;                         ///< and what it was told
 };
 
 /// All that the commit port showed of one step of ack_generator.
@@ -20,6 +21,7 @@ struct RtlReceipt {
   nic::Receipt receipt;
   std::uint64_t time_ns = 0;            ///< when it was taken
   std::optional<TakenRequest> request;  ///< none for a flush timer
+  wire::DescriptorPtr ack;              ///< with a response: as the host filled it in
 };
 
 /// Follows each request through ack_generator, and passes its offers on to the host. It throws
@@ -30,11 +32,14 @@ class ReceiptMonitor {
   [[nodiscard]] bool empty() const { return !request_; }
 
   void drive(RtlInputs& inputs, bool may_answer) const;
-  /// `ask` is called for the host's answer about a frame.
+  /// `ask` is called for the host's answer about a request.
   template <typename Ask>
   std::optional<RtlReceipt> observe(const RtlInputs& inputs, const RtlOutputs& outputs,
                                     std::uint64_t now_ns, Ask ask) {
-    if (outputs.place_valid && !answer_) answer_ = ask(offered().frame);
+    if (outputs.place_valid && !answer_) {
+      offered().offer = {outputs.place_pdcid, outputs.place_start_psn};
+      answer_ = ask(offered());
+    }
     if (outputs.place_valid && inputs.place_ready) offered().placement = std::exchange(answer_, {});
     if (!outputs.received) return std::nullopt;
     return receipt(outputs, now_ns);

@@ -13,33 +13,37 @@ Input oldest_input(std::deque<Input>& inputs, nic::EventKind kind) {
     throw Mismatch::at_ports("result_without_input",
                              fmt::format("a result of kind {} answers no input", name_of(kind)));
   }
-  const Input oldest = inputs.front();
+  Input oldest = std::move(inputs.front());
   inputs.pop_front();
   return oldest;
 }
 
 }  // namespace
 
-void ResultMonitor::frame_taken(const nic::AckFields& fields, std::uint64_t tag) {
-  frames_.emplace_back(nic::event_of(fields), tag);
+void ResultMonitor::frame_taken(const nic::AckFields& fields, std::uint64_t tag,
+                                wire::DescriptorPtr response) {
+  frames_.push_back(
+      {.txn = {.ev = nic::event_of(fields)}, .tag = tag, .response = std::move(response)});
 }
 
 void ResultMonitor::write_taken(const nic::Write& write) {
-  if (nic::reg::kConnOpen.holds(write.address)) opens_.push_back(write.data);
+  const nic::EventKind kind = nic::event_of(write, {}).kind;
+  if (kind == nic::EventKind::kOpen || kind == nic::EventKind::kNote) writes_.push_back(write);
 }
 
 std::optional<RtlCommit> ResultMonitor::observe(const RtlOutputs& outputs, bool ready,
                                                 std::uint64_t now_ns) {
-  if (outputs.idle && (!frames_.empty() || !sends_.empty() || !opens_.empty())) {
+  if (outputs.idle && (!frames_.empty() || !sends_.empty() || !writes_.empty())) {
     throw Mismatch::at_ports("result_missing", "the NIC is idle, and an input has had no result");
   }
   if (outputs.rate_valid) rates_.emplace_back(outputs.rate_slot, outputs.rate_mbps);
   if (!outputs.result_valid || !ready) return std::nullopt;
 
   const RtlResult& result = outputs.result;
-  RtlCommit commit{.time_ns = now_ns};
+  RtlCommit commit;
   nic::Txn& txn = commit.txn;
   take_input(static_cast<nic::EventKind>(result.kind), commit);
+  commit.time_ns = now_ns;
   txn.ev.now_ns = static_cast<std::uint32_t>(now_ns);
   txn.sack.verdict = static_cast<nic::Verdict>(result.verdict);
   txn.lookup = {txn.sack.verdict != nic::Verdict::kNone &&
@@ -56,14 +60,16 @@ std::optional<RtlCommit> ResultMonitor::observe(const RtlOutputs& outputs, bool 
   txn.schedule.message_sent = result.message_sent != 0;
   txn.signal.c_flag = txn.ev.c_flag;
   txn.signal.ce_count = txn.ev.has_counts ? txn.ev.ce_count : std::uint8_t{txn.ev.c_flag};
-  follow_connection(txn);
+  follow_connection(txn, result.base_psn);
   return commit;
 }
 
 void ResultMonitor::take_input(nic::EventKind kind, RtlCommit& commit) {
   nic::Event& event = commit.txn.ev;
-  if (nic::is_frame(kind)) std::tie(event, commit.tag) = oldest_input(frames_, kind);
-  if (kind == nic::EventKind::kOpen) event.data = oldest_input(opens_, kind);
+  if (nic::is_frame(kind)) commit = oldest_input(frames_, kind);
+  if (kind == nic::EventKind::kOpen || kind == nic::EventKind::kNote) {
+    event = nic::event_of(oldest_input(writes_, kind), {});
+  }
   // No run mixes the send port with the NIC's own turns, which have the same kind.
   if (kind == nic::EventKind::kSend && !sends_.empty()) {
     const nic::Send send = oldest_input(sends_, kind);
@@ -73,7 +79,7 @@ void ResultMonitor::take_input(nic::EventKind kind, RtlCommit& commit) {
   event.kind = kind;
 }
 
-void ResultMonitor::follow_connection(nic::Txn& txn) {
+void ResultMonitor::follow_connection(nic::Txn& txn, wire::Psn base_psn) {
   nic::SackResult& sack = txn.sack;
   Connection& connection = connections_[txn.lookup.slot];
   if (txn.ev.kind == nic::EventKind::kOpen) {
@@ -82,15 +88,17 @@ void ResultMonitor::follow_connection(nic::Txn& txn) {
   if (txn.ev.kind == nic::EventKind::kClose) connection = {};
   sack.fresh = std::exchange(connection.outstanding, sack.outstanding) < sack.outstanding;
   if (sack.fresh) connection.next_psn = sack.psn + 1;
-  sack.base_moved = txn.ev.kind == nic::EventKind::kAck &&
-                    wire::psn_later(sack.cack_psn + 1, connection.base_psn);
-  if (sack.base_moved && wire::psn_later(sack.cack_psn + 1, connection.next_psn)) {
+  const bool is_ack = txn.ev.kind == nic::EventKind::kAck;
+  const wire::Psn passed =
+      wire::psn_later(base_psn - 1, sack.cack_psn) ? base_psn - 1 : sack.cack_psn;
+  if (is_ack && wire::psn_later(passed + 1, connection.next_psn)) {
     throw Mismatch::at_ports(
         "result_never_sent",
-        fmt::format("a result has cack_psn {} on slot {}, but the highest sent is {}",
-                    sack.cack_psn, txn.lookup.slot, connection.next_psn - 1));
+        fmt::format("a result passes PSN {} on slot {}, but the highest sent is {}", passed,
+                    txn.lookup.slot, connection.next_psn - 1));
   }
-  if (sack.base_moved) connection.base_psn = sack.cack_psn + 1;
+  sack.base_moved = is_ack && wire::psn_later(base_psn, connection.base_psn);
+  if (sack.base_moved) connection.base_psn = base_psn;
   sack.scheduled = connection.scheduled;
   sack.base_psn = connection.base_psn;
   sack.used = static_cast<std::uint16_t>(connection.next_psn - connection.base_psn);

@@ -13,7 +13,7 @@ namespace uenic::bench {
 /// port and the event's input tell. Throws Mismatch unless each frame and send has one result.
 class ResultMonitor {
  public:
-  void frame_taken(const nic::AckFields& fields, std::uint64_t tag);
+  void frame_taken(const nic::AckFields& fields, std::uint64_t tag, wire::DescriptorPtr response);
   void send_taken(const nic::Send& send) { sends_.push_back(send); }
   void write_taken(const nic::Write& write);
 
@@ -32,11 +32,11 @@ class ResultMonitor {
   };
 
   void take_input(nic::EventKind kind, RtlCommit& commit);
-  void follow_connection(nic::Txn& txn);
+  void follow_connection(nic::Txn& txn, wire::Psn base_psn);
 
-  std::deque<std::pair<nic::Event, std::uint64_t>> frames_;  // each with its tag
+  std::deque<RtlCommit> frames_;  // as far as their inputs tell
   std::deque<nic::Send> sends_;
-  std::deque<std::uint32_t> opens_;                            // the data of each such write
+  std::deque<nic::Write> writes_;                              // those of opens and notes
   std::deque<std::pair<std::uint16_t, std::uint32_t>> rates_;  // of events with no result yet
   std::unordered_map<std::uint16_t, Connection> connections_;  // by slot
 };

@@ -60,6 +60,7 @@ struct RtlResult {
   std::uint32_t resend = 0;
   std::uint32_t error = 0;
   std::uint32_t message_sent = 0;
+  std::uint32_t base_psn = 0;
 
   bool operator==(const RtlResult&) const = default;
 };
@@ -98,7 +99,13 @@ struct RtlOutputs {
   std::uint8_t fetch_offset = 0;
   std::uint16_t fetch_slot = 0;
   std::uint32_t fetch_psn = 0;
+  bool fetch_reply = false;
+  bool fetch_repeat = false;
+  std::uint16_t fetch_pdcid = 0;
+  std::uint16_t fetch_message = 0;
   bool place_valid = false;
+  std::uint16_t place_pdcid = 0;
+  std::uint32_t place_start_psn = 0;
 
   bool received = false;
   std::array<std::uint32_t, 24> receipt{};
@@ -107,7 +114,7 @@ struct RtlOutputs {
   bool parsed = false;
   std::array<std::uint32_t, 16> fields{};
   std::array<std::uint32_t, 16> request{};
-  std::array<std::uint32_t, 56> commit{};
+  std::array<std::uint32_t, 64> commit{};
   std::array<std::uint32_t, 64> waiting{};
 };
 

@@ -157,6 +157,7 @@ void RtlHarness::observe_commit_port(std::uint64_t cycle, bool stalled,
     if (commit->tag != 0) latest_tag_ = commit->tag;
     count(*commit);
     if (commit->txn.schedule.emits) fetch(*commit);
+    if (commit->frame) commit->response = response_in(commit->fields, *commit->frame, config());
     for (RtlObserver* observer : observers_) observer->on_commit(*commit);
     commit.reset();
   }
@@ -184,15 +185,22 @@ void RtlHarness::observe_ports(std::uint64_t cycle) {
 }
 
 void RtlHarness::observe_receiving(std::uint64_t cycle) {
-  const auto ask_host = [&](const OwnedFrame& frame) {
+  const auto ask_host = [&](const TakenRequest& request) {
+    const OwnedFrame& frame = request.frame;
     const wire::DescriptorPtr packet =
         wire::descriptor_of(frame.bytes, nic::wire_config_of(config()));
     packet->label = frame.label;
-    return host_->place(*packet, cycle * period_ps_);
+    return host_->place(*packet, request.offer, cycle * period_ps_);
   };
-  if (const auto receipt = receipts_.observe(inputs_, outputs_, now_ns_, ask_host)) {
+  if (auto receipt = receipts_.observe(inputs_, outputs_, now_ns_, ask_host)) {
     if (receipt->request && receipt->request->frame.tag != 0)
       latest_tag_ = receipt->request->frame.tag;
+    if (receipt->receipt.replies && receipt->receipt.reply.has_response) {
+      const nic::Answered request = nic::answered_by(receipt->receipt.reply);
+      receipt->ack = wire::new_descriptor();
+      host_->respond(request, *receipt->ack);
+      bodies_.push(request, *receipt->ack);
+    }
     for (RtlObserver* observer : observers_) observer->on_receipt(*receipt, now_ns_);
   }
   if ((outputs_.leaves >> nic::kAckParser & 1U) == 0) return;
@@ -205,9 +213,9 @@ void RtlHarness::observe_receiving(std::uint64_t cycle) {
 void RtlHarness::fetch(RtlCommit& commit) {
   const nic::Txn& txn = commit.txn;
   commit.packet = wire::new_descriptor();
-  if (txn.schedule.probes) return;
-  host_->fetch(txn.lookup.slot, txn.sack.psn, *commit.packet);
-  bodies_.push(txn.lookup.slot, txn.sack.psn, *commit.packet);
+  if (!nic::is_fetched(txn)) return;
+  host_->fetch(txn.lookup.slot, nic::emitted_psn(txn), *commit.packet);
+  bodies_.push(txn.lookup.slot, nic::emitted_psn(txn), *commit.packet);
 }
 
 void RtlHarness::check_progress(bool stalled, bool committed_record) {

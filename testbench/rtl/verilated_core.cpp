@@ -263,18 +263,24 @@ class VerilatedCore : public RtlCore {
     out.fetch_slot = top.fetch_slot_o;
     out.fetch_psn = top.fetch_psn_o;
     out.fetch_offset = top.fetch_offset_o;
+    out.fetch_reply = top.fetch_reply_o != 0;
+    out.fetch_repeat = top.fetch_repeat_o != 0;
+    out.fetch_pdcid = top.fetch_pdcid_o;
+    out.fetch_message = top.fetch_message_o;
     out.body_ready = top.body_tready_o != 0;
     out.place_valid = top.place_valid_o != 0;
+    out.place_pdcid = top.place_pdcid_o;
+    out.place_start_psn = top.place_start_psn_o;
     if (out.tx_valid) {
       read_port(top.tx_tdata_o, out.tx_data);
       out.tx_bytes = kept_bytes(top.tx_tkeep_o);
     }
     sample_commit_port(top, out);
     if (out.result_valid) {
-      out.result = {top.result_kind_o,        top.result_verdict_o,  top.result_slot_o,
-                    top.result_psn_o,         top.result_cack_psn_o, top.result_newly_acked_o,
-                    top.result_outstanding_o, top.result_resend_o,   top.result_error_o,
-                    top.result_message_sent_o};
+      out.result = {top.result_kind_o,         top.result_verdict_o,  top.result_slot_o,
+                    top.result_psn_o,          top.result_cack_psn_o, top.result_newly_acked_o,
+                    top.result_outstanding_o,  top.result_resend_o,   top.result_error_o,
+                    top.result_message_sent_o, top.result_base_psn_o};
     }
   }
 

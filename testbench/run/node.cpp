@@ -4,6 +4,7 @@
 
 #include "testbench/scenario/path_times.hpp"
 #include "tlm/fabric/addresses.hpp"
+#include "tlm/host/peer_route.hpp"
 
 namespace uenic::bench {
 namespace {
@@ -15,7 +16,9 @@ host::HostConfig host_config_of(const Cluster& cluster) {
           .moves_data = scenario.check_payload,
           .read_timeout = cluster.give_up_ps,
           .idle_timeout = scenario.idle_timeout_ns.value * sim::kNanosecond,
-          .seed = scenario.fabric.seed};
+          .seed = scenario.fabric.seed,
+          .is_native = scenario.settings.wire.is_native(),
+          .syn_lifetime = scenario.settings.ack.linger_ns.value * sim::kNanosecond};
 }
 
 }  // namespace
@@ -49,12 +52,10 @@ void Node::boot(const std::function<void()>& on_ready) {
 void Node::open(std::uint16_t slot, std::uint16_t pdcid, wire::Psn start_psn, std::uint16_t entropy,
                 const host::Peer& peer) {
   if (on_open) on_open(pdcid, peer.flow);
-  uenic_route route = route_to(peer.next_hop, peer.address);
+  uenic_route route = host::route_of(peer, entropy);
   // Every connection gets its own, since `auto` can be chosen while it is open.
   route.rtt_target_ns = path_target_ns(cluster_.options.settings, cluster_.routes, host_,
                                        fabric::host_of(peer.address));
-  route.entropy = entropy;
-  route.in_order = peer.in_order;
   firmware_.request_with(UENIC_CONNECT, uenic_connect_command{route, start_psn, pdcid, slot},
                          [this, slot](const FirmwareAnswer& answer) {
                            if (answer.status != UENIC_OK)

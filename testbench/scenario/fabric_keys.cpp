@@ -31,11 +31,6 @@ std::vector<Field> fabric_fields(Scenario& scenario) {
 
 void refuse_impossible(const Scenario& scenario) {
   const Settings& settings = scenario.settings;
-  if (settings.wire.crc) {
-    throw Contradiction(
-        {"wire.crc"},
-        "wire.crc is not modelled in a scenario, as the NIC appends no trailer; use false");
-  }
   const std::uint32_t frame_bytes = frame_sizes_of(settings).data_queue_bytes;
   if (!scenario.buffer_bytes.is_auto && scenario.buffer_bytes.value < frame_bytes) {
     throw Contradiction(

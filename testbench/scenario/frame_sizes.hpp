@@ -22,7 +22,9 @@ inline FrameSizes frame_sizes_of(const Settings& settings) {
     const std::uint32_t padded = (mtu + 3) / 4 * 4;
     return {padded + 98, padded + 78, 86};
   }
-  return {mtu + 126, mtu + 106, 106};
+  const std::uint32_t shared =
+      78 + (settings.wire.crc ? 4 : 0) + (settings.wire.is_native() ? 0 : 4);
+  return {mtu + shared + 44, mtu + shared + 24, shared + 36};  // an ACK has an SES response
 }
 
 }  // namespace uenic::bench

@@ -48,8 +48,9 @@ Field within_ses_length(const Field& mtu) {
           mtu.get};
 }
 
-std::vector<Field> parameter_fields(Scenario& scenario, TopologyPlan& plan) {
+std::vector<Field> parameter_fields(Scenario& scenario, TopologyPlan& plan, bool& is_standard) {
   std::vector<Field> fields = {
+      preset_field(is_standard),
       whole_field("seed", scenario.fabric.seed, kAsInteger, 0,
                   std::numeric_limits<std::uint64_t>::max()),
       time_or_none("until", scenario.until_ps),
@@ -193,7 +194,9 @@ class ParameterReader {
 /// The keys of one scenario, from their defaults to its topology.
 struct Parameters {
   Parameters(Scenario& target, std::string place)
-      : scenario(target), fields(parameter_fields(target, plan)), reader(fields, std::move(place)) {
+      : scenario(target),
+        fields(parameter_fields(target, plan, is_standard)),
+        reader(fields, std::move(place)) {
     scenario.settings.cc.rtt_target_is_auto = true;
     scenario.settings.retransmit.timeout_is_auto = true;
   }
@@ -208,6 +211,7 @@ struct Parameters {
   void resolve() {
     try {
       refuse_foreign_keys();
+      if (is_standard) follow_preset();
       if (!plan.file.empty()) read_topology_file();
       const auto is_given = [this](std::string_view key) { return reader.given(key); };
       follow_transport(scenario, is_given);
@@ -227,6 +231,20 @@ struct Parameters {
     scenario.resolved = list_fields(fields);
     std::erase_if(scenario.resolved,
                   [&](const SettingText& text) { return !applies_to(plan, text.key); });
+  }
+
+  void follow_preset() {
+    const Settings& settings = scenario.settings;
+    if (settings.uses_roce() || settings.cc.algorithm == Algorithm::kDcqcn) {
+      throw Contradiction(
+          {"preset", "transport", "cc.algorithm"},
+          "preset standard is Ultra Ethernet's, and this scenario uses RoCEv2; leave it out");
+    }
+    for (const std::string_view assignment : kStandardPreset) {
+      const auto [key, value] = split_assignment(assignment);
+      const bool is_lossless = key == "fabric.trim" && scenario.fabric.switches.pfc.enabled;
+      if (!reader.given(key) && !is_lossless) reader.read_assignment("the preset's", assignment);
+    }
   }
 
   void refuse_foreign_keys() const {
@@ -261,6 +279,7 @@ struct Parameters {
 
   Scenario& scenario;
   TopologyPlan plan;
+  bool is_standard = false;
   const std::vector<Field> fields;
   ParameterReader reader;
 };

@@ -97,7 +97,7 @@ void Coverage::sample(const RtlCommit& commit) {
   cover("scheduler: page withheld, with none", sack.page_withheld && sack.used == 0);
   cover("scheduler: turn after a wait for a page", turn && txn.ev.paged && schedule.emits);
   cover("scheduler: pause after a peer had no room", schedule.emits && schedule.refused);
-  cover("scheduler: probe with SYN", schedule.probes && schedule.syn);
+  cover("scheduler: probe with SYN", schedule.errand == nic::Errand::kProbe && !sack.knows_peer);
   cover("scheduler: one packet after a timeout", schedule.emits && schedule.timed_out);
   cover("scheduler: timer of a packet that waits for its turn",
         txn.ev.timed && sack.oldest_is_target && sack.scheduled && txn.pool.ordered);
@@ -105,7 +105,7 @@ void Coverage::sample(const RtlCommit& commit) {
         txn.ev.kind == EventKind::kNpm && txn.rate.action == RateAction::kCut);
   cover("NPM: NPM report that escalates", txn.signal.npm_escalates && txn.signal.steers);
   cover("NPM: ACK with a recent NPM report", ack && txn.signal.npm_bucket != 0);
-  cover("loss: probe sent", schedule.probes);
+  cover("loss: probe sent", schedule.errand == nic::Errand::kProbe);
   cover("loss: last probe before the timer", txn.timer.probes && txn.timer.probes_sent == 6);
   cover("loss: resend on a probe's ACK", txn.ev.whole && txn.timer.propose == ResendCause::kSack);
 
@@ -142,7 +142,8 @@ void Coverage::sample(const nic::Receipt& receipt) {
   cover("receiver: connection closed by its sender",
         receipt.closed && receipt.outcome == Outcome::kFresh);
   cover("receiver: duplicate request", receipt.outcome == Outcome::kDuplicate);
-  cover("receiver: packet that the host cannot take yet", receipt.outcome == Outcome::kDropped);
+  cover("receiver: packet that the host cannot take yet",
+        receipt.replies && receipt.reply.nack_code == wire::kNackNoMessages);
   cover("receiver: coalesced ACK", acks && reply.pkt_count > 1);
   cover("receiver: ACK on a flush timer", acks && receipt.is_flush);
   cover("receiver: ACK with SACK bits beyond the first 64",
@@ -158,7 +159,7 @@ void Coverage::sample(const nic::Receipt& receipt) {
   cover_nack("NACK: outside the window", wire::kNackOutsideWindow);
   cover_nack("NACK: out of order", wire::kNackOutOfOrder);
   cover_nack("NACK: unknown connection", wire::kNackUnknownConnection);
-  cover_nack("NACK: closed", wire::kNackClosing);
+  cover_nack("NACK: closed", wire::kNackMismatch);
   cover_nack("NACK: never received", wire::kNackNeverReceived);
   cover_nack("NACK: bad SYN", wire::kNackBadSyn);
   cover_nack("NACK: wrong delivery mode", wire::kNackWrongMode);

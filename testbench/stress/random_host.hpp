@@ -24,7 +24,8 @@ class RandomHost : public nic::HostSide {
     for (std::uint8_t& byte : packet.payload) byte = random_.any<std::uint8_t>();
   }
 
-  nic::Placement place(const wire::Descriptor& /*packet*/, sim::Picos /*time*/) override {
+  nic::Placement place(const wire::Descriptor& /*packet*/, const nic::Offer& /*offer*/,
+                       sim::Picos /*time*/) override {
     if (random_.chance(0.99)) return nic::Placement::kTaken;
     return random_.one_of({nic::Placement::kNotNow, nic::Placement::kNever});
   }

@@ -429,7 +429,7 @@ unsigned RandomTraffic::copies(double loss) {
 void RandomTraffic::launch(Connection& connection, const nic::Txn& txn, std::uint64_t time_ns) {
   const Packet packet{connection.peer, txn.sack.psn,
                       txn.ev.retx || txn.ev.kind != nic::EventKind::kSend,
-                      txn.ev.now_ns + clock_offset_ns_, txn.schedule.probes};
+                      txn.ev.now_ns + clock_offset_ns_, txn.schedule.errand == nic::Errand::kProbe};
   for (unsigned left = copies(weather_.loss); left != 0; --left) {
     const std::uint64_t arrival_ns =
         time_ns + weather_.delay_ns + random_.below(weather_.jitter_ns + 1);

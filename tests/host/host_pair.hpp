@@ -12,6 +12,7 @@
 #include "tests/nic/model_bench.hpp"
 #include "tlm/fabric/addresses.hpp"
 #include "tlm/host/host_engine.hpp"
+#include "tlm/host/peer_route.hpp"
 #include "tlm/sim/hash.hpp"
 
 namespace uenic::test {
@@ -69,10 +70,8 @@ class TestHost : public sc_core::sc_module,
  private:
   void open(std::uint16_t slot, std::uint16_t pdcid, wire::Psn start_psn, std::uint16_t entropy,
             const host::Peer& peer) override {
-    uenic_route route = bench::route_to(peer.next_hop, peer.address);
+    uenic_route route = host::route_of(peer, entropy);
     route.rtt_target_ns = 5000;
-    route.entropy = entropy;
-    route.in_order = peer.in_order;
     REQUIRE(uenic_connect(connections(), pdcid, slot, start_psn, &route));
   }
   void close(std::uint16_t pdcid) override { uenic_close(connections(), pdcid); }

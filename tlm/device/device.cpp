@@ -12,7 +12,8 @@ namespace uenic {
 namespace {
 
 constexpr unsigned kDriverAccessCycles = 2;
-/// A READ's data may take this many RTT targets, which is several times what all retries take.
+/// A READ's data may take this many RTT targets or half timeouts, which is several times what all
+/// retries take.
 constexpr sim::Picos kReadTimeoutTargets = 2048;
 
 void require_within(const char* name, std::uint64_t value, std::uint64_t least,
@@ -23,12 +24,22 @@ void require_within(const char* name, std::uint64_t value, std::uint64_t least,
                               std::to_string(most));
 }
 
+void require_either(const char* name, const std::string& value, const std::string& one,
+                    const std::string& other) {
+  if (value == one || value == other) return;
+  throw std::invalid_argument(std::string(name) + " is '" + value + "'; make it " + one + " or " +
+                              other);
+}
+
 nic::Hardware checked_hardware(const DeviceConfig& config) {
   require_within("mac_address", config.mac_address, 0, 0xFFFF'FFFF'FFFF);
   require_within("line_rate_mbps", config.line_rate_mbps, 1, 2'000'000);
   require_within("mtu_bytes", config.mtu_bytes, 256, 16'383);
   require_within("clock_period_ps", config.clock_period_ps, 100, 100'000);
   require_within("rtt_target_ns", config.rtt_target_ns, 1, 1'000'000'000);
+  require_within("timeout_ns", config.timeout_ns, 100, 1'000'000'000);
+  require_either("preset", config.preset, "default", "standard");
+  require_either("encapsulation", config.encapsulation, "udp", "ip");
   return nic::require_legal({config.connections, config.window, config.pool_packets});
 }
 
@@ -41,8 +52,11 @@ wire::IpAddress checked_address(const DeviceConfig& config) {
 host::HostConfig host_config_of(const DeviceConfig& config) {
   host::HostConfig host{config.connections, config.mtu_bytes};
   host.read_timeout =
-      std::max(host.read_timeout, kReadTimeoutTargets * config.rtt_target_ns * sim::kNanosecond);
+      std::max(host.read_timeout, kReadTimeoutTargets *
+                                      std::max(config.rtt_target_ns, config.timeout_ns / 2) *
+                                      sim::kNanosecond);
   host.seed = config.seed;
+  host.is_native = config.encapsulation == "ip";
   return host;
 }
 

@@ -7,7 +7,12 @@
 namespace uenic::device {
 namespace {
 
-constexpr std::uint64_t kReceiveQueues = 1 << 24;
+constexpr std::uint64_t kMostAddressed = 0xFFFFFF;  // of a job, an endpoint or a receive queue
+
+/// The word of a 64-bit register at this offset.
+std::uint32_t half_at(std::uint32_t offset, std::uint64_t value) {
+  return static_cast<std::uint32_t>(value >> 8 * (offset % 8));
+}
 
 std::uint32_t command_of(host::Operation operation) {
   switch (operation) {
@@ -17,6 +22,10 @@ std::uint32_t command_of(host::Operation operation) {
       return UENIC_DEVICE_POST_READ;
     case host::Operation::kSend:
       return UENIC_DEVICE_POST_SEND;
+    case host::Operation::kNoOp:
+      return UENIC_DEVICE_POST_NO_OP;
+    case host::Operation::kPeerWrite:
+      return UENIC_DEVICE_PEER_WRITE;
     default:
       return UENIC_DEVICE_POST_RECEIVE;
   }
@@ -26,7 +35,12 @@ uenic_device_status status_of(host::Status status) {
   switch (status) {
     case host::Status::kOk:
       return UENIC_DEVICE_DONE;
+    case host::Status::kAborted:
+      return UENIC_DEVICE_ABORTED;
+    case host::Status::kIncomplete:
+      return UENIC_DEVICE_INCOMPLETE;
     case host::Status::kRefused:
+    case host::Status::kRejected:
       return UENIC_DEVICE_REFUSED;
     case host::Status::kNoConnection:
       return UENIC_DEVICE_NO_ROOM;
@@ -117,9 +131,19 @@ std::optional<std::uint32_t> DriverPort::read(std::uint64_t address) const {
     case UENIC_DEVICE_DONE_COMMAND:
       return completions_.empty() ? 0U : command_of(oldest.operation);
     case UENIC_DEVICE_DONE_ID:
-      return static_cast<std::uint32_t>(oldest.id);
     case UENIC_DEVICE_DONE_ID + 4:
-      return static_cast<std::uint32_t>(oldest.id >> 32);
+      return half_at(offset, oldest.id);
+    case UENIC_DEVICE_DONE_IMMEDIATE:
+    case UENIC_DEVICE_DONE_IMMEDIATE + 4:
+      return half_at(offset, oldest.immediate.value_or(0));
+    case UENIC_DEVICE_DONE_TAG:
+    case UENIC_DEVICE_DONE_TAG + 4:
+      return half_at(offset, oldest.tag.value_or(0));
+    case UENIC_DEVICE_DONE_CODE:
+      return completions_.empty() ? 0U : oldest.return_code;
+    case UENIC_DEVICE_DONE_FLAGS:
+      return (oldest.immediate ? UENIC_DEVICE_HAS_IMMEDIATE : 0) |
+             (oldest.tag ? UENIC_DEVICE_HAS_TAG : 0);
     case UENIC_DEVICE_DONE_STATUS:
       return status_of(oldest.status);
     case UENIC_DEVICE_DONE_BYTES:
@@ -146,6 +170,15 @@ std::uint64_t DriverPort::long_argument(std::uint32_t address) const {
   return std::uint64_t{argument(address + 4)} << 32 | argument(address);
 }
 
+std::optional<host::Addressing> DriverPort::addressing() const {
+  const std::uint32_t flags = argument(UENIC_DEVICE_WORK_FLAGS);
+  host::Addressing whom{.is_absolute = (flags & UENIC_DEVICE_ABSOLUTE) != 0};
+  if ((flags & UENIC_DEVICE_HAS_JOB) != 0) whom.job = argument(UENIC_DEVICE_JOB);
+  if ((flags & UENIC_DEVICE_HAS_ENDPOINT) != 0) whom.endpoint = argument(UENIC_DEVICE_ENDPOINT);
+  if (whom.job > kMostAddressed || whom.endpoint > kMostAddressed) return std::nullopt;
+  return whom;
+}
+
 uenic_device_result DriverPort::execute(std::uint32_t command) {
   switch (command) {
     case UENIC_DEVICE_CONNECT:
@@ -156,9 +189,12 @@ uenic_device_result DriverPort::execute(std::uint32_t command) {
       queues_.disconnect(argument(UENIC_DEVICE_CONNECTION));
       return UENIC_DEVICE_ACCEPTED;
     case UENIC_DEVICE_EXPOSE:
-      queues_.expose(long_argument(UENIC_DEVICE_KEY),
-                     {long_argument(UENIC_DEVICE_ADDRESS), argument(UENIC_DEVICE_BYTES)});
-      return UENIC_DEVICE_ACCEPTED;
+      if (const std::optional<host::Addressing> whom = addressing()) {
+        queues_.expose(long_argument(UENIC_DEVICE_KEY),
+                       {long_argument(UENIC_DEVICE_ADDRESS), argument(UENIC_DEVICE_BYTES), *whom});
+        return UENIC_DEVICE_ACCEPTED;
+      }
+      return UENIC_DEVICE_BAD_KEY;
     case UENIC_DEVICE_WITHDRAW:
       queues_.withdraw(long_argument(UENIC_DEVICE_KEY));
       return UENIC_DEVICE_ACCEPTED;
@@ -170,6 +206,13 @@ uenic_device_result DriverPort::execute(std::uint32_t command) {
       return post(host::Operation::kSend);
     case UENIC_DEVICE_POST_RECEIVE:
       return post(host::Operation::kReceive);
+    case UENIC_DEVICE_POST_NO_OP:
+      return post(host::Operation::kNoOp);
+    case UENIC_DEVICE_CANCEL:
+      if (!connections_.contains(argument(UENIC_DEVICE_CONNECTION)))
+        return UENIC_DEVICE_BAD_CONNECTION;
+      queues_.cancel(argument(UENIC_DEVICE_CONNECTION), long_argument(UENIC_DEVICE_WORK_ID));
+      return UENIC_DEVICE_ACCEPTED;
     case UENIC_DEVICE_POP:
       if (completions_.empty()) return UENIC_DEVICE_NOTHING_TO_POP;
       completions_.pop_front();
@@ -193,12 +236,21 @@ uenic_device_result DriverPort::connect() {
 }
 
 uenic_device_result DriverPort::post(host::Operation operation) {
-  const host::WorkRequest work{
-      long_argument(UENIC_DEVICE_WORK_ID), operation,
-      long_argument(UENIC_DEVICE_ADDRESS), argument(UENIC_DEVICE_BYTES),
-      long_argument(UENIC_DEVICE_KEY),     long_argument(UENIC_DEVICE_OFFSET)};
+  const std::optional<host::Addressing> whom = addressing();
+  if (!whom) return UENIC_DEVICE_BAD_KEY;
+  host::WorkRequest work{long_argument(UENIC_DEVICE_WORK_ID),
+                         operation,
+                         long_argument(UENIC_DEVICE_ADDRESS),
+                         argument(UENIC_DEVICE_BYTES),
+                         long_argument(UENIC_DEVICE_KEY),
+                         long_argument(UENIC_DEVICE_OFFSET),
+                         *whom};
+  const std::uint32_t flags = argument(UENIC_DEVICE_WORK_FLAGS);
+  if ((flags & UENIC_DEVICE_HAS_IMMEDIATE) != 0)
+    work.immediate = long_argument(UENIC_DEVICE_IMMEDIATE);
+  if ((flags & UENIC_DEVICE_HAS_TAG) != 0) work.tag = long_argument(UENIC_DEVICE_TAG);
   const bool is_receive = operation == host::Operation::kReceive;
-  if ((is_receive || operation == host::Operation::kSend) && work.key >= kReceiveQueues) {
+  if ((is_receive || operation == host::Operation::kSend) && work.key > kMostAddressed) {
     return UENIC_DEVICE_BAD_KEY;
   }
   if (is_receive) {

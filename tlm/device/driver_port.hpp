@@ -27,7 +27,7 @@ class DriverPort : public sc_core::sc_module {
 
  private:
   static constexpr std::uint32_t kFirstArgument = UENIC_DEVICE_CONNECTION;
-  static constexpr std::uint32_t kLastArgument = UENIC_DEVICE_PEER_FLAGS;
+  static constexpr std::uint32_t kLastArgument = UENIC_DEVICE_ENDPOINT;
 
   void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
   unsigned debug_transport(tlm::tlm_generic_payload& payload);
@@ -37,6 +37,8 @@ class DriverPort : public sc_core::sc_module {
   [[nodiscard]] std::uint32_t argument(std::uint32_t address) const;
   [[nodiscard]] std::uint64_t long_argument(std::uint32_t address) const;
 
+  /// Nothing if a part is too wide.
+  [[nodiscard]] std::optional<host::Addressing> addressing() const;
   uenic_device_result execute(std::uint32_t command);
   uenic_device_result connect();
   uenic_device_result post(host::Operation operation);

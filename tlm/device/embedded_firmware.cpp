@@ -2,41 +2,54 @@
 
 #include "tlm/cpu/firmware_route.hpp"
 #include "tlm/cpu/message_words.hpp"
+#include "tlm/host/peer_route.hpp"
 
 namespace uenic::device {
 
 uenic_config firmware_config_of(const DeviceConfig& config) {
   constexpr std::uint32_t kTwoQ16 = 2 << 16;
   const nic::Config at_reset;
-  return {.udp_port = at_reset.udp_port,
-          .ip_protocol = at_reset.ip_protocol,
-          .line_rate_mbps = config.line_rate_mbps,
-          .min_rate_mbps = std::max(config.line_rate_mbps / 40'000, 1U),
-          .rtt_target_ns = config.rtt_target_ns,
-          .tick_ns = at_reset.tick_ns,
-          .cc_enable = true,
-          .limit_step = true,
-          .rate = {.decrease_factor_q16 = kTwoQ16,
-                   .increase_mbps = std::max(config.line_rate_mbps / 100, 1U),
-                   .weight_cflag = 1,
-                   .weight_rtt = 3,
-                   .weight_npm = 2},
-          .retransmit = {.timeout_ns = 10'000,
-                         .backoff_q16 = kTwoQ16,
-                         .max_retries = at_reset.retransmit_max_retries,
-                         .fast = true,
-                         .follows_rtt = true,
-                         .spread = true},
-          .extension = true,
-          .mtu_bytes = config.mtu_bytes,
-          .ack = {.every_pkts = at_reset.ack_every_pkts,
-                  .flush_ns = at_reset.ack_flush_ns,
-                  .linger_ns = at_reset.ack_linger_ns},
-          .npm = {.port = at_reset.npm_port,
-                  .low_bytes = at_reset.npm_low_bytes,
-                  .high_bytes = at_reset.npm_high_bytes,
-                  .max_age_ns = at_reset.npm_max_age_ns},
-          .nscc = {.base_rtt_ns = 12'000, .target_delay_ns = 12'000}};
+  const bool is_standard = config.preset == "standard";
+  uenic_config boot{.udp_port = at_reset.udp_port,
+                    .ip_protocol = at_reset.ip_protocol,
+                    .line_rate_mbps = config.line_rate_mbps,
+                    .min_rate_mbps = std::max(config.line_rate_mbps / 40'000, 1U),
+                    .rtt_target_ns = config.rtt_target_ns,
+                    .tick_ns = at_reset.tick_ns,
+                    .cc_enable = true,
+                    .limit_step = true,
+                    .rate = {.decrease_factor_q16 = kTwoQ16,
+                             .increase_mbps = std::max(config.line_rate_mbps / 100, 1U),
+                             .weight_cflag = 1,
+                             .weight_rtt = 3,
+                             .weight_npm = 2},
+                    .retransmit = {.timeout_ns = config.timeout_ns,
+                                   .backoff_q16 = kTwoQ16,
+                                   .max_retries = at_reset.retransmit_max_retries,
+                                   .fast = true,
+                                   .follows_rtt = true,
+                                   .spread = true},
+                    .extension = !is_standard,
+                    .crc = config.crc.value_or(is_standard),
+                    .native = config.encapsulation == "ip",
+                    .mtu_bytes = config.mtu_bytes,
+                    .ack = {.every_pkts = at_reset.ack_every_pkts,
+                            .flush_ns = at_reset.ack_flush_ns,
+                            .linger_ns = at_reset.ack_linger_ns},
+                    .npm = {.port = at_reset.npm_port,
+                            .low_bytes = at_reset.npm_low_bytes,
+                            .high_bytes = at_reset.npm_high_bytes,
+                            .max_age_ns = at_reset.npm_max_age_ns},
+                    .nscc = {.base_rtt_ns = 12'000, .target_delay_ns = 12'000}};
+  if (!is_standard) return boot;
+  // The device knows no topology, so its RTT target stands for the times that follow from one.
+  const std::uint32_t rtt_ns = std::min(config.rtt_target_ns, 1'000'000U);
+  boot.cc_enable = false;
+  boot.nscc = {.enable = true, .base_rtt_ns = rtt_ns, .target_delay_ns = rtt_ns};
+  boot.spray = {.entropies = 256, .recycle = true};
+  boot.retransmit.reorder_min_ns = rtt_ns / 4;
+  boot.retransmit.reorder_max_ns = 4 * rtt_ns;
+  return boot;
 }
 
 EmbeddedFirmware::EmbeddedFirmware(const sc_core::sc_module_name& name, sim::Calendar& calendar,
@@ -61,12 +74,9 @@ void EmbeddedFirmware::start_of_simulation() {
 
 void EmbeddedFirmware::open(std::uint16_t slot, std::uint16_t pdcid, wire::Psn start_psn,
                             std::uint16_t entropy, const host::Peer& peer) {
-  uenic_route route = cpu::route_to(peer.next_hop, peer.address);
-  route.entropy = entropy;
-  route.in_order = peer.in_order;
   opening_.push_back(slot);
-  platform_.post(UENIC_CONNECT,
-                 cpu::message_words(uenic_connect_command{route, start_psn, pdcid, slot}));
+  platform_.post(UENIC_CONNECT, cpu::message_words(uenic_connect_command{
+                                    host::route_of(peer, entropy), start_psn, pdcid, slot}));
 }
 
 void EmbeddedFirmware::close(std::uint16_t pdcid) {

@@ -114,9 +114,10 @@ void FramePath::pass_arrival() {
   if (!has_booted || (parsed.has_ip && parsed.ip.dst != address_)) return;
 
   sc_core::sc_time delay;
-  if (parsed.status == wire::FrameStatus::kOk && !parsed.trimmed) {
+  if (parsed.status == wire::FrameStatus::kOk && !parsed.trimmed &&
+      parsed.damage == wire::Damage::kNone) {
     wire::DescriptorPtr frame = wire::descriptor_of(bytes, config);
-    frame->measure();  // without padding
+    frame->measure(config.crc);  // without padding
     to_nic_->b_transport(frame, delay);
   } else {  // no descriptor stands for it
     nic::Frame frame{bytes};

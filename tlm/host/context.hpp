@@ -2,6 +2,7 @@
 
 #include "tlm/host/dma.hpp"
 #include "tlm/host/ports.hpp"
+#include "tlm/host/regions.hpp"
 
 namespace uenic::host {
 
@@ -14,6 +15,31 @@ struct Context {
   Dma& doorbell;
   Observer& observer;
   CompletionQueue completions;
+  Regions regions;
+
+  /// Each is false if the memory refuses the access.
+  bool store(const wire::Descriptor& packet, const wire::Label& label, std::uint64_t address,
+             sim::Picos time) {
+    observer.on_place(label, address, packet.payload_bytes, time);
+    return !config.moves_data || memory.try_write(address, packet.payload);
+  }
+  bool load(wire::Descriptor& packet, const wire::Label& label, std::uint64_t address) {
+    observer.on_fetch(label, calendar.now());
+    if (!config.moves_data) return true;
+    packet.payload.resize(packet.payload_bytes);
+    return memory.try_read(address, packet.payload);
+  }
+
+  /// Fills in the data of a READ, or else the code that says why there is none any more.
+  void load_read_data(wire::Descriptor& packet, const wire::Label& label, std::uint64_t key,
+                      std::uint64_t address) {
+    const bool is_exposed = regions.holds(key, address, packet.payload_bytes);
+    if (is_exposed && load(packet, label, address)) return;
+    packet.headers.ses.return_code = is_exposed ? wire::kSesUncorrectable : wire::kSesBadKey;
+    packet.headers.ses.modified_length = packet.payload_bytes = packet.headers.ses.payload_length =
+        0;
+    packet.payload.clear();
+  }
 };
 
 }  // namespace uenic::host

@@ -8,29 +8,41 @@
 namespace uenic::host {
 
 void Dma::read(std::uint64_t address, std::span<std::uint8_t> bytes) {
-  transport(tlm::TLM_READ_COMMAND, address, bytes);
+  require(try_read(address, bytes));
 }
 
-// The base protocol forbids a target to change the data of a write.
 void Dma::write(std::uint64_t address, std::span<const std::uint8_t> bytes) {
-  transport(tlm::TLM_WRITE_COMMAND, address,
-            {const_cast<std::uint8_t*>(bytes.data()), bytes.size()});
+  require(try_write(address, bytes));
 }
 
 void Dma::write_word(std::uint64_t address, std::uint32_t word) {
-  transport(tlm::TLM_WRITE_COMMAND, address, sim::bytes_of(word));
+  write(address, sim::bytes_of(word));
 }
 
-void Dma::transport(tlm::tlm_command command, std::uint64_t address,
+bool Dma::try_read(std::uint64_t address, std::span<std::uint8_t> bytes) {
+  return transport(tlm::TLM_READ_COMMAND, address, bytes);
+}
+
+// The base protocol forbids a target to change the data of a write.
+bool Dma::try_write(std::uint64_t address, std::span<const std::uint8_t> bytes) {
+  return transport(tlm::TLM_WRITE_COMMAND, address,
+                   {const_cast<std::uint8_t*>(bytes.data()), bytes.size()});
+}
+
+void Dma::require(bool is_done) const {
+  if (is_done) return;
+  throw std::runtime_error(std::string(socket.name()) + ": address " +
+                           std::to_string(payload_.get_address()) + ": " +
+                           payload_.get_response_string());
+}
+
+bool Dma::transport(tlm::tlm_command command, std::uint64_t address,
                     std::span<std::uint8_t> bytes) {
-  if (bytes.empty()) return;
+  if (bytes.empty()) return true;
   sim::describe_access(payload_, command, address, bytes);
   sc_core::sc_time delay = sim::delay_until(calendar_.now());
   socket->b_transport(payload_, delay);
-  if (!payload_.is_response_ok()) {
-    throw std::runtime_error(std::string(socket.name()) + ": address " + std::to_string(address) +
-                             ": " + payload_.get_response_string());
-  }
+  return payload_.is_response_ok();
 }
 
 }  // namespace uenic::host

@@ -22,9 +22,13 @@ class Dma {
   void read(std::uint64_t address, std::span<std::uint8_t> bytes);
   void write(std::uint64_t address, std::span<const std::uint8_t> bytes);
   void write_word(std::uint64_t address, std::uint32_t word);
+  /// These two return false instead.
+  bool try_read(std::uint64_t address, std::span<std::uint8_t> bytes);
+  bool try_write(std::uint64_t address, std::span<const std::uint8_t> bytes);
 
  private:
-  void transport(tlm::tlm_command command, std::uint64_t address, std::span<std::uint8_t> bytes);
+  void require(bool is_done) const;
+  bool transport(tlm::tlm_command command, std::uint64_t address, std::span<std::uint8_t> bytes);
 
   const sim::Calendar& calendar_;
   tlm::tlm_generic_payload payload_;

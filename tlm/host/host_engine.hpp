@@ -21,6 +21,7 @@ class HostEngine : public sc_core::sc_module, public WorkQueues, private nic::Ho
 
   ConnectionId connect(const Peer& peer) override { return outbound_.connect(peer); }
   void post(ConnectionId id, const WorkRequest& work) override { outbound_.post(id, work); }
+  void cancel(ConnectionId id, std::uint64_t work_id) override { outbound_.cancel(id, work_id); }
   void disconnect(ConnectionId id) override { outbound_.disconnect(id); }
   void close_idle_connections() override { outbound_.close_idle_connections(); }
 
@@ -28,8 +29,10 @@ class HostEngine : public sc_core::sc_module, public WorkQueues, private nic::Ho
   /// connection.
   void fail(std::uint16_t slot, Status status) { outbound_.fail(slot, status); }
 
-  void expose(std::uint64_t key, const Region& region) override { inbound_.expose(key, region); }
-  void withdraw(std::uint64_t key) override { inbound_.withdraw(key); }
+  void expose(std::uint64_t key, const Region& region) override {
+    context_.regions.expose(key, region);
+  }
+  void withdraw(std::uint64_t key) override { context_.regions.withdraw(key); }
   void post_receive(WorkRequest work) override;
 
   std::optional<Completion> poll() override;
@@ -44,9 +47,12 @@ class HostEngine : public sc_core::sc_module, public WorkQueues, private nic::Ho
 
  private:
   void fetch(std::uint16_t slot, wire::Psn psn, wire::Descriptor& packet) override;
-  nic::Placement place(const wire::Descriptor& packet, sim::Picos time) override;
+  nic::Placement place(const wire::Descriptor& packet, const nic::Offer& offer,
+                       sim::Picos time) override;
+  void respond(const nic::Answered& request, wire::Descriptor& ack) override;
   void on_commit(const nic::Commit& commit) override { outbound_.on_commit(commit); }
-  void on_close(const nic::Received& received) override;
+  void on_close(std::uint16_t pdcid) override { inbound_.on_close(pdcid, context_.calendar.now()); }
+  void on_close_request(std::uint16_t pdcid) override { outbound_.on_close_request(pdcid); }
 
   Observer no_observer_;
   Dma memory_;

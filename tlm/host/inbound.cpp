@@ -1,152 +1,222 @@
 #include "tlm/host/inbound.hpp"
 
 #include <algorithm>
-#include <tuple>
+#include <utility>
+#include <vector>
 
 namespace uenic::host {
+namespace {
 
-using nic::Placement;
+/// Twice the largest window. A message that has failed and is this far behind will not go on.
+constexpr std::int32_t kStalePackets = 4096;
 
-void Inbound::expose(std::uint64_t key, const Region& region) {
-  regions_[key] = region;
-  latest_key_.reset();
+/// An abort stands for no bytes, whatever it carries.
+std::uint32_t bytes_in(const wire::Descriptor& packet) {
+  return packet.headers.ses.opcode == wire::kSesAbort ? 0 : packet.payload_bytes;
 }
 
-void Inbound::withdraw(std::uint64_t key) {
-  regions_.erase(key);
-  latest_key_.reset();
-}
+}  // namespace
 
-Placement Inbound::place(const wire::Descriptor& packet, sim::Picos time) {
+bool Inbound::Arrival::includes(const wire::Descriptor& packet) const {
   const wire::Ses& ses = packet.headers.ses;
-  if (packet.headers.pds.syn()) note_syn(packet.headers);
+  const wire::Psn psn = packet.headers.pds.psn;
+  return (ses.request_length == message_bytes || ses.opcode == wire::kSesAbort) &&
+         !ranges.overlaps(ses.message_offset, bytes_in(packet)) &&
+         !(last_psn && wire::psn_later(psn, *last_psn)) &&
+         (code == wire::kSesReturnOk || wire::psn_distance(psn, latest_psn) < kStalePackets);
+}
+
+nic::Placement Inbound::place(const wire::Descriptor& packet, const nic::Offer& offer,
+                              sim::Picos time) {
+  const wire::Ses& ses = packet.headers.ses;
+  Origin& origin = origin_of(packet.headers, offer, time);
+  Response response = first_response_to(packet);
   if (packet.headers.pds.next_hdr == wire::kNextHdrResponseWithData) {
-    // The data of a READ that has failed is taken and discarded.
-    if (const std::optional<std::uint64_t> address = outbound_.address_for(packet)) {
-      store(packet, *address, time);
-      outbound_.count_read_data(ses, time);
+    response.code = wire::kSesUndeliverable;  // a target has asked for none
+  } else if (response.code == wire::kSesReturnOk) {
+    if (ses.opcode != wire::kSesRead && ses.opcode != wire::kSesNoOp) {
+      take_part(packet, origin, response, time);
+    } else if (is_given_up(ses)) {
+      response.code = wire::kSesInitiatorError;
+    } else if (ses.opcode == wire::kSesRead && !answer_read(packet, origin, response, time)) {
+      return nic::Placement::kNever;
     }
-    return Placement::kTaken;
   }
-  if (packet.headers.pds.next_hdr != wire::kNextHdrRequest ||
-      std::uint64_t{ses.message_offset} + packet.payload_bytes > ses.request_length) {
-    return Placement::kNever;
-  }
-  if (ses.opcode == wire::kSesSend) return place_send(packet, time);
-
-  const std::optional<std::uint64_t> address = address_of(ses);
-  if (address && ses.opcode == wire::kSesRead) return answer_read(packet, *address, time);
-  if (!address || ses.opcode != wire::kSesWrite) return Placement::kNever;
-  store(packet, *address + ses.message_offset, time);
-  return Placement::kTaken;
+  return origin.responses.add(packet.headers.pds.psn, response);
 }
 
-std::optional<std::uint64_t> Inbound::address_of(const wire::Ses& ses) {
-  if (latest_key_ != ses.memory_key) {
-    const auto entry = regions_.find(ses.memory_key);
-    if (entry == regions_.end()) return std::nullopt;
-    std::tie(latest_key_, latest_region_) = *entry;
-  }
-  if (!latest_region_.holds(ses.buffer_offset, ses.request_length)) return std::nullopt;
-  return latest_region_.address + ses.buffer_offset;
+Response Inbound::response_to(const nic::Answered& request) {
+  const auto origin = origins_.find(request.pdcid);
+  return origin != origins_.end() ? origin->second.responses.take(request)
+                                  : ResponseLog().take(request);
 }
 
-// Whichever packet of a message comes first takes the oldest buffer of its queue.
-Placement Inbound::place_send(const wire::Descriptor& packet, sim::Picos time) {
+// A sender that has died sends no close, and in time its id goes to another connection.
+Inbound::Origin& Inbound::origin_of(const wire::Packet& headers, const nic::Offer& offer,
+                                    sim::Picos time) {
+  if (const auto known = origins_.find(offer.pdcid); known != origins_.end()) {
+    Origin& origin = known->second;
+    if (origin.own.start_psn == offer.start_psn && origin.peer_pdcid == headers.pds.spdcid &&
+        origin.peer == headers.ip.src) {
+      return origin;
+    }
+    on_close(offer.pdcid, time);
+  }
+  return origins_[offer.pdcid] = {headers.ip.src, headers.pds.spdcid, offer};
+}
+
+void Inbound::on_close(std::uint16_t pdcid, sim::Picos time) {
+  const auto closed = origins_.extract(pdcid);
+  if (!closed) return;
+  Origin& origin = closed.mapped();
+  if (origin.responder) outbound_.drop_responder(*origin.responder);
+  for (auto& [message_id, arrival] : origin.arrivals) give_up(arrival, wire::kSesDropped, time);
+}
+
+void Inbound::take_part(const wire::Descriptor& packet, Origin& origin, Response& response,
+                        sim::Picos time) {
   const wire::Ses& ses = packet.headers.ses;
-  const std::pair key{Sender{packet.headers.ip.src, packet.headers.pds.spdcid}, ses.message_id};
-  auto entry = receiving_.find(key);
-  if (entry == receiving_.end()) {
-    const auto queue =
-        receive_queues_.find(std::uint64_t{ses.pid_on_fep} << 12 | ses.resource_index);
-    if (queue == receive_queues_.end()) return Placement::kNotNow;
-    if (queue->second.front().bytes < ses.request_length) return Placement::kNever;
-    entry =
-        receiving_
-            .emplace(key, Receive{queue->second.front(), ses.request_length, ses.request_length})
-            .first;
-    queue->second.pop_front();
-    if (queue->second.empty()) receive_queues_.erase(queue);
+  auto entry = origin.arrivals.find(ses.message_id);
+  if (entry != origin.arrivals.end() && !entry->second.includes(packet)) {
+    give_up(entry->second, wire::kSesDropped, time);
+    origin.arrivals.erase(std::exchange(entry, origin.arrivals.end()));
   }
-  Receive& receive = entry->second;
-  if (ses.request_length != receive.message_bytes || packet.payload_bytes > receive.bytes_left) {
-    return Placement::kNever;
+  const bool is_first = entry == origin.arrivals.end();
+  Arrival first{.message_bytes = ses.request_length, .sent_bytes = ses.request_length};
+  Arrival& arrival = is_first ? first : entry->second;
+  if (arrival.code == wire::kSesReturnOk) {
+    if (const std::uint8_t code = store(packet, arrival, time); code != wire::kSesReturnOk) {
+      give_up(arrival, code, time);
+    }
   }
-  store(packet, receive.work.local_address + ses.message_offset, time);
-  receive.bytes_left -= packet.payload_bytes;
-  if (receive.bytes_left == 0) {
-    const Completion completion{receive.work.id, Operation::kReceive, Status::kOk,
-                                receive.message_bytes, time};
-    receiving_.erase(entry);
-    context_.completions.push(completion);
+  response.code = arrival.code;
+  response.generation = arrival.generation;
+  if (ses.opcode == wire::kSesAbort) arrival.sent_bytes = ses.message_offset;
+  if (ses.eom) arrival.last_psn = packet.headers.pds.psn;
+  arrival.latest_psn = packet.headers.pds.psn;
+  arrival.progress_at = time;
+  const bool is_alone = ses.message_offset == 0 && bytes_in(packet) == arrival.sent_bytes;
+  if (!is_alone) arrival.ranges.add(ses.message_offset, bytes_in(packet));
+  if (is_alone || arrival.ranges.covers_first(arrival.sent_bytes)) {
+    if (arrival.code == wire::kSesReturnOk) complete(ses, arrival, time);
+    if (!is_first) origin.arrivals.erase(entry);
+  } else if (is_first) {
+    if (first.buffer) stall_due_.set(time + context_.config.read_timeout);
+    origin.arrivals.emplace(ses.message_id, std::move(first));
   }
-  return Placement::kTaken;
 }
 
-Placement Inbound::answer_read(const wire::Descriptor& packet, std::uint64_t address,
-                               sim::Picos time) {
-  const wire::Ses& request = packet.headers.ses;
+// Whichever packet of a SEND comes first takes its buffer.
+std::uint8_t Inbound::store(const wire::Descriptor& packet, Arrival& arrival, sim::Picos time) {
+  const wire::Ses& ses = packet.headers.ses;
+  if (is_given_up(ses)) return wire::kSesInitiatorError;
+  if (packet.payload_bytes > context_.config.mtu_bytes ||
+      (arrival.buffer && !is_send(ses.opcode))) {
+    return wire::kSesOperationViolation;
+  }
+  Regions::Place place;
+  if (!is_send(ses.opcode)) {
+    place = context_.regions.place_of(ses);
+  } else if (!arrival.buffer) {
+    const ReceiveQueues::Match match = receive_queues_.take(ses, packet.headers.pds.is_ordered());
+    arrival.buffer = match.buffer;
+    arrival.generation = match.generation;
+    place.code = match.code;
+  }
+  if (place.code != wire::kSesReturnOk) return place.code;
+  if (arrival.buffer) place.address = arrival.buffer->local_address;
+  if (ses.som && ses.header_data_valid) arrival.immediate = ses.header_data;
+  return context_.store(packet, packet.label, place.address + ses.message_offset, time)
+             ? wire::kSesReturnOk
+             : wire::kSesUncorrectable;
+}
+
+void Inbound::complete(const wire::Ses& request, const Arrival& arrival, sim::Picos time) {
+  if (!arrival.buffer && !arrival.immediate) return;
+  context_.completions.push(
+      {.id = arrival.buffer ? arrival.buffer->id : request.memory_key,
+       .operation = arrival.buffer ? Operation::kReceive : Operation::kPeerWrite,
+       .bytes = arrival.message_bytes,
+       .time = time,
+       .immediate = arrival.immediate,
+       .tag = is_tagged(request.opcode) ? std::optional(request.memory_key) : std::nullopt});
+}
+
+void Inbound::give_up(Arrival& arrival, std::uint8_t code, sim::Picos time) {
+  arrival.code = code;
+  if (const std::optional<WorkRequest> buffer = std::exchange(arrival.buffer, {})) {
+    const Status status = code == wire::kSesUncorrectable ? Status::kAborted : Status::kIncomplete;
+    context_.completions.push(
+        {buffer->id, Operation::kReceive, status, arrival.message_bytes, time, code});
+  }
+}
+
+void Inbound::give_up_stalled() {
+  const sim::Picos now = context_.calendar.now();
+  std::vector<Arrival*> stalled;
+  for (auto& [pdcid, origin] : origins_) {
+    for (auto& [message_id, arrival] : origin.arrivals) {
+      if (!arrival.buffer) continue;
+      if (const sim::Picos due = arrival.progress_at + context_.config.read_timeout; due > now) {
+        stall_due_.set(due);
+      } else {
+        stalled.push_back(&arrival);
+      }
+    }
+  }
+  for (Arrival* const arrival : stalled) give_up(*arrival, wire::kSesDropped, now);
+}
+
+// Nothing negotiates the MTU, so a request that does not fit this one shows that the peer's
+// differs.
+bool Inbound::answer_read(const wire::Descriptor& packet, Origin& origin, Response& response,
+                          sim::Picos time) {
+  const wire::Packet& headers = packet.headers;
+  const wire::Ses& request = headers.ses;
   const std::uint32_t mtu_bytes = context_.config.mtu_bytes;
-  const std::uint32_t bytes =
-      request.som ? std::min(request.request_length, mtu_bytes) : request.payload_length;
-  if (bytes > std::min(mtu_bytes, request.request_length - request.message_offset)) {
-    return Placement::kNever;
+  const std::uint32_t rest_bytes = request.request_length - request.message_offset;
+  const std::uint32_t bytes = std::min(rest_bytes, mtu_bytes);
+  const bool fits = request.message_offset % mtu_bytes == 0 &&
+                    !(request.eom && bytes < rest_bytes) &&
+                    (request.payload_length == 0 || request.payload_length == bytes);
+  const auto [code, address] = context_.regions.place_of(request);
+  response.code = fits ? code : wire::kSesOperationViolation;
+  if (response.code != wire::kSesReturnOk) return true;
+  const wire::Label label{
+      .flow = packet.label.flow, .packet = packet.label.packet, .is_data = true};
+  if (request.request_length <= kMaxAckDataBytes) {
+    response.has_data = true;
+    response.key = request.memory_key;
+    response.address = address;
+    response.label = label;
+    return true;
   }
-  const ConnectionId responder = responder_for(packet);
-  if (outbound_.has_failed(responder)) return Placement::kNever;
-  outbound_.post_read_data(
-      responder,
-      {.kind = Message::Kind::kReadData,
-       .ses = {.opcode = wire::kSesResponseWithData,
-               .return_code = wire::kSesReturnOk,
-               .job_id = request.job_id,
-               .payload_length = static_cast<std::uint16_t>(bytes),
-               .message_offset = request.message_offset,
-               .modified_length = request.request_length,
-               .read_request_message_id = request.message_id},
-       .address = address + request.message_offset,
-       .bytes = bytes,
-       .label = {.flow = packet.label.flow, .packet = packet.label.packet, .is_data = true}},
-      time);
-  return Placement::kTaken;
-}
-
-ConnectionId Inbound::responder_for(const wire::Descriptor& request) {
-  const wire::Packet& headers = request.headers;
-  const Sender sender{headers.ip.src, headers.pds.spdcid};
-  if (const auto entry = responders_.find(sender); entry != responders_.end()) {
-    if (!outbound_.has_begun_to_close(entry->second)) return entry->second;
-    outbound_.disconnect(entry->second);
+  if (!origin.responder) {
+    origin.responder =
+        outbound_.add_responder({.address = headers.ip.src,
+                                 .next_hop = headers.ethernet.src,
+                                 .in_order = headers.pds.is_ordered(),
+                                 .flow = packet.label.flow,
+                                 .is_native = headers.encapsulation == wire::Encapsulation::kNative,
+                                 .vlan_count = headers.ethernet.vlan_count,
+                                 .vlans = headers.ethernet.vlans},
+                                origin.own, origin.peer_pdcid);
   }
-  return responders_[sender] = outbound_.connect(
-             {headers.ip.src, headers.ethernet.src, headers.pds.is_ordered(), request.label.flow},
-             /*answers_reads=*/true);
-}
-
-// A connection that fails sends no close. Its successor's first PSN tells that it is gone.
-void Inbound::note_syn(const wire::Packet& headers) {
-  const Sender sender{headers.ip.src, headers.pds.spdcid};
-  const wire::Psn start_psn = headers.pds.start_psn();
-  if (start_psns_.try_emplace(sender, start_psn).first->second == start_psn) return;
-  on_close(sender.first, sender.second);
-  start_psns_[sender] = start_psn;
-}
-
-void Inbound::on_close(const wire::IpAddress& peer, std::uint16_t pdcid) {
-  const Sender sender{peer, pdcid};
-  start_psns_.erase(sender);
-  if (const auto entry = responders_.extract(sender)) outbound_.disconnect(entry.mapped());
-  // The buffers of SENDs that were left incomplete are free again.
-  auto entry = receiving_.lower_bound({sender, 0});
-  for (; entry != receiving_.end() && entry->first.first == sender;
-       entry = receiving_.erase(entry)) {
-    receive_queues_[entry->second.work.key].push_front(entry->second.work);
-  }
-}
-
-void Inbound::store(const wire::Descriptor& packet, std::uint64_t address, sim::Picos time) {
-  context_.observer.on_place(packet.label, address, packet.payload_bytes, time);
-  if (context_.config.moves_data) context_.memory.write(address, packet.payload);
+  return outbound_.post_read_data(*origin.responder,
+                                  {.kind = Message::Kind::kReadData,
+                                   .ses = {.opcode = wire::kSesResponseWithData,
+                                           .return_code = wire::kSesReturnOk,
+                                           .message_id = request.message_id,
+                                           .job_id = request.job_id,
+                                           .payload_length = static_cast<std::uint16_t>(bytes),
+                                           .message_offset = request.message_offset,
+                                           .modified_length = request.request_length,
+                                           .read_request_message_id = request.message_id},
+                                   .address = address + request.message_offset,
+                                   .bytes = bytes,
+                                   .label = label,
+                                   .key = request.memory_key},
+                                  time);
 }
 
 }  // namespace uenic::host

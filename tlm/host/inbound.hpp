@@ -1,56 +1,74 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <map>
 #include <optional>
 #include <unordered_map>
 
+#include "tlm/host/byte_ranges.hpp"
 #include "tlm/host/outbound.hpp"
+#include "tlm/host/receive_queues.hpp"
+#include "tlm/host/response_log.hpp"
 
 namespace uenic::host {
 
-/// Places each packet where its SES header says, in whatever order they come. The transport offers
-/// a packet until it is taken and never after, so a count of bytes tells when a message is whole.
+/// The host as a target. It places each packet where its SES header says, in whatever order they
+/// come, and has a response for each.
 class Inbound {
  public:
   Inbound(Context& context, Outbound& outbound) : context_(context), outbound_(outbound) {}
 
-  void expose(std::uint64_t key, const Region& region);
-  void withdraw(std::uint64_t key);
-  void post_receive(const WorkRequest& work) { receive_queues_[work.key].push_back(work); }
+  void post_receive(const WorkRequest& work) { receive_queues_.post(work); }
 
-  nic::Placement place(const wire::Descriptor& packet, sim::Picos time);
-  /// The peer has closed its connection `pdcid`.
-  void on_close(const wire::IpAddress& peer, std::uint16_t pdcid);
+  nic::Placement place(const wire::Descriptor& packet, const nic::Offer& offer, sim::Picos time);
+  Response response_to(const nic::Answered& request);
+  /// The connection with this own id is gone.
+  void on_close(std::uint16_t pdcid, sim::Picos time);
 
  private:
-  using Sender = std::pair<wire::IpAddress, std::uint16_t>;
+  /// A WRITE or SEND of which some packets have come. Its first error answers all the others.
+  struct Arrival {
+    std::uint32_t message_bytes = 0;
+    std::uint32_t sent_bytes = 0;  // fewer if it was aborted
+    ByteRanges ranges;
+    std::uint8_t code = wire::kSesReturnOk;
+    std::uint8_t generation = 0;
+    wire::Psn latest_psn = 0;
+    std::optional<wire::Psn> last_psn;
+    std::optional<WorkRequest> buffer;
+    std::optional<std::uint64_t> immediate;
+    sim::Picos progress_at = 0;
 
-  struct Receive {
-    WorkRequest work;
-    std::uint32_t message_bytes;
-    std::uint32_t bytes_left;
+    /// Rather than of another try, or of a later message with the same id.
+    [[nodiscard]] bool includes(const wire::Descriptor& packet) const;
   };
 
-  /// Where the whole of a WRITE or READ lies; nothing if it is outside any region.
-  [[nodiscard]] std::optional<std::uint64_t> address_of(const wire::Ses& ses);
-  nic::Placement place_send(const wire::Descriptor& packet, sim::Picos time);
-  nic::Placement answer_read(const wire::Descriptor& packet, std::uint64_t address,
-                             sim::Picos time);
-  void note_syn(const wire::Packet& headers);
-  ConnectionId responder_for(const wire::Descriptor& request);
-  void store(const wire::Descriptor& packet, std::uint64_t address, sim::Picos time);
+  /// A connection that a peer has opened.
+  struct Origin {
+    wire::IpAddress peer;
+    std::uint16_t peer_pdcid = 0;
+    nic::Offer own;
+    ResponseLog responses;
+    std::map<std::uint16_t, Arrival> arrivals;  // by message id
+    std::optional<ConnectionId> responder;
+  };
+
+  Origin& origin_of(const wire::Packet& headers, const nic::Offer& offer, sim::Picos time);
+  void take_part(const wire::Descriptor& packet, Origin& origin, Response& response,
+                 sim::Picos time);
+  std::uint8_t store(const wire::Descriptor& packet, Arrival& arrival, sim::Picos time);
+  void complete(const wire::Ses& request, const Arrival& arrival, sim::Picos time);
+  void give_up(Arrival& arrival, std::uint8_t code, sim::Picos time);
+  void give_up_stalled();
+  /// False if the return direction has failed.
+  bool answer_read(const wire::Descriptor& packet, Origin& origin, Response& response,
+                   sim::Picos time);
 
   Context& context_;
   Outbound& outbound_;
-  std::optional<std::uint64_t> latest_key_;  // of the region that a packet last named
-  Region latest_region_;
-  std::unordered_map<std::uint64_t, Region> regions_;
-  std::unordered_map<std::uint64_t, std::deque<WorkRequest>> receive_queues_;  // none is empty
-  std::map<std::pair<Sender, std::uint16_t>, Receive> receiving_;              // by message id
-  std::map<Sender, ConnectionId> responders_;
-  std::map<Sender, wire::Psn> start_psns_;
+  ReceiveQueues receive_queues_;
+  std::unordered_map<std::uint16_t, Origin> origins_;  // by own id
+  sim::Alarm<Inbound, &Inbound::give_up_stalled> stall_due_{context_.calendar, *this};
 };
 
 }  // namespace uenic::host

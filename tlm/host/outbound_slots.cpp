@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <cstdlib>
+#include <utility>
 
 #include "tlm/host/outbound.hpp"
 #include "tlm/sim/hash.hpp"
@@ -7,30 +9,82 @@
 namespace uenic::host {
 namespace {
 
-constexpr std::uint16_t kLastPdcid = 0x7FFF;  // ack_generator has the rest
+constexpr std::uint16_t kLastPdcid = nic::kFirstTargetId - 1;
+/// A first PSN keeps this far from the last one that its id had.
+constexpr std::int64_t kStartDistance = 1 << 16;
 constexpr std::uint16_t kFirstDynamicPort = 0xC000;
 /// Longer than a peer keeps a silent connection, for which it would refuse a new SYN.
 constexpr sim::Picos kFailedIdRest = 1'000'000 * sim::kMicrosecond;
 
 }  // namespace
 
-ConnectionId Outbound::connect(const Peer& peer, bool answers_reads) {
+Connection& Outbound::add_connection(const Peer& peer, Role role) {
   if (free_ids_.empty()) {
     free_ids_.push_back(static_cast<ConnectionId>(connections_.size()));
     connections_.emplace_back();
   }
   const ConnectionId id = free_ids_.back();
   free_ids_.pop_back();
-  Connection& connection = connections_[id];
-  connection = {.id = id, .peer = peer, .phase = Phase::kWaiting, .answers_reads = answers_reads};
-  if (takes_spare(connection)) return id;
+  return connections_[id] = {.id = id, .peer = peer, .phase = Phase::kClosed, .role = role};
+}
 
-  const std::size_t place = answers_reads ? waiting_responders_++ : waiting_.size();
+ConnectionId Outbound::connect(Peer peer) {
+  peer.is_native = context_.config.is_native;
+  Connection& connection = add_connection(peer, Role::kInitiator);
+  if (!takes_spare(connection)) wait_for_slot(connection);
+  return connection.id;
+}
+
+ConnectionId Outbound::add_responder(const Peer& peer, const nic::Offer& own,
+                                     std::uint16_t peer_pdcid) {
+  Connection& connection = add_connection(peer, Role::kResponder);
+  connection.nic = {.pdcid = own.pdcid, .start_psn = own.start_psn, .peer_pdcid = peer_pdcid};
+  return connection.id;
+}
+
+// A responder goes first, as the peer holds a slot until it has its data.
+void Outbound::wait_for_slot(Connection& connection) {
+  connection.phase = Phase::kWaiting;
+  const std::size_t place =
+      connection.role == Role::kResponder ? waiting_responders_++ : waiting_.size();
   waiting_.push_back(&connection);
   std::rotate(waiting_.begin() + static_cast<std::ptrdiff_t>(place), waiting_.end() - 1,
               waiting_.end());
   context_.calendar.at<&Outbound::open_waiting>(0, *this);
-  return id;
+}
+
+// A report about the slot's last holder can cross the opening of its next.
+void Outbound::fail(std::uint16_t slot, Status status) {
+  Connection* const connection = slot < holders_.size() ? holders_[slot] : nullptr;
+  const bool never_opened = status == Status::kNoConnection;
+  if (connection == nullptr || connection->phase != (never_opened ? Phase::kOpening : Phase::kOpen))
+    return;
+  if (connection->nic.restart_psn && connection->status == Status::kOk) {
+    return context_.calendar.at<&Outbound::restart>(0, *this, connection);
+  }
+  if (connection->nic.is_closing && connection->role == Role::kInitiator) {
+    // Work that was posted meanwhile does not fail with the close, but the peer may still know the
+    // id.
+    barred_until_[connection->nic.pdcid] = context_.calendar.now() + kFailedIdRest;
+    connection->is_over = true;
+  } else {
+    connection->status = status;
+  }
+  if (!never_opened) return serve_at(0, *connection);
+  holders_[slot] = nullptr;
+  context_.calendar.at<&Outbound::release_slot>(0, *this, connection);
+}
+
+// The peer has chosen the first PSN, so all packets go again under new numbers.
+void Outbound::restart(Connection* connection) {
+  NicConnection& nic = connection->nic;
+  if (connection->phase != Phase::kOpen || !nic.restart_psn) return;
+  nic.start_psn = *std::exchange(nic.restart_psn, {});
+  ++nic.restarts;
+  connection->unposted = connection->in_transit.size();
+  connection->nic_has_message = false;
+  connection->cut = Connection::Cut::kNone;
+  open_slot(*connection);
 }
 
 bool Outbound::takes_spare(Connection& connection) {
@@ -38,9 +92,9 @@ bool Outbound::takes_spare(Connection& connection) {
   if (!id) return false;
   spares_.remove(*id);
   Connection& spare = connections_[*id];
-  connection.nic = spare.nic;
+  connection.nic = std::move(spare.nic);
   connection.phase = Phase::kOpen;
-  connection.first_own_packet = connection.nic.posted_packets;
+  connection.first_own_packet += connection.nic.posted_packets;
   holders_[connection.nic.slot] = by_pdcid_[connection.nic.pdcid] = &connection;
   recycle(spare);
   serve_at(0, connection);
@@ -50,7 +104,13 @@ bool Outbound::takes_spare(Connection& connection) {
 void Outbound::open_waiting() {
   for (; !waiting_.empty(); waiting_.pop_front()) {
     Connection& connection = *waiting_.front();
-    if (takes_spare(connection)) continue;
+    if (connection.role == Role::kInitiator && takes_spare(connection)) continue;
+    if (connection.role == Role::kResponder && connection.released) {
+      --waiting_responders_;
+      recycle(connection);
+      continue;
+    }
+    if (by_pdcid_.contains(connection.nic.pdcid)) return;  // its last holder is closing
     // If READs held every slot of two hosts, neither could answer the other.
     const bool reads = connection.is_reading();
     if (reads && has_half_reading()) return;
@@ -62,7 +122,7 @@ void Outbound::open_waiting() {
   }
 }
 
-// A READ holds a slot of its peer until its data has come, which needs one of this host's.
+// A READ holds its slot until its data has come, for which the peer needs one of its own.
 bool Outbound::has_half_reading() const {
   const std::size_t half = context_.config.connections / 2;
   return used_slots() >= half &&
@@ -71,36 +131,52 @@ bool Outbound::has_half_reading() const {
 }
 
 void Outbound::open(Connection& connection) {
-  std::erase_if(barred_until_, [this](const auto& entry) {
-    return entry.second <= context_.calendar.now() || barred_until_.size() > kLastPdcid / 4;
-  });
   if (free_slots_.empty()) {
     free_slots_.push_back(static_cast<std::uint16_t>(holders_.size()));
     holders_.push_back(nullptr);
   }
-  // An id comes round again as late as it can, so that no stray frame of its last use is left.
+  NicConnection& nic = connection.nic;
+  nic.slot = free_slots_.back();
+  free_slots_.pop_back();
+  if (connection.role == Role::kInitiator) choose_id(connection);
+  holders_[nic.slot] = by_pdcid_[nic.pdcid] = &connection;
+  open_slot(connection);
+}
+
+std::uint64_t Outbound::draw_for(const Connection& connection) const {
+  const std::uint32_t flow = connection.peer.flow;
+  return sim::hash_of(context_.config.seed, flow,
+                      flow == wire::Label::kNoFlow ? connection.nic.pdcid : 0);
+}
+
+// An id comes round again as late as it can, so that no stray frame of its last use is left.
+void Outbound::choose_id(Connection& connection) {
+  std::erase_if(barred_until_, [this](const auto& entry) {
+    return entry.second <= context_.calendar.now() || barred_until_.size() > kLastPdcid / 4;
+  });
   do {
     last_pdcid_ = last_pdcid_ % kLastPdcid + 1;
   } while (by_pdcid_.contains(last_pdcid_) || barred_until_.contains(last_pdcid_));
+  NicConnection& nic = connection.nic;
+  nic.pdcid = last_pdcid_;
+  nic.start_psn = static_cast<wire::Psn>(draw_for(connection));
+  const auto last = last_psns_.find(nic.pdcid);
+  if (last != last_psns_.end() &&
+      std::abs(std::int64_t{wire::psn_distance(nic.start_psn, last->second)}) <= kStartDistance) {
+    nic.start_psn += 1U << 31;
+  }
+}
 
-  const std::uint32_t flow = connection.peer.flow;
-  const std::uint64_t draw =
-      sim::hash_of(context_.config.seed, flow, flow == wire::Label::kNoFlow ? last_pdcid_ : 0);
-  connection.nic.slot = free_slots_.back();
-  connection.nic.pdcid = last_pdcid_;
-  connection.nic.start_psn = static_cast<wire::Psn>(draw);
+void Outbound::open_slot(Connection& connection) {
+  const NicConnection& nic = connection.nic;
   connection.phase = Phase::kOpening;
-  holders_[connection.nic.slot] = by_pdcid_[connection.nic.pdcid] = &connection;
-  free_slots_.pop_back();
-  const auto entropy = static_cast<std::uint16_t>(kFirstDynamicPort | draw >> 50);
-  context_.control.open(connection.nic.slot, connection.nic.pdcid, connection.nic.start_psn,
-                        entropy, connection.peer);
+  const auto entropy = static_cast<std::uint16_t>(kFirstDynamicPort | draw_for(connection) >> 50);
+  context_.control.open(nic.slot, nic.pdcid, nic.start_psn, entropy, connection.peer);
 }
 
 bool Outbound::stays_open(Connection& connection) {
-  const bool may_serve_again =
-      connection.answers_reads ? !connection.released : connection.peer.is_shared;
-  if (!may_serve_again || connection.nic.is_dismissed || idle_timeout_ == 0) return false;
+  const bool may_serve_again = connection.role == Role::kResponder || connection.peer.is_shared;
+  if (!may_serve_again || idle_timeout_ == 0) return false;
   spares_.add({connection.id, connection.peer, context_.calendar.now()});
   spare_due_.set(context_.calendar.now() + idle_timeout_);
   if (!waiting_.empty()) context_.calendar.at<&Outbound::open_waiting>(0, *this);
@@ -124,6 +200,7 @@ void Outbound::dismiss_old_spares() {
 }
 
 void Outbound::dismiss(ConnectionId spare) {
+  spares_.remove(spare);
   connections_[spare].nic.is_dismissed = true;
   serve(&connections_[spare]);
 }
@@ -133,6 +210,26 @@ void Outbound::close_idle_connections() {
   dismiss_old_spares();
 }
 
+// Only the initiator closes on the wire, and only if the peer has heard of the connection.
+std::optional<Message> Outbound::close_message(Connection& connection) {
+  NicConnection& nic = connection.nic;
+  if (!std::exchange(nic.is_closing, true)) ++closing_;
+  spares_.remove(connection.id);
+  if (!connection.in_transit.empty()) return std::nullopt;
+  if (connection.role == Role::kFarewell) {
+    return Message{.kind = nic::is_target_id(nic.pdcid) ? Message::Kind::kCloseRequest
+                                                        : Message::Kind::kClose};
+  }
+  if (connection.role == Role::kResponder || nic.posted_packets == 0) {
+    connection.is_over = true;
+  } else if (nic.close_from > context_.calendar.now()) {
+    serve_at(nic.close_from, connection);
+  } else {
+    return Message{.kind = Message::Kind::kClose};
+  }
+  return std::nullopt;
+}
+
 void Outbound::close(Connection& connection) {
   spares_.remove(connection.id);
   connection.phase = Phase::kClosing;
@@ -140,15 +237,32 @@ void Outbound::close(Connection& connection) {
 }
 
 void Outbound::release_slot(Connection* connection) {
-  by_pdcid_.erase(connection->nic.pdcid);
-  if (connection->status != Status::kOk) {
-    barred_until_[connection->nic.pdcid] = context_.calendar.now() + kFailedIdRest;
+  const NicConnection nic = std::move(connection->nic);
+  by_pdcid_.erase(nic.pdcid);
+  free_slots_.push_back(nic.slot);
+  if (nic.is_closing) --closing_;
+  if (connection->role == Role::kInitiator) last_psns_[nic.pdcid] = nic.sequel().start_psn;
+  if (connection->status != Status::kOk && connection->role != Role::kFarewell) {
+    barred_until_[nic.pdcid] = context_.calendar.now() + kFailedIdRest;
+    if (nic.peer_pdcid) bid_farewell(connection->peer, nic);
   }
-  free_slots_.push_back(connection->nic.slot);
-  if (connection->close_posted) --closing_;
+  connection->nic = connection->role == Role::kResponder ? nic.sequel() : NicConnection();
+  connection->first_own_packet -=
+      nic.posted_packets - (nic.is_closing && nic.posted_packets != 0 ? 1 : 0);
   connection->phase = Phase::kClosed;
+  connection->is_over = connection->nic_has_message = false;
+  connection->in_transit.clear();
+  connection->resends.clear();
   serve(connection);
   open_waiting();
+}
+
+void Outbound::bid_farewell(Peer peer, const NicConnection& failed) {
+  peer.flow = wire::Label::kNoFlow;
+  Connection& farewell = add_connection(peer, Role::kFarewell);
+  farewell.nic = failed.sequel();
+  farewell.released = true;
+  wait_for_slot(farewell);
 }
 
 void Outbound::recycle(Connection& connection) {

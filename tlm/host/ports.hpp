@@ -46,10 +46,14 @@ struct HostConfig {
   std::uint32_t connections = 1024;  ///< the NIC's slots
   std::uint32_t mtu_bytes = 4096;    ///< as the NIC and all peers have it
   bool moves_data = true;            ///< otherwise memory is not touched, and payloads are zeros
+  /// Also how long a SEND waits for a buffer, and a buffer for the rest of its SEND.
   sim::Picos read_timeout = 10'000 * sim::kMicrosecond;
   /// How long a connection that could serve again stays open with nothing to do.
   sim::Picos idle_timeout = 1000 * sim::kMicrosecond;
   std::uint64_t seed = 1;
+  bool is_native = false;  ///< the connections that it opens run directly over IP
+  /// How long a copy of a SYN that was taken for lost may still be on its way.
+  sim::Picos syn_lifetime = 200 * sim::kMicrosecond;
 };
 
 }  // namespace uenic::host

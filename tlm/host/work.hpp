@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "tlm/sim/time.hpp"
@@ -20,9 +22,23 @@ struct Peer {
   /// It takes over an idle shared connection to that peer if there is one, and stays open for the
   /// next once it is disconnected.
   bool is_shared = false;
+  bool is_native = false;  ///< UET directly over IP; the engine sets it, and the tags
+  std::uint8_t vlan_count = 0;
+  std::array<wire::VlanTag, 2> vlans{};
 };
 
-enum class Operation : std::uint8_t { kWrite, kSend, kRead, kReceive };
+/// The last is no work: it is the completion of a peer's WRITE with immediate data.
+enum class Operation : std::uint8_t { kWrite, kSend, kRead, kReceive, kNoOp, kPeerWrite };
+
+/// Whom a request is for, or whom a region or buffer serves. What is left out admits any request,
+/// and is sent as job 1 and endpoint 0.
+struct Addressing {
+  std::optional<std::uint32_t> job;  ///< 24 bits
+  /// The process in bits 23:12 and the resource index in 11:0. For a SEND or a buffer, that is its
+  /// `key` instead.
+  std::optional<std::uint32_t> endpoint;
+  bool is_absolute = false;  ///< the process is numbered within the host, not within the job
+};
 
 /// One message.
 struct WorkRequest {
@@ -32,12 +48,16 @@ struct WorkRequest {
   std::uint32_t bytes = 0;
   std::uint64_t key = 0;  ///< of the peer's region, or of a receive queue, which has 24 bits
   std::uint64_t remote_offset = 0;  ///< in that region
+  Addressing addressing;
+  std::optional<std::uint64_t> immediate;  ///< of a WRITE or SEND, for the peer's completion
+  std::optional<std::uint64_t> tag;        ///< makes a SEND a tagged one
 };
 
 /// Memory that peers may WRITE and READ.
 struct Region {
   std::uint64_t address = 0;
   std::uint64_t bytes = 0;
+  Addressing addressing;
 
   [[nodiscard]] constexpr bool holds(std::uint64_t offset, std::uint64_t length) const {
     return offset <= bytes && length <= bytes - offset;
@@ -54,7 +74,11 @@ enum class Status : std::uint8_t {
   kRefused,
   kReadTimeout,
   kNoConnection,
-  kRetryCount
+  kRetryCount,
+  // These three end one message, and its connection goes on.
+  kRejected,
+  kAborted,
+  kIncomplete,
 };
 
 constexpr std::string_view describe(Status status) {
@@ -69,6 +93,12 @@ constexpr std::string_view describe(Status status) {
       return "the NIC's look-up tables had no room for the connection";
     case Status::kRetryCount:
       return "its queue pair used up roce.retry_count with no progress";
+    case Status::kRejected:
+      return "the peer answered with an error code";
+    case Status::kAborted:
+      return "it was cancelled, or its own memory refused an access";
+    case Status::kIncomplete:
+      return "its sender did not finish it";
     default:
       return "ok";
   }
@@ -76,11 +106,15 @@ constexpr std::string_view describe(Status status) {
 
 /// Every work request gets exactly one. After an error the peer may hold any part of the message.
 struct Completion {
-  std::uint64_t id = 0;
+  std::uint64_t id = 0;  ///< for a peer's WRITE, the key of the region
   Operation operation = Operation::kWrite;
   Status status = Status::kOk;
   std::uint32_t bytes = 0;  ///< of the message
   sim::Picos time = 0;
+  /// The SES return code. It is "undeliverable" if the connection has failed.
+  std::uint8_t return_code = wire::kSesReturnOk;
+  std::optional<std::uint64_t> immediate;  ///< these two are at the receiver
+  std::optional<std::uint64_t> tag;
 };
 
 }  // namespace uenic::host

@@ -16,9 +16,11 @@ class WorkQueues {
 
   /// It opens as soon as the NIC has a free slot; work may be posted at once.
   virtual ConnectionId connect(const Peer& peer) = 0;
-  /// A WRITE, SEND or READ. WRITEs and SENDs complete in order, once they and all before them have
-  /// been acknowledged; a READ when its data is in memory. After an error all work fails.
+  /// WRITEs, SENDs and no-ops complete in order, once they and all before them have been answered;
+  /// a READ when its data is in memory. After an error of the connection all its work fails.
   virtual void post(ConnectionId id, const WorkRequest& work) = 0;
+  /// Aborts that work, unless it is too late: a READ has begun, or the last packet has left.
+  virtual void cancel(ConnectionId /*id*/, std::uint64_t /*work_id*/) {}
   /// Closes it once its work is done, unless it is shared. The id must not be used again.
   virtual void disconnect(ConnectionId id) = 0;
   /// From now on, no connection stays open for work that may come.
@@ -27,7 +29,7 @@ class WorkQueues {
 
   virtual void expose(std::uint64_t key, const Region& region) = 0;
   virtual void withdraw(std::uint64_t key) = 0;
-  /// A buffer for the receive queue `work.key`. A SEND that finds none is resent like a lost one.
+  /// A buffer for the receive queue `work.key`. A SEND that finds none is tried again.
   virtual void post_receive(WorkRequest work) = 0;
 
   virtual std::optional<Completion> poll() = 0;

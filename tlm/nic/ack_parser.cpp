@@ -25,6 +25,11 @@ FrameVerdict verdict_of(wire::FrameStatus status) {
   }
 }
 
+FrameVerdict verdict_of(wire::Damage damage) {
+  if (damage == wire::Damage::kChecksum) return FrameVerdict::kBadChecksum;
+  return damage == wire::Damage::kLength ? FrameVerdict::kBadLength : FrameVerdict::kBadCrc;
+}
+
 /// Calls copy(field, header's field) for each pair, so that one list serves both directions.
 template <typename Fields, typename Pds, typename Copy>
 void pair_up(Fields& fields, Pds& pds, bool is_nack, Copy copy) {
@@ -54,6 +59,30 @@ void pair_up(Fields& fields, Pds& pds, bool is_nack, Copy copy) {
   copy(fields.rtt_echo, pds.rtt_echo);
 }
 
+RequestKind kind_of_control(std::uint8_t ctl_type) {
+  switch (ctl_type) {
+    case wire::kCtlNoOp:
+    case wire::kCtlNegotiation:
+      return RequestKind::kNoOp;
+    case wire::kCtlAckRequest:
+      return RequestKind::kQuery;
+    case wire::kCtlClear:
+      return RequestKind::kClear;
+    case wire::kCtlClose:
+      return RequestKind::kClose;
+    case wire::kCtlCloseRequest:
+      return RequestKind::kCloseRequest;
+    case wire::kCtlProbe:
+      return RequestKind::kProbe;
+    case wire::kCtlClearRequest:
+    case wire::kCtlCredit:
+    case wire::kCtlCreditRequest:
+      return RequestKind::kNotice;
+    default:
+      return RequestKind::kUnassigned;
+  }
+}
+
 RequestKind kind_of(const wire::Packet& packet, const Config& config) {
   const wire::Pds& pds = packet.pds;
   if (pds.is_request()) {
@@ -61,10 +90,8 @@ RequestKind kind_of(const wire::Packet& packet, const Config& config) {
     return packet.ip.dscp == config.dscp_trimmed_last_hop ? RequestKind::kTrimmedLastHop
                                                           : RequestKind::kData;
   }
-  if (!pds.is_control()) return RequestKind::kNone;
-  if (pds.next_hdr == wire::kCtlAckRequest) return RequestKind::kQuery;
-  if (pds.next_hdr == wire::kCtlClose) return RequestKind::kClose;
-  return pds.next_hdr == wire::kCtlProbe ? RequestKind::kProbe : RequestKind::kNone;
+  if (pds.is_control()) return kind_of_control(pds.next_hdr);
+  return pds.type == wire::PdsType::kRudiRequest ? RequestKind::kRudi : RequestKind::kNone;
 }
 
 // Field by field: the copy of a struct that was just built waits for all its stores.
@@ -83,23 +110,40 @@ void read_request(const wire::Packet& packet, std::uint32_t ip_end, const Config
   request.syn = pds.syn();
   request.clear_offset =
       is_control ? pds.probe_opaque : static_cast<std::uint16_t>(pds.clear_psn_offset);
-  request.psn = pds.psn;
+  request.psn = pds.is_rudi() ? pds.pkt_id : pds.psn;
   request.spdcid = pds.spdcid;
   request.dpdcid = pds.syn() ? pds.psn_offset : pds.dpdcid;
   request.has_stamp = pds.is_cc_request();
   request.stamp_ns = is_control ? pds.payload : pds.req_cc_state;
+  request.is_response = pds.is_request() && wire::carries_read_data(pds.next_hdr);
+  if (request.kind == RequestKind::kData) request.message_id = packet.ses.message_id;
+  if (request.kind == RequestKind::kQuery) request.message_id = pds.payload & 0xFFFFU;
 }
 
 void read_packet(const wire::Packet& packet, std::uint32_t ip_end, const Config& config,
                  Parsed& parsed) {
   const wire::Pds& pds = packet.pds;
-  if (pds.is_ack() || pds.is_nack()) {
-    parsed.fields.verdict = pds.is_ack() ? FrameVerdict::kAck : FrameVerdict::kNack;
-    pair_up(parsed.fields, pds, pds.is_nack(),
+  AckFields& fields = parsed.fields;
+  if (!pds.is_request() &&
+      (packet.ip.dscp == config.dscp_trimmed || packet.ip.dscp == config.dscp_trimmed_last_hop)) {
+    fields.verdict = FrameVerdict::kTrimmed;
+  } else if (pds.is_ack() || pds.is_nack()) {
+    fields.verdict = pds.is_ack() ? FrameVerdict::kAck : FrameVerdict::kNack;
+    pair_up(fields, pds, pds.is_nack(),
             []<typename To>(To& to, const auto& from) { to = static_cast<To>(from); });
-    parsed.fields.entropy = packet.entropy;
+    fields.entropy = packet.entropy;
+    fields.source = address_of(packet.ip.src);
+    fields.defers = pds.is_ack() && pds.next_hdr == wire::kNextHdrResponse &&
+                    packet.ses.opcode == wire::kSesNoResponseYet;
   } else {
     read_request(packet, ip_end, config, parsed.request);
+    if (!(pds.is_request() || pds.is_control()) || pds.syn()) return;
+    fields.verdict = FrameVerdict::kRequest;
+    fields.pds_type = static_cast<std::uint8_t>(pds.type);
+    fields.next_hdr = pds.next_hdr;
+    fields.spdcid = pds.spdcid;
+    fields.dpdcid = pds.dpdcid;
+    fields.source = address_of(packet.ip.src);
   }
 }
 
@@ -122,6 +166,10 @@ void AckParser::process(Parsing& parsing) const {
   } else {
     const wire::ParsedFrame read = wire::parse_frame(frame.bytes, wire_config_of(config_));
     parsed.fields.verdict = verdict_of(read.status);
+    if (read.damage != wire::Damage::kNone) {
+      parsed.fields.verdict = verdict_of(read.damage);
+      return;
+    }
     if (read.status == wire::FrameStatus::kOk) read_packet(read, read.ip_end, config_, parsed);
     if (read.is_npm) read_report(read.payload, read.ip_end, parsed);
   }

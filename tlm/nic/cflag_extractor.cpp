@@ -59,6 +59,8 @@ void CflagExtractor::read_reports(Txn& txn, Filters& filters) const {
 
 std::optional<std::uint32_t> CflagExtractor::send_time(const Txn& ack) const {
   if (ack.ev.has_echo) return ack.ev.stamp_ns - config_.clock_offset_ns;
+  // An ACK of a base that had arrived before answers a query, or brings a late result.
+  if (ack.sack.pos == ack.sack.head_pos && !ack.sack.pending) return std::nullopt;
   // The stored time is that of the latest copy, so the ACK must be known to answer that copy.
   if (ack.sack.live && ack.pool.resends == (ack.ev.retx ? 1 : 0)) return ack.pool.sent_ns;
   return std::nullopt;

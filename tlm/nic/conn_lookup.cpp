@@ -7,7 +7,7 @@ namespace uenic::nic {
 void ConnLookup::process(Txn& txn) {
   const Event& event = txn.ev;
   if (event.kind == EventKind::kAck || event.kind == EventKind::kNack ||
-      event.kind == EventKind::kNpm) {
+      event.kind == EventKind::kRequest || event.kind == EventKind::kNpm) {
     if (std::exchange(latest_pdcid_, event.pdcid) != event.pdcid) latest_ = find(event.pdcid);
     if (!event.rudi) txn.lookup = latest_;
   } else if (reg::kLookupEntry.holds(event.address)) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <tuple>
 
 #include "tlm/nic/csr.hpp"
 #include "tlm/wire/psn.hpp"
@@ -16,6 +17,16 @@ constexpr std::uint32_t to_field(std::uint32_t total_bytes) {
   return (total_bytes + kUnitBytes - 1) / kUnitBytes;
 }
 constexpr std::uint32_t from_field(std::uint32_t units) { return units * kUnitBytes; }
+
+/// A request's `req_cc_state`, and the payload of a request for credit.
+constexpr std::uint32_t target_word(std::uint8_t ccc_id, std::uint32_t total_bytes) {
+  return std::uint32_t{ccc_id} << 24 | (to_field(total_bytes) & 0xFFFFFF);
+}
+/// A grant has its total in the top of its payload.
+inline constexpr unsigned kGrantShift = 8;
+
+/// An account is known by the other end's address and the `ccc_id` that the sender chose.
+using Key = std::tuple<std::uint64_t, std::uint64_t, std::uint8_t>;
 
 /// What a sender may use before it hears from the receiver, and ask for at a time: NSCC's largest
 /// window.

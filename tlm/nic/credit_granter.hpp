@@ -4,7 +4,6 @@
 #include <deque>
 #include <map>
 #include <optional>
-#include <tuple>
 
 #include "tlm/nic/credit.hpp"
 #include "tlm/nic/records.hpp"
@@ -23,26 +22,30 @@ class CreditGranter {
 
   explicit CreditGranter(const Config& config) : config_(config) {}
 
-  /// Takes any packet; a trimmed request counts like a whole one.
-  void note(const wire::Packet& packet);
+  /// Takes any packet of the open connection `pdcid`; a trimmed request counts like a whole one.
+  void note(const wire::Packet& packet, std::uint16_t pdcid);
+  /// An account ends with its last connection.
+  void close(std::uint16_t pdcid);
   std::optional<Grant> next_grant();
 
  private:
-  using Key = std::tuple<std::uint64_t, std::uint64_t, std::uint16_t>;  // address and pdcid
+  using Key = credit::Key;
 
   struct Sender {
     Route route;
-    wire::Psn start_psn = 0;
+    std::map<std::uint16_t, wire::Pds> grants;  // for each of its connections, by own id
+    std::uint16_t latest_pdcid = 0;
     std::uint32_t granted_bytes = 0;
     std::uint32_t target_bytes = 0;
     bool is_asking = false;
     bool is_idle = false;
   };
 
-  Grant grant(const Key& key, Sender& sender, std::uint32_t limit_bytes) const;
+  Grant grant(Sender& sender, std::uint32_t limit_bytes) const;
 
   const Config& config_;
   std::map<Key, Sender> senders_;
+  std::map<std::uint16_t, Key> keys_;  // by own id
   std::deque<Key> asking_;
   std::deque<Key> idle_;
 };

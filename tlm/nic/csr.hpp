@@ -14,7 +14,7 @@ namespace reg {
 inline constexpr Register kConnections{"connections", 0x0, 1, Access::kRo, 0x0, 0x7FFF};
 inline constexpr Register kWindow{"window", 0x4, 1, Access::kRo, 0x0, 0xFFF};
 inline constexpr Register kLookupRows{"lookup_rows", 0x8, 1, Access::kRo, 0x0, 0x3FFF};
-inline constexpr Register kVersion{"version", 0xC, 1, Access::kRo, 0x55450102, 0xFFFFFFFF};
+inline constexpr Register kVersion{"version", 0xC, 1, Access::kRo, 0x55450103, 0xFFFFFFFF};
 inline constexpr Register kCapabilities{"capabilities", 0x10, 1, Access::kRo, 0x0, 0x7BFFFFFF};
 inline constexpr Register kIrqStatus{"irq_status", 0x20, 1, Access::kRo, 0x0, 0x3};
 inline constexpr Register kExpiry{"expiry", 0x24, 1, Access::kRo, 0x0, 0xFF3FFF};
@@ -58,6 +58,8 @@ inline constexpr Register kDscp{"dscp", 0x148, 1, Access::kRw, 0x10082E00, 0x3F3
 inline constexpr Register kExtension{"extension", 0x14C, 1, Access::kRw, 0x1, 0x1};
 inline constexpr Register kLocalMacLow{"local_mac_low", 0x150, 1, Access::kRw, 0x0, 0xFFFFFFFF};
 inline constexpr Register kLocalMacHigh{"local_mac_high", 0x154, 1, Access::kRw, 0x0, 0xFFFF};
+inline constexpr Register kCrc{"crc", 0x158, 1, Access::kRw, 0x0, 0x1};
+inline constexpr Register kTargetId{"target_id", 0x15C, 1, Access::kRw, 0x0, 0xFFFF};
 inline constexpr Register kLocalIp0{"local_ip_0", 0x160, 1, Access::kRw, 0x0, 0xFFFFFFFF};
 inline constexpr Register kLocalIp1{"local_ip_1", 0x164, 1, Access::kRw, 0x0, 0xFFFFFFFF};
 inline constexpr Register kLocalIp2{"local_ip_2", 0x168, 1, Access::kRw, 0x0, 0xFFFFFFFF};
@@ -83,6 +85,8 @@ inline constexpr Register kInspectWord{"inspect_word", 0x248, 1, Access::kRw, 0x
 inline constexpr Register kResendPsn{"resend_psn", 0x24C, 1, Access::kRw, 0x0, 0xFFFFFFFF};
 inline constexpr Register kConnResend{"conn_resend", 0x250, 1, Access::kCommand, 0x0, 0x3FFF};
 inline constexpr Register kConnFail{"conn_fail", 0x254, 1, Access::kCommand, 0x0, 0x3FFF};
+inline constexpr Register kConnJoin{"conn_join", 0x258, 1, Access::kCommand, 0x0, 0xFFFF7FFF};
+inline constexpr Register kConnOrder{"conn_order", 0x25C, 1, Access::kCommand, 0x0, 0x1FFFF};
 inline constexpr Register kRateSwap{"rate_swap", 0x300, 1, Access::kCommand, 0x0, 0x1};
 inline constexpr Register kRateTimeoutCut{"rate_timeout_cut", 0x304, 1, Access::kCommand, 0x0, 0xFFFF};
 inline constexpr Register kRateCeEdge{"rate_ce_edge", 0x310, 4, Access::kCommand, 0x0, 0xF};
@@ -113,6 +117,15 @@ inline constexpr Register kTxNacks{"tx_nacks", 0x45C, 1, Access::kCounter, 0x0, 
 inline constexpr Register kExpiries{"expiries", 0x460, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
 inline constexpr Register kIrqOverflows{"irq_overflows", 0x464, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
 inline constexpr Register kTxProbes{"tx_probes", 0x468, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kTxClears{"tx_clears", 0x46C, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kTxQueries{"tx_queries", 0x470, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kRxBadChecksum{"rx_bad_checksum", 0x474, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kRxBadLength{"rx_bad_length", 0x478, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kRxBadCrc{"rx_bad_crc", 0x47C, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kRxTrimmedOther{"rx_trimmed_other", 0x480, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kRxWrongPeer{"rx_wrong_peer", 0x484, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kRxUnknownRequests{"rx_unknown_requests", 0x488, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
+inline constexpr Register kRxMismatchedRequests{"rx_mismatched_requests", 0x48C, 1, Access::kCounter, 0x0, 0xFFFFFFFF};
 inline constexpr Register kRateCell{"rate_cell", 0x800, 512, Access::kCommand, 0x0, 0xFFFFFFFF};
 inline constexpr Register kLookupEntry{"lookup_entry", 0x20000, 32768, Access::kCommand, 0x0, 0xBFFFFFFF};
 
@@ -137,6 +150,13 @@ inline constexpr RegisterField kIrqPopMask{0, 2};
 inline constexpr RegisterField kConnInspectSlot{0, 14};
 inline constexpr RegisterField kConnResendSlot{0, 14};
 inline constexpr RegisterField kConnFailSlot{0, 14};
+inline constexpr RegisterField kConnJoinSlot{0, 14};
+inline constexpr RegisterField kConnJoinAnswers{14, 1};
+inline constexpr RegisterField kConnJoinPeerPdcid{16, 16};
+inline constexpr RegisterField kConnOrderSlot{0, 14};
+inline constexpr RegisterField kConnOrderClosing{14, 1};
+inline constexpr RegisterField kConnOrderCut{15, 1};
+inline constexpr RegisterField kConnOrderClear{16, 1};
 inline constexpr RegisterField kRateSwapGo{0, 1};
 inline constexpr RegisterField kRateTimeoutCutMultiplier{0, 16};
 inline constexpr RegisterField kRateCeEdgeSixteenths{0, 4};
@@ -196,6 +216,8 @@ inline constexpr std::array kAll = {
     kExtension,
     kLocalMacLow,
     kLocalMacHigh,
+    kCrc,
+    kTargetId,
     kLocalIp0,
     kLocalIp1,
     kLocalIp2,
@@ -221,6 +243,8 @@ inline constexpr std::array kAll = {
     kResendPsn,
     kConnResend,
     kConnFail,
+    kConnJoin,
+    kConnOrder,
     kRateSwap,
     kRateTimeoutCut,
     kRateCeEdge,
@@ -251,6 +275,15 @@ inline constexpr std::array kAll = {
     kExpiries,
     kIrqOverflows,
     kTxProbes,
+    kTxClears,
+    kTxQueries,
+    kRxBadChecksum,
+    kRxBadLength,
+    kRxBadCrc,
+    kRxTrimmedOther,
+    kRxWrongPeer,
+    kRxUnknownRequests,
+    kRxMismatchedRequests,
     kRateCell,
     kLookupEntry,
 };
@@ -327,6 +360,8 @@ struct Config {
   bool extension_enable = true;
   std::uint32_t local_mac_low = 0;
   std::uint16_t local_mac_high = 0;
+  bool crc_enable = false;
+  std::uint16_t target_id_pdcid = 0;
   std::uint32_t local_ip_0 = 0;
   std::uint32_t local_ip_1 = 0;
   std::uint32_t local_ip_2 = 0;
@@ -344,7 +379,7 @@ struct Status {
   std::uint16_t connections = 0;
   std::uint16_t window_pkts = 0;
   std::uint16_t lookup_rows = 0;
-  std::uint8_t version_minor = 2;
+  std::uint8_t version_minor = 3;
   std::uint8_t version_major = 1;
   std::uint16_t version_id = 21829;
   std::uint32_t capabilities_pool_packets = 0;
@@ -396,6 +431,15 @@ struct Counters {
   std::uint32_t expiries = 0;
   std::uint32_t irq_overflows = 0;
   std::uint32_t tx_probes = 0;
+  std::uint32_t tx_clears = 0;
+  std::uint32_t tx_queries = 0;
+  std::uint32_t rx_bad_checksum = 0;
+  std::uint32_t rx_bad_length = 0;
+  std::uint32_t rx_bad_crc = 0;
+  std::uint32_t rx_trimmed_other = 0;
+  std::uint32_t rx_wrong_peer = 0;
+  std::uint32_t rx_unknown_requests = 0;
+  std::uint32_t rx_mismatched_requests = 0;
 };
 
 /// The register block: address decoding, stored registers and counters.
@@ -439,6 +483,8 @@ struct Csr {
     if (reg::kExtension.holds(address)) return true;
     if (reg::kLocalMacLow.holds(address)) return true;
     if (reg::kLocalMacHigh.holds(address)) return true;
+    if (reg::kCrc.holds(address)) return true;
+    if (reg::kTargetId.holds(address)) return true;
     if (reg::kLocalIp0.holds(address)) return true;
     if (reg::kLocalIp1.holds(address)) return true;
     if (reg::kLocalIp2.holds(address)) return true;
@@ -464,6 +510,8 @@ struct Csr {
     if (reg::kResendPsn.holds(address)) return true;
     if (reg::kConnResend.holds(address)) return true;
     if (reg::kConnFail.holds(address)) return true;
+    if (reg::kConnJoin.holds(address)) return true;
+    if (reg::kConnOrder.holds(address)) return true;
     if (reg::kRateSwap.holds(address)) return true;
     if (reg::kRateTimeoutCut.holds(address)) return true;
     if (reg::kRateCeEdge.holds(address)) return true;
@@ -526,6 +574,8 @@ struct Csr {
     if (address == 0x14C) config.extension_enable = static_cast<bool>(data >> 0 & 0x1U);
     if (address == 0x150) config.local_mac_low = static_cast<std::uint32_t>(data >> 0 & 0xFFFFFFFFU);
     if (address == 0x154) config.local_mac_high = static_cast<std::uint16_t>(data >> 0 & 0xFFFFU);
+    if (address == 0x158) config.crc_enable = static_cast<bool>(data >> 0 & 0x1U);
+    if (address == 0x15C) config.target_id_pdcid = static_cast<std::uint16_t>(data >> 0 & 0xFFFFU);
     if (address == 0x160) config.local_ip_0 = static_cast<std::uint32_t>(data >> 0 & 0xFFFFFFFFU);
     if (address == 0x164) config.local_ip_1 = static_cast<std::uint32_t>(data >> 0 & 0xFFFFFFFFU);
     if (address == 0x168) config.local_ip_2 = static_cast<std::uint32_t>(data >> 0 & 0xFFFFFFFFU);
@@ -589,6 +639,8 @@ struct Csr {
       case 0x14C: return std::uint32_t{config.extension_enable} << 0;
       case 0x150: return std::uint32_t{config.local_mac_low} << 0;
       case 0x154: return std::uint32_t{config.local_mac_high} << 0;
+      case 0x158: return std::uint32_t{config.crc_enable} << 0;
+      case 0x15C: return std::uint32_t{config.target_id_pdcid} << 0;
       case 0x160: return std::uint32_t{config.local_ip_0} << 0;
       case 0x164: return std::uint32_t{config.local_ip_1} << 0;
       case 0x168: return std::uint32_t{config.local_ip_2} << 0;
@@ -626,6 +678,15 @@ struct Csr {
       case 0x460: return std::uint32_t{counters.expiries} << 0;
       case 0x464: return std::uint32_t{counters.irq_overflows} << 0;
       case 0x468: return std::uint32_t{counters.tx_probes} << 0;
+      case 0x46C: return std::uint32_t{counters.tx_clears} << 0;
+      case 0x470: return std::uint32_t{counters.tx_queries} << 0;
+      case 0x474: return std::uint32_t{counters.rx_bad_checksum} << 0;
+      case 0x478: return std::uint32_t{counters.rx_bad_length} << 0;
+      case 0x47C: return std::uint32_t{counters.rx_bad_crc} << 0;
+      case 0x480: return std::uint32_t{counters.rx_trimmed_other} << 0;
+      case 0x484: return std::uint32_t{counters.rx_wrong_peer} << 0;
+      case 0x488: return std::uint32_t{counters.rx_unknown_requests} << 0;
+      case 0x48C: return std::uint32_t{counters.rx_mismatched_requests} << 0;
       default: return std::nullopt;
     }
   }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "tlm/nic/ack_generator.hpp"
 #include "tlm/nic/records.hpp"
 #include "tlm/sim/time.hpp"
 #include "tlm/wire/descriptor.hpp"
@@ -9,7 +10,19 @@
 namespace uenic::nic {
 
 struct Commit;
-struct Received;
+
+/// The request that an ACK is about to name.
+struct Answered {
+  std::uint16_t pdcid = 0;  ///< the NIC's own id
+  wire::Psn psn = 0;
+  std::uint16_t message_id = 0;
+  bool repeats = false;  ///< it has been answered before, and its response is not kept
+};
+
+constexpr Answered answered_by(const Reply& ack) {
+  return {ack.spdcid, wire::psn_add(ack.psn, static_cast<std::int16_t>(ack.ack_offset)),
+          ack.message_id, ack.repeats};
+}
 
 /// What the transport asks of the DMA engine: the RTL's `fetch_*`, `body_*` and `place_*` ports.
 /// These defaults are those of a NIC with no host. None may call back into the NIC.
@@ -22,13 +35,19 @@ class HostSide {
   virtual void fetch(std::uint16_t /*slot*/, wire::Psn /*psn*/, wire::Descriptor& /*packet*/) {}
 
   /// A packet that has not been taken before.
-  virtual Placement place(const wire::Descriptor& /*packet*/, sim::Picos /*time*/) {
+  virtual Placement place(const wire::Descriptor& /*packet*/, const Offer& /*offer*/,
+                          sim::Picos /*time*/) {
     return Placement::kTaken;
   }
 
+  /// Fills in an ACK's response: `pds.next_hdr`, `ses` and the payload.
+  virtual void respond(const Answered& /*request*/, wire::Descriptor& /*ack*/) {}
+
   virtual void on_commit(const Commit& /*commit*/) {}
-  /// A peer has closed a connection.
-  virtual void on_close(const Received& /*received*/) {}
+  /// The peer has closed the connection that has this id here,
+  virtual void on_close(std::uint16_t /*pdcid*/) {}
+  /// or asks this NIC to.
+  virtual void on_close_request(std::uint16_t /*pdcid*/) {}
 };
 
 }  // namespace uenic::nic

@@ -9,8 +9,9 @@ namespace {
 NackAction action_of(std::uint8_t nack_code) {
   switch (wire::nack_reaction(nack_code)) {
     case wire::NackReaction::kResend:
-    case wire::NackReaction::kLater:
       return NackAction::kResend;
+    case wire::NackReaction::kLater:
+      return NackAction::kLater;
     case wire::NackReaction::kRestart:
       return NackAction::kRestart;
     case wire::NackReaction::kFail:
@@ -20,16 +21,34 @@ NackAction action_of(std::uint8_t nack_code) {
   }
 }
 
+/// A target sends no new request, and no close.
+void describe_request(const AckFields& frame, Event& event) {
+  const bool is_control = frame.pds_type == static_cast<std::uint8_t>(wire::PdsType::kControl);
+  event.kind = EventKind::kRequest;
+  event.probe = true;
+  event.clear_asked = is_control && frame.next_hdr == wire::kCtlClearRequest;
+  event.may_return =
+      is_control ? frame.next_hdr != wire::kCtlClose : wire::carries_read_data(frame.next_hdr);
+}
+
 }  // namespace
 
 [[gnu::flatten]] Event event_of(const AckFields& frame) {
   Event event{.kind = EventKind::kFrame, .frame = frame.verdict};
-  if (frame.verdict != FrameVerdict::kAck && frame.verdict != FrameVerdict::kNack) return event;
-
+  const bool is_request = frame.verdict == FrameVerdict::kRequest;
+  if (frame.verdict != FrameVerdict::kAck && frame.verdict != FrameVerdict::kNack && !is_request) {
+    return event;
+  }
+  event.pdcid = frame.dpdcid;
+  event.peer_pdcid = frame.spdcid;
+  event.source = frame.source;
+  if (is_request) {
+    describe_request(frame, event);
+    return event;
+  }
   const wire::Pds pds = pds_of(frame);
   event.kind = pds.is_ack() ? EventKind::kAck : EventKind::kNack;
-  event.pdcid = pds.dpdcid;
-  event.peer_pdcid = pds.spdcid;
+  event.has_mpr = pds.has_sack();
   event.mpr = pds.mpr;
   event.psn = frame.psn;
   event.c_flag = pds.c_flag();
@@ -40,9 +59,12 @@ NackAction action_of(std::uint8_t nack_code) {
   event.last_hop = pds.nack_code == wire::kNackTrimmedLastHop;
   event.trimmed = event.last_hop || pds.nack_code == wire::kNackTrimmed;
   event.no_room = pds.nack_code == wire::kNackNoConnections;
-  event.close_asked =
-      pds.is_ack() &&
-      (pds.flags & (wire::kFlagRequestClose | wire::kFlagRequestClear)) == wire::kFlagRequestClose;
+  event.wants_request =
+      pds.nack_code == wire::kNackDataNotStored || pds.nack_code == wire::kNackTrimmedAck;
+  event.data = pds.payload;
+  event.close_asked = pds.asks_close();
+  event.clear_asked = pds.asks_clear();
+  event.defers = frame.defers;
   event.path = static_cast<std::uint8_t>(frame.entropy);
   (pds.probe() ? event.opaque : event.ack_offset) = frame.ack_psn_offset;
   event.sack_offset = frame.sack_psn_offset;
@@ -94,6 +116,12 @@ Event event_of(const Write& write, const Config& config) {
     event.kind = reg::kConnFail.holds(write.address) ? EventKind::kFail : EventKind::kInspect;
     event.slot = static_cast<std::uint16_t>(reg::kConnInspectSlot.of(write.data));
     event.probe = true;
+  } else if (reg::kConnJoin.holds(write.address) || reg::kConnOrder.holds(write.address)) {
+    event.kind = EventKind::kNote;
+    event.slot = static_cast<std::uint16_t>(reg::kConnJoinSlot.of(write.data));
+    event.probe = true;
+    event.clear_asked =
+        reg::kConnOrder.holds(write.address) && reg::kConnOrderClear.of(write.data) != 0;
   } else if (reg::kConnClose.holds(write.address)) {
     event.kind = EventKind::kClose;
     event.slot = static_cast<std::uint16_t>(reg::kConnCloseSlot.of(write.data));

@@ -38,8 +38,17 @@ Event event_of(const Write& write, const Config& config);
 /// The resend that a step proposed.
 Event resend_event_of(const Txn& step);
 
+constexpr bool is_reply(EventKind kind) {
+  return kind == EventKind::kAck || kind == EventKind::kNack;
+}
+
 constexpr bool is_frame(EventKind kind) {
-  return kind == EventKind::kFrame || kind == EventKind::kAck || kind == EventKind::kNack;
+  return is_reply(kind) || kind == EventKind::kFrame || kind == EventKind::kRequest;
+}
+
+/// A write to conn_order with that bit set.
+constexpr bool orders(const Event& event, RegisterField bit) {
+  return reg::kConnOrder.holds(event.address) && bit.of(event.data) != 0;
 }
 
 constexpr bool is_write(const Event& event) { return event.address != 0; }
@@ -47,6 +56,14 @@ constexpr bool is_write(const Event& event) { return event.address != 0; }
 /// How far from the base the walk of this step goes.
 constexpr std::uint32_t walk_length(const Txn& step) {
   return step.ev.timed || step.ev.whole ? step.sack.used : step.sack.acked_span;
+}
+
+/// Whether what a turn emits is one of the host's packets, and if so, which.
+constexpr bool is_fetched(const Txn& txn) {
+  return txn.schedule.errand == Errand::kNone || txn.schedule.errand == Errand::kRepeat;
+}
+constexpr std::uint32_t emitted_psn(const Txn& txn) {
+  return txn.schedule.errand == Errand::kNone ? txn.sack.psn : txn.sack.base_psn;
 }
 
 /// A step whose resend event is to come.

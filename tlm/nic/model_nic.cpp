@@ -94,11 +94,14 @@ void ModelNic::issue_writes_until(Picos time) {
   }
 }
 
-Picos ModelNic::issue(const Event& event, Picos time, std::uint64_t tag) {
+Picos ModelNic::issue(const Event& event, Picos time, std::uint64_t tag,
+                      const wire::Descriptor* response) {
   const Picos at = std::max(time, arbiter_free_at_);
   arbiter_free_at_ = at + cycle_;
   now_ns_ = std::max(now_ns_, clock_ns(at));
-  const Commit commit = run(event, at, tag);
+  const Commit commit = run(event, at, tag, response);
+  latest_verdict_ = commit.txn.sack.verdict;
+  latest_done_ = commit.done;
   if (commit.txn.timer.queue_walk) {
     walk({.slot = commit.txn.lookup.slot, .whole = commit.txn.timer.walk_whole}, commit.done);
   }
@@ -106,8 +109,9 @@ Picos ModelNic::issue(const Event& event, Picos time, std::uint64_t tag) {
   return arbiter_free_at_;
 }
 
-Commit ModelNic::run(const Event& event, Picos time, std::uint64_t tag) {
-  Commit commit{.txn = {.ev = event}, .time_ns = now_ns_, .tag = tag};
+Commit ModelNic::run(const Event& event, Picos time, std::uint64_t tag,
+                     const wire::Descriptor* response) {
+  Commit commit{.txn = {.ev = event}, .time_ns = now_ns_, .tag = tag, .response = response};
   Txn& txn = commit.txn;
   txn.ev.now_ns = static_cast<std::uint32_t>(now_ns_);
   sc_time latency;
@@ -132,15 +136,14 @@ Commit ModelNic::run(const Event& event, Picos time, std::uint64_t tag) {
     Picos done = commit.done + cycle_;
     if (txn.schedule.emits) {
       wire::DescriptorPtr frame = wire::new_descriptor();
-      if (txn.schedule.probes) {
-        frame->label = unique_label();
+      if (is_fetched(txn)) {
+        host().fetch(slot, emitted_psn(txn), *frame);
       } else {
-        host().fetch(slot, txn.sack.psn, *frame);
+        frame->label = unique_label();
       }
       sc_time building = sim::duration(cycle_);  // for the host's answer
       pipeline_.build({.txn = &txn, .frame = *frame}, building);
-      if (credit_ && frame->headers.pds.is_request())
-        credit_->accounts.spend(slot, txn.schedule, *frame);
+      if (credit_ && frame->headers.pds.is_request()) credit_->accounts.spend(txn, *frame);
       done = transmit(std::move(frame), commit.done + building.value());
     }
     under_way_until_ = {std::min(under_way_until_[1], done), std::max(under_way_until_[1], done)};

@@ -32,6 +32,8 @@ class ModelNic : public Nic {
   [[nodiscard]] const Csr& registers() const { return pipeline_.csr(); }
 
  private:
+  class HostPlacer;
+
   /// A connection in line to send.
   struct Turn {
     sim::Picos due;
@@ -53,8 +55,9 @@ class ModelNic : public Nic {
   // The receive port.
   void parse_waiting_frame();
   void parse(const wire::Descriptor& frame, sim::Picos last_beat);
-  void serve_request(const RequestFields& request, const wire::Descriptor& packet, sim::Picos time,
-                     std::uint64_t tag);
+  /// `claimed_at` is when the request's event commits, if that has been issued.
+  void serve_request(const Parsed& parsed, const wire::Descriptor& packet, sim::Picos time,
+                     std::uint64_t tag, std::optional<sim::Picos>& claimed_at);
   void serve_report(std::optional<wire::NpmReport>& report, sim::Picos time);
   void flush_until(sim::Picos time);
   void on_flush();
@@ -68,8 +71,10 @@ class ModelNic : public Nic {
   void issue_writes_until(sim::Picos time);
   void on_write_due() { issue_writes_until(calendar_.now()); }
   /// Issues an input in the first free cycle from `time` on, and returns when that ends.
-  sim::Picos issue(const Event& event, sim::Picos time, std::uint64_t tag = 0);
-  Commit run(const Event& event, sim::Picos time, std::uint64_t tag = 0);
+  sim::Picos issue(const Event& event, sim::Picos time, std::uint64_t tag = 0,
+                   const wire::Descriptor* response = nullptr);
+  Commit run(const Event& event, sim::Picos time, std::uint64_t tag = 0,
+             const wire::Descriptor* response = nullptr);
   [[nodiscard]] bool is_last_running_timer(const Txn& step) const;
   void walk(Event end, sim::Picos time);
   void on_tick();
@@ -93,7 +98,8 @@ class ModelNic : public Nic {
   sim::Picos credit_overdue_at(std::uint16_t slot);
   void request_credit(std::uint16_t slot);
   void on_credit_overdue();
-  void read_credit(const wire::Descriptor& frame);
+  void read_credit(const wire::Packet& packet, const Reception& reception);
+  void take_grant(std::uint16_t pdcid, std::uint32_t total_units);
   void on_grant_due();
   void send_control(const wire::Packet& packet);
 
@@ -132,6 +138,8 @@ class ModelNic : public Nic {
   sim::Alarm<ModelNic, &ModelNic::on_write_due> write_due_{calendar_, *this};
   sim::Picos doorbell_free_at_ = 0;
   sim::Picos arbiter_free_at_ = 0;
+  Verdict latest_verdict_ = Verdict::kNone;          // of the input that was issued last,
+  sim::Picos latest_done_ = 0;                       // and when that commits
   std::uint64_t now_ns_ = 0;                         // of the events being run
   std::multimap<std::uint64_t, std::uint16_t> due_;  // slots, by the tick of their next walk
   std::vector<Event> proposals_;

@@ -14,10 +14,16 @@ constexpr std::uint32_t kGrantedPercent = 99;
 void ModelNic::follow_credit(const Txn& txn) {
   if (txn.sack.verdict != Verdict::kAccepted) return;
   const std::uint16_t slot = txn.lookup.slot;
-  if (txn.ev.kind == EventKind::kOpen) credit_->accounts.open(slot);
-  if (is_frame(txn.ev.kind)) credit_->accounts.on_reply(slot);
-  if (txn.sack.newly_acked != 0) credit_->accounts.on_progress(slot);
-  if (txn.ev.kind == EventKind::kPost && txn.sack.used == 0) credit_->accounts.on_new_burst(slot);
+  if (txn.ev.kind == EventKind::kOpen || txn.ev.kind == EventKind::kClose) {
+    if (const auto pdcid = credit_->accounts.close(slot); pdcid && !is_target_id(*pdcid)) {
+      credit_->granter.close(*pdcid);
+    }
+  }
+  if (txn.ev.kind == EventKind::kOpen && txn.sack.scheduled) {
+    const PacketBuilder::Connection& opened = pipeline_.route_of(slot);
+    credit_->accounts.open(slot, opened.pdcid, opened.route, txn.sack.in_order);
+  }
+  if (txn.sack.scheduled) credit_->accounts.follow(txn);
   if (!txn.ev.scheduled && !needs_credit(slot)) end_wait_for_credit(slot);
 }
 
@@ -48,7 +54,7 @@ sim::Picos ModelNic::credit_overdue_at(std::uint16_t slot) {
 }
 
 void ModelNic::request_credit(std::uint16_t slot) {
-  send_control(credit_->accounts.request(slot, offers_[slot]));
+  if (const auto request = credit_->accounts.request(slot)) send_control(*request);
 }
 
 // A request or a grant can be lost.
@@ -68,15 +74,22 @@ void ModelNic::on_credit_overdue() {
   }
 }
 
-void ModelNic::read_credit(const wire::Descriptor& frame) {
-  if (frame.bad_fcs || frame.is_npm) return;
-  const wire::Pds& pds = frame.headers.pds;
-  if (pds.is_control() && pds.next_hdr == wire::kCtlCredit) {
-    if (const auto slot = credit_->accounts.on_grant(pds)) end_wait_for_credit(*slot);
-    return;
+void ModelNic::read_credit(const wire::Packet& packet, const Reception& reception) {
+  if (!reception.receipt.found) return;
+  if (packet.pds.is_control(wire::kCtlCredit)) {
+    take_grant(reception.own_pdcid, packet.pds.payload >> credit::kGrantShift);
+  } else if (reception.receipt.closed) {
+    credit_->granter.close(reception.own_pdcid);
+  } else {
+    credit_->granter.note(packet, reception.own_pdcid);
+    credit_->grant_due.set(credit_->granted_until);
   }
-  credit_->granter.note(frame.headers);
-  credit_->grant_due.set(credit_->granted_until);
+}
+
+void ModelNic::take_grant(std::uint16_t pdcid, std::uint32_t total_units) {
+  const std::optional<std::uint16_t> slot = credit_->accounts.on_grant(pdcid, total_units);
+  if (!slot) return;
+  for (const std::uint16_t sharer : credit_->accounts.sharers(*slot)) end_wait_for_credit(sharer);
 }
 
 void ModelNic::on_grant_due() {
@@ -94,7 +107,7 @@ void ModelNic::send_control(const wire::Packet& packet) {
   wire::DescriptorPtr frame = wire::new_descriptor();
   frame->label = unique_label();
   frame->headers = packet;
-  frame->measure();
+  frame->measure(pipeline_.csr().config.crc_enable);
   transmit(std::move(frame), calendar_.now());
 }
 

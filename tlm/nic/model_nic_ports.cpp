@@ -12,35 +12,60 @@ namespace {
 constexpr unsigned kPlaceCycles = 2;
 constexpr unsigned kTurnCycles = 32;  // at least those from a turn to its frame
 
-class HostPlacer final : public Placer {
- public:
-  HostPlacer(HostSide& host, const wire::Descriptor& packet, sim::Picos time)
-      : host_(host), packet_(packet), time_(time) {}
+/// An ACK's response is the host's to read.
+const wire::Descriptor* response_in(const wire::Descriptor& frame) {
+  const wire::Pds& pds = frame.headers.pds;
+  return pds.is_ack() && pds.next_hdr != wire::kNextHdrNone ? &frame : nullptr;
+}
 
-  Placement place() override {
-    asked = true;
-    return host_.place(packet_, time_);
+}  // namespace
+
+// The event of a request that ack_generator finds by itself changes nothing, so it is left out.
+class ModelNic::HostPlacer final : public Placer {
+ public:
+  HostPlacer(ModelNic& nic, const Parsed& parsed, const wire::Descriptor& packet,
+             sim::Picos parsed_at, std::optional<sim::Picos>& claimed_at)
+      : nic_(nic),
+        parsed_(parsed),
+        packet_(packet),
+        parsed_at_(parsed_at),
+        claimed_at_(claimed_at) {}
+
+  void await_claim() override {
+    if (!claimed_at_) {
+      nic_.issue(event_of(parsed_.fields), parsed_at_);
+      claimed_at_ = nic_.latest_done_;
+    }
+    start = std::max(start, *claimed_at_);
   }
 
+  Placement place(const Offer& offer) override {
+    asked = true;
+    return nic_.host().place(packet_, offer, start + nic_.cycle_ * AckGenerator::kLatencyCycles);
+  }
+
+  sim::Picos start = 0;  ///< of ack_generator's own cycles
   bool asked = false;
 
  private:
-  HostSide& host_;
+  ModelNic& nic_;
+  const Parsed& parsed_;
   const wire::Descriptor& packet_;
-  sim::Picos time_;
+  sim::Picos parsed_at_;
+  std::optional<sim::Picos>& claimed_at_;
 };
-
-}  // namespace
 
 void ModelNic::receive(Frame& frame, sc_core::sc_time& delay) {
   issue_writes_until(sim::kNever);
   delay += sc_core::sc_time::from_value(cycle_ * (hardware_.beats(frame.bytes.size()) - 1));
   Parsed parsed = pipeline_.parse(frame, delay);
-  const sim::Picos issued = issue(event_of(parsed.fields), sim::time_after(delay), frame.tag);
+  const wire::DescriptorPtr packet =
+      wire::descriptor_of(frame.bytes, wire_config_of(pipeline_.csr().config));
+  const sim::Picos issued =
+      issue(event_of(parsed.fields), sim::time_after(delay), frame.tag, response_in(*packet));
   if (parsed.request.kind != RequestKind::kNone) {
-    const wire::WireConfig config = wire_config_of(pipeline_.csr().config);
-    serve_request(parsed.request, *wire::descriptor_of(frame.bytes, config), issued - cycle_,
-                  frame.tag);
+    std::optional<sim::Picos> claimed_at = latest_done_;
+    serve_request(parsed, *packet, issued - cycle_, frame.tag, claimed_at);
   }
   if (parsed.is_npm) serve_report(parsed.report, issued - cycle_);
   delay = sim::delay_until(issued - cycle_ * kBlocks[kAckParser].latency_cycles);
@@ -71,35 +96,46 @@ void ModelNic::parse_waiting_frame() {
 }
 
 void ModelNic::parse(const wire::Descriptor& frame, sim::Picos last_beat) {
-  if (credit_) read_credit(frame);
   sc_core::sc_time latency;
   Parsed parsed = pipeline_.parse({.descriptor = &frame}, latency);
   const sim::Picos time = last_beat + latency.value();
+  const wire::Pds& pds = frame.headers.pds;
   if (parsed.fields.verdict == FrameVerdict::kAck || parsed.fields.verdict == FrameVerdict::kNack) {
-    issue(event_of(parsed.fields), time);
+    issue(event_of(parsed.fields), time, 0, response_in(frame));
+    if (credit_ && pds.has_credit_state() && latest_verdict_ == Verdict::kAccepted) {
+      take_grant(pds.dpdcid, pds.credit());
+    }
     return;
   }
-  pipeline_.pass_over(parsed.fields.verdict);
+  std::optional<sim::Picos> claimed_at;
+  if (pds.is_control(wire::kCtlClearRequest)) {
+    issue(event_of(parsed.fields), time);
+    claimed_at = latest_done_;
+  }
   if (parsed.request.kind != RequestKind::kNone) {
     if (generator_free_at_ > time) {
       unserved_.push_back({generator_free_at_, frame.frame_bytes});
       backlog_bytes_ += frame.frame_bytes;
     }
-    serve_request(parsed.request, frame, time, 0);
+    serve_request(parsed, frame, time, 0, claimed_at);
   }
+  if (!claimed_at) pipeline_.pass_over(parsed.fields.verdict);
   if (parsed.is_npm) serve_report(parsed.report, time);
 }
 
-void ModelNic::serve_request(const RequestFields& request, const wire::Descriptor& packet,
-                             sim::Picos time, std::uint64_t tag) {
+void ModelNic::serve_request(const Parsed& parsed, const wire::Descriptor& packet, sim::Picos time,
+                             std::uint64_t tag, std::optional<sim::Picos>& claimed_at) {
   flush_until(time);
-  time = std::max(time, generator_free_at_);
-  HostPlacer placer(host(), packet, time + cycle_ * AckGenerator::kLatencyCycles);
-  Reception reception{&request, &placer, {.now_ns = static_cast<std::uint32_t>(clock_ns(time))}};
+  HostPlacer placer(*this, parsed, packet, time, claimed_at);
+  placer.start = time = std::max(time, generator_free_at_);
+  Reception reception{
+      &parsed.request, &placer, {.now_ns = static_cast<std::uint32_t>(clock_ns(time))}};
   sc_core::sc_time latency;
   pipeline_.receive(reception, latency);
-  generator_free_at_ = time + latency.value() + cycle_ * (placer.asked ? kPlaceCycles + 1 : 1);
+  generator_free_at_ =
+      placer.start + latency.value() + cycle_ * (placer.asked ? kPlaceCycles + 1 : 1);
   answer(reception, &packet.label, time, tag);
+  if (credit_) read_credit(packet.headers, reception);
   if (reception.receipt.arms || reception.receipt.asks) flush_until(time);
 }
 
@@ -138,6 +174,10 @@ void ModelNic::answer(Reception& reception, const wire::Label* label, sim::Picos
   wire::DescriptorPtr frame = wire::new_descriptor();
   frame->label = answered;
   sc_core::sc_time building;
+  if (receipt.reply.has_response) {
+    host().respond(answered_by(receipt.reply), *frame);
+    building = sim::duration(cycle_);
+  }
   pipeline_.build({.receipt = &receipt, .frame = *frame}, building);
   transmit(std::move(frame), generator_free_at_ - cycle_ + building.value());
 }

@@ -76,16 +76,17 @@ bool Nic::admit(const wire::Descriptor& frame, const ReceiveBuffer::Backlog& bac
 }
 
 wire::Label Nic::reply_label(const Receipt& receipt, const wire::Label* request, sim::Picos time) {
-  if (request == nullptr) return held_back_[receipt.slot];
+  const std::size_t place = 2U * receipt.slot + (receipt.is_return ? 1 : 0);
+  if (request == nullptr) return held_back_[place];
   if (receive_buffer_) {
     PortObserver& observer = receive_buffer_->observer();
-    if (receipt.outcome == Outcome::kRefused || receipt.outcome == Outcome::kDropped) {
+    if (receipt.outcome == Outcome::kRefused) {
       observer.on_turned_away(receipt, *request, time);
     } else if (receipt.outcome == Outcome::kFresh && request->attempt != 0) {
       observer.on_resend_taken(*request, time);
     }
   }
-  if (receipt.outcome == Outcome::kFresh && !receipt.replies) held_back_[receipt.slot] = *request;
+  if (receipt.outcome == Outcome::kFresh && !receipt.replies) held_back_[place] = *request;
   return *request;
 }
 

@@ -22,6 +22,7 @@ struct Commit {
   std::uint64_t time_ns = 0;  ///< when it passed the arbiter, from time zero
   std::uint64_t tag = 0;      ///< of its Frame or Send
   sim::Picos done = 0;        ///< when it leaves the last block; the model tells of it earlier
+  const wire::Descriptor* response = nullptr;  ///< the ACK, if it has an SES header
 };
 
 /// What ack_generator did.
@@ -30,6 +31,11 @@ struct Received {
   const RequestFields* request;  ///< null for a flush timer
   std::uint64_t time_ns;
   std::uint64_t tag;
+
+  [[nodiscard]] bool takes(RequestKind kind) const {
+    return receipt.outcome == Outcome::kFresh && request->kind == kind;
+  }
+  [[nodiscard]] bool closes() const { return takes(RequestKind::kClose); }
 };
 
 /// The outside of a NIC, whether the model or the RTL is behind it. Inputs on one socket take
@@ -87,8 +93,9 @@ class Nic : public sc_core::sc_module {
     if (bench_ports_) bench_ports_->commits.write(commit);
   }
   void publish(const Received& received) {
-    if (received.receipt.closed && received.receipt.outcome == Outcome::kFresh) {
-      host_->on_close(received);
+    if (received.closes()) host_->on_close(received.receipt.reply.spdcid);
+    if (received.takes(RequestKind::kCloseRequest)) {
+      host_->on_close_request(received.receipt.reply.spdcid);
     }
     if (bench_ports_) bench_ports_->receipts.write(received);
   }

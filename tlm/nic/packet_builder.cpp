@@ -2,15 +2,12 @@
 
 #include <algorithm>
 
+#include "tlm/nic/inputs.hpp"
 #include "tlm/nic/routes.hpp"
 #include "tlm/nic/wrapping_time.hpp"
 
 namespace uenic::nic {
 namespace {
-
-void set_half(std::uint64_t& whole, bool upper, std::uint32_t half) {
-  whole = upper ? std::uint64_t{half} << 32 | (whole & 0xFFFFFFFF) : whole >> 32 << 32 | half;
-}
 
 constexpr std::uint8_t flag_if(bool condition, std::uint8_t flag) { return condition ? flag : 0; }
 
@@ -52,26 +49,26 @@ void PacketBuilder::process(Outgoing& outgoing) {
   } else {
     build_reply(*outgoing.receipt, outgoing.frame.headers);
   }
-  outgoing.frame.measure();
+  outgoing.frame.measure(config_.crc_enable);
 }
 
 void PacketBuilder::build_packet(const Txn& txn, wire::Packet& packet) {
   const Connection& connection = connections_[txn.lookup.slot];
-  const ScheduleResult& schedule = txn.schedule;
-  const auto ahead = static_cast<std::uint16_t>(txn.sack.psn - txn.sack.base_psn);
+  const bool syn = !txn.sack.knows_peer;
+  const auto ahead = static_cast<std::uint16_t>(emitted_psn(txn) - txn.sack.base_psn);
   address_along(connection.route, config_, packet);
   packet.entropy = static_cast<std::uint16_t>((packet.entropy & ~txn.path.mask) | txn.path.value);
-  if (schedule.probes) return build_probe(txn, connection.pdcid, packet);
+  if (!is_fetched(txn)) return build_errand(txn, connection.pdcid, packet);
 
   wire::Pds& pds = packet.pds;
   pds.flags = flag_if(pds.is_control() && txn.sack.in_order, wire::kFlagOrdered) |
               flag_if(txn.ev.retx, wire::kFlagRetx) |
-              flag_if(schedule.ack_request, wire::kFlagAckRequest) |
-              flag_if(schedule.syn, wire::kFlagSyn);
-  pds.psn = txn.sack.psn;
+              flag_if(txn.schedule.ack_request, wire::kFlagAckRequest) |
+              flag_if(syn, wire::kFlagSyn);
+  pds.psn = emitted_psn(txn);
   pds.spdcid = connection.pdcid;
   // Until the first ACK the window starts with the connection's first packet.
-  (schedule.syn ? pds.psn_offset : pds.dpdcid) = schedule.syn ? ahead : schedule.peer_pdcid;
+  (syn ? pds.psn_offset : pds.dpdcid) = syn ? ahead : txn.sack.peer_pdcid;
   if (pds.is_control()) {
     packet.ip.dscp = config_.dscp_control;
     return;
@@ -83,20 +80,33 @@ void PacketBuilder::build_packet(const Txn& txn, wire::Packet& packet) {
   if (config_.extension_enable) pds.req_cc_state = txn.ev.now_ns + config_.clock_offset_ns;
 }
 
-// In the class of the data, so that it overtakes none of that in a queue which they share.
-void PacketBuilder::build_probe(const Txn& txn, std::uint16_t pdcid, wire::Packet& packet) const {
+void PacketBuilder::build_errand(const Txn& txn, std::uint16_t pdcid, wire::Packet& packet) const {
+  const SackResult& sack = txn.sack;
+  packet.ip.dscp = config_.dscp_control;
+  wire::Pds& pds = packet.pds;
+  pds = {.type = wire::PdsType::kControl,
+         .flags = flag_if(sack.in_order, wire::kFlagOrdered),
+         .spdcid = pdcid,
+         .dpdcid = sack.peer_pdcid};
+  if (txn.schedule.errand == Errand::kClear) {
+    pds.next_hdr = wire::kCtlClear;
+    pds.payload = sack.base_psn - 1;
+    return;
+  }
+  pds.flags |= wire::kFlagAckRequest;
+  if (txn.schedule.errand == Errand::kQuery) {
+    pds.next_hdr = wire::kCtlAckRequest;
+    pds.psn = sack.base_psn;
+    return;
+  }
+  // In the class of the data, so that it overtakes none of that in a queue which they share.
   packet.ip.dscp = config_.dscp_request;
-  packet.pds = {.type = wire::PdsType::kControl,
-                .next_hdr = wire::kCtlProbe,
-                .flags = static_cast<std::uint8_t>(flag_if(txn.sack.in_order, wire::kFlagOrdered) |
-                                                   wire::kFlagAckRequest),
-                .spdcid = pdcid,
-                .dpdcid = txn.schedule.peer_pdcid,
-                .probe_opaque = static_cast<std::uint16_t>(txn.ev.now_ns >> kProbeTimeShift),
-                .payload = txn.sack.base_psn};
-  if (!txn.schedule.syn) return;
-  packet.pds.flags |= wire::kFlagSyn;
-  packet.pds.psn = txn.sack.base_psn;  // until the first ACK, that is the connection's first
+  pds.next_hdr = wire::kCtlProbe;
+  pds.probe_opaque = static_cast<std::uint16_t>(txn.ev.now_ns >> kProbeTimeShift);
+  pds.payload = sack.base_psn;
+  if (sack.knows_peer) return;
+  pds.flags |= wire::kFlagSyn;
+  pds.psn = sack.base_psn;  // until the first ACK, that is the connection's first
 }
 
 void PacketBuilder::build_reply(const Receipt& receipt, wire::Packet& packet) const {
@@ -106,7 +116,8 @@ void PacketBuilder::build_reply(const Receipt& receipt, wire::Packet& packet) co
 
   wire::Pds& pds = packet.pds;
   pds.flags = flag_if(reply.marked, wire::kFlagMarked) | flag_if(reply.retx, wire::kFlagRetx) |
-              flag_if(reply.probe, wire::kFlagProbe) |
+              flag_if(reply.probe, wire::kFlagProbe) | flag_if(reply.rudi, wire::kFlagNackRudi) |
+              flag_if(reply.asks_clear, wire::kFlagRequestClear) |
               flag_if(reply.asks_close, wire::kFlagRequestClose);
   pds.spdcid = reply.spdcid;
   pds.dpdcid = reply.dpdcid;
@@ -114,6 +125,7 @@ void PacketBuilder::build_reply(const Receipt& receipt, wire::Packet& packet) co
     pds.type = wire::PdsType::kNack;
     pds.nack_code = reply.nack_code;
     pds.nack_psn = reply.psn;
+    pds.payload = reply.expected_psn;
     return;
   }
   pds.type = config_.extension_enable ? wire::PdsType::kAckCcx : wire::PdsType::kAckCc;

@@ -14,14 +14,18 @@ namespace uenic::nic {
 struct Outgoing {
   const Txn* txn = nullptr;
   const Receipt* receipt = nullptr;
-  wire::Descriptor& frame;  ///< for a packet but a probe, it comes in as HostSide::fetch() left it
+  wire::Descriptor& frame;  ///< it comes in as the host left it, if that was asked
 };
 
 /// Keeps each connection's route, and writes the headers down to PDS.
 class PacketBuilder {
  public:
   using Payload = Outgoing;
-  /// To the first beat of a reply; a packet's comes after the host's answer.
+  struct Connection {
+    Route route;
+    std::uint16_t pdcid = 0;
+  };
+  /// To the first beat, after the host's answer if it is asked.
   static constexpr unsigned kLatencyCycles = 3;
 
   PacketBuilder(const Hardware& hardware, const Config& config)
@@ -30,15 +34,11 @@ class PacketBuilder {
   /// Every committed register write.
   void follow(const Txn& write);
   void process(Outgoing& outgoing);
+  [[nodiscard]] const Connection& connection(std::uint16_t slot) { return connections_[slot]; }
 
  private:
-  struct Connection {
-    Route route;
-    std::uint16_t pdcid = 0;
-  };
-
   void build_packet(const Txn& txn, wire::Packet& packet);
-  void build_probe(const Txn& txn, std::uint16_t pdcid, wire::Packet& packet) const;
+  void build_errand(const Txn& txn, std::uint16_t pdcid, wire::Packet& packet) const;
   void build_reply(const Receipt& receipt, wire::Packet& packet) const;
 
   std::uint8_t mpr_;

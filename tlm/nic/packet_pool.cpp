@@ -29,6 +29,7 @@ void PacketPool::process(Txn& txn) {
   txn.pool.sent_ns = entry.sent_ns;
   txn.pool.resends = entry.resends;
   txn.pool.ordered = entry.ordered;
+  txn.pool.deferred = entry.deferred;
 }
 
 std::uint32_t PacketPool::take_page() {
@@ -48,22 +49,27 @@ bool PacketPool::update(const Txn& txn, Entry& entry) {
     if (event.retx) {
       entry.sent_ns = event.now_ns;
       if (!entry.ordered) count_resend();  // otherwise this is the copy that was ordered
-      entry.ordered = false;
+      entry.ordered = entry.deferred = false;
     }
     return false;
   }
 
-  // tx_scheduler takes one order for a packet, and on an ordered connection reads NACKs itself.
-  if (txn.sack.scheduled && entry.ordered) return false;
-  if (txn.sack.in_order && event.kind == EventKind::kNack) return false;
-
+  // tx_scheduler takes one order for a packet.
+  if (!txn.sack.pending || (txn.sack.scheduled && entry.ordered)) return false;
   // A proposal, or a NACK of the first copy, is void if the packet has left again since. So is a
   // NACK of a resend that comes too soon to be about the latest one.
   const bool proposed =
       event.kind == EventKind::kResend && (event.retx || event.stamp_ns == entry.sent_ns);
-  const bool nacked =
-      event.kind == EventKind::kNack && event.action == NackAction::kResend &&
+  const bool is_news =
+      event.kind == EventKind::kNack &&
       (event.retx ? event.now_ns - entry.sent_ns >= kShortestRoundTripNs : entry.resends == 0);
+  if (is_news && event.action == NackAction::kLater && !txn.sack.refuses) {
+    entry.sent_ns = event.now_ns;  // so that it waits a whole timeout
+    entry.deferred = true;
+  }
+  // On an ordered connection, tx_scheduler reads NACKs itself.
+  const bool nacked =
+      is_news && !txn.sack.in_order && (event.action == NackAction::kResend || txn.sack.refuses);
   if (!proposed && !nacked) return false;
   if (event.expiry && event.cause == ResendCause::kNone) return true;  // the order is firmware's
   count_resend();

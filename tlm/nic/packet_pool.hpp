@@ -25,6 +25,7 @@ class PacketPool {
     std::uint32_t sent_ns = 0;
     std::uint8_t resends = 0;
     bool ordered = false;
+    bool deferred = false;
   };
 
   std::uint32_t take_page();

@@ -10,6 +10,10 @@ namespace {
 constexpr unsigned kAgeShift = 10;
 constexpr std::uint32_t kAbandonedNs = 1U << 29;
 
+std::uint32_t age_ns(std::uint32_t since_ns, std::uint32_t now_ns) {
+  return (now_ns >> kAgeShift << kAgeShift) - since_ns;
+}
+
 /// That of way 0. Each further way stirs it again.
 std::uint32_t hash_of(const RequestFields& request) {
   const Route& route = request.route;
@@ -64,9 +68,24 @@ std::uint16_t PeerLookup::slot_in(std::uint32_t way, const RequestFields& reques
                                                         : (hash & (rows_ - 1)) * kWays + way);
 }
 
-std::optional<std::uint16_t> PeerLookup::find(const RequestFields& request) {
-  return first_slot(
-      request, [key = key_of(request)](const Tag& tag) { return tag.valid && tag.key == key; });
+PeerLookup::Match PeerLookup::find(const RequestFields& request, std::uint32_t now_ns) {
+  const Key key = key_of(request);
+  const auto is_named = [&request](const Tag& tag) {
+    return !request.syn || tag.start_psn == request.psn - request.dpdcid;
+  };
+  Match match{.slot = first_slot(request, [&key](const Tag& tag) {
+                return tag.valid && !tag.closed && tag.key == key;
+              })};
+  if (match.slot) {
+    const Tag& tag = tags_[*match.slot];
+    match.is_abandoned = age_ns(tag.since_ns, now_ns) >= kAbandonedNs;
+    match.has_other_start = !is_named(tag);
+    if (!match.has_other_start) return match;
+  }
+  match.was_closed = first_slot(request, [&](const Tag& tag) {
+                       return tag.valid && tag.closed && tag.key == key && is_named(tag);
+                     }).has_value();
+  return match;
 }
 
 std::optional<std::uint16_t> PeerLookup::find_room(const RequestFields& request,
@@ -75,14 +94,14 @@ std::optional<std::uint16_t> PeerLookup::find_room(const RequestFields& request,
     return empty;
   }
   return first_slot(request, [=](const Tag& tag) {
-    const std::uint32_t age_ns = (now_ns >> kAgeShift << kAgeShift) - tag.since_ns;
-    return tag.closed ? age_ns > linger_ns : age_ns >= kAbandonedNs;
+    const std::uint32_t age = age_ns(tag.since_ns, now_ns);
+    return tag.closed ? age > linger_ns : age >= kAbandonedNs;
   });
 }
 
-void PeerLookup::store(std::uint16_t slot, const RequestFields& request, std::uint32_t since_ns,
-                       bool closed) {
-  tags_[slot] = {key_of(request), since_ns >> kAgeShift << kAgeShift, true, closed};
+void PeerLookup::store(std::uint16_t slot, const RequestFields& request, wire::Psn start_psn,
+                       std::uint32_t since_ns, bool closed) {
+  tags_[slot] = {key_of(request), start_psn, since_ns >> kAgeShift << kAgeShift, true, closed};
 }
 
 }  // namespace uenic::nic

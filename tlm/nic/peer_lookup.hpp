@@ -6,6 +6,7 @@
 #include "tlm/nic/hardware.hpp"
 #include "tlm/nic/lazy_table.hpp"
 #include "tlm/nic/records.hpp"
+#include "tlm/wire/psn.hpp"
 
 namespace uenic::nic {
 
@@ -18,7 +19,14 @@ class PeerLookup {
 
   explicit PeerLookup(const Hardware& hardware) : rows_(hardware.peer_slots() / kWays) {}
 
-  [[nodiscard]] std::optional<std::uint16_t> find(const RequestFields& request);
+  /// What is known of a sender's id. One use of it can be open, while closed ones linger.
+  struct Match {
+    std::optional<std::uint16_t> slot;  ///< of the open one
+    bool is_abandoned = false;          ///< that has long been silent
+    bool has_other_start = false;       ///< than a SYN names
+    bool was_closed = false;            ///< the use that a SYN names; without SYN, any
+  };
+  [[nodiscard]] Match find(const RequestFields& request, std::uint32_t now_ns);
   /// For a new connection: an empty slot, or else one that has lingered long enough.
   [[nodiscard]] std::optional<std::uint16_t> find_room(const RequestFields& request,
                                                        std::uint32_t now_ns,
@@ -26,7 +34,8 @@ class PeerLookup {
   /// The request's slot in that way, whoever holds it.
   [[nodiscard]] std::uint16_t slot_in(std::uint32_t way, const RequestFields& request) const;
   /// A slot's age counts from `since_ns`.
-  void store(std::uint16_t slot, const RequestFields& request, std::uint32_t since_ns, bool closed);
+  void store(std::uint16_t slot, const RequestFields& request, wire::Psn start_psn,
+             std::uint32_t since_ns, bool closed);
 
  private:
   struct Key {
@@ -39,6 +48,7 @@ class PeerLookup {
   };
   struct Tag {
     Key key;
+    wire::Psn start_psn = 0;
     std::uint32_t since_ns = 0;
     bool valid = false;
     bool closed = false;

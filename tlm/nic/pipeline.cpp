@@ -1,5 +1,7 @@
 #include "tlm/nic/pipeline.hpp"
 
+#include "tlm/wire/nack_code.hpp"
+
 namespace uenic::nic {
 namespace {
 
@@ -21,6 +23,18 @@ void count_frame(FrameVerdict verdict, Counters& counters) {
     case FrameVerdict::kBadType:
       ++counters.rx_bad_type;
       break;
+    case FrameVerdict::kBadChecksum:
+      ++counters.rx_bad_checksum;
+      break;
+    case FrameVerdict::kBadLength:
+      ++counters.rx_bad_length;
+      break;
+    case FrameVerdict::kBadCrc:
+      ++counters.rx_bad_crc;
+      break;
+    case FrameVerdict::kTrimmed:
+      ++counters.rx_trimmed_other;
+      break;
     default:
       break;
   }
@@ -40,9 +54,20 @@ void count_reply(const Txn& txn, Counters& counters) {
     case Verdict::kNotOutstanding:
       ++counters.rx_not_outstanding;
       break;
+    case Verdict::kWrongPeer:
+      ++counters.rx_wrong_peer;
+      break;
     default:
       break;
   }
+}
+
+void count_emitted(const Txn& txn, Counters& counters) {
+  ++counters.tx_packets;
+  if (txn.ev.retx && is_fetched(txn)) ++counters.tx_resends;
+  if (txn.schedule.errand == Errand::kProbe) ++counters.tx_probes;
+  if (txn.schedule.errand == Errand::kClear) ++counters.tx_clears;
+  if (txn.schedule.errand == Errand::kQuery) ++counters.tx_queries;
 }
 
 void keep_whole_rate(const Write& write, Config& config) {
@@ -92,6 +117,8 @@ Parsed Pipeline::parse(const Frame& frame, sc_core::sc_time& delay) {
   if (!receipt.is_flush) ++counters.rx_requests;
   if (receipt.outcome == Outcome::kDuplicate) ++counters.rx_duplicates;
   if (receipt.replies) ++(receipt.reply.nack_code == 0 ? counters.tx_acks : counters.tx_nacks);
+  if (receipt.reply.nack_code == wire::kNackUnknownConnection) ++counters.rx_unknown_requests;
+  if (receipt.reply.nack_code == wire::kNackMismatch) ++counters.rx_mismatched_requests;
 }
 
 void Pipeline::screen(std::optional<wire::NpmReport>& report, sc_core::sc_time& delay) {
@@ -121,13 +148,10 @@ void Pipeline::b_transport(Txn& txn, sc_core::sc_time& /*delay*/) {
     firmware_port_.inspect(is_open ? sack_bitmap().window(txn.lookup.slot) : nullptr);
   }
   if (txn.timer.expired || txn.timer.error != ErrorCause::kNone) firmware_port_.notify(txn);
-  if (is_frame(txn.ev.kind)) {
-    count_frame(txn.ev.frame, counters);
-    count_reply(txn, counters);
-  }
-  if (txn.schedule.emits) ++counters.tx_packets;
-  if (txn.schedule.emits && txn.ev.retx)
-    ++(txn.schedule.probes ? counters.tx_probes : counters.tx_resends);
+  if (txn.ev.kind == EventKind::kRequest) ack_generator_.rules().follow(txn);
+  if (is_frame(txn.ev.kind)) count_frame(txn.ev.frame, counters);
+  if (is_reply(txn.ev.kind)) count_reply(txn, counters);
+  if (txn.schedule.emits) count_emitted(txn, counters);
   if (txn.timer.resend == ResendCause::kTimeout) ++counters.resends_timeout;
   if (txn.timer.resend == ResendCause::kSack) ++counters.resends_sack;
   if (txn.timer.resend == ResendCause::kNack) ++counters.resends_nack;

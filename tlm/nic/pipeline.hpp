@@ -35,7 +35,7 @@ class Pipeline final : public sc_core::sc_module, public sim::Transport<Txn> {
   void screen(std::optional<wire::NpmReport>& report, sc_core::sc_time& delay);
   void build(Outgoing outgoing, sc_core::sc_time& delay);
 
-  /// The same as running the event of a frame that is no ACK or NACK, which only counts it.
+  /// The same as running the event of a frame that no connection accepts, which only counts it.
   void pass_over(FrameVerdict verdict);
   /// What a write does as it passes the arbiter, where the blocks beside the chain can see it
   /// before it commits. Call it for every write, before run().
@@ -45,6 +45,9 @@ class Pipeline final : public sc_core::sc_module, public sim::Transport<Txn> {
   [[nodiscard]] const Csr& csr() const { return csr_; }
   [[nodiscard]] const SackBitmap& sack_bitmap() const { return sack_bitmap_.rules(); }
   [[nodiscard]] const AckGenerator& ack_generator() const { return ack_generator_.rules(); }
+  [[nodiscard]] const PacketBuilder::Connection& route_of(std::uint16_t slot) {
+    return packet_builder_.rules().connection(slot);
+  }
 
  private:
   friend class Block<TxScheduler, Pipeline>;

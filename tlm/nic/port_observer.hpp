@@ -16,7 +16,7 @@ class PortObserver {
   virtual void on_receive_peak(std::uint32_t /*bytes*/) {}
   /// It had no room for this frame.
   virtual void on_receive_overflow(const wire::Descriptor& /*frame*/, sim::Picos /*time*/) {}
-  /// A request was answered with a NACK, or the host could not take it yet.
+  /// A request was answered with a NACK.
   virtual void on_turned_away(const Receipt& /*receipt*/, const wire::Label& /*label*/,
                               sim::Picos /*time*/) {}
   /// A packet was taken from a copy other than its first.

@@ -10,7 +10,7 @@ namespace uenic::nic {
 
 /// What ack_parser made of a frame.
 enum class FrameVerdict : std::uint8_t {
-  kOther,  ///< not UET, or UET but neither an ACK nor a NACK
+  kOther,  ///< not UET, or UET that is none of the rest
   kAck,  ///< ACK, ACK_CC or ACK_CCX
   kNack,  ///< NACK or NACK_CCX
   kEncrypted,  ///< PDS type 1
@@ -18,6 +18,11 @@ enum class FrameVerdict : std::uint8_t {
   kCutFrame,  ///< shorter than its IP length
   kShortHeader,  ///< the IP packet ends inside the PDS header
   kBadType,  ///< an unassigned PDS type
+  kBadChecksum,  ///< of the IPv4 header
+  kBadLength,  ///< a wrong UDP length, or no room for the SES header or the CRC trailer
+  kBadCrc,
+  kTrimmed,  ///< a switch cut it short, and it is no reliable request
+  kRequest,  ///< a request or control packet without SYN, which so names one of the NIC's ids
 };
 constexpr std::string_view name_of(FrameVerdict value) {
   switch (value) {
@@ -29,13 +34,18 @@ constexpr std::string_view name_of(FrameVerdict value) {
     case FrameVerdict::kCutFrame: return "cut_frame";
     case FrameVerdict::kShortHeader: return "short_header";
     case FrameVerdict::kBadType: return "bad_type";
+    case FrameVerdict::kBadChecksum: return "bad_checksum";
+    case FrameVerdict::kBadLength: return "bad_length";
+    case FrameVerdict::kBadCrc: return "bad_crc";
+    case FrameVerdict::kTrimmed: return "trimmed";
+    case FrameVerdict::kRequest: return "request";
   }
   return "invalid";
 }
 
 /// Everything that passes the arbiter.
 enum class EventKind : std::uint8_t {
-  kFrame,  ///< a received frame that is no well-formed ACK or NACK
+  kFrame,  ///< a received frame that is damaged, or names no connection
   kAck,
   kNack,
   kSend,  ///< a packet leaves the NIC
@@ -49,6 +59,8 @@ enum class EventKind : std::uint8_t {
   kNpm,  ///< one record of a switch's report
   kInspect,  ///< firmware looks at a connection's window
   kFail,  ///< firmware gives a connection up
+  kRequest,  ///< a received request or control packet, perhaps of a connection's return direction
+  kNote,  ///< a write to conn_join or conn_order
 };
 constexpr std::string_view name_of(EventKind value) {
   switch (value) {
@@ -66,6 +78,8 @@ constexpr std::string_view name_of(EventKind value) {
     case EventKind::kNpm: return "npm";
     case EventKind::kInspect: return "inspect";
     case EventKind::kFail: return "fail";
+    case EventKind::kRequest: return "request";
+    case EventKind::kNote: return "note";
   }
   return "invalid";
 }
@@ -76,6 +90,7 @@ enum class NackAction : std::uint8_t {
   kResend,
   kRestart,
   kFail,
+  kLater,  ///< the peer is short of something, so the resend waits
 };
 constexpr std::string_view name_of(NackAction value) {
   switch (value) {
@@ -83,6 +98,7 @@ constexpr std::string_view name_of(NackAction value) {
     case NackAction::kResend: return "resend";
     case NackAction::kRestart: return "restart";
     case NackAction::kFail: return "fail";
+    case NackAction::kLater: return "later";
   }
   return "invalid";
 }
@@ -131,6 +147,7 @@ enum class Verdict : std::uint8_t {
   kOutOfSequence,  ///< a send that is neither the next PSN nor in the window
   kWindowFull,  ///< a send beyond the window
   kPoolEmpty,  ///< a send that needs a page of the packet pool when none is free
+  kWrongPeer,  ///< a frame from another address or id, or of a kind that the peer cannot send
 };
 constexpr std::string_view name_of(Verdict value) {
   switch (value) {
@@ -142,6 +159,7 @@ constexpr std::string_view name_of(Verdict value) {
     case Verdict::kOutOfSequence: return "out_of_sequence";
     case Verdict::kWindowFull: return "window_full";
     case Verdict::kPoolEmpty: return "pool_empty";
+    case Verdict::kWrongPeer: return "wrong_peer";
   }
   return "invalid";
 }
@@ -203,6 +221,12 @@ enum class RequestKind : std::uint8_t {
   kClose,
   kProbe,
   kQuery,  ///< asks again for the ACK of one packet
+  kNoOp,  ///< or a negotiation; it takes a PSN
+  kCloseRequest,
+  kClear,
+  kNotice,  ///< a request to clear, credit, or a request for it: none is for this block to act on
+  kUnassigned,  ///< a control packet of no known type
+  kRudi,  ///< an idempotent request, which has no connection
 };
 constexpr std::string_view name_of(RequestKind value) {
   switch (value) {
@@ -213,6 +237,12 @@ constexpr std::string_view name_of(RequestKind value) {
     case RequestKind::kClose: return "close";
     case RequestKind::kProbe: return "probe";
     case RequestKind::kQuery: return "query";
+    case RequestKind::kNoOp: return "no_op";
+    case RequestKind::kCloseRequest: return "close_request";
+    case RequestKind::kClear: return "clear";
+    case RequestKind::kNotice: return "notice";
+    case RequestKind::kUnassigned: return "unassigned";
+    case RequestKind::kRudi: return "rudi";
   }
   return "invalid";
 }
@@ -220,24 +250,25 @@ constexpr std::string_view name_of(RequestKind value) {
 /// The host's answer when it is offered a new packet.
 enum class Placement : std::uint8_t {
   kTaken,
-  kNotNow,  ///< it has no buffer yet; the packet counts as lost
-  kNever,  ///< the request is wrong; the sender's connection fails
+  kNotNow,  ///< it is short of something; the sender tries again later
+  kNever,  ///< the sender's connection fails
+  kKept,  ///< taken, and its response is guaranteed: the host keeps it until the sender clears it
 };
 constexpr std::string_view name_of(Placement value) {
   switch (value) {
     case Placement::kTaken: return "taken";
     case Placement::kNotNow: return "not_now";
     case Placement::kNever: return "never";
+    case Placement::kKept: return "kept";
   }
   return "invalid";
 }
 
 /// What ack_generator made of a request.
 enum class Outcome : std::uint8_t {
-  kNone,  ///< a flush timer, a probe or a query
+  kNone,  ///< a flush timer, or a control packet that takes no PSN
   kFresh,  ///< it had not arrived before, and was taken
   kDuplicate,
-  kDropped,  ///< the host could not take it yet
   kRefused,  ///< it is answered with a NACK
 };
 constexpr std::string_view name_of(Outcome value) {
@@ -245,11 +276,45 @@ constexpr std::string_view name_of(Outcome value) {
     case Outcome::kNone: return "none";
     case Outcome::kFresh: return "fresh";
     case Outcome::kDuplicate: return "duplicate";
-    case Outcome::kDropped: return "dropped";
     case Outcome::kRefused: return "refused";
   }
   return "invalid";
 }
+
+/// What a turn sends in place of a packet that waits.
+enum class Errand : std::uint8_t {
+  kNone,
+  kProbe,
+  kClear,
+  kQuery,  ///< asks for the response of the window's base
+  kRepeat,  ///< the base's request again, since its target has not stored the response
+};
+constexpr std::string_view name_of(Errand value) {
+  switch (value) {
+    case Errand::kNone: return "none";
+    case Errand::kProbe: return "probe";
+    case Errand::kClear: return "clear";
+    case Errand::kQuery: return "query";
+    case Errand::kRepeat: return "repeat";
+  }
+  return "invalid";
+}
+
+/// An IP address. All but the low word of an IPv4 address is 0.
+struct Address {
+  bool is_v6{};
+  std::uint64_t high{};
+  std::uint64_t low{};
+
+  static constexpr unsigned kBits = 129;
+  template <typename Self, typename Visitor>
+  static void visit(Self& self, Visitor&& visitor) {
+    visitor("is_v6", self.is_v6, 1U);
+    visitor("high", self.high, 64U);
+    visitor("low", self.low, 64U);
+  }
+  bool operator==(const Address&) const = default;
+};
 
 /// How to reach a peer. Tags that it lacks are 0, as is all but the low word of an IPv4 address.
 struct Route {
@@ -293,11 +358,13 @@ struct RequestFields {
   std::uint16_t dpdcid{};  ///< psn_offset with SYN
   bool has_stamp{};
   std::uint32_t stamp_ns{};  ///< or a control packet's payload; otherwise 0
+  bool is_response{};  ///< a request that carries the data of a READ
+  std::uint16_t message_id{};  ///< of data with one of the three long SES headers, or of a query; otherwise 0
 
-  static constexpr unsigned kBits = 397;
+  static constexpr unsigned kBits = 415;
   template <typename Self, typename Visitor>
   static void visit(Self& self, Visitor&& visitor) {
-    visitor("kind", self.kind, 3U);
+    visitor("kind", self.kind, 4U);
     visitor("route", self.route, 260U);
     visitor("marked", self.marked, 1U);
     visitor("bytes", self.bytes, 16U);
@@ -311,11 +378,13 @@ struct RequestFields {
     visitor("dpdcid", self.dpdcid, 16U);
     visitor("has_stamp", self.has_stamp, 1U);
     visitor("stamp_ns", self.stamp_ns, 32U);
+    visitor("is_response", self.is_response, 1U);
+    visitor("message_id", self.message_id, 16U);
   }
   bool operator==(const RequestFields&) const = default;
 };
 
-/// An ACK, or with a code a NACK, which has no more than the fields down to `dpdcid`.
+/// An ACK, or with a code a NACK, which has no more than the fields down to `expected_psn`.
 struct Reply {
   std::uint8_t nack_code{};
   bool marked{};
@@ -323,8 +392,14 @@ struct Reply {
   std::uint32_t psn{};  ///< cack_psn or nack_psn
   std::uint16_t spdcid{};
   std::uint16_t dpdcid{};
+  bool rudi{};
+  std::uint32_t expected_psn{};  ///< a NACK's payload: 0 unless the request is an ordered one
   bool probe{};
   bool asks_close{};  ///< REQ is 2
+  bool asks_clear{};  ///< REQ is 1
+  bool has_response{};  ///< it names a request, so the host is asked for its SES response:
+  bool repeats{};  ///< the default one, as it has been answered and none is kept,
+  std::uint16_t message_id{};  ///< for this message
   std::uint16_t ack_offset{};  ///< or probe_opaque
   std::uint16_t sack_offset{};
   std::uint64_t sack_bitmap{};
@@ -336,7 +411,7 @@ struct Reply {
   std::uint8_t pkt_count{};
   std::uint32_t rtt_echo{};
 
-  static constexpr unsigned kBits = 277;
+  static constexpr unsigned kBits = 329;
   template <typename Self, typename Visitor>
   static void visit(Self& self, Visitor&& visitor) {
     visitor("nack_code", self.nack_code, 8U);
@@ -345,8 +420,14 @@ struct Reply {
     visitor("psn", self.psn, 32U);
     visitor("spdcid", self.spdcid, 16U);
     visitor("dpdcid", self.dpdcid, 16U);
+    visitor("rudi", self.rudi, 1U);
+    visitor("expected_psn", self.expected_psn, 32U);
     visitor("probe", self.probe, 1U);
     visitor("asks_close", self.asks_close, 1U);
+    visitor("asks_clear", self.asks_clear, 1U);
+    visitor("has_response", self.has_response, 1U);
+    visitor("repeats", self.repeats, 1U);
+    visitor("message_id", self.message_id, 16U);
     visitor("ack_offset", self.ack_offset, 16U);
     visitor("sack_offset", self.sack_offset, 16U);
     visitor("sack_bitmap", self.sack_bitmap, 64U);
@@ -366,7 +447,8 @@ struct Receipt {
   std::uint32_t now_ns{};  ///< the time port when it was taken
   bool is_flush{};
   Outcome outcome{};
-  bool found{};  ///< it has a connection; otherwise the next six mean nothing
+  bool found{};  ///< it has a connection; otherwise the next seven mean nothing
+  bool is_return{};  ///< one that this NIC opened, so the slot is a sending one
   std::uint16_t slot{};
   bool opened{};  ///< by this request
   bool closed{};  ///< state
@@ -379,13 +461,14 @@ struct Receipt {
   Reply reply{};
   Route route{};
 
-  static constexpr unsigned kBits = 651;
+  static constexpr unsigned kBits = 703;
   template <typename Self, typename Visitor>
   static void visit(Self& self, Visitor&& visitor) {
     visitor("now_ns", self.now_ns, 32U);
     visitor("is_flush", self.is_flush, 1U);
-    visitor("outcome", self.outcome, 3U);
+    visitor("outcome", self.outcome, 2U);
     visitor("found", self.found, 1U);
+    visitor("is_return", self.is_return, 1U);
     visitor("slot", self.slot, 14U);
     visitor("opened", self.opened, 1U);
     visitor("closed", self.closed, 1U);
@@ -395,13 +478,14 @@ struct Receipt {
     visitor("asks", self.asks, 1U);
     visitor("asked_slot", self.asked_slot, 14U);
     visitor("replies", self.replies, 1U);
-    visitor("reply", self.reply, 277U);
+    visitor("reply", self.reply, 329U);
     visitor("route", self.route, 260U);
   }
   bool operator==(const Receipt&) const = default;
 };
 
-/// ack_parser's result. In an ACK or NACK, fields are as on the wire, and 0 where it has none.
+/// ack_parser's result. In an ACK or NACK, fields are as on the wire, and 0 where it has none. A
+/// request has its type, next_hdr, ids and source.
 struct AckFields {
   FrameVerdict verdict{};
   std::uint8_t pds_type{};
@@ -429,11 +513,13 @@ struct AckFields {
   std::uint8_t pkt_count{};
   std::uint32_t rtt_echo{};
   std::uint16_t entropy{};
+  Address source{};
+  bool defers{};  ///< the ACK's SES response says that the result is still to come
 
-  static constexpr unsigned kBits = 372;
+  static constexpr unsigned kBits = 503;
   template <typename Self, typename Visitor>
   static void visit(Self& self, Visitor&& visitor) {
-    visitor("verdict", self.verdict, 3U);
+    visitor("verdict", self.verdict, 4U);
     visitor("pds_type", self.pds_type, 5U);
     visitor("next_hdr", self.next_hdr, 4U);
     visitor("flags", self.flags, 7U);
@@ -459,6 +545,8 @@ struct AckFields {
     visitor("pkt_count", self.pkt_count, 8U);
     visitor("rtt_echo", self.rtt_echo, 32U);
     visitor("entropy", self.entropy, 16U);
+    visitor("source", self.source, 129U);
+    visitor("defers", self.defers, 1U);
   }
   bool operator==(const AckFields&) const = default;
 };
@@ -468,10 +556,12 @@ struct AckFields {
 struct Event {
   EventKind kind{};
   std::uint32_t now_ns{};  ///< the time port when it was issued
-  FrameVerdict frame{};  ///< frame, ack, nack
-  std::uint16_t pdcid{};  ///< ack, nack, npm: the NIC's own id
-  std::uint16_t peer_pdcid{};  ///< ack, nack
-  std::uint8_t mpr{};  ///< ack
+  FrameVerdict frame{};  ///< frame, ack, nack, request
+  std::uint16_t pdcid{};  ///< ack, nack, request, npm: the NIC's own id
+  std::uint16_t peer_pdcid{};  ///< ack, nack, request
+  Address source{};  ///< likewise
+  bool has_mpr{};  ///< ack
+  std::uint8_t mpr{};
   std::uint16_t slot{};  ///< other kinds: the connection
   std::uint32_t psn{};  ///< cack_psn of an ack, start of an open, else the packet
   std::uint16_t ack_offset{};  ///< signed
@@ -480,7 +570,7 @@ struct Event {
   std::uint16_t service_time{};  ///< in 128 ns
   bool c_flag{};
   bool retx{};  ///< ack, nack, send; a send that repeats a PSN without it changes nothing; resend: firmware's
-  bool probe{};  ///< an ack that names no packet, a post, an npm, an inspect, a fail
+  bool probe{};  ///< it names no packet: a probe's ack, a post, npm, inspect, fail, request or note
   bool rudi{};  ///< a nack that names no connection
   bool has_counts{};  ///< ce_count and pkt_count are present
   std::uint8_t ce_count{};
@@ -492,6 +582,10 @@ struct Event {
   bool last_hop{};  ///< the last one on its way
   bool no_room{};  ///< nack: the receiver has no slot for the connection
   bool close_asked{};  ///< ack: the receiver wants the connection's slot back
+  bool clear_asked{};  ///< ack, request, note: the peer is to be told which responses have come
+  bool defers{};  ///< ack: its packet has arrived, but the result is still to come
+  bool wants_request{};  ///< nack: the peer has not stored the response, and needs the request again
+  bool may_return{};  ///< request: it is of a kind that the return direction carries
   std::uint8_t path{};  ///< ack, nack: the low bits of its entropy
   std::uint16_t opaque{};  ///< a probe's ack: when the probe left, in 128 ns
   bool has_total{};  ///< ack: it has the next three
@@ -508,16 +602,18 @@ struct Event {
   ResendCause cause{};  ///< resend; none for an expiry that is left to firmware
   bool expiry{};  ///< resend: of the oldest packet of an expired message
   std::uint32_t address{};  ///< of the register write that it comes from
-  std::uint32_t data{};  ///< of that write; post: the message's bytes; scheduled send: a new packet's
+  std::uint32_t data{};  ///< of that write; post: the message's bytes; scheduled send: a new packet's; nack: its payload
 
-  static constexpr unsigned kBits = 415;
+  static constexpr unsigned kBits = 551;
   template <typename Self, typename Visitor>
   static void visit(Self& self, Visitor&& visitor) {
     visitor("kind", self.kind, 4U);
     visitor("now_ns", self.now_ns, 32U);
-    visitor("frame", self.frame, 3U);
+    visitor("frame", self.frame, 4U);
     visitor("pdcid", self.pdcid, 16U);
     visitor("peer_pdcid", self.peer_pdcid, 16U);
+    visitor("source", self.source, 129U);
+    visitor("has_mpr", self.has_mpr, 1U);
     visitor("mpr", self.mpr, 8U);
     visitor("slot", self.slot, 14U);
     visitor("psn", self.psn, 32U);
@@ -534,11 +630,15 @@ struct Event {
     visitor("pkt_count", self.pkt_count, 8U);
     visitor("has_echo", self.has_echo, 1U);
     visitor("stamp_ns", self.stamp_ns, 32U);
-    visitor("action", self.action, 2U);
+    visitor("action", self.action, 3U);
     visitor("trimmed", self.trimmed, 1U);
     visitor("last_hop", self.last_hop, 1U);
     visitor("no_room", self.no_room, 1U);
     visitor("close_asked", self.close_asked, 1U);
+    visitor("clear_asked", self.clear_asked, 1U);
+    visitor("defers", self.defers, 1U);
+    visitor("wants_request", self.wants_request, 1U);
+    visitor("may_return", self.may_return, 1U);
     visitor("path", self.path, 8U);
     visitor("opaque", self.opaque, 16U);
     visitor("has_total", self.has_total, 1U);
@@ -587,7 +687,14 @@ struct SackResult {
   std::uint16_t newly_acked{};
   bool scheduled{};  ///< state: tx_scheduler sends for this connection
   bool in_order{};  ///< state
-  std::uint32_t base_psn{};  ///< state: the oldest PSN in the window
+  bool knows_peer{};  ///< state: it has the peer's id,
+  std::uint16_t peer_pdcid{};  ///< which is this, or else 0
+  bool closing{};  ///< state: all that it has left to send is its close
+  bool refuses{};  ///< nack: the peer has no slot for a scheduled connection, which is to ask again
+  bool first_return{};  ///< request: the first of the return direction,
+  std::uint32_t start_psn{};  ///< state: which starts where the connection did
+  std::uint32_t base_psn{};  ///< state: the oldest PSN whose response has not come
+  bool base_unanswered{};  ///< state: that packet has arrived, and the connection is scheduled
   std::uint32_t cack_psn{};  ///< state: the latest that an ACK has carried
   std::uint16_t used{};  ///< state: packets from base_psn up to the next to send
   std::uint16_t acked_span{};  ///< state: packets from base_psn through the highest acknowledged
@@ -606,10 +713,10 @@ struct SackResult {
   bool pool_is_empty{};  ///< state: no page is free
   bool page_withheld{};  ///< send: connections that have had no ACK hold their share of the pool
 
-  static constexpr unsigned kBits = 219;
+  static constexpr unsigned kBits = 273;
   template <typename Self, typename Visitor>
   static void visit(Self& self, Visitor&& visitor) {
-    visitor("verdict", self.verdict, 3U);
+    visitor("verdict", self.verdict, 4U);
     visitor("psn", self.psn, 32U);
     visitor("live", self.live, 1U);
     visitor("pending", self.pending, 1U);
@@ -619,7 +726,14 @@ struct SackResult {
     visitor("newly_acked", self.newly_acked, 12U);
     visitor("scheduled", self.scheduled, 1U);
     visitor("in_order", self.in_order, 1U);
+    visitor("knows_peer", self.knows_peer, 1U);
+    visitor("peer_pdcid", self.peer_pdcid, 16U);
+    visitor("closing", self.closing, 1U);
+    visitor("refuses", self.refuses, 1U);
+    visitor("first_return", self.first_return, 1U);
+    visitor("start_psn", self.start_psn, 32U);
     visitor("base_psn", self.base_psn, 32U);
+    visitor("base_unanswered", self.base_unanswered, 1U);
     visitor("cack_psn", self.cack_psn, 32U);
     visitor("used", self.used, 12U);
     visitor("acked_span", self.acked_span, 12U);
@@ -648,9 +762,10 @@ struct PoolResult {
   std::uint32_t sent_ns{};  ///< state: when the target last left
   std::uint8_t resends{};  ///< state: how often it was resent, up to 2
   bool ordered{};  ///< state: a resend was ordered and has not been seen to leave
+  bool deferred{};  ///< state: a NACK has left the resend to the timer
   bool resend{};  ///< this event orders a resend, or would but for firmware
 
-  static constexpr unsigned kBits = 70;
+  static constexpr unsigned kBits = 71;
   template <typename Self, typename Visitor>
   static void visit(Self& self, Visitor&& visitor) {
     visitor("index", self.index, 17U);
@@ -658,6 +773,7 @@ struct PoolResult {
     visitor("sent_ns", self.sent_ns, 32U);
     visitor("resends", self.resends, 2U);
     visitor("ordered", self.ordered, 1U);
+    visitor("deferred", self.deferred, 1U);
     visitor("resend", self.resend, 1U);
   }
   bool operator==(const PoolResult&) const = default;
@@ -742,7 +858,8 @@ struct TimerResult {
   bool queue_walk{};  ///< ack: queue a walk over the holes,
   bool walk_whole{};  ///< or over the whole window
   bool probes{};  ///< the connection should probe: it has long been quiet, or its peer has no room
-  std::uint32_t pause_ns{};  ///< send: how long to wait after it, should the peer have no room
+  bool queries{};  ///< it should ask for the response of its base
+  std::uint32_t pause_ns{};  ///< send, refusal: how long to wait after it, should the peer have no room
   bool arm{};  ///< put the connection on the timer wheel,
   std::uint32_t wake_ns{};  ///< to be walked at the first tick from this time on
   bool has_timer{};  ///< the event read or wrote a message's timer:
@@ -758,8 +875,10 @@ struct TimerResult {
   std::uint32_t late_ns{};  ///< state: the most that a packet was overtaken by, which fades with each sample
   std::uint32_t probe_due_ns{};  ///< state
   std::uint8_t probes_sent{};  ///< state: since its last progress or new packet
+  std::uint32_t query_due_ns{};  ///< state; both are 0 unless the base is unanswered
+  std::uint8_t queries_sent{};  ///< state: those that were due
 
-  static constexpr unsigned kBits = 279;
+  static constexpr unsigned kBits = 320;
   template <typename Self, typename Visitor>
   static void visit(Self& self, Visitor&& visitor) {
     visitor("resend", self.resend, 2U);
@@ -771,6 +890,7 @@ struct TimerResult {
     visitor("queue_walk", self.queue_walk, 1U);
     visitor("walk_whole", self.walk_whole, 1U);
     visitor("probes", self.probes, 1U);
+    visitor("queries", self.queries, 1U);
     visitor("pause_ns", self.pause_ns, 27U);
     visitor("arm", self.arm, 1U);
     visitor("wake_ns", self.wake_ns, 32U);
@@ -787,6 +907,8 @@ struct TimerResult {
     visitor("late_ns", self.late_ns, 31U);
     visitor("probe_due_ns", self.probe_due_ns, 32U);
     visitor("probes_sent", self.probes_sent, 3U);
+    visitor("query_due_ns", self.query_due_ns, 32U);
+    visitor("queries_sent", self.queries_sent, 8U);
   }
   bool operator==(const TimerResult&) const = default;
 };
@@ -848,17 +970,17 @@ struct PathResult {
 /// tx_scheduler's result. All but the first six mean nothing unless `sack.scheduled` is set.
 struct ScheduleResult {
   bool emits{};  ///< the target goes to packet_builder now,
-  bool probes{};  ///< or a probe in its place
+  Errand errand{};  ///< or this in its place
   bool message_sent{};  ///< it is the last of its message, so the host may post the next
   bool post_refused{};
   bool parks{};  ///< put the connection in the line of those that wait for a page
   bool queues{};  ///< put the connection in line,
   std::uint32_t due_ns{};  ///< to send from this time on
   bool ack_request{};  ///< of the packet that goes
-  bool syn{};  ///< state: no ACK has come yet
-  bool refused{};  ///< state: and the peer has said that it has no room
+  bool refused{};  ///< state: no ACK has come yet, and the peer has said that it has no room
+  bool backs_off{};  ///< this event starts a pause for that
   bool timed_out{};  ///< state: nothing has been acknowledged since a timeout
-  std::uint16_t peer_pdcid{};  ///< state
+  bool owes_clear{};  ///< state: the peer may be keeping responses that have come
   bool has_message{};  ///< state
   std::uint32_t bytes_left{};  ///< state
   std::uint16_t lost{};  ///< state: packets that wait to be resent
@@ -868,21 +990,21 @@ struct ScheduleResult {
   bool offer_som{};  ///< state
   bool offer_retx{};  ///< state
 
-  static constexpr unsigned kBits = 188;
+  static constexpr unsigned kBits = 175;
   template <typename Self, typename Visitor>
   static void visit(Self& self, Visitor&& visitor) {
     visitor("emits", self.emits, 1U);
-    visitor("probes", self.probes, 1U);
+    visitor("errand", self.errand, 3U);
     visitor("message_sent", self.message_sent, 1U);
     visitor("post_refused", self.post_refused, 1U);
     visitor("parks", self.parks, 1U);
     visitor("queues", self.queues, 1U);
     visitor("due_ns", self.due_ns, 32U);
     visitor("ack_request", self.ack_request, 1U);
-    visitor("syn", self.syn, 1U);
     visitor("refused", self.refused, 1U);
+    visitor("backs_off", self.backs_off, 1U);
     visitor("timed_out", self.timed_out, 1U);
-    visitor("peer_pdcid", self.peer_pdcid, 16U);
+    visitor("owes_clear", self.owes_clear, 1U);
     visitor("has_message", self.has_message, 1U);
     visitor("bytes_left", self.bytes_left, 32U);
     visitor("lost", self.lost, 12U);
@@ -908,19 +1030,19 @@ struct Txn {
   PathResult path{};
   ScheduleResult schedule{};
 
-  static constexpr unsigned kBits = 1774;
+  static constexpr unsigned kBits = 1993;
   template <typename Self, typename Visitor>
   static void visit(Self& self, Visitor&& visitor) {
-    visitor("ev", self.ev, 415U);
+    visitor("ev", self.ev, 551U);
     visitor("lookup", self.lookup, 15U);
-    visitor("sack", self.sack, 219U);
-    visitor("pool", self.pool, 70U);
+    visitor("sack", self.sack, 273U);
+    visitor("pool", self.pool, 71U);
     visitor("signal", self.signal, 245U);
     visitor("rate", self.rate, 100U);
-    visitor("timer", self.timer, 279U);
+    visitor("timer", self.timer, 320U);
     visitor("nscc", self.nscc, 221U);
     visitor("path", self.path, 22U);
-    visitor("schedule", self.schedule, 188U);
+    visitor("schedule", self.schedule, 175U);
   }
   bool operator==(const Txn&) const = default;
 };

@@ -12,6 +12,7 @@ namespace {
 constexpr std::uint8_t kMaxProbes = 6;
 constexpr std::uint32_t kLongestPauseNs = (1U << 26) - 1;
 constexpr std::uint32_t kLongestSilenceNs = (1U << 24) - 1;
+constexpr unsigned kMostQueryDoublings = 7;
 
 /// From once to twice the time. First PSNs are random, so senders that were in step part.
 std::uint32_t spread(std::uint32_t time_ns, wire::Psn psn) {
@@ -19,6 +20,10 @@ std::uint32_t spread(std::uint32_t time_ns, wire::Psn psn) {
 }
 
 bool waits_for_scheduler(const Txn& txn) { return txn.sack.scheduled && txn.pool.ordered; }
+
+bool is_base_as_first_sent(const Txn& step) {
+  return step.ev.first && step.pool.resends == 0 && !step.pool.deferred;
+}
 
 /// A probe carries bits 22:7 of its send time.
 std::uint32_t probe_sent_ns(const Event& ack) {
@@ -38,6 +43,7 @@ void RetransmitTimers::process(Txn& txn) {
   if (txn.sack.verdict != Verdict::kAccepted) return;
 
   Connection& connection = connections_[txn.lookup.slot];
+  follow_queries(txn, connection);
   switch (event.kind) {
     case EventKind::kOpen:
       connection.failed = false;
@@ -82,10 +88,45 @@ void RetransmitTimers::process(Txn& txn) {
   result.late_ns = connection.late_ns;
   result.probe_due_ns = connection.probe_due_ns;
   result.probes_sent = connection.probes_sent;
+  result.query_due_ns = connection.query_due_ns;
+  result.queries_sent = connection.queries_sent;
   if (result.arm && uses_probes(txn) && connection.probes_sent != kMaxProbes &&
       is_before(connection.probe_due_ns, result.wake_ns)) {
     result.wake_ns = connection.probe_due_ns;
   }
+}
+
+// A base that has arrived has no timer. Its response is asked for at once, unless the peer has just
+// said that it is still to come, and then with backoff until the retries are used up.
+void RetransmitTimers::follow_queries(Txn& txn, Connection& connection) const {
+  const Event& event = txn.ev;
+  const SackResult& sack = txn.sack;
+  if (!sack.base_unanswered) {
+    connection.query_due_ns = connection.queries_sent = 0;
+    return;
+  }
+  if (connection.failed) return;
+  const bool is_deferred = event.defers && sack.psn == sack.base_psn;
+  if (event.kind == EventKind::kAck &&
+      (sack.base_moved || connection.queries_sent == 0 || is_deferred)) {
+    connection.queries_sent = 0;
+    txn.timer.queries = !event.defers;
+  } else if (event.kind != EventKind::kWalkEnd || !event.timed ||
+             is_before(event.stamp_ns, connection.query_due_ns)) {
+    return;
+  } else if (connection.queries_sent > config_.retransmit_max_retries) {
+    txn.timer.error = ErrorCause::kRetryLimit;
+    return;
+  } else {
+    txn.timer.queries = true;
+  }
+  const std::uint64_t wait_ns =
+      std::max<std::uint64_t>(timeouts_ns_[0], 2ULL * txn.signal.peak_rtt_ns)
+      << std::min<unsigned>(connection.queries_sent, kMostQueryDoublings);
+  connection.query_due_ns = event.now_ns + static_cast<std::uint32_t>(std::min<std::uint64_t>(
+                                               wait_ns, reg::kTimeoutNs.of(~0U)));
+  if (connection.queries_sent != std::numeric_limits<std::uint8_t>::max())
+    ++connection.queries_sent;
 }
 
 // In a deep queue ACKs come seldom, and a probe takes long anyway, so it waits half a round trip.
@@ -148,17 +189,21 @@ void RetransmitTimers::on_ack(Txn& txn, Connection& connection) {
 }
 
 void RetransmitTimers::on_nack(Txn& txn, const Connection& connection) {
+  if (txn.sack.refuses) txn.timer.pause_ns = pause_ns(txn, connection);
   if (connection.failed) return;
   if (txn.pool.resend) txn.timer.resend = ResendCause::kNack;
-  if ((txn.ev.no_room || txn.ev.trimmed) && txn.sack.scheduled) {
+  if (txn.sack.refuses || (txn.ev.trimmed && txn.sack.scheduled)) {
     // The peer is there and the path leads to it, so the tries start afresh.
     Timer& timer = timers_[txn.pool.index];
     timer.retries = 0;
     report(timer, txn.timer);
-    txn.timer.probes = txn.ev.no_room && probes_with_syn(txn);
+    txn.timer.probes = txn.sack.refuses && probes_with_syn(txn);
   }
   if (txn.ev.action == NackAction::kRestart) txn.timer.error = ErrorCause::kNackRestart;
-  if (txn.ev.action == NackAction::kFail) txn.timer.error = ErrorCause::kNackFatal;
+  // A peer that has freed the connection at the first copy of its close refuses the second.
+  if (txn.ev.action == NackAction::kFail && !txn.sack.closing) {
+    txn.timer.error = ErrorCause::kNackFatal;
+  }
 }
 
 void RetransmitTimers::on_resend(Txn& txn, Connection& connection) {
@@ -190,7 +235,7 @@ void RetransmitTimers::on_step(Txn& txn, Connection& connection) {
   if (txn.ev.timed) {
     if (timer != nullptr) check_timer(txn, *timer);
     if (walk_.expired && !config_.retransmit_by_firmware && (sack.is_hole || !walk_.holes_only)) {
-      txn.timer.propose = ResendCause::kTimeout;
+      txn.timer.propose = txn.pool.deferred ? ResendCause::kNack : ResendCause::kTimeout;
     }
   } else {
     check_evidence(txn, connection);
@@ -201,10 +246,12 @@ void RetransmitTimers::on_step(Txn& txn, Connection& connection) {
 void RetransmitTimers::check_evidence(Txn& step, const Connection& connection) const {
   const bool is_overtaken = ns_between(step.pool.sent_ns, connection.newest_sent_ns) >
                             std::int64_t{reorder_window_ns(step.signal, connection)};
-  if (is_overtaken && (step.sack.is_hole || step.ev.whole)) step.timer.propose = ResendCause::kSack;
+  if (is_overtaken && !step.pool.deferred && (step.sack.is_hole || step.ev.whole)) {
+    step.timer.propose = ResendCause::kSack;
+  }
   // Under spraying nearly every ACK leaves holes, and none left before a base that went only once.
   step.timer.all_young =
-      config_.reorder_max_ns != 0 && step.ev.first && step.pool.resends == 0 && !is_overtaken;
+      config_.reorder_max_ns != 0 && is_base_as_first_sent(step) && !is_overtaken;
 }
 
 // A packet may be twice as late as any has lately been. A path whose queue grows g times as fast as
@@ -236,7 +283,7 @@ void RetransmitTimers::check_timer(Txn& step, const Timer& timer) {
 
   // Packets leave in order, so no timer started before the base left, unless that was a resend.
   const std::uint32_t soonest_ns = step.pool.sent_ns + timeout_ns(step);
-  if (step.ev.first && step.pool.resends == 0 && timer.retries == 0 &&
+  if (is_base_as_first_sent(step) && timer.retries == 0 &&
       is_before(step.ev.stamp_ns, soonest_ns)) {
     step.timer.all_young = true;
     walk_.wake_ns = soonest_ns;
@@ -249,13 +296,15 @@ void RetransmitTimers::on_walk_end(Txn& txn, Connection& connection) {
     const std::uint32_t soonest_ns = txn.ev.stamp_ns + timeouts_ns_[0];
     const bool found_sooner = walk_.wake_ns && !is_before(soonest_ns, *walk_.wake_ns);
     connection.armed = false;
-    txn.timer.arm = txn.sack.outstanding != 0 && !connection.failed;
+    txn.timer.arm = (txn.sack.has_oldest || txn.sack.base_unanswered) && !connection.failed &&
+                    txn.timer.error == ErrorCause::kNone;
     txn.timer.wake_ns = found_sooner ? *walk_.wake_ns : soonest_ns;
     if (uses_probes(txn) && connection.probes_sent != kMaxProbes &&
         !is_before(txn.ev.stamp_ns, connection.probe_due_ns)) {
       connection.probe_due_ns =
           txn.ev.now_ns + (spread(silence_ns(txn), txn.sack.base_psn) << connection.probes_sent++);
-      txn.timer.probes = txn.timer.arm && (txn.signal.sampled || probes_with_syn(txn));
+      txn.timer.probes =
+          txn.timer.arm && txn.sack.has_oldest && (txn.signal.sampled || probes_with_syn(txn));
     }
   }
   walk_ = {};

@@ -27,11 +27,13 @@ class RetransmitTimers {
     bool armed = false;
     bool walk_queued = false;
     std::uint8_t probes_sent = 0;
+    std::uint8_t queries_sent = 0;
     std::uint32_t newest_sent_ns = 0;
     std::uint32_t progress_ns = 0;
     std::uint32_t base_moved_ns = 0;
     std::uint32_t late_ns = 0;
     std::uint32_t probe_due_ns = 0;
+    std::uint32_t query_due_ns = 0;
   };
 
   struct Timer {
@@ -56,6 +58,7 @@ class RetransmitTimers {
   void check_evidence(Txn& step, const Connection& connection) const;
   void check_timer(Txn& step, const Timer& timer);
   void on_walk_end(Txn& txn, Connection& connection);
+  void follow_queries(Txn& txn, Connection& connection) const;
   [[nodiscard]] std::uint32_t silence_ns(const Txn& txn) const;
   void await_answer(const Txn& txn, Connection& connection) const;
   [[nodiscard]] std::uint32_t pause_ns(const Txn& send, const Connection& connection) const;

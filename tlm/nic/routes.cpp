@@ -13,19 +13,25 @@ constexpr std::uint64_t joined(std::uint32_t high, std::uint32_t low) {
 
 }  // namespace
 
+Address address_of(const wire::IpAddress& address) {
+  const std::uint8_t* const bytes = address.bytes().data();
+  if (!address.is_v6()) return {.low = endian::load_big_u32(bytes)};
+  return {true, endian::load_big_u64(bytes), endian::load_big_u64(bytes + 8)};
+}
+
 Route route_back(const wire::Packet& packet) {
-  const std::uint8_t* const ip = packet.ip.src.bytes().data();
+  const Address source = address_of(packet.ip.src);
   Route route{.mac = endian::load_big_u48(packet.ethernet.src.data()),
               .vlan_count = packet.ethernet.vlan_count,
-              .is_v6 = packet.ip.src.is_v6(),
+              .is_v6 = source.is_v6,
+              .ip_high = source.high,
+              .ip_low = source.low,
               .native = packet.encapsulation == wire::Encapsulation::kNative,
               .entropy = packet.entropy};
   for (unsigned tag = 0; tag < route.vlan_count; ++tag) {
     const auto [tpid, tci] = packet.ethernet.vlans[tag];
     route.vlan_tags |= (std::uint64_t{tpid} << 16 | tci) << 32 * (1 - tag);
   }
-  route.ip_high = route.is_v6 ? endian::load_big_u64(ip) : 0;
-  route.ip_low = route.is_v6 ? endian::load_big_u64(ip + 8) : endian::load_big_u32(ip);
   return route;
 }
 
@@ -56,6 +62,7 @@ wire::WireConfig wire_config_of(const Config& config) {
   return {.udp_port = config.udp_port,
           .ip_protocol = config.ip_protocol,
           .npm_port = config.npm_port,
+          .crc = config.crc_enable,
           .dscp_trimmed = config.dscp_trimmed,
           .dscp_trimmed_last_hop = config.dscp_trimmed_last_hop};
 }

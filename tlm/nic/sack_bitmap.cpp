@@ -30,6 +30,7 @@ void SackBitmap::process(Txn& txn) {
   SackResult& result = txn.sack;
   if (!txn.lookup.found) {
     const bool names_none = event.kind == EventKind::kFrame || event.kind == EventKind::kWrite;
+    if (event.kind == EventKind::kWrite) peers_.stage(event);
     result.verdict = names_none ? Verdict::kNone : Verdict::kUnknownConnection;
     return;
   }
@@ -51,6 +52,8 @@ void SackBitmap::process(Txn& txn) {
   result.pos = position(result.psn, origin);
 
   apply(event, connection, result);
+  peers_.apply(event, connection.peer, result);
+  result.refuses = event.no_room && connection.scheduled && !result.knows_peer;
 
   if (window.used() == 0) connection.page_origin = window.base();
   const std::uint32_t pages = connection.pages();
@@ -77,13 +80,21 @@ Verdict SackBitmap::judge(const Event& event, const Connection& connection) cons
   if (!connection.is_open || (event.scheduled && !connection.scheduled)) {
     return Verdict::kUnknownConnection;
   }
+  if (const Verdict verdict = PeerCheck::judge(event, connection.peer);
+      verdict != Verdict::kAccepted) {
+    return verdict;
+  }
   if (event.kind == EventKind::kAck) {
     const std::int64_t ahead = wire::psn_distance(event.psn, window.base());
     if (!connection.was_sent(ahead) || !connection.was_sent(ahead + as_signed(event.ack_offset))) {
       return Verdict::kNeverSent;
     }
   } else if (event.kind == EventKind::kNack) {
-    if (!window.waits(event.psn)) return Verdict::kNotOutstanding;
+    // This may be the answer to a query, which is about a base that has arrived.
+    const bool answers_query = connection.scheduled && window.used() != 0 &&
+                               event.psn == window.base() &&
+                               (event.wants_request || event.action == NackAction::kFail);
+    if (!window.waits(event.psn) && !answers_query) return Verdict::kNotOutstanding;
   } else if (event.kind == EventKind::kSend && !window.holds(event.psn) && !event.scheduled) {
     return judge_new_packet(event.psn, connection);
   }
@@ -125,6 +136,7 @@ void SackBitmap::apply(const Event& event, Connection& connection, SackResult& r
     connection.scheduled = connection.is_open && reg::kConnOpenScheduled.of(event.data) != 0;
     connection.in_order = connection.scheduled && reg::kConnOpenInOrder.of(event.data) != 0;
     connection.is_opening = connection.scheduled;
+    connection.distrusts = false;
     connection.window = SendWindow(event.psn, hardware_.window);
     connection.history = reg::kConnOpenHistory.of(event.data);
     connection.cack_psn = event.psn - 1 - connection.history;
@@ -137,12 +149,15 @@ void SackBitmap::apply_ack(const Event& ack, Connection& connection, SackResult&
   if (!ack.probe) window.acknowledge(result.psn);
   window.acknowledge(wire::psn_add(ack.psn, as_signed(ack.sack_offset)), ack.sack_bitmap);
   if (wire::psn_later(ack.psn, connection.cack_psn)) connection.cack_psn = ack.psn;
-  if (window.holds(ack.psn)) {
-    const std::uint32_t count = ack.psn + 1 - window.base();
-    window.retire(count);
-    connection.history = std::min(connection.history + count, kMaxHistory);
-    result.base_moved = true;
-  }
+  const std::uint32_t passed = window.holds(ack.psn) ? ack.psn + 1 - window.base() : 0;
+  window.acknowledge_oldest(passed);
+  const bool defers = ack.defers && connection.scheduled;
+  if (result.live && !defers) window.answer(result.psn);
+  connection.distrusts |= defers;
+  const std::uint32_t retired = window.retire(connection.distrusts ? 0 : passed);
+  if (window.used() == 0) connection.distrusts = false;
+  connection.history = std::min(connection.history + retired, kMaxHistory);
+  result.base_moved = retired != 0;
   result.newly_acked = narrow(outstanding - window.outstanding());
 }
 
@@ -152,6 +167,8 @@ void SackBitmap::describe(const Connection& connection, wire::Psn origin,
   result.scheduled = connection.scheduled;
   result.in_order = connection.in_order;
   result.base_psn = window.base();
+  result.base_unanswered =
+      connection.scheduled && window.used() != 0 && !window.waits(window.base());
   result.cack_psn = connection.cack_psn;
   result.used = narrow(window.used());
   result.acked_span = narrow(window.acked_span());

@@ -5,6 +5,7 @@
 #include "tlm/nic/csr.hpp"
 #include "tlm/nic/hardware.hpp"
 #include "tlm/nic/lazy_table.hpp"
+#include "tlm/nic/peer_check.hpp"
 #include "tlm/nic/records.hpp"
 #include "tlm/nic/send_window.hpp"
 
@@ -31,6 +32,8 @@ class SackBitmap {
     bool scheduled = false;
     bool in_order = false;
     bool is_opening = false;  // it is scheduled, and has had no ACK
+    bool distrusts = false;   // its peer lets cack_psn pass packets whose result is still to come
+    PeerCheck::Peer peer;
     SendWindow window;
     wire::Psn cack_psn = 0;
     wire::Psn page_origin = 0;  // the PSN at position 0
@@ -53,6 +56,7 @@ class SackBitmap {
   Hardware hardware_;
   std::uint32_t free_pages_;
   std::uint32_t opening_pages_ = 0;
+  PeerCheck peers_;
   SlotTable<Connection> connections_;
 };
 

@@ -6,7 +6,7 @@
 namespace uenic::nic {
 
 SendWindow::SendWindow(wire::Psn start, std::uint32_t size_pkts)
-    : base_(start), newest_start_(start), index_mask_(size_pkts - 1), bits_(2 * size_pkts / 64) {}
+    : base_(start), newest_start_(start), index_mask_(size_pkts - 1), bits_(3 * size_pkts / 64) {}
 
 bool SendWindow::waits(wire::Psn psn) const {
   return holds(psn) && (bits_[index(psn) / 64] >> psn % 64 & 1U) != 0;
@@ -40,6 +40,7 @@ void SendWindow::send(bool starts_message) {
   std::uint64_t& starts = bits_[words() + index(psn) / 64];
   starts = starts_message ? starts | bit : starts & ~bit;
   bits_[index(psn) / 64] |= bit;
+  answered(psn) &= ~bit;
   ++used_;
   ++outstanding_;
 }
@@ -57,14 +58,19 @@ void SendWindow::acknowledge(wire::Psn first, std::uint64_t bits) {
   acked_span_ = std::max(acked_span_, first - base_ + static_cast<wire::Psn>(std::bit_width(bits)));
 }
 
-void SendWindow::retire(std::uint32_t count) {
+void SendWindow::acknowledge_oldest(std::uint32_t count) {
   for (std::uint32_t ahead = 0; ahead < count; ahead += 64) {
     acknowledge(base_ + ahead, wire::bits_within(ahead, 0, count));
   }
+}
+
+std::uint32_t SendWindow::retire(std::uint32_t count) {
+  while (count < used_ && (answered(base_ + count) >> (base_ + count) % 64 & 1U) != 0) ++count;
   if (newest_start_ - base_ < count) newest_start_ = base_ + count;
   base_ += count;
   used_ -= count;
   acked_span_ -= count;
+  return count;
 }
 
 }  // namespace uenic::nic

@@ -9,8 +9,8 @@
 
 namespace uenic::nic {
 
-/// One connection's packets from the cumulative ACK up to the next to send: which of them wait for
-/// an ACK, and which message each belongs to.
+/// One connection's packets from the oldest whose response has not come up to the next to send:
+/// which of them wait for an ACK, which have had their response, and which message each belongs to.
 class SendWindow {
  public:
   SendWindow() = default;
@@ -39,12 +39,17 @@ class SendWindow {
   void send(bool starts_message);
   /// Bit i stands for `first` + i. A PSN outside the window changes nothing.
   void acknowledge(wire::Psn first, std::uint64_t bits = 1);
-  /// Acknowledges the oldest `count` packets and moves the base past them.
-  void retire(std::uint32_t count);
+  void acknowledge_oldest(std::uint32_t count);
+  /// A packet in the window, which has been acknowledged, has had its response too.
+  void answer(wire::Psn psn) { answered(psn) |= std::uint64_t{1} << psn % 64; }
+  /// Moves the base past the oldest `count` packets, which have been acknowledged, and on past
+  /// those that have had their response. Returns how far it went.
+  std::uint32_t retire(std::uint32_t count);
 
  private:
   [[nodiscard]] std::size_t words() const { return (index_mask_ + 1) / 64; }
   [[nodiscard]] std::uint32_t index(wire::Psn psn) const { return psn & index_mask_; }
+  std::uint64_t& answered(wire::Psn psn) { return bits_[2 * words() + index(psn) / 64]; }
 
   wire::Psn base_ = 0;
   wire::Psn newest_start_ = 0;  // of the newest message, or the base if that is later
@@ -52,7 +57,7 @@ class SendWindow {
   std::uint32_t outstanding_ = 0;
   std::uint32_t acked_span_ = 0;
   std::uint32_t index_mask_ = 0;
-  std::vector<std::uint64_t> bits_;  // bitmap(), then starts()
+  std::vector<std::uint64_t> bits_;  // bitmap(), starts(), then answered()
 };
 
 }  // namespace uenic::nic

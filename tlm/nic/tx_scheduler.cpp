@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
+
+#include "tlm/nic/inputs.hpp"
 
 #include "tlm/nic/nscc.hpp"
 
@@ -56,6 +59,7 @@ void TxScheduler::process(Txn& txn) {
   result.parks = found_no_page && !std::exchange(connection.parked, true);
 
   const std::uint32_t bytes = follow_message(txn, connection);
+  follow_errands(txn, connection);
   if (txn.sack.in_order) {
     follow_losses_in_order(txn, connection);
   } else {
@@ -67,10 +71,9 @@ void TxScheduler::process(Txn& txn) {
   result.queues = may_send && !connection.queued;
   connection.queued |= may_send;
   result.ack_request = event.retx || result.message_sent || !may_send;
-  result.syn = !connection.established;
   result.refused = connection.refused;
   result.timed_out = connection.timed_out;
-  result.peer_pdcid = connection.peer_pdcid;
+  result.owes_clear = connection.owes_clear;
   result.has_message = connection.has_message;
   result.bytes_left = connection.bytes_left;
   result.offer_bytes =
@@ -79,18 +82,49 @@ void TxScheduler::process(Txn& txn) {
   result.gap = connection.gap;
 }
 
-void TxScheduler::follow_peer(const Txn& txn, Connection& connection) {
+void TxScheduler::follow_peer(Txn& txn, Connection& connection) {
   const Event& event = txn.ev;
-  if (event.kind == EventKind::kAck && !connection.established) {
-    connection.established = true;
-    connection.peer_pdcid = event.peer_pdcid;
-  }
-  connection.refused = !connection.established && (connection.refused || event.no_room);
-  connection.timed_out = txn.timer.expired || (connection.timed_out && txn.sack.newly_acked == 0);
+  txn.schedule.backs_off = txn.sack.refuses && !connection.refused;
+  connection.refused = !txn.sack.knows_peer && (connection.refused || txn.sack.refuses);
+  // With no id, the peer is short of something for the whole connection.
+  const bool is_paused =
+      event.action == NackAction::kLater && !txn.sack.refuses && event.peer_pdcid == 0;
+  connection.timed_out =
+      txn.timer.expired || is_paused || (connection.timed_out && txn.sack.newly_acked == 0);
   if (txn.sack.base_moved) {
-    connection.mpr = event.mpr;
+    if (event.has_mpr) connection.mpr = event.mpr;
     connection.going_back = false;
   }
+}
+
+// The clear goes first, as what is asked for next may be waiting for it.
+Errand TxScheduler::next_errand(const Connection& connection) {
+  if (connection.owes_clear) return Errand::kClear;
+  if (connection.wants_repeat) return Errand::kRepeat;
+  if (connection.wants_query) return Errand::kQuery;
+  return connection.wants_probe ? Errand::kProbe : Errand::kNone;
+}
+
+void TxScheduler::follow_errands(const Txn& txn, Connection& connection) {
+  const Event& event = txn.ev;
+  const SackResult& sack = txn.sack;
+  const Errand done = txn.schedule.errand;
+  connection.wants_probe = txn.timer.probes || (connection.wants_probe && done != Errand::kProbe &&
+                                                sack.newly_acked == 0);
+  const bool has_same_base = sack.base_unanswered && !sack.base_moved;
+  connection.wants_query =
+      txn.timer.queries || (connection.wants_query && done != Errand::kQuery && has_same_base);
+  connection.wants_repeat = (event.wants_request && !sack.pending) ||
+                            (connection.wants_repeat && done != Errand::kRepeat && has_same_base);
+  // A peer whose cack_psn lags keeps responses, and the clear that would end that may be lost.
+  const bool is_asked = event.clear_asked &&
+                        (event.kind != EventKind::kAck || wire::psn_later(sack.base_psn, sack.psn));
+  const bool is_held_up =
+      wire::psn_later(sack.base_psn - 1, sack.cack_psn) &&
+      (sack.base_moved || event.kind == EventKind::kNack || txn.timer.expired || txn.timer.queries);
+  const bool has_cleared = txn.schedule.emits && done != Errand::kProbe && done != Errand::kQuery;
+  connection.owes_clear = sack.knows_peer && !sack.closing &&
+                          (is_asked || is_held_up || (connection.owes_clear && !has_cleared));
 }
 
 std::uint32_t TxScheduler::follow_message(Txn& txn, Connection& connection) const {
@@ -103,6 +137,8 @@ std::uint32_t TxScheduler::follow_message(Txn& txn, Connection& connection) cons
       connection.has_message = connection.starts_message = true;
       connection.bytes_left = event.data;
     }
+  } else if (orders(event, reg::kConnOrderCut)) {
+    connection.bytes_left = 0;
   } else if (event.scheduled && txn.sack.fresh && connection.has_message) {
     connection.has_message = connection.bytes_left > bytes;
     connection.starts_message = false;
@@ -111,13 +147,11 @@ std::uint32_t TxScheduler::follow_message(Txn& txn, Connection& connection) cons
     result.emits = !txn.timer.failed;
     result.message_sent = result.emits && !connection.has_message;
   } else {
-    // A probe takes a turn that has nothing else to send.
+    // An errand takes a turn that has nothing else to send.
     const bool may_emit = is_resend_turn(event) && !txn.timer.failed;
-    result.probes = may_emit && !txn.sack.pending && connection.wants_probe;
-    result.emits = may_emit && (txn.sack.pending || result.probes);
+    if (may_emit && !txn.sack.pending) result.errand = next_errand(connection);
+    result.emits = may_emit && (txn.sack.pending || result.errand != Errand::kNone);
   }
-  connection.wants_probe =
-      txn.timer.probes || (connection.wants_probe && !result.probes && txn.sack.newly_acked == 0);
   return bytes;
 }
 
@@ -135,16 +169,19 @@ void TxScheduler::follow_losses(const Txn& txn, Connection& connection) const {
   connection.lost = declared ? connection.lost + 1 : connection.lost - 1;
 }
 
-// The receiver discards all behind a gap, so a loss means going back to the oldest packet.
+// The receiver discards all behind a gap, so a loss means going back: to the packet that a NACK
+// expects, or else to the oldest.
 void TxScheduler::follow_losses_in_order(const Txn& txn, Connection& connection) {
   const SackResult& sack = txn.sack;
   const std::uint32_t from_newest = sack.base_psn + sack.used - sack.psn;  // 1 for the newest
   const bool timed_out = txn.timer.resend != ResendCause::kNone && from_newest > connection.lost;
-  const bool nacked = txn.ev.kind == EventKind::kNack && txn.ev.action == NackAction::kResend &&
-                      (!connection.going_back || txn.ev.no_room);
+  const bool nacked = sack.refuses || (txn.ev.action == NackAction::kResend && sack.pending &&
+                                       !connection.going_back);
+  // Those behind a packet whose resend must wait draw NACKs too.
+  connection.going_back |= timed_out || nacked || txn.ev.action == NackAction::kLater;
   if (timed_out || nacked) {
-    connection.going_back = true;
-    connection.lost = sack.used;
+    const std::uint32_t expected_ahead = txn.ev.data - sack.base_psn;
+    connection.lost = sack.used - (nacked && expected_ahead < sack.used ? expected_ahead : 0);
   } else if (connection.lost > sack.used) {
     connection.lost = sack.used;
   } else if (sack.fresh && connection.lost != 0) {
@@ -157,16 +194,21 @@ void TxScheduler::follow_losses_in_order(const Txn& txn, Connection& connection)
 bool TxScheduler::offer(Txn& txn, const Connection& connection) const {
   const SackResult& sack = txn.sack;
   ScheduleResult& result = txn.schedule;
+  // The peer's window starts at its cack_psn. With all answered, the next packet's clear moves it.
+  const std::int64_t span =
+      std::int64_t{sack.used} + std::max(wire::psn_distance(sack.base_psn - 1, sack.cack_psn), 0);
   const bool has_room =
-      sack.used < window_pkts_ && (connection.mpr == 0 || sack.used < 128U * connection.mpr);
+      sack.used == 0 ||
+      (span < window_pkts_ && (connection.mpr == 0 || span < 128 * std::int64_t{connection.mpr}));
+  const bool has_packet = connection.lost != 0 || (connection.has_message && has_room);
   // A probe asks after packets in flight, or whether a peer that had no room has some now.
-  const bool probes =
-      connection.wants_probe && (sack.outstanding > connection.lost || connection.refused);
-  if (txn.timer.failed || probes ||
-      (connection.lost == 0 && !(connection.has_message && has_room))) {
+  const bool has_errand =
+      (connection.wants_probe && (sack.outstanding > connection.lost || connection.refused)) ||
+      connection.wants_query || connection.wants_repeat || (connection.owes_clear && !has_packet);
+  if (txn.timer.failed || has_errand || !has_packet) {
     result.offer_psn = sack.base_psn - 1;
     result.offer_retx = true;
-    return probes && !txn.timer.failed;
+    return has_errand && !txn.timer.failed;
   }
   result.offer_retx = connection.lost != 0;
   result.offer_som = !result.offer_retx && connection.starts_message;
@@ -207,7 +249,7 @@ std::uint32_t TxScheduler::oldest_lost_ahead(const Txn& txn, const Connection& c
 void TxScheduler::pace(Txn& txn, std::uint32_t bytes, Connection& connection) const {
   const Event& event = txn.ev;
   const std::uint64_t elapsed = std::uint64_t{event.now_ns - connection.since_ns} << kGapShift;
-  if (txn.schedule.emits && (!txn.schedule.probes || connection.refused)) {
+  if (txn.schedule.emits && (txn.schedule.errand == Errand::kNone || connection.refused)) {
     // A packet that went late shortens the next pause, so that the mean is the rate's.
     const std::uint64_t lateness = elapsed - std::min(elapsed, connection.gap);
     const std::uint32_t line_bytes = bytes + config_.mtu_overhead_bytes;
@@ -217,7 +259,7 @@ void TxScheduler::pace(Txn& txn, std::uint32_t bytes, Connection& connection) co
     connection.gap = connection.refused ? std::uint64_t{txn.timer.pause_ns} << kGapShift
                                         : interval - std::min(interval, lateness);
     connection.since_ns = event.now_ns;
-  } else if (txn.sack.page_withheld && txn.sack.used == 0) {
+  } else if (txn.schedule.backs_off || (txn.sack.page_withheld && txn.sack.used == 0)) {
     connection.gap = std::uint64_t{txn.timer.pause_ns} << kGapShift;
     connection.since_ns = event.now_ns;
   } else if (elapsed >= connection.gap) {

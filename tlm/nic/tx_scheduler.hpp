@@ -22,18 +22,22 @@ class TxScheduler {
   void process(Txn& txn);
 
  private:
+  /// Holds until an ACK has one.
+  static constexpr std::uint8_t kDefaultMpr = 8;
+
   struct Connection {
     bool queued = false;  // these two outlive a connection, as the lines that they mirror do
     bool parked = false;
     bool has_message = false;
     bool starts_message = false;
-    bool established = false;
     bool refused = false;
     bool timed_out = false;
     bool wants_probe = false;
+    bool wants_query = false;
+    bool wants_repeat = false;
+    bool owes_clear = false;
     bool going_back = false;  // until the base moves, NACKs are old news
-    std::uint8_t mpr = 0;
-    std::uint16_t peer_pdcid = 0;
+    std::uint8_t mpr = kDefaultMpr;
     std::uint32_t bytes_left = 0;
     std::uint32_t lost = 0;  // ordered delivery: the newest so many; else the bits of lost_ring
     std::uint32_t since_ns = 0;
@@ -41,7 +45,9 @@ class TxScheduler {
     std::vector<std::uint64_t> lost_ring;
   };
 
-  static void follow_peer(const Txn& txn, Connection& connection);
+  static void follow_peer(Txn& txn, Connection& connection);
+  static Errand next_errand(const Connection& connection);
+  static void follow_errands(const Txn& txn, Connection& connection);
   /// Returns the payload of the packet that goes; a resend counts as full.
   std::uint32_t follow_message(Txn& txn, Connection& connection) const;
   void follow_losses(const Txn& txn, Connection& connection) const;

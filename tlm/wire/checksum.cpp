@@ -6,7 +6,9 @@
 
 namespace uenic::wire {
 
-std::uint32_t crc32c(std::span<const std::uint8_t> bytes) { return trailer_of(bytes, std::nullopt); }
+std::uint32_t crc32c(std::span<const std::uint8_t> bytes) {
+  return trailer_of(bytes, std::nullopt);
+}
 
 std::uint32_t trailer_of(std::span<const std::uint8_t> covered,
                          std::optional<std::size_t> udp_checksum_at) {
