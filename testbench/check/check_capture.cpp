@@ -26,10 +26,12 @@ struct SightingReader {
             wire::parse_frame(frame->bytes, frame->wire_length, config);
         survey.add(*frame, parsed);
         if (!wire::is_uet(parsed.status)) continue;
-        check_frame(*frame, parsed, judged, sink);
-        if (parsed.status == wire::FrameStatus::kOk && parsed.crc_ok.value_or(true)) {
+        const bool is_damaged = check_frame(*frame, parsed, judged, sink);
+        if (parsed.status == wire::FrameStatus::kOk) {
           ++readable;
-          return Sighting(frame->number, frame->time_ns, parsed);
+          Sighting sighting(frame->number, frame->time_ns, parsed);
+          sighting.damaged = is_damaged;
+          return sighting;
         }
         if (unreadable++ == 0) first_unreadable = frames;
       }

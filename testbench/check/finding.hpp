@@ -32,10 +32,26 @@ inline constexpr std::string_view kWrongCFlag = "wrong_c_flag";
 inline constexpr std::string_view kWrongCeCount = "wrong_ce_count";
 inline constexpr std::string_view kBadLength = "bad_length";
 inline constexpr std::string_view kBadChecksum = "bad_checksum";
+inline constexpr std::string_view kWrongId = "wrong_id";
+inline constexpr std::string_view kControlFormat = "control_format";
+inline constexpr std::string_view kReturnDirection = "return_direction";
+inline constexpr std::string_view kEarlyClear = "early_clear";
+inline constexpr std::string_view kMissingClear = "missing_clear";
+inline constexpr std::string_view kUseAfterClose = "use_after_close";
+inline constexpr std::string_view kWrongResponse = "wrong_response";
+inline constexpr std::string_view kResponseToControl = "response_to_control";
+inline constexpr std::string_view kResponseChanged = "response_changed";
+inline constexpr std::string_view kCloseUnanswered = "close_unanswered";
+inline constexpr std::string_view kWrongNackPayload = "wrong_nack_payload";
+inline constexpr std::string_view kDamagedAnswered = "damaged_answered";
 
 inline constexpr std::array kOfAnyHost{kBadLength,     kBadChecksum,   kAckNeverSent,
-                                       kWindowOverrun, kResendOfAcked, kResendWithoutRetx};
-inline constexpr std::array kOfReceiver{kAckNotReceived, kWrongSackBit, kWrongCFlag, kWrongCeCount};
+                                       kWindowOverrun, kResendOfAcked, kResendWithoutRetx,
+                                       kWrongId,       kControlFormat, kReturnDirection,
+                                       kEarlyClear,    kMissingClear,  kUseAfterClose};
+inline constexpr std::array kOfReceiver{
+    kAckNotReceived,    kWrongSackBit,    kWrongCFlag,      kWrongCeCount,     kWrongResponse,
+    kResponseToControl, kResponseChanged, kCloseUnanswered, kWrongNackPayload, kDamagedAnswered};
 }  // namespace rule
 
 }  // namespace uenic::bench

@@ -27,12 +27,15 @@ std::string length_fault(const CapturedFrame& frame, const wire::ParsedFrame& pa
   if (parsed.status == wire::FrameStatus::kShortHeader)
     return "the IP packet ends inside the PDS header";
   // A switch that trims leaves the UDP length as it was.
-  if (parsed.status != wire::FrameStatus::kOk || parsed.trimmed ||
-      parsed.encapsulation == wire::Encapsulation::kNative) {
-    return "";
+  if (parsed.status != wire::FrameStatus::kOk || parsed.trimmed) return "";
+  const std::size_t udp_bytes = parsed.encapsulation == wire::Encapsulation::kNative
+                                    ? ip.end - ip.payload
+                                    : wire::load16(frame.bytes, ip.payload + 4);
+  if (udp_bytes == ip.end - ip.payload) {
+    return parsed.damage == wire::Damage::kLength
+               ? "the IP packet has no room for its SES header or CRC trailer"
+               : "";
   }
-  const std::size_t udp_bytes = wire::load16(frame.bytes, ip.payload + 4);
-  if (udp_bytes == ip.end - ip.payload) return "";
   return fmt::format("the UDP length is {}, but IP leaves {} bytes for it", udp_bytes,
                      ip.end - ip.payload);
 }
@@ -73,21 +76,25 @@ Checksums checksums_of(wire::ConstBytes bytes, const wire::ParsedFrame& parsed,
 
 }  // namespace
 
-void check_frame(const CapturedFrame& frame, const wire::ParsedFrame& parsed, RuleCounts& judged,
+bool check_frame(const CapturedFrame& frame, const wire::ParsedFrame& parsed, RuleCounts& judged,
                  const FindingSink& sink) {
   wire::EthernetHeader ethernet;
   wire::IpHeader ip;
   const std::optional<wire::IpLayout> layout = wire::read_ip_layer(frame.bytes, ethernet, ip);
-  if (!layout) return;
+  if (!layout) return false;
   const auto report = [&](std::string_view name, std::string text) {
     ++judged[name];
     if (text.empty()) return;
     sink({frame.number, name, fmt::format("{} > {}", ip.src.to_string(), ip.dst.to_string()),
           std::move(text)});
   };
-  report(rule::kBadLength, length_fault(frame, parsed, *layout));
+  const std::string length = length_fault(frame, parsed, *layout);
+  report(rule::kBadLength, length);
   Checksums checksums = checksums_of(frame.bytes, parsed, *layout);
   if (checksums.are_judged) report(rule::kBadChecksum, std::move(checksums.fault));
+  const bool is_offloaded = !layout->is_v6 && wire::load16(frame.bytes, layout->begin + 10) == 0;
+  return is_offloaded ? !length.empty() || !parsed.crc_ok.value_or(true)
+                      : parsed.damage != wire::Damage::kNone;
 }
 
 }  // namespace uenic::bench

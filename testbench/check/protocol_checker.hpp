@@ -1,12 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <list>
 #include <map>
 #include <optional>
 
-#include "testbench/check/connection_check.hpp"
+#include "testbench/check/damage_check.hpp"
+#include "testbench/check/identity_check.hpp"
 #include "testbench/check/line_wait.hpp"
+#include "testbench/check/stream_check.hpp"
 
 namespace uenic::bench {
 
@@ -57,20 +60,35 @@ class ProtocolChecker {
   };
   struct Stream {
     StreamId id;
-    ConnectionCheck check;
+    StreamCheck check;
     std::optional<Predecessor> predecessor;
+    bool awaits_clear = false;  // it is in clear_waits_
   };
 
   Stream* find(const StreamId& id);
-  ConnectionCheck open(const Sighting& first);
+  /// The direction that a request or control packet without SYN names as its destination.
+  Stream* find_opposite(const Sighting& packet);
+  StreamCheck* forward_of(const Sighting& packet, const Stream* own);
+  StreamCheck open(const Sighting& first, StreamCheck* forward);
   void forget(StreamId id);
-  void observe_request(const Sighting& packet, std::int64_t queued_ns);
+  /// Each of these applies the rules that span connections, and says whether the frame counts.
+  bool admit_arriving(const Sighting& frame);
+  bool admit_leaving(const Sighting& frame);
+  void observe_request(const Sighting& packet, std::int64_t heard_ns);
+  void observe_reply(const Sighting& reply);
+  void await_clear(Stream& stream);
+  void check_clear_waits(std::int64_t now_ns);
+  [[nodiscard]] bool sees_all() const { return options_.receiver_rules || !options_.has_gaps; }
   [[nodiscard]] bool is_straggler(const Stream& stream, const Sighting& frame) const;
 
   CheckerOptions options_;
   CheckerCounts counts_;
   FindingSink sink_;
+  Judge judge_{sink_, counts_.judged};
   LineWait line_;
+  IdentityCheck identities_{judge_, sees_all(), options_.max_connections};
+  DamageCheck damage_{judge_};
+  std::deque<std::pair<std::int64_t, StreamId>> clear_waits_;  // with the time each began
   std::list<Stream> streams_;  // the one that was silent longest first
   std::map<StreamId, std::list<Stream>::iterator> by_id_;
 };

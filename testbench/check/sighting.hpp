@@ -3,9 +3,15 @@
 #include <compare>
 #include <cstdint>
 
+#include "tlm/wire/nack_code.hpp"
 #include "tlm/wire/parse.hpp"
 
 namespace uenic::bench {
+
+inline constexpr std::int64_t kPsnsPerMpr = 128;
+inline constexpr std::int64_t kWidestWindow = 255 * kPsnsPerMpr;
+/// How many acknowledged packets the rules remember, for the ACKs that are still to name them.
+inline constexpr std::int64_t kKeptBehind = 128;
 
 /// One direction of a connection, named as its requests name it.
 struct StreamId {
@@ -27,13 +33,25 @@ struct Sighting {
         bytes(parsed.ip_end),
         marked(parsed.ip.ecn == wire::kEcnCongestion),
         trimmed(parsed.trimmed),
-        pds(parsed.pds) {}
+        damaged(parsed.damage != wire::Damage::kNone),
+        ses_extent(parsed.ses_extent),
+        pds(parsed.pds),
+        ses(parsed.ses) {}
 
-  [[nodiscard]] bool is_control(std::uint8_t ctl_type) const {
-    return pds.is_control() && pds.next_hdr == ctl_type;
+  [[nodiscard]] bool is_control(std::uint8_t ctl_type) const { return pds.is_control(ctl_type); }
+  [[nodiscard]] bool takes_psn() const { return pds.takes_psn(); }
+  [[nodiscard]] bool is_very_first() const {
+    return pds.syn() && pds.psn_offset == 0 && !pds.retx();
   }
-  [[nodiscard]] bool takes_psn() const {
-    return pds.is_request() || is_control(wire::kCtlClose) || is_control(wire::kCtlCloseRequest);
+  [[nodiscard]] bool has_response() const {
+    return pds.is_ack() && pds.next_hdr != wire::kNextHdrNone;
+  }
+  /// The result is to follow in a second ACK.
+  [[nodiscard]] bool defers_response() const {
+    return has_response() && ses.opcode == wire::kSesNoResponseYet;
+  }
+  [[nodiscard]] bool is_fatal_nack() const {
+    return pds.is_nack() && wire::nack_reaction(pds.nack_code) == wire::NackReaction::kFail;
   }
   [[nodiscard]] bool is_reply() const {
     return pds.is_ack() || (pds.is_nack() && !pds.nacks_rudi());
@@ -49,7 +67,10 @@ struct Sighting {
   std::uint32_t bytes;
   bool marked;
   bool trimmed;
+  bool damaged;  ///< so its receiver must drop it
+  wire::SesExtent ses_extent;
   wire::Pds pds;
+  wire::Ses ses;
 };
 
 }  // namespace uenic::bench

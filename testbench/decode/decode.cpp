@@ -1,11 +1,14 @@
 #include "testbench/decode/decode.hpp"
 
+#include <algorithm>
 #include <deque>
+#include <vector>
 
 #include <fmt/core.h>
 #include "testbench/capture/capture_reader.hpp"
 #include "testbench/capture/capture_survey.hpp"
 #include "testbench/cosim/cycle_bench.hpp"
+#include "testbench/decode/ses_fields.hpp"
 #include "testbench/support/input_error.hpp"
 #include "tlm/nic/ack_parser.hpp"
 
@@ -34,8 +37,8 @@ void overrule(wire::ParsedFrame& frame, const nic::AckFields& rtl) {
     case nic::FrameVerdict::kEncrypted:
       frame.status = FrameStatus::kEncrypted;
       break;
-    default:  // it reads no requests, and leaves them and RoCEv2 to the model
-      if (frame.status != FrameStatus::kRoce &&
+    default:  // it reads no requests, and leaves them, RoCEv2 and damaged packets to the model
+      if (frame.status != FrameStatus::kRoce && frame.damage == wire::Damage::kNone &&
           (frame.status != FrameStatus::kOk || frame.pds.is_ack() || frame.pds.is_nack())) {
         frame.status = FrameStatus::kNotUet;
       }
@@ -51,18 +54,25 @@ class RtlDecoder : private RtlObserver {
 
   CycleBench& bench() { return bench_; }
 
-  void decode(const CapturedFrame& captured, wire::ParsedFrame parsed) {
+  void decode(const CapturedFrame& captured, const wire::ParsedFrame& parsed) {
     bench_.harness().frames().push(
         frame_on_wire(captured.bytes, captured.wire_length, parsed.status, captured.number));
-    parsed.payload = {};
-    in_flight_.emplace_back(captured.time_ns, parsed);
+    const auto shown = parsed.payload.first(std::min(parsed.payload.size(), kShownDataBytes));
+    in_flight_.push_back({captured.time_ns, parsed, {shown.begin(), shown.end()}});
     while (bench_.harness().frames().queued() != 0) bench_.step();
   }
 
  private:
+  struct Pending {
+    std::int64_t time_ns;
+    wire::ParsedFrame parsed;
+    std::vector<std::uint8_t> data;  // as the reader reuses the frame's bytes
+  };
+
   void on_commit(const RtlCommit& commit) override {
     if (!commit.frame) return;
-    auto& [time_ns, parsed] = in_flight_.front();
+    auto& [time_ns, parsed, data] = in_flight_.front();
+    parsed.payload = data;
     overrule(parsed, commit.fields);
     printer_.print(commit.tag, time_ns, parsed);
     in_flight_.pop_front();
@@ -70,7 +80,7 @@ class RtlDecoder : private RtlObserver {
 
   DecodePrinter& printer_;
   CycleBench bench_;
-  std::deque<std::pair<std::int64_t, wire::ParsedFrame>> in_flight_;
+  std::deque<Pending> in_flight_;
 };
 
 template <typename Use>

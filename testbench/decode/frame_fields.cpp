@@ -1,5 +1,9 @@
 #include "testbench/decode/frame_fields.hpp"
 
+#include "testbench/decode/ses_fields.hpp"
+#include "tlm/wire/nack_code.hpp"
+#include "tlm/wire/names.hpp"
+
 namespace uenic::bench {
 namespace {
 
@@ -24,7 +28,43 @@ void write_main_pds_fields(FieldWriter& out, const wire::Pds& pds) {
   if (pds.has_credit_state()) out.number("ooo_count", pds.ooo_count);
 }
 
+/// What the payload of a control packet or a NACK stands for.
+void write_payload_meaning(FieldWriter& out, const wire::Pds& pds) {
+  if (pds.is_nack() && pds.nack_code == wire::kNackOutOfOrder)
+    out.number("expected_psn", pds.payload);
+  if (pds.is_nack() && wire::nack_reaction(pds.nack_code) == wire::NackReaction::kRestart) {
+    out.number("start_psn", pds.payload);
+  }
+  if (!pds.is_control()) return;
+  out.text("ctl_name", wire::name_in(wire::kControlNames, pds.next_hdr));
+  switch (pds.next_hdr) {
+    case wire::kCtlAckRequest:
+      return out.number("ctl_message_id", pds.payload & 0xFFFF);
+    case wire::kCtlClear:
+    case wire::kCtlClearRequest:
+      return out.number("clear_psn", pds.payload);
+    case wire::kCtlProbe:
+      return out.number("sack_base", pds.payload);
+    case wire::kCtlCredit:
+      return out.number("credit", pds.payload >> 8);
+    case wire::kCtlCreditRequest:
+      out.number("ccc_id", pds.payload >> 24);
+      return out.number("credit_target", pds.payload & 0xFFFFFF);
+    default:
+      return;
+  }
+}
+
+void write_damage(FieldWriter& out, wire::Damage damage) {
+  if (damage == wire::Damage::kChecksum) out.text("damage", "checksum");
+  if (damage == wire::Damage::kLength) out.text("damage", "length");
+  if (damage == wire::Damage::kCrc) out.text("damage", "crc");
+}
+
 void write_lesser_pds_fields(FieldWriter& out, const wire::Pds& pds, bool timestamps) {
+  if (pds.is_request()) out.number("clear_psn", pds.clear_psn());
+  if (pds.is_ack())
+    out.number("req", (pds.flags & (wire::kFlagRequestClear | wire::kFlagRequestClose)) >> 1);
   if (pds.syn()) out.number("psn_offset", pds.psn_offset);
   if (pds.is_cc_request() && !timestamps) {
     out.number("ccc_id", pds.ccc_id());
@@ -46,33 +86,6 @@ void write_lesser_pds_fields(FieldWriter& out, const wire::Pds& pds, bool timest
   if (pds.is_control()) {
     out.number("probe_opaque", pds.probe_opaque);
     out.number("ctl_payload", pds.payload);
-  }
-}
-
-void write_ses_fields(FieldWriter& out, const wire::ParsedFrame& frame) {
-  if (frame.ses_extent == wire::SesExtent::kNone) return;
-  const wire::Ses& ses = frame.ses;
-  const bool is_request = frame.pds.next_hdr == wire::kNextHdrRequest;
-  out.number("ses_opcode", ses.opcode);
-  out.number("ses_message_id", ses.message_id);
-  if (is_request) {
-    out.number("ses_som", ses.som);
-    out.number("ses_eom", ses.eom);
-  } else {
-    out.number("ses_return_code", ses.return_code);
-  }
-  if (frame.ses_extent != wire::SesExtent::kWhole) return;
-
-  out.number("ses_job_id", ses.job_id);
-  if (is_request) {
-    out.hex64("ses_buffer_offset", ses.buffer_offset);
-    out.number("ses_request_length", ses.request_length);
-  } else {
-    out.number("ses_modified_length", ses.modified_length);
-  }
-  if (is_request ? !ses.som : frame.pds.next_hdr == wire::kNextHdrResponseWithData) {
-    out.number("ses_payload_length", ses.payload_length);
-    out.number("ses_message_offset", ses.message_offset);
   }
 }
 
@@ -130,7 +143,15 @@ void write_standard_fields(FieldWriter& out, const wire::ParsedFrame& frame,
   if (frame.crc_ok && (options.all_fields || !*frame.crc_ok)) out.number("crc_ok", *frame.crc_ok);
   if (has_pds && options.all_fields) {
     write_lesser_pds_fields(out, frame.pds, options.timestamps);
+    write_payload_meaning(out, frame.pds);
     write_ses_fields(out, frame);
+    write_damage(out, frame.damage);
+  } else if (has_pds && options.format == DecodeFormat::kTable) {
+    if (frame.pds.is_nack() && frame.pds.payload != 0)
+      out.number("nack_payload", frame.pds.payload);
+    write_payload_meaning(out, frame.pds);
+    write_ses_summary(out, frame);
+    write_damage(out, frame.damage);
   }
   if (options.all_fields) write_network_fields(out, frame);
 }

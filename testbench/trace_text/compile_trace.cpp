@@ -34,7 +34,8 @@ std::vector<Moment> in_time_order(const trace::Trace& trace) {
   return moments;
 }
 
-Conversation::Frame frame_at(const Moment& moment, std::vector<Conversation>& conversations) {
+Conversation::Frame frame_at(const Moment& moment, const trace::Trace& trace,
+                             std::vector<Conversation>& conversations) {
   const trace::Statement& statement = *moment.statement;
   Conversation::Frame frame = std::visit(
       [&]<typename Action>(const Action& action) {
@@ -45,6 +46,11 @@ Conversation::Frame frame_at(const Moment& moment, std::vector<Conversation>& co
         }
       },
       statement.action);
+  // A packet of the return direction gives the peer's id, as an ACK does.
+  if (std::holds_alternative<trace::Send>(statement.action) && moment.is_sound()) {
+    if (const auto forward = trace.connections[statement.connection].forward)
+      conversations[*forward].learn_peer_id();
+  }
   if (statement.cut_bytes >= frame.size()) {
     throw InputError(fmt::format("cut leaves nothing of a {}-byte frame; lower it", frame.size()));
   }
@@ -63,7 +69,7 @@ std::size_t write_capture(const trace::Trace& trace, std::string_view name, cons
   for (const Moment& moment : moments) {
     Conversation::Frame frame;
     try {
-      frame = frame_at(moment, conversations);
+      frame = frame_at(moment, trace, conversations);
     } catch (const InputError& error) {
       trace::throw_at(name, moment.statement->line, error);
     }

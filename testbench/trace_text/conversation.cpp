@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "testbench/support/input_error.hpp"
-#include "tlm/wire/build.hpp"
 
 namespace uenic::bench::trace {
 namespace {
@@ -29,11 +28,15 @@ PdsType request_type(const Connection& connection) {
   return connection.ordered ? PdsType::kRodCcRequest : PdsType::kRudCcRequest;
 }
 
-void make_control(wire::Packet& packet, std::uint8_t ctl_type, bool ordered) {
+constexpr bool control_takes_psn(std::uint8_t ctl_type) {
+  return wire::Pds{.type = PdsType::kControl, .next_hdr = ctl_type}.takes_psn();
+}
+
+void make_control(wire::Packet& packet, std::uint8_t ctl_type, bool ordered, bool ack_request) {
   packet.ip.dscp = wire::kDscpControl;
   packet.pds.type = PdsType::kControl;
   packet.pds.next_hdr = ctl_type;
-  packet.pds.flags |= wire::kFlagAckRequest;
+  if (ack_request) packet.pds.flags |= wire::kFlagAckRequest;
   if (ordered) packet.pds.flags |= wire::kFlagOrdered;
 }
 
@@ -41,30 +44,43 @@ void make_control(wire::Packet& packet, std::uint8_t ctl_type, bool ordered) {
 
 Conversation::Frame Conversation::frame(const Send& send, const Moment& moment) {
   const auto position = static_cast<std::uint32_t>((send.skipped + moment.index) % send.packets);
-  if (moment.index == 0 || position == 0) ++message_id_;
-  return transmit_new({.message = &send, .position = position, .message_id = message_id_}, moment);
+  MessagePart part = next_part_;
+  if (!send.is(wire::kSesAbort)) {
+    if (moment.index == 0 || position == 0) ++part.message_id;
+    part.message_bytes = send.packets * send.payload_bytes;
+    part.offset = position * send.payload_bytes;
+    part.is_first = position == 0;
+  }
+  if (moment.index == 0) part.message_id = send.message_id.value_or(part.message_id);
+  part.is_last = position + 1 == send.packets;
+  next_part_ = {part.message_id, part.message_bytes, part.offset + send.payload_bytes};
+  return transmit_new({.message = &send, .part = part}, moment, send.clear);
 }
 
-Conversation::Frame Conversation::frame(const Close& /*close*/, const Moment& moment) {
-  return transmit_new({}, moment);
+Conversation::Frame Conversation::frame(const Control& control, const Moment& moment) {
+  if (control_takes_psn(control.type)) return transmit_new({.control = &control}, moment);
+  if (!open_ && !control.syn.has_value()) {
+    throw InputError("this control packet needs the peer's id; put it after the first ack");
+  }
+  return control_frame(control, control.packet.value_or(0), 0, moment);
 }
 
-Conversation::Frame Conversation::frame(const Resend& /*resend*/, const Moment& moment) {
+Conversation::Frame Conversation::frame(const Resend& resend, const Moment& moment) {
   if (!was_sent(moment.packet())) {
     throw InputError(fmt::format("packet {} has not been sent by {}ns; send it first",
                                  moment.packet(), moment.time_ns()));
   }
-  return transmit(moment.packet(), wire::kFlagRetx | wire::kFlagAckRequest, moment);
+  return transmit(moment.packet(), wire::kFlagRetx | wire::kFlagAckRequest, moment, resend.clear);
 }
 
-Conversation::Frame Conversation::frame(const Probe& probe, const Moment& /*moment*/) {
+Conversation::Frame Conversation::frame(const Probe& probe, const Moment& moment) {
   if (!open_) throw InputError("a probe needs the peer's id; put it after the first ack");
-  wire::Packet packet = outbound(0, 0);
-  make_control(packet, wire::kCtlProbe, connection_.ordered);
+  wire::Packet packet = outbound(0, 0, false);
+  make_control(packet, wire::kCtlProbe, connection_.ordered, true);
   packet.pds.psn = 0;
   packet.pds.probe_opaque = probe.opaque;
   packet.pds.payload = psn(cack_ + 1);
-  return wire::build_frame(packet, {}, connection_.config);
+  return build(packet, moment);
 }
 
 Conversation::Frame Conversation::frame(const Ack& ack, const Moment& moment) {
@@ -79,32 +95,30 @@ Conversation::Frame Conversation::frame(const Ack& ack, const Moment& moment) {
   if (pds.has_sack()) add_sack(ack, moment, cack, pds);
   if (ack.type == PdsType::kAckCcx) add_extension(ack, number, pds);
 
+  add_response(ack.response, number, packet);
   // A sender learns nothing from an ACK that it has to drop.
-  if (was_sent(std::max(number, cack)) && moment.statement->cut_bytes == 0) {
-    open_ = true;
-    cack_ = std::max(cack_, cack);
-  }
-  return wire::build_frame(packet, {}, connection_.config);
+  if (was_sent(std::max(number, cack)) && moment.is_sound()) learn_from(packet, number, cack);
+  return build(packet, moment, ack.response.data);
 }
 
 Conversation::Frame Conversation::frame(const Nack& nack, const Moment& moment) {
   wire::Packet packet = inbound(PdsType::kNack, nack.flags);
   packet.pds.nack_code = nack.code;
   packet.pds.nack_psn = psn(moment.packet());
-  packet.pds.payload = nack.payload;
-  return wire::build_frame(packet, {}, connection_.config);
+  packet.pds.payload = nack.expected ? psn(*nack.expected) : nack.payload;
+  return build(packet, moment);
 }
 
-Conversation::Frame Conversation::frame(const Reply& reply, const Moment& /*moment*/) {
+Conversation::Frame Conversation::frame(const Reply& reply, const Moment& moment) {
   // The shortest header and a payload give the right lengths; then the bytes replace both.
   constexpr PdsType kShortest = PdsType::kUudRequest;
   const auto payload = std::span(reply.bytes).subspan(wire::pds_header_bytes(kShortest));
-  Frame bytes = wire::build_frame(inbound(kShortest, 0), payload, connection_.config);
-  std::copy_backward(reply.bytes.begin(), reply.bytes.end(), bytes.end());
-  return bytes;
+  return build_with_faults(inbound(kShortest, 0), payload, connection_.config,
+                           moment.statement->faults, reply.bytes);
 }
 
-Conversation::Frame Conversation::transmit_new(const SentPacket& sent, const Moment& moment) {
+Conversation::Frame Conversation::transmit_new(const SentPacket& sent, const Moment& moment,
+                                               std::optional<PacketNumber> clear) {
   if (sending_ != nullptr && sending_ != moment.statement) {
     throw InputError(fmt::format(
         "line {} sends on this connection until {}ns, and messages do not interleave; start later",
@@ -112,44 +126,65 @@ Conversation::Frame Conversation::transmit_new(const SentPacket& sent, const Mom
   }
   sending_ = moment.index + 1 < moment.statement->frames ? moment.statement : nullptr;
   sent_.push_back(sent);
-  return transmit(std::ssize(sent_) - 1, 0, moment);
+  return transmit(std::ssize(sent_) - 1, 0, moment, clear);
 }
 
 Conversation::Frame Conversation::transmit(PacketNumber number, std::uint8_t flags,
-                                           const Moment& moment) {
+                                           const Moment& moment,
+                                           std::optional<PacketNumber> clear) {
   SentPacket& sent = sent_[static_cast<std::size_t>(number)];
-  wire::Packet packet = outbound(number, flags);
-  if (sent.message == nullptr) {
-    make_control(packet, wire::kCtlClose, connection_.ordered);
-    return wire::build_frame(packet, {}, connection_.config);
-  }
+  if (sent.control != nullptr) return control_frame(*sent.control, number, flags, moment);
 
   const Send& message = *sent.message;
-  const bool last = sent.position + 1 == message.packets;
+  wire::Packet packet = outbound(number, flags, !open_);
   sent.timestamp = timestamp(moment.time_ns());
   packet.ip.ecn = wire::kEcnCapable;
   packet.pds.type = request_type(connection_);
-  packet.pds.next_hdr = wire::kNextHdrRequest;
-  if (last) packet.pds.flags |= wire::kFlagAckRequest;
-  packet.pds.clear_psn_offset =
-      static_cast<std::int16_t>(std::clamp<PacketNumber>(cack_ - number, INT16_MIN, -1));
+  packet.pds.next_hdr = message.next_hdr;
+  if (sent.part.is_last) packet.pds.flags |= wire::kFlagAckRequest;
+  if (clear && !std::in_range<std::int16_t>(*clear - number)) {
+    throw InputError(fmt::format(
+        "clear {} is too far from packet {} for a 16-bit offset; keep them within 32767", *clear,
+        number));
+  }
+  packet.pds.clear_psn_offset = static_cast<std::int16_t>(
+      clear ? *clear - number : std::clamp<PacketNumber>(clear_ - number, INT16_MIN, -1));
   packet.pds.req_cc_state = sent.timestamp;
-  packet.ses = {.opcode = wire::kSesWrite,
-                .eom = last,
-                .som = sent.position == 0,
-                .message_id = sent.message_id,
-                .request_length = message.packets * message.payload_bytes,
-                .payload_length = static_cast<std::uint16_t>(message.payload_bytes),
-                .message_offset = sent.position * message.payload_bytes};
-  return wire::build_frame(packet, Frame(message.payload_bytes), connection_.config);
+  packet.ses = request_header(message, sent.part);
+  return build(packet, moment, Frame(message.is(wire::kSesRead) ? 0 : message.payload_bytes));
 }
 
-wire::Packet Conversation::outbound(PacketNumber number, std::uint8_t flags) const {
+Conversation::Frame Conversation::control_frame(const Control& control, PacketNumber number,
+                                                std::uint8_t flags, const Moment& moment) const {
+  wire::Packet packet = outbound(number, flags, control.syn.value_or(!open_));
+  wire::Pds& pds = packet.pds;
+  const bool names_psn = control_takes_psn(control.type) || control.packet;
+  make_control(packet, control.type, connection_.ordered,
+               control.ack_request.value_or(names_psn || control.type == wire::kCtlProbe));
+  // With SYN, the PSN gives the connection's start.
+  pds.psn = control.psn.value_or(names_psn || pds.syn() ? pds.psn : 0);
+  if (control.packet && was_sent(number)) {
+    pds.payload = sent_[static_cast<std::size_t>(number)].part.message_id;
+  } else if (control.type == wire::kCtlClear || control.type == wire::kCtlClearRequest) {
+    pds.payload = psn(control.clear.value_or(clear_));
+  } else if (control.type == wire::kCtlProbe) {
+    pds.payload = psn(cack_ + 1);
+  }
+  pds.payload = control.payload.value_or(pds.payload);
+  return build(packet, moment);
+}
+
+Conversation::Frame Conversation::build(const wire::Packet& packet, const Moment& moment,
+                                        std::span<const std::uint8_t> payload) const {
+  return build_with_faults(packet, payload, connection_.config, moment.statement->faults);
+}
+
+wire::Packet Conversation::outbound(PacketNumber number, std::uint8_t flags, bool syn) const {
   wire::Packet packet = connection_.outbound;
   packet.pds = {
       .flags = flags, .spdcid = connection_.id, .dpdcid = connection_.peer_id, .psn = psn(number)};
-  if (open_) return packet;
-  if (number > kMaxSynOffset) {
+  if (!syn) return packet;
+  if (number < 0 || number > kMaxSynOffset) {
     throw InputError(fmt::format(
         "a SYN cannot number packet {}; add an earlier ack, or make the connection midstream",
         number));
@@ -191,6 +226,32 @@ void Conversation::add_sack(const Ack& ack, const Moment& moment, PacketNumber c
   }
   std::for_each(first, end,
                 [&](PacketNumber number) { pds.sack_bitmap |= 1ULL << (number - base); });
+}
+
+void Conversation::add_response(const Response& response, PacketNumber number,
+                                wire::Packet& packet) const {
+  const SentPacket* const sent =
+      was_sent(number) && !packet.pds.probe() ? &sent_[static_cast<std::size_t>(number)] : nullptr;
+  const bool names_request = sent != nullptr && sent->message != nullptr;
+  if (response.when == Response::When::kNever ||
+      (response.when == Response::When::kToRequests && !names_request))
+    return;
+  packet.ses = response_header(
+      response, names_request ? request_header(*sent->message, sent->part) : wire::Ses{});
+  packet.pds.next_hdr = packet.ses.opcode == wire::kSesResponseWithData
+                            ? wire::kNextHdrResponseWithData
+                            : wire::kNextHdrResponse;
+}
+
+void Conversation::learn_from(const wire::Packet& ack, PacketNumber number, PacketNumber cack) {
+  open_ = true;
+  cack_ = std::max(cack_, cack);
+  clear_ = std::max(clear_, cack);
+  const bool has_result = ack.pds.next_hdr == wire::kNextHdrNone
+                              ? connection_.responses
+                              : ack.ses.opcode != wire::kSesNoResponseYet;
+  if (has_result && was_sent(number)) sent_[static_cast<std::size_t>(number)].is_answered = true;
+  while (was_sent(clear_ + 1) && sent_[static_cast<std::size_t>(clear_ + 1)].is_answered) ++clear_;
 }
 
 void Conversation::add_extension(const Ack& ack, PacketNumber number, wire::Pds& pds) const {

@@ -2,8 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <vector>
 
+#include "testbench/trace_text/message_headers.hpp"
 #include "testbench/trace_text/trace.hpp"
 
 namespace uenic::bench::trace {
@@ -17,6 +20,9 @@ struct Moment {
     return statement->time_ns + index * statement->gap_ns;
   }
   [[nodiscard]] PacketNumber packet() const { return statement->packets[index]; }
+  [[nodiscard]] bool is_sound() const {
+    return statement->cut_bytes == 0 && !statement->faults.any();
+  }
 };
 
 /// Builds the frames of one connection, which it must be given in time order. It supplies what the
@@ -30,25 +36,35 @@ class Conversation {
 
   Frame frame(const Send& send, const Moment& moment);
   Frame frame(const Resend& resend, const Moment& moment);
-  Frame frame(const Close& close, const Moment& moment);
+  Frame frame(const Control& control, const Moment& moment);
   Frame frame(const Probe& probe, const Moment& moment);
   Frame frame(const Ack& ack, const Moment& moment);
   Frame frame(const Nack& nack, const Moment& moment);
   Frame frame(const Reply& reply, const Moment& moment);
+  void learn_peer_id() { open_ = true; }
 
  private:
   struct SentPacket {
-    const Send* message = nullptr;  ///< null for a close
-    std::uint32_t position = 0;     ///< in its message
-    std::uint16_t message_id = 0;
+    const Send* message = nullptr;  ///< either this or `control`
+    const Control* control = nullptr;
+    MessagePart part;
     std::uint32_t timestamp = 0;  ///< of its latest transmission
+    bool is_answered = false;     ///< by a response of its own
   };
 
-  Frame transmit_new(const SentPacket& sent, const Moment& moment);
-  Frame transmit(PacketNumber number, std::uint8_t flags, const Moment& moment);
-  [[nodiscard]] wire::Packet outbound(PacketNumber number, std::uint8_t flags) const;
+  Frame transmit_new(const SentPacket& sent, const Moment& moment,
+                     std::optional<PacketNumber> clear = std::nullopt);
+  Frame transmit(PacketNumber number, std::uint8_t flags, const Moment& moment,
+                 std::optional<PacketNumber> clear);
+  [[nodiscard]] Frame control_frame(const Control& control, PacketNumber number, std::uint8_t flags,
+                                    const Moment& moment) const;
+  [[nodiscard]] Frame build(const wire::Packet& packet, const Moment& moment,
+                            std::span<const std::uint8_t> payload = {}) const;
+  [[nodiscard]] wire::Packet outbound(PacketNumber number, std::uint8_t flags, bool syn) const;
   [[nodiscard]] wire::Packet inbound(wire::PdsType type, std::uint8_t flags) const;
   void add_sack(const Ack& ack, const Moment& moment, PacketNumber cack, wire::Pds& pds) const;
+  void add_response(const Response& response, PacketNumber number, wire::Packet& packet) const;
+  void learn_from(const wire::Packet& ack, PacketNumber number, PacketNumber cack);
   void add_extension(const Ack& ack, PacketNumber number, wire::Pds& pds) const;
 
   [[nodiscard]] bool was_sent(PacketNumber number) const;
@@ -60,7 +76,8 @@ class Conversation {
   bool open_;  ///< the peer's id is known, so requests go without SYN
   std::vector<SentPacket> sent_;
   PacketNumber cack_ = -1;
-  std::uint16_t message_id_ = 0;
+  PacketNumber clear_ = -1;  ///< runs ahead of cack_ over the packets that have had a response
+  MessagePart next_part_;    ///< where the latest message stands, for an abort
   const Statement* sending_ = nullptr;  ///< a send that has frames left
 };
 

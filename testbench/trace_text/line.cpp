@@ -61,12 +61,8 @@ std::vector<std::uint8_t> Line::take_hex() {
   std::vector<std::uint8_t> bytes;
   auto word = words_.begin();
   for (; word != words_.end() && word->find('=') == kNowhere; ++word) {
-    std::erase(*word, ':');
-    if (word->size() % 2 != 0 || word->find_first_not_of("0123456789abcdef") != kNowhere) {
-      throw InputError(fmt::format(
-          "{} is not bytes; write pairs of hexadecimal digits, as in 48 0f", in_quotes(*word)));
-    }
-    boost::algorithm::unhex(*word, std::back_inserter(bytes));
+    const std::vector<std::uint8_t> more = parse_hex(*word);
+    bytes.insert(bytes.end(), more.begin(), more.end());
   }
   words_.erase(words_.begin(), word);
   return bytes;
@@ -87,9 +83,10 @@ std::optional<std::string> Line::take_named(std::string_view name) {
   return word;
 }
 
-bool Line::take_flag(std::string_view name) {
+std::optional<bool> Line::take_choice(std::string_view name) {
   const auto word = take_named(name);
-  return word && (*word == name || parse_boolean(word->substr(name.size() + 1), name));
+  if (!word) return std::nullopt;
+  return *word == name || parse_boolean(word->substr(name.size() + 1), name);
 }
 
 std::optional<std::string> Line::take_option(std::string_view name) {
@@ -122,6 +119,28 @@ std::uint64_t parse_within(std::string_view text, std::string_view what, std::ui
         fmt::format("{}: {} is out of range; use {} to {}", what, in_quotes(text), min, max));
   }
   return value;
+}
+
+std::uint8_t parse_named(std::string_view text, std::string_view what,
+                         std::span<const std::string_view> names, unsigned bits) {
+  const auto found = std::ranges::find(names, text);
+  if (found != names.end()) return static_cast<std::uint8_t>(found - names.begin());
+  if (text.find_first_of("0123456789") != 0) {
+    throw InputError(fmt::format("{}: {} is unknown; use a number or one of {}", what,
+                                 in_quotes(text), fmt::join(names, ", ")));
+  }
+  return static_cast<std::uint8_t>(parse_within(text, what, 0, (1U << bits) - 1));
+}
+
+std::vector<std::uint8_t> parse_hex(std::string text) {
+  std::erase(text, ':');
+  if (text.size() % 2 != 0 || text.find_first_not_of("0123456789abcdef") != kNowhere) {
+    throw InputError(fmt::format("{} is not bytes; write pairs of hexadecimal digits, as in 48 0f",
+                                 in_quotes(text)));
+  }
+  std::vector<std::uint8_t> bytes;
+  boost::algorithm::unhex(text, std::back_inserter(bytes));
+  return bytes;
 }
 
 std::vector<std::string_view> split_list(std::string_view text) {

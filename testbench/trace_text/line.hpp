@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,10 +25,17 @@ class Line {
   std::vector<std::uint8_t> take_hex();
 
   // Each of these takes a word from anywhere. `name` is a literal, which is kept for finish().
-  bool take_flag(std::string_view name);
+  bool take_flag(std::string_view name) { return take_choice(name).value_or(false); }
+  std::optional<bool> take_choice(std::string_view name);
   std::optional<std::string> take_option(std::string_view name);
   std::optional<std::uint64_t> take_integer(std::string_view name, std::uint64_t min,
                                             std::uint64_t max);
+  /// An option for a field of `bits` bits.
+  template <typename Field>
+  std::optional<Field> take_field(std::string_view name, unsigned bits = 8 * sizeof(Field)) {
+    const auto value = take_integer(name, 0, UINT64_MAX >> (64 - bits));
+    return value ? std::optional(static_cast<Field>(*value)) : std::nullopt;
+  }
 
   void finish() const;
 
@@ -41,6 +49,13 @@ class Line {
 /// parse_integer(), held to a range.
 std::uint64_t parse_within(std::string_view text, std::string_view what, std::uint64_t min,
                            std::uint64_t max);
+
+/// The position of `text` among `names`, or else a number of `bits` bits.
+std::uint8_t parse_named(std::string_view text, std::string_view what,
+                         std::span<const std::string_view> names, unsigned bits);
+
+/// Pairs of hexadecimal digits, which colons may separate.
+std::vector<std::uint8_t> parse_hex(std::string text);
 
 /// The pieces between commas.
 std::vector<std::string_view> split_list(std::string_view text);

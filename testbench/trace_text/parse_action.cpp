@@ -8,13 +8,15 @@
 #include "testbench/config/quantity.hpp"
 #include "testbench/support/input_error.hpp"
 #include "testbench/support/text.hpp"
+#include "testbench/trace_text/parse_semantics.hpp"
 #include "tlm/wire/nack_code.hpp"
+#include "tlm/wire/names.hpp"
 
 namespace uenic::bench::trace {
 namespace {
 
 constexpr std::uint64_t kDefaultPayloadBytes = 4096;
-constexpr std::uint64_t kMaxPayloadBytes = 16'383;  // the SES header's length has 14 bits
+constexpr unsigned kCreditBits = 24;
 constexpr std::uint64_t kServiceStepNs = 128;
 constexpr std::uint16_t kServiceOverflow = 0xFFFF;
 constexpr std::size_t kShortestPdsBytes = 4;
@@ -124,13 +126,44 @@ void take_extension(Line& line, Ack& ack) {
   if (ack.echo == Ack::Echo::kGiven) ack.echo_time_ns = parse_trace_time_ns(*echo, "echo");
 }
 
-void parse_send(Line& line, const Connection& /*connection*/, Statement& statement) {
+std::uint8_t take_ack_wish(Line& line) {
+  const auto wish = line.take_option("req");
+  if (!wish) return 0;
+  if (*wish == "clear") return wire::kFlagRequestClear;
+  if (*wish == "close") return wire::kFlagRequestClose;
+  throw InputError(fmt::format("req: {} is unknown; use clear or close", in_quotes(*wish)));
+}
+
+void take_control_payload(Line& line, Control& control) {
+  control.payload = line.take_field<std::uint32_t>("payload");
+  if (control.payload) return;
+  if (control.type == wire::kCtlClear || control.type == wire::kCtlClearRequest) {
+    control.clear = take_packet_option(line, "clear");
+  } else if (control.type == wire::kCtlCredit) {
+    control.payload = line.take_field<std::uint32_t>("credit", kCreditBits).value_or(0) << 8;
+  } else if (control.type == wire::kCtlCreditRequest) {
+    const std::uint32_t context = line.take_field<std::uint8_t>("ccc_id").value_or(0);
+    control.payload = context << kCreditBits |
+                      line.take_field<std::uint32_t>("credit_target", kCreditBits).value_or(0);
+  }
+}
+
+void parse_send(Line& line, const Connection& connection, Statement& statement) {
   const std::uint64_t packets =
       parse_within(line.take_word("the message's number of packets"), "packets", 1, kMaxFrames);
   const std::uint64_t messages = line.take_integer("messages", 1, kMaxFrames).value_or(1);
   const std::uint64_t skipped = line.take_integer("skip", 0, packets - 1).value_or(0);
   const auto size = line.take_option("size");
-  const std::uint64_t bytes = size ? parse_size_bytes(*size, "size") : kDefaultPayloadBytes;
+  const std::uint64_t stop = line.take_integer("stop", skipped + 1, packets).value_or(packets);
+  Send send{.clear = take_packet_option(line, "clear")};
+  take_operation(line, connection, send);
+  if (send.is(wire::kSesAbort) && packets * messages != 1) {
+    throw InputError("an abort is one packet; write: send NAME 1 op=abort");
+  }
+  const bool is_empty = send.is(wire::kSesNoOp) || send.is(wire::kSesAbort);
+  const std::uint64_t bytes = size       ? parse_size_bytes(*size, "size")
+                              : is_empty ? 0
+                                         : kDefaultPayloadBytes;
   if (bytes > kMaxPayloadBytes) {
     throw InputError(
         fmt::format("size: {} bytes do not fit a packet; use at most {}", bytes, kMaxPayloadBytes));
@@ -138,19 +171,33 @@ void parse_send(Line& line, const Connection& /*connection*/, Statement& stateme
   if (packets * bytes > UINT32_MAX) {
     throw InputError("the message is 4 GiB or more; lower its packets or size");
   }
-  statement.frames = packets * messages - skipped;
-  statement.action = Send{.packets = static_cast<std::uint32_t>(packets),
-                          .payload_bytes = static_cast<std::uint32_t>(bytes),
-                          .skipped = static_cast<std::uint32_t>(skipped)};
+  statement.frames = packets * (messages - 1) + stop - skipped;
+  send.packets = static_cast<std::uint32_t>(packets);
+  send.payload_bytes = static_cast<std::uint32_t>(bytes);
+  send.skipped = static_cast<std::uint32_t>(skipped);
+  statement.action = send;
 }
 
 void parse_resend(Line& line, const Connection& /*connection*/, Statement& statement) {
   take_packets(line, statement);
-  statement.action = Resend{};
+  statement.action = Resend{take_packet_option(line, "clear")};
 }
 
 void parse_close(Line& /*line*/, const Connection& /*connection*/, Statement& statement) {
-  statement.action = Close{};
+  statement.action = Control{.type = wire::kCtlClose};
+}
+
+void parse_control(Line& line, const Connection& /*connection*/, Statement& statement) {
+  Control control{.type = parse_named(line.take_word("the type, such as clear"), "type",
+                                      wire::kControlNames, 4)};
+  if (control.type == wire::kCtlAckRequest) {
+    control.packet = parse_packet(line.take_word("the packet to ask about"), "packet");
+  }
+  take_control_payload(line, control);
+  control.psn = line.take_field<wire::Psn>("psn");
+  control.ack_request = line.take_choice("ar");
+  control.syn = line.take_choice("syn");
+  statement.action = control;
 }
 
 void parse_probe(Line& line, const Connection& /*connection*/, Statement& statement) {
@@ -173,16 +220,18 @@ void parse_ack(Line& line, const Connection& connection, Statement& statement) {
     ack.service_time = take_service_time(line);
   }
   if (ack.type == wire::PdsType::kAckCcx) take_extension(line, ack);
+  ack.flags |= take_ack_wish(line);
+  ack.response = take_response(line, connection);
   statement.action = std::move(ack);
 }
 
 void parse_nack(Line& line, const Connection& /*connection*/, Statement& statement) {
   take_packets(line, statement);
-  statement.action = Nack{.flags = take_reply_flags(line),
-                          .code = static_cast<std::uint8_t>(
-                              line.take_integer("code", 0, UINT8_MAX).value_or(wire::kNackTrimmed)),
-                          .payload = static_cast<std::uint32_t>(
-                              line.take_integer("payload", 0, UINT32_MAX).value_or(0))};
+  Nack nack{.flags = take_reply_flags(line),
+            .code = line.take_field<std::uint8_t>("code").value_or(wire::kNackTrimmed),
+            .expected = take_packet_option(line, "expected")};
+  if (!nack.expected) nack.payload = line.take_field<std::uint32_t>("payload").value_or(0);
+  statement.action = nack;
 }
 
 void parse_reply(Line& line, const Connection& /*connection*/, Statement& statement) {
@@ -210,6 +259,7 @@ constexpr auto kVerbs = std::to_array<Verb>({
     {"resend", parse_resend},
     {"close", parse_close},
     {"probe", parse_probe},
+    {"control", parse_control},
     {"ack", parse_ack},
     {"nack", parse_nack},
     {"reply", parse_reply},

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "testbench/support/input_error.hpp"
 #include "testbench/support/text.hpp"
 
@@ -45,20 +47,44 @@ wire::EthernetHeader take_tags(Line& line) {
   return ethernet;
 }
 
+Connection return_direction(std::string name, const Connection& forward, std::size_t index) {
+  if (forward.forward) {
+    throw InputError(
+        fmt::format("returns: {} is itself a return direction; name the connection that opens",
+                    in_quotes(forward.name)));
+  }
+  Connection c = forward;
+  c.name = std::move(name);
+  c.forward = index;
+  c.midstream = true;
+  std::swap(c.id, c.peer_id);
+  std::swap(c.outbound.ethernet.src, c.outbound.ethernet.dst);
+  std::swap(c.outbound.ip.src, c.outbound.ip.dst);
+  return c;
+}
+
 }  // namespace
 
-Connection parse_connection(Line& line, std::size_t index) {
+Connection parse_connection(Line& line, std::span<const Connection> declared,
+                            const std::function<std::size_t(const std::string&)>& find) {
   Connection c{.name = line.take_word("the connection's name")};
   if (c.name.find('=') != std::string::npos) {
     throw InputError("the connection has no name; write one first, as in: connection a id=5");
   }
-  c.id = static_cast<std::uint16_t>(line.take_integer("id", 0, UINT16_MAX).value_or(index + 1));
+  if (const auto forward = line.take_option("returns")) {
+    const std::size_t index = find(*forward);
+    return return_direction(c.name, declared[index], index);
+  }
+  c.id = static_cast<std::uint16_t>(
+      line.take_integer("id", 0, UINT16_MAX).value_or(declared.size() + 1));
   c.peer_id = static_cast<std::uint16_t>(
       line.take_integer("peer_id", 0, UINT16_MAX).value_or(c.id ^ 0x8000U));
   c.start_psn = static_cast<wire::Psn>(line.take_integer("start", 0, UINT32_MAX).value_or(0));
   c.midstream = line.take_flag("midstream");
   c.standard = line.take_flag("standard");
   c.ordered = line.take_flag("ordered");
+  c.responses = line.take_flag("responses");
+  c.config.crc = line.take_flag("crc");
 
   c.outbound.ethernet = take_tags(line);
   c.outbound.ip = take_addresses(line);

@@ -32,7 +32,8 @@ class Parser {
     } else if (first == "clock") {
       parse_clock(line);
     } else if (first == "connection") {
-      declare(parse_connection(line, trace_.connections.size()));
+      declare(parse_connection(line, trace_.connections,
+                               [this](const std::string& name) { return find_connection(name); }));
     } else {
       parse_statement(first, line, number);
     }
@@ -96,7 +97,9 @@ class Parser {
       parse_action(line, {}, statement);
     } else {
       statement.connection = find_connection(line.take_word("the connection's name"));
-      parse_action(line, trace_.connections[statement.connection], statement);
+      const Connection& connection = trace_.connections[statement.connection];
+      parse_action(line, connection, statement);
+      statement.faults = take_faults(line, connection.outbound, connection.config, verb != "reply");
     }
     const auto gap = line.take_option("gap");
     statement.gap_ns = gap ? parse_trace_time_ns(*gap, "gap") : kDefaultGapNs;

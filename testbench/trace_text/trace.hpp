@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "testbench/trace_text/faults.hpp"
 #include "tlm/wire/packet.hpp"
 
 // A text trace as it was written, one Statement a timed line.
@@ -16,10 +17,11 @@ namespace uenic::bench::trace {
 using PacketNumber = std::int64_t;
 
 inline constexpr int kSackBits = 64;
+inline constexpr std::uint64_t kMaxPayloadBytes = 16'383;  // the SES header's length has 14 bits
 
 struct Connection {
   std::string name;
-  wire::Packet outbound;  ///< the layers under the PDS header, from the NIC to its peer
+  wire::Packet outbound;  ///< the layers under the PDS header, from the sender of its requests
   wire::WireConfig config;
   std::uint16_t id = 0;
   std::uint16_t peer_id = 0;
@@ -27,17 +29,51 @@ struct Connection {
   bool midstream = false;  ///< its SYNs went before the capture began
   bool standard = false;   ///< without the timestamp extension
   bool ordered = false;
+  bool responses = false;  ///< an ACK that names a request has a response
+  /// In a return direction: the index of the connection that it belongs to.
+  std::optional<std::size_t> forward;
 };
 
 struct Send {
   std::uint32_t packets = 0;  ///< a message
   std::uint32_t payload_bytes = 0;
   std::uint32_t skipped = 0;  ///< packets of the first message that went before the capture began
+  std::uint8_t next_hdr = wire::kNextHdrRequest;
+  wire::Ses ses;                            ///< the fields that its packets share
+  std::optional<std::uint16_t> message_id;  ///< of the first message
+  std::optional<PacketNumber> clear;
+
+  [[nodiscard]] bool is(std::uint8_t opcode) const {
+    return next_hdr == wire::kNextHdrRequest && ses.opcode == opcode;
+  }
 };
 
-struct Resend {};
+struct Resend {
+  std::optional<PacketNumber> clear;
+};
 
-struct Close {};
+/// A field that is absent gets the value that the type calls for.
+struct Control {
+  std::uint8_t type = 0;
+  std::optional<PacketNumber> packet;  ///< that an ACK request asks about
+  std::optional<PacketNumber> clear;
+  std::optional<std::uint32_t> payload;
+  std::optional<wire::Psn> psn;
+  std::optional<bool> ack_request;
+  std::optional<bool> syn;
+};
+
+/// A field that is absent follows from the request.
+struct Response {
+  enum class When : std::uint8_t { kNever, kToRequests, kAlways };
+
+  When when = When::kNever;
+  wire::Ses ses;
+  std::optional<std::uint16_t> message_id;
+  std::optional<std::uint32_t> job_id;
+  std::optional<std::uint32_t> length;
+  std::vector<std::uint8_t> data;
+};
 
 struct Probe {
   std::uint16_t opaque = 0;
@@ -57,12 +93,14 @@ struct Ack {
   std::uint8_t pkt_count = 0;
   Echo echo = Echo::kSendTime;
   std::uint64_t echo_time_ns = 0;
+  Response response;
 };
 
 struct Nack {
   std::uint8_t flags = 0;
   std::uint8_t code = 0;
   std::uint32_t payload = 0;
+  std::optional<PacketNumber> expected;  ///< in place of `payload`
 };
 
 /// Literal bytes from the PDS header on, sent by the peer.
@@ -84,7 +122,8 @@ struct Statement {
   std::vector<PacketNumber> packets;  ///< one a frame, for Resend, Ack and Nack
   std::size_t cut_bytes = 0;          ///< lost from each frame's end on the wire
   std::size_t snap_bytes = SIZE_MAX;  ///< the most that is captured of each frame
-  std::variant<Send, Resend, Close, Probe, Ack, Nack, Reply, Raw> action;
+  Faults faults;
+  std::variant<Send, Resend, Control, Probe, Ack, Nack, Reply, Raw> action;
 };
 
 struct Trace {

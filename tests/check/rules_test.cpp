@@ -137,6 +137,17 @@ TEST_CASE_METHOD(TappedTalk, "The window ends 128 times mpr after cack_psn", "[c
     ack(6, 6);
     CHECK(at_sender() == Findings{"12 window_overrun"});
   }
+  SECTION("or after the packets that ACKs have named, which a clear frees") {
+    for (int packet = 0; packet <= 9; ++packet) ack(packet, -1);
+    send_range(10, 138);  // packet n is frame n + 11
+    CHECK(at_sender() == Findings{"149 window_overrun"});
+  }
+  SECTION("but not for the close of a sender that has failed") {
+    ack(5, 5);
+    send_range(10, 133);
+    close(134);
+    CHECK(at_sender().empty());
+  }
   SECTION("not before an ACK tells it, or with mpr 0") {
     send_range(10, 300);
     ack(5, 5).mpr = 0;
@@ -266,6 +277,24 @@ TEST_CASE_METHOD(TappedTalk, "The CE-count is of the packets since the last ACK"
   for (const int packet : {2, 3, 4, 5, 6}) send(packet).marked = packet != 2 && packet != 5;
   ack_counting(5, marks, packets);
   CHECK(at_receiver() == (fits ? Findings{} : Findings{"9 wrong_ce_count"}));
+}
+
+TEST_CASE_METHOD(TappedTalk, "An ACK that only asks for a close has no mark of its own",
+                 "[check]") {
+  send(0).marked = true;
+  ack(0, 0, 0, wire::kFlagMarked);
+  const bool is_unprompted = GENERATE(false, true);
+  ack(0, 0, 0, wire::kFlagRequestClose).service_time = is_unprompted ? 0xFFFF : 0;
+  CHECK(at_receiver() == (is_unprompted ? Findings{} : Findings{"3 wrong_c_flag"}));
+}
+
+TEST_CASE_METHOD(TappedTalk, "The ACK of a close may cover packets that never came", "[check]") {
+  send(0);
+  ack(0, 0);
+  send(2);
+  close(3);
+  ack(3, GENERATE(0, 2));
+  CHECK(at_receiver().empty());
 }
 
 TEST_CASE_METHOD(TappedTalk, "The tap is at the host that answers at once", "[check]") {

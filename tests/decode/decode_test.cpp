@@ -2,6 +2,7 @@
 #include <boost/json/serialize.hpp>
 #include <catch2/catch.hpp>
 #include <map>
+#include <set>
 #include <sstream>
 
 #include "testbench/capture/capture_reader.hpp"
@@ -137,6 +138,35 @@ TEST_CASE("Foreign captures decode to their expected values", "[decode][shared]"
 TEST_CASE("All fields of foreign captures have their expected values", "[decode][shared]") {
   const auto folder = test::shared_path("captures");
   if (!folder) return;
+  // The captures come without values for these, at least in some packets.
+  static const std::set<std::string_view> kBeyondForeignValues = {"src_ip",
+                                                                  "dst_ip",
+                                                                  "clear_psn",
+                                                                  "req",
+                                                                  "ctl_name",
+                                                                  "ctl_message_id",
+                                                                  "sack_base",
+                                                                  "credit",
+                                                                  "ccc_id",
+                                                                  "credit_target",
+                                                                  "expected_psn",
+                                                                  "start_psn",
+                                                                  "ses_opcode_name",
+                                                                  "ses_return_name",
+                                                                  "ses_list",
+                                                                  "ses_dc",
+                                                                  "ses_ie",
+                                                                  "ses_rel",
+                                                                  "ses_hd",
+                                                                  "ses_ri_generation",
+                                                                  "ses_pid_on_fep",
+                                                                  "ses_resource_index",
+                                                                  "ses_initiator",
+                                                                  "ses_memory_key",
+                                                                  "ses_match_bits",
+                                                                  "ses_header_data",
+                                                                  "ses_read_request_message_id",
+                                                                  "ses_data"};
   std::size_t compared = 0;
   for (const fs::path& capture : captures_in(*folder)) {
     const fs::path extra = beside(capture, ".extra.jsonl");
@@ -150,8 +180,9 @@ TEST_CASE("All fields of foreign captures have their expected values", "[decode]
     }
     FieldsByFrame actual = decode_file(capture, kAllJsonl, {.crc = has_crc});
     for (auto& [number, fields] : actual) {
-      fields.erase("src_ip");
-      fields.erase("dst_ip");
+      std::erase_if(fields, [&, frame = number](const auto& field) {
+        return kBeyondForeignValues.contains(field.first) && !expected[frame].contains(field.first);
+      });
       if (capture.stem() != "uet_flow") continue;
       // This capture comes without expected SES values.
       std::erase_if(fields, [](const auto& field) { return field.first.starts_with("ses_"); });

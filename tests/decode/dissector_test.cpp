@@ -14,6 +14,7 @@
 #include "tests/support/program.hpp"
 #include "tlm/wire/build.hpp"
 #include "tlm/wire/npm.hpp"
+#include "tlm/wire/parse.hpp"
 #include "tlm/wire/roce.hpp"
 
 namespace uenic::bench {
@@ -21,7 +22,13 @@ namespace {
 
 using Frames = std::vector<std::vector<std::uint8_t>>;
 /// By frame number and key.
-using FrameValues = std::map<std::pair<std::int64_t, std::string>, std::uint64_t>;
+using FrameValues = std::map<std::pair<std::int64_t, std::string>, std::string>;
+
+/// Numbers in decimal, since the two programs print them in different bases.
+std::string plain_value(std::string_view key, const std::string& text) {
+  const bool is_text = key.ends_with("_name") || key == "ses_data";
+  return is_text ? text : std::to_string(std::stoull(text, nullptr, 0));
+}
 
 std::vector<std::string> parts_of(std::string_view text, char separator) {
   std::vector<std::string> parts;
@@ -52,7 +59,7 @@ std::set<std::string> compare_with_decode(const std::filesystem::path& capture,
                                           const std::string& tshark_options = "") {
   static const std::set<std::string_view> kOtherLayers = {
       "frame", "ts_sec", "ts_nsec", "src_ip", "dst_ip",    "ip_version", "vlan_tags",
-      "dscp",  "ecn",    "entropy", "crc_ok", "malformed", "truncated"};
+      "dscp",  "ecn",    "entropy", "damage", "malformed", "truncated"};
   const test::Outcome decode =
       test::run_shell(fmt::format("uenic decode {} --format jsonl --all-fields {}",
                                   shell_quote(capture.string()), decode_options));
@@ -65,8 +72,7 @@ std::set<std::string> compare_with_decode(const std::filesystem::path& capture,
     for (const auto& [key, value] : object) {
       if (kOtherLayers.contains(key) || !object.contains("pds_type")) continue;
       const std::string text = value.is_string() ? value.as_string().c_str() : serialize(value);
-      decoded[{object.at("frame").as_int64(), *keys.emplace(key).first}] =
-          std::stoull(text, nullptr, 0);
+      decoded[{object.at("frame").as_int64(), *keys.emplace(key).first}] = plain_value(key, text);
     }
   }
   REQUIRE(!decoded.empty());
@@ -81,7 +87,7 @@ std::set<std::string> compare_with_decode(const std::filesystem::path& capture,
     if (!cells.at(1).empty()) FAIL("a Lua error in frame " << cells[0]);
     auto cell = cells.begin() + 2;
     for (const std::string& key : keys) {
-      if (!cell->empty()) dissected[{std::stoll(cells[0]), key}] = std::stoull(*cell, nullptr, 0);
+      if (!cell->empty()) dissected[{std::stoll(cells[0]), key}] = plain_value(key, *cell);
       ++cell;
     }
   }
@@ -128,9 +134,11 @@ Frames random_uet_frames(const wire::WireConfig& config) {
     std::vector<std::uint8_t>& frame = frames.emplace_back(wire::build_frame(packet, rest, config));
     const std::span pds = std::span(frame).last(4 + rest.size());
     for (std::uint8_t& byte : pds) byte = random.any<std::uint8_t>();
-    const unsigned next_hdr = random.one_of({0U, 3U, 3U, 4U, 5U, 9U});
+    const unsigned next_hdr =
+        random.chance(0.7) ? random.one_of({3U, 3U, 4U, 5U}) : random.any<unsigned>() % 16;
     pds[0] = static_cast<std::uint8_t>(count % 16 << 3 | next_hdr >> 1);
     pds[1] = static_cast<std::uint8_t>((next_hdr & 1) << 7 | (pds[1] & 0x7F));
+    if (random.chance(0.2)) pds[2] = random.one_of<std::uint8_t>({0x0D, 0x17});
     if (pds.size() <= 32) continue;
     pds[12] = random.one_of<std::uint8_t>({0x03, 0x10, 0xE0, 0xE7, pds[12]});
     if (random.chance(0.7)) pds[32] = random.one_of<std::uint8_t>({0x10, 0x11});
@@ -142,11 +150,17 @@ TEST_CASE("Wireshark's dissector gives decode's fields of every type", "[dissect
   const test::TempDir folder;
   write_frames(folder / "a.pcapng", random_uet_frames({}));
   const std::set<std::string> keys = compare_with_decode(folder / "a.pcapng");
-  for (const char* key : {"rtt_echo", "credit", "nccx_type", "ctl_type", "ses_message_offset"}) {
+  for (const char* key :
+       {"rtt_echo", "credit", "nccx_type", "ctl_type", "ses_message_offset", "ses_data",
+        "ses_match_bits", "ses_header_data", "expected_psn", "ctl_message_id", "sack_base"}) {
     CHECK(keys.contains(key));
   }
 
-  write_frames(folder / "b.pcapng", random_uet_frames({.udp_port = 5555, .ip_protocol = 254}));
+  Frames frames = random_uet_frames({.udp_port = 5555, .ip_protocol = 254});
+  for (std::size_t i = 0; i < frames.size(); i += 3) {
+    wire::mend_trailer(frames[i], {.udp_port = 5555, .ip_protocol = 254, .crc = true});
+  }
+  write_frames(folder / "b.pcapng", frames);
   CHECK(compare_with_decode(
             folder / "b.pcapng",
             "--timestamps --set wire.udp_port=5555 --set wire.ip_protocol=254 --set wire.crc=true",
@@ -162,6 +176,23 @@ TEST_CASE("Wireshark's dissector gives decode's fields of others' captures", "[d
     if (!capture) return;
     compare_with_decode(*capture);
   }
+}
+
+TEST_CASE("Wireshark's dissector finds the CRC right in another's capture", "[dissector]") {
+  const auto capture = test::shared_path("captures/uet_native_crc.pcap");
+  if (!capture) return;
+  std::string all_right;
+  for (int frame = 0; frame < 42; ++frame) all_right += "1\n";
+  CHECK(dissect(*capture, "-o uenic.crc:TRUE -e uenic.crc_ok") == all_right);
+}
+
+TEST_CASE("Wireshark's dissector sums up a recorded exchange", "[dissector]") {
+  const auto capture = test::shared_path("interop/fix1-close.pcap");
+  if (!capture) return;
+  CHECK(dissect(*capture, "-Y 'frame.number in {1,8,9}' -e _ws.col.Info") ==
+        "ROD_REQ pdc 1 SYN psn=1973840326 send\n"
+        "ACK pdc 1 > 1 cack=1973840327 req=clear none_yet=ok\n"
+        "CONTROL clear pdc 1 > 1 psn=0 clear_psn=1973840327\n");
 }
 
 TEST_CASE("Wireshark's dissector lists an NPM report's records, and flags a short one",

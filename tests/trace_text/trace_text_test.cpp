@@ -102,6 +102,28 @@ TEST_CASE("Each option lands in its own field", "[trace_text]") {
       {"nack a 2 code=0x17 payload=258 retx marked", "50301700 00001002 00070005 00000102"},
       {"close a", "5a080000 00001004 00050007 00000000"},
       {"probe a opaque=9", "5b080009 00000000 00050007 00001000"},
+      {"ack a 1 type=ack response=default",
+       "3a000000 00001001 00070005 00010001 00000000 00004000"},
+      {"ack a 1 type=ack cack=0 code=bad_key req=clear",
+       "3a020001 00001000 00070005 011c0001 00000000 00000000"},
+      {"ack a 1 type=ack code=2 generation=9 list=1 message=0x102 job=0xabcdef length=5 req=close",
+       "3a040000 00001001 00070005 41020102 09abcdef 00000005"},
+      {"ack a 1 type=ack response=none_yet",
+       "3a000000 00001001 00070005 03010001 00000000 00004000"},
+      {"ack a 1 type=ack data=c0ffee",
+       "3a800000 00001001 00070005 02010001 00000000 00010003 00004000 00001000 c0ffee"},
+      {"nack a 3 code=0x0d expected=1", "50000d00 00001003 00070005 00001001"},
+      {"nack a 3 code=0x0e spdcid=0 dpdcid=9", "50000e00 00001003 00000009 00000000"},
+      {"control a no_op", "58080000 00001004 00050007 00000000"},
+      {"control a ack_request 2", "58880000 00001002 00050007 00000001"},
+      {"control a clear", "59000000 00000000 00050007 00000fff"},
+      {"control a clear_request clear=2", "59800000 00000000 00050007 00001002"},
+      {"control a close_request", "5a880000 00001004 00050007 00000000"},
+      {"control a credit credit=0x123456", "5b800000 00000000 00050007 12345600"},
+      {"control a credit_request ccc_id=3 credit_target=258",
+       "5c000000 00000000 00050007 03000102"},
+      {"control a negotiation syn ar=false", "5c840000 00001004 00050004 00000000"},
+      {"control a 15 psn=6 payload=7 ar", "5f880000 00000006 00050007 00000007"},
       {"reply a F8 00:01:02 0304", "f8000102 0304"},
   }));
   CAPTURE(line);
@@ -110,6 +132,81 @@ TEST_CASE("Each option lands in its own field", "[trace_text]") {
   REQUIRE(frames.size() == 5);
   CHECK(frames[4].hex(kPdsAt) == pds);
   CHECK(frames[4].hex(16, 2) == fmt::format("{:04x}", frames[4].bytes.size() - 14));  // IP length
+}
+
+TEST_CASE("Each operation fills its SES header", "[trace_text]") {
+  const auto [line, ses] = GENERATE(table<std::string, std::string>({
+      {"1 size=2 immediate=0x1122334455667788 key=0xa1 offset=0xb2 job=3 pid=4 index=15 "
+       "generation=6 initiator=7 delivery_complete",
+       "01270001 06000003 0004000f 00000000 000000b2 00000007 00000000 000000a1 11223344 55667788 "
+       "00000002 0000"},
+      {"1 size=1 op=tagged_send tag=0xfedcba9876543210 relative message=0x4d",
+       "090b004d 00000000 00000000 00000000 00000000 00000000 fedcba98 76543210 00000000 00000000 "
+       "00000001 00"},
+      {"1 op=no_op initiator_error",
+       "00130001 00000000 00000000 00000000 00000000 00000000 00000000 00000000 00000000 00000000 "
+       "00000000"},
+      {"2 op=read size=16",
+       "02020001 00000000 00000000 00000000 00000000 00000000 00000000 00000000 00000010 00000010 "
+       "00000020"},
+      {"4 op=send size=8 stop=2\n1us send a 1 op=abort",
+       "0f020001 00000000 00000000 00000000 00000000 00000000 00000000 00000000 00000000 00000010 "
+       "00000020"},
+  }));
+  CAPTURE(line);
+  CHECK(compile("connection a\n0 send a " + line).back().hex(kSesAt) == ses);
+}
+
+TEST_CASE("The return direction has the same ids and start, and gives the peer's id",
+          "[trace_text]") {
+  const auto frames = compile(R"(connection a id=5 peer_id=7 start=4096 standard responses
+      connection back returns=a
+      0   send a 1 op=read size=2 message=9 job=3
+      1us send back 1 size=2 message=9 job=3
+      2us ack back 0 type=ack
+      3us resend a 0)");
+  REQUIRE(frames.size() == 4);
+  CHECK(frames[1].hex(26, 8) == "0a000002 0a000001");
+  CHECK(frames[1].hex(kPdsAt) ==
+        "1288ffff 00001000 00070005 02010009 00000003 00090002 00000002 00000000 0000");
+  CHECK(frames[2].hex(26, 8) == "0a000001 0a000002");
+  CHECK(frames[2].hex(kPdsAt) == "3a000000 00001000 00050007 00010009 00000003 00000002");
+  CHECK(frames[3].hex(kPdsAt, 12) == "1198ffff 00001000 00050007");
+}
+
+TEST_CASE("clear_psn runs ahead of cack_psn over responses, but not over faulty ACKs",
+          "[trace_text]") {
+  const auto frames = compile(R"(connection a start=16 responses
+      0   send a 4
+      1us ack a 0 cack=-1 code=bad_key req=clear
+      2us ack a 1 cack=-1
+      3us ack a 2 cack=-1 response=none_yet
+      4us ack a 3 source=10.0.0.9
+      5us control a clear
+      6us send a 1
+      7us resend a 4 clear=-1)");
+  REQUIRE(frames.size() == 11);
+  CHECK(frames[7].hex(26, 4) == "0a000009");
+  CHECK(frames[8].hex(kPdsAt + 12) == "00000011");
+  CHECK(frames[9].hex(kPdsAt + 2, 2) == "fffd");
+  CHECK(frames[10].hex(kPdsAt + 2, 2) == "fffb");
+}
+
+TEST_CASE("Each kind of damage changes its own field alone", "[trace_text]") {
+  const auto frames = compile(R"(connection a crc
+      0 reply a 31323334
+      1 reply a 31323334 damage=checksum
+      2 reply a 31323334 damage=length
+      3 reply a 31323334 damage=crc)");
+  // The checksum, the UDP length and the rest. The sums are from RFC 1071 and a bitwise CRC-32C.
+  const auto fields = [&](std::size_t frame) {
+    return frames.at(frame).hex(24, 2) + " " + frames.at(frame).hex(38, 2) + " " +
+           frames.at(frame).hex(kPdsAt);
+  };
+  CHECK(fields(0) == "260f 0010 31323334 f9e960c4");
+  CHECK(fields(1) == "260e 0010 31323334 f9e960c4");
+  CHECK(fields(2) == "260f 0011 31323334 91ea4c0c");
+  CHECK(fields(3) == "260f 0010 31323334 f9e960c5");
 }
 
 TEST_CASE("Bursts interleave by time, and each ACK shows only what has arrived", "[trace_text]") {
@@ -190,6 +287,21 @@ TEST_CASE("A fault is reported with its file, line and cause", "[trace_text]") {
       {"1us ack a 1 cut=82", "cut leaves nothing of a 82-byte frame"},
       {"1us raw 0a 1", "'1' is not bytes"},
       {"1us reply a 0a", "a reply has at least 4 bytes"},
+      {"1us send a 1 op=wrote", "op: 'wrote' is unknown; use a number or one of no_op, write"},
+      {"1us send a 2 op=abort", "an abort is one packet"},
+      {"1us send a 1 key=1 tag=2", "key and tag are the same field"},
+      {"1us send a 1 job=0x1000000", "job: '0x1000000' is out of range; use 0 to 16777215"},
+      {"1us send a 1 op=data pid=1", "'pid=1' does not belong here"},
+      {"1us send a 1 clear=-40000", "clear -40000 is too far from packet 4"},
+      {"1us send a 1 dpdcid=3", "a packet with SYN has no dpdcid"},
+      {"1us send a 1 damage=crc", "damage: there is no CRC"},
+      {"1us send a 1 source=fd00::9", "source: 'fd00::9' is not an address like"},
+      {"1us ack a 1 req=both", "req: 'both' is unknown"},
+      {"1us ack a 1 response=default data=00", "only response=data carries data"},
+      {"1us nack a 1 expected=0 payload=1", "'payload=1' does not belong here"},
+      {"1us control a clear", "this control packet needs the peer's id"},
+      {"1us control a 16", "type: '16' is out of range"},
+      {"connection c returns=z", "there is no connection 'z'"},
       {"connection a", "connection 'a' is declared twice"},
       {"connection c id=65536", "id: '65536' is out of range; use 0 to 65535"},
       {"connection c peer=fd00::2", "IPv4 and IPv6 are mixed"},

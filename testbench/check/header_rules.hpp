@@ -1,0 +1,10 @@
+#pragma once
+
+#include "testbench/check/judge.hpp"
+
+namespace uenic::bench {
+
+/// Holds a packet that the host sent against the rules that need no other frame.
+void check_header(const Sighting& packet, const Judge& judge);
+
+}  // namespace uenic::bench
