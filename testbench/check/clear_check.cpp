@@ -74,6 +74,8 @@ void ClearCheck::check_due(const Sighting& packet, wire::Psn clear_psn, std::int
   if (!wire::psn_later(request_->psn, clear_psn)) return request_.reset();
   // A resend may be the stored bytes of its first copy.
   if (packet.pds.retx() || !request_->due_ns || *request_->due_ns >= heard_ns) return;
+  // A paused line can hold packets that were built long before.
+  if (++request_->chances <= kQueuedRequests) return;
   judge_.report(packet, rule::kMissingClear,
                 fmt::format("clear_psn is {}, but frame {} asked to clear PSN {}", clear_psn,
                             request_->source.frame, request_->psn));

@@ -33,6 +33,7 @@ class ClearCheck {
     wire::Psn psn;
     Finding source;  // the frame that asked
     std::optional<std::int64_t> due_ns;
+    unsigned chances = 0;  // new packets since, which could have cleared it
   };
   /// A fault, unless the capture missed the ACK of `psn`.
   struct Doubt {

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "tlm/wire/nack_code.hpp"
-
 namespace uenic::bench {
 namespace {
 
@@ -29,7 +27,7 @@ void IdentityCheck::arrive(const Sighting& frame) {
   if (frame.is_fatal_nack() || (pds.is_control(wire::kCtlClose) && binding.peer_id == pds.spdcid)) {
     binding.has_ended = true;
   }
-  if (!binding.peer_id && binding.offered.size() < kMaxOfferedIds &&
+  if (!binding.peer_id && pds.spdcid != 0 && binding.offered.size() < kMaxOfferedIds &&
       std::ranges::count(binding.offered, pds.spdcid) == 0) {
     binding.offered.push_back(pds.spdcid);
   }
@@ -38,6 +36,9 @@ void IdentityCheck::arrive(const Sighting& frame) {
 bool IdentityCheck::leave(const Sighting& frame) {
   const wire::Pds& pds = frame.pds;
   if (pds.is_nack()) return true;  // it echoes whatever ids it refuses
+  // Earlier versions of uenic leave the target's id out of these.
+  if (pds.is_control(wire::kCtlCredit) && pds.spdcid == 0) return true;
+  if (pds.is_control(wire::kCtlCreditRequest) && pds.dpdcid == 0) return true;
   const auto found = bindings_.find(pds.spdcid);
   const bool is_known = found != bindings_.end();
   if (pds.syn()) {

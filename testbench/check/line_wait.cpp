@@ -5,7 +5,6 @@
 namespace uenic::bench {
 namespace {
 
-constexpr std::size_t kQueuedRequests = 2;   // that a NIC can have committed to the line
 constexpr std::uint32_t kFramingBytes = 24;  // FCS, preamble and gap
 constexpr std::int64_t kDuplicateWithinNs = 1000;
 constexpr double kIdleFactor = 1.5;  // allows for padding and rounded times

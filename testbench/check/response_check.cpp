@@ -40,10 +40,9 @@ void ResponseCheck::arrive(const Sighting& packet) {
   } else if (pds.is_control(wire::kCtlAckRequest) && index <= highest_ + kWidestWindow) {
     arrivals_[index].is_queried = true;
   }
-  Index oldest = highest_ - kWidestWindow - kKeptBehind;
-  if (accepted_ && cleared_) {
-    oldest = std::max(oldest, std::min(*accepted_, *cleared_) - kKeptBehind);
-  }
+  const Index oldest =
+      std::max(highest_ - kWidestWindow, accepted_.value_or(highest_ - kWidestWindow)) -
+      kKeptBehind;
   arrivals_.erase(arrivals_.begin(), arrivals_.lower_bound(oldest));
 }
 

@@ -12,6 +12,8 @@ inline constexpr std::int64_t kPsnsPerMpr = 128;
 inline constexpr std::int64_t kWidestWindow = 255 * kPsnsPerMpr;
 /// How many acknowledged packets the rules remember, for the ACKs that are still to name them.
 inline constexpr std::int64_t kKeptBehind = 128;
+/// How many requests a NIC can have committed to the line.
+inline constexpr unsigned kQueuedRequests = 2;
 
 /// One direction of a connection, named as its requests name it.
 struct StreamId {

@@ -26,7 +26,10 @@ StreamCheck::StreamCheck(const Sighting& first, const Setup& setup, StreamCheck*
       close_(judge, setup.close_patience_ns) {
   if (forward == nullptr) return;
   receiver_id_ = first.pds.dpdcid;
-  forward->receiver_id_ = first.pds.spdcid;
+  if (first.pds.is_control() || wire::carries_read_data(first.pds.next_hdr)) {
+    forward->receiver_id_ =
+        first.pds.spdcid;  // an initiator learns nothing from one that it refuses
+  }
   return_start_ = forward->delivery_.start();
   // Its sender can have had ACKs before the capture began.
   setup_.sees_all &= forward->from_start_;

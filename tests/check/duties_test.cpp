@@ -15,7 +15,8 @@ namespace {
 enum class Tap : std::uint8_t { kInitiator, kInitiatorWithGaps, kTarget };
 
 /// Statements of a text trace between semicolons, 5 us apart unless they have a time. Connection
-/// `a` wraps its PSNs at packet 2, and `back` is its return direction.
+/// `a` wraps its PSNs at packet 2, and `back` is its return direction. A case about resends opens
+/// with two packets back to back, from which the checker learns that the line is idle afterwards.
 struct Exchange {
   std::string lines;
   std::string options = "responses";
@@ -57,21 +58,20 @@ void check_cases(Tap tap, const Exchange& opening,
 
 TEST_CASE("A right exchange passes at both ends, and each rule judges some of it", "[check]") {
   const Exchange exchange{
-      "send a 1 job=3; ack a 0 cack=-1 code=bad_key req=clear; resend a 0 clear=-1; "
-      "ack a 0 cack=-1 code=bad_key req=clear retx; control a clear; "
+      "send a 1 job=3; ack a 0 cack=-1 code=bad_key req=clear; control a ack_request 0; "
+      "ack a 0 cack=-1 code=bad_key req=clear; control a clear; "
       "send a 2 op=read; nack a 2 code=0x0d expected=1; ack a 1..2; send back 2 message=2; "
       "ack back 0..1; control a no_op; ack a 3; control back close_request; ack back 2; "
       "close a; ack a 4 cack=3; +500ns resend a 4; nack a 4 code=0x0e spdcid=0 retx",
       "responses ordered"};
   bench::RuleCounts sent;
   bench::RuleCounts received;
-  // The initiator's first resend is of a packet whose ACK was lost behind the target's tap.
-  CHECK(exchange.findings(Tap::kInitiator, &sent) == "3 resend_of_acked");
+  CHECK(exchange.findings(Tap::kInitiator, &sent).empty());
   CHECK(exchange.findings(Tap::kTarget, &received).empty());
   using namespace bench::rule;
-  CHECK(sent[kControlFormat] == 4);
-  CHECK(sent[kEarlyClear] == 4);
-  CHECK(sent[kMissingClear] == 2);
+  CHECK(sent[kControlFormat] == 5);
+  CHECK(sent[kEarlyClear] == 3);
+  CHECK(sent[kMissingClear] == 1);
   CHECK(sent[kWrongId] == 10);
   CHECK(sent[kUseAfterClose] == 1);
   CHECK(received[kWrongResponse] == 4);
@@ -88,6 +88,7 @@ TEST_CASE("An initiator keeps to its peer's id and address, and ignores stranger
       Tap::kInitiatorWithGaps, {"send a 2; ack a 0"},
       {{"send a 1; control a clear", ""},
        {"send a 1 dpdcid=8", "4 wrong_id"},
+       {"control a credit_request dpdcid=0; send a 1", ""},
        {"send a 1; send a 1 dpdcid=8", "5 wrong_id"},
        {"connection b id=5 peer_id=7 start=0 peer=10.0.0.3 midstream crc; send b 1", "4 wrong_id"},
        {"close a; connection b id=5 peer_id=8 start=9 crc; send b 1; ack b 0; send b 1", ""},
@@ -101,6 +102,8 @@ TEST_CASE("A target keeps its id, and gives a stranger no ACK", "[check]") {
   const std::string stranger = "connection b peer_id=7 start=0xFFFFFFFF crc ";
   check_cases(Tap::kTarget, {"send a 1; ack a 0"},
               {{"send a 1; ack a 1", ""},
+               {"control back credit; control back credit spdcid=0", ""},
+               {"control back credit spdcid=8", "3 wrong_id"},
                {"send a 1; ack a 1 spdcid=8", "4 wrong_id"},
                {"send a 1; ack a 1 dpdcid=6", "4 wrong_id"},
                {stranger + "id=6 midstream; send b 1; ack b 0", "4 wrong_id"},
@@ -172,29 +175,29 @@ TEST_CASE("clear_psn stays behind a packet whose response has not come", "[check
 }
 
 TEST_CASE("A packet may be sent again while its result is still to come", "[check]") {
-  check_cases(Tap::kInitiator, {"send a 1 op=read size=1"},
+  check_cases(Tap::kInitiator, {"send a 2 op=read size=1"},
               {{"ack a 0 response=none_yet; resend a 0", ""},
-               {"ack a 0 response=none_yet; ack a 0; resend a 0", "4 resend_of_acked"},
+               {"ack a 0 response=none_yet; ack a 0; resend a 0", "5 resend_of_acked"},
                {"ack a 0; nack a 0 code=0x14; resend a 0", ""},
                {"ack a 0; nack a 0 code=0x03; resend a 0", ""},
-               {"ack a 0; nack a 0 code=0x01; resend a 0", "4 resend_of_acked"}});
+               {"ack a 0; nack a 0 code=0x01; resend a 0", "5 resend_of_acked"}});
 }
 
 TEST_CASE("A clear that was asked for comes", "[check]") {
-  const Exchange asked{"send a 1; ack a 0 cack=-1 code=bad_key req=clear"};
+  const Exchange asked{"send a 2; ack a 0 cack=-1 code=bad_key req=clear"};
   check_cases(Tap::kInitiator, asked,
               {{"send a 1; +11ms probe a", ""},
                {"control a clear; +11ms probe a", ""},
                {"close a; +11ms probe a", ""},
                {"nack a 0 code=0x0e; +11ms probe a", ""},
-               {"+1us send a 1 clear=-1", ""},
-               {"+1001ns send a 1 clear=-1", "3 missing_clear"},
+               {"+1us send a 3 clear=-1 gap=5us", ""},
+               {"+1001ns send a 3 clear=-1 gap=5us", "6 missing_clear"},
                {"+10001us probe a", ""},
-               {"+10002us probe a", "2 missing_clear"}});
+               {"+10002us probe a", "3 missing_clear"}});
   check_cases(Tap::kInitiatorWithGaps, asked, {{"+11ms probe a", ""}});
   check_cases(Tap::kInitiator, {"send a 2; ack a 1 cack=-1 code=bad_key req=clear"},
               {{"send a 1; +11ms probe a", ""},  // it cannot pass packet 0
-               {"ack a 0; send a 1 clear=0", "5 missing_clear"}});
+               {"ack a 0; send a 3 clear=0 gap=5us", "7 missing_clear"}});
   check_cases(Tap::kInitiator, {"send a 1; ack a 0; control back clear_request"},
               {{"control a clear; +11ms probe a", ""}, {"+11ms probe a", "3 missing_clear"}});
 }
