@@ -39,7 +39,7 @@ std::string_view control_fault(const wire::Pds& pds) {
 
 }  // namespace
 
-void check_header(const Sighting& packet, const Judge& judge) {
+void check_sent_header(const Sighting& packet, const Judge& judge) {
   const wire::Pds& pds = packet.pds;
   if (pds.is_control()) {
     judge.count(rule::kControlFormat);

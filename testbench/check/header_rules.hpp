@@ -5,6 +5,6 @@
 namespace uenic::bench {
 
 /// Holds a packet that the host sent against the rules that need no other frame.
-void check_header(const Sighting& packet, const Judge& judge);
+void check_sent_header(const Sighting& packet, const Judge& judge);
 
 }  // namespace uenic::bench

@@ -108,7 +108,7 @@ bool ProtocolChecker::admit_arriving(const Sighting& frame) {
 }
 
 bool ProtocolChecker::admit_leaving(const Sighting& frame) {
-  check_header(frame, judge_);
+  check_sent_header(frame, judge_);
   const bool has_right_ids = identities_.leave(frame);
   // A request with a wrong id has still used its PSN.
   return !frame.is_reply() || (has_right_ids && damage_.reply(frame));
@@ -126,7 +126,8 @@ void ProtocolChecker::observe_request(const Sighting& packet, std::int64_t heard
   } else if (is_straggler(*stream, packet)) {
     return;
   } else if (ConnectionCheck& check = stream->check.delivery();
-             check.is_foreign(packet) || (forward != nullptr && !stream->check.returns(*forward))) {
+             check.is_foreign(packet) ||
+             (forward != nullptr && stream->check.is_apart_from(*forward))) {
     check.finish();
     stream->predecessor = {check.start(), check.lowest(), check.highest()};
     stream->check = open(packet, forward);

@@ -17,7 +17,7 @@ bool is_rebuilt(const wire::Ses& response) {
          response.return_code == wire::kSesReturnNull;
 }
 
-std::string described(const wire::Ses& response) {
+std::string response_text(const wire::Ses& response) {
   return fmt::format(
       "{} with {} and length {}", wire::name_in(wire::kResponseNames, response.opcode),
       wire::name_in(wire::kReturnCodeNames, response.return_code), response.modified_length);
@@ -137,8 +137,8 @@ void ResponseCheck::check_kept(const Sighting& ack, Index index, Arrival& reques
   judge_.report(
       ack, rule::kResponseChanged,
       fmt::format("PSN {} is not cleared, and had {} in frame {}, but now has {}",
-                  ack.pds.ack_psn(), described(request.kept->response), request.kept->frame,
-                  ack.has_response() ? described(response) : "no response"));
+                  ack.pds.ack_psn(), response_text(request.kept->response), request.kept->frame,
+                  ack.has_response() ? response_text(response) : "no response"));
 }
 
 void ResponseCheck::check_expected(const Sighting& nack) {

@@ -34,8 +34,10 @@ class StreamCheck {
 
   /// Whether `packet`, which travels the other way, is on this connection's return direction.
   [[nodiscard]] bool is_returned_by(const Sighting& packet) const;
-  [[nodiscard]] bool returns(const StreamCheck& forward) const {
-    return forward_serial_ == forward.setup_.serial;
+  /// Whether it is known to be something other than the return direction of `forward`.
+  [[nodiscard]] bool is_apart_from(const StreamCheck& forward) const {
+    return forward_serial_ != 0 ? forward_serial_ != forward.setup_.serial
+                                : delivery_.start().has_value();
   }
   [[nodiscard]] bool is_older_than(const StreamCheck& other) const {
     return setup_.serial < other.setup_.serial;

@@ -243,6 +243,15 @@ TEST_CASE("A target's id can return data on one connection after another", "[che
   CHECK(twice.findings(Tap::kTarget).empty());
 }
 
+TEST_CASE("A late SYN does not make a return direction start again", "[check]") {
+  const Exchange late{
+      "send a 1 op=read; ack a 0; send back 2; "
+      "connection b id=5 peer_id=7 start=0xFFFFFFFE crc; send b 1 op=read; "
+      "send back 2; ack back 2; ack back 1 cack=3; send back 1",
+      "responses midstream"};
+  CHECK(late.findings(Tap::kTarget).empty());
+}
+
 TEST_CASE("A close is answered, and ends its connection", "[check]") {
   check_cases(Tap::kTarget, {"send a 1; ack a 0; close a"},
               {{"+2ms resend a 1", "4 close_unanswered"},
