@@ -247,7 +247,7 @@ TEST_CASE("A late SYN does not make a return direction start again", "[check]") 
   const Exchange late{
       "send a 1 op=read; ack a 0; send back 2; "
       "connection b id=5 peer_id=7 start=0xFFFFFFFE crc; send b 1 op=read; "
-      "send back 2; ack back 2; ack back 1 cack=3; send back 1",
+      "send back 2; ack back 2; ack back 0 cack=3; send back 1",
       "responses midstream"};
   CHECK(late.findings(Tap::kTarget).empty());
 }
