@@ -17,13 +17,13 @@ namespace {
 CaptureCheck capture_check_of(const Arguments& arguments) {
   Settings settings;
   for (const std::string& assignment : arguments.values("set")) {
-    if (!lower_case(trim(assignment)).starts_with("wire.")) {
+    if (!lower_case(trim(assignment)).starts_with("wire.") && split_assignment(assignment).key != "preset") {
       throw InputError(fmt::format(
-          "check goes by the frames alone, so {} would have no effect. It takes wire.*.",
+          "check goes by the frames alone, so {} would have no effect. It takes wire.* and preset.",
           in_quotes(assignment)));
     }
-    apply_setting(settings, assignment);
   }
+  apply_settings(settings, arguments.values("set"));
   validate(settings);
   CaptureCheck request{arguments.operand(), wire_config_of(settings)};
 

@@ -37,6 +37,8 @@ void overrule(wire::ParsedFrame& frame, const nic::AckFields& rtl) {
     case nic::FrameVerdict::kEncrypted:
       frame.status = FrameStatus::kEncrypted;
       break;
+    case nic::FrameVerdict::kTrimmed:
+      break;
     default:  // it reads no requests, and leaves them, RoCEv2 and damaged packets to the model
       if (frame.status != FrameStatus::kRoce && frame.damage == wire::Damage::kNone &&
           (frame.status != FrameStatus::kOk || frame.pds.is_ack() || frame.pds.is_nack())) {

@@ -37,7 +37,7 @@ std::optional<unsigned> place_of_header(const RtlCommit& commit, const wire::Par
 
 Cross::Axis verdict_names() {
   Cross::Axis names;
-  for (unsigned verdict = 0; verdict <= static_cast<unsigned>(nic::FrameVerdict::kBadType);
+  for (unsigned verdict = 0; verdict <= static_cast<unsigned>(nic::FrameVerdict::kRequest);
        ++verdict) {
     names.push_back(name_of(static_cast<nic::FrameVerdict>(verdict)));
   }
