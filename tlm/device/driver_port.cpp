@@ -120,7 +120,8 @@ std::optional<std::uint32_t> DriverPort::read(std::uint64_t address) const {
   const auto offset = static_cast<std::uint32_t>(address);
   if (offset >= UENIC_DEVICE_TRANSPORT) return transport_.read(offset - UENIC_DEVICE_TRANSPORT);
   if (offset >= kFirstArgument && offset <= kLastArgument) return argument(offset);
-  const host::Completion oldest = completions_.empty() ? host::Completion() : completions_.front();
+  static constexpr host::Completion kNone{.return_code = 0};
+  const host::Completion& oldest = completions_.empty() ? kNone : completions_.front();
   switch (offset) {
     case UENIC_DEVICE_ID:
       return UENIC_DEVICE_ID_VALUE;
@@ -140,7 +141,7 @@ std::optional<std::uint32_t> DriverPort::read(std::uint64_t address) const {
     case UENIC_DEVICE_DONE_TAG + 4:
       return half_at(offset, oldest.tag.value_or(0));
     case UENIC_DEVICE_DONE_CODE:
-      return completions_.empty() ? 0U : oldest.return_code;
+      return oldest.return_code;
     case UENIC_DEVICE_DONE_FLAGS:
       return (oldest.immediate ? UENIC_DEVICE_HAS_IMMEDIATE : 0) |
              (oldest.tag ? UENIC_DEVICE_HAS_TAG : 0);
