@@ -1,5 +1,5 @@
-// The receiving side: opens a connection on a SYN, knows which packets have arrived, offers each new
-// one to the host exactly once, and answers with coalesced ACKs or a NACK. It does the same for
+// The receiving side: opens a connection on a SYN, knows which packets have arrived, offers each
+// new one to the host exactly once, and answers with coalesced ACKs or a NACK. It does the same for
 // the return direction of the connections that this NIC opened, which sack_bitmap tells it of. It
 // works on one request or flush timer at a time, for five cycles and those that it waits for the
 // host or for sack_bitmap.
@@ -143,46 +143,24 @@ module ack_generator #(
     .write_data_i({!state_q.closed, state_q.own_pdcid})
   );
 
-  // The event of the request in hand is the last of its kind in the pipeline.
-  logic [SlotWidth-1:0] claim_slot_q;
-  logic [31:0]          claim_psn_q;
-  logic [4:0]           claims_q;  // under way
-  logic                 claim_commits, claim_holds_q, claim_is_wrong_q, claim_is_first_q;
-  logic                 takes_claim, has_claim_q, is_set_up, unused_bits;
-  assign claim_commits = commit_i && txn_i.ev.kind == record_pkg::EventRequest;
-  assign takes_claim   = step_q == Claim && claims_q == '0;
-  assign unused_bits   = ^txn_i;
+  logic [SlotWidth-1:0] claim_slot;
+  logic [31:0]          claim_psn;
+  logic claim_valid, claim_holds, claim_is_wrong, claim_is_first, takes_claim, has_claim_q;
+  assign takes_claim = step_q == Claim && claim_valid;
 
-  always_ff @(posedge clk_i or negedge rst_ni) begin
-    if (!rst_ni) begin
-      claims_q <= '0;
-    end else begin
-      claims_q <= claims_q - 5'(claim_commits) +
-                  5'(takes_request && !request_i.syn && request_i.kind != record_pkg::RequestRudi);
-    end
-  end
-
-  always_ff @(posedge clk_i) begin
-    if (claim_commits) begin
-      claim_holds_q    <= txn_i.sack.verdict == record_pkg::VerdictAccepted;
-      claim_is_wrong_q <= txn_i.sack.verdict == record_pkg::VerdictWrongPeer;
-      claim_is_first_q <= txn_i.sack.first_return;
-      claim_slot_q     <= SlotWidth'(txn_i.lookup.slot);
-      claim_psn_q      <= txn_i.sack.start_psn;
-    end
-  end
-
-  state_ram #(.Depth(NumSlots), .Width(1), .ClearBits(1)) u_returns (
-    .clk_i, .rst_ni, .ready_o(cleared[2]),
-    .read_i(takes_claim), .read_addr_i(claim_slot_q), .read_data_o(is_set_up),
-    .write_i(commits && is_return_q), .write_addr_i(slot_q), .write_data_i(1'b1)
+  return_claim #(.NumSlots(NumSlots)) u_claim (
+    .clk_i, .rst_ni, .cleared_o(cleared[2]), .commit_i, .txn_i,
+    .issues_i(takes_request && !request_i.syn && request_i.kind != record_pkg::RequestRudi),
+    .valid_o(claim_valid), .holds_o(claim_holds), .is_wrong_o(claim_is_wrong),
+    .slot_o(claim_slot), .start_psn_o(claim_psn), .takes_i(takes_claim),
+    .is_first_o(claim_is_first), .sets_up_i(commits && is_return_q), .set_up_slot_i(slot_q)
   );
 
   // The upper half of these two is for return directions, by sending slot.
   state_ram #(.Depth(2 * NumSlots), .Width(307 + 2 * IndexWidth + 2 * Window)) u_state (
     .clk_i, .rst_ni, .ready_o(unused_ready[0]),
-    .read_i(step_q == Find || (takes_claim && claim_holds_q)),
-    .read_addr_i(takes_claim ? {1'b1, claim_slot_q}
+    .read_i(step_q == Find || (takes_claim && claim_holds)),
+    .read_addr_i(takes_claim ? {1'b1, claim_slot}
                              : {is_return_q, is_flush_q ? slot_q : peer_slot}),
     .read_data_o({stored, stored_arrived, stored_kept}),
     .write_i(commits && found_q), .write_addr_i({is_return_q, slot_q}),
@@ -205,8 +183,8 @@ module ack_generator #(
     .mid_stream_i, .extension_i, .request_i(request_q), .peer_found_i(match_q[0]),
     .is_abandoned_i(match_q[1]), .has_other_start_i(match_q[2]), .was_closed_i(match_q[3]),
     .has_room_i(match_q[4]), .own_pdcid_i(stored.own_pdcid), .is_return_i(is_return_q),
-    .is_first_return_i(claim_is_first_q || !is_set_up),
-    .names_open_id_i(claim_is_wrong_q || (has_open_id && open_id == request_q.dpdcid)),
+    .is_first_return_i(claim_is_first),
+    .names_open_id_i(claim_is_wrong || (has_open_id && open_id == request_q.dpdcid)),
     .needs_claim_o(needs_claim), .found_o(found), .opens_o(owner_opens), .code_o(owner_code)
   );
 
@@ -233,8 +211,8 @@ module ack_generator #(
   assign has_arrived   = ahead[31:15] == '1 ||
                          (in_window && !opens && stored_arrived[IndexWidth'(request_q.psn)]);
   // A packet that is refused still clears, as that is what makes room for its resend.
-  assign clears        = (is_clear || (is_data && clear_offset[15] && code != nack_pkg::WrongMode)) &&
-                         clear_ahead[31:IndexWidth] == '0;
+  assign clears        = clear_ahead[31:IndexWidth] == '0 &&
+                         (is_clear || (is_data && clear_offset[15] && code != nack_pkg::WrongMode));
 
   always_comb begin
     current = stored;
@@ -245,7 +223,7 @@ module ack_generator #(
       current.peer_pdcid = request_q.spdcid;
       // Without SYN, the sender's oldest unanswered packet stands in for its first.
       current.start_psn  = request_q.syn ? syn_psn_q
-                         : mid_stream_i && is_data ? clear_psn_q + 1'b1 : claim_psn_q;
+                         : mid_stream_i && is_data ? clear_psn_q + 1'b1 : claim_psn;
       current.base_psn   = current.start_psn;
       current.last_psn   = 16'(current.start_psn) - 1'b1;
     end
@@ -261,13 +239,13 @@ module ack_generator #(
     if (owner_code != '0) code = owner_code;
     else if (request_q.kind == record_pkg::RequestUnassigned) code = nack_pkg::Unexpected;
     else if (asks_to_close && !is_return_q) code = nack_pkg::Mismatch;
-    else if (is_query)                      code = has_arrived ? '0 : nack_pkg::NeverReceived;
+    else if (is_query) code = has_arrived ? '0 : nack_pkg::NeverReceived;
     else if (is_data && !is_return_q && request_q.in_order != current.in_order) begin
       code = nack_pkg::WrongMode;
     end
-    else if (!takes_psn || has_arrived)     code = '0;
-    else if (is_close)                      code = ahead[31:14] == '0 ? '0 : nack_pkg::OutsideWindow;
-    else if (!in_window)                    code = nack_pkg::OutsideWindow;
+    else if (!takes_psn || has_arrived) code = '0;
+    else if (is_close) code = ahead[31:14] == '0 ? '0 : nack_pkg::OutsideWindow;
+    else if (!in_window) code = nack_pkg::OutsideWindow;
     else if (request_q.in_order && !asks_to_close && CountWidth'(ahead) != current.settled) begin
       code = nack_pkg::OutOfOrder;
     end
@@ -330,8 +308,8 @@ module ack_generator #(
     end
     if (takes_claim) begin
       has_claim_q <= 1'b1;
-      is_return_q <= claim_holds_q;
-      if (claim_holds_q) slot_q <= claim_slot_q;
+      is_return_q <= claim_holds;
+      if (claim_holds) slot_q <= claim_slot;
     end
     if (step_q == Judge) begin
       found_q       <= is_flush_q || found;
@@ -351,7 +329,8 @@ module ack_generator #(
     end
     if (step_q == Place && place_ready_i) begin
       keeps_q <= placement_i == record_pkg::PlacementKept;
-      if (placement_i == record_pkg::PlacementNotNow || placement_i == record_pkg::PlacementNever) begin
+      if (placement_i == record_pkg::PlacementNotNow ||
+          placement_i == record_pkg::PlacementNever) begin
         outcome_q <= record_pkg::OutcomeRefused;
         code_q    <= placement_i == record_pkg::PlacementNotNow ? nack_pkg::NoMessages
                                                                 : nack_pkg::Unexpected;
@@ -421,7 +400,9 @@ module ack_generator #(
   always_comb begin
     answered = state_q;
     // The sender that asked has stopped, and the packets that its last one overtook do not ask.
-    if (counts) answered.owes_ack = (request_q.ack_request || state_q.owes_ack) && state_q.held != '0;
+    if (counts) begin
+      answered.owes_ack = (request_q.ack_request || state_q.owes_ack) && state_q.held != '0;
+    end
     if (!is_flush_q) begin
       if (!state_q.is_past_syn) answered.syn_ended = now_ns_q[31:10];
       if (!request_q.syn && !mid_stream_i) answered.is_past_syn = 1'b1;
@@ -450,7 +431,8 @@ module ack_generator #(
       reply.probe        = is_probe;
       reply.has_response = is_flush_q ? state_q.last_is_data : is_data || is_query;
       reply.message_id   = is_flush_q ? state_q.last_message_id : request_q.message_id;
-      reply.repeats      = reply.has_response && !is_kept && (is_flush_q ? asks_close_q : !is_fresh);
+      reply.repeats      = reply.has_response && !is_kept &&
+                           (is_flush_q ? asks_close_q : !is_fresh);
       reply.asks_close   = asks_close_q;
       reply.asks_clear   = reply.has_response && is_kept && !asks_close_q;
       reply.ack_offset   = is_probe ? clear_offset : ack_ahead + 1'b1;

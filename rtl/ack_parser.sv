@@ -1,6 +1,6 @@
-// Raw frame beats in; for every frame a verdict out, with the fields of an ACK, a NACK or a request,
-// or the header of an NPM report. The result comes two cycles after the last beat. A UDP checksum
-// is not checked.
+// Raw frame beats in; for every frame a verdict out, with the fields of an ACK, a NACK or a
+// request, or the header of an NPM report. The result comes two cycles after the last beat. A UDP
+// checksum is not checked.
 module ack_parser #(
   parameter int DataWidth = 512
 ) (

@@ -47,7 +47,8 @@ module crc_appender #(
   assign tvalid_o = tvalid_i;
   assign tready_o = tready_i && (!spills || is_spill_q);
   assign tlast_o  = tlast_i && (!spills || is_spill_q);
-  assign tkeep_o  = is_spill_q ? BeatBytes'(keep[BeatBytes+:4]) : appends ? keep[0+:BeatBytes] : tkeep_i;
+  assign tkeep_o  = is_spill_q ? BeatBytes'(keep[BeatBytes+:4])
+                  : appends ? keep[0+:BeatBytes] : tkeep_i;
 
   always_comb begin
     tdata_o = tdata_i;

@@ -1,6 +1,6 @@
-// Checks the IPv4 header's checksum and the CRC trailer of a received frame. It sees each beat once,
-// with positions that are signed and count from that beat's first byte. The outputs follow the last
-// beat by one cycle, and mean nothing for a frame that is cut short or not IP.
+// Checks the IPv4 header's checksum and the CRC trailer of a received frame. It sees each beat
+// once, with positions that are signed and count from that beat's first byte. The outputs follow
+// the last beat by one cycle, and mean nothing for a frame that is cut short or not IP.
 module frame_sums #(
   parameter int DataWidth = 512
 ) (
@@ -24,7 +24,8 @@ module frame_sums #(
   // The bytes of the beat that lie before a position.
   function automatic logic [BeatBytes-1:0] bytes_before(input logic [17:0] position);
     bytes_before = position[17] ? '0
-                 : position[16:BeatShift] != '0 ? '1 : ~({BeatBytes{1'b1}} << position[BeatShift-1:0]);
+                 : position[16:BeatShift] != '0 ? '1
+                 : ~({BeatBytes{1'b1}} << position[BeatShift-1:0]);
   endfunction
 
   logic [5:0]           ip_start;
@@ -75,7 +76,9 @@ module frame_sums #(
     if (step_i) begin
       is_v6_q <= is_v6_i;
       sum_q   <= (beat_i[0] ? '0 : sum_q) + beat_sum;
-      if (covers) zero_bytes_q <= covered_end[16:BeatShift] != '0 ? '0 : -covered_end[BeatShift-1:0];
+      if (covers) begin
+        zero_bytes_q <= covered_end[16:BeatShift] != '0 ? '0 : -covered_end[BeatShift-1:0];
+      end
     end
   end
 

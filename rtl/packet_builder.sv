@@ -234,11 +234,11 @@ module packet_builder #(
         traffic_class = {cfg_i.dscp_request, 2'b10};
       end
     end else if (reply.nack_code != '0) begin
-      pds[319-:128] = {5'd10, 5'd0, reply.marked, reply.retx, reply.rudi, 3'd0, reply.nack_code, 8'd0,
-                       reply.psn, reply.spdcid, reply.dpdcid, reply.expected_psn};
+      pds[319-:128] = {5'd10, 5'd0, reply.marked, reply.retx, reply.rudi, 3'd0, reply.nack_code,
+                       8'd0, reply.psn, reply.spdcid, reply.dpdcid, reply.expected_psn};
     end else begin
-      pds       = {extended ? 5'd9 : 5'd8, answering_q ? fetch_next_hdr_i : 4'd0, 1'b0, reply.marked,
-                   reply.retx, reply.probe, reply.asks_close, reply.asks_clear, 1'b0,
+      pds       = {extended ? 5'd9 : 5'd8, answering_q ? fetch_next_hdr_i : 4'd0, 1'b0,
+                   reply.marked, reply.retx, reply.probe, reply.asks_close, reply.asks_clear, 1'b0,
                    reply.ack_offset, reply.psn, reply.spdcid, reply.dpdcid,
                    extended ? 8'hE0 : 8'h00, 8'(Window / 128), reply.sack_offset, reply.sack_bitmap,
                    reply.service_time, 8'd0, reply.rcvd_bytes, reply.ooo_count,

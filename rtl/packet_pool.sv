@@ -176,11 +176,11 @@ module packet_pool #(
   );
 
   always_comb begin
-    txn_o              = entry_txn_q;
-    txn_o.pool.sent_ns = sent_ns_d;
-    txn_o.pool.resends = resends_d;
-    txn_o.pool.ordered = ordered_d;
+    txn_o               = entry_txn_q;
+    txn_o.pool.sent_ns  = sent_ns_d;
+    txn_o.pool.resends  = resends_d;
+    txn_o.pool.ordered  = ordered_d;
     txn_o.pool.deferred = deferred_d;
-    txn_o.pool.resend  = resend;
+    txn_o.pool.resend   = resend;
   end
 endmodule

@@ -31,7 +31,8 @@ module peer_check #(
   state_t      state, state_d;
   logic [17:0] address;
   logic [31:0] data;
-  logic        is_staged_q, is_open, is_ack, is_nack, is_request, accepted, unused_ready, unused_bits;
+  logic        is_staged_q, is_open, is_ack, is_nack, is_request, accepted;
+  logic        unused_ready, unused_bits;
   assign address     = event_i.address;
   assign data        = event_i.data;
   assign is_open     = event_i.kind == record_pkg::EventOpen;
@@ -42,7 +43,9 @@ module peer_check #(
   assign unused_bits = ^{event_i, slot_i, event_slot_i};
 
   always_ff @(posedge clk_i) begin
-    if (leaves_i && csr_pkg::is_conn_peer(address)) staged_q.is_v6 <= data[csr_pkg::ConnPeerIsV6Lsb];
+    if (leaves_i && csr_pkg::is_conn_peer(address)) begin
+      staged_q.is_v6 <= data[csr_pkg::ConnPeerIsV6Lsb];
+    end
     if (leaves_i && csr_pkg::is_conn_peer_ip(address)) begin
       if (address[3:2] == 2'd0) staged_q.low[31:0] <= data;
       if (address[3:2] == 2'd1) staged_q.low[63:32] <= data;
@@ -54,7 +57,9 @@ module peer_check #(
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) is_staged_q <= 1'b0;
     else if (leaves_i && is_open) is_staged_q <= 1'b0;
-    else if (leaves_i && csr_pkg::is_conn_peer_ip(address) && address[3:2] == '0) is_staged_q <= 1'b1;
+    else if (leaves_i && csr_pkg::is_conn_peer_ip(address) && address[3:2] == '0) begin
+      is_staged_q <= 1'b1;
+    end
   end
 
   state_ram #(.Depth(NumConnections), .Width(182)) u_state (
@@ -99,7 +104,9 @@ module peer_check #(
       state_d.pdcid     = data[csr_pkg::ConnJoinPeerPdcidLsb+:16];
       state_d.answers   = data[csr_pkg::ConnJoinAnswersLsb];
     end
-    if (csr_pkg::is_conn_order(address) && data[csr_pkg::ConnOrderClosingLsb]) state_d.closing = 1'b1;
+    if (csr_pkg::is_conn_order(address) && data[csr_pkg::ConnOrderClosingLsb]) begin
+      state_d.closing = 1'b1;
+    end
   end
 
   always_comb begin

@@ -108,8 +108,8 @@ module psn_window #(
   // An offset has 16 bits, so 18 hold the distance of all that an ACK near the window names.
   logic [31:0] distance;
   logic [17:0] psn_ahead, target_ahead, used, earliest;
-  logic        is_near, psn_sent, target_sent, in_window, is_next, starts_page, is_full, lacks_a_page;
-  logic        has_its_share;
+  logic        is_near, psn_sent, target_sent, in_window, is_next, starts_page, is_full;
+  logic        lacks_a_page, has_its_share;
 
   assign distance     = wrap_pkg::minus(txn_q.ev.psn, state.base_psn);
   assign is_near      = distance[31:16] == '0 || distance[31:16] == '1;
@@ -191,7 +191,8 @@ module psn_window #(
   assign defers     = txn_q.ev.defers && state.scheduled;
   assign trusted    = state.distrusts || defers ? '0 : passed;
   assign target_bit = Window'(1) << target_psn_q[CountWidth-2:0];
-  assign answered   = is_ack && in_window && !txn_q.ev.probe && !defers ? state.answered | target_bit
+  assign answered   = is_ack && in_window && !txn_q.ev.probe && !defers
+                    ? state.answered | target_bit
                     : fresh ? state.answered & ~target_bit : state.answered;
   assign run_from   = old_base_o + trusted[CountWidth-2:0];
   assign run_end    = {1'b0, trusted} + {2'd0, unanswered - run_from};

@@ -1,5 +1,6 @@
-// The first half of tx_scheduler: what each connection has to send. That is the rest of one message,
-// the packets that were declared lost, and errands. Latency is one cycle, at one event a cycle.
+// The first half of tx_scheduler: what each connection has to send. That is the rest of one
+// message, the packets that were declared lost, and errands. Latency is one cycle, at one event a
+// cycle.
 module tx_backlog #(
   parameter int NumConnections = 1024,
   parameter int Window         = 256
@@ -35,8 +36,8 @@ module tx_backlog #(
     logic                  wants_repeat;
     logic                  owes_clear;
     logic [7:0]            mpr;
-    logic                  going_back;  // ordered delivery: until the base moves, NACKs are old news
-    logic [CountWidth-1:0] lost;        // ordered delivery: the newest so many; else the ring's bits
+    logic                  going_back;  // if ordered: until the base moves, NACKs are old news
+    logic [CountWidth-1:0] lost;        // if ordered: the newest so many; else the ring's bits
   } state_t;
 
   record_pkg::txn_t txn_q;
@@ -131,13 +132,15 @@ module tx_backlog #(
                            (state.wants_probe && errand != record_pkg::ErrandProbe &&
                             txn_q.sack.newly_acked == '0);
     state_d.wants_query  = txn_q.timer.queries ||
-                           (state.wants_query && errand != record_pkg::ErrandQuery && has_same_base);
+                           (state.wants_query && errand != record_pkg::ErrandQuery &&
+                            has_same_base);
     state_d.wants_repeat = (txn_q.ev.wants_request && !txn_q.sack.pending) ||
                            (state.wants_repeat && errand != record_pkg::ErrandRepeat &&
                             has_same_base);
     state_d.owes_clear   = txn_q.sack.knows_peer && !txn_q.sack.closing &&
                            (is_asked || is_held_up || (state.owes_clear && !has_cleared));
-    if (csr_pkg::is_conn_order(txn_q.ev.address) && 1'(txn_q.ev.data >> csr_pkg::ConnOrderCutLsb)) begin
+    if (csr_pkg::is_conn_order(txn_q.ev.address) &&
+        1'(txn_q.ev.data >> csr_pkg::ConnOrderCutLsb)) begin
       state_d.bytes_left = '0;
     end
     if (is_post && !state.has_message) begin
@@ -167,7 +170,8 @@ module tx_backlog #(
       if (declared && !ring[target])   state_d.lost = state.lost + 1'b1;
       if (leaves_ring && ring[target]) state_d.lost = state.lost - 1'b1;
     end else if (goes_back) begin
-      state_d.lost = used - (nacked && expected_ahead < 32'(used) ? CountWidth'(expected_ahead) : '0);
+      state_d.lost = used -
+                     (nacked && expected_ahead < 32'(used) ? CountWidth'(expected_ahead) : '0);
     end else if (state.lost > used) begin
       state_d.lost = used;
     end else if (txn_q.sack.fresh && state.lost != '0) begin

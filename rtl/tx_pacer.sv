@@ -111,14 +111,14 @@ module tx_pacer #(
       lost_q        <= lost_i;
       line_bytes_q  <= 16'(bytes_i) + 16'(overhead_bytes_i);
       has_room_q    <= has_room_i;
-      has_errand_q <= has_errand_i;
+      has_errand_q  <= has_errand_i;
     end
     if (advance_i && search_valid_q) begin
       scale_q                     <= search_q;
       scale_q.schedule.offer_retx <= has_lost || !has_new;
       scale_q.schedule.offer_som  <= search_q.schedule.offer_som && has_new && !has_lost;
       has_offer_q   <= has_lost || has_new;
-      runs_errand_q   <= has_errand_q && !search_q.timer.failed;
+      runs_errand_q <= has_errand_q && !search_q.timer.failed;
       offer_ahead_q <= has_lost ? 13'(lost_ahead) : has_new ? 13'(search_q.sack.used) : '1;
       in_flight_q   <= search_q.sack.outstanding > search_q.schedule.lost
                      ? search_q.sack.outstanding - search_q.schedule.lost : '0;

@@ -49,6 +49,7 @@ rtl/tx_line.sv
 rtl/tx_scheduler.sv
 rtl/peer_lookup.sv
 rtl/sack_extract.sv
+rtl/return_claim.sv
 rtl/request_owner.sv
 rtl/receive_window.sv
 rtl/ack_generator.sv

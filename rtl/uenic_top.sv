@@ -1,6 +1,7 @@
 // An Ultra Ethernet NIC's transport, between a MAC and a host's DMA engine. On the sending side,
 // every input becomes an event that passes each block once, in order, and then commits. The
-// receiving side is ack_generator, which learns from it only whose return direction a request is of.
+// receiving side is ack_generator, which learns from it only whose return direction a request is
+// of.
 module uenic_top #(
   parameter int NumConnections = 1024,  // a power of two, 4 to 16384
   parameter int Window         = 256,   // packets; a power of two, 64 to 2048
