@@ -51,7 +51,7 @@ module bench (
     .rx_tvalid_i(frame_valid), .rx_tready_o(frame_ready), .rx_tdata_i(frame_data),
     .rx_tkeep_i(~({128{1'b1}} << frame_bytes)), .rx_tlast_i(1'b1), .rx_tuser_i(1'b0),
     .tx_tready_i(1'b1),
-    .fetch_ready_i(1'b0), .fetch_control_i(1'b0), .fetch_next_hdr_i('0), .fetch_bytes_i('0),
+    .fetch_ready_i(1'b1), .fetch_control_i(1'b0), .fetch_next_hdr_i('0), .fetch_bytes_i('0),
     .body_tvalid_i(1'b0), .body_tdata_i('0), .place_ready_i(1'b1), .placement_i(PlacementTaken),
     .csr_awvalid_i(write_valid), .csr_awready_o(write_ready), .csr_awaddr_i(write_address),
     .csr_wvalid_i(write_valid), .csr_wdata_i(write_data), .csr_wstrb_i('1), .csr_bready_i(1'b1),

@@ -50,7 +50,7 @@ module scoreboard
     txn_bits_t   predicted;
     frame_head_t head;
     logic [31:0] now_ns = issued_ns.pop_front();
-    if (commit_i.ev.kind inside {EventFrame, EventAck, EventNack}) begin
+    if (commit_i.ev.kind inside {EventFrame, EventAck, EventNack, EventRequest}) begin
       frame_t frame = frames.pop_front();
       copy_head(frame.data, head);
       require(uenic_predict_frame(model_i, now_ns, head, frame.bytes, 1'b0, predicted));

@@ -47,12 +47,17 @@ module stimulus (
     send_psn_o = StartPsn;
   end
 
-  // Ethernet, IPv4 and UDP around the first `pds_bytes` of `pds`. The NIC checks no checksum.
+  // Ethernet, IPv4 and UDP around the first `pds_bytes` of `pds`.
   task automatic offer(logic [255:0] pds, int pds_bytes, logic marked);
-    logic [591:0] frame = {48'h02_00_0A_00_00_01, 48'h02_00_0A_00_00_02, 16'h0800,
-                           14'h1140, 1'b1, marked, 16'(28 + pds_bytes), 32'h4000, 16'h4011, 16'd0,
-                           32'h0A00_0002, 32'h0A00_0001,
-                           16'hC000, 16'd4793, 16'(8 + pds_bytes), 16'd0, pds};
+    logic [159:0] ipv4 = {14'h1140, 1'b1, marked, 16'(28 + pds_bytes), 32'h4000, 16'h4011, 16'd0,
+                          32'h0A00_0002, 32'h0A00_0001};
+    logic [591:0] frame;
+    logic [31:0]  sum = '0;
+    for (int i = 0; i < 10; i++) sum += 32'(ipv4[16*i+:16]);
+    repeat (2) sum = 32'(sum[15:0]) + 32'(sum[31:16]);
+    ipv4[79:64] = ~sum[15:0];
+    frame = {48'h02_00_0A_00_00_01, 48'h02_00_0A_00_00_02, 16'h0800, ipv4,
+             16'hC000, 16'd4793, 16'(8 + pds_bytes), 16'd0, pds};
     frame_valid_o <= 1'b1;
     frame_bytes_o <= 42 + pds_bytes;
     frame_data_o  <= '0;

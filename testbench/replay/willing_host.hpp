@@ -16,23 +16,31 @@ class WillingHost : public nic::HostSide {
     const wire::Ses& ses = packet.headers.ses;
     const std::uint8_t next_hdr = packet.headers.pds.next_hdr;
     host::Response response = host::first_response_to(packet);
-    if (next_hdr == wire::kNextHdrNone) response.code = wire::kSesReturnOk;  // it asks for nothing
+    Connection& connection = connections_[offer.pdcid];
+    connection.has_ses = next_hdr != wire::kNextHdrNone;
+    if (!connection.has_ses) return nic::Placement::kTaken;
     if (next_hdr == wire::kNextHdrRequest && response.code == wire::kSesReturnOk) {
       if (host::is_given_up(ses)) response.code = wire::kSesInitiatorError;
       response.has_data = ses.opcode == wire::kSesRead && !ses.initiator_error &&
                           ses.request_length <= host::kMaxAckDataBytes;
     }
-    return logs_[offer.pdcid].add(packet.headers.pds.psn, response);
+    return connection.responses.add(packet.headers.pds.psn, response);
   }
 
   void respond(const nic::Answered& request, wire::Descriptor& ack) override {
-    host::write_response(logs_[request.pdcid].take(request), ack);
+    Connection& connection = connections_[request.pdcid];
+    if (connection.has_ses) host::write_response(connection.responses.take(request), ack);
   }
 
-  void on_close(std::uint16_t pdcid) override { logs_.erase(pdcid); }
+  void on_close(std::uint16_t pdcid) override { connections_.erase(pdcid); }
 
  private:
-  std::unordered_map<std::uint16_t, host::ResponseLog> logs_;  // by own id
+  struct Connection {
+    bool has_ses = false;  // a peer whose requests have no such header expects none in its ACKs
+    host::ResponseLog responses;
+  };
+
+  std::unordered_map<std::uint16_t, Connection> connections_;  // by own id
 };
 
 }  // namespace uenic::bench

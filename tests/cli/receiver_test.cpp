@@ -35,6 +35,7 @@ struct RemoteSender {
   std::int64_t now_ns = 0;
   std::int64_t gap_ns = 20;
   std::vector<TimedFrame> frames;
+  std::vector<ByteVector> own_acks;  // the captured NIC's, which show its id
 
   ReplayRun run;
   std::vector<wire::Pds> answers;
@@ -56,6 +57,12 @@ struct RemoteSender {
   }
   void put(const wire::Packet& packet) {
     put(wire::build_frame(packet, ByteVector(payload_bytes)));
+    if (!packet.pds.syn()) return;
+    own_acks.push_back(wire::build_frame({.ip = {.src = packet.ip.dst, .dst = packet.ip.src},
+                                          .pds = {.type = wire::PdsType::kAck,
+                                                  .spdcid = packet.pds.dpdcid,
+                                                  .dpdcid = packet.pds.spdcid,
+                                                  .cack_psn = packet.pds.psn}}));
   }
   void send(int number, int flags = 0, bool marked = false) { put(request(number, flags, marked)); }
   void send_all(int first, int last, bool marked = false) {
@@ -78,6 +85,7 @@ struct RemoteSender {
     const TempDir folder;
     bench::CaptureWriter writer(folder / "requests.pcap");
     for (const TimedFrame& frame : frames) writer.write(frame.time_ns, frame.bytes);
+    for (const ByteVector& ack : own_acks) writer.write(now_ns, ack);
     writer.close();
     Lines arguments = {"--nic", shape.ip.dst.to_string(), "--engine", engine, "--no-report"};
     for (const std::string& setting : settings)
@@ -201,8 +209,7 @@ TEST_CASE_METHOD(RemoteSender, "A trimmed packet gets a NACK, and opens and fill
   CHECK(run.sent[0].bytes ==
         hex("020000000001 020000000002 0800 45B8 002C 0000 4000 4011 2607 0A000002 0A000001"
             "C123 12B9 0018 0000 50300100 000003E8 00000005 00000000"));
-  CHECK(answers[2].spdcid != 0);
-  CHECK(answers[3].spdcid == answers[2].spdcid);
+  CHECK(each(&wire::Pds::spdcid) == Values{0, 0, 7, 7, 7});
   CHECK(answers[4].rcvd_bytes == 2);  // 2 x 164 bytes
   CHECK_THAT(run.err, Catch::Contains("ack.mid_stream"));
 }
@@ -314,15 +321,15 @@ TEST_CASE_METHOD(RemoteSender, "A request that does not fit its connection gets 
   control(wire::kCtlAckRequest, 2);
   control(wire::kCtlAckRequest, 0);
   REQUIRE(replay() == Lines{"ack 0/0", "nack 2 0D", "ack 1/1", "nack 2 15", "nack 2 16",
-                            "nack 2 0E", "nack 2 0E", "nack 2 12", "ack 0/1"});
-  CHECK(answers[5].spdcid == 0);
+                            "nack 2 0F", "nack 2 0F", "nack 2 12", "ack 0/1"});
+  CHECK(answers[1].payload == start + 1);
+  CHECK(answers[5].spdcid == 7);
   CHECK(answers[5].dpdcid == 6);
 }
 
-TEST_CASE_METHOD(RemoteSender, "A closed connection repeats its ACKs and takes nothing new",
+TEST_CASE_METHOD(RemoteSender, "A closed connection takes nothing, not even a late SYN",
                  "[receiver]") {
   send(0, kFlagSyn);
-  control(wire::kCtlClose, 2);  // too early
   send(1, kFlagAckRequest);
   control(wire::kCtlClose, 2);
   control(wire::kCtlClose, 2);
@@ -331,9 +338,23 @@ TEST_CASE_METHOD(RemoteSender, "A closed connection repeats its ACKs and takes n
   wire::Packet again = request(500, kFlagSyn);
   again.pds.psn_offset = 0;
   put(again);
-  REQUIRE(replay() == Lines{"ack 0/0", "nack 2 0D", "ack 1/1", "ack 2/2", "ack 2/2", "ack 0/2",
-                            "nack 3 10", "ack 500/500"});
-  CHECK(each(&wire::Pds::rcvd_bytes) == Values{1, 0, 2, 2, 2, 2, 0, 1});
+  send(0, kFlagSyn);
+  REQUIRE(replay() == Lines{"ack 0/0", "ack 1/1", "ack 2/1", "nack 2 0E", "nack 0 0E", "nack 3 0E",
+                            "ack 500/500", "nack 0 0E"});
+  CHECK(each(&wire::Pds::rcvd_bytes) == Values{1, 2, 2, 0, 0, 0, 1, 0});
+  CHECK(run.events_of("close").size() == 1);
+  CHECK_THAT(run.err, !Catch::Contains("ack.mid_stream"));
+}
+
+TEST_CASE_METHOD(RemoteSender, "With no ACK to show its id, the NIC keeps its own", "[receiver]") {
+  send(0, kFlagSyn);
+  send(1, kFlagAckRequest);
+  own_acks.clear();
+  REQUIRE(replay() == Lines{"ack 0/0", "nack 1 0E"});
+  CHECK(answers[0].spdcid >= 0x8000);
+  CHECK_THAT(run.err, Catch::Contains("ack.mid_stream"));
+  REQUIRE(replay({"ack.mid_stream=true"}) == Lines{"ack 0/0", "ack 1/1"});
+  CHECK(answers[1].spdcid == 7);
 }
 
 TEST_CASE_METHOD(RemoteSender, "An answer takes the tags, IP version and entropy of its request",

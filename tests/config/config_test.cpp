@@ -105,7 +105,7 @@ TEST_CASE("The defaults are the documented ones", "[config]") {
         "ack.every=4 ack.flush=500ns ack.on_mark=false ack.on_syn=true "
         "ack.mid_stream=false ack.linger=auto "
         "wire.udp_port=4793 wire.npm_port=49793 wire.extension=true "
-        "wire.ip_protocol=253 wire.crc=false wire.header_bytes=auto ");
+        "wire.ip_protocol=253 wire.crc=false wire.encapsulation=udp wire.header_bytes=auto ");
 }
 
 TEST_CASE("Each key sets its own member, and the listing gives the same again", "[config]") {
@@ -141,7 +141,7 @@ TEST_CASE("Each key sets its own member, and the listing gives the same again", 
                      "wire.extension=false",
                      "wire.udp_port=49150",
                      "wire.ip_protocol=254",
-                     "wire.crc=yes"});
+                     "wire.crc=yes", "wire.encapsulation=ip"});
   if (GENERATE(false, true)) {
     const auto listing = list_settings(std::exchange(s, {}));
     for (const auto& [key, value] : listing) apply_setting(s, fmt::format("{}={}", key, value));
@@ -180,6 +180,16 @@ TEST_CASE("Each key sets its own member, and the listing gives the same again", 
   CHECK(s.wire.udp_port == 49150);
   CHECK(s.wire.ip_protocol == 254);
   CHECK(s.wire.crc);
+  CHECK(s.wire.is_native());
+}
+
+TEST_CASE("The standard preset gives way to other keys, before or after it", "[config]") {
+  Settings s;
+  apply_settings(s, std::vector<std::string>{"wire.crc=false", "preset=standard"});
+  CHECK(changed_settings(s) == std::vector<std::string>{"cc.algorithm=nscc", "wire.extension=false"});
+  apply_settings(s, std::vector<std::string>{"preset=standard", "cc.algorithm=uec"});
+  CHECK(changed_settings(s) == std::vector<std::string>{"wire.extension=false", "wire.crc=true"});
+  CHECK_THROWS_WITH(apply_settings(s, std::vector<std::string>{"preset=fast"}), Catch::Contains("standard"));
 }
 
 TEST_CASE("A clock period survives being listed as a frequency", "[config]") {

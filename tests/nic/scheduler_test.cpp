@@ -48,7 +48,8 @@ struct Transmitter : ModelBench {
 
   using ModelBench::ModelBench;
 
-  void connect(std::uint16_t slot = 0, const uenic_route& route = {}) {
+  void connect(std::uint16_t slot = 0, uenic_route route = {}) {
+    route.ip[0] = 0x0A000002;  // where frame_of() comes from
     REQUIRE(uenic_connect(driver.connections(), static_cast<std::uint16_t>(kFirstId + slot), slot,
                           kStart, &route));
   }

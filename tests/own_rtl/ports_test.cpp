@@ -26,7 +26,7 @@ struct PortFault {
 
 const std::vector<PortFault> kPortFaults = {
     {"rule       wrong_sack_bit",
-     {{"ack_generator.sv", "reply.sack_bitmap = ", "sack_bitmap", "sack_bitmap >> 1"}}},
+     {{"ack_generator.sv", "reply.sack_bitmap  = ", "sack_bitmap", "sack_bitmap >> 1"}}},
     {"rule       ack_not_received",
      {{"ack_generator.sv", "acks ? ", "cack_psn", "cack_psn + 32'(state_q.held != '0)"}}},
     {"rule       wrong_c_flag",
@@ -40,10 +40,10 @@ const std::vector<PortFault> kPortFaults = {
       {"tx_backlog.sv", "= ", "txn_q.ev.mpr", "8'd0"}}},
     {"rule       malformed_frame", {{"packet_builder.sv", "extended ? ", "5'd9", "5'd31"}}},
     {"rule       packet_not_fetched",
-     {{"packet_builder.sv", "asking_q && ", "!order.probe", "!order.retx"},
-      {"packet_builder.sv", "fetch_ready_i || ", "order.probe", "order.retx"}}},
+     {{"packet_builder.sv", "(asking_q && ", "!is_own", "!order.retx"},
+      {"packet_builder.sv", "fetch_ready_i || ", "is_own", "order.retx"}}},
     {"rule       offer_without_packet",
-     {{"ack_generator.sv", "place_valid_o = ", "step_q == Place",
+     {{"ack_generator.sv", "place_valid_o     = ", "step_q == Place",
        "step_q == Place || step_q == Answer"}}},
     {"rule       result_never_sent",
      {{"uenic_top.sv", "= ", "commit_o.sack.cack_psn", "commit_o.sack.cack_psn + 32'd300"}}},

@@ -81,7 +81,8 @@ TEST_CASE("A swap follows lists, includes and defines, and notices a change in a
   INFO(lint.err);
   CHECK(lint.status == 0);
   const std::string generator = read_file(user.root / "out/ack_generator.sv");
-  CHECK_THAT(generator, Contains("  my_search #(") && Contains("  original_fifo #("));
+  CHECK_THAT(generator, Contains("  original_fifo #("));
+  CHECK_THAT(read_file(user.root / "out/receive_window.sv"), Contains("  my_search #("));
   CHECK(read_file(user.root / "out/nscc.sv") == read_file(source_path("rtl/nscc.sv")));
 
   CHECK(user.assemble("-f all.f").err == "out is up to date\n");

@@ -93,7 +93,7 @@ TEST_CASE("A bad setting is refused at its line", "[scenario][error]") {
       {"transport = 'uet'\ncc.algorithm = 'dcqcn'", 2, "use transport = roce"},
       {"roce.retry_count = 8", 1, "use 0 to 7"},
       {"topology.file = ''", 1, "name a .topo file"},
-      {"wire.crc = true", 1, "appends no trailer"},
+      {"preset = 'standard'\ntransport = 'roce'", 2, "uses RoCEv2"},
       {"nic.mtu = '16KiB'", 1, "use 16383 or less"},
       {"cc.min_rate = '1Gbps'\nnic.line_rate = '10Mbps'", 2, "cc.min_rate (1Gbps) is above"},
       {"fabric.buffer = 4201", 1, "raise it to 4202"},

@@ -52,7 +52,7 @@ void check_resets(MapBench& bench) {
     CHECK(bench.try_read(known.offset) ==
           (shows_parameter ? parameters.at(known.offset) : known.reset));
   }
-  CHECK(bench.read(UENIC_VERSION) == 0x55450102);
+  CHECK(bench.read(UENIC_VERSION) == 0x55450103);
 }
 
 void check_access_kinds(MapBench& bench) {

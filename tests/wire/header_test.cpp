@@ -215,7 +215,8 @@ TEST_CASE("Every NACK code has its reaction", "[wire]") {
     const auto code = static_cast<std::uint8_t>(value);
     codes[nack_reaction(code)].push_back(code);
   }
-  CHECK(codes[NackReaction::kResend] == hex("010203 0405060708090A 0B0D 12141A FDFE"));
+  CHECK(codes[NackReaction::kResend] == hex("010203 0B0D 12141A FDFE"));
+  CHECK(codes[NackReaction::kLater] == hex("0405060708090A"));
   CHECK(codes[NackReaction::kRestart] == hex("17"));
   CHECK(codes[NackReaction::kIgnore] == hex("18"));
   CHECK(codes[NackReaction::kFail] == hex("0E0F 101113 1516 19 FF"));

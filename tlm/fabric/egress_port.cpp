@@ -135,7 +135,7 @@ sim::Picos EgressPort::unsent_ps() const {
 
 PortCounters EgressPort::counters() const {
   PortCounters counters = counters_;
-  counters.busy_ps -= unsent_ps();
+  counters.busy_ps -= std::min(unsent_ps(), counters.busy_ps);  // a frame may be yet to start
   counters.link_losses = link_.losses();
   return counters;
 }

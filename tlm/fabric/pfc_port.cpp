@@ -138,7 +138,7 @@ PortCounters PfcPort::counters() const {
   PortCounters counters = counters_;
   counters.paused_ps = pauses_.paused_ps(now());
   counters.link_losses = link_.losses();
-  counters.busy_ps -= unsent_ps();
+  counters.busy_ps -= std::min(unsent_ps(), counters.busy_ps);  // a frame may be yet to start
   return counters;
 }
 

@@ -223,6 +223,10 @@ std::optional<Message> Outbound::close_message(Connection& connection) {
   if (connection.role == Role::kResponder || nic.posted_packets == 0) {
     connection.is_over = true;
   } else if (nic.close_from > context_.calendar.now()) {
+    // A peer that waits for late SYNs itself counts from the first packet without one.
+    if (std::exchange(nic.cleared_packets, nic.answered_packets) != nic.answered_packets) {
+      order(connection, nic::reg::kConnOrderClear);
+    }
     serve_at(nic.close_from, connection);
   } else {
     return Message{.kind = Message::Kind::kClose};
