@@ -8,6 +8,7 @@
 #include <span>
 #include <utility>
 
+#include "tlm/host/ses_rules.hpp"
 #include "tlm/sim/hash.hpp"
 
 namespace uenic::bench {
@@ -67,13 +68,17 @@ bool DeliveryCheck::expect(const wire::Label& label, std::uint64_t address, std:
   if (!entry) entry = std::make_unique<Arrivals>(Arrivals{{label.flow, flow, mtu_bytes_}});
   Arrivals& arrivals = *entry;
   const FlowLayout& layout = arrivals.layout;
-  if (flow.in_order && label.packet > arrivals.in_order) fail(label, "was delivered out of order");
+  const std::uint64_t message = label.packet / layout.packets_a_message;
+  // ACKs keep no order, and each READ has a buffer of its own.
+  const bool came_in_ack = flow.operation == FlowOperation::kRead && layout.bytes_of(message) <= host::kMaxAckDataBytes;
+  if (flow.in_order && !came_in_ack && label.packet > arrivals.in_order) {
+    fail(label, "was delivered out of order");
+  }
   if (label.packet >= layout.packets || !record(arrivals, label.packet)) {
     fail(label, "was delivered twice");
     return false;
   }
 
-  const std::uint64_t message = label.packet / layout.packets_a_message;
   const std::uint64_t offset = label.packet % layout.packets_a_message * mtu_bytes_;
   const std::uint64_t position = message * layout.message_bytes + offset;
   expected_source_ = layout.source + position;

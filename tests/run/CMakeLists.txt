@@ -7,7 +7,7 @@ uenic_test(run_test SOURCES closed_loop_test.cpp compare_command_test.cpp conges
                             delivery_check_test.cpp diagnose_command_test.cpp diagnosis_test.cpp
                             htsim_command_test.cpp random_fabrics_test.cpp roce_command_test.cpp
                             guards_test.cpp run_command_test.cpp settings_effect_test.cpp
-                            spraying_test.cpp switch_tables_test.cpp
+                            spraying_test.cpp standard_test.cpp switch_tables_test.cpp
            LINK uenic_run uenic_test_browser uenic_test_run)
 add_dependencies(run_test uenic)
 if(UENIC_HAS_UNICORN AND UENIC_HAS_RV32_CC)

@@ -102,6 +102,8 @@ class ScenarioDraw {
     vary(0.1, "ack.on_mark", {"true"});
     vary(0.1, "ack.on_syn", {"false"});
     vary(0.1, "wire.extension", {"false"});
+    vary(0.15, "wire.crc", {"true"});
+    vary(0.15, "wire.encapsulation", {"ip"});
     vary(0.1, "retransmit.fast", {"false"});
     vary(0.1, "retransmit.by_firmware", {"true"});
     vary(0.1, "retransmit.tick", {"200ns", "4us"});
@@ -144,7 +146,7 @@ class ScenarioDraw {
   void draw_work(std::uint32_t most_packets) {
     // Mostly whole packets and round times, so that frames meet in one picosecond.
     std::uint32_t bytes = random_.below(std::max(most_packets, 1U) + 1) * mtu_bytes_;
-    if (random_.chance(0.3)) bytes += random_.one_of({1U, 100U, mtu_bytes_ - 1});
+    if (random_.chance(0.3)) bytes += random_.one_of({1U, 16U, 100U, mtu_bytes_ - 1});
     add("size = {}", bytes);
     if (random_.chance(0.25)) add("message_size = {}", bytes / (2 + random_.below(40)) + 1);
     if (random_.chance(0.25)) add("start = '{}ns'", 250 * random_.below(200));
