@@ -234,7 +234,10 @@ module loss_detector #(
     end
     if (accepted && update_q.ev.kind == record_pkg::EventNack && !connection.failed) begin
       case (update_q.ev.action)
-        record_pkg::NackRestart: result.error = record_pkg::ErrorNackRestart;
+        // Once the peer has answered, the first PSN stands.
+        record_pkg::NackRestart: begin
+          if (!update_q.sack.knows_peer) result.error = record_pkg::ErrorNackRestart;
+        end
         // A peer that has freed the connection at the first copy of its close refuses the second.
         record_pkg::NackFail: if (!update_q.sack.closing) result.error = record_pkg::ErrorNackFatal;
         default: ;

@@ -199,7 +199,10 @@ void RetransmitTimers::on_nack(Txn& txn, const Connection& connection) {
     report(timer, txn.timer);
     txn.timer.probes = txn.sack.refuses && probes_with_syn(txn);
   }
-  if (txn.ev.action == NackAction::kRestart) txn.timer.error = ErrorCause::kNackRestart;
+  // Once the peer has answered, the first PSN stands.
+  if (txn.ev.action == NackAction::kRestart && !txn.sack.knows_peer) {
+    txn.timer.error = ErrorCause::kNackRestart;
+  }
   // A peer that has freed the connection at the first copy of its close refuses the second.
   if (txn.ev.action == NackAction::kFail && !txn.sack.closing) {
     txn.timer.error = ErrorCause::kNackFatal;
