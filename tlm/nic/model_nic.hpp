@@ -99,6 +99,8 @@ class ModelNic : public Nic {
   void request_credit(std::uint16_t slot);
   void on_credit_overdue();
   void read_credit(const wire::Packet& packet, const Reception& reception);
+  /// Of the reply that was issued last.
+  void read_ack_credit(const wire::Pds& reply);
   void take_grant(std::uint16_t pdcid, std::uint32_t total_units);
   void on_grant_due();
   void send_control(const wire::Packet& packet);

@@ -86,6 +86,12 @@ void ModelNic::read_credit(const wire::Packet& packet, const Reception& receptio
   }
 }
 
+void ModelNic::read_ack_credit(const wire::Pds& reply) {
+  if (reply.has_credit_state() && latest_verdict_ == Verdict::kAccepted) {
+    take_grant(reply.dpdcid, reply.credit());
+  }
+}
+
 void ModelNic::take_grant(std::uint16_t pdcid, std::uint32_t total_units) {
   const std::optional<std::uint16_t> slot = credit_->accounts.on_grant(pdcid, total_units);
   if (!slot) return;

@@ -63,6 +63,7 @@ void ModelNic::receive(Frame& frame, sc_core::sc_time& delay) {
       wire::descriptor_of(frame.bytes, wire_config_of(pipeline_.csr().config));
   const sim::Picos issued =
       issue(event_of(parsed.fields), sim::time_after(delay), frame.tag, response_in(*packet));
+  if (credit_ && parsed.fields.verdict == FrameVerdict::kAck) read_ack_credit(packet->headers.pds);
   if (parsed.request.kind != RequestKind::kNone) {
     std::optional<sim::Picos> claimed_at = latest_done_;
     serve_request(parsed, *packet, issued - cycle_, frame.tag, claimed_at);
@@ -102,9 +103,7 @@ void ModelNic::parse(const wire::Descriptor& frame, sim::Picos last_beat) {
   const wire::Pds& pds = frame.headers.pds;
   if (parsed.fields.verdict == FrameVerdict::kAck || parsed.fields.verdict == FrameVerdict::kNack) {
     issue(event_of(parsed.fields), time, 0, response_in(frame));
-    if (credit_ && pds.has_credit_state() && latest_verdict_ == Verdict::kAccepted) {
-      take_grant(pds.dpdcid, pds.credit());
-    }
+    if (credit_) read_ack_credit(pds);
     return;
   }
   std::optional<sim::Picos> claimed_at;
