@@ -110,7 +110,7 @@ void Inbound::take_part(const wire::Descriptor& packet, Origin& origin, Response
 std::uint8_t Inbound::store(const wire::Descriptor& packet, Arrival& arrival, sim::Picos time) {
   const wire::Ses& ses = packet.headers.ses;
   if (is_given_up(ses)) return wire::kSesInitiatorError;
-  if (packet.payload_bytes > context_.config.mtu_bytes ||
+  if (packet.payload_bytes > context_.config.mtu_bytes || !has_stated_length(packet) ||
       (arrival.buffer && !is_send(ses.opcode))) {
     return wire::kSesOperationViolation;
   }

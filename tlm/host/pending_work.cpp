@@ -1,5 +1,7 @@
 #include "tlm/host/pending_work.hpp"
 
+#include <utility>
+
 namespace uenic::host {
 namespace {
 
@@ -22,11 +24,17 @@ void PendingWork::note_error(std::uint64_t number, Status status, std::uint8_t c
 
 void PendingWork::end_try(std::uint64_t number, sim::Picos now, sim::Picos patience) {
   Entry& entry = at(number);
-  entry.is_done = !asks_for_retry(entry.code) || now - entry.refused_since.value_or(now) > patience;
+  if (entry.is_cancelled && asks_for_retry(entry.code)) {
+    entry.status = Status::kAborted;
+    entry.code = wire::kSesCancelled;
+  }
+  // A new generation says that there are buffers again, unless the last one has said so in vain.
+  const bool is_stale = entry.code == wire::kSesBadGeneration;
+  const bool waits = std::exchange(entry.was_stale, is_stale) || !is_stale;
+  entry.is_done =
+      !asks_for_retry(entry.code) || (waits && now - entry.refused_since.value_or(now) > patience);
   if (entry.is_done) return;
   if (!entry.refused_since) entry.refused_since = now;
-  // A new generation says that there are buffers again.
-  const bool waits = entry.code != wire::kSesBadGeneration;
   retries_[number] = now + (waits ? kFirstRetryPause << entry.doublings : 0);
   if (waits && entry.doublings != kMostRetryDoublings) ++entry.doublings;
 }
@@ -43,9 +51,10 @@ std::uint64_t PendingWork::take_retry() {
 }
 
 void PendingWork::cancel(std::uint64_t work_id) {
+  for (Entry& entry : entries_) entry.is_cancelled |= entry.work.id == work_id;
   std::erase_if(retries_, [&](const auto& retry) {
     Entry& entry = at(retry.first);
-    if (entry.work.id == work_id) entry = {entry.work, Status::kAborted, wire::kSesCancelled, true};
+    if (entry.is_cancelled) entry = {entry.work, Status::kAborted, wire::kSesCancelled, true};
     return entry.is_done;
   });
 }

@@ -27,7 +27,7 @@ class PendingWork {
   /// Of the oldest that waits for another try.
   [[nodiscard]] std::optional<sim::Picos> retry_due() const;
   std::uint64_t take_retry();
-  /// Those with this id that wait for another try.
+  /// Those with this id get no further try.
   void cancel(std::uint64_t work_id);
   /// The connection has failed, which ends all that have no result yet.
   void fail(Status status);
@@ -40,6 +40,8 @@ class PendingWork {
     Status status = Status::kOk;
     std::uint8_t code = wire::kSesReturnOk;
     bool is_done = false;
+    bool is_cancelled = false;
+    bool was_stale = false;  // its last try had an old generation
     std::uint8_t doublings = 0;
     std::optional<sim::Picos> refused_since;
   };

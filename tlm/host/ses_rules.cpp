@@ -41,6 +41,12 @@ Response first_response_to(const wire::Descriptor& packet) {
   return response;
 }
 
+bool has_stated_length(const wire::Descriptor& packet) {
+  const wire::Ses& ses = packet.headers.ses;
+  return (ses.som || ses.payload_length == packet.payload_bytes) &&
+         (!ses.eom || ses.message_offset + packet.payload_bytes == ses.request_length);
+}
+
 std::uint8_t admission_of(const wire::Ses& request, const Addressing& addressing) {
   const auto& [job, endpoint, is_absolute] = addressing;
   if (job && *job != request.job_id) return wire::kSesBadJob;

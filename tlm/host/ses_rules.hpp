@@ -53,6 +53,8 @@ Response first_response_to(const wire::Descriptor& packet);
 constexpr bool is_given_up(const wire::Ses& request) {
   return request.initiator_error || request.opcode == wire::kSesAbort;
 }
+/// Whether a packet of a WRITE or SEND carries the bytes that its header promises.
+bool has_stated_length(const wire::Descriptor& packet);
 /// Success, or why a request may not reach what is addressed so.
 std::uint8_t admission_of(const wire::Ses& request, const Addressing& addressing);
 /// Writes the ACK's `next_hdr`, SES header and length of payload.
