@@ -26,7 +26,7 @@ TEST_CASE("A device answers an access that it cannot make with an error", "[devi
   };
   constexpr auto kRead = tlm::TLM_READ_COMMAND;
   constexpr auto kWrite = tlm::TLM_WRITE_COMMAND;
-  CHECK(response(kRead, 0x28, 4) == tlm::TLM_ADDRESS_ERROR_RESPONSE);
+  CHECK(response(kRead, 0xA0, 4) == tlm::TLM_ADDRESS_ERROR_RESPONSE);
   CHECK(response(kWrite, UENIC_DEVICE_BYTES + 1, 4) == tlm::TLM_ADDRESS_ERROR_RESPONSE);
   CHECK(response(kWrite, (1ULL << 32) + UENIC_DEVICE_BYTES, 4) == tlm::TLM_ADDRESS_ERROR_RESPONSE);
   CHECK(response(kWrite, UENIC_DEVICE_BYTES, 2) == tlm::TLM_BURST_ERROR_RESPONSE);
@@ -96,11 +96,11 @@ TEST_CASE("A device's debug transport takes any bytes, and no time", "[device][p
   // No process is running here, so a call that waited would fail.
   CHECK(peek(UENIC_DEVICE_DONE_ID + 3, 3) == PlatformHost::Bytes{0x55, 0x44, 0x33});
   CHECK(peek(UENIC_DEVICE_TRANSPORT + 0x450, 4) == PlatformHost::Bytes{3, 0, 0, 0});  // tx_packets
-  CHECK(peek(0, 100).size() == 0x28);
+  CHECK(peek(0, 200).size() == 0xA0);
   CHECK(peek(UENIC_DEVICE_SPACE_BYTES, 4).empty());
   CHECK(poke(UENIC_DEVICE_COMMAND, {UENIC_DEVICE_POP, 0, 0, 0}) == 0);
   CHECK(poke(UENIC_DEVICE_BYTES + 2, {0xAB}) == 1);
-  CHECK(poke(UENIC_DEVICE_PEER_FLAGS + 2, {1, 2, 3, 4}) == 2);
+  CHECK(poke(UENIC_DEVICE_ENDPOINT + 2, {1, 2, 3, 4}) == 2);
   CHECK(host.get(UENIC_DEVICE_BYTES) == 0x00AB'3000);
   CHECK(host.get(UENIC_DEVICE_COMPLETIONS) == 1);
 }

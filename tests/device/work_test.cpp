@@ -3,39 +3,12 @@
 #include <random>
 
 #include "testbench/cosim/setup.hpp"
-#include "tests/device/platform_host.hpp"
+#include "tests/device/driver_steps.hpp"
 #include "tlm/device/embedded_firmware.hpp"
 #include "tlm/sim/access.hpp"
 
 namespace uenic::test {
 namespace {
-
-constexpr std::uint32_t kLocalBuffer = 0x501;
-
-void store_pattern(PlatformHost& host, std::uint32_t address, std::uint32_t bytes) {
-  std::ranges::copy(test_pattern(bytes), host.memory.begin() + address);
-}
-
-bool holds_only_pattern(const PlatformHost& host, std::uint32_t address, std::uint32_t bytes) {
-  PlatformHost::Bytes wanted(host.memory.size());
-  std::ranges::copy(test_pattern(bytes), wanted.begin() + address);
-  return host.memory == wanted;
-}
-
-void pop_completion(PlatformHost& host, std::uint32_t command, std::uint32_t status,
-                    std::uint32_t bytes) {
-  REQUIRE(host.await_interrupt());
-  CHECK(host.get(UENIC_DEVICE_DONE_COMMAND) == command);
-  CHECK(host.get(UENIC_DEVICE_DONE_ID) == 0x5566'7788);
-  CHECK(host.get(UENIC_DEVICE_DONE_ID + 4) == 0x1122'3344);
-  CHECK(host.get(UENIC_DEVICE_DONE_STATUS) == status);
-  CHECK(host.get(UENIC_DEVICE_DONE_BYTES) == bytes);
-  CHECK(host.command(UENIC_DEVICE_POP) == UENIC_DEVICE_ACCEPTED);
-}
-
-void post_remote(PlatformHost& host, std::uint32_t command, std::uint32_t bytes) {
-  REQUIRE(host.command(command, DevicePair::kKey, kLocalBuffer, bytes) == UENIC_DEVICE_ACCEPTED);
-}
 
 TEST_CASE("A device's WRITE changes just its bytes, whatever its size", "[device]") {
   DevicePair pair;
@@ -134,7 +107,10 @@ TEST_CASE("A device's command that makes no sense has a result, and no effect", 
   DevicePair pair;
   PlatformHost& host = pair.alice;
   CHECK(host.command(0) == UENIC_DEVICE_BAD_COMMAND);
-  CHECK(host.command(UENIC_DEVICE_POP + 1) == UENIC_DEVICE_BAD_COMMAND);
+  CHECK(host.command(UENIC_DEVICE_CANCEL + 1) == UENIC_DEVICE_BAD_COMMAND);
+  CHECK(host.command(UENIC_DEVICE_PEER_WRITE) == UENIC_DEVICE_BAD_COMMAND);
+  CHECK(host.command(UENIC_DEVICE_CANCEL) == UENIC_DEVICE_BAD_CONNECTION);
+  CHECK(host.command(UENIC_DEVICE_POST_NO_OP) == UENIC_DEVICE_BAD_CONNECTION);
   CHECK(host.command(UENIC_DEVICE_POP) == UENIC_DEVICE_NOTHING_TO_POP);
   CHECK(host.command(UENIC_DEVICE_POST_WRITE) == UENIC_DEVICE_BAD_CONNECTION);
   CHECK(host.command(UENIC_DEVICE_POST_RECEIVE, 1 << 24, 0, 0) == UENIC_DEVICE_BAD_KEY);
@@ -194,6 +170,9 @@ TEST_CASE("A device's configuration out of range is refused by name", "[device]"
   CHECK_THROWS_WITH(Device("b", {.mtu_bytes = 255}), Contains("mtu_bytes is 255"));
   CHECK_THROWS_WITH(Device("c", {.window = 100}), Contains("window is 100"));
   CHECK_THROWS_WITH(Device("d", {.line_rate_mbps = 0}), Contains("line_rate_mbps is 0"));
+  CHECK_THROWS_WITH(Device("e", {.preset = "Standard"}), Contains("preset is 'Standard'"));
+  CHECK_THROWS_WITH(Device("f", {.encapsulation = "tcp"}), Contains("encapsulation is 'tcp'"));
+  CHECK_THROWS_WITH(Device("g", {.timeout_ns = 99}), Contains("timeout_ns is 99"));
 }
 
 TEST_CASE("A device's firmware has the program's default settings", "[device]") {

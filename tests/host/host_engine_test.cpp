@@ -8,6 +8,7 @@ namespace uenic::host {
 namespace {
 
 using test::Bytes;
+using test::first_difference;
 using test::HostPair;
 using test::TestHost;
 using Statuses = std::map<std::uint64_t, Status>;
@@ -27,12 +28,6 @@ Statuses statuses_of(const TestHost& host) {
 void copy_bytes(const Bytes& from, std::size_t source, std::size_t count, Bytes& to,
                 std::size_t target) {
   std::copy_n(&from[source], count, &to[target]);
-}
-
-/// -1 if there is none. Catch2 would print whole memories.
-std::ptrdiff_t first_difference(const Bytes& actual, const Bytes& wanted) {
-  const auto at = std::ranges::mismatch(actual, wanted).in1;
-  return at == actual.end() ? -1 : at - actual.begin();
 }
 
 /// Moves a message of each size in each mode, between odd addresses and with gaps between them.
@@ -115,6 +110,29 @@ TEST_CASE_METHOD(HostPair, "Ordered SENDs fill the buffers of one queue in order
   });
 }
 
+TEST_CASE_METHOD(HostPair, "Ordered SENDs stay in order when buffers come late", "[host]") {
+  run([&] {
+    there.jitter_ps = back.jitter_ps = 700 * sim::kNanosecond;
+    there.loss_percent = back.loss_percent = 10;
+    Bytes wanted = far.memory;
+    const ConnectionId connection = near.connect(far, /*in_order=*/true);
+    for (std::uint64_t id = 0; id < 80; ++id) {
+      const std::uint32_t bytes = id % 3 == 0 ? 5000 : 50;
+      near.engine.post(connection, {id, Operation::kSend, id * 5000, bytes, kKey});
+      copy_bytes(near.memory, id * 5000, bytes, wanted, id * 6000);
+    }
+    for (std::uint64_t id = 0; id < 80; ++id) {
+      pass_us(static_cast<double>(sim::hash_of(id, 0) % 60));
+      far.engine.post_receive({.id = id, .local_address = id * 6000, .bytes = 6000, .key = kKey});
+    }
+    settle();
+    CHECK(first_difference(far.memory, wanted) == -1);
+    for (const TestHost* host : {&near, &far}) {
+      CHECK(std::ranges::count(host->completions, Status::kOk, &Completion::status) == 80);
+    }
+  });
+}
+
 TEST_CASE_METHOD(HostPair, "An access outside its region fails and changes no memory", "[host]") {
   run([&] {
     const Bytes near_before = near.memory;
@@ -123,6 +141,7 @@ TEST_CASE_METHOD(HostPair, "An access outside its region fails and changes no me
     far.engine.expose(kKey + 1, {1000, 10'000});
     far.engine.withdraw(kKey + 1);
     std::uint64_t id = 0;
+    const ConnectionId connection = near.connect(far);
     Statuses wanted;
     for (const Operation operation : {Operation::kWrite, Operation::kRead}) {
       for (WorkRequest work : std::vector<WorkRequest>{
@@ -134,12 +153,15 @@ TEST_CASE_METHOD(HostPair, "An access outside its region fails and changes no me
                {.bytes = 1, .key = kKey + 2}}) {
         work.id = id++;
         work.operation = operation;
-        near.engine.post(near.connect(far), work);
-        wanted[work.id] = Status::kRefused;
+        near.engine.post(connection, work);
+        wanted[work.id] = Status::kRejected;
       }
     }
     settle();
     CHECK(statuses_of(near) == wanted);
+    for (const Completion& completion : near.completions) {  // a bad address, or a bad key
+      CHECK(completion.return_code == (completion.id % 6 < 4 ? 0x1D : 0x1C));
+    }
     CHECK(first_difference(near.memory, near_before) == -1);
     CHECK(first_difference(far.memory, far_before) == -1);
   });
@@ -151,7 +173,8 @@ TEST_CASE_METHOD(HostPair, "A SEND too large for its buffer fails and leaves it 
     far.engine.post_receive({.id = 9, .local_address = 100, .bytes = 9000, .key = kKey});
     near.engine.post(near.connect(far), {1, Operation::kSend, 0, 9001, kKey});
     settle();
-    CHECK(statuses_of(near) == Statuses{{1, Status::kRefused}});
+    CHECK(statuses_of(near) == Statuses{{1, Status::kRejected}});
+    CHECK(near.completions.at(0).return_code == 0x22);
     CHECK(far.completions.empty());
     CHECK(first_difference(far.memory, wanted) == -1);
 
@@ -180,7 +203,7 @@ TEST_CASE_METHOD(HostPair, "A SEND waits for a late receive buffer", "[host]") {
   });
 }
 
-TEST_CASE_METHOD(HostPair, "After an error all work on that connection fails", "[host]") {
+TEST_CASE_METHOD(HostPair, "Once a connection has failed, all work on it fails", "[host]") {
   run([&] {
     far.engine.expose(kKey, {0, 100'000});
     const ConnectionId connection = near.connect(far);
