@@ -39,7 +39,7 @@ TEST_CASE("A device's crc overrides its preset", "[device]") {
         std::vector<std::size_t>{17, 2, 42 + 12 + 144, 17, 8, 42 + 32 + 12});
 }
 
-TEST_CASE("A device with the CRC drops a damaged frame, and takes its resend", "[device]") {
+TEST_CASE("A device's CRC covers the payload, but not the UDP checksum", "[device]") {
   DevicePair pair(false, {.crc = true});
   PlatformHost& alice = pair.alice;
   PlatformHost& bob = pair.bob;
@@ -48,19 +48,21 @@ TEST_CASE("A device with the CRC drops a damaged frame, and takes its resend", "
   store_pattern(alice, kLocalBuffer, 100);
   post_remote(alice, UENIC_DEVICE_POST_WRITE, 100);
   sc_core::sc_start(5, sc_core::SC_US);
-  PlatformHost::Bytes frame = alice.sent.at(0).bytes;
-  frame.end()[-10] ^= 1;
-  in_a_thread([&] {
-    tlm::tlm_generic_payload payload;
-    sim::describe_access(payload, tlm::TLM_WRITE_COMMAND, 0, frame);
-    CHECK(pair.bob.deliver(payload) == tlm::TLM_OK_RESPONSE);
-    sc_core::wait(2, sc_core::SC_US);
-  });
-  CHECK(bob.get(UENIC_DEVICE_TRANSPORT + nic::reg::kRxBadCrc.offset) == 1);
+  const auto deliver_with_flip = [&](std::size_t at) {
+    PlatformHost::Bytes frame = alice.sent.at(0).bytes;
+    frame.at(at) ^= 1;
+    in_a_thread([&] {
+      tlm::tlm_generic_payload payload;
+      sim::describe_access(payload, tlm::TLM_WRITE_COMMAND, 0, frame);
+      CHECK(bob.deliver(payload) == tlm::TLM_OK_RESPONSE);
+      sc_core::wait(2, sc_core::SC_US);
+    });
+  };
+  deliver_with_flip(150);
   CHECK(holds_only_pattern(bob, 0, 0));
-  alice.peer = &bob;
-  pop_completion(alice, UENIC_DEVICE_POST_WRITE, UENIC_DEVICE_DONE, 100);
+  deliver_with_flip(41);
   CHECK(holds_only_pattern(bob, DevicePair::kRegion, 100));
+  CHECK(bob.get(UENIC_DEVICE_TRANSPORT + nic::reg::kRxBadCrc.offset) == 1);
 }
 
 TEST_CASE("A device with a timeout of milliseconds waits for a slow peer", "[device]") {

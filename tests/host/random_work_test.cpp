@@ -68,7 +68,7 @@ TEST_CASE("Random work under loss, with NSCC and receiver credit", "[host][rando
 
 TEST_CASE("Random work under loss, on the smallest hardware", "[host][random]") {
   play_scenarios(
-      lossy_options({"hw.connections=8", "hw.window=64", "hw.packet_pool=128", "nic.mtu=256"}),
+      lossy_options({"hw.connections=4", "hw.window=64", "hw.packet_pool=32", "nic.mtu=256"}),
       kScenarios);
 }
 

@@ -18,7 +18,7 @@ void play_with_credit(const std::function<void(Rig&, Peer&)>& story) {
     options.settings.nic.line_rate_mbps = 4000;
     options.settings.retransmit.timeout_ns = 500'000;
   };
-  play(story, tune, {Rig::Kind::kTlmByBytes, Rig::Kind::kTlmByLine});
+  play(story, tune, kModelOnly);
 }
 
 Packet with_target(Packet request, std::uint32_t ccc_id, std::uint32_t target) {

@@ -10,8 +10,7 @@ namespace {
 void check_reopens(Rig& rig, Peer& peer, std::uint64_t id) {
   const Peer::Connection closed = std::exchange(peer.pdc, {.own_id = 6});
   CHECK(peer.hear() == "rud 0 clear -1 SYN: write SOM EOM 0+10/10");
-  const auto distance = static_cast<std::int32_t>(peer.pdc.start - closed.start);
-  CHECK((peer.pdc.nic_id != closed.nic_id || std::abs(distance) >= 1 << 16));
+  CHECK(peer.pdc.nic_id != closed.nic_id);
   peer.send(peer.success(0, 0, peer.heard.ses));
   CHECK(rig.done() == fmt::format("write {} ok", id));
 }
@@ -69,6 +68,7 @@ TEST_CASE("After a lost SYN an initiator's close waits until no copy can be left
     CHECK(peer.hear(kTimeoutUs + 2) == "rud 0 clear -1 SYN RETX: write SOM EOM 0+10/10");
     peer.send(resent(peer.success(0, 0, peer.heard.ses)));
     CHECK(rig.done() == "write 1 ok");
+    CHECK(peer.hear() == "clear to 0");
     CHECK(peer.hear(195) == "nothing");
     CHECK(peer.hear(10) == "close 1 AR");
     peer.send(peer.ack(1, 0));
@@ -148,6 +148,30 @@ TEST_CASE("An initiator that has timed out sends one close, if the peer knows it
       CHECK(rig.engine.open_connections() == 0);
     }
   });
+}
+
+// The host chooses both, so the RTL would add only time.
+TEST_CASE("An id that comes round again starts far from its last PSN", "[peer]") {
+  const auto story = [](Rig& rig, Peer& peer) {
+    const auto open_and_close = [&] {
+      open_from_nic(rig, peer);
+      rig.engine.disconnect(rig.connection);
+      CHECK(peer.hear() == "close 1 AR");
+      peer.send(peer.ack(1, 0));
+      return peer.pdc;
+    };
+    const Peer::Connection first = open_and_close();
+    for (int other = 0; other < 0x7FFE; ++other) {  // the ids of the other half are a target's
+      rig.connect();
+      rig.engine.disconnect(rig.connection);
+      Rig::pass_us(1);
+    }
+    const Peer::Connection second = open_and_close();
+    REQUIRE(second.nic_id == first.nic_id);
+    const std::uint32_t distance = second.start - (first.start + 1);
+    CHECK(std::min(distance, -distance) >= 1U << 16);
+  };
+  play(story, {}, {Rig::Kind::kTlmByLine});
 }
 
 }  // namespace

@@ -165,5 +165,23 @@ TEST_CASE("An initiator keeps to the peer's mpr, which a plain ACK does not chan
       [](test::HostOptions& options) { options.settings.cc.algorithm = bench::Algorithm::kNone; });
 }
 
+// The RTL would have to be built again for so large a window.
+TEST_CASE("An initiator assumes an mpr of 8 until it hears one", "[peer]") {
+  const auto widen = [](test::HostOptions& options) {
+    options.settings.cc.algorithm = bench::Algorithm::kNone;
+    options.settings.hw.window = 2048;
+    options.memory_bytes = 1 << 21;
+  };
+  play(
+      [](Rig& rig, Peer& peer) {
+        rig.connect();
+        rig.post(1, Operation::kWrite, 1030 * kMtu);
+        CHECK(peer.count_packets() == 1024);
+        peer.send(peer.success(1023, 1023, peer.heard.ses));
+        CHECK(peer.count_packets() == 6);
+      },
+      widen, kModelOnly);
+}
+
 }  // namespace
 }  // namespace uenic::peer

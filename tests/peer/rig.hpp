@@ -69,6 +69,8 @@ class Rig : public sc_core::sc_module, public Line {
   sim::InitiatorSocket<wire::DescriptorPtr> to_nic_{"to_nic"};
 };
 
+inline const std::vector kModelOnly{Rig::Kind::kTlmByBytes, Rig::Kind::kTlmByLine};
+
 /// Plays the story on a fresh rig of each kind. Once a process.
 void play(const std::function<void(Rig&, Peer&)>& story, const Rig::Tuning& tune = {},
           const std::vector<Rig::Kind>& kinds = {Rig::Kind::kTlmByBytes, Rig::Kind::kTlmByLine,
