@@ -8,7 +8,7 @@ namespace uenic::host {
 namespace {
 
 using test::Bytes;
-using test::first_difference;
+using test::first_wrong_byte;
 using test::HostPair;
 using test::TestHost;
 using Statuses = std::map<std::uint64_t, Status>;
@@ -64,8 +64,8 @@ void check_transfers(HostPair& pair, Operation operation) {
   }
   HostPair::settle();
 
-  CHECK(first_difference(near.memory, near_wanted) == -1);
-  CHECK(first_difference(far.memory, far_wanted) == -1);
+  CHECK(first_wrong_byte(near.memory, near_wanted) == -1);
+  CHECK(first_wrong_byte(far.memory, far_wanted) == -1);
   CHECK((operation == Operation::kRead ? pair.back : pair.there).overtaken > 20);
   CHECK(statuses_of(near).size() == 14);
   CHECK(statuses_of(far).size() == (operation == Operation::kSend ? 14 : 0));
@@ -103,7 +103,7 @@ TEST_CASE_METHOD(HostPair, "Ordered SENDs fill the buffers of one queue in order
       copy_bytes(near.memory, id * 5000, 5000, wanted, id * 6000);
     }
     settle();
-    CHECK(first_difference(far.memory, wanted) == -1);
+    CHECK(first_wrong_byte(far.memory, wanted) == -1);
     CHECK(statuses_of(far).size() == 20);
     CHECK(std::ranges::is_sorted(far.completions, {}, &Completion::id));
     CHECK(std::ranges::is_sorted(near.completions, {}, &Completion::id));
@@ -126,7 +126,7 @@ TEST_CASE_METHOD(HostPair, "Ordered SENDs stay in order when buffers come late",
       far.engine.post_receive({.id = id, .local_address = id * 6000, .bytes = 6000, .key = kKey});
     }
     settle();
-    CHECK(first_difference(far.memory, wanted) == -1);
+    CHECK(first_wrong_byte(far.memory, wanted) == -1);
     for (const TestHost* host : {&near, &far}) {
       CHECK(std::ranges::count(host->completions, Status::kOk, &Completion::status) == 80);
     }
@@ -162,8 +162,8 @@ TEST_CASE_METHOD(HostPair, "An access outside its region fails and changes no me
     for (const Completion& completion : near.completions) {  // a bad address, or a bad key
       CHECK(completion.return_code == (completion.id % 6 < 4 ? 0x1D : 0x1C));
     }
-    CHECK(first_difference(near.memory, near_before) == -1);
-    CHECK(first_difference(far.memory, far_before) == -1);
+    CHECK(first_wrong_byte(near.memory, near_before) == -1);
+    CHECK(first_wrong_byte(far.memory, far_before) == -1);
   });
 }
 
@@ -176,13 +176,13 @@ TEST_CASE_METHOD(HostPair, "A SEND too large for its buffer fails and leaves it 
     CHECK(statuses_of(near) == Statuses{{1, Status::kRejected}});
     CHECK(near.completions.at(0).return_code == 0x22);
     CHECK(far.completions.empty());
-    CHECK(first_difference(far.memory, wanted) == -1);
+    CHECK(first_wrong_byte(far.memory, wanted) == -1);
 
     near.engine.post(near.connect(far), {2, Operation::kSend, 0, 9000, kKey});
     settle();
     copy_bytes(near.memory, 0, 9000, wanted, 100);
     CHECK(statuses_of(far) == Statuses{{9, Status::kOk}});
-    CHECK(first_difference(far.memory, wanted) == -1);
+    CHECK(first_wrong_byte(far.memory, wanted) == -1);
   });
 }
 
@@ -192,14 +192,14 @@ TEST_CASE_METHOD(HostPair, "A SEND waits for a late receive buffer", "[host]") {
     near.engine.post(near.connect(far), {1, Operation::kSend, 0, 9000, kKey});
     pass_us(200);
     CHECK(near.completions.empty());
-    CHECK(first_difference(far.memory, wanted) == -1);
+    CHECK(first_wrong_byte(far.memory, wanted) == -1);
 
     far.engine.post_receive({.id = 9, .local_address = 100, .bytes = 9000, .key = kKey});
     settle();
     copy_bytes(near.memory, 0, 9000, wanted, 100);
     CHECK(statuses_of(near) == Statuses{{1, Status::kOk}});
     CHECK(statuses_of(far) == Statuses{{9, Status::kOk}});
-    CHECK(first_difference(far.memory, wanted) == -1);
+    CHECK(first_wrong_byte(far.memory, wanted) == -1);
   });
 }
 
@@ -222,7 +222,7 @@ TEST_CASE_METHOD(HostPair, "Once a connection has failed, all work on it fails",
     there.loss_percent = 0;
     near.engine.post(connection, {6, Operation::kWrite, 0, 9000, kKey});
     settle();
-    CHECK(first_difference(far.memory, far_before) == -1);
+    CHECK(first_wrong_byte(far.memory, far_before) == -1);
     CHECK(near.engine.open_connections() == 0);
 
     near.engine.post(near.connect(far), {7, Operation::kWrite, 0, 9000, kKey});

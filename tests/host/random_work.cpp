@@ -235,7 +235,7 @@ void RandomWork::check_memory() {
     std::copy_n(bytes, piece.work.bytes, &wanted[sink][address]);
   }
   for (std::size_t host = 0; host < 2; ++host) {
-    if (const std::ptrdiff_t at = first_difference(hosts_[host]->memory, wanted[host]); at != -1) {
+    if (const std::ptrdiff_t at = first_wrong_byte(hosts_[host]->memory, wanted[host]); at != -1) {
       findings_.push_back(fmt::format("wrong byte: host {}, address {}", host, at));
     }
   }

@@ -37,7 +37,9 @@ void play_scenarios(const HostOptions& options, std::uint64_t count) {
       const std::uint64_t seed = Catch::rngSeed() * count + number;
       CAPTURE(seed);
       RandomWork scenario(pair, seed);
-      REQUIRE(scenario.run() == std::vector<std::string>());
+      const std::vector<std::string> findings = scenario.run();
+      CAPTURE(findings);
+      REQUIRE(findings.empty());
       codes.merge(scenario.codes);
     }
   });

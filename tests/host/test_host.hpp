@@ -29,7 +29,7 @@ struct HostOptions {
 };
 
 /// -1 if there is none. Catch2 would print whole memories.
-inline std::ptrdiff_t first_difference(const Bytes& actual, const Bytes& wanted) {
+inline std::ptrdiff_t first_wrong_byte(const Bytes& actual, const Bytes& wanted) {
   if (actual == wanted) return -1;
   return std::ranges::mismatch(actual, wanted).in1 - actual.begin();
 }

@@ -115,7 +115,7 @@ void Rig::play(const std::function<void(Rig&, Peer&)>& story) {
   story(*this, peer);
   CHECK(peer.hear() == "nothing");
   CHECK(done() == "nothing");
-  CHECK(test::first_difference(host.memory, wanted_memory_) == -1);
+  CHECK(test::first_wrong_byte(host.memory, wanted_memory_) == -1);
   if (kind_ == Kind::kCosim) CHECK(host.nic.compared() > 0);
 }
 

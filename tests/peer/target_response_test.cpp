@@ -37,7 +37,7 @@ TEST_CASE("A target's delayed ACK has the response of the packet that it names",
       [](Rig& rig, Peer& peer) {
         open_to_nic(peer);
         for (const std::uint32_t id : {1U, 2U}) {
-          Packet packet = peer.request(static_cast<int>(id), write_of(id, 10 * id, 100 * id));
+          Packet packet = peer.request(static_cast<int>(id), write_of(id, 10 * id, 100ULL * id));
           packet.flags = 0;
           peer.send(packet);
         }
