@@ -17,7 +17,8 @@ namespace {
 CaptureCheck capture_check_of(const Arguments& arguments) {
   Settings settings;
   for (const std::string& assignment : arguments.values("set")) {
-    if (!lower_case(trim(assignment)).starts_with("wire.") && split_assignment(assignment).key != "preset") {
+    if (!lower_case(trim(assignment)).starts_with("wire.") &&
+        split_assignment(assignment).key != "preset") {
       throw InputError(fmt::format(
           "check goes by the frames alone, so {} would have no effect. It takes wire.* and preset.",
           in_quotes(assignment)));

@@ -70,7 +70,8 @@ bool DeliveryCheck::expect(const wire::Label& label, std::uint64_t address, std:
   const FlowLayout& layout = arrivals.layout;
   const std::uint64_t message = label.packet / layout.packets_a_message;
   // ACKs keep no order, and each READ has a buffer of its own.
-  const bool came_in_ack = flow.operation == FlowOperation::kRead && layout.bytes_of(message) <= host::kMaxAckDataBytes;
+  const bool came_in_ack =
+      flow.operation == FlowOperation::kRead && layout.bytes_of(message) <= host::kMaxAckDataBytes;
   if (flow.in_order && !came_in_ack && label.packet > arrivals.in_order) {
     fail(label, "was delivered out of order");
   }

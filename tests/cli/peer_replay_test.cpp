@@ -9,13 +9,14 @@ namespace uenic::test {
 namespace {
 
 TEST_CASE("A response that is no success is an event, and the connection goes on", "[replay]") {
-  const ReplayRun run = replay_trace(R"(
+  const ReplayRun run =
+      replay_trace(R"(
 connection a responses start=100
 0    send a 1 key=0xBAD
 1us  send a 1
 4us  ack a 0 cack=-1 code=bad_key req=clear
 5us  ack a 1 cack=-1)",
-                                     {"--engine", GENERATE(from_range(kEngines)), "--until", "1ms"});
+                   {"--engine", GENERATE(from_range(kEngines)), "--until", "1ms"});
   REQUIRE(run.status == 0);
   const Objects responses = run.events_of("response");
   REQUIRE(responses.size() == 1);

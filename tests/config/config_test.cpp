@@ -141,7 +141,8 @@ TEST_CASE("Each key sets its own member, and the listing gives the same again", 
                      "wire.extension=false",
                      "wire.udp_port=49150",
                      "wire.ip_protocol=254",
-                     "wire.crc=yes", "wire.encapsulation=ip"});
+                     "wire.crc=yes",
+                     "wire.encapsulation=ip"});
   if (GENERATE(false, true)) {
     const auto listing = list_settings(std::exchange(s, {}));
     for (const auto& [key, value] : listing) apply_setting(s, fmt::format("{}={}", key, value));
@@ -186,10 +187,12 @@ TEST_CASE("Each key sets its own member, and the listing gives the same again", 
 TEST_CASE("The standard preset gives way to other keys, before or after it", "[config]") {
   Settings s;
   apply_settings(s, std::vector<std::string>{"wire.crc=false", "preset=standard"});
-  CHECK(changed_settings(s) == std::vector<std::string>{"cc.algorithm=nscc", "wire.extension=false"});
+  CHECK(changed_settings(s) ==
+        std::vector<std::string>{"cc.algorithm=nscc", "wire.extension=false"});
   apply_settings(s, std::vector<std::string>{"preset=standard", "cc.algorithm=uec"});
   CHECK(changed_settings(s) == std::vector<std::string>{"wire.extension=false", "wire.crc=true"});
-  CHECK_THROWS_WITH(apply_settings(s, std::vector<std::string>{"preset=fast"}), Catch::Contains("standard"));
+  CHECK_THROWS_WITH(apply_settings(s, std::vector<std::string>{"preset=fast"}),
+                    Catch::Contains("standard"));
 }
 
 TEST_CASE("A clock period survives being listed as a frequency", "[config]") {

@@ -17,15 +17,16 @@ TEST_CASE("The standard preset puts a CRC and nothing of the extension on the wi
   const std::string capture = run.folder() / "0.pcapng";
   CHECK(run_uenic({"check", capture, "--set", "preset=standard"}).status == 0);
 
-  std::istringstream frames(run_uenic({"decode", capture, "--set", "wire.crc=true", "--format",
-                                       "jsonl", "--all-fields"})
-                                .out);
+  std::istringstream frames(
+      run_uenic({"decode", capture, "--set", "wire.crc=true", "--format", "jsonl", "--all-fields"})
+          .out);
   int count = 0;
   for (std::string frame; std::getline(frames, frame); ++count) {
     CHECK_THAT(frame, Catch::Contains(R"("crc_ok":1)") && !Catch::Contains("ACK_CCX") &&
                           !Catch::Contains("_CC_REQ"));
-    CHECK((frame.find("udp_") != std::string::npos) == (encapsulation == "udp"));
   }
+  const std::string other_port = run_uenic({"decode", capture, "--set", "wire.udp_port=9"}).out;
+  CHECK((other_port.find("_REQ") == std::string::npos) == (encapsulation == "udp"));
   CHECK(count > 100);
 }
 

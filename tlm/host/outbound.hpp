@@ -71,7 +71,8 @@ class Outbound {
   // outbound_reads.cpp
   std::optional<Message> next_read_request(Connection& connection);
   std::uint8_t take_read_data(Connection& connection, std::uint16_t message_id,
-                              const wire::Descriptor& packet, const wire::Label& label, sim::Picos time);
+                              const wire::Descriptor& packet, const wire::Label& label,
+                              sim::Picos time);
   void end_read(Connection& connection, std::uint16_t message_id, Status status, std::uint8_t code,
                 sim::Picos time);
   void watch_reads(Connection* connection);

@@ -91,8 +91,9 @@ bool Outbound::take_response(const nic::Commit& commit, Connection& connection) 
     if (code != wire::kSesReturnOk) {
       end_read(connection, message->ses.message_id, Status::kRejected, code, commit.done);
     } else if (has_data) {
-      const wire::Label label{.flow = message->label.flow, .packet = message->label.packet, .is_data = true};
-take_read_data(connection, message->ses.message_id, *commit.response, label, commit.done);
+      const wire::Label label{
+          .flow = message->label.flow, .packet = message->label.packet, .is_data = true};
+      take_read_data(connection, message->ses.message_id, *commit.response, label, commit.done);
     }
   }
   if (message->kind != Message::Kind::kWork || code == wire::kSesReturnOk) return false;

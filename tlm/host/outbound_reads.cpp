@@ -51,8 +51,8 @@ nic::Placement Outbound::place(const wire::Descriptor& packet, std::uint16_t pdc
   Connection& connection = *holder->second;
   Response response = first_response_to(packet);
   if (packet.headers.pds.next_hdr == wire::kNextHdrResponseWithData) {
-    response.code =
-        take_read_data(connection, packet.headers.ses.read_request_message_id, packet, packet.label, time);
+    response.code = take_read_data(connection, packet.headers.ses.read_request_message_id, packet,
+                                   packet.label, time);
   }
   return connection.nic.responses.add(packet.headers.pds.psn, response);
 }
@@ -65,7 +65,8 @@ Response Outbound::response_to(const nic::Answered& request) {
 
 /// Returns the code for the response to that packet.
 std::uint8_t Outbound::take_read_data(Connection& connection, std::uint16_t message_id,
-                                      const wire::Descriptor& packet, const wire::Label& label, sim::Picos time) {
+                                      const wire::Descriptor& packet, const wire::Label& label,
+                                      sim::Picos time) {
   const wire::Ses& ses = packet.headers.ses;
   const auto entry = connection.reads.find(message_id);
   if (entry == connection.reads.end()) return wire::kSesUndeliverable;
