@@ -51,7 +51,7 @@ module packet_builder #(
 
   typedef struct packed {
     logic [SlotWidth-1:0] slot;
-    record_pkg::errand_e  errand;
+    logic [2:0]           errand;
     logic [7:0]           path_mask;
     logic [7:0]           path;
     logic                 in_order;

@@ -17,23 +17,24 @@ module peer_check #(
   localparam int SlotWidth = $clog2(NumConnections);
 
   typedef struct packed {
-    record_pkg::address_t address;
-    logic [31:0]          start_psn;
-    logic [15:0]          pdcid;
-    logic                 has_address;
-    logic                 has_pdcid;
-    logic                 answers;  // it is the return direction of one that the peer opened
-    logic                 has_returned;
-    logic                 closing;
+    logic [128:0] address;  // an address_t, which Yosys 0.23 cannot nest here
+    logic [31:0]  start_psn;
+    logic [15:0]  pdcid;
+    logic         has_address;
+    logic         has_pdcid;
+    logic         answers;  // it is the return direction of one that the peer opened
+    logic         has_returned;
+    logic         closing;
   } state_t;
 
-  record_pkg::address_t staged_q;
+  logic [128:0] staged_q, source;
   state_t      state, state_d;
   logic [17:0] address;
   logic [31:0] data;
   logic        is_staged_q, is_open, is_ack, is_nack, is_request, accepted;
   logic        unused_ready, unused_bits;
   assign address     = event_i.address;
+  assign source      = event_i.source;
   assign data        = event_i.data;
   assign is_open     = event_i.kind == record_pkg::EventOpen;
   assign is_ack      = event_i.kind == record_pkg::EventAck;
@@ -44,13 +45,13 @@ module peer_check #(
 
   always_ff @(posedge clk_i) begin
     if (leaves_i && csr_pkg::is_conn_peer(address)) begin
-      staged_q.is_v6 <= data[csr_pkg::ConnPeerIsV6Lsb];
+      staged_q[128] <= data[csr_pkg::ConnPeerIsV6Lsb];
     end
     if (leaves_i && csr_pkg::is_conn_peer_ip(address)) begin
-      if (address[3:2] == 2'd0) staged_q.low[31:0] <= data;
-      if (address[3:2] == 2'd1) staged_q.low[63:32] <= data;
-      if (address[3:2] == 2'd2) staged_q.high[31:0] <= data;
-      if (address[3:2] == 2'd3) staged_q.high[63:32] <= data;
+      if (address[3:2] == 2'd0) staged_q[31:0] <= data;
+      if (address[3:2] == 2'd1) staged_q[63:32] <= data;
+      if (address[3:2] == 2'd2) staged_q[95:64] <= data;
+      if (address[3:2] == 2'd3) staged_q[127:96] <= data;
     end
   end
 
@@ -70,7 +71,7 @@ module peer_check #(
   );
 
   logic is_stranger;
-  assign is_stranger = (state.has_address && event_i.source != state.address) ||
+  assign is_stranger = (state.has_address && source != state.address) ||
                        (state.has_pdcid && event_i.peer_pdcid != state.pdcid &&
                         !(is_nack && event_i.peer_pdcid == '0));
 
@@ -90,7 +91,7 @@ module peer_check #(
     state_d = state;
     if (is_open) begin
       state_d             = '0;
-      state_d.address     = staged_q.is_v6 ? staged_q : {97'd0, staged_q.low[31:0]};
+      state_d.address     = staged_q[128] ? staged_q : {97'd0, staged_q[31:0]};
       state_d.start_psn   = event_i.psn - 32'(data[csr_pkg::ConnOpenHistoryLsb+:16]);
       state_d.has_address = is_staged_q || data[csr_pkg::ConnOpenScheduledLsb];
     end

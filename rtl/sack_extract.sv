@@ -24,7 +24,7 @@ module sack_extract #(
   assign first_byte    = focus_byte > 7 ? focus_byte - 7 : '0;
   assign place         = base_i[IndexWidth-1:3] + (IndexWidth - 3)'(first_byte);
   assign unrolled      = {ring_i[63:0], ring_i};
-  assign from_base = 8'hFF << base_i[2:0];
+  assign from_base     = 8'hFF << base_i[2:0];
   assign offset_o      = 16'({first_byte, 3'd1}) - 16'(base_i[2:0]);
   assign bitmap_o      = unrolled[{1'b0, place, 3'd0}+:64] &
                          {focus_byte == (IndexWidth - 2)'(NumBytes) ? ~from_base : 8'hFF,

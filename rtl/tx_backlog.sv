@@ -111,7 +111,7 @@ module tx_backlog #(
   // A peer whose cack_psn lags keeps responses, and the clear that would end that may be lost.
   logic [17:0] cack_lag, span;
   logic        has_same_base, is_asked, is_held_up, has_cleared, is_paused;
-  assign cack_lag      = 18'(txn_q.sack.base_psn) + ~18'(txn_q.sack.cack_psn);
+  assign cack_lag      = 18'(txn_q.sack.base_psn) - 18'(txn_q.sack.cack_psn) - 1'b1;
   assign has_same_base = txn_q.sack.base_unanswered && !txn_q.sack.base_moved;
   assign is_asked      = txn_q.ev.clear_asked &&
                          (txn_q.ev.kind != record_pkg::EventAck ||

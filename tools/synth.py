@@ -38,19 +38,22 @@ class Design:
         count = self.window.bit_length()
         peers = max(self.connections, 16)
         peer_slot = peers.bit_length() - 1
+        key = 1 + 128 + 16
         route = 48 + 2 + 64 + 1 + 128 + 1 + 16
-        reply = 8 + 2 + 32 + 2 * 16 + 2 + 2 * 16 + 64 + 16 + 24 + 16 + 1 + 2 * 8 + 32
-        order = slot + 5 + 32 + 12 + 16 + 32 + 2 * 8
-        received = 3 + 22 + 2 * 16 + 2 * 32 + (count - 1) + 32 + self.window
-        unanswered = 12 + 8 + 32 + 16 + 4 + 2 * 32
+        nack = 8 + 2 + 32 + 2 * 16 + 1 + 32
+        reply = nack + 5 + 3 * 16 + 64 + 16 + 24 + 16 + 1 + 2 * 8 + 32
+        order = slot + 3 + 4 + 32 + 12 + 16 + 32 + 2 * 8
+        received = 4 + 22 + 2 * 16 + 2 * 32 + count + (count - 1) + 32 + 2 * self.window
+        unanswered = 12 + 8 + 32 + 2 * 16 + 4 + 2 * 32
         each_connection = {
-            "sack_bitmap.window.state": 4 + 32 + 2 * count + 16 + 16,
+            "sack_bitmap.window.state": 5 + 32 + 2 * count + 16 + 18 + self.window,
+            "sack_bitmap.window.peer.state": 1 + 128 + 32 + 16 + 5,
             "sack_bitmap.bitmaps": 2 * self.window,
             "packet_pool.page_table": (self.window // 8 + 1) * page,
             "cflag_extractor.state": 1 + 3 * 31 + 30 + 2 + 32,
             "rate_table.history": 2 * (1 + 32) + 1,
             "rate_table.rates": 21,
-            "retransmit_timers.detector.connections": 3 + 4 * 32 + 31 + 3,
+            "retransmit_timers.detector.connections": 3 + 5 * 32 + 31 + 3 + 8,
             "retransmit_timers.wheel.links": slot,
             "retransmit_timers.holes.words": slot + 1,
             "nscc.delay.stage.state": 2 + 24 + 20,
@@ -60,7 +63,7 @@ class Design:
             "nscc.increase.state": 32 + 16 + 1,
             "nscc.window.stage.state": 2 * 24,
             "path_selector.stage.state": 8 * 8 + 2 * 4 + 2 * 8 + 16 + 1 + 32,
-            "tx_scheduler.backlog.state": 3 + 32 + 3 + 16 + 8 + 1 + count + self.window,
+            "tx_scheduler.backlog.state": 2 + 32 + 6 + 8 + 1 + count + self.window,
             "tx_scheduler.pacer.state": 2 + 32 + 40,
             "tx_scheduler.parked.words": slot,
             "tx_scheduler.line.entries.words": slot + 32,
@@ -73,7 +76,7 @@ class Design:
             **{name: (self.connections, width) for name, width in each_connection.items()},
             **{f"conn_lookup.gen_way[{way}].entries": lookup for way in range(4)},
             "packet_pool.links": (self.pool // 8, page),
-            "packet_pool.entries": (self.pool, 32 + 2 + 1),
+            "packet_pool.entries": (self.pool, 32 + 2 + 2),
             "retransmit_timers.detector.timers": (self.pool, 1 + 32 + 8),
             "rate_table.cells": (2 * 512, 32),
             "retransmit_timers.detector.timeouts": (16, 30),
@@ -82,11 +85,13 @@ class Design:
             "retransmit_timers.wheel.tails": (64, slot),
             "retransmit_timers.proposals.words": (32, 4 + slot + 32 + 32),
             "firmware_port.expiries.words": (64, slot + 8 + 32),
-            **{f"ack_generator.peers.gen_way[{way}].tags": (peers // 8, 2 + 22 + 1 + 128 + 16)
+            **{f"ack_generator.peers.gen_way[{way}].tags": (peers // 8, 2 + 22 + key + 32)
                for way in range(8)},
-            "ack_generator.state": (peers, received + unanswered),
-            "ack_generator.routes": (peers, route),
-            "ack_generator.flushes.words": (128, peer_slot + 32 + 1),
+            "ack_generator.state": (2 * peers, received + unanswered),
+            "ack_generator.routes": (2 * peers, route),
+            "ack_generator.ids": (peers, 1 + 16),
+            "ack_generator.claim.set_up": (peers, 1),
+            "ack_generator.flushes.words": (128, peer_slot + 32 + 2),
             "npm_receiver.beats": (2 * 1024 * 8 // 512, 512),
             "npm_receiver.switches": (64, 1 + 32 + 16),
             "packet_builder.orders.words": (2, route + 16 + order),

@@ -14,7 +14,7 @@ module sack_bitmap_proof #(
 );
   localparam int IndexWidth = $clog2(Window);
   localparam int CountWidth = IndexWidth + 1;
-  localparam int StateWidth = 68 + 2 * CountWidth;
+  localparam int StateWidth = 71 + 2 * CountWidth + Window;
 
   record_pkg::txn_t  txn;
   logic [Window-1:0] waiting, unused_starts;
@@ -31,10 +31,15 @@ module sack_bitmap_proof #(
                                         txn_i.ev.ack_offset));
   end
 
-  // The reference follows the block's verdict, and its choice to take a new packet, which depends
-  // on the pool. Assertions bound both.
-  record_pkg::txn_t window_txn;
-  assign window_txn = u_dut.window_txn;
+  // The reference follows the block's verdict, its choice to take a new packet, which depends on
+  // the pool, and how far it moves the base, which depends on the other packets. Assertions bound
+  // all three.
+  record_pkg::txn_t      window_txn;
+  logic [CountWidth-1:0] window_retired;
+  logic [3:0]            peer_verdict;
+  assign window_txn     = u_dut.window_txn;
+  assign window_retired = u_dut.window_retired;
+  assign peer_verdict   = u_dut.u_window.peer_verdict;
 
   // What an event came to. It moves beside the event from the second stage on.
   typedef struct packed {
@@ -56,10 +61,11 @@ module sack_bitmap_proof #(
   logic [CountWidth-1:0] used_q;
   logic [31:0]           base_psn_q, cack_psn_q, shown_cack_psn_q;
   logic [2:0]            mine_q;  // for each stage: it holds an event of the connection
-  logic                  slot_q, is_open_q, waits_q, advance, is_ack, resets, fresh, moves, named;
+  logic                  slot_q, is_open_q, waits_q, advance, is_ack, resets, fresh, named;
+  logic                  scheduled_q, distrusts_q, answered_q, answered, defers, is_done;
 
   // Distances from the window's base.
-  logic signed [31:0] used, packet_ahead, cack_ahead, ack_ahead, sack_bit;
+  logic signed [31:0] used, packet_ahead, cack_ahead, ack_ahead, sack_bit, retired;
   logic        [31:0] packet_psn, ack_psn, sack_psn;
   logic        [15:0] ack_offset, sack_offset;
   logic        [63:0] sack_bitmap;
@@ -87,7 +93,12 @@ module sack_bitmap_proof #(
   assign resets  = effect.accepted && (event_q.ev.kind == record_pkg::EventOpen ||
                                        event_q.ev.kind == record_pkg::EventClose);
   assign fresh   = window_txn.sack.fresh;
-  assign moves   = is_ack && cack_ahead >= 0;
+  assign retired = is_ack ? 32'(window_retired) : 0;
+
+  // Once a result is still to come, cack_psn stands for no response until the window has drained.
+  assign defers   = is_ack && event_q.ev.defers && scheduled_q;
+  assign answered = answered_q || (is_ack && packet_psn == ack_psn && !event_q.ev.probe && !defers);
+  assign is_done  = answered || (packet_ahead <= cack_ahead && !distrusts_q && !defers);
 
   assign effect.accepted     = window_txn.sack.verdict == record_pkg::VerdictAccepted;
   assign effect.is_open      = resets ? event_q.ev.kind == record_pkg::EventOpen : is_open_q;
@@ -97,7 +108,7 @@ module sack_bitmap_proof #(
   assign effect.acked        = is_ack && waits_q && named;
   assign effect.waits        = !resets && !effect.acked &&
                                (waits_q || (fresh && packet_ahead == used));
-  assign effect.base_psn     = resets ? event_q.ev.psn : moves ? event_q.ev.psn + 1 : base_psn_q;
+  assign effect.base_psn     = resets ? event_q.ev.psn : base_psn_q + retired;
   assign effect.old_cack_psn = cack_psn_q;
   assign effect.cack_psn     =
       resets ? event_q.ev.psn - 1 - (event_q.ev.data >> csr_pkg::ConnOpenHistoryLsb)
@@ -121,7 +132,10 @@ module sack_bitmap_proof #(
         waits_q    <= effect.waits;
         base_psn_q <= effect.base_psn;
         cack_psn_q <= effect.cack_psn;
-        used_q     <= resets ? '0 : CountWidth'(moves ? used - cack_ahead - 1 : used + 32'(fresh));
+        used_q     <= resets ? '0 : CountWidth'(used - retired + 32'(fresh));
+        answered_q <= answered && !(fresh && packet_ahead == used);
+        if (resets) scheduled_q <= 1'(event_q.ev.data >> csr_pkg::ConnOpenScheduledLsb);
+        distrusts_q <= (distrusts_q || defers) && !resets && !(is_ack && retired == used);
       end
       if (mine_q[2] && third_q.accepted) shown_cack_psn_q <= txn.sack.cack_psn;
     end
@@ -149,7 +163,13 @@ module sack_bitmap_proof #(
     no_false_ack__bits_are_counted: assert (any_count == 5'($countones(any_bits)));
     if (judged && is_ack) begin
       no_false_ack__names_only_what_was_sent:
-        assert (is_open_q && cack_ahead < used && ack_ahead < used);
+        assert (is_open_q && cack_ahead < used && ack_ahead < used && retired <= used);
+    end
+    if (judged && is_ack && packet_ahead < used) begin
+      no_false_ack__base_passes_only_what_is_done: assert (packet_ahead >= retired || is_done);
+      no_false_ack__base_stops_only_at_what_is_not: assert (packet_ahead != retired || !is_done);
+      no_false_ack__base_ahead_of_cack: cover (packet_ahead < retired && packet_ahead > cack_ahead);
+      no_false_ack__base_behind_cack: cover (packet_ahead == retired && packet_ahead <= cack_ahead);
     end
     if (judged && fresh) begin
       no_false_ack__packets_leave_in_sequence:
@@ -158,7 +178,7 @@ module sack_bitmap_proof #(
     end
     if (shows) begin
       no_false_ack__waits_until_named: assert (waiting[place_q] || !third_q.waits);
-      no_false_ack__base_follows_cack: assert (txn.sack.base_psn == third_q.base_psn);
+      no_false_ack__base_is_reported: assert (txn.sack.base_psn == third_q.base_psn);
       no_false_ack__credited_once: assert (newly_acked[place_q] == third_q.acked);
       no_false_ack__count_is_of_credits: assert (txn.sack.newly_acked == 12'(credits));
       no_false_ack__by_cack: cover (third_q.acked && txn.sack.base_moved);
@@ -174,7 +194,7 @@ module sack_bitmap_proof #(
 
     if (judged && is_open_q && event_q.ev.kind == record_pkg::EventAck && event_q.lookup.found &&
         !event_q.ev.scheduled && cack_ahead >= -1 && cack_ahead < used && ack_ahead >= -1 &&
-        ack_ahead < used) begin
+        ack_ahead < used && peer_verdict == record_pkg::VerdictAccepted) begin
       no_resend_after_ack__ack_is_taken: assert (is_ack);
     end
     if (rst_ni && mine_q[2] && is_target) begin
@@ -210,18 +230,21 @@ module sack_bitmap_proof #(
     logic [CountWidth-1:0] used;
     logic [CountWidth-1:0] unused_head_pos;
     logic [31:0]           base_psn;
-    logic [17:0]           unused_rest;
-    logic [15:0]           cack_lag;
+    logic                  scheduled;
+    logic [16:0]           unused_rest;
+    logic [17:0]           cack_lag;
+    logic                  distrusts;
+    logic [Window-1:0]     answered;
   } state_t;
 
   record_pkg::txn_t      update;
   state_t                stored, state;
   logic [StateWidth-1:0] states[2];
   logic [2*Window-1:0]   bitmaps[2], stored_bitmaps;
-  logic [Window-1:0]     read_waiting, waiting_d, newly_acked_d;
+  logic [Window-1:0]     read_waiting, waiting_d, newly_acked_d, stored_answered;
   logic [31:0]           target_psn;
-  logic [17:0]           sack_base;
-  logic [15:0]           cack_lag;
+  logic [17:0]           sack_base, cack_lag, stored_lag;
+  logic signed [31:0]    lag;
   logic [1:0]            cleared;
   logic                  window_valid, update_valid, was_waiting;
 
@@ -240,8 +263,11 @@ module sack_bitmap_proof #(
   assign newly_acked_d = u_dut.newly_acked;
   assign was_waiting   = u_dut.was_waiting;
 
-  assign stored         = states[slot_q];
-  assign stored_bitmaps = bitmaps[slot_q];
+  assign stored          = states[slot_q];
+  assign stored_bitmaps  = bitmaps[slot_q];
+  assign stored_answered = stored.answered;
+  assign stored_lag      = stored.cack_lag;
+  assign lag             = {{14{stored_lag[17]}}, stored_lag};
 
   // The reference's state as each later stage has yet to see it.
   logic [31:0] second_cack_psn, third_cack_psn;
@@ -268,7 +294,13 @@ module sack_bitmap_proof #(
       end
       if (is_open_q) begin
         lemma_stored_base: assert (stored.base_psn == base_psn_q);
-        lemma_stored_cack: assert (cack_psn_q == base_psn_q - 1 - 32'(stored.cack_lag));
+        lemma_stored_cack: assert (cack_psn_q == base_psn_q - 1 - lag);
+        lemma_lag: assert (lag >= -Window && lag <= 65535 + Window);
+        lemma_stored_trust:
+          assert (stored.scheduled == scheduled_q && stored.distrusts == distrusts_q);
+      end
+      if (packet_ahead < used) begin
+        lemma_answered: assert (stored_answered[place_q] == answered_q && !(answered_q && waits_q));
       end
       if (!mine_q[1] && is_open_q) begin
         lemma_stored_bit: assert (stored_bitmaps[{1'b0, place_q}] == waits_q);

@@ -64,7 +64,7 @@ module uenic_top_proof (
 
   // The last stage is on top.
   logic [TxnBits*NumStages-1:0] txns;
-  logic [55*NumStages-1:0]      identities;
+  logic [56*NumStages-1:0]      identities;
   logic [NumStages-1:0]         valids, strays;
 
   assign txns = {u_dut.commit_o, u_dut.u_tx_scheduler.u_pacer.scale_q,
@@ -91,7 +91,7 @@ module uenic_top_proof (
 
   for (genvar i = 0; i < NumStages; i++) begin : gen_stage
     pipeline_stage #(.Judged(i >= AfterSack - 1)) u_stage (
-      .valid_i(valids[i]), .txn_i(txns[TxnBits*i+:TxnBits]), .identity_o(identities[55*i+:55]),
+      .valid_i(valids[i]), .txn_i(txns[TxnBits*i+:TxnBits]), .identity_o(identities[56*i+:56]),
       .strays_o(strays[i])
     );
   end
@@ -102,9 +102,9 @@ module uenic_top_proof (
   for (genvar block = 0; block < 9; block++) begin : gen_block
     localparam int End = 32'(Ends[5*block+:5]);
 
-    offer_holds #(.Width(block == 0 ? 18 : 55)) u_out (
+    offer_holds #(.Width(block == 0 ? 18 : 56)) u_out (
       .clk_i, .rst_ni, .valid_i(valids[End]), .ready_i(leaves[block+2]),
-      .data_i(identities[55*End+54-:(block == 0 ? 18 : 55)])
+      .data_i(identities[56*End+55-:(block == 0 ? 18 : 56)])
     );
   end
 
@@ -119,7 +119,7 @@ module uenic_top_proof (
 
   // One event, chosen as it leaves sack_bitmap, stands for all.
   record_pkg::txn_t looked_up;
-  logic [54:0] chosen_q;
+  logic [55:0] chosen_q;
   logic [4:0]  issued_q, judged_q, judged_d;  // events in the pipeline; those after sack_bitmap
   logic [4:0]  turn_q;                        // 1 if the chosen one commits next; 0 with none
   logic        commits;
@@ -137,7 +137,7 @@ module uenic_top_proof (
       turn_q <= turn_q - 5'(commits);
     end else if (leaves[3] && pick_i) begin
       turn_q   <= judged_d;
-      chosen_q <= identities[55*(AfterSack-1)+:55];
+      chosen_q <= identities[56*(AfterSack-1)+:56];
     end
   end
 
@@ -160,7 +160,7 @@ module uenic_top_proof (
       no_resend_after_ack__resend_ordered: cover (commit.timer.resend != record_pkg::CauseNone);
     end
     if (rst_ni && result_valid && turn_q == 5'd1) begin
-      commits_in_turn_and_unchanged: assert (identities[55*Last+:55] == chosen_q);
+      commits_in_turn_and_unchanged: assert (identities[56*Last+:56] == chosen_q);
       chosen_commits: cover (result_ready_i);
     end
     if (rst_ni && valids[0]) begin
@@ -185,7 +185,7 @@ module uenic_top_proof (
     is_misplaced = 1'b0;
     for (int i = Last; i >= AfterSack; i--) begin
       later = later + 5'(valids[i]);
-      if (valids[i] && later == turn_q && identities[55*i+:55] != chosen_q) is_misplaced = 1'b1;
+      if (valids[i] && later == turn_q && identities[56*i+:56] != chosen_q) is_misplaced = 1'b1;
     end
   end
 

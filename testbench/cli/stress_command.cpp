@@ -74,18 +74,18 @@ ExitStatus run_stress(const Arguments& arguments) {
 }  // namespace
 
 Command stress_command() {
-  return {
-      {"stress", nullptr,
-       "Runs constrained-random traffic through the RTL and the model in lockstep.",
-       "uenic stress --events 2000 --seed 7 --focus busy",
-       with_run_options(
-           {{"events", "N", "default 1e6"},
-            {"focus", "NAME", "mixed (default), busy, frames, rates, nscc, firmware or receiver"},
-            {"out", "DIR", "for summary.json; a waveform goes to uenic-out without it"},
-            {"reset-after", "N", "begin with a reset in the midst of N other events"},
-            {"stimulus", "FILE", "play this in place of random traffic (docs/regress.md)"},
-            {"shrink", nullptr, "on a mismatch, cut the traffic down to DIR/shrunk.stim"}})},
-      &run_stress};
+  return {{"stress", nullptr,
+           "Runs constrained-random traffic through the RTL and the model in lockstep.",
+           "uenic stress --events 2000 --seed 7 --focus busy",
+           with_run_options(
+               {{"events", "N", "default 1e6"},
+                {"focus", "NAME",
+                 "mixed (default), busy, frames, rates, nscc, firmware, receiver or peers"},
+                {"out", "DIR", "for summary.json; a waveform goes to uenic-out without it"},
+                {"reset-after", "N", "begin with a reset in the midst of N other events"},
+                {"stimulus", "FILE", "play this in place of random traffic (docs/regress.md)"},
+                {"shrink", nullptr, "on a mismatch, cut the traffic down to DIR/shrunk.stim"}})},
+          &run_stress};
 }
 
 }  // namespace uenic::bench

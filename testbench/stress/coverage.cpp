@@ -1,6 +1,7 @@
 #include "testbench/stress/coverage.hpp"
 
 #include "tlm/nic/csr.hpp"
+#include "tlm/nic/inputs.hpp"
 #include "tlm/wire/nack_code.hpp"
 
 namespace uenic::bench {
@@ -19,7 +20,7 @@ auto counter_into(CoverCounts& counts) {
 // So that a run with no event lists its points too.
 Coverage::Coverage() {
   sample(RtlCommit{});
-  sample(nic::Receipt{});
+  sample({}, nic::Receipt{});
   for (auto& point : of_events_) point.second = 0;
 }
 
@@ -128,13 +129,70 @@ void Coverage::sample(const RtlCommit& commit) {
   cover("path: recycled path", schedule.emits && txn.path.recycled && !txn.path.frozen);
   cover("path: recycled path while frozen", schedule.emits && txn.path.recycled && txn.path.frozen);
 
+  sample_peer(txn);
   crosses_.sample(commit, same_connection ? &previous_ : nullptr);
   previous_ = txn;
   previous_cycle_ = commit.left[kEventArbiter];
 }
 
-void Coverage::sample(const nic::Receipt& receipt) {
+void Coverage::sample_peer(const nic::Txn& txn) {
+  using namespace nic;
+  auto cover = counter_into(of_peers_);
+  const Event& event = txn.ev;
+  const SackResult& sack = txn.sack;
+  const auto was = [&](EventKind kind, Verdict verdict = Verdict::kAccepted) {
+    return event.kind == kind && sack.verdict == verdict;
+  };
+  const bool ack = was(EventKind::kAck);
+  const bool nack = was(EventKind::kNack);
+  const bool note = was(EventKind::kNote);
+  const bool turn = was(EventKind::kSend) && event.scheduled;
+  const Errand errand = turn ? txn.schedule.errand : Errand::kNone;
+  const std::int64_t lag = ack ? wire::psn_distance(sack.base_psn - 1, sack.cack_psn) : 0;
+  const bool query = ack && txn.timer.queries;
+
+  cover("identity: ACK from a stranger", was(EventKind::kAck, Verdict::kWrongPeer));
+  cover("identity: NACK from a stranger", was(EventKind::kNack, Verdict::kWrongPeer));
+  cover("identity: NACK with no id", nack && sack.knows_peer && event.peer_pdcid == 0);
+  cover("identity: return data from a stranger",
+        was(EventKind::kRequest, Verdict::kWrongPeer) && event.may_return);
+  cover("identity: new request in the return direction",
+        was(EventKind::kRequest, Verdict::kWrongPeer) && !event.may_return);
+  cover("identity: joined", note && reg::kConnJoin.holds(event.address));
+  cover("identity: request for a connection that answers",
+        was(EventKind::kRequest, Verdict::kUnknownConnection) && txn.lookup.found);
+  cover("response: base moves ahead of cack_psn", lag > 0 && sack.base_moved);
+  cover("response: cack_psn passes a result that is still to come", lag < 0);
+  cover("response: still to come", ack && event.defers && sack.scheduled);
+  cover("response: comes after its packet's SACK bit",
+        ack && sack.base_moved && sack.newly_acked == 0);
+  cover("response: asked for at once", query);
+  cover("response: asked for again", was(EventKind::kWalkEnd) && txn.timer.queries);
+  cover("response: query sent", errand == Errand::kQuery);
+  cover("response: request repeated", errand == Errand::kRepeat);
+  cover("response: never comes",
+        was(EventKind::kWalkEnd) && txn.timer.error == ErrorCause::kRetryLimit);
+  cover("response: lost by the peer",
+        nack && !sack.pending && txn.timer.error != ErrorCause::kNone);
+  cover("clear: asked for by an ACK", ack && event.clear_asked && txn.schedule.owes_clear);
+  cover("clear: asked for by a control packet", was(EventKind::kRequest) && event.clear_asked);
+  cover("clear: ordered by the host", note && event.clear_asked);
+  cover("clear: sent", errand == Errand::kClear);
+  cover("close: fatal NACK of a close", nack && event.action == NackAction::kFail && sack.closing);
+  cover("close: message cut short",
+        note && orders(event, reg::kConnOrderCut) && sack.scheduled && txn.schedule.has_message);
+  cover("loss: resend put off by a NACK",
+        nack && event.action == NackAction::kLater && txn.pool.deferred);
+  cover("loss: resend after that wait",
+        was(EventKind::kResend) && txn.timer.resend == ResendCause::kNack);
+  cover("loss: back to the packet that a NACK expects",
+        nack && sack.in_order && event.data != sack.base_psn && txn.schedule.lost != 0 &&
+            event.data - sack.base_psn + txn.schedule.lost == sack.used);
+}
+
+void Coverage::sample(const nic::RequestFields& request, const nic::Receipt& receipt) {
   using nic::Outcome;
+  using nic::RequestKind;
   auto cover = counter_into(of_receipts_);
   const nic::Reply& reply = receipt.reply;
   const bool acks = receipt.replies && reply.nack_code == 0;
@@ -151,6 +209,26 @@ void Coverage::sample(const nic::Receipt& receipt) {
   cover("receiver: ACK of a probe", acks && reply.probe);
   cover("receiver: connection opened by a probe", receipt.opened && reply.probe);
   cover("receiver: holder of a slot asked to close", acks && reply.asks_close);
+  const bool fresh = receipt.outcome == Outcome::kFresh;
+  const bool returns = receipt.found && receipt.is_return;
+  cover("receiver: response kept", acks && fresh && reply.asks_clear);
+  cover("receiver: kept response sent again", acks && !fresh && reply.asks_clear);
+  cover("receiver: default response to a duplicate", acks && reply.repeats && !receipt.is_flush);
+  cover("receiver: query answered", acks && request.kind == RequestKind::kQuery);
+  cover("receiver: clear packet", receipt.found && request.kind == RequestKind::kClear &&
+                                      receipt.cack_psn == request.stamp_ns);
+  cover("receiver: no-op acknowledged", acks && fresh && request.kind == RequestKind::kNoOp);
+  cover("receiver: close with packets missing",
+        receipt.closed && fresh && request.psn != receipt.cack_psn + 1);
+  cover("receiver: late SYN of a closed connection",
+        request.syn && request.kind == RequestKind::kData && receipt.replies &&
+            reply.nack_code == wire::kNackUnknownConnection);
+  cover("receiver: id from target_id",
+        receipt.opened && request.syn && acks && reply.spdcid != (0x8000U | receipt.slot));
+  cover("return: opened", returns && receipt.opened);
+  cover("return: data taken", returns && fresh && request.kind == RequestKind::kData);
+  cover("return: ACK on a flush timer", returns && acks && receipt.is_flush);
+  cover("return: request to close", returns && fresh && request.kind == RequestKind::kCloseRequest);
   const auto cover_nack = [&](std::string_view name, std::uint8_t code) {
     cover(name, receipt.replies && reply.nack_code == code);
   };
@@ -159,15 +237,17 @@ void Coverage::sample(const nic::Receipt& receipt) {
   cover_nack("NACK: outside the window", wire::kNackOutsideWindow);
   cover_nack("NACK: out of order", wire::kNackOutOfOrder);
   cover_nack("NACK: unknown connection", wire::kNackUnknownConnection);
-  cover_nack("NACK: closed", wire::kNackMismatch);
+  cover_nack("NACK: not of that connection", wire::kNackMismatch);
   cover_nack("NACK: never received", wire::kNackNeverReceived);
   cover_nack("NACK: bad SYN", wire::kNackBadSyn);
   cover_nack("NACK: wrong delivery mode", wire::kNackWrongMode);
   cover_nack("NACK: refused by the host", wire::kNackUnexpected);
+  crosses_.sample(request, receipt);
 }
 
 CoverCounts Coverage::counts() const {
   CoverCounts all = of_events_;
+  all.insert(all.end(), of_peers_.begin(), of_peers_.end());
   all.insert(all.end(), of_receipts_.begin(), of_receipts_.end());
   crosses_.append_to(all);
   return all;

@@ -13,11 +13,14 @@ class Coverage {
   Coverage();
 
   void sample(const RtlCommit& commit);
-  void sample(const nic::Receipt& receipt);
+  void sample(const nic::RequestFields& request, const nic::Receipt& receipt);
   [[nodiscard]] CoverCounts counts() const;
 
  private:
+  void sample_peer(const nic::Txn& txn);
+
   CoverCounts of_events_;
+  CoverCounts of_peers_;
   CoverCounts of_receipts_;
   Crosses crosses_;
   nic::Txn previous_;

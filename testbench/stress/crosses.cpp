@@ -89,6 +89,11 @@ Crosses::Crosses()
                      {"UDP", "native"},
                      {"ACK", "ACK_CC", "ACK_CCX", "NACK", "NACK_CCX", "request", "control"}}),
       verdicts_("parser verdict", {verdict_names()}),
+      requests_("request", {{"SYN", "opened by the peer", "return direction"},
+                            {"data", "trimmed", "trimmed at the last hop", "close", "probe",
+                             "query", "no-op", "close request", "clear", "notice", "unassigned"}}),
+      nacks_("NACK taken",
+             {{"unordered", "ordered"}, {"no action", "resend", "restart", "fail", "later"}}),
       pairs_("back to back", {{"ACK", "NACK", "send", "resend", "step"},
                               {"then ACK", "then NACK", "then send", "then resend", "then step"}}) {
 }
@@ -98,6 +103,9 @@ void Crosses::sample(const RtlCommit& commit, const nic::Txn* before) {
   if (commit.frame) sample_frame(commit, *commit.frame);
   if (txn.sack.verdict != nic::Verdict::kAccepted) return;
   sample_window(txn);
+  if (txn.ev.kind == nic::EventKind::kNack) {
+    nacks_.hit({txn.sack.in_order, static_cast<unsigned>(txn.ev.action)});
+  }
   // A cell counts when it moves a rate; the RTL reads one for every event.
   if (txn.signal.steers && txn.rate.action != nic::RateAction::kHold) {
     const unsigned cell = txn.rate.cell_index;
@@ -106,6 +114,12 @@ void Crosses::sample(const RtlCommit& commit, const nic::Txn* before) {
   const std::optional<unsigned> first = before != nullptr ? place_of_event(*before) : std::nullopt;
   const std::optional<unsigned> second = place_of_event(txn);
   if (first && second) pairs_.hit({*first, *second});
+}
+
+void Crosses::sample(const nic::RequestFields& request, const nic::Receipt& receipt) {
+  if (!receipt.found || receipt.is_flush) return;
+  const unsigned direction = receipt.is_return ? 2 : 1;
+  requests_.hit({request.syn ? 0 : direction, static_cast<unsigned>(request.kind) - 1});
 }
 
 void Crosses::sample_window(const nic::Txn& txn) {
@@ -129,7 +143,8 @@ void Crosses::sample_frame(const RtlCommit& commit, const OwnedFrame& frame) {
 }
 
 void Crosses::append_to(CoverCounts& counts) const {
-  for (const Cross* cross : {&window_, &cells_, &parser_paths_, &verdicts_, &pairs_}) {
+  for (const Cross* cross :
+       {&window_, &cells_, &parser_paths_, &verdicts_, &requests_, &nacks_, &pairs_}) {
     cross->append_to(counts);
   }
 }

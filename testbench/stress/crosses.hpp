@@ -37,6 +37,7 @@ class Crosses {
 
   /// `before` is the event of the cycle before, if that was on the same connection.
   void sample(const RtlCommit& commit, const nic::Txn* before);
+  void sample(const nic::RequestFields& request, const nic::Receipt& receipt);
   void append_to(CoverCounts& counts) const;
 
  private:
@@ -47,6 +48,8 @@ class Crosses {
   Cross cells_;
   Cross parser_paths_;
   Cross verdicts_;
+  Cross requests_;
+  Cross nacks_;
   Cross pairs_;
 };
 

@@ -3,8 +3,13 @@
 #include <algorithm>
 #include <array>
 
+#include "tlm/nic/routes.hpp"
 #include "tlm/wire/build.hpp"
+#include "tlm/wire/checksum.hpp"
+#include "tlm/wire/fields.hpp"
+#include "tlm/wire/ip_layer.hpp"
 #include "tlm/wire/npm.hpp"
+#include "tlm/wire/parse.hpp"
 
 namespace uenic::bench {
 namespace {
@@ -25,11 +30,33 @@ void split_extension_header(std::vector<std::uint8_t>& frame, const wire::Packet
   frame[link] = protocol;
 }
 
+void mend_sums(std::vector<std::uint8_t>& frame, const wire::WireConfig& config) {
+  wire::Packet packet;
+  const auto ip = wire::read_ip_layer(frame, packet.ethernet, packet.ip);
+  if (ip && !ip->is_v6 && ip->payload <= frame.size()) {
+    const auto header = std::span(frame).subspan(ip->begin, ip->payload - ip->begin);
+    wire::store<2>(header, 10, 0);
+    wire::store<2>(header, 10, wire::ipv4_checksum(header));
+  }
+  wire::mend_trailer(frame, config);
+}
+
 }  // namespace
 
 OwnedFrame plain_frame(const wire::Pds& pds) { return {wire::build_frame({.pds = pds})}; }
 
+wire::IpAddress random_ip_address(Random& random) {
+  std::array<std::uint8_t, 16> bytes{};
+  for (std::uint8_t& byte : bytes) byte = random.any<std::uint8_t>();
+  return random.chance(0.5) ? wire::IpAddress::v6(bytes)
+                            : wire::IpAddress::v4(std::span(bytes).first<4>());
+}
+
 wire::Packet random_shape(Random& random) {
+  return random_shape(random_ip_address(random), random);
+}
+
+wire::Packet random_shape(const wire::IpAddress& source, Random& random) {
   wire::Packet packet{.entropy = random.any<std::uint16_t>()};
   for (std::uint8_t& byte : packet.ethernet.src) byte = random.any<std::uint8_t>();
   packet.ethernet.vlan_count = static_cast<std::uint8_t>(random.below(3));
@@ -37,33 +64,48 @@ wire::Packet random_shape(Random& random) {
     tag = {random.one_of({wire::kTpidCustomer, wire::kTpidService}), random.any<std::uint16_t>()};
   }
   if (random.chance(0.3)) packet.encapsulation = wire::Encapsulation::kNative;
-  const bool is_v6 = random.chance(0.5);
-  std::array<std::uint8_t, 16> address{};
-  for (std::uint8_t& byte : address) byte = random.any<std::uint8_t>();
-  packet.ip.src = packet.ip.dst =
-      is_v6 ? wire::IpAddress::v6(address) : wire::IpAddress::v4(std::span(address).first<4>());
+  packet.ip.src = packet.ip.dst = source;
   if (random.chance(0.5)) {
     packet.ip.option_bytes =
-        is_v6 ? 8 * random.below(random.one_of({5U, 40U})) : 4 * random.below(11);
+        source.is_v6() ? 8 * random.below(random.one_of({5U, 40U})) : 4 * random.below(11);
   }
   return packet;
 }
 
-OwnedFrame dressed_frame(const wire::Packet& packet, Random& random) {
+OwnedFrame dressed_frame(const wire::Packet& packet, const wire::WireConfig& config,
+                         Random& random) {
   const std::uint32_t longest = random.chance(0.005) ? 16'000 : 200;
   std::vector<std::uint8_t> payload(random.chance(0.3) ? random.below(longest) : 0);
   for (std::uint8_t& byte : payload) byte = random.any<std::uint8_t>();
-  OwnedFrame frame{wire::build_frame(packet, payload)};
+  OwnedFrame frame{wire::build_frame(packet, payload, config)};
   if (packet.ip.src.is_v6() && packet.ip.option_bytes != 0) {
     split_extension_header(frame.bytes, packet, random);
+    wire::mend_trailer(frame.bytes, config);
+  }
+  if (packet.encapsulation == wire::Encapsulation::kUdp && random.chance(0.3)) {
+    wire::store<2>(frame.bytes, wire::ip_layer_bytes(packet.ethernet, packet.ip) + 6,
+                   random.any<std::uint16_t>());
   }
   return frame;
 }
 
-OwnedFrame dressed_frame(const wire::Pds& pds, Random& random) {
-  wire::Packet packet = random_shape(random);
-  packet.pds = pds;
-  return dressed_frame(packet, random);
+void forge(wire::Packet& packet, Random& random) {
+  const std::uint32_t what = random.below(4);
+  if (what < 2) {
+    (what == 0 ? packet.pds.spdcid : packet.pds.dpdcid) ^=
+        static_cast<std::uint16_t>(1U << random.below(16));
+    return;
+  }
+  nic::Address source = nic::address_of(packet.ip.src);
+  if (random.chance(0.1)) {
+    source.is_v6 = !source.is_v6;
+    packet.ip.option_bytes = 0;
+  } else {
+    const std::uint32_t bit = random.below(source.is_v6 ? 128 : 32);
+    (bit < 64 ? source.low : source.high) ^= std::uint64_t{1} << bit % 64;
+  }
+  packet.ip.src.assign(source.is_v6, source.high, source.low);
+  packet.ip.dst = packet.ip.src;
 }
 
 OwnedFrame random_report(std::span<const std::uint16_t> pdcids, std::uint16_t seq, Random& random) {
@@ -95,10 +137,11 @@ wire::Pds random_pds(Random& random) {
   return wire::read_pds(header);
 }
 
-OwnedFrame stray_frame(Random& random) {
+OwnedFrame stray_frame(const wire::WireConfig& config, Random& random) {
   wire::Packet packet = random_shape(random);
   packet.pds = random_pds(random);
-  OwnedFrame frame = dressed_frame(packet, random);
+  if (random.chance(0.05)) packet.ip.dscp = config.dscp_trimmed;
+  OwnedFrame frame = dressed_frame(packet, config, random);
   std::vector<std::uint8_t>& bytes = frame.bytes;
   const bool is_v6 = packet.ip.src.is_v6();
   const std::size_t ip = 14 + 4 * std::size_t{packet.ethernet.vlan_count};
@@ -106,7 +149,7 @@ OwnedFrame stray_frame(Random& random) {
   const std::size_t pds =
       transport + (packet.encapsulation == wire::Encapsulation::kNative ? 4 : 8);
   if (random.chance(0.5)) bytes[pds] = random.any<std::uint8_t>();
-  const std::size_t end = transport + random.below(random.one_of({12U, 52U}));
+  const std::size_t end = transport + random.below(random.one_of({12U, 52U, 100U}));
   switch (random.below(5)) {
     case 0:
       bytes.resize(end);
@@ -116,24 +159,28 @@ OwnedFrame stray_frame(Random& random) {
       bytes[ip + (is_v6 ? 4 : 2)] = static_cast<std::uint8_t>(length >> 8);
       bytes[ip + (is_v6 ? 5 : 3)] = static_cast<std::uint8_t>(length);
       bytes.resize(end + random.one_of({0U, 0U, 1U, 30U}));
+      if (end >= pds && packet.encapsulation == wire::Encapsulation::kUdp) {
+        wire::store<2>(bytes, transport + 4, end - transport);
+      }
       break;
     }
     case 2:
       bytes[12 + random.below(ip)] ^= static_cast<std::uint8_t>(1U << random.below(8));
       break;
     case 3:
-      damage(frame, random);
+      damage(frame, config, random);
       break;
     default:
       break;
   }
+  if (random.chance(0.8)) mend_sums(bytes, config);
   return frame;
 }
 
-void damage(OwnedFrame& frame, Random& random) {
+void damage(OwnedFrame& frame, const wire::WireConfig& config, Random& random) {
   std::vector<std::uint8_t>& bytes = frame.bytes;
   std::uint8_t& victim = bytes[12 + random.below(std::min<std::size_t>(bytes.size() - 12, 90))];
-  switch (random.below(8)) {
+  switch (random.below(9)) {
     case 0:
       frame.bad_fcs = true;
       break;
@@ -149,9 +196,16 @@ void damage(OwnedFrame& frame, Random& random) {
     case 4:
       victim = random.one_of<std::uint8_t>({0, 8, 0xFF});
       break;
+    case 5: {  // in the payload or the trailer
+      const std::size_t reach = random.one_of({std::size_t{5}, bytes.size()});
+      const std::size_t place = bytes.size() - 1 - random.below(reach);
+      bytes[place] ^= static_cast<std::uint8_t>(1U << random.below(8));
+      return;
+    }
     default:
       victim ^= static_cast<std::uint8_t>(1U << random.below(8));
   }
+  if (random.chance(0.5)) mend_sums(bytes, config);
 }
 
 }  // namespace uenic::bench

@@ -31,7 +31,7 @@ struct NetworkCounts {
 
 /// Constrained-random stimulus in closed loop: a host that sends and reconfigures, a network that
 /// loses, reorders and duplicates, peers that answer what the NIC really sent and resent, and
-/// others that send to it.
+/// others that send to it. With an odd seed, every packet has the CRC trailer.
 class RandomTraffic : private FirmwareBus {
  public:
   RandomTraffic(const nic::Hardware& hardware, std::uint32_t period_ps, std::uint64_t seed,
@@ -42,16 +42,17 @@ class RandomTraffic : private FirmwareBus {
   /// Every commit.
   void observe(const nic::Txn& txn, std::uint64_t time_ns);
   /// Every receipt of a request.
-  void observe(const nic::RequestFields& request, const nic::Receipt& receipt) {
-    senders_.observe(request, receipt);
-  }
+  void observe(const nic::RequestFields& request, const nic::Receipt& receipt);
 
   /// Until when next() would have nothing to give.
   [[nodiscard]] std::uint64_t quiet_until_ns() const;
   [[nodiscard]] const NetworkCounts& network() const { return network_; }
 
  private:
+  static constexpr std::uint32_t kLongestFlushNs = 20'000;
+
   struct Connection {
+    Identity identity;  // of the latest open
     std::optional<std::uint16_t> pdcid;
     std::shared_ptr<RandomPeer> peer;  // null unless it is open and well
     bool opening = false;
@@ -65,10 +66,7 @@ class RandomTraffic : private FirmwareBus {
   };
   struct Packet {
     std::shared_ptr<RandomPeer> peer;  // it outlives a reconnect, to send late ACKs
-    wire::Psn psn;
-    bool retx;
-    std::uint32_t timestamp;
-    bool is_probe;
+    Arrival arrival;
   };
 
   std::uint32_t read(std::uint32_t address) override;
@@ -77,6 +75,7 @@ class RandomTraffic : private FirmwareBus {
   void boot();
   void change_weather(std::uint64_t now_ns, const Backlog& backlog);
   void redraw_ack_policy();
+  void redraw_target_id();
   void redraw_nscc();
   void redraw_controller();
   void reconfigure();
@@ -88,6 +87,8 @@ class RandomTraffic : private FirmwareBus {
   uenic_ack_policy random_ack_policy();
   void send(const Backlog& backlog);
   void post(std::uint16_t slot, const Backlog& backlog);
+  void order(std::uint16_t slot);
+  void join(std::uint16_t slot, std::uint16_t peer_pdcid, bool answers);
   void receive_unasked(std::uint64_t now_ns);
   [[nodiscard]] std::uint16_t pick_slot();
   uenic_route random_route();
@@ -100,6 +101,7 @@ class RandomTraffic : private FirmwareBus {
   nic::Hardware hardware_;
   std::uint32_t period_ps_;
   Focus focus_;
+  wire::WireConfig wire_;
   Random random_;
   RandomSenders senders_;
   Weather weather_;

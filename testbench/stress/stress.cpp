@@ -66,7 +66,7 @@ struct Sampler : RtlObserver {
     coverage.sample(commit);
   }
   void on_receipt(const RtlReceipt& seen, std::uint64_t /*now_ns*/) override {
-    coverage.sample(seen.receipt);
+    coverage.sample(seen.request ? seen.request->fields : nic::RequestFields(), seen.receipt);
   }
 
   Coverage coverage;

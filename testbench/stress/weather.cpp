@@ -78,8 +78,12 @@ Weather ordinary(Random& random, std::uint64_t now_ns, std::uint32_t connections
       .marking = random.one_of({0.0, 0.0, 0.05, 0.5, 1.0}),
       .plain_acks = random.one_of({0.0, 0.0, 0.3, 1.0}),
       .dressing = random.one_of({0.0, 0.0, 0.1, 1.0}),
+      .keeping = random.one_of({0.0, 0.0, 0.0, 0.02, 0.3}),
+      .deferring = random.one_of({0.0, 0.0, 0.0, 0.01, 0.1}),
+      .slow_clearing = random.one_of({0.0, 0.5, 0.99}),
       .oddness = random.one_of({0.0, 0.005, 0.05}),
       .request_rate = random.one_of({0.0, 0.0, 0.01, 0.05, 0.15}),
+      .return_rate = random.one_of({0.0, 0.0, 0.002, 0.02}),
       .report_rate = random.one_of({0.0, 0.0, 0.001, 0.005}),
       .stalling_percent = random.one_of({0U, 0U, 0U, 10U, 60U}),
       .reconnecting = random.one_of({0.0, 0.0005, 0.005}),
@@ -100,7 +104,10 @@ Weather narrowed(Weather weather, Focus focus, Random& random, std::uint32_t con
       weather.reply_loss /= 2;
       weather.plain_acks = random.one_of({0.3, 0.9});
       weather.dressing /= 10;
+      weather.keeping /= 4;
+      weather.deferring /= 4;
       weather.request_rate /= 2;
+      weather.return_rate /= 4;
       weather.stalling_percent /= 6;
       break;
     case Focus::kFrames:
@@ -115,7 +122,7 @@ Weather narrowed(Weather weather, Focus focus, Random& random, std::uint32_t con
       weather.reply_loss /= 4;
       weather.plain_acks /= 8;
       weather.oddness = random.one_of({0.0, 0.02, 0.2});
-      weather.request_rate = 0;
+      weather.request_rate = weather.return_rate = 0;
       break;
     case Focus::kFirmware:
       weather.reconfiguring = weather.meddling = 0.02;
@@ -128,6 +135,20 @@ Weather narrowed(Weather weather, Focus focus, Random& random, std::uint32_t con
       weather.request_rate = random.one_of({0.05, 0.1, 0.2});
       weather.oddness = random.one_of({0.0, 0.01, 0.1});
       weather.stalling_percent = random.one_of({0U, 10U, 60U, 88U});  // replies pile up
+      break;
+    case Focus::kPeers:
+      weather.slots = std::min(weather.slots, 8U);
+      weather.send_rate = random.one_of({0.02, 0.1});
+      weather.scheduling = 0.9;
+      weather.reply_loss = random.one_of({0.0, 0.1, 0.4});
+      weather.trimming = random.one_of({0.0, 0.05, 0.3});
+      weather.keeping = random.one_of({0.02, 0.3, 1.0});
+      weather.deferring = random.one_of({0.0, 0.05, 0.3});
+      weather.oddness = random.one_of({0.0, 0.02, 0.1});
+      weather.request_rate = random.one_of({0.005, 0.03});
+      weather.return_rate = random.one_of({0.005, 0.03});
+      weather.reconnecting = 0.01;
+      weather.meddling = 0.001;
       break;
     default:
       break;

@@ -30,9 +30,13 @@ struct Weather {
   std::uint32_t echo_lag_ns = 0;  ///< the most that such an echo is too old; 0 for any scale
   double plain_acks = 0;          ///< one beat each, so that they can come in every cycle
   double dressing = 0;
-  double oddness = 0;  ///< damaged frames, false ACKs, stray register accesses
+  double keeping = 0;        ///< responses that a peer keeps until they are cleared
+  double deferring = 0;      ///< responses that say that the result is still to come
+  double slow_clearing = 0;  ///< packets to the NIC whose clear_psn has not moved on
+  double oddness = 0;        ///< damaged frames, false ACKs, stray register accesses
 
   double request_rate = 0;  ///< of frames from remote senders
+  double return_rate = 0;   ///< of frames in the return direction of the NIC's connections
   double report_rate = 0;   ///< of NPM reports
   double stray_rate = 0;    ///< of frames of any type, most of them damaged
 
@@ -44,9 +48,18 @@ struct Weather {
 };
 
 /// What a run spends its events on. Each but the first narrows the draws.
-enum class Focus : std::uint8_t { kMixed, kBusy, kFrames, kRates, kNscc, kFirmware, kReceiver };
-inline constexpr std::string_view kFocusNames[] = {"mixed", "busy",     "frames",  "rates",
-                                                   "nscc",  "firmware", "receiver"};
+enum class Focus : std::uint8_t {
+  kMixed,
+  kBusy,
+  kFrames,
+  kRates,
+  kNscc,
+  kFirmware,
+  kReceiver,
+  kPeers
+};
+inline constexpr std::string_view kFocusNames[] = {"mixed", "busy",     "frames",   "rates",
+                                                   "nscc",  "firmware", "receiver", "peers"};
 
 /// `stretch` counts from 0. What chance would bring too seldom comes at fixed counts.
 Weather draw_weather(Random& random, Focus focus, std::uint64_t stretch, std::uint64_t now_ns,

@@ -46,6 +46,7 @@ module block_bench (
 
   // ack_parser, at 256 << width_i bits.
   input  logic [1:0]              width_i,
+  input  logic                    has_crc_i,
   input  logic [1023:0]           tdata_i,
   input  logic [7:0]              tbytes_i,
   input  logic                    tlast_i,
@@ -83,7 +84,7 @@ module block_bench (
     logic [97:0] unused_npm;
     ack_parser #(.DataWidth(Width)) u_parser (
       .clk_i, .rst_ni, .udp_port_i(16'd4793), .ip_protocol_i(8'd253),
-      .npm_port_i(16'd49793), .dscp_trimmed_i(6'd8), .dscp_last_hop_i(6'd16), .has_crc_i(1'b0),
+      .npm_port_i(16'd49793), .dscp_trimmed_i(6'd8), .dscp_last_hop_i(6'd16), .has_crc_i,
       .request_o(unused_request), .is_npm_o(unused_npm[97]), .npm_header_o(unused_npm[96:33]),
       .npm_bytes_o(unused_npm[32:17]), .npm_end_o(unused_npm[16:0]),
       .tvalid_i(offered[0] && width_i == 2'(i)), .tready_o(parser_ready[i]),

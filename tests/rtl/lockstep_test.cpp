@@ -56,7 +56,7 @@ const std::vector<Fault> kFaults = {
 const std::vector<Fault> kClosedLoopFaults = {
     {"ack_generator.sv", "counted_bytes", "32'(request_q.bytes)", "ack_generator", "rcvd_bytes",
      "total_bytes, "},
-    {"peer_lookup.sv", "valid && key == key_q", "1'b0", "ack_generator", "slot"},
+    {"peer_lookup.sv", "valid && key == key_q && !closed", "1'b0", "ack_generator", "slot"},
     {"sack_extract.sv", "unrolled[{1'b0, place, 3'd0}+:64]", "unrolled[{1'b0, place, 3'd1}+:64]",
      "ack_generator", "sack_bitmap"},
     {"tx_backlog.sv", "state.bytes_left <= 32'(mtu_bytes_i)", "state.bytes_left < 32'(mtu_bytes_i)",
@@ -91,6 +91,47 @@ const std::vector<Fault> kSprayingFaults = {
     {"path_selector.sv", "3'(state.fresh - 1'b1)", "3'd7", "path_selector", "value"},
 };
 
+/// Those that need a peer that keeps responses, sends in both directions, or makes mistakes.
+const std::vector<Fault> kPeerFaults = {
+    {"frame_sums.sv", "!is_v6_q && folded != 17'hFFFF", "1'b0", "ack_parser", "verdict"},
+    {"frame_sums.sv", "bytes_before(covered_end) & ~masked", "bytes_before(covered_end)",
+     "ack_parser", "verdict"},
+    {"crc32c.sv", "{8{inverted[i]}}", "8'd0", "(ack_parser|packet_builder)", "(verdict|byte)"},
+    {"crc_unpad.sv", "zero_bytes_i[stage]", "zero_bytes_i[stage] && stage != 3",
+     "(ack_parser|packet_builder)", "(verdict|byte)"},
+    {"crc_appender.sv", "appends && keep[BeatBytes]", "appends && keep[BeatBytes+1]",
+     "packet_builder", "length"},
+    {"ack_parser.sv", "after_pds[13:8]", "after_pds[5:0]", "ack_parser", "defers"},
+    {"peer_check.sv", "source != state.address", "source[63:0] != state.address[63:0]",
+     "sack_bitmap", "verdict"},
+    {"peer_check.sv", "data[csr_pkg::ConnJoinAnswersLsb]", "1'b0", "sack_bitmap", "verdict"},
+    {"peer_check.sv", "data[csr_pkg::ConnOrderClosingLsb]", "1'b0", "sack_bitmap", "closing"},
+    {"psn_window.sv", "state.answered & ~target_bit", "state.answered", "sack_bitmap", "base_"},
+    {"psn_window.sv", "state.distrusts || defers", "defers", "sack_bitmap", "base_",
+     "trusted    = "},
+    {"sack_bitmap.sv", "{14{cack_lag_q[17]}}", "14'd0", "sack_bitmap", "cack_psn"},
+    {"packet_pool.sv", "deferred && !is_send", "deferred", "packet_pool", "deferred"},
+    {"query_timer.sv", "sent_i > max_retries_i", "sent_i >= max_retries_i", "retransmit_timers",
+     "error"},
+    {"tx_backlog.sv", "is_asked || is_held_up", "is_asked", "tx_scheduler", "(queues|owes_clear)"},
+    {"tx_backlog.sv", "txn_q.timer.queries", "1'b0", "tx_scheduler", "(queues|offer_)",
+     "wants_query  = "},
+    {"tx_backlog.sv", "txn_q.ev.wants_request", "1'b0", "tx_scheduler", "(queues|offer_)"},
+    {"tx_backlog.sv", "1'(txn_q.ev.data >> csr_pkg::ConnOrderCutLsb)", "1'b0", "tx_scheduler",
+     "bytes_left"},
+    {"request_owner.sv", "own_pdcid_i == request_i.dpdcid", "1'b1", "ack_generator", ""},
+    {"peer_lookup.sv", "|(lingers & named)", "1'b0", "ack_generator", ""},
+    {"receive_window.sv", "~arrived | kept_o", "~arrived", "ack_generator", "cack_psn"},
+    {"receive_window.sv", "span(base_i, cleared_i)", "span(base_i, cleared_i >> 1)",
+     "ack_generator", ""},
+    {"return_claim.sv", "is_first_q || !is_set_up", "!is_set_up", "ack_generator", ""},
+    {"ack_generator.sv", "target_pdcid_i != '0", "1'b0", "ack_generator",
+     "(connection of the offer|reply.spdcid|spdcid)"},
+    {"packet_builder.sv", "order.psn - 32'd1", "order.psn", "packet_builder",
+     "byte .* of a packet"},
+    {"packet_builder.sv", "reply.repeats", "1'b0", "packet_builder", "fetch"},
+};
+
 // Three flows share a sender, and all four a queue, which reports. One packet is lost.
 constexpr const char* kClosedLoop = R"(format_version = 1
 topology.hosts = 3
@@ -105,14 +146,44 @@ constexpr std::size_t kFirstFaultMbps = 2000;
 constexpr std::size_t kFirstClosedLoopFaultMbps = 3000;
 constexpr std::size_t kFirstSprayingFaultMbps = 4000;
 
-/// One build holds all the faults; fault N is switched on by a minimum rate of `first_mbps` + N.
-void plant_faults(const fs::path& rtl, const std::vector<Fault>& faults, std::size_t first_mbps) {
+/// One build holds all the faults; fault N is on while `selector` has the value `first` + N.
+void plant_faults(const fs::path& rtl, const std::vector<Fault>& faults, std::size_t first,
+                  std::string_view selector = "cfg.min_rate_mbps") {
   for (std::size_t n = 0; n < faults.size(); ++n) {
     const Fault& fault = faults[n];
     replace_once(rtl / fault.file, fmt::format("{}{}", fault.after, fault.right),
-                 fmt::format("{}(uenic_top.cfg.min_rate_mbps == 21'd{} ? ({}) : ({}))", fault.after,
-                             first_mbps + n, fault.wrong, fault.right));
+                 fmt::format("{}(uenic_top.{} == 21'd{} ? ({}) : ({}))", fault.after, selector,
+                             first + n, fault.wrong, fault.right));
   }
+}
+
+/// Random traffic sets every register itself, so the environment picks the fault, from 1 on.
+void plant_peer_faults(const fs::path& rtl) {
+  replace_once(rtl / "uenic_top.sv", "endmodule", R"sv(logic [20:0] planted =
+    21'($c32("(std::getenv(\"PLANTED\") ? std::atoi(std::getenv(\"PLANTED\")) : 0)"));
+endmodule)sv");
+  plant_faults(rtl, kPeerFaults, 1, "planted");
+}
+
+void check_caught(const Outcome& run, const Fault& fault) {
+  CAPTURE(fault.file, fault.wrong, run.err);
+  CHECK(run.status == 1);
+  CHECK(std::regex_search(
+      run.err, std::regex(fmt::format("mismatch in {}.*\n  field +{}", fault.block, fault.field))));
+}
+
+/// A run ends at its first mismatch, so only the control takes its whole time.
+void check_peer_faults(const TempDir& work) {
+  const auto run_with = [&](std::size_t planted) {
+    return run_shell(
+        fmt::format("PLANTED={} uenic stress --focus peers --events 2e4 --rtl {} --out {}", planted,
+                    quoted(work / "rtl"), quoted(work / "stress")));
+  };
+  const Outcome control = run_with(0);
+  INFO(control.err);
+  REQUIRE(control.status == 0);
+  for (std::size_t n = 0; n < kPeerFaults.size(); ++n)
+    check_caught(run_with(1 + n), kPeerFaults[n]);
 }
 
 void check_closed_loop_faults(const TempDir& work, const std::string& scenario,
@@ -128,12 +199,7 @@ void check_closed_loop_faults(const TempDir& work, const std::string& scenario,
   REQUIRE(control.status == 0);
 
   for (std::size_t n = 0; n < faults.size(); ++n) {
-    const Fault& fault = faults[n];
-    const Outcome run = run_with(first_mbps + n);
-    CAPTURE(fault.file, fault.wrong, run.err);
-    CHECK(run.status == 1);
-    CHECK(std::regex_search(run.err, std::regex(fmt::format("mismatch in {}.*\n  field +{}",
-                                                            fault.block, fault.field))));
+    check_caught(run_with(first_mbps + n), faults[n]);
   }
 }
 
@@ -166,16 +232,20 @@ TEST_CASE("The smallest and a large variant are built on demand and agree with t
       "--set hw.connections=4096 --set hw.window=2048 --set hw.data_width=1024");
   CAPTURE(settings);
   const TempDir out;
-  const std::string command =
-      fmt::format("uenic stress --events 6e4 --seed 2 {} --out {}", settings, quoted(out.path()));
-  const Outcome first = run_shell(command);
-  INFO(first.err);
-  CHECK(first.status == 0);
-  CHECK_THAT(first.out, Contains("no mismatch"));
+  const auto stress = [&](std::string_view options) {
+    Outcome run = run_shell(
+        fmt::format("uenic stress {} {} --out {}", options, settings, quoted(out.path())));
+    CAPTURE(options, run.err);
+    CHECK(run.status == 0);
+    CHECK_THAT(run.out, Contains("no mismatch"));
+    return run;
+  };
+  stress("--events 6e4 --seed 2");
 
-  const Outcome again = run_shell(command);
-  CHECK(again.err.empty());  // from the cache
-  CHECK(again.out == first.out);
+  constexpr std::string_view kWithCrc = "--events 1e4 --seed 3 --focus peers";
+  const Outcome later = stress(kWithCrc);
+  CHECK(later.err.empty());  // from the cache
+  CHECK(stress(kWithCrc).out == later.out);
 }
 
 TEST_CASE("Seconds with a timer running cost few cycles", "[lockstep]") {
@@ -200,7 +270,9 @@ TEST_CASE("A fault planted in each block is caught and attributed to it", "[lock
   plant_faults(work / "rtl", kFaults, kFirstFaultMbps);
   plant_faults(work / "rtl", kClosedLoopFaults, kFirstClosedLoopFaultMbps);
   plant_faults(work / "rtl", kSprayingFaults, kFirstSprayingFaultMbps);
+  plant_peer_faults(work / "rtl");
   check_shrinking(work);
+  check_peer_faults(work);
   check_closed_loop_faults(work, kClosedLoop, kClosedLoopFaults, kFirstClosedLoopFaultMbps);
   check_closed_loop_faults(work, read_file(source_path("vectors/run/short_trimmed_incast.toml")),
                            kSprayingFaults, kFirstSprayingFaultMbps);

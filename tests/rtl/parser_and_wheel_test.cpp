@@ -14,20 +14,20 @@
 namespace uenic::test {
 namespace {
 
-bench::OwnedFrame random_frame(bench::Random& random) {
-  const wire::Pds pds = bench::random_pds(random);
-  bench::OwnedFrame frame =
-      random.chance(0.2) ? bench::plain_frame(pds) : bench::dressed_frame(pds, random);
+bench::OwnedFrame random_frame(const wire::WireConfig& config, bench::Random& random) {
+  wire::Packet packet = random.chance(0.2) ? wire::Packet() : bench::random_shape(random);
+  packet.pds = bench::random_pds(random);
+  bench::OwnedFrame frame = random.chance(0.2) ? bench::stray_frame(config, random)
+                                               : bench::dressed_frame(packet, config, random);
   if (random.chance(0.0005)) frame.bytes.resize(140'000, 0x3C);  // beyond every counter's range
-  while (frame.bytes.size() > 18 && random.chance(0.5)) bench::damage(frame, random);
+  while (frame.bytes.size() > 18 && random.chance(0.4)) bench::damage(frame, config, random);
   return frame;
 }
 
-nic::AckFields model_fields(const nic::Frame& frame) {
-  static const nic::Csr kAfterReset;
+nic::AckFields model_fields(const nic::Frame& frame, const nic::Config& config) {
   nic::Parsed parsed;
   nic::Parsing parsing{frame, parsed};
-  nic::AckParser({}, kAfterReset.config).process(parsing);
+  nic::AckParser({}, config).process(parsing);
   return parsed.fields;
 }
 
@@ -35,18 +35,22 @@ nic::AckFields model_fields(const nic::Frame& frame) {
 
 TEST_CASE("ack_parser alone equals its model at each data width", "[block]") {
   const auto width = GENERATE(as<std::uint8_t>(), 0, 1, 2);
-  CAPTURE(256 << width);
+  const bool has_crc = GENERATE(false, true);
+  CAPTURE(256 << width, has_crc);
+  nic::Config config = nic::Csr().config;
+  config.crc_enable = has_crc;
   BlockBench bench(nic::kAckParser, width);
   Vblock_bench& pins = bench.pins;
   pins.width_i = width;
+  pins.has_crc_i = has_crc ? 1 : 0;
 
   bench::FramePort port(32U << width);
   bench::RtlInputs beat;
   std::deque<nic::AckFields> expected;
   std::map<nic::FrameVerdict, unsigned> verdicts;
-  for (unsigned done = 0; done < 20'000; bench.clock()) {
+  for (unsigned done = 0; done < 10'000; bench.clock()) {
     if (bench.cycle > 1'000'000) FAIL("the parser has stopped");
-    if (port.queued() == 0) port.push(random_frame(bench.random));
+    if (port.queued() == 0) port.push(random_frame({.crc = has_crc}, bench.random));
     port.drive(beat, bench.allows());
     std::memcpy(pins.tdata_i.data(), beat.rx_data.data(), beat.rx_data.size());
     pins.valid_i = beat.rx_valid ? 1 : 0;
@@ -57,7 +61,7 @@ TEST_CASE("ack_parser alone equals its model at each data width", "[block]") {
     bench.settle();
 
     if (const auto frame = port.observe(beat, pins.ready_o != 0)) {
-      expected.push_back(model_fields(frame->view()));
+      expected.push_back(model_fields(frame->view(), config));
     }
     if (pins.valid_o == 0 || pins.ready_i == 0) continue;
     if (expected.empty()) FAIL("more results came out than frames went in");
@@ -66,7 +70,7 @@ TEST_CASE("ack_parser alone equals its model at each data width", "[block]") {
     expected.pop_front();
     ++done;
   }
-  CHECK(verdicts.size() == 8);  // every verdict came up
+  CHECK(verdicts.size() == (has_crc ? 13 : 12));  // every verdict came up
 }
 
 TEST_CASE("timer_wheel hands each connection back once, and by its tick", "[block]") {

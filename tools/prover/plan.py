@@ -60,6 +60,8 @@ PROPERTIES = {
         Fault("an ACK may name the next packet to send", WINDOW, "psn_window.sv",
               "psn_ahead >= earliest : psn_ahead < used)",
               "psn_ahead >= earliest : psn_ahead <= used)"),
+        Fault("cack_psn stands for a result that is still to come", WINDOW, "psn_window.sv",
+              "state.distrusts || defers ? '0 : passed", "defers ? '0 : passed"),
         Fault("the count of credits misses a bit", WINDOW, "bit_count.sv", "bits_i[0]", "1'b0"),
     )),
     "no_resend_after_ack": Property((*WINDOWS, TOP), (
@@ -70,7 +72,7 @@ PROPERTIES = {
     )),
     "cack_never_goes_back": Property(WINDOWS, (
         Fault("an old ACK sets the cumulative PSN", WINDOW, "psn_window.sv",
-              "~psn_ahead[15:0] < state.cack_lag", "~psn_ahead[15:0] != state.cack_lag"),
+              "$signed(~psn_ahead) < $signed(state.cack_lag)", "~psn_ahead != state.cack_lag"),
     )),
     "timer_fires_in_bound": Property(and_in_full(WHEEL, PeriodNs=1000), (
         Fault("a timer that is already due waits for the next tick", WHEEL, "timer_wheel.sv",
