@@ -7,6 +7,9 @@
 namespace uenic::bench {
 namespace {
 
+constexpr std::uint8_t kNackResponseLost = 0x13;
+constexpr std::uint8_t kNackNewStart = 0x17;
+
 std::int16_t offset(wire::Psn psn, wire::Psn from) { return static_cast<std::int16_t>(psn - from); }
 
 void falsify(wire::Pds& ack, Random& random) {
@@ -111,9 +114,11 @@ void RandomPeer::fill_nack(wire::Pds& nack, const Arrival& arrival, const Weathe
   if (arrival.errand == nic::Errand::kQuery) {
     nack.nack_code = random.one_of({wire::kNackDataNotStored, wire::kNackDataNotStored,
                                     wire::kNackTrimmedAck, wire::kNackNeverReceived});
+    if (random.chance(0.1)) nack.nack_code = kNackResponseLost;
   }
   if (random.chance(4 * weather.oddness)) {
     nack.nack_code = static_cast<std::uint8_t>(random.below(36) - 4);
+    if (random.chance(0.05)) nack.nack_code = kNackNewStart;
     if (random.chance(0.1)) nack.flags |= wire::kFlagNackRudi;
     if (random.chance(0.2)) nack.payload = random.any<std::uint32_t>();
   }

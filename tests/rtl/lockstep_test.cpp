@@ -56,7 +56,8 @@ const std::vector<Fault> kFaults = {
 const std::vector<Fault> kClosedLoopFaults = {
     {"ack_generator.sv", "counted_bytes", "32'(request_q.bytes)", "ack_generator", "rcvd_bytes",
      "total_bytes, "},
-    {"peer_lookup.sv", "valid && key == key_q && !closed", "1'b0", "ack_generator", "slot"},
+    {"peer_lookup.sv", "valid && key == key_q && !closed", "1'b0", "ack_generator",
+     "connection of the offer"},
     {"sack_extract.sv", "unrolled[{1'b0, place, 3'd0}+:64]", "unrolled[{1'b0, place, 3'd1}+:64]",
      "ack_generator", "sack_bitmap"},
     {"tx_backlog.sv", "state.bytes_left <= 32'(mtu_bytes_i)", "state.bytes_left < 32'(mtu_bytes_i)",
