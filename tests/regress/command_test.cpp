@@ -114,7 +114,12 @@ TEST_CASE("The manual's test plan and stimulus work", "[regress]") {
   write_file(work / "a.stim", block_from("uenic-stimulus 1"));
   replace_once(work / "a.stim", "set hw.window=64", "");  // spares a build
   CHECK(std::ranges::count(work.regress("--list").out, '\n') == 4);
-  CHECK_THAT(work.shell("uenic stress --stimulus a.stim").out, Contains("4 events compared"));
+  const auto events_compared = [&](const std::string& stimulus) {
+    REQUIRE(work.shell("uenic stress --out played --stimulus " + stimulus).status == 0);
+    return json::parse(read_file(work / "played/summary.json")).at("compared").as_int64();
+  };
+  write_file(work / "boot.stim", "uenic-stimulus 1\n0 gate on\n");
+  CHECK(events_compared("a.stim") == events_compared("boot.stim") + 4);  // 3 writes and a send
 }
 
 TEST_CASE("A job that overruns its limit is reported as hung", "[regress]") {

@@ -38,6 +38,10 @@ class Mutants(unittest.TestCase):
         self.assertEqual(changed("assign x = {{W-1{a}}, 4'(b[W-1:0]), c[i+1+:2]};"),
                          {"{{W-1{a}},4'(b[W-1:0]),c[i-1+:2]}", "{{W-1{a}},4'(b[W-1:0]),c[i+0+:2]}"})
 
+    def test_what_elaboration_needs_is_left_alone(self):
+        self.assertEqual(changed("function automatic int f(input int a); f = a + 1; endfunction "
+                                 "localparam int K = f(2); assign x = gen_a[K-1].y;"), {"'0"})
+
     def test_inputs_of_an_instance(self):
         self.assertEqual(changed("b #(.N(1)) u (.clk_i(c), .d_i(~d), .q_o(q));"), {"d"})
 

@@ -50,7 +50,7 @@ struct PortBench : bench::RtlObserver {
   }
 
   void connect(std::uint16_t slot) {
-    const uenic_route route{};
+    const uenic_route route{.ip = {0x0A000002}};  // where frame_of()'s frames come from
     REQUIRE(uenic_connect(rtl.connections(), slot, slot, 0, &route));
   }
   void post(std::uint16_t slot, std::uint32_t packets) {

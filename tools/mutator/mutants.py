@@ -100,7 +100,7 @@ def term_edits(source: Source, first: int, end: int) -> Iterator[Edit]:
 def variable_part(source: Source, opening: int) -> tuple[int, int] | None:
     """Of a bracket's contents, what need not be a constant."""
     words, close = source.words, source.partner[opening]
-    if words[close + 1] == "'" or words[opening - 1] == "$clog2":
+    if words[close + 1] == "'" or words[opening - 1].startswith(("$clog2", "gen_")):
         return None
     inner = list(source.outermost(opening + 1, close))
     if words[opening] == "{" and len(inner) > 1 and words[inner[-1]] == "{" and not any(

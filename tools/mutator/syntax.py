@@ -71,7 +71,7 @@ class Source:
                 continue
             if words[at] in CONSTANT_STATEMENTS:
                 resume = self._next(";", at)
-            elif words[at:at + 3] == ["function", "automatic", "bit"]:  # runs at elaboration
+            elif words[at] == "function" and self._runs_at_elaboration(at):
                 resume = self._next("endfunction", at)
             elif words[at] in ("=", "<="):
                 resume = self._next(";", at)
@@ -83,6 +83,14 @@ class Source:
 
     def _next(self, word: str, start: int) -> int:
         return next(at for at in self.outermost(start, len(self.words)) if self.words[at] == word)
+
+    def _runs_at_elaboration(self, function: int) -> bool:
+        """A check of parameters, which returns a bit, or a function that a constant calls."""
+        words = self.words
+        name = words[self._next("(", function) - 1]
+        return words[function + 2] == "bit" or any(
+            name in words[at:self._next(";", at)]
+            for at in self.outermost(0, len(words)) if words[at] == "localparam")
 
     def _target_before(self, at: int) -> int:
         while True:
