@@ -33,7 +33,9 @@ module crc_unpad #(
       unpadded = padded;
       if (zero_bytes_i[stage]) begin
         unpadded = '0;
-        for (int i = 0; i < 32; i++) unpadded = unpadded ^ (padded[i] ? Columns[32*i+:32] : '0);
+        for (int i = 0; i < 32; i++) begin
+          unpadded = unpadded ^ (padded[i] ? 32'(Columns >> 32 * i) : 32'd0);
+        end
       end
     end
   end
