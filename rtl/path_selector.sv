@@ -63,9 +63,10 @@ module path_selector #(
   assign frozen    = state.frozen &&
                      wrap_pkg::minus(txn.ev.now_ns, state.frozen_ns) < 32'(freeze_ns_i);
   assign has_fresh = state.fresh != '0;
-  // On chance alone, a packet can use up its retries where many paths are dead.
-  assign plays_safe = is_turn && !txn.sack.in_order && txn.sack.live && txn.pool.resends[1] &&
-                      state.kept != '0;
+  // On chance alone, a packet or a query can use up its retries where many paths are dead.
+  assign plays_safe = is_turn && !txn.sack.in_order && state.kept != '0 &&
+                      ((txn.sack.live && txn.pool.resends[1]) ||
+                       (txn.sack.base_unanswered && !txn.sack.pending));
   assign recycles  = is_turn && !txn.sack.in_order && !plays_safe && recycle_i &&
                      (has_fresh || (frozen && state.kept != '0));
   assign drawn     = next_random(state.random);

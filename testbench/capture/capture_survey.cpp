@@ -69,11 +69,12 @@ void CaptureSurvey::add(const CapturedFrame& frame, const wire::ParsedFrame& par
   const wire::Pds& pds = parsed.pds;
   if (parsed.status != wire::FrameStatus::kOk || !(pds.is_request() || pds.is_ack())) return;
   const auto is_original = [&](const std::optional<Recent>& other) {
-    return other && other->pds == pds && other->src == parsed.ip.src &&
+    return other && other->pds == pds && other->ses == parsed.ses && other->src == parsed.ip.src &&
            other->dst == parsed.ip.dst && std::abs(frame.time_ns - other->time_ns) <= kCopyWithinNs;
   };
   if (std::ranges::any_of(recent_, is_original)) return copies_.add(frame.number);
-  recent_[next_recent_++ % recent_.size()] = {frame.time_ns, parsed.ip.src, parsed.ip.dst, pds};
+  recent_[next_recent_++ % recent_.size()] = {frame.time_ns, parsed.ip.src, parsed.ip.dst, pds,
+                                              parsed.ses};
 }
 
 void CaptureSurvey::add_wrapped(const CapturedFrame& frame, std::string_view wrapping) {

@@ -47,6 +47,7 @@ class CaptureSurvey {
     wire::IpAddress src;
     wire::IpAddress dst;
     wire::Pds pds;
+    wire::Ses ses;
   };
   /// An IP protocol, and with UDP its destination port.
   using Service = std::pair<std::uint8_t, std::uint16_t>;

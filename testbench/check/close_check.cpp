@@ -65,8 +65,7 @@ void CloseCheck::check_late_reply(const Sighting& reply, const Close& close, wir
   const wire::Pds& pds = reply.pds;
   const auto late = std::ranges::find(latecomers_, psn, &Latecomer::psn);
   if (late == latecomers_.end()) return;
-  // A receiver that sends no responses may linger, and acknowledge duplicates as earlier versions
-  // of uenic do.
+  // A receiver that sends no responses may linger, and acknowledge duplicates meanwhile.
   if (!has_responses_ && (pds.is_nack() || !wire::psn_later(psn, close.psn))) return;
   judge_.count(rule::kUseAfterClose);
   if (pds.is_ack()) {

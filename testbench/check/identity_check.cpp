@@ -36,7 +36,7 @@ void IdentityCheck::arrive(const Sighting& frame) {
 bool IdentityCheck::leave(const Sighting& frame) {
   const wire::Pds& pds = frame.pds;
   if (pds.is_nack()) return true;  // it echoes whatever ids it refuses
-  // Earlier versions of uenic leave the target's id out of these.
+  // A sender can need credit before it has heard the target's id.
   if (pds.is_control(wire::kCtlCredit) && pds.spdcid == 0) return true;
   if (pds.is_control(wire::kCtlCreditRequest) && pds.dpdcid == 0) return true;
   const auto found = bindings_.find(pds.spdcid);

@@ -57,7 +57,7 @@ void EventLog::write(const nic::Commit& commit, std::uint16_t pdcid) {
   if (txn.timer.error != nic::ErrorCause::kNone) {
     ++counts_.errors;
     line("error", commit.time_ns, pdcid, R"(,"cause":"{}","psn":{})", name_of(txn.timer.error),
-         txn.sack.psn);
+         txn.ev.kind == EventKind::kWalkEnd ? txn.sack.base_psn : txn.sack.psn);
   }
 }
 
@@ -73,7 +73,13 @@ void EventLog::write_frame(const nic::Commit& commit, std::uint16_t pdcid) {
   latest_frame_ = commit.tag;
   if (const auto close = closes_.extract(commit.tag))
     line("close", commit.time_ns, close.mapped(), "");
-  if (txn.ev.kind == EventKind::kRequest) return;
+  const auto data = read_data_.extract(commit.tag);
+  if (txn.ev.kind == EventKind::kRequest) {
+    if (data && txn.sack.verdict == Verdict::kAccepted) {
+      write_response(commit, pdcid, data.mapped().first, data.mapped().second);
+    }
+    return;
+  }
   if (txn.ev.kind == EventKind::kFrame) {
     if (txn.ev.frame == nic::FrameVerdict::kOther ||
         txn.ev.frame == nic::FrameVerdict::kEncrypted) {
@@ -96,16 +102,17 @@ void EventLog::write_frame(const nic::Commit& commit, std::uint16_t pdcid) {
          txn.signal.c_flag, txn.signal.ce_count,
          number_or_null(txn.signal.has_rtt ? std::optional(txn.signal.rtt_ns) : std::nullopt),
          txn.rate.rate_mbps / 1000.0);
-    write_response(commit, pdcid);
+    if (commit.response != nullptr && !txn.ev.probe) {
+      write_response(commit, pdcid, txn.sack.psn, commit.response->headers.ses.return_code);
+    }
   }
 }
 
-void EventLog::write_response(const nic::Commit& commit, std::uint16_t pdcid) {
-  if (commit.response == nullptr || commit.txn.ev.probe) return;
-  const std::uint8_t code = commit.response->headers.ses.return_code;
+void EventLog::write_response(const nic::Commit& commit, std::uint16_t pdcid, wire::Psn psn,
+                              std::uint8_t code) {
   if (code <= wire::kSesReturnOk) return;
   line("response", commit.time_ns, pdcid, R"(,"frame":{},"psn":{},"return_code":{})", commit.tag,
-       commit.txn.sack.psn, code);
+       psn, code);
 }
 
 void EventLog::write_ignored(const nic::Commit& commit, std::optional<std::uint16_t> pdcid,

@@ -32,6 +32,10 @@ class EventLog {
 
   /// The parser will find this frame short, but it was the capture that cut it.
   void expect_truncated(std::uint64_t frame) { truncated_.insert(frame); }
+  /// This frame is READ data with an error code, which no record of the NIC's holds.
+  void expect_failed_read(std::uint64_t frame, wire::Psn psn, std::uint8_t code) {
+    read_data_[frame] = {psn, code};
+  }
   /// `pdcid` is that of the commit's slot, if it has one.
   void write(const nic::Commit& commit, std::uint16_t pdcid);
   /// A peer has closed a connection. The line goes where the event of its frame stands, whether
@@ -43,7 +47,8 @@ class EventLog {
 
  private:
   void write_frame(const nic::Commit& commit, std::uint16_t pdcid);
-  void write_response(const nic::Commit& commit, std::uint16_t pdcid);
+  void write_response(const nic::Commit& commit, std::uint16_t pdcid, wire::Psn psn,
+                      std::uint8_t code);
   void write_ignored(const nic::Commit& commit, std::optional<std::uint16_t> pdcid,
                      std::string_view cause);
   /// `rest` is the further keys, each after a comma.
@@ -54,8 +59,9 @@ class EventLog {
   OutputFile file_;
   fmt::memory_buffer line_;
   std::set<std::uint64_t> truncated_;
-  std::vector<std::uint16_t> outstanding_;  // by slot
-  std::set<std::uint16_t> returning_;       // the slots of return directions
+  std::map<std::uint64_t, std::pair<wire::Psn, std::uint8_t>> read_data_;  // by frame
+  std::vector<std::uint16_t> outstanding_;                                 // by slot
+  std::set<std::uint16_t> returning_;  // the slots of return directions
   std::uint64_t latest_frame_ = 0;
   std::map<std::uint64_t, std::uint16_t> closes_;  // ids, by the frames that are yet to commit
   EventCounts counts_;

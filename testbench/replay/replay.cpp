@@ -85,19 +85,32 @@ class Player : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Comm
       wait_until(frame_->time_ns);
       firmware_system_.poll_debugger();
       transmissions_.close_finished();
-      if (!frame_->is_received) {
+      if (frame_->is_received) {
+        receive(*frame_);
+      } else {
         transmissions_.transmit(*frame_);
-        continue;
       }
-      if (frame_->parsed.status == wire::FrameStatus::kTruncated)
-        log_.expect_truncated(frame_->number);
-      answers_.learn_address(*frame_, firmware_);
-      answers_.learn_id(*frame_, firmware_);
-      driver_.receive(frame_->received.view());
     }
     if (!options_.until_ns) return await_held_acks();
     // A tick at the very end could only act after it.
     if (until_ns != 0) wait_until(until_ns - 1);
+  }
+
+  void receive(const ReplayFrame& frame) {
+    const wire::ParsedFrame& parsed = frame.parsed;
+    if (parsed.status == wire::FrameStatus::kTruncated) log_.expect_truncated(frame.number);
+    const bool is_whole = parsed.status == wire::FrameStatus::kOk;
+    if (is_whole && parsed.pds.is_request() && wire::carries_read_data(parsed.pds.next_hdr) &&
+        parsed.ses.return_code > wire::kSesReturnOk) {
+      log_.expect_failed_read(frame.number, parsed.pds.psn, parsed.ses.return_code);
+    }
+    answers_.learn_address(frame, firmware_);
+    answers_.learn_id(frame, firmware_);
+    driver_.receive(frame.received.view());
+    if (is_whole && transmissions_.may_end_with(parsed.pds)) {
+      driver_.finish();
+      transmissions_.close_finished();
+    }
   }
 
   // A request is not handled until it has its ACK.

@@ -157,6 +157,13 @@ void Transmissions::end_return(std::uint16_t pdcid) {
   }
 }
 
+bool Transmissions::may_end_with(const wire::Pds& received) const {
+  const auto entry = connections_.find(received.dpdcid);
+  if (entry == connections_.end()) return false;
+  return entry->second.returns ? received.is_control(wire::kCtlClose)
+                               : entry->second.closing && (received.is_ack() || received.is_nack());
+}
+
 void Transmissions::close_finished() {
   while (!finished_.empty()) {
     const Holder holder = finished_.back();

@@ -28,6 +28,8 @@ class Transmissions {
   /// The peer has closed the connection with this own id, so its return direction ends too.
   void end_return(std::uint16_t pdcid);
 
+  /// Whether this packet from a peer can be the last of a connection, whose timers must then stop.
+  [[nodiscard]] bool may_end_with(const wire::Pds& received) const;
   /// Every commit, before pdcid_of() is asked about it.
   void observe(const nic::Commit& commit);
   [[nodiscard]] std::uint16_t pdcid_of(std::uint16_t slot) const { return holders_[slot].pdcid; }

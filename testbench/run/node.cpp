@@ -9,7 +9,7 @@
 namespace uenic::bench {
 namespace {
 
-host::HostConfig host_config_of(const Cluster& cluster) {
+host::HostConfig host_config_of(const Cluster& cluster, std::uint32_t host) {
   const Scenario& scenario = cluster.options.scenario;
   return {.connections = scenario.settings.hw.connections,
           .mtu_bytes = scenario.settings.nic.mtu_bytes,
@@ -18,7 +18,8 @@ host::HostConfig host_config_of(const Cluster& cluster) {
           .idle_timeout = scenario.idle_timeout_ns.value * sim::kNanosecond,
           .seed = scenario.fabric.seed,
           .is_native = scenario.settings.wire.is_native(),
-          .syn_lifetime = scenario.settings.ack.linger_ns.value * sim::kNanosecond};
+          .syn_lifetime = scenario.settings.ack.linger_ns.value * sim::kNanosecond,
+          .answers_reads = cluster.read_targets.contains(host)};
 }
 
 }  // namespace
@@ -30,7 +31,7 @@ Node::Node(const sc_core::sc_module_name& name, std::uint32_t host, const Cluste
       nic_(cluster.options, cluster.options.engine_of(host), cluster.simulation, &cluster.calendar,
            fmt::format("waves-host{}.fst", host)),
       firmware_("firmware", cluster.firmware, nic_, host),
-      engine_("engine", cluster.calendar, *nic_, *this, host_config_of(cluster),
+      engine_("engine", cluster.calendar, *nic_, *this, host_config_of(cluster, host),
               &cluster.observer) {
   nic_->set_receive_buffer({cluster.observer, cluster.options.settings.nic.line_rate_mbps,
                             cluster.options.scenario.fabric.switches.pfc.enabled});

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <set>
 #include <systemc>
 
 #include "testbench/firmware/firmware_system.hpp"
@@ -20,6 +21,7 @@ struct Cluster {
   const FirmwareContext& firmware;
   host::Observer& observer;
   sim::Picos give_up_ps;  ///< no sender goes longer than this without progress or an error
+  std::set<std::uint32_t> read_targets;
 };
 
 /// One host: its NIC, the firmware that runs that, and the host engine.

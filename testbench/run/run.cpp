@@ -20,6 +20,14 @@
 namespace uenic::bench {
 namespace {
 
+std::set<std::uint32_t> read_targets_of(const Scenario& scenario) {
+  std::set<std::uint32_t> hosts;
+  for (const Flow& flow : scenario.flows) {
+    if (flow.operation == FlowOperation::kRead) hosts.insert(flow.src);
+  }
+  return hosts;
+}
+
 using sim::Picos;
 
 constexpr Picos kQuantum = 10 * sim::kMicrosecond;
@@ -61,7 +69,8 @@ class Bench : public sc_core::sc_module {
                  simulation_,
                  firmware_,
                  log_,
-                 give_up_time(scenario_, fabric_.routes())},
+                 give_up_time(scenario_, fabric_.routes()),
+                 read_targets_of(scenario_)},
         operator_(
             calendar_, scenario_,
             [this](std::uint32_t host) -> FirmwareLink& {

@@ -257,8 +257,12 @@ void Conversation::learn_from(const wire::Packet& ack, PacketNumber number, Pack
 void Conversation::add_extension(const Ack& ack, PacketNumber number, wire::Pds& pds) const {
   pds.cc_type = wire::kCcxTypeExtension;
   pds.ext_version = wire::kExtensionVersion;
-  pds.ce_count = ack.ce_count;
-  pds.pkt_count = ack.pkt_count;
+  const bool names_control =
+      was_sent(number) && sent_[static_cast<std::size_t>(number)].message == nullptr;
+  if (ack.has_counts || !names_control) {
+    pds.ce_count = ack.ce_count;
+    pds.pkt_count = ack.pkt_count;
+  }
   if (ack.echo == Ack::Echo::kGiven) {
     pds.echo_valid = true;
     pds.rtt_echo = timestamp(ack.echo_time_ns);

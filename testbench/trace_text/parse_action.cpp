@@ -111,7 +111,9 @@ void take_sack(Line& line, std::size_t frames, Ack& ack) {
 
 void take_extension(Line& line, Ack& ack) {
   const bool marked = (ack.flags & wire::kFlagMarked) != 0;
-  const std::string counts = line.take_option("ce").value_or(marked ? "1/1" : "0/1");
+  const std::optional<std::string> given = line.take_option("ce");
+  ack.has_counts = given.has_value();
+  const std::string counts = given.value_or(marked ? "1/1" : "0/1");
   const std::size_t slash = counts.find('/');
   if (slash == std::string_view::npos) {
     throw InputError(fmt::format("ce: {} has no denominator; write MARKED/ALL, such as ce=1/4",

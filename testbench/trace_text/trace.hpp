@@ -91,6 +91,7 @@ struct Ack {
   std::uint16_t service_time = 0;
   std::uint8_t ce_count = 0;
   std::uint8_t pkt_count = 0;
+  bool has_counts = false;  ///< given, and not the default
   Echo echo = Echo::kSendTime;
   std::uint64_t echo_time_ns = 0;
   Response response;

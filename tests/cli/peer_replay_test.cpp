@@ -27,6 +27,32 @@ connection a responses start=100
   CHECK(run.summary.at("errors") == 0);
 }
 
+TEST_CASE("READ data with an error code is a response too", "[replay]") {
+  const ReplayRun run = replay_trace(R"(
+connection a responses start=100
+connection back returns=a
+0    send a 1 op=read
+4us  ack a 0
+5us  send back 1 code=bad_key)",
+                                     {"--engine", GENERATE(from_range(kEngines))});
+  const Objects responses = run.events_of("response");
+  REQUIRE(responses.size() == 1);
+  CHECK(responses[0].at("psn") == 100);
+  CHECK(responses[0].at("return_code") == 0x1C);
+}
+
+TEST_CASE("A connection closes with the answer to its close, and resends no more", "[replay]") {
+  const std::string answer = GENERATE("ack a 1 cack=0", "nack a 1 code=0x0e spdcid=0");
+  const ReplayRun run =
+      replay_trace("connection a responses\n0 send a 1\n4us ack a 0\n5us close a\n9us " + answer,
+                   {"--engine", GENERATE(from_range(kEngines)), "--until", "2ms"});
+  const Objects closes = run.events_of("close");
+  REQUIRE(closes.size() == 1);
+  CHECK(closes[0].at("time_ns").to_number<double>() == Approx(9000).margin(100));
+  CHECK(run.summary.at("retransmits") == 0);
+  CHECK(run.summary.at("errors") == 0);
+}
+
 TEST_CASE("An ACK that is damaged or a stranger's acknowledges nothing, and is counted",
           "[replay]") {
   const auto [fault, cause] =
@@ -54,6 +80,7 @@ TEST_CASE("In the reference provider's place, the NIC answers SUET and closes on
       run_replay(*capture, {"--nic", "10.0.0.1", "--engine", GENERATE(from_range(kEngines))});
   REQUIRE(run.status == 0);
   CHECK(run.events_of("close").size() == 1);
+  CHECK_THAT(run.err, !Catch::Contains("duplicates"));
   int successes = 0;
   int refused_closes = 0;
   for (const TimedFrame& sent : run.sent) {

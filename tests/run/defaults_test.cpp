@@ -171,6 +171,38 @@ TEST_CASE("Two hosts that read from each other leave slots for the data", "[defa
             .is_all_ok());
 }
 
+TEST_CASE("READs that take over every idle connection are still answered", "[defaults]") {
+  CHECK(DefaultRun("topology.hosts = 2\nhw.connections = 4\n" +
+                   flows_of(16,
+                            [](int flow) {
+                              return fmt::format(
+                                  "src = {}, dst = {}, size = '64KB', {}", flow % 2, 1 - flow % 2,
+                                  flow < 8 ? "start = 0" : "start = '100us', operation = 'read'");
+                            }))
+            .is_all_ok());
+}
+
+// The patience is about a millisecond here, and each long flow takes three.
+TEST_CASE("A READ waits neither for its target's WRITEs nor for long READs", "[defaults]") {
+  const std::string operation = GENERATE("write", "read");
+  const DefaultRun run("topology.hosts = 6\nhw.connections = 4\nretransmit.max_retries = 1\n" +
+                       flows_of(5, [&](int flow) {
+                         return fmt::format(
+                             "src = 0, dst = {}, {}", flow + 1,
+                             flow < 4 ? "size = '40MB', operation = '" + operation + "'"
+                                      : "size = 4096, operation = 'read', start = '50us'");
+                       }));
+  CHECK(run.is_all_ok());
+  CHECK(run.fct_us(4) < run.fct_us(0) / 3);
+}
+
+TEST_CASE("Queries for lost responses avoid a dead path", "[defaults]") {
+  CHECK(DefaultRun(R"(topology = { kind = "leaf_spine", hosts = 16, dead_link = "leaf0-spine1" }
+fabric.load_balancing = "spray"
+generator = [{ kind = "all_to_all", size = 480, message_size = 16, operation = "read" }])")
+            .is_all_ok());
+}
+
 TEST_CASE("Senders whose addresses differ in few bits all find a slot", "[defaults]") {
   const int stride = GENERATE(16, 64, 128, 256);
   const DefaultRun run(fmt::format("topology.hosts = {}\n", 12 * stride + 1) +

@@ -36,6 +36,7 @@ struct NicConnection {
   std::uint16_t pdcid = 0;
   wire::Psn start_psn = 0;
   std::optional<std::uint16_t> peer_pdcid;
+  sim::Picos opened_at = 0;
   std::uint16_t message_id = 0;
   std::uint8_t restarts = 0;
   std::optional<wire::Psn> restart_psn;
@@ -109,9 +110,6 @@ struct Connection {
   sim::Picos progress_at = 0;
   std::map<std::uint64_t, std::uint32_t> resends;
 
-  [[nodiscard]] bool is_reading() const {
-    return !reads.empty() || (!work.empty() && work.front().work.operation == Operation::kRead);
-  }
   [[nodiscard]] bool is_drained() const { return in_transit.empty() && reads.empty(); }
   [[nodiscard]] bool is_idle() const {
     return is_drained() && work.empty() && pending.empty() && read_data.empty();

@@ -164,6 +164,7 @@ std::optional<Message> Outbound::next_message(Connection& connection) {
     return close_message(connection);
   }
   if (!connection.read_data.empty()) {
+    if (has_had_turn(connection)) return close_message(connection);
     const Message message = connection.read_data.front();
     connection.read_data.pop_front();
     return message;

@@ -82,7 +82,7 @@ class Outbound {
   void wait_for_slot(Connection& connection);
   bool takes_spare(Connection& connection);
   void open_waiting();
-  [[nodiscard]] bool has_half_reading() const;
+  [[nodiscard]] bool has_had_turn(const Connection& responder) const;
   void open(Connection& connection);
   [[nodiscard]] std::uint64_t draw_for(const Connection& connection) const;
   void choose_id(Connection& connection);
@@ -106,6 +106,7 @@ class Outbound {
   std::vector<ConnectionId> free_ids_;
   sim::Fifo<Connection*> waiting_;  // the responders are in front
   std::size_t waiting_responders_ = 0;
+  std::size_t open_responders_ = 0;
   std::vector<Connection*> holders_;  // by slot
   std::vector<std::uint16_t> free_slots_;
   std::unordered_map<std::uint16_t, Connection*> by_pdcid_;

@@ -107,7 +107,6 @@ void Outbound::end_read(Connection& connection, std::uint16_t message_id, Status
     connection.work.pop_front();
   }
   serve_at(time, connection);
-  if (!waiting_.empty()) context_.calendar.at<&Outbound::open_waiting>(time, *this);
   context_.completions.push({read.work.id, Operation::kRead, status, read.work.bytes, time, code});
 }
 

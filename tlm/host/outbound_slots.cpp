@@ -111,10 +111,11 @@ void Outbound::open_waiting() {
       continue;
     }
     if (by_pdcid_.contains(connection.nic.pdcid)) return;  // its last holder is closing
-    // If READs held every slot of two hosts, neither could answer the other.
-    const bool reads = connection.is_reading();
-    if (reads && has_half_reading()) return;
-    const std::size_t kept_free = reads ? 1 : 0;
+    // A peer's READ holds one of its slots until it is answered, so the answer must never wait for
+    // work of this host's own.
+    const bool keeps_one = context_.config.answers_reads && open_responders_ == 0 &&
+                           connection.role != Role::kResponder;
+    const std::size_t kept_free = keeps_one ? 1 : 0;
     const std::size_t free = context_.config.connections - used_slots();
     if (free <= kept_free) return reclaim(waiting_.size() + kept_free - free);
     if (waiting_responders_ != 0) --waiting_responders_;
@@ -122,12 +123,11 @@ void Outbound::open_waiting() {
   }
 }
 
-// A READ holds its slot until its data has come, for which the peer needs one of its own.
-bool Outbound::has_half_reading() const {
-  const std::size_t half = context_.config.connections / 2;
-  return used_slots() >= half &&
-         static_cast<std::size_t>(std::ranges::count_if(
-             by_pdcid_, [](const auto& entry) { return entry.second->is_reading(); })) >= half;
+// Short enough that all who wait have a turn before their peers lose patience.
+bool Outbound::has_had_turn(const Connection& responder) const {
+  return waiting_responders_ != 0 && responder.nic.posted_packets != 0 &&
+         context_.calendar.now() - responder.nic.opened_at >
+             context_.config.read_timeout / (4 * (waiting_responders_ + 1));
 }
 
 void Outbound::open(Connection& connection) {
@@ -138,6 +138,8 @@ void Outbound::open(Connection& connection) {
   NicConnection& nic = connection.nic;
   nic.slot = free_slots_.back();
   free_slots_.pop_back();
+  nic.opened_at = context_.calendar.now();
+  if (connection.role == Role::kResponder) ++open_responders_;
   if (connection.role == Role::kInitiator) choose_id(connection);
   holders_[nic.slot] = by_pdcid_[nic.pdcid] = &connection;
   open_slot(connection);
@@ -245,6 +247,7 @@ void Outbound::release_slot(Connection* connection) {
   by_pdcid_.erase(nic.pdcid);
   free_slots_.push_back(nic.slot);
   if (nic.is_closing) --closing_;
+  if (connection->role == Role::kResponder) --open_responders_;
   if (connection->role == Role::kInitiator) last_psns_[nic.pdcid] = nic.sequel().start_psn;
   if (connection->status != Status::kOk && connection->role != Role::kFarewell) {
     barred_until_[nic.pdcid] = context_.calendar.now() + kFailedIdRest;

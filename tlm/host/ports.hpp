@@ -54,6 +54,7 @@ struct HostConfig {
   bool is_native = false;  ///< the connections that it opens run directly over IP
   /// How long a copy of a SYN that was taken for lost may still be on its way.
   sim::Picos syn_lifetime = 200 * sim::kMicrosecond;
+  bool answers_reads = true;  ///< so one slot is kept for return directions
 };
 
 }  // namespace uenic::host

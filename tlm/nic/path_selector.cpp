@@ -27,10 +27,11 @@ void PathSelector::process(Txn& txn) {
   PathResult& result = txn.path;
   learn(txn, connection);
   if (event.scheduled) {
+    const bool may_query = txn.sack.base_unanswered && !txn.sack.pending;
     if (txn.sack.in_order) {
       result.value = connection.key;
-    } else if (txn.pool.resends > 1 && connection.kept != 0) {
-      // On chance alone, a packet can use up its retries where many paths are dead.
+    } else if ((txn.pool.resends > 1 || may_query) && connection.kept != 0) {
+      // On chance alone, a packet or a query can use up its retries where many paths are dead.
       result.value = static_cast<std::uint8_t>(connection.good);
       result.recycled = true;
     } else if (config_.spray_recycle) {
