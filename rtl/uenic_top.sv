@@ -322,9 +322,12 @@ module uenic_top #(
     .valid_o(path_valid), .ready_i(path_ready), .txn_o(path)
   );
 
+  logic [14:0] slow_mbps;
+  assign slow_mbps = cfg.cc_limit_step ? 15'(cfg.line_rate_mbps >> 6) : 15'd0;
+
   tx_scheduler #(.NumConnections(NumConnections), .Window(Window)) u_tx_scheduler (
     .clk_i, .rst_ni, .now_ns_i, .limit_i(cfg.cc_enable), .mtu_bytes_i(cfg.mtu_bytes),
-    .slow_mbps_i(cfg.cc_limit_step ? 15'(cfg.line_rate_mbps >> 6) : 15'd0),
+    .slow_mbps_i(slow_mbps),
     .overhead_bytes_i(cfg.mtu_overhead_bytes), .windowed_i(cfg.cc_nscc),
     .counted_bytes_i(cfg.counted_beyond_payload),
     .valid_i(path_valid), .ready_o(path_ready), .txn_i(path),
