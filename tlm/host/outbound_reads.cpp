@@ -20,7 +20,7 @@ std::optional<Message> Outbound::next_read_request(Connection& connection) {
   const std::uint32_t bytes = std::min(work.bytes - offset, context_.config.mtu_bytes);
   Message message{.kind = Message::Kind::kReadRequest, .ses = request_of(work, message_id)};
   set_part(message.ses, offset, bytes);
-  ++connection.reads.try_emplace(message_id, work).first->second.parts;
+  ++connection.reads.try_emplace(message_id, Connection::Read{work}).first->second.parts;
   connection.read_offset = offset + bytes;
   connection.asking = message_id;
   if (message.ses.eom) {
