@@ -42,7 +42,7 @@ class BodyPort {
     std::vector<std::uint8_t> bytes;
   };
 
-  static Body body_of(std::string asked_for, const wire::Descriptor& frame);
+  static Body body_of(std::string asked_for, const wire::Descriptor& packet);
 
   std::size_t beat_bytes_;
   std::deque<Body> packets_;

@@ -72,10 +72,11 @@ struct Transmitter : ModelBench {
                                  .mpr = mpr});
     driver.receive({.bytes = frame});
   }
-  void nack(int packet, std::uint8_t code = 1, std::uint8_t flags = 0) {
+  void nack(int packet, std::uint8_t code = 1, std::uint8_t flags = 0, int expected = 0) {
     const auto frame = frame_of({.type = wire::PdsType::kNack,
                                  .flags = flags,
                                  .dpdcid = kFirstId,
+                                 .payload = kStart + static_cast<wire::Psn>(expected),
                                  .nack_code = code,
                                  .nack_psn = kStart + static_cast<wire::Psn>(packet)});
     driver.receive({.bytes = frame});
@@ -228,9 +229,9 @@ TEST_CASE_METHOD(Transmitter, "An ordered connection goes back once for a run of
     start(patient_settings(10'000), 7, {.in_order = true});
     await(5);
     ack(1, 1);
-    nack(3, 0x0D);
+    nack(3, 0x0D, 0, 2);
     await(6);
-    nack(4, 0x0D);
+    nack(4, 0x0D, 0, 2);
     CHECK(sent_after() == Numbers{0, 1, 2, 3, 4, 2, 3, 4, 5, 6});
     CHECK(line.headers[0].type == wire::PdsType::kRodCcRequest);
   });

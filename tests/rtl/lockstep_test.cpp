@@ -175,16 +175,20 @@ void check_caught(const Outcome& run, const Fault& fault) {
 
 /// A run ends at its first mismatch, so only the control takes its whole time.
 void check_peer_faults(const TempDir& work) {
-  const auto run_with = [&](std::size_t planted) {
-    return run_shell(
-        fmt::format("PLANTED={} uenic stress --focus peers --events 2e4 --rtl {} --out {}", planted,
-                    quoted(work / "rtl"), quoted(work / "stress")));
+  const auto first_failure = [&](std::size_t planted) {
+    Outcome run;
+    for (int seed = 1; seed <= 4 && (seed == 1 || run.status == 0); ++seed) {
+      run = run_shell(fmt::format(
+          "PLANTED={} uenic stress --focus peers --seed {} --events 2e4 --rtl {} --out {}", planted,
+          seed, quoted(work / "rtl"), quoted(work / "stress")));
+    }
+    return run;
   };
-  const Outcome control = run_with(0);
+  const Outcome control = first_failure(0);
   INFO(control.err);
   REQUIRE(control.status == 0);
   for (std::size_t n = 0; n < kPeerFaults.size(); ++n)
-    check_caught(run_with(1 + n), kPeerFaults[n]);
+    check_caught(first_failure(1 + n), kPeerFaults[n]);
 }
 
 void check_closed_loop_faults(const TempDir& work, const std::string& scenario,

@@ -185,13 +185,14 @@ TEST_CASE("READs that take over every idle connection are still answered", "[def
 // The patience is about a millisecond here, and each long flow takes three.
 TEST_CASE("A READ waits neither for its target's WRITEs nor for long READs", "[defaults]") {
   const std::string operation = GENERATE("write", "read");
-  const DefaultRun run("topology.hosts = 6\nhw.connections = 4\nretransmit.max_retries = 1\n" +
-                       flows_of(5, [&](int flow) {
-                         return fmt::format(
-                             "src = 0, dst = {}, {}", flow + 1,
-                             flow < 4 ? "size = '40MB', operation = '" + operation + "'"
-                                      : "size = 4096, operation = 'read', start = '50us'");
-                       }));
+  const DefaultRun run(
+      "topology.hosts = 6\nhw.connections = 4\nretransmit.max_retries = 1\ncc.min_rate = "
+      "'10Gbps'\n" +
+      flows_of(5, [&](int flow) {
+        return fmt::format("src = 0, dst = {}, {}", flow + 1,
+                           flow < 4 ? "size = '40MB', operation = '" + operation + "'"
+                                    : "size = 4096, operation = 'read', start = '50us'");
+      }));
   CHECK(run.is_all_ok());
   CHECK(run.fct_us(4) < run.fct_us(0) / 3);
 }
