@@ -110,7 +110,7 @@ module ack_generator #(
   fifo #(.Depth(MaxFlushes), .Width(SlotWidth + 34)) u_flushes (
     .clk_i, .rst_ni, .push_i(commits && (receipt_o.arms || receipt_o.asks)),
     .data_i({receipt_o.asks, is_return_q, receipt_o.asks ? asked_slot : slot_q,
-             wrap_pkg::plus(now_ns_q, 32'(flush_ns_i))}),
+             now_ns_q + 32'(flush_ns_i)}),
     .valid_o(has_wake_o), .ready_i(takes_flush),
     .data_o({flush_asks, flush_returns, flush_slot, wake_ns_o}), .count_o(flushes)
   );
@@ -203,8 +203,7 @@ module ack_generator #(
   assign takes_psn     = is_data || is_close || asks_to_close ||
                          request_q.kind == record_pkg::RequestNoOp;
   assign clear_offset  = request_q.clear_offset;
-  assign ahead         = wrap_pkg::minus(is_probe ? request_q.stamp_ns : request_q.psn,
-                                         current.base_psn);
+  assign ahead         = (is_probe ? request_q.stamp_ns : request_q.psn) - current.base_psn;
   assign clear_ahead   = clear_psn_q - current.base_psn;
   assign in_window     = ahead[31:IndexWidth] == '0;
   // Beyond what ack_psn_offset can name, an old packet is outside the window.
@@ -339,19 +338,19 @@ module ack_generator #(
     if (step_q == Record) begin
       arrived_q        <= arrived;
       kept_q           <= kept;
-      state_q.base_psn <= wrap_pkg::plus(state_q.base_psn, 32'(base_ahead));
+      state_q.base_psn <= state_q.base_psn + 32'(base_ahead);
       state_q.settled  <= gap_ahead - base_ahead;
       state_q.held     <= state_q.held + IndexWidth'(records) -
                           IndexWidth'(gap_ahead - state_q.settled);
       if (is_fresh && is_close) state_q.closed <= 1'b1;
       if (is_fresh && is_data) begin
-        state_q.total_bytes <= wrap_pkg::plus(state_q.total_bytes, counted_bytes);
+        state_q.total_bytes <= state_q.total_bytes + counted_bytes;
       end
     end
     if (step_q == Record && counts) begin
       state_q.unanswered <= state_q.unanswered + 1'b1;
       if (request_q.marked && state_q.marks != '1) state_q.marks <= state_q.marks + 1'b1;
-      if (state_q.unanswered == '0) state_q.flush_ns <= wrap_pkg::plus(now_ns_q, 32'(flush_ns_i));
+      if (state_q.unanswered == '0) state_q.flush_ns <= now_ns_q + 32'(flush_ns_i);
     end
     if (step_q == Record && records) begin
       state_q.last_psn        <= 16'(request_q.psn);
@@ -371,7 +370,7 @@ module ack_generator #(
   logic [63:0] sack_bitmap;
   logic [31:0] cack_psn;
   logic        needs_timer, acks, has_stamp, names_window, is_kept;
-  assign cack_psn     = wrap_pkg::minus(state_q.base_psn, 32'd1);
+  assign cack_psn     = state_q.base_psn - 32'd1;
   assign ack_psn      = is_flush_q ? state_q.last_psn : 16'(request_q.psn);
   assign ack_ahead    = ack_psn - 16'(state_q.base_psn);
   assign names_window = ack_ahead[15:IndexWidth] == '0;
@@ -438,7 +437,7 @@ module ack_generator #(
       reply.ack_offset   = is_probe ? clear_offset : ack_ahead + 1'b1;
       reply.sack_offset  = sack_offset;
       reply.sack_bitmap  = sack_bitmap;
-      reply.rcvd_bytes   = 24'(wrap_pkg::plus(state_q.total_bytes, 32'd255) >> 8);
+      reply.rcvd_bytes   = 24'(32'(state_q.total_bytes + 32'd255) >> 8);
       reply.ooo_count    = 16'(state_q.held);
       reply.echo_valid   = has_stamp;
       if (has_stamp) reply.rtt_echo = is_flush_q ? state_q.last_stamp_ns : request_q.stamp_ns;

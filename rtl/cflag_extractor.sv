@@ -32,10 +32,10 @@ module cflag_extractor #(
   always_ff @(posedge clk_i) begin
     if (ready_o && valid_i) begin
       sample_q     <= txn_i;
-      sent_ns_q    <= txn_i.ev.has_echo ? wrap_pkg::minus(txn_i.ev.stamp_ns, clock_offset_ns_i)
+      sent_ns_q    <= txn_i.ev.has_echo ? txn_i.ev.stamp_ns - clock_offset_ns_i
                                         : txn_i.pool.sent_ns;
       // When the ACK would have come had the receiver answered at once.
-      arrival_ns_q <= wrap_pkg::minus(txn_i.ev.now_ns, {9'd0, txn_i.ev.service_time, 7'd0});
+      arrival_ns_q <= txn_i.ev.now_ns - {9'd0, txn_i.ev.service_time, 7'd0};
     end
   end
 
@@ -46,7 +46,7 @@ module cflag_extractor #(
   assign has_sent = sample_q.ev.has_echo ||
                     (sample_q.sack.live && sample_q.pool.resends == {1'b0, sample_q.ev.retx} &&
                      (sample_q.sack.pending || sample_q.sack.pos != sample_q.sack.head_pos));
-  assign rtt_ns   = 31'(wrap_pkg::minus(arrival_ns_q, sent_ns_q));
+  assign rtt_ns   = 31'(arrival_ns_q - sent_ns_q);
   assign has_rtt  = is_ack && has_sent && sample_q.ev.service_time != '1 &&
                     !wrap_pkg::is_before(arrival_ns_q, sent_ns_q);
 
@@ -101,7 +101,7 @@ module cflag_extractor #(
 
   assign is_report    = filter_q.ev.kind == record_pkg::EventNpm;
   assign recent_level =
-      !is_open && wrap_pkg::minus(filter_q.ev.now_ns, report_ns) < 32'(npm_max_age_ns_i) ? level
+      !is_open && 32'(filter_q.ev.now_ns - report_ns) < 32'(npm_max_age_ns_i) ? level
                                                                                          : '0;
   assign replaces     = is_report && filter_q.ev.npm_level >= recent_level;
 
@@ -136,7 +136,7 @@ module cflag_extractor #(
 
   always_comb begin
     txn_o                      = filter_q;
-    txn_o.signal.delta_ns      = wrap_pkg::minus({1'b0, sample_ns}, {2'd0, target_ns});
+    txn_o.signal.delta_ns      = {1'b0, sample_ns} - {2'd0, target_ns};
     txn_o.signal.sampled       = sampled_d;
     txn_o.signal.min_rtt_ns    = {1'b0, min_ns_d};
     txn_o.signal.smooth_rtt_ns = {1'b0, smooth_ns_d};
@@ -145,7 +145,7 @@ module cflag_extractor #(
     txn_o.signal.npm_bucket    = is_report ? filter_q.ev.npm_level : recent_level;
     txn_o.signal.npm_escalates = filter_q.ev.npm_level == 2'd3 && recent_level == 2'd2;
     if (!filter_q.signal.has_rtt) begin
-      txn_o.signal.sent_ns = wrap_pkg::minus(filter_q.ev.now_ns, {1'b0, smooth_ns});
+      txn_o.signal.sent_ns = filter_q.ev.now_ns - {1'b0, smooth_ns};
     end
   end
 endmodule

@@ -125,7 +125,7 @@ module loss_detector #(
 
   assign is_refused   = accepted && !connection.failed &&
                         (update_q.sack.refuses || (update_q.ev.trimmed && update_q.sack.scheduled));
-  assign overtaken_ns = wrap_pkg::minus(connection.newest_sent_ns, evidence_ns_q);
+  assign overtaken_ns = connection.newest_sent_ns - evidence_ns_q;
   assign faded_ns     = connection.late_ns - (connection.late_ns >> 10);
 
   state_ram #(.Depth(NumConnections), .Width(205), .ClearBits(3)) u_connections (
@@ -165,7 +165,7 @@ module loss_detector #(
     if (update_q.sack.base_moved) connection_d.base_moved_ns = now_ns;
     // An expiry allows probes again, so a peer that answers gets more tries than a silent one.
     if (progress || update_q.sack.fresh || is_open || expires) begin
-      connection_d.probe_due_ns = wrap_pkg::plus(now_ns, 32'(silence_ns_q));
+      connection_d.probe_due_ns = now_ns + 32'(silence_ns_q);
       connection_d.probes_sent  = '0;
     end
     if (update_q.signal.has_rtt && update_q.sack.pending) begin
@@ -208,7 +208,7 @@ module loss_detector #(
       if (uses_probes_q && connection.probes_sent != MaxProbes &&
           !wrap_pkg::is_before(update_q.ev.stamp_ns, connection.probe_due_ns)) begin
         connection_d.probe_due_ns =
-            wrap_pkg::plus(now_ns, 32'(reprobe_ns_q) << connection.probes_sent);
+            now_ns + (32'(reprobe_ns_q) << connection.probes_sent);
         connection_d.probes_sent  = connection.probes_sent + 1'b1;
         result.probes             = result.arm && update_q.sack.has_oldest &&
                                     (update_q.signal.sampled || extension_i);
@@ -307,7 +307,7 @@ module loss_detector #(
 
   // The pause is a share of the wait so far, so the tries of any number of senders die down. A
   // probe costs the receiver's link little, so it may come more often than a whole packet.
-  assign waited_ns = wrap_pkg::minus(deadline_q.ev.now_ns, deadline_q.timer.progress_ns);
+  assign waited_ns = deadline_q.ev.now_ns - deadline_q.timer.progress_ns;
   assign pause_ns  = 32'(deadline_q.signal.target_ns) +
                      (deadline_probes_q && extension_i ? waited_ns >> 5 : waited_ns >> 2);
   assign wait_ns   = is_send ? {4'd0, pause_ns[25:0] | {26{pause_ns[31:26] != '0}}} : timeout_ns;
@@ -353,10 +353,10 @@ module loss_detector #(
     if (advance && deadline_valid_q) begin
       decide_q      <= deadline_q;
       start_ns_q    <= started_later ? deadline_q.timer.started_ns : from_ns;
-      soonest_ns_q  <= wrap_pkg::plus(from_ns, 32'(timeout_ns));
+      soonest_ns_q  <= from_ns + 32'(timeout_ns);
       wait_ns_q     <= wait_ns;
       share_ns_q    <= share(wait_ns, spreads ? deadline_q.sack.psn[7:0] : '0);
-      lead_ns_q     <= wrap_pkg::minus(deadline_q.timer.newest_sent_ns, deadline_q.pool.sent_ns);
+      lead_ns_q     <= deadline_q.timer.newest_sent_ns - deadline_q.pool.sent_ns;
       reorder_ns_q  <= reorder_max_ns_i == '0 ? one_path_ns_q
                      : sprayed_ns < 35'(reorder_max_ns_i) ? sprayed_ns[31:0] : 32'(reorder_max_ns_i);
       decide_probes_q <= deadline_probes_q && deadline_q.timer.probes_sent != MaxProbes;
@@ -366,7 +366,7 @@ module loss_detector #(
   end
 
   assign spread_wait_ns = 32'(wait_ns_q) + 32'(share_ns_q);
-  assign deadline_ns    = wrap_pkg::plus(start_ns_q, spread_wait_ns);
+  assign deadline_ns    = start_ns_q + spread_wait_ns;
 
   logic is_base_as_first_sent;
   assign is_base_as_first_sent = decide_q.ev.first && decide_q.pool.resends == '0 &&

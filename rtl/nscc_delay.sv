@@ -52,7 +52,7 @@ module nscc_delay #(
 
   assign starts    = !state.running || txn.ev.kind == record_pkg::EventOpen;
   assign is_least  = txn.signal.has_rtt && txn.signal.rtt_ns < 32'(state.base_rtt_ns);
-  assign queued_ns = is_least ? '0 : wrap_pkg::minus(txn.signal.rtt_ns, 32'(state.base_rtt_ns));
+  assign queued_ns = is_least ? '0 : txn.signal.rtt_ns - 32'(state.base_rtt_ns);
   assign delay_ns  = queued_ns[31:20] != '0 ? '1 : queued_ns[19:0];
 
   // A long delay with no mark is one slow path's, which should not shrink the window of all.

@@ -7,23 +7,18 @@ module nscc_factor (
   input  logic [19:0] mean_delay_ns_i,
   output logic [15:0] factor_o
 );
-  logic [127:0] product, scaled;
-  logic [19:0]  dividend_q;
-  logic [16:0]  ratio, factor;
-  logic [15:0]  reciprocal, reciprocal_q;
-  logic [4:0]   shift;
+  logic [19:0] dividend_q;
+  logic [16:0] ratio, factor;
+  logic [15:0] reciprocal, reciprocal_q;
+  logic [4:0]  shift;
 
   reciprocal u_reciprocal (
     .divisor_i({mean_delay_ns_i, 4'd0}), .shift_o(shift), .reciprocal_o(reciprocal)
   );
 
-  product_tree u_ratio (.a_i(64'(dividend_q)), .b_i(reciprocal_q), .addends_i('0), .pair_o(product));
-  product_tree u_scaled (
-    .a_i(64'(ratio)), .b_i(16'd205), .addends_i(128'd13056 << 8), .pair_o(scaled)
-  );
-
-  assign ratio  = 17'(adder_pkg::sum_from(product, 6'd19));
-  assign factor = 17'(adder_pkg::sum_from(scaled, 6'd8));
+  // The factor is 0.2 + 0.8 T / D, with 51/256 and 205/256 for the two constants.
+  assign ratio  = 17'((36'(dividend_q) * 36'(reciprocal_q)) >> 19);
+  assign factor = 17'((25'(ratio) * 25'd205) >> 8) + 17'd13056;
 
   always_ff @(posedge clk_i) begin
     if (enters_i[0]) begin

@@ -45,25 +45,20 @@ module nscc_increase #(
   );
 
   // The third stage.
-  logic [127:0] step, sum;
-  logic [31:0]  sum_q;
-  logic [23:0]  unit_bytes;
-  logic [15:0]  calm_units_q;
-  logic         is_calm, is_calm_q;
-
-  product_tree u_step (
-    .a_i(64'(unit_bytes)), .b_i(third_i.nscc.new_units), .addends_i('0), .pair_o(step)
-  );
+  logic [40:0] sum;
+  logic [31:0] sum_q;
+  logic [23:0] unit_bytes;
+  logic [15:0] calm_units_q;
+  logic        is_calm, is_calm_q;
 
   assign unit_bytes = third_i.nscc.delay_ns >= target_ns_i ? fair_bytes_i : gain_bytes_i;
-  assign sum        = adder_pkg::compress(step[127:64], step[63:0], 64'(current.increase));
+  assign sum        = 41'(unit_bytes) * 41'(third_i.nscc.new_units) + 41'(current.increase);
   assign is_calm    = third_i.nscc.delay_ns < NoQueueNs;
 
   always_ff @(posedge clk_i) begin
     if (advance_i && valid_i[1]) begin
       state_q      <= current;
-      sum_q        <= sum[127:96] != '0 || sum[63:32] != '0 || ~sum[95:64] < sum[31:0]
-                    ? '1 : wrap_pkg::plus(sum[95:64], sum[31:0]);
+      sum_q        <= sum[40:32] != '0 ? '1 : sum[31:0];
       is_calm_q    <= is_calm;
       calm_units_q <= is_calm ? nscc_pkg::add_units(current.calm_units, third_i.nscc.new_units) : '0;
     end

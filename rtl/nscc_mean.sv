@@ -30,20 +30,16 @@ module nscc_mean #(
     if (enters_i) sample_ns_q <= sample_ns_i;
   end
 
-  // A sample has a weight of 205 / 2^14, or 0.0125. ~mean is -mean - 1.
-  logic [127:0] added, taken;
+  localparam logic [41:0] SampleWeight = 42'd205;  // of 2^14, which is 0.0125
+  localparam logic [41:0] MeanWeight = 42'd16384 - SampleWeight;
 
-  product_tree u_added (
-    .a_i(64'({sample_ns_q, 8'd0})), .b_i(16'd205), .addends_i({64'({mean, 14'd205}), 64'd0}),
-    .pair_o(added)
-  );
-  product_tree u_taken (.a_i(~(64'(mean))), .b_i(16'd205), .addends_i(added), .pair_o(taken));
+  logic [27:0] blended;
 
+  assign blended = 28'((42'({sample_ns_q, 8'd0}) * SampleWeight + 42'(mean) * MeanWeight) >> 14);
   assign starts  = txn_i.nscc.action == record_pkg::WindowStart;
   assign is_trim = nscc_pkg::is_trim(txn_i.ev.trimmed, txn_i.timer.resend != record_pkg::CauseNone,
                                      txn_i.sack.in_order);
-  assign mean_d  = starts ? '0
-                 : txn_i.signal.has_rtt || is_trim ? 28'(adder_pkg::sum_from(taken, 6'd14)) : mean;
+  assign mean_d  = starts ? '0 : txn_i.signal.has_rtt || is_trim ? blended : mean;
 
   always_comb begin
     txn_o                 = txn_i;

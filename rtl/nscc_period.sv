@@ -85,7 +85,7 @@ module nscc_period #(
   assign ignores = adapts && state.ignored_bytes > passed_bytes &&
                    (txn.ev.c_flag || txn.ev.trimmed);
   assign closes  = adapts && !ignores &&
-                   (!state.has_period || wrap_pkg::minus(now_ns, state.period_ns) >=
+                   (!state.has_period || 32'(now_ns - state.period_ns) >=
                                          32'(txn.nscc.base_rtt_ns) + 32'(target_ns_i));
   assign fires   = closes && state.has_period &&
                    (state.armed || is_trim || 22'(txn.nscc.delay_ns) > {target_ns_i, 2'd0}) &&
@@ -93,8 +93,8 @@ module nscc_period #(
 
   assign is_delayed = txn.nscc.delay_ns >= target_ns_i;
   assign decreases  = txn.nscc.mean_delay[27:8] > target_ns_i &&
-                      wrap_pkg::minus(now_ns, state.decreased_ns) > 32'(txn.nscc.base_rtt_ns);
-  assign adds_eta_o = wrap_pkg::minus(now_ns, state.adjusted_ns) >= 32'(base_rtt_ns_i);
+                      32'(now_ns - state.decreased_ns) > 32'(txn.nscc.base_rtt_ns);
+  assign adds_eta_o = 32'(now_ns - state.adjusted_ns) >= 32'(base_rtt_ns_i);
 
   always_comb begin
     action = record_pkg::WindowHold;

@@ -1,5 +1,5 @@
-// The last stage of nscc: the window itself. Every case is one product plus three terms, so that
-// the loop through the window holds one adder.
+// The last stage of nscc: the window itself. Every case is one product and three terms, so the
+// cases share a multiplier.
 module nscc_window #(
   parameter int NumConnections = 1024
 ) (
@@ -26,8 +26,6 @@ module nscc_window #(
   input  logic [15:0]      factor_i,
   output logic [23:0]      resized_bytes_o
 );
-  localparam logic [5:0] Point = 6'd31, Sign = 6'd58;  // of the sum
-
   typedef struct packed {
     logic [23:0] window_bytes;
     logic [23:0] saved_bytes;  // the window before a penalty, or 0
@@ -55,32 +53,29 @@ module nscc_window #(
     end
   end
 
-  function automatic logic [63:0] fixed(input logic [23:0] bytes);
-    fixed = 64'(bytes) << Point;
-  endfunction
-
-  // The terms. ~x is -x - 1, and the third term gives the 1 back.
+  // The terms: first + added - taken.
   record_pkg::window_action_e action;
-  logic [63:0] second, third;
-  logic [23:0] window, first;
+  logic [24:0] added;
+  logic [23:0] window, first, taken;
 
   assign action         = txn_o.nscc.action;
   assign window         = state.window_bytes;
   assign window_bytes_o = window;
 
   always_comb begin
-    first  = window;
-    second = is_fast_i ? fixed(fast_bytes_q) : '0;
-    third  = txn_o.nscc.adjusts && adds_eta_q ? fixed(24'(eta_bytes_i)) : '0;
+    first = window;
+    added = (is_fast_i ? 25'(fast_bytes_q) : '0) +
+            (txn_o.nscc.adjusts && adds_eta_q ? 25'(eta_bytes_i) : '0);
+    taken = '0;
     case (action)
       record_pkg::WindowStart:      first = max_bytes_q;
       record_pkg::WindowQuickAdapt: first = {achieved_units_q, 8'd0};
       record_pkg::WindowDecrease:   first = '0;
       record_pkg::WindowRestore:    if (state.saved_bytes != '0) first = state.saved_bytes;
-      record_pkg::WindowLoss:       {second, third} = {~fixed(24'(full_bytes_i)), 64'd1};
+      record_pkg::WindowLoss:       {added, taken} = {25'd0, 24'(full_bytes_i)};
       record_pkg::WindowPenalty: begin
         if (flight_bytes_q < window) first = flight_bytes_q;
-        {second, third} = {~fixed(penalty_bytes_q), 64'd1};
+        {added, taken} = {25'd0, penalty_bytes_q};
       end
       default: ;
     endcase
@@ -88,33 +83,27 @@ module nscc_window #(
 
   // The product: the window times the factor, or the increase over 256 windows. A dividend of more
   // than 40 bits exceeds every largest window.
-  logic [127:0] sum;
-  logic [54:0]  dividend;
-  logic [15:0]  reciprocal;
-  logic [4:0]   shift;
-  logic         decreases, is_above, is_below;
+  logic [54:0] dividend;
+  logic [39:0] multiplicand;
+  logic [31:0] increase;
+  logic [26:0] gross, net;
+  logic [24:0] product;
+  logic [15:0] reciprocal, multiplier;
+  logic [4:0]  shift;
+  logic        decreases, is_above, is_below;
 
   reciprocal u_reciprocal (.divisor_i(window), .shift_o(shift), .reciprocal_o(reciprocal));
 
-  assign decreases = action == record_pkg::WindowDecrease;
-  // Both are shifted, since is_fast_i comes later than the shift.
-  assign dividend  = !txn_o.nscc.adjusts ? '0
-                   : is_fast_i ? 55'(fast_increase_i) << shift : 55'(increase_i) << shift;
-
-  product_tree u_sum (
-    .a_i(decreases ? fixed(window) >> 16 : 64'(dividend[39:0])),
-    .b_i(decreases ? factor_i : reciprocal),
-    .addends_i(adder_pkg::compress(fixed(first), second, third)), .pair_o(sum)
-  );
-
-  // Whether the sum, rounded down, is at most `bytes`.
-  function automatic logic is_at_most(input logic [127:0] pair, input logic [23:0] bytes);
-    is_at_most = adder_pkg::sum_bit(
-        adder_pkg::compress(pair[127:64], pair[63:0], ~(64'(bytes)) << Point), Sign);
-  endfunction
-
-  assign is_above = dividend[54:40] != '0 || !is_at_most(sum, max_bytes_q);
-  assign is_below = is_at_most(sum, 24'(full_bytes_i));
+  assign decreases    = action == record_pkg::WindowDecrease;
+  assign increase     = is_fast_i ? fast_increase_i : increase_i;
+  assign dividend     = txn_o.nscc.adjusts ? 55'(increase) << shift : '0;
+  assign multiplicand = decreases ? 40'({window, 15'd0}) : dividend[39:0];
+  assign multiplier   = decreases ? factor_i : reciprocal;
+  assign product      = 25'((56'(multiplicand) * 56'(multiplier)) >> 31);
+  assign gross        = 27'(first) + 27'(added) + 27'(product);
+  assign net          = gross > 27'(taken) ? gross - 27'(taken) : '0;
+  assign is_above     = dividend[54:40] != '0 || net > 27'(max_bytes_q);
+  assign is_below     = net <= 27'(full_bytes_i);
 
   always_comb begin
     state_d = state;
@@ -122,8 +111,7 @@ module nscc_window #(
     if (action == record_pkg::WindowRestore || action == record_pkg::WindowStart) begin
       state_d.saved_bytes = '0;
     end
-    state_d.window_bytes = is_above ? max_bytes_q
-                         : is_below ? 24'(full_bytes_i) : 24'(adder_pkg::sum_from(sum, Point));
+    state_d.window_bytes = is_above ? max_bytes_q : is_below ? 24'(full_bytes_i) : net[23:0];
   end
 
   assign resized_bytes_o = state_d.window_bytes;

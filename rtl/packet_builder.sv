@@ -114,8 +114,7 @@ module packet_builder #(
       emitted_q.psn         <= has_errand ? txn_i.sack.base_psn : txn_i.sack.psn;
       emitted_q.ahead       <= has_errand ? '0 : 12'(txn_i.sack.psn) - 12'(txn_i.sack.base_psn);
       emitted_q.peer_pdcid  <= txn_i.sack.peer_pdcid;
-      emitted_q.sent_ns     <= wrap_pkg::plus(txn_i.ev.now_ns,
-                                              probes ? '0 : cfg_i.clock_offset_ns);
+      emitted_q.sent_ns     <= txn_i.ev.now_ns + (probes ? '0 : cfg_i.clock_offset_ns);
     end
   end
 

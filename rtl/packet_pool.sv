@@ -137,7 +137,7 @@ module packet_pool #(
   // Once a loss: a NACK of the first copy, or a proposal, is void if the packet has left again. So
   // is a NACK of a resend that comes within 512 ns of the latest, which is less than a round trip.
   assign nack_is_news = entry_txn_q.ev.retx
-                      ? wrap_pkg::minus(entry_txn_q.ev.now_ns, sent_ns) >= 32'd512 : resends == '0;
+                      ? 32'(entry_txn_q.ev.now_ns - sent_ns) >= 32'd512 : resends == '0;
   // tx_scheduler takes one order for a packet, and on an ordered connection reads NACKs itself.
   assign may_order    = entry_txn_q.sack.pending && !(entry_txn_q.sack.scheduled && ordered);
   assign is_nack      = entry_txn_q.ev.kind == record_pkg::EventNack && nack_is_news;

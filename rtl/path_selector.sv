@@ -61,7 +61,7 @@ module path_selector #(
   assign is_good   = sprays && (txn.ev.kind == record_pkg::EventAck || txn.ev.last_hop) &&
                      !txn.ev.c_flag;
   assign frozen    = state.frozen &&
-                     wrap_pkg::minus(txn.ev.now_ns, state.frozen_ns) < 32'(freeze_ns_i);
+                     32'(txn.ev.now_ns - state.frozen_ns) < 32'(freeze_ns_i);
   assign has_fresh = state.fresh != '0;
   // On chance alone, a packet or a query can use up its retries where many paths are dead.
   assign plays_safe = is_turn && !txn.sack.in_order && state.kept != '0 &&

@@ -62,7 +62,7 @@ module psn_window #(
   always_ff @(posedge clk_i) begin
     if (advance_i && valid_i) begin
       txn_q        <= txn_i;
-      target_psn_q <= wrap_pkg::plus(input_psn, {{16{ack_offset[15]}}, ack_offset});
+      target_psn_q <= input_psn + {{16{ack_offset[15]}}, ack_offset};
       sack_base_q  <= input_psn[17:0] + {{2{sack_offset[15]}}, sack_offset};
     end
   end
@@ -111,7 +111,7 @@ module psn_window #(
   logic        is_near, psn_sent, target_sent, in_window, is_next, starts_page, is_full;
   logic        lacks_a_page, has_its_share;
 
-  assign distance     = wrap_pkg::minus(txn_q.ev.psn, state.base_psn);
+  assign distance     = txn_q.ev.psn - state.base_psn;
   assign is_near      = distance[31:16] == '0 || distance[31:16] == '1;
   assign psn_ahead    = distance[17:0];
   assign target_ahead = txn_q.ev.first ? '0 : target_psn_q[17:0] - 18'(state.base_psn);
@@ -210,7 +210,7 @@ module psn_window #(
     if (fresh) state_d.used = state.used + 1'b1;
     if (is_ack) begin
       state_d.is_opening = 1'b0;
-      state_d.base_psn   = wrap_pkg::plus(state.base_psn, 32'(retired));
+      state_d.base_psn   = state.base_psn + 32'(retired);
       state_d.used       = state.used - retired;
       state_d.head_pos   = state.head_pos + retired;
       state_d.history    = history[16] ? '1 : history[15:0];

@@ -1,6 +1,6 @@
 // rate x multiplier / 32768 + step, rounded and kept within the limits, one cycle after load_i.
-// Without Split, rate_o comes straight from a register. With it, the register lies in the middle of
-// the multiplication, which halves the depth on either side.
+// Without Split, rate_o comes straight from a register. With it, the register lies behind the
+// multiplication, and the sum and the limits follow it.
 module rate_scaler #(
   parameter bit Split = 1'b0
 ) (
@@ -36,17 +36,16 @@ module rate_scaler #(
   assign addend     = 38'({step, 15'h4000});
 
   if (Split) begin : gen_split
-    logic [127:0] pair, pair_q;
-
-    product_tree u_product (
-      .a_i(64'(rate_i)), .b_i(multiplier), .addends_i(128'(addend)), .pair_o(pair)
-    );
+    logic [37:0] product_q, addend_q;
 
     always_ff @(posedge clk_i) begin
-      if (load_i) pair_q <= pair;
+      if (load_i) begin
+        product_q <= 38'(rate_i) * 38'(multiplier);
+        addend_q  <= addend;
+      end
     end
 
-    assign rate_o = limited(23'(adder_pkg::sum_from(pair_q, 6'd15)), min_mbps_i, max_mbps_i);
+    assign rate_o = limited(23'((product_q + addend_q) >> 15), min_mbps_i, max_mbps_i);
   end else begin : gen_whole
     always_ff @(posedge clk_i) begin
       if (load_i) begin

@@ -143,8 +143,7 @@ module sack_bitmap #(
     if (advance && update_valid_q) begin
       report_q               <= update_q;
       report_q.sack.pending  <= was_waiting;
-      report_q.sack.cack_psn <= wrap_pkg::plus(update_q.sack.base_psn,
-                                               ~{{14{cack_lag_q[17]}}, cack_lag_q});
+      report_q.sack.cack_psn <= update_q.sack.base_psn + ~{{14{cack_lag_q[17]}}, cack_lag_q};
       report_q.sack.base_unanswered <= update_q.sack.scheduled && update_q.sack.used != '0 &&
                                        !waiting_d[base];
       if (accepted && !was_waiting && !answers_query &&

@@ -36,7 +36,7 @@ module tick_clock (
       period_q  <= period_ns_i;
       stride_q  <= stride_d;
       tick_ns_o <= tick_ns_d;
-      next_ns_o <= wrap_pkg::plus(tick_ns_d, stride_d);
+      next_ns_o <= tick_ns_d + stride_d;
     end
   end
 endmodule

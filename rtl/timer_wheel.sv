@@ -79,7 +79,7 @@ module timer_wheel #(
   end
 
   always_ff @(posedge clk_i) begin
-    arm_rest_ns_q <= wrap_pkg::minus(arm_wake_ns_i, span_ns << 7);
+    arm_rest_ns_q <= arm_wake_ns_i - (span_ns << 7);
     if (arm_q && (!has_limit_q || rested ||
                   wrap_pkg::is_before(arm_rest_ns_q, rest_until_ns_q))) begin
       rest_until_ns_q <= arm_rest_ns_q;
@@ -135,9 +135,9 @@ module timer_wheel #(
     if (take) last_due_q <= tails[cursor];
     if (take || pop) due_slot_o <= due_slot_d;
     if (steps || rests || (was_resting_q && !arm_q)) begin
-      cursor_ns_q  <= may_rest_q ? now_ns_i & aligned : wrap_pkg::plus(cursor_ns_q, span_ns);
-      horizon_ns_q <= wrap_pkg::plus(may_rest_q ? now_ns_i & aligned : horizon_ns_q,
-                                     may_rest_q ? span_ns << 6 : span_ns);
+      cursor_ns_q  <= may_rest_q ? now_ns_i & aligned : cursor_ns_q + span_ns;
+      horizon_ns_q <= (may_rest_q ? now_ns_i & aligned : horizon_ns_q) +
+                      (may_rest_q ? span_ns << 6 : span_ns);
     end
   end
 

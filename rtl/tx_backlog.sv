@@ -151,7 +151,7 @@ module tx_backlog #(
     if (sends_new) begin
       state_d.has_message    = !is_last;
       state_d.starts_message = 1'b0;
-      state_d.bytes_left     = is_last ? '0 : wrap_pkg::minus(state.bytes_left, 32'(mtu_bytes_i));
+      state_d.bytes_left     = is_last ? '0 : state.bytes_left - 32'(mtu_bytes_i);
     end
     state_d.refused   = !txn_q.sack.knows_peer && (state.refused || txn_q.sack.refuses);
     state_d.timed_out = txn_q.timer.expired || is_paused ||

@@ -129,7 +129,7 @@ module tx_pacer #(
     if (advance_i && scale_valid_q) begin
       pace_q                    <= scale_q;
       pace_q.schedule.offer_psn <=
-          wrap_pkg::plus(scale_q.sack.base_psn, {{19{offer_ahead_q[12]}}, offer_ahead_q});
+          scale_q.sack.base_psn + {{19{offer_ahead_q[12]}}, offer_ahead_q};
       budget_q    <= 51'(scale_q.rate.rate_mbps) * 51'(scale_q.signal.target_ns);
       flying_q    <= 40'(in_flight_q) * 40'(frame_millibits_q);
       interval_q  <= 36'(((49'(scale_bytes_q) * 49'(byte_time_q)) << shift_q) >> 12);
@@ -176,20 +176,15 @@ module tx_pacer #(
   assign since_ns_d    = restarts ? now_ns : since_ns;
   assign now           = {now_ns, 8'hFF};
   assign waits         = !wrap_pkg::is_within(ends[39:8], since_ns, now_ns);
-  assign lateness      = {wrap_pkg::minus(now_ns, ends[39:8]), ~ends[7:0]};
+  assign lateness      = {32'(now_ns - ends[39:8]), ~ends[7:0]};
   assign pause         = backs_off ? 40'({pace_q.timer.pause_ns, 8'd0})
                        : is_paced ? 40'(interval_q) : '0;
-
-  function automatic logic [39:0] later(input logic [39:0] time_256, input logic [39:0] by);
-    later = {32'(adder_pkg::sum(time_256[39:8], by[39:8], ~time_256[7:0] < by[7:0])),
-             time_256[7:0] + by[7:0]};
-  endfunction
 
   // A packet that went late shortens the next pause, so that the mean is the rate's.
   always_comb begin
     if (!restarts) ends_d = ends;
-    else if (waits || !is_paced || backs_off) ends_d = later(now, pause);
-    else if (lateness < pause) ends_d = later(ends, pause);
+    else if (waits || !is_paced || backs_off) ends_d = now + pause;
+    else if (lateness < pause) ends_d = ends + pause;
     else ends_d = now;
   end
 

@@ -1,6 +1,5 @@
 rtl/record_pkg.sv
 rtl/csr_pkg.sv
-rtl/adder_pkg.sv
 rtl/wrap_pkg.sv
 rtl/nack_pkg.sv
 rtl/nscc_pkg.sv
@@ -8,7 +7,6 @@ rtl/state_ram.sv
 rtl/fifo.sv
 rtl/ring_search.sv
 rtl/bit_count.sv
-rtl/product_tree.sv
 rtl/crc32c.sv
 rtl/crc_unpad.sv
 rtl/frame_sums.sv

@@ -93,6 +93,6 @@ module window_walker (
     event_o.timed = timed_q;
     event_o.whole = whole_q;
     if (timed_q) event_o.stamp_ns = tick_ns_q;
-    if (state_q == Stream && !at_end) event_o.psn = wrap_pkg::plus(base_psn_q, 32'(cursor_q));
+    if (state_q == Stream && !at_end) event_o.psn = base_psn_q + 32'(cursor_q);
   end
 endmodule

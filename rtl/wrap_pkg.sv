@@ -1,13 +1,5 @@
-// Arithmetic on PSNs and times, which count modulo 2^32 and so compare only by distance.
+// Comparisons of PSNs and times, which count modulo 2^32 and so compare only by distance.
 package wrap_pkg;
-
-  function automatic logic [31:0] minus(input logic [31:0] a, input logic [31:0] b);
-    minus = 32'(adder_pkg::sum(a, ~b, 1'b1));
-  endfunction
-
-  function automatic logic [31:0] plus(input logic [31:0] a, input logic [31:0] b);
-    plus = 32'(adder_pkg::sum(a, b, 1'b0));
-  endfunction
 
   // The sign of a - b.
   function automatic logic is_before(input logic [31:0] a, input logic [31:0] b);

@@ -35,7 +35,7 @@ const std::vector<Fault> kFaults = {
     {"packet_pool.sv", "listed_q != '0 ? free_page_q : unused_from_q", "unused_from_q",
      "packet_pool", "index"},
     {"cflag_extractor.sv", "clock_offset_ns_i", "clock_offset_ns_i + 32'd1", "cflag_extractor",
-     "rtt_ns", "stamp_ns, "},
+     "rtt_ns", "stamp_ns - "},
     {"rate_table.sv", "wrap_pkg::is_within(history.cut_ns, sent_ns, now_ns)", "1'b0", "rate_table",
      "action"},
     {"loss_detector.sv", "timeouts[backoff]", "timeouts[backoff] >> 1", "retransmit_timers",
@@ -55,7 +55,7 @@ const std::vector<Fault> kFaults = {
 /// Those that only a NIC that sends and receives by itself can show.
 const std::vector<Fault> kClosedLoopFaults = {
     {"ack_generator.sv", "counted_bytes", "32'(request_q.bytes)", "ack_generator", "rcvd_bytes",
-     "total_bytes, "},
+     "total_bytes + "},
     {"peer_lookup.sv", "valid && key == key_q && !closed", "1'b0", "ack_generator",
      "connection of the offer"},
     {"sack_extract.sv", "unrolled[{1'b0, place, 3'd0}+:64]", "unrolled[{1'b0, place, 3'd1}+:64]",
@@ -87,7 +87,7 @@ const std::vector<Fault> kSprayingFaults = {
     {"nscc_delay.sv", "txn.ev.total - state.total", "txn.ev.total - state.total + 24'd1", "nscc",
      "new_units"},
     {"nscc_flight.sv", "28'(txn_i.sack.outstanding)", "28'd0", "nscc", "unreceived_bytes"},
-    {"nscc_window.sv", "~fixed(24'(full_bytes_i))", "~fixed(24'd0)", "nscc", "window_bytes"},
+    {"nscc_window.sv", "{25'd0, 24'(full_bytes_i)}", "49'd0", "nscc", "window_bytes"},
     {"path_selector.sv", "!txn.ev.c_flag", "1'b1", "path_selector", "fresh"},
     {"path_selector.sv", "3'(state.fresh - 1'b1)", "3'd7", "path_selector", "value"},
 };
