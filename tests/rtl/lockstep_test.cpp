@@ -42,7 +42,7 @@ const std::vector<Fault> kFaults = {
      "wake_ns", "? "},
     // These change when things happen, which commit order alone would let through.
     {"timer_wheel.sv", "arm_wake_ns_i", "arm_wake_ns_i + 32'd2000", "retransmit_timers",
-     "timers of slot", "<= "},
+     "timers of slot", "arm_wake_ns_q <= "},
     {"retransmit_timers.sv", "commits && txn_o.timer.queue_walk", "1'b0", "retransmit_timers",
      "walk or resend"},
     {"window_walker.sv", "hint_q.sack.next_ahead", "hint_q.sack.next_ahead + 12'd1",

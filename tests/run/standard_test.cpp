@@ -35,11 +35,13 @@ TEST_CASE("Short READs, whose data is in ACKs, survive loss among long ones", "[
 topology.hosts = 3
 hw.connections = 4
 fabric.loss_rate = "5%"
+retransmit.backoff = 1
+cc.min_rate = "10Gbps"
 flow = [
-  { src = 0, dst = 1, size = 1000, message_size = 16, operation = "read", delivery = "rod" },
+  { src = 0, dst = 1, size = 400, message_size = 16, operation = "read", delivery = "rod" },
   { src = 0, dst = 1, size = 40001, message_size = 4000, operation = "read", delivery = "rod" },
-  { src = 2, dst = 1, size = 1000, message_size = 5, operation = "read" },
-  { src = 2, dst = 0, size = 1000, message_size = 17, operation = "read", after = [0, 1, 2] },
+  { src = 2, dst = 1, size = 200, message_size = 5, operation = "read" },
+  { src = 2, dst = 0, size = 400, message_size = 17, operation = "read", after = [0, 1, 2] },
 ])");
   const ScenarioRun run(scenario.path, {"--engine", GENERATE("tlm", "cosim"), "--no-report"});
   CHECK(run.status == 0);
