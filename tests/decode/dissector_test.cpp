@@ -53,6 +53,19 @@ std::string dissect(const std::filesystem::path& capture, const std::string& opt
   return tshark.out;
 }
 
+std::vector<boost::json::object> decode_all_fields(const std::filesystem::path& capture,
+                                                   const std::string& options = "") {
+  const test::Outcome decode = test::run_shell(fmt::format(
+      "uenic decode {} --format jsonl --all-fields {}", shell_quote(capture.string()), options));
+  REQUIRE(decode.status == 0);
+  std::istringstream lines(decode.out);
+  std::vector<boost::json::object> frames;
+  for (std::string line; std::getline(lines, line);) {
+    frames.push_back(boost::json::parse(line).as_object());
+  }
+  return frames;
+}
+
 /// Holds all of decode's keys of the PDS and SES against tshark's fields, and returns them.
 std::set<std::string> compare_with_decode(const std::filesystem::path& capture,
                                           const std::string& decode_options = "",
@@ -60,15 +73,9 @@ std::set<std::string> compare_with_decode(const std::filesystem::path& capture,
   static const std::set<std::string_view> kOtherLayers = {
       "frame", "ts_sec", "ts_nsec", "src_ip", "dst_ip",    "ip_version", "vlan_tags",
       "dscp",  "ecn",    "entropy", "damage", "malformed", "truncated"};
-  const test::Outcome decode =
-      test::run_shell(fmt::format("uenic decode {} --format jsonl --all-fields {}",
-                                  shell_quote(capture.string()), decode_options));
-  REQUIRE(decode.status == 0);
   FrameValues decoded;
   std::set<std::string> keys;
-  std::istringstream lines(decode.out);
-  for (std::string line; std::getline(lines, line);) {
-    const boost::json::object object = boost::json::parse(line).as_object();
+  for (const boost::json::object& object : decode_all_fields(capture, decode_options)) {
     for (const auto& [key, value] : object) {
       if (kOtherLayers.contains(key) || !object.contains("pds_type")) continue;
       const std::string text = value.is_string() ? value.as_string().c_str() : serialize(value);
@@ -78,7 +85,7 @@ std::set<std::string> compare_with_decode(const std::filesystem::path& capture,
   REQUIRE(!decoded.empty());
 
   // Only Wireshark looks into the packet that an ICMP error quotes.
-  lines = std::istringstream(dissect(
+  std::istringstream lines(dissect(
       capture, fmt::format("{} -Y '!icmp && !icmpv6' -e frame.number -e _ws.lua.error -e uenic.{}",
                            tshark_options, fmt::join(keys, " -e uenic."))));
   FrameValues dissected;
@@ -106,16 +113,6 @@ Frames roce_frames() {
     frame->payload[0] = static_cast<std::uint8_t>(opcode);
     for (std::uint8_t byte = 1; byte <= 64; ++byte) frame->payload.push_back(byte);
     frames.push_back(wire::build_roce_frame(*frame));
-  }
-  return frames;
-}
-
-std::vector<boost::json::object> decode_all_fields(const std::filesystem::path& capture) {
-  std::istringstream lines(
-      test::run_uenic({"decode", capture, "--format", "jsonl", "--all-fields"}).out);
-  std::vector<boost::json::object> frames;
-  for (std::string line; std::getline(lines, line);) {
-    frames.push_back(boost::json::parse(line).as_object());
   }
   return frames;
 }

@@ -25,8 +25,7 @@ inline void pop_completion(PlatformHost& host, std::uint32_t command, std::uint3
                            std::uint32_t bytes) {
   REQUIRE(host.await_interrupt());
   CHECK(host.get(UENIC_DEVICE_DONE_COMMAND) == command);
-  CHECK(host.get(UENIC_DEVICE_DONE_ID) == 0x5566'7788);
-  CHECK(host.get(UENIC_DEVICE_DONE_ID + 4) == 0x1122'3344);
+  CHECK(host.get_long(UENIC_DEVICE_DONE_ID) == 0x1122'3344'5566'7788);
   CHECK(host.get(UENIC_DEVICE_DONE_STATUS) == status);
   CHECK(host.get(UENIC_DEVICE_DONE_BYTES) == bytes);
   CHECK(host.command(UENIC_DEVICE_POP) == UENIC_DEVICE_ACCEPTED);

@@ -13,10 +13,6 @@ std::uint32_t code_of(PlatformHost& host, std::uint32_t command, std::uint32_t s
   return code;
 }
 
-std::uint64_t get_long(PlatformHost& host, std::uint32_t address) {
-  return host.get(address) | std::uint64_t{host.get(address + 4)} << 32;
-}
-
 TEST_CASE("A device's refused work has its code, and the connection goes on", "[device]") {
   DevicePair pair;
   PlatformHost& alice = pair.alice;
@@ -50,10 +46,10 @@ TEST_CASE("A device's immediate data and tag reach the peer's completion", "[dev
   REQUIRE(bob.await_interrupt());
   CHECK(holds_only_pattern(bob, DevicePair::kRegion, 9000));
   CHECK(bob.get(UENIC_DEVICE_DONE_COMMAND) == UENIC_DEVICE_PEER_WRITE);
-  CHECK(get_long(bob, UENIC_DEVICE_DONE_ID) == DevicePair::kKey);
+  CHECK(bob.get_long(UENIC_DEVICE_DONE_ID) == DevicePair::kKey);
   CHECK(bob.get(UENIC_DEVICE_DONE_BYTES) == 9000);
   CHECK(bob.get(UENIC_DEVICE_DONE_FLAGS) == UENIC_DEVICE_HAS_IMMEDIATE);
-  CHECK(get_long(bob, UENIC_DEVICE_DONE_IMMEDIATE) == 0xFEDC'BA98'7654'3210);
+  CHECK(bob.get_long(UENIC_DEVICE_DONE_IMMEDIATE) == 0xFEDC'BA98'7654'3210);
   REQUIRE(bob.command(UENIC_DEVICE_POP) == UENIC_DEVICE_ACCEPTED);
 
   for (const std::uint32_t flags : {UENIC_DEVICE_HAS_TAG, 0U}) {
@@ -62,8 +58,8 @@ TEST_CASE("A device's immediate data and tag reach the peer's completion", "[dev
     REQUIRE(alice.command(UENIC_DEVICE_POST_SEND, 3, kLocalBuffer, 10) == UENIC_DEVICE_ACCEPTED);
     REQUIRE(bob.await_interrupt());
     CHECK(bob.get(UENIC_DEVICE_DONE_FLAGS) == flags);
-    CHECK(get_long(bob, UENIC_DEVICE_DONE_TAG) == (flags != 0 ? 0x8000'0001'0000'0002 : 0));
-    CHECK(get_long(bob, UENIC_DEVICE_DONE_IMMEDIATE) == 0);
+    CHECK(bob.get_long(UENIC_DEVICE_DONE_TAG) == (flags != 0 ? 0x8000'0001'0000'0002 : 0));
+    CHECK(bob.get_long(UENIC_DEVICE_DONE_IMMEDIATE) == 0);
     pop_completion(bob, UENIC_DEVICE_POST_RECEIVE, UENIC_DEVICE_DONE, 10);
   }
 }

@@ -73,6 +73,10 @@ void PlatformHost::put(std::uint32_t address, std::uint32_t word) {
   REQUIRE(transport(payload) == tlm::TLM_OK_RESPONSE);
 }
 
+std::uint64_t PlatformHost::get_long(std::uint32_t address) {
+  return get(address) | std::uint64_t{get(address + 4)} << 32;
+}
+
 void PlatformHost::put_long(std::uint32_t address, std::uint64_t value) {
   put(address, static_cast<std::uint32_t>(value));
   put(address + 4, static_cast<std::uint32_t>(value >> 32));

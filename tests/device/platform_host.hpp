@@ -27,6 +27,7 @@ class PlatformHost : public sc_core::sc_module {
                                      sc_core::sc_time delay = {});
   std::uint32_t get(std::uint32_t address);
   void put(std::uint32_t address, std::uint32_t word);
+  std::uint64_t get_long(std::uint32_t address);
   void put_long(std::uint32_t address, std::uint64_t value);
   /// Returns its result.
   std::uint32_t command(std::uint32_t what);

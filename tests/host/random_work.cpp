@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cstring>
+#include <map>
 
 namespace uenic::test {
 namespace {
@@ -25,13 +26,13 @@ RandomWork::RandomWork(HostPair& pair, std::uint64_t seed)
       first_id_(seed % 200'000 * kPieces) {
   for (TestCable* const cable : {&pair.there, &pair.back}) {
     cable->loss_percent = 10;
-    cable->jitter_ps = below(3) * sim::Picos{600} * sim::kNanosecond;
-    cable->frames = random_();
+    cable->jitter_ps = random_.below(3) * sim::Picos{600} * sim::kNanosecond;
+    cable->frames = random_.any();
   }
   for (std::size_t host = 0; host < 2; ++host) {
     Bytes& memory = hosts_[host]->memory;
     for (std::size_t at = 0; at < memory.size(); at += 8) {
-      const std::uint64_t noise = random_();
+      const std::uint64_t noise = random_.any();
       std::memcpy(&memory[at], &noise, 8);
     }
     before_[host] = memory;
@@ -41,7 +42,7 @@ RandomWork::RandomWork(HostPair& pair, std::uint64_t seed)
 std::vector<std::string> RandomWork::run() {
   for (std::size_t host = 0; host < 2; ++host) {
     hosts_[host]->on_completion = [this, host](const host::Completion& done) { note(host, done); };
-    for (const bool in_order : {false, true, below(2) == 0}) {
+    for (const bool in_order : {false, true, random_.below(2) == 0}) {
       links_[host].push_back({hosts_[host]->connect(*hosts_[1 - host], in_order), in_order});
     }
   }
@@ -62,7 +63,7 @@ std::vector<std::string> RandomWork::run() {
 
 // The gaps show a byte that lands just outside.
 std::uint64_t RandomWork::allocate(std::size_t host, std::uint32_t bytes) {
-  const std::uint64_t address = allocated_[host] + 1 + below(32);
+  const std::uint64_t address = allocated_[host] + 1 + random_.below(32);
   allocated_[host] = address + bytes;
   REQUIRE(allocated_[host] < before_[host].size());
   return address;
@@ -71,32 +72,32 @@ std::uint64_t RandomWork::allocate(std::size_t host, std::uint32_t bytes) {
 RandomWork::Piece RandomWork::draw_piece(std::uint64_t id) {
   using enum Operation;
   const std::uint32_t mtu_bytes = pair_.near.settings.nic.mtu_bytes;
-  const std::array sizes{below(2), 14 + below(5), below(mtu_bytes),
-                         (1 + below(3)) * mtu_bytes - 1 + below(3), below(16 * mtu_bytes)};
-  Piece piece{.from = below(2), .connection = below(3)};
+  const std::array sizes{random_.below(2), 14 + random_.below(5), random_.below(mtu_bytes),
+                         (1 + random_.below(3)) * mtu_bytes - 1 + random_.below(3),
+                         random_.below(16 * mtu_bytes)};
+  Piece piece{.from = random_.below(2), .connection = random_.below(3)};
   host::WorkRequest& work = piece.work;
-  work = {
-      .id = id,
-      .operation = std::array{kWrite, kWrite, kRead, kRead, kSend, kSend, kSend, kNoOp}[below(8)],
-      .key = id,
-      .addressing = {kJob}};
+  work = {.id = id,
+          .operation = random_.one_of({kWrite, kWrite, kRead, kRead, kSend, kSend, kSend, kNoOp}),
+          .key = id,
+          .addressing = {kJob}};
   if (work.operation == kNoOp) return piece;
 
   const bool sends = work.operation == kSend;
-  work.bytes = sizes[below(5)];
-  if (work.operation != kRead && below(3) == 0) work.immediate = random_();
-  if (sends && below(2) == 0) work.tag = random_();
-  if (!sends) work.remote_offset = below(3) * std::uint64_t{below(50)};
-  if (below(5) < 2) {
-    piece.twist =
-        std::array{sends ? Twist::kLateBuffer : Twist::kBadKey, Twist::kBadJob, Twist::kTooLong,
-                   Twist::kCancelled, sends ? Twist::kNoBuffer : Twist::kBadKey}[below(5)];
+  work.bytes = sizes[random_.below(5)];
+  if (work.operation != kRead && random_.below(3) == 0) work.immediate = random_.any();
+  if (sends && random_.below(2) == 0) work.tag = random_.any();
+  if (!sends) work.remote_offset = random_.below(3) * std::uint64_t{random_.below(50)};
+  if (random_.below(5) < 2) {
+    piece.twist = random_.one_of({sends ? Twist::kLateBuffer : Twist::kBadKey, Twist::kBadJob,
+                                  Twist::kTooLong, Twist::kCancelled,
+                                  sends ? Twist::kNoBuffer : Twist::kBadKey});
   }
   piece.remote_bytes = static_cast<std::uint32_t>(work.remote_offset) + work.bytes;
   if (piece.twist == Twist::kTooLong) {
     ++work.bytes;
   } else {
-    piece.remote_bytes += below(2) * below(50);
+    piece.remote_bytes += random_.below(2) * random_.below(50);
   }
   if (piece.twist == Twist::kBadKey) work.key |= 1ULL << 40;
   if (piece.twist == Twist::kBadJob) work.addressing.job = kJob + 1;
@@ -122,12 +123,13 @@ void RandomWork::post_all() {
   for (const Piece& piece : pieces_) {
     host::HostEngine& engine = hosts_[piece.from]->engine;
     const host::ConnectionId connection = links_[piece.from][piece.connection].id;
-    if (below(4) == 0) time_ns += below(8) == 0 ? below(300'000) : below(10'000);
-    steps.emplace(time_ns + (piece.twist == Twist::kLateBuffer ? below(200'000) : 0),
+    if (random_.below(4) == 0)
+      time_ns += random_.below(8) == 0 ? random_.below(300'000) : random_.below(10'000);
+    steps.emplace(time_ns + (piece.twist == Twist::kLateBuffer ? random_.below(200'000) : 0),
                   [this, &piece] { offer_memory(piece); });
     steps.emplace(time_ns, [&engine, connection, &piece] { engine.post(connection, piece.work); });
     if (piece.twist != Twist::kCancelled) continue;
-    steps.emplace(time_ns + below(below(2) == 0 ? 300 : 20'000),
+    steps.emplace(time_ns + random_.below(random_.below(2) == 0 ? 300 : 20'000),
                   [&engine, connection, &piece] { engine.cancel(connection, piece.work.id); });
   }
   std::uint32_t now_ns = 0;
@@ -204,7 +206,7 @@ void RandomWork::check_completions(const Piece& piece) {
   if (!piece.at_initiator) return report(piece, "never completed");
   const host::WorkRequest& work = piece.work;
   const host::Completion& done = *piece.at_initiator;
-  ++codes[done.return_code];
+  codes.insert(done.return_code);
   if (!has_right_code(piece, done) || done.operation != work.operation ||
       done.bytes != work.bytes) {
     report(piece, fmt::format("wrong result {} with code {:#x}", static_cast<int>(done.status),

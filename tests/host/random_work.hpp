@@ -1,9 +1,9 @@
 #pragma once
 
-#include <map>
-#include <random>
+#include <set>
 #include <string>
 
+#include "testbench/stress/random.hpp"
 #include "tests/host/host_pair.hpp"
 
 namespace uenic::test {
@@ -17,8 +17,8 @@ class RandomWork {
   /// From the pair's thread. Returns what went wrong. The pair can then serve another scenario.
   std::vector<std::string> run();
 
-  /// How many pieces of work ended with each return code.
-  std::map<unsigned, int> codes;
+  /// The return codes with which pieces of work have ended.
+  std::set<unsigned> codes;
 
  private:
   enum class Twist : std::uint8_t {
@@ -46,7 +46,6 @@ class RandomWork {
     bool in_order = false;
   };
 
-  std::uint32_t below(std::uint32_t limit) { return static_cast<std::uint32_t>(random_() % limit); }
   std::uint64_t allocate(std::size_t host, std::uint32_t bytes);
   Piece draw_piece(std::uint64_t id);
   void offer_memory(const Piece& piece);
@@ -65,7 +64,7 @@ class RandomWork {
 
   HostPair& pair_;
   std::array<TestHost*, 2> hosts_;
-  std::mt19937_64 random_;
+  bench::Random random_;
   std::uint64_t first_id_;
   std::array<Bytes, 2> before_;
   std::array<std::uint64_t, 2> allocated_{};

@@ -31,7 +31,7 @@ HostOptions standard_options(const std::string& algorithm,
 
 void play_scenarios(const HostOptions& options, std::uint64_t count) {
   HostPair pair(options);
-  std::map<unsigned, int> codes;
+  std::set<unsigned> codes;
   pair.run([&] {
     for (std::uint64_t number = 0; number < count; ++number) {
       const std::uint64_t seed = Catch::rngSeed() * count + number;

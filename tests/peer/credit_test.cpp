@@ -1,6 +1,4 @@
 // Receiver credit, which only the model has. Totals are in units of 256 bytes.
-#include <fmt/format.h>
-
 #include "tests/peer/rig.hpp"
 
 namespace uenic::peer {
@@ -16,7 +14,7 @@ void play_with_credit(const std::function<void(Rig&, Peer&)>& story) {
     options.settings.cc.algorithm = bench::Algorithm::kRccc;
     options.settings.cc.base_rtt_ns.value = 16'000;
     options.settings.nic.line_rate_mbps = 4000;
-    options.settings.retransmit.timeout_ns = 500'000;
+    with_long_timeout(options);
   };
   play(story, tune, kModelOnly);
 }

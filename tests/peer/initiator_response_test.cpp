@@ -90,7 +90,7 @@ TEST_CASE("An initiator goes on for many windows with plain ACKs alone", "[peer]
         }
         CHECK(rig.done() == "write 1 ok");
       },
-      [](test::HostOptions& options) { options.settings.retransmit.timeout_ns = 500'000; });
+      with_long_timeout);
 }
 
 TEST_CASE("An error response ends one message with its code, and is cleared", "[peer]") {

@@ -1,6 +1,4 @@
 // Packets that are damaged, or not from the connection's peer, change nothing.
-#include <fmt/format.h>
-
 #include "tests/peer/rig.hpp"
 
 namespace uenic::peer {
@@ -83,7 +81,7 @@ TEST_CASE("An initiator takes no damaged ACK or NACK", "[peer]") {
         peer.send(ack);
         CHECK(rig.done() == "write 1 ok");
       },
-      [](test::HostOptions& options) { options.settings.retransmit.timeout_ns = 500'000; });
+      with_long_timeout);
 }
 
 TEST_CASE("A trimmed request draws a NACK without a CRC, and other trimmed packets nothing",

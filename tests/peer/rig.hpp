@@ -76,6 +76,11 @@ void play(const std::function<void(Rig&, Peer&)>& story, const Rig::Tuning& tune
           const std::vector<Rig::Kind>& kinds = {Rig::Kind::kTlmByBytes, Rig::Kind::kTlmByLine,
                                                  Rig::Kind::kCosim});
 
+/// For stories that leave a packet unanswered for longer than kTimeoutUs.
+inline void with_long_timeout(test::HostOptions& options) {
+  options.settings.retransmit.timeout_ns = 500'000;
+}
+
 /// Messages for the rig's region and queue.
 inline Ses write_of(std::uint32_t id, std::uint32_t bytes, std::uint64_t offset = 0) {
   return {.opcode = kWrite, .id = id, .length = bytes, .key = kKey, .buffer_offset = offset};

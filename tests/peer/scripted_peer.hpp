@@ -34,8 +34,8 @@ class Peer {
     std::uint32_t own_id = 5;
     std::uint32_t start = 0xFFFFFFFE;  ///< so that every exchange crosses the wrap
     bool is_ordered = false;
-    std::uint32_t nic_id =
-        0;  ///< learnt from the first packet that has one; requests have SYN until then
+    /// Learnt from the first packet that has one. Requests have SYN until then.
+    std::uint32_t nic_id = 0;
     int clear = -1;
   };
 

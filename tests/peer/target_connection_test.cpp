@@ -1,6 +1,4 @@
 // The NIC as a target: control packets, NACKs, and the end of a connection.
-#include <fmt/format.h>
-
 #include "tests/peer/rig.hpp"
 
 namespace uenic::peer {
