@@ -10,7 +10,7 @@ namespace uenic::bench {
 namespace {
 
 constexpr std::size_t kKeptLatecomers = 64;
-constexpr std::int32_t kNarrowestWindow = 128;
+constexpr std::int64_t kNarrowestWindow = kPsnsPerMpr;
 
 }  // namespace
 
@@ -55,7 +55,7 @@ void CloseCheck::reply(const Sighting& reply) {
   has_responses_ |= reply.has_response();
   if (pds.is_ack()) cack_psn_ = pds.cack_psn;
   if (!close_) return;
-  const wire::Psn psn = pds.is_ack() ? pds.ack_psn() : pds.nack_psn;
+  const wire::Psn psn = reply.answered_psn();
   if (close_->is_acknowledged) return check_late_reply(reply, *close_, psn);
   close_->is_answered |= psn == close_->psn;
   close_->is_acknowledged = pds.is_ack() && psn == close_->psn;

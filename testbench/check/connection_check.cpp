@@ -75,14 +75,14 @@ void ConnectionCheck::request(const Sighting& packet, std::int64_t heard_ns) {
     highest_is_known_ |= vantage_ == Vantage::kSender || left_since;
   }
   highest_ = std::max(highest_, index);
-  if (packet.is_control(wire::kCtlClose)) close_ = index;
+  if (packet.pds.is_control(wire::kCtlClose)) close_ = index;
   note_copy(packet, index);
   forget_old_packets();
 }
 
 void ConnectionCheck::control(const Sighting& packet) {
   const Index index = index_of(packet.pds.psn);
-  if (packet.is_control(wire::kCtlAckRequest) && has_arrived(index)) note_copy(packet, index);
+  if (packet.pds.is_control(wire::kCtlAckRequest) && has_arrived(index)) note_copy(packet, index);
 }
 
 bool ConnectionCheck::reply(const Sighting& reply) {
@@ -152,7 +152,7 @@ std::optional<ConnectionCheck::Acked> ConnectionCheck::first_ack_of(Index index)
 void ConnectionCheck::check_window(const Sighting& packet, Index index) {
   // With SYN, the sender has had no ACK to learn the window from.
   // A sender that has failed closes wherever it stands.
-  if (!window_end_ || packet.pds.syn() || packet.is_control(wire::kCtlClose)) return;
+  if (!window_end_ || packet.pds.syn() || packet.pds.is_control(wire::kCtlClose)) return;
   judge_.count(rule::kWindowOverrun);
   if (index <= *window_end_) return;
   Finding overrun =
@@ -167,9 +167,9 @@ void ConnectionCheck::check_window(const Sighting& packet, Index index) {
 
 void ConnectionCheck::check_resend(const Sighting& packet, Index index, std::int64_t heard_ns) {
   if (window_end_ || !cumulative_.empty()) judge_.count(rule::kResendOfAcked);
+  const auto earlier = packets_.find(index);
   if (!packet.pds.retx()) {
     judge_.count(rule::kResendWithoutRetx);
-    const auto earlier = packets_.find(index);
     if (earlier == packets_.end()) return;
     const std::optional<std::uint64_t> first_copy = earlier->second.first_copy;
     if (!first_copy || *first_copy == renewed_fields(packet.pds)) return;
@@ -179,8 +179,7 @@ void ConnectionCheck::check_resend(const Sighting& packet, Index index, std::int
   const std::optional<Acked> acked = first_ack_of(index);
   if (!acked || acked->time_ns >= heard_ns) return;
   // A sender may repeat a packet that has arrived, to get its missing response.
-  const auto known = packets_.find(index);
-  if (known != packets_.end() && known->second.is_wanted_again) return;
+  if (earlier != packets_.end() && earlier->second.is_wanted_again) return;
   if (has_responses_ && !closed_ && !answered_.has(packet.pds.psn)) return;
   judge_.report(packet, rule::kResendOfAcked,
                 fmt::format("PSN {} is sent again {} ns after frame {} acknowledged it",

@@ -27,9 +27,8 @@ void DamageCheck::damaged(const Sighting& packet) {
 }
 
 bool DamageCheck::reply(const Sighting& reply) {
-  const wire::Pds& pds = reply.pds;
-  if (damaged_.empty() || pds.probe()) return true;
-  const Arrival named{pds.is_ack() ? pds.ack_psn() : pds.nack_psn, reply.stream(), 0};
+  if (damaged_.empty() || reply.pds.probe()) return true;
+  const Arrival named{reply.answered_psn(), reply.stream(), 0};
   const auto found = std::find(damaged_.begin(), damaged_.end(), named);
   if (found == damaged_.end()) return true;
   judge_.report(

@@ -40,7 +40,6 @@ struct Sighting {
         pds(parsed.pds),
         ses(parsed.ses) {}
 
-  [[nodiscard]] bool is_control(std::uint8_t ctl_type) const { return pds.is_control(ctl_type); }
   [[nodiscard]] bool takes_psn() const { return pds.takes_psn(); }
   [[nodiscard]] bool is_very_first() const {
     return pds.syn() && pds.psn_offset == 0 && !pds.retx();
@@ -51,6 +50,10 @@ struct Sighting {
   /// The result is to follow in a second ACK.
   [[nodiscard]] bool defers_response() const {
     return has_response() && ses.opcode == wire::kSesNoResponseYet;
+  }
+  /// Of a reply other than a probe's ACK.
+  [[nodiscard]] wire::Psn answered_psn() const {
+    return pds.is_ack() ? pds.ack_psn() : pds.nack_psn;
   }
   [[nodiscard]] bool is_fatal_nack() const {
     return pds.is_nack() && wire::nack_reaction(pds.nack_code) == wire::NackReaction::kFail;

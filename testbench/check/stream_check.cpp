@@ -26,9 +26,9 @@ StreamCheck::StreamCheck(const Sighting& first, const Setup& setup, StreamCheck*
       close_(judge, setup.close_patience_ns) {
   if (forward == nullptr) return;
   receiver_id_ = first.pds.dpdcid;
+  // An initiator learns nothing from a packet that it refuses.
   if (first.pds.is_control() || wire::carries_read_data(first.pds.next_hdr)) {
-    forward->receiver_id_ =
-        first.pds.spdcid;  // an initiator learns nothing from one that it refuses
+    forward->receiver_id_ = first.pds.spdcid;
   }
   return_start_ = forward->delivery_.start();
   // Its sender can have had ACKs before the capture began.
@@ -79,8 +79,8 @@ void StreamCheck::reply(const Sighting& reply) {
 
 void StreamCheck::counter_control(const Sighting& packet) {
   if (setup_.vantage != Vantage::kSender || receiver_id_ != packet.pds.spdcid) return;
-  if (packet.is_control(wire::kCtlClearRequest)) clears_.ask(packet);
-  if (packet.is_control(wire::kCtlClose)) clears_.end();
+  if (packet.pds.is_control(wire::kCtlClearRequest)) clears_.ask(packet);
+  if (packet.pds.is_control(wire::kCtlClose)) clears_.end();
 }
 
 bool StreamCheck::is_returned_by(const Sighting& packet) const {

@@ -64,19 +64,18 @@ void EventLog::write(const nic::Commit& commit, std::uint16_t pdcid) {
 void EventLog::write_close(const nic::Received& received) {
   const std::uint16_t pdcid = received.receipt.reply.spdcid;
   if (received.tag <= latest_frame_) return line("close", received.time_ns, pdcid, "");
-  closes_[received.tag] = pdcid;
+  notes_[received.tag].closed_pdcid = pdcid;
 }
 
 void EventLog::write_frame(const nic::Commit& commit, std::uint16_t pdcid) {
   const nic::Txn& txn = commit.txn;
-  const bool truncated = truncated_.erase(commit.tag) != 0;
+  const auto noted = notes_.extract(commit.tag);
+  const Notes notes = noted ? noted.mapped() : Notes();
   latest_frame_ = commit.tag;
-  if (const auto close = closes_.extract(commit.tag))
-    line("close", commit.time_ns, close.mapped(), "");
-  const auto data = read_data_.extract(commit.tag);
+  if (notes.closed_pdcid) line("close", commit.time_ns, notes.closed_pdcid, "");
   if (txn.ev.kind == EventKind::kRequest) {
-    if (data && txn.sack.verdict == Verdict::kAccepted) {
-      write_response(commit, pdcid, data.mapped().first, data.mapped().second);
+    if (notes.failed_read && txn.sack.verdict == Verdict::kAccepted) {
+      write_response(commit, pdcid, notes.failed_read->psn, notes.failed_read->code);
     }
     return;
   }
@@ -85,7 +84,7 @@ void EventLog::write_frame(const nic::Commit& commit, std::uint16_t pdcid) {
         txn.ev.frame == nic::FrameVerdict::kEncrypted) {
       return;
     }
-    write_ignored(commit, std::nullopt, truncated ? "truncated" : name_of(txn.ev.frame));
+    write_ignored(commit, std::nullopt, notes.is_truncated ? "truncated" : name_of(txn.ev.frame));
   } else if (txn.sack.verdict != Verdict::kAccepted) {
     const bool known = txn.sack.verdict != Verdict::kUnknownConnection;
     write_ignored(commit, known ? std::optional(pdcid) : std::nullopt, name_of(txn.sack.verdict));

@@ -31,10 +31,10 @@ class EventLog {
   explicit EventLog(const std::filesystem::path& path) : file_(path) {}
 
   /// The parser will find this frame short, but it was the capture that cut it.
-  void expect_truncated(std::uint64_t frame) { truncated_.insert(frame); }
+  void expect_truncated(std::uint64_t frame) { notes_[frame].is_truncated = true; }
   /// This frame is READ data with an error code, which no record of the NIC's holds.
   void expect_failed_read(std::uint64_t frame, wire::Psn psn, std::uint8_t code) {
-    read_data_[frame] = {psn, code};
+    notes_[frame].failed_read = FailedRead{psn, code};
   }
   /// `pdcid` is that of the commit's slot, if it has one.
   void write(const nic::Commit& commit, std::uint16_t pdcid);
@@ -46,6 +46,17 @@ class EventLog {
   [[nodiscard]] const EventCounts& counts() const { return counts_; }
 
  private:
+  struct FailedRead {
+    wire::Psn psn;
+    std::uint8_t code;
+  };
+  /// What is known of a frame before it commits.
+  struct Notes {
+    bool is_truncated = false;
+    std::optional<FailedRead> failed_read;
+    std::optional<std::uint16_t> closed_pdcid;
+  };
+
   void write_frame(const nic::Commit& commit, std::uint16_t pdcid);
   void write_response(const nic::Commit& commit, std::uint16_t pdcid, wire::Psn psn,
                       std::uint8_t code);
@@ -58,12 +69,10 @@ class EventLog {
 
   OutputFile file_;
   fmt::memory_buffer line_;
-  std::set<std::uint64_t> truncated_;
-  std::map<std::uint64_t, std::pair<wire::Psn, std::uint8_t>> read_data_;  // by frame
-  std::vector<std::uint16_t> outstanding_;                                 // by slot
-  std::set<std::uint16_t> returning_;  // the slots of return directions
+  std::map<std::uint64_t, Notes> notes_;    // by frame
+  std::vector<std::uint16_t> outstanding_;  // by slot
+  std::set<std::uint16_t> returning_;       // the slots of return directions
   std::uint64_t latest_frame_ = 0;
-  std::map<std::uint64_t, std::uint16_t> closes_;  // ids, by the frames that are yet to commit
   EventCounts counts_;
 };
 

@@ -16,12 +16,12 @@ struct DecodeCounts {
   std::uint64_t frames = 0;  ///< the sum of the next six
   std::uint64_t uet = 0;
   std::uint64_t roce = 0;
-  std::uint64_t bad_icrc = 0;  ///< among `roce`
   std::uint64_t malformed = 0;
   std::uint64_t truncated = 0;
   std::uint64_t encrypted = 0;
   std::uint64_t other = 0;
-  std::uint64_t bad_crc = 0;  ///< among `uet`
+  std::uint64_t bad_crc = 0;   ///< among `uet`
+  std::uint64_t bad_icrc = 0;  ///< among `roce`
 
   /// One line without a line end, such as "130 frames: 88 UET, 6 RoCEv2, 36 other (skipped)".
   [[nodiscard]] std::string summary() const;

@@ -74,9 +74,8 @@ std::vector<std::string> Answers::warnings() const {
   if (first_unknown_frame_ && !settings_.ack.mid_stream) {
     warnings.push_back(
         fmt::format("{}: requests for a connection id that the NIC does not have were answered "
-                    "with NACKs (first "
-                    "at frame {}). If the capture starts late, or lacks the NIC's ACKs, add --set "
-                    "ack.mid_stream=true.",
+                    "with NACKs (first at frame {}). If the capture starts late, or lacks the "
+                    "NIC's ACKs, add --set ack.mid_stream=true.",
                     source_.name(), *first_unknown_frame_));
   }
   return warnings;

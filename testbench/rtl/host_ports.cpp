@@ -13,29 +13,25 @@ namespace {
 constexpr std::size_t kLongestFrameBytes = 33'000;
 constexpr std::uint8_t kUnusedLane = 0xA5;  // not 0, so that the RTL cannot rely on it
 
-std::string name_of_fetch(unsigned slot, wire::Psn psn) {
-  return fmt::format("slot {}, PSN {}", slot, psn);
-}
-
-std::string name_of_fetch(const nic::Answered& request) {
-  return fmt::format("the {} of id {}, PSN {}, message {}",
-                     request.repeats ? "default response" : "response", request.pdcid, request.psn,
-                     request.message_id);
-}
-
 }  // namespace
 
+std::string BodyPort::Fetch::name() const {
+  if (!is_reply) return fmt::format("slot {}, PSN {}", owner, psn);
+  return fmt::format("the {} of id {}, PSN {}, message {}",
+                     repeats ? "default response" : "response", owner, psn, message_id);
+}
+
 void BodyPort::push(std::uint16_t slot, wire::Psn psn, const wire::Descriptor& packet) {
-  packets_.push_back(body_of(name_of_fetch(slot, psn), packet));
+  packets_.push_back(body_of({.owner = slot, .psn = psn}, packet));
 }
 
 void BodyPort::push(const nic::Answered& request, const wire::Descriptor& ack) {
-  responses_.push_back(body_of(name_of_fetch(request), ack));
+  responses_.push_back(body_of(Fetch::of(request), ack));
 }
 
-BodyPort::Body BodyPort::body_of(std::string asked_for, const wire::Descriptor& packet) {
+BodyPort::Body BodyPort::body_of(const Fetch& asked_for, const wire::Descriptor& packet) {
   const wire::Pds& pds = packet.headers.pds;
-  Body body{std::move(asked_for), pds.is_control(), pds.next_hdr};
+  Body body{asked_for, pds.is_control(), pds.next_hdr};
   if (body.is_control) return body;
   const std::size_t ses_bytes = wire::ses_header_bytes(pds.next_hdr);
   body.bytes.resize(ses_bytes + packet.payload_bytes);
@@ -71,12 +67,12 @@ void BodyPort::observe(RtlInputs& inputs, const RtlOutputs& outputs) {
   asks_for_reply_.reset();
   if (!outputs.fetch_valid) return;
   std::deque<Body>& unfetched = outputs.fetch_reply ? responses_ : packets_;
-  const std::string asked_for = outputs.fetch_reply
-                                    ? name_of_fetch(answered_by(outputs))
-                                    : name_of_fetch(outputs.fetch_slot, outputs.fetch_psn);
+  const Fetch asked_for = outputs.fetch_reply
+                              ? Fetch::of(answered_by(outputs))
+                              : Fetch{.owner = outputs.fetch_slot, .psn = outputs.fetch_psn};
   if (unfetched.empty() || unfetched.front().asked_for != asked_for) {
-    throw Mismatch("packet_builder", "fetch", asked_for,
-                   unfetched.empty() ? "none" : unfetched.front().asked_for);
+    throw Mismatch("packet_builder", "fetch", asked_for.name(),
+                   unfetched.empty() ? "none" : unfetched.front().asked_for.name());
   }
   if (!inputs.fetch_ready) {
     asks_for_reply_ = outputs.fetch_reply;

@@ -35,14 +35,27 @@ class BodyPort {
   void observe(RtlInputs& inputs, const RtlOutputs& outputs);
 
  private:
+  struct Fetch {
+    bool is_reply = false;
+    std::uint16_t owner = 0;  // a reply's connection id, or a packet's slot
+    wire::Psn psn = 0;
+    std::uint16_t message_id = 0;
+    bool repeats = false;
+
+    static Fetch of(const nic::Answered& request) {
+      return {true, request.pdcid, request.psn, request.message_id, request.repeats};
+    }
+    [[nodiscard]] std::string name() const;
+    bool operator==(const Fetch&) const = default;
+  };
   struct Body {
-    std::string asked_for;
+    Fetch asked_for;
     bool is_control;
     std::uint8_t next_hdr;
     std::vector<std::uint8_t> bytes;
   };
 
-  static Body body_of(std::string asked_for, const wire::Descriptor& packet);
+  static Body body_of(const Fetch& asked_for, const wire::Descriptor& packet);
 
   std::size_t beat_bytes_;
   std::deque<Body> packets_;

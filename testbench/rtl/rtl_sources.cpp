@@ -31,6 +31,14 @@ bool is_plain_file(const fs::path& path) {
   return fs::is_regular_file(path, ignored);
 }
 
+/// Of an option such as `+incdir+a+b`.
+std::vector<std::string> plus_values(const std::string& option) {
+  std::vector<std::string> values;
+  std::istringstream rest(option.substr(option.find('+', 1) + 1));
+  for (std::string value; std::getline(rest, value, '+');) values.push_back(value);
+  return values;
+}
+
 // What other simulators need to be told, and what makes no difference to synthesizable code here.
 constexpr auto kIdleWithValue = std::to_array<std::string_view>(
     {"-timescale", "--timescale", "-work", "-access", "-l", "-sysv_ext", "-assert", "-suppress"});
@@ -68,16 +76,14 @@ class SourceCollector {
       } else if (text == "--top-module" || text == "--top" || text == "-top") {
         sources_.top = value().text;
       } else if (text.starts_with("+incdir+")) {
-        std::istringstream folders(text.substr(text.find('+', 1) + 1));
-        for (std::string folder; std::getline(folders, folder, '+');)
+        for (const std::string& folder : plus_values(text))
           add_include_folder(from / folder, word->place);
       } else if (text == "-incdir" || text == "-y") {
         const ListWord& folder = value();
         add_include_folder(from / folder.text, folder.place);
         if (text == "-y") libraries_.push_back(normal_path(from / folder.text));
       } else if (text.starts_with("+libext+")) {
-        std::istringstream endings(text.substr(text.find('+', 1) + 1));
-        for (std::string ending; std::getline(endings, ending, '+');) endings_.push_back(ending);
+        for (const std::string& ending : plus_values(text)) endings_.push_back(ending);
       } else if (text == "-define") {
         sources_.options.push_back("+define+" + value().text);
       } else if (std::ranges::count(kIdleWithValue, text) != 0) {

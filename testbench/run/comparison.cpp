@@ -102,8 +102,8 @@ std::vector<std::string> with_advantages(const Scenario& scenario, const RunResu
   if (scenario.settings.uses_roce() && result.max_queue_bytes() > buffer_bytes) {
     warnings.push_back(
         fmt::format("a lossless queue of RoCEv2 held {} bytes, and UET's end at fabric.buffer "
-                    "({}); for an even "
-                    "comparison, set fabric.buffer to that, and keep fabric.xoff at {}",
+                    "({}); for an even comparison, set fabric.buffer to that, and keep "
+                    "fabric.xoff at {}",
                     result.max_queue_bytes(), format_size_bytes(buffer_bytes),
                     format_size_bytes(scenario.pfc.xoff_bytes.value)));
   }

@@ -120,8 +120,8 @@ void fit_roce(Scenario& scenario) {
         headroom_bytes, headroom_needed(pfc, scenario.topology, cable) + pfc.frame_line_bytes);
   }
   roce::ReceiveBufferConfig& buffer = nic.receive_buffer;
-  headroom_bytes +=
-      nic.latency_ps * nic.line_rate_mbps / 8'000'000;  // what has not been counted yet
+  // What is within the NIC's latency has not been counted yet.
+  headroom_bytes += nic.latency_ps * nic.line_rate_mbps / 8'000'000;
   buffer.xoff_bytes = buffer.bytes - std::min(buffer.bytes, headroom_bytes);
   buffer.pause_quanta = pfc.quanta;
   buffer.reaction_ps = pfc.reaction_ps;

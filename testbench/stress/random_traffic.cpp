@@ -8,7 +8,7 @@
 #include "firmware/uenic_regs.h"
 #include "testbench/stress/random_frames.hpp"
 #include "testbench/stress/random_registers.hpp"
-#include "tlm/nic/routes.hpp"
+#include "tlm/cpu/firmware_route.hpp"
 #include "tlm/nic/wrapping_time.hpp"
 #include "tlm/wire/build.hpp"
 
@@ -31,12 +31,9 @@ wire::IpAddress address_on(const uenic_route& route) {
 }
 
 void aim_at(const wire::IpAddress& peer, uenic_route& route) {
-  const nic::Address address = nic::address_of(peer);
-  route.is_v6 = address.is_v6;
-  for (unsigned word = 0; word < 4; ++word) {
-    const std::uint64_t half = word < 2 ? address.low : address.high;
-    route.ip[word] = static_cast<std::uint32_t>(half >> 32 * (word % 2));
-  }
+  const uenic_route aimed = cpu::route_to({}, peer);
+  route.is_v6 = aimed.is_v6;
+  std::ranges::copy(aimed.ip, route.ip);
 }
 
 }  // namespace

@@ -259,9 +259,12 @@ void Conversation::add_extension(const Ack& ack, PacketNumber number, wire::Pds&
   pds.ext_version = wire::kExtensionVersion;
   const bool names_control =
       was_sent(number) && sent_[static_cast<std::size_t>(number)].message == nullptr;
-  if (ack.has_counts || !names_control) {
-    pds.ce_count = ack.ce_count;
-    pds.pkt_count = ack.pkt_count;
+  if (ack.counts) {
+    pds.ce_count = ack.counts->marked;
+    pds.pkt_count = ack.counts->all;
+  } else if (!names_control) {
+    pds.ce_count = pds.c_flag() ? 1 : 0;
+    pds.pkt_count = 1;
   }
   if (ack.echo == Ack::Echo::kGiven) {
     pds.echo_valid = true;

@@ -109,18 +109,18 @@ void take_sack(Line& line, std::size_t frames, Ack& ack) {
   ack.sack_base = take_packet_option(line, "base");
 }
 
-void take_extension(Line& line, Ack& ack) {
-  const bool marked = (ack.flags & wire::kFlagMarked) != 0;
-  const std::optional<std::string> given = line.take_option("ce");
-  ack.has_counts = given.has_value();
-  const std::string counts = given.value_or(marked ? "1/1" : "0/1");
-  const std::size_t slash = counts.find('/');
-  if (slash == std::string_view::npos) {
+Ack::Counts parse_counts(const std::string& text) {
+  const std::size_t slash = text.find('/');
+  if (slash == std::string::npos) {
     throw InputError(fmt::format("ce: {} has no denominator; write MARKED/ALL, such as ce=1/4",
-                                 in_quotes(counts)));
+                                 in_quotes(text)));
   }
-  ack.ce_count = static_cast<std::uint8_t>(parse_within(counts.substr(0, slash), "ce", 0, 255));
-  ack.pkt_count = static_cast<std::uint8_t>(parse_within(counts.substr(slash + 1), "ce", 0, 255));
+  return {static_cast<std::uint8_t>(parse_within(text.substr(0, slash), "ce", 0, 255)),
+          static_cast<std::uint8_t>(parse_within(text.substr(slash + 1), "ce", 0, 255))};
+}
+
+void take_extension(Line& line, Ack& ack) {
+  if (const auto counts = line.take_option("ce")) ack.counts = parse_counts(*counts);
 
   const auto echo = line.take_option("echo");
   if (!echo) return;

@@ -80,6 +80,10 @@ struct Probe {
 };
 
 struct Ack {
+  struct Counts {
+    std::uint8_t marked = 0;
+    std::uint8_t all = 0;
+  };
   enum class Echo : std::uint8_t { kSendTime, kGiven, kNone };
 
   wire::PdsType type{};
@@ -89,9 +93,7 @@ struct Ack {
   std::optional<PacketNumber> sack_base;
   std::uint16_t probe_opaque = 0;
   std::uint16_t service_time = 0;
-  std::uint8_t ce_count = 0;
-  std::uint8_t pkt_count = 0;
-  bool has_counts = false;  ///< given, and not the default
+  std::optional<Counts> counts;  ///< if absent, those of the one packet that it names
   Echo echo = Echo::kSendTime;
   std::uint64_t echo_time_ns = 0;
   Response response;
