@@ -35,9 +35,9 @@ struct Context {
                       std::uint64_t address) {
     const bool is_exposed = regions.holds(key, address, packet.payload_bytes);
     if (is_exposed && load(packet, label, address)) return;
-    packet.headers.ses.return_code = is_exposed ? wire::kSesUncorrectable : wire::kSesBadKey;
-    packet.headers.ses.modified_length = packet.payload_bytes = packet.headers.ses.payload_length =
-        0;
+    wire::Ses& ses = packet.headers.ses;
+    ses.return_code = is_exposed ? wire::kSesUncorrectable : wire::kSesBadKey;
+    ses.modified_length = packet.payload_bytes = ses.payload_length = 0;
     packet.payload.clear();
   }
 };

@@ -7,8 +7,8 @@
 namespace uenic::host {
 namespace {
 
-/// Twice the largest window. A message that has failed and is this far behind will not go on.
-constexpr std::int32_t kStalePackets = 4096;
+/// A message that has failed and is this far behind will not go on.
+constexpr std::int32_t kStalePackets = 2 * nic::kLargestWindow;
 
 /// An abort stands for no bytes, whatever it carries.
 std::uint32_t bytes_in(const wire::Descriptor& packet) {

@@ -8,15 +8,15 @@ namespace {
 /// More than the ACKs that can wait in a NIC, as those name the latest packets.
 constexpr std::size_t kMostRecent = 64;
 /// A kept response holds the window back, so one that is further behind has been cleared.
-constexpr std::int32_t kLargestWindow = 2048;
+constexpr std::int32_t kFurthestKept = nic::kLargestWindow;
 
 }  // namespace
 
 nic::Placement ResponseLog::add(wire::Psn psn, const Response& response) {
   while (!kept_.empty()) {  // PSNs wrap, so the oldest is the first after those to come
-    auto oldest = kept_.lower_bound(psn + kLargestWindow);
+    auto oldest = kept_.lower_bound(psn + kFurthestKept);
     if (oldest == kept_.end()) oldest = kept_.begin();
-    if (std::abs(std::int64_t{wire::psn_distance(psn, oldest->first)}) < kLargestWindow) break;
+    if (std::abs(std::int64_t{wire::psn_distance(psn, oldest->first)}) < kFurthestKept) break;
     kept_.erase(oldest);
   }
   if (response.is_kept()) {

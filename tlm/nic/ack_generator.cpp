@@ -22,8 +22,6 @@ wire::Psn clear_psn_of(const RequestFields& request) {
   return wire::psn_add(request.psn, static_cast<std::int16_t>(request.clear_offset));
 }
 
-wire::Psn start_psn_of(const RequestFields& syn) { return syn.psn - syn.dpdcid; }
-
 /// 0 for a whole packet.
 std::uint8_t trim_code_of(const RequestFields& request) {
   if (request.kind == RequestKind::kTrimmed) return wire::kNackTrimmed;

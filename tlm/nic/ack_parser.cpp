@@ -124,8 +124,7 @@ void read_packet(const wire::Packet& packet, std::uint32_t ip_end, const Config&
                  Parsed& parsed) {
   const wire::Pds& pds = packet.pds;
   AckFields& fields = parsed.fields;
-  if (!pds.is_request() &&
-      (packet.ip.dscp == config.dscp_trimmed || packet.ip.dscp == config.dscp_trimmed_last_hop)) {
+  if (!pds.is_request() && wire_config_of(config).means_trimmed(packet.ip.dscp)) {
     fields.verdict = FrameVerdict::kTrimmed;
   } else if (pds.is_ack() || pds.is_nack()) {
     fields.verdict = pds.is_ack() ? FrameVerdict::kAck : FrameVerdict::kNack;

@@ -30,6 +30,8 @@ struct Hardware {
   bool operator==(const Hardware&) const = default;
 };
 
+inline constexpr std::uint32_t kLargestWindow = 2048;
+
 /// The packet pool is handed out in pages of this many entries.
 inline constexpr std::uint32_t kPagePackets = 8;
 

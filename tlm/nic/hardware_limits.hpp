@@ -17,7 +17,7 @@ inline const Hardware& require_legal(const Hardware& hardware) {
                                 std::to_string(most));
   };
   require("connections", hardware.connections, 4, 16384);
-  require("window", hardware.window, 64, 2048);
+  require("window", hardware.window, 64, kLargestWindow);
   require("pool_packets", hardware.pool_packets, 32, 131072);
   require("data_width", hardware.data_width, 256, 1024);
   return hardware;

@@ -48,7 +48,7 @@ void ModelNic::resume() {
 
 void ModelNic::note_send(Send& send, sc_time& delay) {
   issue_writes_until(sim::kNever);
-  delay = sim::delay_until(issue(event_of(send), sim::time_after(delay), send.tag));
+  delay = sim::delay_until(issue(event_of(send), sim::time_after(delay), send.tag).next_cycle);
 }
 
 // A caller that loads a whole table gets far ahead of time, and must not hold up the events
@@ -83,7 +83,7 @@ void ModelNic::post_write(const Write& write, Picos time) {
 Picos ModelNic::issue_write(const Write& write, Picos time) {
   pipeline_.accept(write);
   show_interrupt(pipeline_.interrupt(), time);
-  return issue(event_of(write, pipeline_.csr().config), time);
+  return issue(event_of(write, pipeline_.csr().config), time).next_cycle;
 }
 
 void ModelNic::issue_writes_until(Picos time) {
@@ -94,19 +94,17 @@ void ModelNic::issue_writes_until(Picos time) {
   }
 }
 
-Picos ModelNic::issue(const Event& event, Picos time, std::uint64_t tag,
-                      const wire::Descriptor* response) {
+ModelNic::Issued ModelNic::issue(const Event& event, Picos time, std::uint64_t tag,
+                                 const wire::Descriptor* response) {
   const Picos at = std::max(time, arbiter_free_at_);
   arbiter_free_at_ = at + cycle_;
   now_ns_ = std::max(now_ns_, clock_ns(at));
   const Commit commit = run(event, at, tag, response);
-  latest_verdict_ = commit.txn.sack.verdict;
-  latest_done_ = commit.done;
   if (commit.txn.timer.queue_walk) {
     walk({.slot = commit.txn.lookup.slot, .whole = commit.txn.timer.walk_whole}, commit.done);
   }
   if (commit.txn.timer.arm) schedule_tick();
-  return arbiter_free_at_;
+  return {arbiter_free_at_, commit.done, commit.txn.sack.verdict};
 }
 
 Commit ModelNic::run(const Event& event, Picos time, std::uint64_t tag,

@@ -34,6 +34,13 @@ class ModelNic : public Nic {
  private:
   class HostPlacer;
 
+  /// What came of an input.
+  struct Issued {
+    sim::Picos next_cycle;  ///< when the arbiter is free again
+    sim::Picos done;        ///< when it commits
+    Verdict verdict;
+  };
+
   /// A connection in line to send.
   struct Turn {
     sim::Picos due;
@@ -70,9 +77,9 @@ class ModelNic : public Nic {
   sim::Picos issue_write(const Write& write, sim::Picos time);
   void issue_writes_until(sim::Picos time);
   void on_write_due() { issue_writes_until(calendar_.now()); }
-  /// Issues an input in the first free cycle from `time` on, and returns when that ends.
-  sim::Picos issue(const Event& event, sim::Picos time, std::uint64_t tag = 0,
-                   const wire::Descriptor* response = nullptr);
+  /// Issues an input in the first free cycle from `time` on.
+  Issued issue(const Event& event, sim::Picos time, std::uint64_t tag = 0,
+               const wire::Descriptor* response = nullptr);
   Commit run(const Event& event, sim::Picos time, std::uint64_t tag = 0,
              const wire::Descriptor* response = nullptr);
   [[nodiscard]] bool is_last_running_timer(const Txn& step) const;
@@ -99,8 +106,7 @@ class ModelNic : public Nic {
   void request_credit(std::uint16_t slot);
   void on_credit_overdue();
   void read_credit(const wire::Packet& packet, const Reception& reception);
-  /// Of the reply that was issued last.
-  void read_ack_credit(const wire::Pds& reply);
+  void read_ack_credit(const wire::Pds& reply, Verdict verdict);
   void take_grant(std::uint16_t pdcid, std::uint32_t total_units);
   void on_grant_due();
   void send_control(const wire::Packet& packet);
@@ -140,8 +146,6 @@ class ModelNic : public Nic {
   sim::Alarm<ModelNic, &ModelNic::on_write_due> write_due_{calendar_, *this};
   sim::Picos doorbell_free_at_ = 0;
   sim::Picos arbiter_free_at_ = 0;
-  Verdict latest_verdict_ = Verdict::kNone;          // of the input that was issued last,
-  sim::Picos latest_done_ = 0;                       // and when that commits
   std::uint64_t now_ns_ = 0;                         // of the events being run
   std::multimap<std::uint64_t, std::uint16_t> due_;  // slots, by the tick of their next walk
   std::vector<Event> proposals_;

@@ -86,8 +86,8 @@ void ModelNic::read_credit(const wire::Packet& packet, const Reception& receptio
   }
 }
 
-void ModelNic::read_ack_credit(const wire::Pds& reply) {
-  if (reply.has_credit_state() && latest_verdict_ == Verdict::kAccepted) {
+void ModelNic::read_ack_credit(const wire::Pds& reply, Verdict verdict) {
+  if (reply.has_credit_state() && verdict == Verdict::kAccepted) {
     take_grant(reply.dpdcid, reply.credit());
   }
 }

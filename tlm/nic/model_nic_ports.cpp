@@ -32,10 +32,7 @@ class ModelNic::HostPlacer final : public Placer {
         claimed_at_(claimed_at) {}
 
   void await_claim() override {
-    if (!claimed_at_) {
-      nic_.issue(event_of(parsed_.fields), parsed_at_);
-      claimed_at_ = nic_.latest_done_;
-    }
+    if (!claimed_at_) claimed_at_ = nic_.issue(event_of(parsed_.fields), parsed_at_).done;
     start = std::max(start, *claimed_at_);
   }
 
@@ -61,11 +58,12 @@ void ModelNic::receive(Frame& frame, sc_core::sc_time& delay) {
   Parsed parsed = pipeline_.parse(frame, delay);
   const wire::DescriptorPtr packet =
       wire::descriptor_of(frame.bytes, wire_config_of(pipeline_.csr().config));
-  const sim::Picos issued =
+  const auto [issued, done, verdict] =
       issue(event_of(parsed.fields), sim::time_after(delay), frame.tag, response_in(*packet));
-  if (credit_ && parsed.fields.verdict == FrameVerdict::kAck) read_ack_credit(packet->headers.pds);
+  if (credit_ && parsed.fields.verdict == FrameVerdict::kAck)
+    read_ack_credit(packet->headers.pds, verdict);
   if (parsed.request.kind != RequestKind::kNone) {
-    std::optional<sim::Picos> claimed_at = latest_done_;
+    std::optional<sim::Picos> claimed_at = done;
     serve_request(parsed, *packet, issued - cycle_, frame.tag, claimed_at);
   }
   if (parsed.is_npm) serve_report(parsed.report, issued - cycle_);
@@ -102,15 +100,13 @@ void ModelNic::parse(const wire::Descriptor& frame, sim::Picos last_beat) {
   const sim::Picos time = last_beat + latency.value();
   const wire::Pds& pds = frame.headers.pds;
   if (parsed.fields.verdict == FrameVerdict::kAck || parsed.fields.verdict == FrameVerdict::kNack) {
-    issue(event_of(parsed.fields), time, 0, response_in(frame));
-    if (credit_) read_ack_credit(pds);
+    const Issued issued = issue(event_of(parsed.fields), time, 0, response_in(frame));
+    if (credit_) read_ack_credit(pds, issued.verdict);
     return;
   }
   std::optional<sim::Picos> claimed_at;
-  if (pds.is_control(wire::kCtlClearRequest)) {
-    issue(event_of(parsed.fields), time);
-    claimed_at = latest_done_;
-  }
+  if (pds.is_control(wire::kCtlClearRequest))
+    claimed_at = issue(event_of(parsed.fields), time).done;
   if (parsed.request.kind != RequestKind::kNone) {
     if (generator_free_at_ > time) {
       unserved_.push_back({generator_free_at_, frame.frame_bytes});

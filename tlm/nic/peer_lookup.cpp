@@ -71,7 +71,7 @@ std::uint16_t PeerLookup::slot_in(std::uint32_t way, const RequestFields& reques
 PeerLookup::Match PeerLookup::find(const RequestFields& request, std::uint32_t now_ns) {
   const Key key = key_of(request);
   const auto is_named = [&request](const Tag& tag) {
-    return !request.syn || tag.start_psn == request.psn - request.dpdcid;
+    return !request.syn || tag.start_psn == start_psn_of(request);
   };
   Match match{.slot = first_slot(request, [&key](const Tag& tag) {
                 return tag.valid && !tag.closed && tag.key == key;

@@ -10,6 +10,8 @@
 
 namespace uenic::nic {
 
+constexpr wire::Psn start_psn_of(const RequestFields& syn) { return syn.psn - syn.dpdcid; }
+
 /// Finds a receiving connection's slot by its sender's address and id. The slots form eight ways,
 /// and a connection can have one slot in each. It prefers its home, which differs for all the hosts
 /// of a subnet and all the ids of a host. The other seven come from unrelated hashes.

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "tlm/nic/inputs.hpp"
-
 #include "tlm/nic/nscc.hpp"
 
 namespace uenic::nic {
