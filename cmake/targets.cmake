@@ -4,9 +4,10 @@ if(PROJECT_IS_TOP_LEVEL)
   list(APPEND UENIC_WARNINGS -Werror)
 endif()
 
-# Gives a target of our own code the project's include root and warnings.
+# Gives a target of our own code the project's include roots and warnings.
 function(uenic_target name)
-  target_include_directories(${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
+  target_include_directories(${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>"
+                                            "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
   target_compile_options(${name} PRIVATE ${UENIC_WARNINGS})
   target_compile_options(${name} BEFORE PRIVATE ${UENIC_INSTRUMENTATION})
 endfunction()

@@ -25,11 +25,11 @@ def generated_files(root: Path) -> dict[str, str]:
     outputs = [
         ("rtl/csr_pkg.sv", REGISTERS, register_outputs.sv_package(registers)),
         ("rtl/csr.sv", REGISTERS, register_outputs.sv_module(registers)),
-        ("tlm/nic/csr.hpp", REGISTERS, register_outputs.cpp_header(registers)),
+        ("include/uenic/model/csr.hpp", REGISTERS, register_outputs.cpp_header(registers)),
         ("firmware/uenic_regs.h", REGISTERS, register_outputs.c_header(registers)),
         ("docs/registers.md", REGISTERS, register_outputs.manual(registers)),
         ("rtl/record_pkg.sv", RECORDS, records.sv_package(layout)),
-        ("tlm/nic/records.hpp", RECORDS, records.cpp_header(layout)),
+        ("include/uenic/model/records.hpp", RECORDS, records.cpp_header(layout)),
     ]
     return {path: banner(path, source) + "\n".join(lines) + "\n" for path, source, lines in outputs}
 

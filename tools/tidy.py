@@ -18,7 +18,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-GENERATED = re.compile(r"/(Vuenic_top|Vblock_bench|verilator/include)/")
+GENERATED = re.compile(r"/(Vuenic_top|Vblock_rig|verilator/include)/")
 COMPILER_ERROR = re.compile(r"^(.+?):\d+:\d+: error: .*\[clang-diagnostic-.*$", re.MULTILINE)
 # Verilator's headers do not compile after SystemC's.
 APART = Path("tests/rtl")

@@ -1,16 +1,16 @@
 // Verilator's part: the clock and the exit status. All else is in SystemVerilog.
-#include <Vbench.h>
+#include <Vtestbench.h>
 #include <verilated.h>
 
 int main(int argc, char** argv) {
   VerilatedContext context;
   context.commandArgs(argc, argv);
   context.fatalOnError(false);
-  Vbench bench(&context);
+  Vtestbench testbench(&context);
   while (!context.gotFinish()) {
-    bench.clk_i = bench.clk_i == 0 ? 1 : 0;
-    bench.eval();
+    testbench.clk_i = testbench.clk_i == 0 ? 1 : 0;
+    testbench.eval();
   }
-  bench.final();
+  testbench.final();
   return context.gotError() ? 1 : 0;
 }

@@ -16,9 +16,9 @@
 #include "testbench/capture/pcapng_interfaces.hpp"
 #include "testbench/capture/tunnels.hpp"
 #include "testbench/support/counted.hpp"
-#include "testbench/support/input_error.hpp"
+#include "tlm/config/input_error.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 using namespace std::string_view_literals;
@@ -201,4 +201,4 @@ std::optional<CapturedFrame> CaptureReader::next() {
   return std::nullopt;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

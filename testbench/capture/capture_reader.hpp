@@ -9,7 +9,7 @@
 
 #include "tlm/wire/packet.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 inline constexpr std::int64_t kNsPerSecond = 1'000'000'000;
 
@@ -59,4 +59,4 @@ class CaptureReader {
   bool has_doubtful_cuts_ = false;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -9,7 +9,7 @@
 #include "tlm/wire/fields.hpp"
 #include "tlm/wire/ip_layer.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 /// Under any timeout, after which a packet may well be sent again unchanged.
@@ -160,4 +160,4 @@ std::vector<std::string> CaptureSurvey::warnings(const std::string& name) const 
   return warnings;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

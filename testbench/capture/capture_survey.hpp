@@ -10,7 +10,7 @@
 #include "testbench/capture/capture_reader.hpp"
 #include "tlm/wire/parse.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// How often something odd happened, and first in which frame.
 struct Oddity {
@@ -74,4 +74,4 @@ class CaptureSurvey {
   Oddity back_in_time_;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

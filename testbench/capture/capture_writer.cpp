@@ -12,9 +12,9 @@
 #include <new>
 
 #include "testbench/capture/capture_reader.hpp"
-#include "testbench/support/input_error.hpp"
+#include "tlm/config/input_error.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr int kSnapLength = 262144;  // the most that libpcap reads back
@@ -59,4 +59,4 @@ void CaptureWriter::fail_to_write() const {
                                std::strerror(errno)));
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -8,7 +8,7 @@
 
 struct pcap_dumper;
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// Writes Ethernet frames as nanosecond pcap. Every failure is an InputError.
 class CaptureWriter {
@@ -31,4 +31,4 @@ class CaptureWriter {
   std::unique_ptr<pcap_dumper, void (*)(pcap_dumper*)> dumper_;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -11,9 +11,9 @@
 #include <new>
 #include <utility>
 
-#include "testbench/support/input_error.hpp"
+#include "tlm/config/input_error.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr std::size_t kBufferBytes = 1 << 16;
@@ -116,4 +116,4 @@ bool InputStream::refill() {
   return !at_end_;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

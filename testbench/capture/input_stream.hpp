@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// The bytes of a file, FIFO or standard input, decompressed if they start like gzip. It never
 /// seeks, and unlike gzread() it hands on what a pipe has delivered without waiting for more.
@@ -53,4 +53,4 @@ class InputStream {
   std::string error_;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -7,7 +7,7 @@
 #include "tlm/wire/fields.hpp"
 #include "tlm/wire/ip_layer.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr std::uint16_t kNoEtherType = 0;
@@ -129,4 +129,4 @@ void convert_to_ethernet(LinkLayer link, CapturedFrame& frame, std::vector<std::
   keep_inner_tags(frame, storage);
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

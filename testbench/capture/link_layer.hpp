@@ -6,7 +6,7 @@
 
 #include "testbench/capture/capture_reader.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 enum class LinkLayer : std::uint8_t { kEthernet, kCookedV1, kCookedV2, kRawIp, kLoopback };
 
@@ -18,4 +18,4 @@ std::optional<LinkLayer> link_layer_of(int dlt);
 /// inner two stay, which is what a NIC behind a mirror port or a provider's bridge sees.
 void convert_to_ethernet(LinkLayer link, CapturedFrame& frame, std::vector<std::uint8_t>& storage);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -7,7 +7,7 @@
 #include "testbench/support/counted.hpp"
 #include "tlm/wire/parse.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr std::size_t kShortestCutBytes = 64;
@@ -68,4 +68,4 @@ std::optional<std::string> MirrorCuts::warning() const {
       counted(frames_, "frame"), first_frame_, cut_bytes_, contradicting_frame_);
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

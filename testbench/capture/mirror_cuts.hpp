@@ -7,7 +7,7 @@
 
 #include "testbench/capture/capture_reader.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// A mirror port may cut frames to one length, which the capture then takes for theirs. Such frames
 /// end before their IP packet does, as damaged ones do, but no whole frame is longer. Only UET and
@@ -30,4 +30,4 @@ class MirrorCuts {
   std::uint64_t contradicting_frame_ = 0;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -4,7 +4,7 @@
 
 #include "testbench/capture/pcapng_layout.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr std::size_t kLinkTypeOffset = 8;
@@ -67,4 +67,4 @@ std::optional<int> PcapngInterfaces::take_link_type() {
   return link_type;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// libpcap refuses a pcapng file whose interfaces differ in link type or snap length, and does not
 /// say which one a frame is from. So the bytes pass here on their way to it, and every interface
@@ -40,4 +40,4 @@ class PcapngInterfaces {
   std::deque<int> of_frame_;  // those that libpcap has buffered
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

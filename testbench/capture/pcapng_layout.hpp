@@ -3,7 +3,7 @@
 #include <cstdint>
 
 // From draft-ietf-opsawg-pcapng.
-namespace uenic::bench::pcapng {
+namespace uenic::testbench::pcapng {
 
 inline constexpr std::uint32_t kSectionHeaderBlock = 0x0A0D0D0A;
 inline constexpr std::uint32_t kInterfaceBlock = 1;
@@ -14,4 +14,4 @@ inline constexpr std::uint32_t kEnhancedPacketBlock = 6;
 inline constexpr std::uint32_t kByteOrderMagic = 0x1A2B3C4D;
 inline constexpr std::uint16_t kLinkTypeEthernet = 1;
 
-}  // namespace uenic::bench::pcapng
+}  // namespace uenic::testbench::pcapng

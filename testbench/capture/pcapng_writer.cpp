@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "testbench/capture/pcapng_layout.hpp"
-#include "testbench/support/input_error.hpp"
+#include "tlm/config/input_error.hpp"
 
 // The layout is that of draft-ietf-opsawg-pcapng.
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr std::uint64_t kUnknownSectionLength = ~std::uint64_t{0};
@@ -91,4 +91,4 @@ void PcapngWriter::end_block() {
   file_.write(block_);
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

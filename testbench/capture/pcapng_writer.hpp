@@ -7,7 +7,7 @@
 
 #include "testbench/support/output_file.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// As the capturing host sees it.
 enum class Direction : std::uint8_t { kIn, kOut };
@@ -37,4 +37,4 @@ class PcapngWriter {
   std::string block_;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -8,7 +8,7 @@
 #include "tlm/wire/ip_layer.hpp"
 #include "tlm/wire/parse.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr std::size_t kBothMacsBytes = 12;
@@ -145,4 +145,4 @@ bool unwrap(const wire::WireConfig& config, CapturedFrame& frame,
   return true;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

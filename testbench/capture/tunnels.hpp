@@ -7,7 +7,7 @@
 #include "testbench/capture/capture_reader.hpp"
 #include "tlm/wire/ip_layer.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// Replaces an Ethernet frame by the one that it carries in GRE, ERSPAN, VXLAN, Geneve or IP in IP,
 /// or behind a switch's timestamp header, in `storage` if that takes a copy. Returns whether it
@@ -20,4 +20,4 @@ bool unwrap(const wire::WireConfig& config, CapturedFrame& frame,
 std::optional<wire::IpLayout> as_first_fragment(std::span<const std::uint8_t> frame,
                                                 wire::IpLayout ip);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -5,7 +5,7 @@
 
 #include "tlm/wire/pds.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// The packets whose response has come: an ACK has named them, or its `cack_psn` has covered them.
 /// A SACK bit shows only that a packet arrived.
@@ -47,4 +47,4 @@ class AnsweredPsns {
   std::set<wire::Psn> named_;  // beyond through_
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

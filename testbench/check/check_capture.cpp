@@ -9,9 +9,9 @@
 #include "testbench/check/frame_rules.hpp"
 #include "testbench/check/tap_locator.hpp"
 #include "testbench/support/counted.hpp"
-#include "testbench/support/input_error.hpp"
+#include "tlm/config/input_error.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr std::size_t kLocatingFrames = 32768;
@@ -152,4 +152,4 @@ CaptureVerdict check_capture(const CaptureCheck& request, const FindingSink& sin
   return verdict;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

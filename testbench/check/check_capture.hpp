@@ -7,7 +7,7 @@
 
 #include "testbench/check/protocol_checker.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 struct CaptureCheck {
   std::string capture;
@@ -28,4 +28,4 @@ struct CaptureVerdict {
 /// Throws InputError if the capture cannot be read, or holds nothing of the NIC's.
 CaptureVerdict check_capture(const CaptureCheck& request, const FindingSink& sink);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 void ClearCheck::send(const Sighting& packet, std::int64_t heard_ns) {
   const wire::Pds& pds = packet.pds;
@@ -97,4 +97,4 @@ void ClearCheck::confirm_doubt(wire::Psn unanswered) {
   doubt_.reset();
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -6,7 +6,7 @@
 #include "testbench/check/answered_psns.hpp"
 #include "testbench/check/judge.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// The rules for `clear_psn`, on a direction in which the host sends.
 class ClearCheck {
@@ -58,4 +58,4 @@ class ClearCheck {
   std::optional<Doubt> doubt_;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -6,7 +6,7 @@
 
 #include "tlm/wire/nack_code.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr std::size_t kKeptLatecomers = 64;
@@ -83,4 +83,4 @@ void CloseCheck::check_late_reply(const Sighting& reply, const Close& close, wir
                             pds.nack_code, pds.spdcid));
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -6,7 +6,7 @@
 
 #include "testbench/check/judge.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// The rules for the close of one direction, at either of its ends.
 class CloseCheck {
@@ -45,4 +45,4 @@ class CloseCheck {
   std::vector<Latecomer> latecomers_;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

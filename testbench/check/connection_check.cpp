@@ -7,7 +7,7 @@
 
 #include "tlm/wire/nack_code.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr std::int64_t kNoLimit = std::numeric_limits<std::int64_t>::max();
@@ -346,4 +346,4 @@ void ConnectionCheck::resolve(std::vector<Suspicion>& list, Index excused) {
   list.clear();
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

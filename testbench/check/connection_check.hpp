@@ -10,7 +10,7 @@
 #include "testbench/check/mark_counts.hpp"
 #include "testbench/check/sighting.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 enum class Vantage : std::uint8_t {
   kSender,
@@ -103,4 +103,4 @@ class ConnectionCheck {
   std::vector<Suspicion> overruns_;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr std::size_t kKeptSoundArrivals = 256;
@@ -37,4 +37,4 @@ bool DamageCheck::reply(const Sighting& reply) {
   return false;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

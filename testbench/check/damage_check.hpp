@@ -5,7 +5,7 @@
 
 #include "testbench/check/judge.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// Watches for an ACK or a NACK that names a packet which has arrived only damaged.
 class DamageCheck {
@@ -35,4 +35,4 @@ class DamageCheck {
   std::deque<Arrival> damaged_;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// A frame that breaks a rule of the protocol.
 struct Finding {
@@ -54,4 +54,4 @@ inline constexpr std::array kOfReceiver{
     kResponseToControl, kResponseChanged, kCloseUnanswered, kWrongNackPayload, kDamagedAnswered};
 }  // namespace rule
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

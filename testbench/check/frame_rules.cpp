@@ -5,7 +5,7 @@
 #include "tlm/wire/fields.hpp"
 #include "tlm/wire/ip_layer.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr std::uint32_t kRightSum = 0xFFFF;
@@ -97,4 +97,4 @@ bool check_frame(const CapturedFrame& frame, const wire::ParsedFrame& parsed, Ru
                       : parsed.damage != wire::Damage::kNone;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

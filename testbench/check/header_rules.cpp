@@ -4,7 +4,7 @@
 
 #include "tlm/wire/names.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 /// Empty for a sound packet.
@@ -55,4 +55,4 @@ void check_sent_header(const Sighting& packet, const Judge& judge) {
   }
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

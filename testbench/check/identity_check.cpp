@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr std::size_t kMaxOfferedIds = 8;
@@ -132,4 +132,4 @@ bool IdentityCheck::continues(const Binding& binding, const Sighting& frame) con
   return latest && std::abs(std::int64_t{wire::psn_distance(*psn, *latest)}) <= kWidestWindow;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

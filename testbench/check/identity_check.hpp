@@ -10,7 +10,7 @@
 
 #include "testbench/check/judge.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// Holds each of the host's connection ids to one address and one id of a peer, in both directions.
 /// So it also shows an ACK that the host gives to a stranger.
@@ -58,4 +58,4 @@ class IdentityCheck {
   std::deque<End> opener_order_;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -7,7 +7,7 @@
 #include "testbench/check/finding.hpp"
 #include "testbench/check/sighting.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// Where the rules leave their counts and findings. `sink` and `judged` outlive it.
 class Judge {
@@ -33,4 +33,4 @@ class Judge {
   RuleCounts* judged_;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr std::uint32_t kFramingBytes = 24;  // FCS, preamble and gap
@@ -32,4 +32,4 @@ std::int64_t LineWait::depart(const Sighting& frame) {
   return queued_ns_;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -7,7 +7,7 @@
 
 #include "testbench/check/sighting.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// Tells how long a NIC's frame can have waited behind others for the line. A capture does not
 /// state the line's rate, so the closest spacing of its frames stands in for that.
@@ -24,4 +24,4 @@ class LineWait {
   std::deque<std::int64_t> back_to_back_ns_;  // the latest requests since the line was last idle
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

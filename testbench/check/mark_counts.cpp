@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr std::size_t kMaxUnanswered = 8192;
@@ -56,4 +56,4 @@ std::optional<std::string> MarkCounts::answer(const wire::Pds& ack) {
   return fault;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

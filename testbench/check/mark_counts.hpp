@@ -6,7 +6,7 @@
 
 #include "testbench/check/sighting.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// Holds the extension's `ce_count` and `pkt_count` against the packets that reached a receiver.
 /// The receiver may refuse a packet and a capture may show one twice, so the counts need only fit
@@ -31,4 +31,4 @@ class MarkCounts {
   bool in_step_;  // unanswered_ holds all that the next ACK counts
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

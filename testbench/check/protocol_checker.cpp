@@ -6,7 +6,7 @@
 #include "testbench/check/header_rules.hpp"
 #include "tlm/wire/nack_code.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 // No source sets either limit. An idle initiator clears after 1 ms in xdp2.
@@ -188,4 +188,4 @@ bool ProtocolChecker::is_straggler(const Stream& stream, const Sighting& frame) 
   return can_be_late && before.start == pds.start_psn() && check.is_foreign(frame);
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -11,7 +11,7 @@
 #include "testbench/check/line_wait.hpp"
 #include "testbench/check/stream_check.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 struct CheckerOptions {
   wire::IpAddress nic;          ///< on whose cable the frames are seen
@@ -93,4 +93,4 @@ class ProtocolChecker {
   std::map<StreamId, std::list<Stream>::iterator> by_id_;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -8,7 +8,7 @@
 #include "tlm/wire/nack_code.hpp"
 #include "tlm/wire/names.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 /// What a target makes up for a duplicate once it has forgotten the first copy.
@@ -171,4 +171,4 @@ void ResponseCheck::check_expected(const Sighting& nack) {
   }
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -6,7 +6,7 @@
 
 #include "testbench/check/judge.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// The rules for what the host's ACKs and NACKs say about each packet, on a direction in which it
 /// receives. They need every frame that arrived.
@@ -59,4 +59,4 @@ class ResponseCheck {
   std::map<Index, Arrival> arrivals_;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

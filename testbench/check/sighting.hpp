@@ -6,7 +6,7 @@
 #include "tlm/wire/nack_code.hpp"
 #include "tlm/wire/parse.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 inline constexpr std::int64_t kPsnsPerMpr = 128;
 inline constexpr std::int64_t kWidestWindow = 255 * kPsnsPerMpr;
@@ -78,4 +78,4 @@ struct Sighting {
   wire::Ses ses;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

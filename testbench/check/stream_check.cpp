@@ -4,7 +4,7 @@
 
 #include <utility>
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 bool is_in_reach(wire::Psn psn, wire::Psn start) { return psn - start < kWidestWindow; }
@@ -114,4 +114,4 @@ void StreamCheck::check_return(const Sighting& packet) {
                             pds.psn, *start));
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

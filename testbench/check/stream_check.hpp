@@ -8,7 +8,7 @@
 #include "testbench/check/connection_check.hpp"
 #include "testbench/check/response_check.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// Gives the frames of one direction of one connection to the rules that apply at the tap.
 class StreamCheck {
@@ -64,4 +64,4 @@ class StreamCheck {
   CloseCheck close_;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr std::int64_t kShortestRoundTripNs = 500;
@@ -76,4 +76,4 @@ wire::IpAddress locate_tap(std::span<const Sighting> frames, bool at_receiver) {
   return is_answerer == sender_ns.has_value() ? stream.sender : stream.receiver;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

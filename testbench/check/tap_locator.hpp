@@ -4,11 +4,11 @@
 
 #include "testbench/check/sighting.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// The host at which these frames, one at least, were captured. It is the one that takes part in
 /// the most. Between two, it is the one that answers sooner; if data flows one way and the times
 /// leave it open, `at_receiver` decides.
 wire::IpAddress locate_tap(std::span<const Sighting> frames, bool at_receiver);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

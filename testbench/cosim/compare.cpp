@@ -8,10 +8,10 @@
 
 #include "testbench/rtl/mismatch.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
-using namespace nic;
+using namespace model;
 
 template <typename Record>
 std::vector<std::pair<std::string_view, std::string>> texts_of(const Record& record) {
@@ -194,4 +194,4 @@ void compare(BlockId block, const Txn& rtl, const Txn& model) {
   }
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

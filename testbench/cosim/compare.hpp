@@ -1,17 +1,17 @@
 #pragma once
 
-#include "tlm/nic/hardware.hpp"
-#include "tlm/nic/records.hpp"
+#include "uenic/model/hardware.hpp"
+#include "uenic/model/records.hpp"
 
 // Exact comparison of the RTL's records with the model's, over the fields that mean something for
 // the event at hand. Each throws Mismatch for the first field that differs.
-namespace uenic::bench {
+namespace uenic::testbench {
 
-void compare(const nic::AckFields& rtl, const nic::AckFields& model);
-void compare(const nic::RequestFields& rtl, const nic::RequestFields& model);
-void compare(const nic::Receipt& rtl, const nic::Receipt& model);
-void compare(std::string_view block, const nic::Event& rtl, const nic::Event& model);
+void compare(const model::AckFields& rtl, const model::AckFields& model);
+void compare(const model::RequestFields& rtl, const model::RequestFields& model);
+void compare(const model::Receipt& rtl, const model::Receipt& model);
+void compare(std::string_view block, const model::Event& rtl, const model::Event& model);
 /// The part that `block` fills in.
-void compare(nic::BlockId block, const nic::Txn& rtl, const nic::Txn& model);
+void compare(model::BlockId block, const model::Txn& rtl, const model::Txn& model);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "testbench/rtl/mismatch.hpp"
-#include "tlm/nic/inputs.hpp"
-#include "tlm/nic/wrapping_time.hpp"
+#include "tlm/blocks/inputs.hpp"
+#include "tlm/blocks/wrapping_time.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 // The most that one of each can cost, against inputs that want every cycle.
@@ -19,17 +19,17 @@ constexpr unsigned kMostStaleWalks = 8;
 
 }  // namespace
 
-void DeadlineChecker::observe(const nic::Txn& txn, std::uint64_t time_ns, std::uint32_t tick_ns) {
-  const nic::Event& event = txn.ev;
+void DeadlineChecker::observe(const model::Txn& txn, std::uint64_t time_ns, std::uint32_t tick_ns) {
+  const model::Event& event = txn.ev;
   const std::uint16_t slot = txn.lookup.slot;
   committed_ = true;
-  worked_ = !nic::is_frame(event.kind) && event.kind != nic::EventKind::kSend &&
-            event.kind != nic::EventKind::kNpm;
-  if (worked_) excused_cycles_ += nic::is_write(event) ? kWriteCycles : kWalkEventCycles;
+  worked_ = !model::is_frame(event.kind) && event.kind != model::EventKind::kSend &&
+            event.kind != model::EventKind::kNpm;
+  if (worked_) excused_cycles_ += model::is_write(event) ? kWriteCycles : kWalkEventCycles;
 
   if (event.first && event.timed) {
     by_tick_.erase({tick_of_slot_[slot], slot});
-    forgive(slot, nic::unwrap_ns(event.stamp_ns, time_ns));
+    forgive(slot, model::unwrap_ns(event.stamp_ns, time_ns));
     // A walk for an older tick is no excuse, though it would earn one without end.
     const auto overdue = std::ranges::find(overdue_, slot, &Overdue::slot);
     if (overdue != overdue_.end() && ++overdue->stale_walks > kMostStaleWalks) {
@@ -37,8 +37,8 @@ void DeadlineChecker::observe(const nic::Txn& txn, std::uint64_t time_ns, std::u
     }
   }
   const std::uint64_t due_ns =
-      nic::first_tick_from(nic::unwrap_ns(txn.timer.wake_ns, time_ns), tick_ns);
-  if (event.kind == nic::EventKind::kWalkEnd && event.timed) {
+      model::first_tick_from(model::unwrap_ns(txn.timer.wake_ns, time_ns), tick_ns);
+  if (event.kind == model::EventKind::kWalkEnd && event.timed) {
     forgive(slot, txn.timer.arm ? due_ns - 1 : ~std::uint64_t{0});
   }
   if (txn.timer.arm) by_tick_.emplace(tick_of_slot_[slot] = due_ns, slot);
@@ -86,4 +86,4 @@ void DeadlineChecker::reject_late(std::uint16_t slot, std::uint64_t tick_ns, std
                  fmt::format("not checked by {} ns", now_ns), fmt::format("due at {} ns", tick_ns));
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -5,9 +5,9 @@
 #include <map>
 #include <set>
 
-#include "tlm/nic/records.hpp"
+#include "uenic/model/records.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// Commit order alone would let a timer be late for ever. This holds the RTL to walking each armed
 /// connection at the tick that the model names. It allows kAllowanceCycles from that tick on, not
@@ -19,7 +19,7 @@ class DeadlineChecker {
   explicit DeadlineChecker(std::uint32_t period_ps) : period_ps_(period_ps) {}
 
   /// The model's result of every event.
-  void observe(const nic::Txn& txn, std::uint64_t time_ns, std::uint32_t tick_ns);
+  void observe(const model::Txn& txn, std::uint64_t time_ns, std::uint32_t tick_ns);
   /// `owes_work`: a walk or resend is under way or queued; `urgent`: for a timer.
   void on_cycle(std::uint64_t cycle, std::uint64_t now_ns, bool stalled, bool owes_work,
                 bool urgent);
@@ -48,4 +48,4 @@ class DeadlineChecker {
   bool committed_ = false;  // or anything at all
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -3,11 +3,11 @@
 #include <iterator>
 #include <utility>
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
-using nic::EventKind;
-using nic::Verdict;
+using model::EventKind;
+using model::Verdict;
 
 std::string number_or_null(std::optional<std::uint32_t> value) {
   return value ? fmt::to_string(*value) : "null";
@@ -28,8 +28,8 @@ void EventLog::line(std::string_view event, std::uint64_t time_ns,
 }
 
 void EventLog::write(const nic::Commit& commit, std::uint16_t pdcid) {
-  const nic::Txn& txn = commit.txn;
-  if (nic::is_frame(txn.ev.kind)) write_frame(commit, pdcid);
+  const model::Txn& txn = commit.txn;
+  if (model::is_frame(txn.ev.kind)) write_frame(commit, pdcid);
   if (txn.sack.verdict != Verdict::kAccepted) return;
 
   if (txn.lookup.slot >= outstanding_.size()) outstanding_.resize(txn.lookup.slot + 1U);
@@ -41,20 +41,20 @@ void EventLog::write(const nic::Commit& commit, std::uint16_t pdcid) {
     ++counts_.connections;
     line("open", commit.time_ns, pdcid, R"(,"psn":{})", txn.sack.base_psn);
   }
-  if (nic::reg::kConnJoin.holds(txn.ev.address) &&
-      nic::reg::kConnJoinAnswers.of(txn.ev.data) != 0) {
+  if (model::reg::kConnJoin.holds(txn.ev.address) &&
+      model::reg::kConnJoinAnswers.of(txn.ev.data) != 0) {
     returning_.insert(txn.lookup.slot);  // its close is the peer's, which has a line already
   }
   if (txn.ev.kind == EventKind::kClose && !returning_.contains(txn.lookup.slot)) {
     line("close", commit.time_ns, pdcid, "");
   }
-  if (txn.timer.resend != nic::ResendCause::kNone) {
+  if (txn.timer.resend != model::ResendCause::kNone) {
     ++counts_.retransmits;
-    if (txn.timer.resend == nic::ResendCause::kSack) ++counts_.sack_retransmits;
+    if (txn.timer.resend == model::ResendCause::kSack) ++counts_.sack_retransmits;
     line("retransmit", commit.time_ns, pdcid, R"(,"psn":{},"cause":"{}","rate_gbps":{})",
          txn.sack.psn, name_of(txn.timer.resend), txn.rate.rate_mbps / 1000.0);
   }
-  if (txn.timer.error != nic::ErrorCause::kNone) {
+  if (txn.timer.error != model::ErrorCause::kNone) {
     ++counts_.errors;
     line("error", commit.time_ns, pdcid, R"(,"cause":"{}","psn":{})", name_of(txn.timer.error),
          txn.ev.kind == EventKind::kWalkEnd ? txn.sack.base_psn : txn.sack.psn);
@@ -68,7 +68,7 @@ void EventLog::write_close(const nic::Received& received) {
 }
 
 void EventLog::write_frame(const nic::Commit& commit, std::uint16_t pdcid) {
-  const nic::Txn& txn = commit.txn;
+  const model::Txn& txn = commit.txn;
   const auto noted = notes_.extract(commit.tag);
   const Notes notes = noted ? noted.mapped() : Notes();
   latest_frame_ = commit.tag;
@@ -80,8 +80,8 @@ void EventLog::write_frame(const nic::Commit& commit, std::uint16_t pdcid) {
     return;
   }
   if (txn.ev.kind == EventKind::kFrame) {
-    if (txn.ev.frame == nic::FrameVerdict::kOther ||
-        txn.ev.frame == nic::FrameVerdict::kEncrypted) {
+    if (txn.ev.frame == model::FrameVerdict::kOther ||
+        txn.ev.frame == model::FrameVerdict::kEncrypted) {
       return;
     }
     write_ignored(commit, std::nullopt, notes.is_truncated ? "truncated" : name_of(txn.ev.frame));
@@ -120,4 +120,4 @@ void EventLog::write_ignored(const nic::Commit& commit, std::optional<std::uint1
   line("ignored", commit.time_ns, pdcid, R"(,"frame":{},"cause":"{}")", commit.tag, cause);
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -11,7 +11,7 @@
 #include "testbench/support/output_file.hpp"
 #include "tlm/nic/nic.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 struct EventCounts {
   std::uint64_t connections = 0;
@@ -76,4 +76,4 @@ class EventLog {
   EventCounts counts_;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -2,7 +2,7 @@
 
 #include "firmware/uenic_regs.h"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 uenic_connections* FirmwareBus::connections() {
   if (entries_.empty()) {
@@ -13,4 +13,4 @@ uenic_connections* FirmwareBus::connections() {
   return &connections_;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

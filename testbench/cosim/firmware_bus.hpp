@@ -5,7 +5,7 @@
 
 #include "firmware/connections.h"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// The natively compiled firmware's way to a NIC's registers, and the memory that it works in.
 class FirmwareBus {
@@ -34,4 +34,4 @@ class FirmwareBus {
   uenic_connections connections_{};
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

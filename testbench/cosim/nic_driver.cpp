@@ -8,7 +8,7 @@
 #include "testbench/rtl/mismatch.hpp"
 #include "tlm/sim/access.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 NicDriver::NicDriver(const sc_core::sc_module_name& name, nic::Nic& nic)
     : sc_module(name), nic_(nic) {
@@ -62,4 +62,4 @@ void NicDriver::write(std::uint32_t address, std::uint32_t data) {
   require(tlm::TLM_WRITE_COMMAND, address, data);
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

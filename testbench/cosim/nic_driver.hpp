@@ -9,7 +9,7 @@
 #include "testbench/cosim/firmware_bus.hpp"
 #include "tlm/nic/nic.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// Plain calls to a NIC's sockets, for use from one SystemC thread.
 class NicDriver : public sc_core::sc_module, public FirmwareBus {
@@ -23,8 +23,8 @@ class NicDriver : public sc_core::sc_module, public FirmwareBus {
   void finish();
   void resume() { nic_.resume(); }
 
-  void receive(nic::Frame frame) { frames_->b_transport(frame, delay_); }
-  void send(nic::Send send) { sends_->b_transport(send, delay_); }
+  void receive(model::Frame frame) { frames_->b_transport(frame, delay_); }
+  void send(model::Send send) { sends_->b_transport(send, delay_); }
   /// These two throw Mismatch if the NIC refuses the access.
   std::uint32_t read(std::uint32_t address) override;
   void write(std::uint32_t address, std::uint32_t data) override;
@@ -37,9 +37,9 @@ class NicDriver : public sc_core::sc_module, public FirmwareBus {
 
   nic::Nic& nic_;
   tlm_utils::simple_initiator_socket<NicDriver> registers_{"registers"};
-  sim::InitiatorSocket<nic::Frame> frames_{"frames"};
-  sim::InitiatorSocket<nic::Send> sends_{"sends"};
+  sim::InitiatorSocket<model::Frame> frames_{"frames"};
+  sim::InitiatorSocket<model::Send> sends_{"sends"};
   sc_core::sc_time delay_;  // how far the calls have run ahead of the kernel
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

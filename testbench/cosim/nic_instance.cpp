@@ -4,7 +4,7 @@
 #include "testbench/cosim/scoreboard.hpp"
 #include "tlm/nic/model_nic.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 NicInstance::NicInstance(const RunOptions& options, Engine engine, Simulation& simulation,
                          sim::Calendar* calendar, const std::string& waves_name) {
@@ -31,4 +31,4 @@ void NicInstance::observe_rtl(RtlObserver& observer) const { rtl_->add_observer(
 
 std::uint64_t NicInstance::compared() const { return scoreboard_ ? scoreboard_->compared() : 0; }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -7,7 +7,7 @@
 #include "testbench/cosim/simulation.hpp"
 #include "tlm/nic/nic.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 class RtlNic;
 class Scoreboard;
@@ -34,4 +34,4 @@ class NicInstance {
   RtlNic* rtl_ = nullptr;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

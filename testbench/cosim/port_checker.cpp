@@ -5,26 +5,26 @@
 #include <algorithm>
 
 #include "testbench/cosim/compare.hpp"
-#include "tlm/nic/routes.hpp"
-#include "tlm/nic/wrapping_time.hpp"
+#include "tlm/blocks/routes.hpp"
+#include "tlm/blocks/wrapping_time.hpp"
 #include "tlm/wire/parse.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr std::uint64_t kFlushAllowanceCycles = 4;
 
 /// Gives the model the answer that the host gave the RTL.
-class RecordedPlacer final : public nic::Placer {
+class RecordedPlacer final : public model::Placer {
  public:
   explicit RecordedPlacer(const std::optional<TakenRequest>& request)
       : answer_(request ? request->placement : std::nullopt),
-        offer_(request ? request->offer : nic::Offer()) {}
+        offer_(request ? request->offer : model::Offer()) {}
 
-  nic::Placement place(const nic::Offer& offer) override {
+  model::Placement place(const model::Offer& offer) override {
     if (!answer_) throw Mismatch("ack_generator", "offer to the host", "none", "one");
     if (offer.pdcid != offer_.pdcid || offer.start_psn != offer_.start_psn) {
-      const auto text = [](const nic::Offer& made) {
+      const auto text = [](const model::Offer& made) {
         return fmt::format("id {} from PSN {}", made.pdcid, made.start_psn);
       };
       throw Mismatch("ack_generator", "connection of the offer", text(offer_), text(offer));
@@ -36,8 +36,8 @@ class RecordedPlacer final : public nic::Placer {
   }
 
  private:
-  std::optional<nic::Placement> answer_;
-  nic::Offer offer_;
+  std::optional<model::Placement> answer_;
+  model::Offer offer_;
 };
 
 [[noreturn]] void reject_flush(std::string rtl, std::string model) {
@@ -46,7 +46,7 @@ class RecordedPlacer final : public nic::Placer {
 
 }  // namespace
 
-void PortChecker::on_parsed(nic::Parsed& parsed) {
+void PortChecker::on_parsed(model::Parsed& parsed) {
   if (!records_.empty()) throw Mismatch("npm_receiver", "records", "too few", "all of a report");
   if (!parsed.is_npm) return;
   sc_core::sc_time latency;
@@ -54,20 +54,20 @@ void PortChecker::on_parsed(nic::Parsed& parsed) {
   if (parsed.report) records_.assign(parsed.report->records.begin(), parsed.report->records.end());
 }
 
-nic::Event PortChecker::admit_record() {
+model::Event PortChecker::admit_record() {
   if (records_.empty()) throw Mismatch("npm_receiver", "records", "one more", "none");
-  const nic::Event event = nic::event_of(records_.front(), model_.csr().config);
+  const model::Event event = model::event_of(records_.front(), model_.csr().config);
   records_.pop_front();
   return event;
 }
 
-std::vector<std::uint8_t> PortChecker::build(const nic::Outgoing& outgoing) {
+std::vector<std::uint8_t> PortChecker::build(const model::Outgoing& outgoing) {
   sc_core::sc_time latency;
   model_.build(outgoing, latency);
-  return wire::bytes_of(outgoing.frame, nic::wire_config_of(model_.csr().config));
+  return wire::bytes_of(outgoing.frame, model::wire_config_of(model_.csr().config));
 }
 
-void PortChecker::on_emitted(const nic::Txn& txn, const wire::Descriptor& packet) {
+void PortChecker::on_emitted(const model::Txn& txn, const wire::Descriptor& packet) {
   wire::Descriptor frame = packet;
   packets_.push_back(build({.txn = &txn, .frame = frame}));
 }
@@ -77,9 +77,9 @@ void PortChecker::on_receipt(const RtlReceipt& seen, std::uint64_t now_ns) {
   last_receipt_ns_ = now_ns;
 
   sc_core::sc_time latency;
-  nic::Parsed parsed;
+  model::Parsed parsed;
   RecordedPlacer placer(seen.request);
-  nic::Reception reception{.receipt = {.now_ns = static_cast<std::uint32_t>(seen.time_ns)}};
+  model::Reception reception{.receipt = {.now_ns = static_cast<std::uint32_t>(seen.time_ns)}};
   if (seen.request) {
     parsed = model_.parse(seen.request->frame.view(), latency);
     compare(seen.request->fields, parsed.request);
@@ -101,7 +101,7 @@ void PortChecker::check_flush_time(const RtlReceipt& seen) const {
     if (!seen.request) reject_flush("fires", "none runs");
     return;
   }
-  const std::uint64_t due_ns = nic::unwrap_ns(*next_ns, seen.time_ns);
+  const std::uint64_t due_ns = model::unwrap_ns(*next_ns, seen.time_ns);
   const std::uint64_t latest_ns =
       std::max(due_ns, last_receipt_ns_) + kFlushAllowanceCycles * period_ps_ / 1000 + 1;
   if (seen.request ? due_ns <= seen.time_ns : seen.time_ns < due_ns || seen.time_ns > latest_ns) {
@@ -112,7 +112,7 @@ void PortChecker::check_flush_time(const RtlReceipt& seen) const {
 
 void PortChecker::on_sent(const SentFrame& frame) {
   const wire::Pds pds =
-      wire::parse_frame(frame.bytes, nic::wire_config_of(model_.csr().config)).pds;
+      wire::parse_frame(frame.bytes, model::wire_config_of(model_.csr().config)).pds;
   const bool is_reply = packets_.empty() || (!replies_.empty() && (pds.is_ack() || pds.is_nack()));
   std::deque<std::vector<std::uint8_t>>& queue = is_reply ? replies_ : packets_;
   if (queue.empty()) throw Mismatch("packet_builder", "frames", "one more", "none");
@@ -137,10 +137,10 @@ void PortChecker::on_idle(std::uint64_t now_ns, std::uint64_t wake_ns) const {
     throw Mismatch("packet_builder", "a frame", "dropped", "still to come");
   }
   const std::optional<std::uint32_t> next_ns = model_.ack_generator().next_flush_ns();
-  if (next_ns && nic::unwrap_ns(*next_ns, now_ns) < wake_ns) {
+  if (next_ns && model::unwrap_ns(*next_ns, now_ns) < wake_ns) {
     reject_flush(fmt::format("asleep until {} ns", wake_ns),
-                 fmt::format("due at {} ns", nic::unwrap_ns(*next_ns, now_ns)));
+                 fmt::format("due at {} ns", model::unwrap_ns(*next_ns, now_ns)));
   }
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

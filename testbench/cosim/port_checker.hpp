@@ -7,7 +7,7 @@
 #include "testbench/rtl/rtl_harness.hpp"
 #include "tlm/nic/pipeline.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// Lockstep for the blocks beside the chain: ack_generator's receipts and flush timers,
 /// npm_receiver's records, and every byte that packet_builder sends. Throws Mismatch.
@@ -17,11 +17,11 @@ class PortChecker {
       : model_(model), period_ps_(period_ps) {}
 
   /// The model's reading of every frame, when its event commits.
-  void on_parsed(nic::Parsed& parsed);
+  void on_parsed(model::Parsed& parsed);
   /// The event that the model takes where the RTL issued an NPM record.
-  [[nodiscard]] nic::Event admit_record();
+  [[nodiscard]] model::Event admit_record();
   /// `packet` is as the host filled it in.
-  void on_emitted(const nic::Txn& txn, const wire::Descriptor& packet);
+  void on_emitted(const model::Txn& txn, const wire::Descriptor& packet);
   void on_receipt(const RtlReceipt& seen, std::uint64_t now_ns);
   void on_sent(const SentFrame& frame);
   void on_idle(std::uint64_t now_ns, std::uint64_t wake_ns) const;
@@ -30,7 +30,7 @@ class PortChecker {
 
  private:
   void check_flush_time(const RtlReceipt& seen) const;
-  std::vector<std::uint8_t> build(const nic::Outgoing& outgoing);
+  std::vector<std::uint8_t> build(const model::Outgoing& outgoing);
 
   nic::Pipeline& model_;
   std::uint32_t period_ps_;
@@ -40,4 +40,4 @@ class PortChecker {
   std::deque<std::vector<std::uint8_t>> replies_;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

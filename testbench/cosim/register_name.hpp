@@ -4,13 +4,13 @@
 
 #include <string>
 
-#include "tlm/nic/csr.hpp"
+#include "uenic/model/csr.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// As in "tick" or "rate_cell[7]".
 inline std::string register_name(std::uint32_t address) {
-  for (const nic::Register& known : nic::reg::kAll) {
+  for (const model::Register& known : model::reg::kAll) {
     if (!known.holds(address)) continue;
     return known.count == 1 ? std::string(known.name)
                             : fmt::format("{}[{}]", known.name, known.index(address));
@@ -18,4 +18,4 @@ inline std::string register_name(std::uint32_t address) {
   return fmt::format("address {:#x}", address);
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

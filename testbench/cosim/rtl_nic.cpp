@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "tlm/blocks/routes.hpp"
 #include "tlm/nic/packet_cycles.hpp"
-#include "tlm/nic/routes.hpp"
 #include "tlm/wire/parse.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 using sc_core::sc_time;
 
@@ -96,7 +96,7 @@ void RtlNic::finish() {
   clock_until([&] { return harness_.statistics().clocked_cycles > cycles && harness_.idle(); });
 }
 
-void RtlNic::receive(nic::Frame& frame, sc_time& delay) {
+void RtlNic::receive(model::Frame& frame, sc_time& delay) {
   catch_up(delay);
   harness_.frames().push({{frame.bytes.begin(), frame.bytes.end()}, frame.bad_fcs, frame.tag});
   clock_until([this] { return harness_.frames().queued() == 0; });
@@ -108,14 +108,14 @@ void RtlNic::await_received_frames() {
     clock_until([this] { return harness_.all_frames_issued(); });
 }
 
-void RtlNic::note_send(nic::Send& send, sc_time& delay) {
+void RtlNic::note_send(model::Send& send, sc_time& delay) {
   catch_up(delay);
   await_received_frames();
   harness_.sends().push(send);
   clock_until([this] { return harness_.sends().queued() == 0; });
 }
 
-bool RtlNic::write(const nic::Write& write, sc_time& delay) {
+bool RtlNic::write(const model::Write& write, sc_time& delay) {
   catch_up(delay);
   await_received_frames();
   harness_.registers().push({write});
@@ -148,21 +148,21 @@ void RtlNic::take_from_line(wire::DescriptorPtr& frame, sc_time& delay) {
   if (!admit(*frame, {bytes, cycles * period_ps_}, sim::time_after(delay))) return;
   arriving_.emplace_back(
       sim::time_after(delay),
-      OwnedFrame{.bytes = wire::bytes_of(*frame, nic::wire_config_of(harness_.config())),
+      OwnedFrame{.bytes = wire::bytes_of(*frame, model::wire_config_of(harness_.config())),
                  .bad_fcs = frame->bad_fcs,
                  .tag = ++frames_from_line_,
                  .label = frame->label});
   needed_.notify();
 }
 
-void RtlNic::post_write(const nic::Write& write, sim::Picos time) {
+void RtlNic::post_write(const model::Write& write, sim::Picos time) {
   posted_.emplace_back(time, write);
   needed_.notify();
 }
 
 void RtlNic::on_commit(const RtlCommit& commit) {
   if (commit.packet) {
-    packet_labels_.push_back(nic::is_fetched(commit.txn) ? commit.packet->label : unique_label());
+    packet_labels_.push_back(model::is_fetched(commit.txn) ? commit.packet->label : unique_label());
   }
   publish({commit.txn, commit.time_ns, commit.tag, sim::kernel_time(), commit.response.get()});
 }
@@ -178,7 +178,7 @@ void RtlNic::on_receipt(const RtlReceipt& seen, std::uint64_t /*now_ns*/) {
 
 // The line carries descriptors, so one must stand for exactly the bytes that the RTL sent.
 void RtlNic::on_sent(const SentFrame& frame) {
-  const wire::WireConfig config = nic::wire_config_of(harness_.config());
+  const wire::WireConfig config = model::wire_config_of(harness_.config());
   wire::DescriptorPtr sent = wire::descriptor_of(frame.bytes, config);
   const wire::Pds& pds = sent->headers.pds;
   std::deque<wire::Label>& labels = pds.is_ack() || pds.is_nack() ? reply_labels_ : packet_labels_;
@@ -195,4 +195,4 @@ void RtlNic::on_sent(const SentFrame& frame) {
   put_on_line(std::move(sent), last_bit);
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -10,7 +10,7 @@
 #include "tlm/nic/nic.hpp"
 #include "tlm/sim/calendar.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// The Verilated RTL behind a NIC's sockets. It is clocked only while it has work. An input is
 /// offered in the first cycle that starts at or after its time.
@@ -33,12 +33,12 @@ class RtlNic : public nic::Nic, private RtlObserver {
   void add_observer(RtlObserver& observer) { harness_.add_observer(observer); }
 
  private:
-  void receive(nic::Frame& frame, sc_core::sc_time& delay) override;
-  void note_send(nic::Send& send, sc_core::sc_time& delay) override;
-  bool write(const nic::Write& write, sc_core::sc_time& delay) override;
+  void receive(model::Frame& frame, sc_core::sc_time& delay) override;
+  void note_send(model::Send& send, sc_core::sc_time& delay) override;
+  bool write(const model::Write& write, sc_core::sc_time& delay) override;
   std::optional<std::uint32_t> read(std::uint32_t address, sc_core::sc_time& delay) override;
   void take_from_line(wire::DescriptorPtr& frame, sc_core::sc_time& delay) override;
-  void post_write(const nic::Write& write, sim::Picos time) override;
+  void post_write(const model::Write& write, sim::Picos time) override;
 
   void on_commit(const RtlCommit& commit) override;
   void on_receipt(const RtlReceipt& seen, std::uint64_t now_ns) override;
@@ -58,11 +58,11 @@ class RtlNic : public nic::Nic, private RtlObserver {
   Simulation& simulation_;
   sim::Calendar* calendar_;
   RtlHarness harness_;
-  nic::Hardware hardware_;
+  model::Hardware hardware_;
   sim::Picos period_ps_;
   nic::Mac mac_;
   std::deque<std::pair<sim::Picos, OwnedFrame>> arriving_;  // each from its time on
-  std::deque<std::pair<sim::Picos, nic::Write>> posted_;
+  std::deque<std::pair<sim::Picos, model::Write>> posted_;
   std::deque<wire::Label> packet_labels_;  // of the frames in packet_builder
   std::deque<wire::Label> reply_labels_;
   sim::Picos alarm_ = sim::kNever;
@@ -79,4 +79,4 @@ class RtlNic : public nic::Nic, private RtlObserver {
   std::optional<ReadResponse> read_;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

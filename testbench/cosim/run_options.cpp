@@ -5,11 +5,11 @@
 #include <memory>
 
 #include "testbench/rtl/variants.hpp"
-#include "testbench/support/input_error.hpp"
 #include "testbench/support/output_file.hpp"
 #include "testbench/support/result_folder.hpp"
+#include "tlm/config/input_error.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 /// Verilator does not report a file that it cannot create.
@@ -57,4 +57,4 @@ RtlSetup rtl_setup_of(const RunOptions& options, const std::string& waves_name,
   return setup;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -8,11 +8,11 @@
 #include "testbench/cosim/setup.hpp"
 #include "testbench/rtl/rtl_harness.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// What every command that can run the RTL takes.
 struct RunOptions {
-  Settings settings;
+  config::Settings settings;
   Engine engine = Engine::kCosim;
   std::uint64_t seed = 1;
   bool waves = false;
@@ -42,4 +42,4 @@ inline constexpr const char* kWavesName = "waves.fst";
 RtlSetup rtl_setup_of(const RunOptions& options, const std::string& waves_name = kWavesName,
                       bool needs_commit_port = true);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

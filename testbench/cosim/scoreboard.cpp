@@ -9,12 +9,12 @@
 #include "testbench/cosim/compare.hpp"
 #include "testbench/cosim/register_name.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
-void compare_rate_port(const RtlCommit& commit, const nic::Txn& model) {
+void compare_rate_port(const RtlCommit& commit, const model::Txn& model) {
   decltype(commit.rate) expected;
-  if (model.sack.verdict == nic::Verdict::kAccepted) {
+  if (model.sack.verdict == model::Verdict::kAccepted) {
     expected = {model.lookup.slot, model.rate.rate_mbps};
   }
   if (commit.rate == expected) return;
@@ -24,13 +24,14 @@ void compare_rate_port(const RtlCommit& commit, const nic::Txn& model) {
   throw Mismatch("rate_table", "rate port", text(commit.rate), text(expected));
 }
 
-void compare_latency(const RtlCommit& commit, nic::BlockId block, const nic::Hardware& hardware) {
+void compare_latency(const RtlCommit& commit, model::BlockId block,
+                     const model::Hardware& hardware) {
   const unsigned rtl = commit.latency[block];
-  const unsigned model = nic::kBlocks[block].latency_cycles;
+  const unsigned model = model::kBlocks[block].latency_cycles;
   // A split multiplier can hold an event up once in each stage.
   const unsigned tolerance = hardware.rate_stages == 1 ? 1 : model;
   if (!commit.stalled && std::max(rtl, model) - std::min(rtl, model) > tolerance) {
-    throw Mismatch(nic::kBlocks[block].name, "latency in cycles", fmt::to_string(rtl),
+    throw Mismatch(model::kBlocks[block].name, "latency in cycles", fmt::to_string(rtl),
                    fmt::to_string(model));
   }
 }
@@ -48,23 +49,23 @@ Scoreboard::Scoreboard(const sc_core::sc_module_name& name, const RtlSetup& setu
 void Scoreboard::on_commit(const RtlCommit& commit) {
   ++compared_;
   // First, because a block that loses an event shows as a slow one, with the next event's record.
-  for (unsigned id = nic::kConnLookup; id < nic::kNumBlocks; ++id) {
-    compare_latency(commit, static_cast<nic::BlockId>(id), hardware_);
+  for (unsigned id = model::kConnLookup; id < model::kNumBlocks; ++id) {
+    compare_latency(commit, static_cast<model::BlockId>(id), hardware_);
   }
   sc_core::sc_time latency;
-  nic::Txn model{.ev = model_event(commit)};
+  model::Txn model{.ev = model_event(commit)};
   model_.run(model, latency);
-  for (unsigned id = nic::kConnLookup; id < nic::kNumBlocks; ++id) {
-    const auto block = static_cast<nic::BlockId>(id);
+  for (unsigned id = model::kConnLookup; id < model::kNumBlocks; ++id) {
+    const auto block = static_cast<model::BlockId>(id);
     compare(block, commit.txn, model);
-    if (block == nic::kSackBitmap && model.sack.verdict == nic::Verdict::kAccepted) {
+    if (block == model::kSackBitmap && model.sack.verdict == model::Verdict::kAccepted) {
       compare_bitmap(commit, model.lookup.slot);
     }
-    if (block == nic::kRateTable) compare_rate_port(commit, model);
+    if (block == model::kRateTable) compare_rate_port(commit, model);
   }
   walks_.observe(model);
   deadlines_.observe(model, commit.time_ns, model_.csr().config.tick_ns);
-  turns_.observe(model, commit.time_ns, commit.left[nic::kTxScheduler]);
+  turns_.observe(model, commit.time_ns, commit.left[model::kTxScheduler]);
   if (commit.packet) ports_.on_emitted(model, *commit.packet);
 }
 
@@ -73,27 +74,27 @@ void Scoreboard::on_receipt(const RtlReceipt& receipt, std::uint64_t now_ns) {
   ports_.on_receipt(receipt, now_ns);
 }
 
-nic::Event Scoreboard::model_event(const RtlCommit& commit) {
-  const nic::Config& config = model_.csr().config;
+model::Event Scoreboard::model_event(const RtlCommit& commit) {
+  const model::Config& config = model_.csr().config;
   std::string_view maker = "event_arbiter";
-  nic::Event event;
+  model::Event event;
   if (commit.frame) {
     sc_core::sc_time latency;
-    nic::Parsed parsed = model_.parse(commit.frame->view(), latency);
+    model::Parsed parsed = model_.parse(commit.frame->view(), latency);
     compare(commit.fields, parsed.fields);
     compare(commit.request, parsed.request);
     ports_.on_parsed(parsed);
-    event = nic::event_of(parsed.fields);
+    event = model::event_of(parsed.fields);
   } else if (commit.send) {
-    event = nic::event_of(*commit.send);
+    event = model::event_of(*commit.send);
   } else if (commit.write) {
-    event = nic::event_of(*commit.write, config);
-  } else if (commit.txn.ev.kind == nic::EventKind::kNpm) {
+    event = model::event_of(*commit.write, config);
+  } else if (commit.txn.ev.kind == model::EventKind::kNpm) {
     maker = "npm_receiver";
     event = ports_.admit_record();
   } else if (commit.txn.ev.scheduled) {
     maker = "tx_scheduler";
-    event = turns_.admit(commit.txn.ev.slot, commit.txn.ev.paged, commit.left[nic::kEventArbiter],
+    event = turns_.admit(commit.txn.ev.slot, commit.txn.ev.paged, commit.left[model::kEventArbiter],
                          commit.time_ns);
   } else {
     maker = "retransmit_timers";
@@ -117,7 +118,7 @@ void Scoreboard::compare_bitmap(const RtlCommit& commit, std::uint16_t slot) con
 }
 
 void Scoreboard::on_write(const WriteResponse& response) {
-  const bool legal = nic::Csr::writable(response.write.address) && response.strobes == 0xF;
+  const bool legal = model::Csr::writable(response.write.address) && response.strobes == 0xF;
   if (legal) model_.accept(response.write);
   if (response.ok == legal) return;
   throw Mismatch("csr", "write to " + register_name(response.write.address),
@@ -128,7 +129,7 @@ void Scoreboard::on_read_taken(std::uint32_t address, bool settled) {
   expected_read_ = model_.csr().read(address);
   // The queues change at commits alone, as the model's do.
   read_is_exact_ =
-      settled || (address >= nic::reg::kExpiry.offset && address <= nic::reg::kError.offset);
+      settled || (address >= model::reg::kExpiry.offset && address <= model::reg::kError.offset);
 }
 
 // A new mask shows in the RTL one cycle before the model hears of its write.
@@ -158,4 +159,4 @@ void Scoreboard::on_idle(std::uint64_t now_ns, std::uint64_t wake_ns) {
   ports_.on_idle(now_ns, wake_ns);
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

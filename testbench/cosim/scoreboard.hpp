@@ -10,9 +10,9 @@
 #include "testbench/rtl/rtl_harness.hpp"
 #include "tlm/nic/pipeline.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
-/// Lockstep. It gives the SystemC model the bench's own inputs in the RTL's commit order, and
+/// Lockstep. It gives the SystemC model the testbench's own inputs in the RTL's commit order, and
 /// compares every block's result and state exactly. The blocks form a chain with no way back, so
 /// the first one that differs is the one at fault.
 class Scoreboard : public sc_core::sc_module, public RtlObserver {
@@ -32,10 +32,10 @@ class Scoreboard : public sc_core::sc_module, public RtlObserver {
   void on_idle(std::uint64_t now_ns, std::uint64_t wake_ns) override;
 
  private:
-  nic::Event model_event(const RtlCommit& commit);
+  model::Event model_event(const RtlCommit& commit);
   void compare_bitmap(const RtlCommit& commit, std::uint16_t slot) const;
 
-  nic::Hardware hardware_;
+  model::Hardware hardware_;
   nic::Pipeline model_;
   WalkChecker walks_;
   DeadlineChecker deadlines_;
@@ -47,4 +47,4 @@ class Scoreboard : public sc_core::sc_module, public RtlObserver {
   bool interrupt_differed_ = false;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

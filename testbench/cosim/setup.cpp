@@ -5,14 +5,14 @@
 
 #include "tlm/wire/frame_limit.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 std::uint32_t q16(double factor) { return static_cast<std::uint32_t>(std::lround(factor * 65536)); }
 
 }  // namespace
 
-nic::Hardware hardware_of(const Settings& settings) {
+model::Hardware hardware_of(const config::Settings& settings) {
   return {.connections = settings.hw.connections,
           .window = settings.hw.window,
           .pool_packets = settings.hw.packet_pool,
@@ -20,17 +20,17 @@ nic::Hardware hardware_of(const Settings& settings) {
           .rate_stages = settings.hw.rate_stages};
 }
 
-nic::ModelOptions model_options_of(const Settings& settings) {
+nic::ModelOptions model_options_of(const config::Settings& settings) {
   nic::ModelOptions options{.framing = {settings.wire.header_bytes.value}};
-  if (const Automatic& latency_ns = settings.nic.latency_ns; !latency_ns.is_auto) {
+  if (const config::Automatic& latency_ns = settings.nic.latency_ns; !latency_ns.is_auto) {
     options.latency_ps = latency_ns.value * sim::kNanosecond;
   }
   options.uses_credit = settings.cc.uses_credit();
-  options.has_wide_rates = settings.nic.line_rate_mbps > Settings::kMaxRtlRateMbps;
+  options.has_wide_rates = settings.nic.line_rate_mbps > config::Settings::kMaxRtlRateMbps;
   return options;
 }
 
-uenic_config firmware_config_of(const Settings& settings) {
+uenic_config firmware_config_of(const config::Settings& settings) {
   return {
       .udp_port = settings.wire.udp_port,
       .ip_protocol = settings.wire.ip_protocol,
@@ -38,7 +38,7 @@ uenic_config firmware_config_of(const Settings& settings) {
       .min_rate_mbps = settings.cc.min_rate_mbps,
       .rtt_target_ns = settings.cc.rtt_target_ns,
       .tick_ns = settings.retransmit.tick_ns,
-      .cc_enable = settings.cc.algorithm == Algorithm::kUec,
+      .cc_enable = settings.cc.algorithm == config::Algorithm::kUec,
       .limit_step = settings.cc.limit_step,
       .rate = {.decrease_factor_q16 = q16(settings.cc.decrease_factor),
                .increase_mbps = settings.cc.increase_mbps,
@@ -74,14 +74,15 @@ uenic_config firmware_config_of(const Settings& settings) {
                .spare_last_hop = settings.cc.uses_credit(),
                .base_rtt_ns = settings.cc.base_rtt_ns.value,
                .target_delay_ns = settings.cc.target_delay_ns.value},
-      .spray = {.entropies =
-                    settings.spray.mode == LoadBalancing::kEcmp ? 1 : settings.spray.entropies,
+      .spray = {.entropies = settings.spray.mode == config::LoadBalancing::kEcmp
+                                 ? 1
+                                 : settings.spray.entropies,
                 .freeze_ns = settings.spray.freeze_ns.value,
-                .recycle = settings.spray.mode == LoadBalancing::kReps},
+                .recycle = settings.spray.mode == config::LoadBalancing::kReps},
       .header_bytes = settings.wire.header_bytes.value};
 }
 
-wire::WireConfig wire_config_of(const Settings& settings) {
+wire::WireConfig wire_config_of(const config::Settings& settings) {
   return {.udp_port = static_cast<std::uint16_t>(settings.wire.udp_port),
           .ip_protocol = static_cast<std::uint8_t>(settings.wire.ip_protocol),
           .npm_port = static_cast<std::uint16_t>(settings.wire.npm_port),
@@ -99,4 +100,4 @@ OwnedFrame frame_on_wire(std::span<const std::uint8_t> captured, std::size_t wir
   return frame;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -4,21 +4,21 @@
 
 #include "firmware/boot.h"
 #include "firmware/connections.h"
-#include "testbench/config/engine.hpp"
-#include "testbench/config/settings.hpp"
 #include "testbench/rtl/input_ports.hpp"
+#include "testbench/support/engine.hpp"
+#include "tlm/config/settings.hpp"
 #include "tlm/cpu/firmware_route.hpp"
-#include "tlm/nic/hardware.hpp"
 #include "tlm/nic/model_options.hpp"
 #include "tlm/wire/parse.hpp"
+#include "uenic/model/hardware.hpp"
 
 // From the user's settings and captures to what the hardware and the firmware take.
-namespace uenic::bench {
+namespace uenic::testbench {
 
-nic::Hardware hardware_of(const Settings& settings);
-nic::ModelOptions model_options_of(const Settings& settings);
-uenic_config firmware_config_of(const Settings& settings);
-wire::WireConfig wire_config_of(const Settings& settings);
+model::Hardware hardware_of(const config::Settings& settings);
+nic::ModelOptions model_options_of(const config::Settings& settings);
+uenic_config firmware_config_of(const config::Settings& settings);
+wire::WireConfig wire_config_of(const config::Settings& settings);
 using cpu::route_to;
 
 /// The frame as the NIC received it. What a snap length cut off behind the transport header comes
@@ -26,4 +26,4 @@ using cpu::route_to;
 OwnedFrame frame_on_wire(std::span<const std::uint8_t> captured, std::size_t wire_length,
                          wire::FrameStatus status, std::uint64_t number);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -6,7 +6,7 @@
 
 #include "tlm/sim/calendar.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// For a thread: waits out a transaction's annotated delay.
 inline void catch_up(sc_core::sc_time& delay) {
@@ -51,4 +51,4 @@ class Simulation {
   std::exception_ptr failure_;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

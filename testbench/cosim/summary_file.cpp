@@ -7,7 +7,7 @@
 
 #include "testbench/support/output_file.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 namespace json = boost::json;
@@ -60,9 +60,9 @@ json::object describe(const Mismatch& mismatch, const CheckResult& result) {
           {"reproduce", result.reproduce}};
 }
 
-json::object describe(std::span<const SettingText> settings) {
+json::object describe(std::span<const config::SettingText> settings) {
   json::object object;
-  for (const SettingText& setting : settings) object[setting.key] = setting.value;
+  for (const config::SettingText& setting : settings) object[setting.key] = setting.value;
   return object;
 }
 
@@ -77,4 +77,4 @@ void write_summary_file(const std::filesystem::path& folder, const json::object&
   file.commit();
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

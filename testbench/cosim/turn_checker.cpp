@@ -5,11 +5,11 @@
 #include <utility>
 
 #include "testbench/rtl/mismatch.hpp"
-#include "tlm/nic/inputs.hpp"
-#include "tlm/nic/tx_scheduler.hpp"
-#include "tlm/nic/wrapping_time.hpp"
+#include "tlm/blocks/inputs.hpp"
+#include "tlm/blocks/transmit/tx_scheduler.hpp"
+#include "tlm/blocks/wrapping_time.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr std::size_t kMostEventsInFlight = 32;
@@ -46,8 +46,8 @@ void TurnChecker::leave_page_line(std::uint16_t slot) {
   cycles_without_page_turn_ = 0;
 }
 
-nic::Event TurnChecker::admit(std::uint16_t slot, bool paged, std::uint64_t issue_cycle,
-                              std::uint64_t issue_ns) {
+model::Event TurnChecker::admit(std::uint16_t slot, bool paged, std::uint64_t issue_cycle,
+                                std::uint64_t issue_ns) {
   if (paged) {
     leave_page_line(slot);
   } else {
@@ -58,23 +58,24 @@ nic::Event TurnChecker::admit(std::uint16_t slot, bool paged, std::uint64_t issu
   // Events that were still in the pipeline at the time had not changed the offer yet.
   for (const Replaced& replaced : replaced_) {
     if (replaced.slot == slot && replaced.commit_cycle >= issue_cycle) {
-      return nic::turn_event_of(slot, replaced.offer, paged);
+      return model::turn_event_of(slot, replaced.offer, paged);
     }
   }
-  return nic::turn_event_of(slot, offers_[slot], paged);
+  return model::turn_event_of(slot, offers_[slot], paged);
 }
 
-void TurnChecker::observe(const nic::Txn& txn, std::uint64_t issue_ns, std::uint64_t commit_cycle) {
+void TurnChecker::observe(const model::Txn& txn, std::uint64_t issue_ns,
+                          std::uint64_t commit_cycle) {
   // A write may have emptied the pipeline.
-  if (nic::is_write(txn.ev)) cycles_without_turn_ = cycles_without_page_turn_ = 0;
-  if (txn.sack.verdict == nic::Verdict::kAccepted) pool_is_empty_ = txn.sack.pool_is_empty;
+  if (model::is_write(txn.ev)) cycles_without_turn_ = cycles_without_page_turn_ = 0;
+  if (txn.sack.verdict == model::Verdict::kAccepted) pool_is_empty_ = txn.sack.pool_is_empty;
   page_was_free_ |= !pool_is_empty_;
   if (!txn.sack.scheduled) return;
   const std::uint16_t slot = txn.lookup.slot;
   replaced_.push_back({commit_cycle, slot, std::exchange(offers_[slot], txn.schedule)});
   if (replaced_.size() > kMostEventsInFlight) replaced_.pop_front();
   if (txn.schedule.parks) parked_.push_back(slot);
-  if (txn.schedule.queues) joining_ = {slot, nic::unwrap_ns(txn.schedule.due_ns, issue_ns)};
+  if (txn.schedule.queues) joining_ = {slot, model::unwrap_ns(txn.schedule.due_ns, issue_ns)};
 }
 
 void TurnChecker::on_cycle(std::uint64_t now_ns, bool held_up) {
@@ -100,4 +101,4 @@ void TurnChecker::on_idle(std::uint64_t wake_ns) const {
               fmt::format("at {} ns", by_ready_ns_.begin()->first));
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

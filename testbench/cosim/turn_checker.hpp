@@ -6,10 +6,10 @@
 #include <optional>
 #include <set>
 
-#include "tlm/nic/lazy_table.hpp"
-#include "tlm/nic/records.hpp"
+#include "tlm/blocks/lazy_table.hpp"
+#include "uenic/model/records.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// The RTL chooses which connection in line sends next. This holds it to one that the model put in
 /// line, to the model's offer, to the pause that the model set, to first come, first served, and to
@@ -18,10 +18,10 @@ namespace uenic::bench {
 class TurnChecker {
  public:
   /// The event that the model takes where the RTL gave `slot` its turn.
-  [[nodiscard]] nic::Event admit(std::uint16_t slot, bool paged, std::uint64_t issue_cycle,
-                                 std::uint64_t issue_ns);
+  [[nodiscard]] model::Event admit(std::uint16_t slot, bool paged, std::uint64_t issue_cycle,
+                                   std::uint64_t issue_ns);
   /// The model's result of every event.
-  void observe(const nic::Txn& txn, std::uint64_t issue_ns, std::uint64_t commit_cycle);
+  void observe(const model::Txn& txn, std::uint64_t issue_ns, std::uint64_t commit_cycle);
   /// `held_up`: by back-pressure, or by a packet that has not left yet.
   void on_cycle(std::uint64_t now_ns, bool held_up);
   void on_idle(std::uint64_t wake_ns) const;
@@ -36,7 +36,7 @@ class TurnChecker {
   struct Replaced {
     std::uint64_t commit_cycle;
     std::uint16_t slot;
-    nic::ScheduleResult offer;
+    model::ScheduleResult offer;
   };
 
   void leave_line(std::uint16_t slot, std::uint64_t issue_ns);
@@ -46,7 +46,7 @@ class TurnChecker {
   std::map<std::uint16_t, Place> line_;
   std::set<std::pair<std::uint64_t, std::uint16_t>> by_ready_ns_;
   std::optional<std::pair<std::uint16_t, std::uint64_t>> joining_;  // in this cycle, and when due
-  nic::LazyTable<nic::ScheduleResult> offers_;
+  model::LazyTable<model::ScheduleResult> offers_;
   std::deque<Replaced> replaced_;  // by the events that a turn can have been issued behind
   std::size_t cycles_without_turn_ = 0;
   std::deque<std::uint16_t> parked_;
@@ -55,4 +55,4 @@ class TurnChecker {
   std::size_t cycles_without_page_turn_ = 0;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

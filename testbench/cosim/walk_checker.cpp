@@ -3,14 +3,14 @@
 #include <fmt/format.h>
 
 #include "testbench/rtl/mismatch.hpp"
-#include "tlm/nic/inputs.hpp"
-#include "tlm/nic/wrapping_time.hpp"
+#include "tlm/blocks/inputs.hpp"
+#include "tlm/blocks/wrapping_time.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
-using nic::Event;
-using nic::EventKind;
+using model::Event;
+using model::EventKind;
 
 [[noreturn]] void reject(const char* field, std::string rtl, std::string model) {
   throw Mismatch("retransmit_timers", field, std::move(rtl), std::move(model));
@@ -51,7 +51,7 @@ Event WalkChecker::admit_first_step(const Event& rtl, std::uint64_t now_ns,
     return hole_walks_.front();
   }
   if (!armed_.contains(rtl.slot)) reject("slot", fmt::to_string(rtl.slot), "one that is armed");
-  const std::uint64_t tick = nic::unwrap_ns(rtl.stamp_ns, now_ns);
+  const std::uint64_t tick = model::unwrap_ns(rtl.stamp_ns, now_ns);
   if (tick > now_ns || tick % tick_ns != 0) {
     reject("tick", fmt::format("{} ns", tick),
            fmt::format("a multiple of {} ns up to {} ns", tick_ns, now_ns));
@@ -64,7 +64,7 @@ Event WalkChecker::admit_first_step(const Event& rtl, std::uint64_t now_ns,
 }
 
 void WalkChecker::require_none_skipped(const Walk& walk, wire::Psn until) const {
-  const nic::SendWindow* window = windows_.window(walk.slot);
+  const model::SendWindow* window = windows_.window(walk.slot);
   if (walk.may_skip || window == nullptr) return;
   const auto waiting = window->first_waiting(
       wire::psn_later(window->base(), walk.next) ? window->base() : walk.next);
@@ -73,9 +73,9 @@ void WalkChecker::require_none_skipped(const Walk& walk, wire::Psn until) const 
   }
 }
 
-void WalkChecker::observe(const nic::Txn& txn) {
+void WalkChecker::observe(const model::Txn& txn) {
   const Event& event = txn.ev;
-  const nic::SackResult& sack = txn.sack;
+  const model::SackResult& sack = txn.sack;
   const std::uint16_t slot = txn.lookup.slot;
   if (event.first) {
     if (event.timed) {
@@ -88,20 +88,20 @@ void WalkChecker::observe(const nic::Txn& txn) {
                  event.whole,
                  event.stamp_ns,
                  sack.psn,
-                 sack.base_psn + nic::walk_length(txn),
+                 sack.base_psn + model::walk_length(txn),
                  txn.timer.all_young};
   }
   if (walk_ && event.kind == EventKind::kStep) walk_->next = sack.psn + 1;
   if (walk_ && walk_->slot == slot && event.kind == EventKind::kOpen) walk_->may_skip = true;
   if (event.kind == EventKind::kWalkEnd) walk_.reset();
-  if (event.kind == EventKind::kResend && !nic::is_write(event)) resends_.pop_front();
+  if (event.kind == EventKind::kResend && !model::is_write(event)) resends_.pop_front();
 
   if (txn.timer.arm) armed_.insert(slot);
   if (txn.timer.queue_walk) {
     hole_walks_.push_back(
         {.kind = EventKind::kStep, .slot = slot, .first = true, .whole = txn.timer.walk_whole});
   }
-  if (nic::proposes(txn)) resends_.push_back(nic::resend_event_of(txn));
+  if (model::proposes(txn)) resends_.push_back(model::resend_event_of(txn));
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -5,23 +5,23 @@
 #include <optional>
 #include <set>
 
-#include "tlm/nic/records.hpp"
-#include "tlm/nic/sack_bitmap.hpp"
+#include "tlm/blocks/window/sack_bitmap.hpp"
+#include "uenic/model/records.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// The RTL chooses when to issue steps and resends, but not which: each must be one that the model
 /// asked for, and a walk may not pass over a packet that waits. Throws Mismatch otherwise.
 class WalkChecker {
  public:
-  explicit WalkChecker(const nic::SackBitmap& windows) : windows_(windows) {}
+  explicit WalkChecker(const model::SackBitmap& windows) : windows_(windows) {}
 
   /// The event that the model takes where the RTL issued `rtl` at `now_ns`. Only a step's PSN, a
   /// timed walk's connection and its tick are the RTL's choice; they are checked here.
-  [[nodiscard]] nic::Event admit(const nic::Event& rtl, std::uint64_t now_ns,
-                                 std::uint32_t tick_ns) const;
+  [[nodiscard]] model::Event admit(const model::Event& rtl, std::uint64_t now_ns,
+                                   std::uint32_t tick_ns) const;
   /// The model's result of every event.
-  void observe(const nic::Txn& txn);
+  void observe(const model::Txn& txn);
 
   [[nodiscard]] bool owes_urgent_work() const {
     return !resends_.empty() || (walk_ && walk_->timed);
@@ -41,15 +41,15 @@ class WalkChecker {
     bool may_skip = false;  // nothing can be due, or the connection is another by now
   };
 
-  [[nodiscard]] nic::Event admit_first_step(const nic::Event& rtl, std::uint64_t now_ns,
-                                            std::uint32_t tick_ns) const;
+  [[nodiscard]] model::Event admit_first_step(const model::Event& rtl, std::uint64_t now_ns,
+                                              std::uint32_t tick_ns) const;
   void require_none_skipped(const Walk& walk, wire::Psn until) const;
 
-  const nic::SackBitmap& windows_;
+  const model::SackBitmap& windows_;
   std::optional<Walk> walk_;
   std::set<std::uint16_t> armed_;
-  std::deque<nic::Event> hole_walks_;  // the first step of each
-  std::deque<nic::Event> resends_;
+  std::deque<model::Event> hole_walks_;  // the first step of each
+  std::deque<model::Event> resends_;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -8,19 +8,20 @@
 
 #include "testbench/cosim/compare.hpp"
 #include "testbench/rtl/record_bits.hpp"
-#include "tlm/nic/hardware_limits.hpp"
+#include "tlm/blocks/hardware_limits.hpp"
+#include "tlm/blocks/routes.hpp"
 #include "tlm/nic/pipeline.hpp"
-#include "tlm/nic/routes.hpp"
 #include "tlm/wire/frame_limit.hpp"
 #include "tlm/wire/parse.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 template <typename Record>
 constexpr std::size_t kWordsOf = (Record::kBits + 31) / 32;
-static_assert(kWordsOf<nic::Event> == UENIC_EVENT_WORDS && kWordsOf<nic::Txn> == UENIC_TXN_WORDS &&
-              kWordsOf<nic::Receipt> == UENIC_RECEIPT_WORDS);
+static_assert(kWordsOf<model::Event> == UENIC_EVENT_WORDS &&
+              kWordsOf<model::Txn> == UENIC_TXN_WORDS &&
+              kWordsOf<model::Receipt> == UENIC_RECEIPT_WORDS);
 
 template <typename Record>
 Record record_at(const std::uint32_t* words) {
@@ -45,9 +46,9 @@ const char* error_of(Call call) {
 
 bool is_elaborated = false;
 
-class Predictor final : private nic::Placer {
+class Predictor final : private model::Placer {
  public:
-  explicit Predictor(const nic::Hardware& hardware)
+  explicit Predictor(const model::Hardware& hardware)
       : model_(sc_core::sc_gen_unique_name("predictor"), hardware, {1, sc_core::SC_NS}) {}
 
   /// Binds the blocks of all predictors on the first call; no time ever passes in SystemC.
@@ -58,33 +59,33 @@ class Predictor final : private nic::Placer {
     return *static_cast<Predictor*>(handle);
   }
 
-  void run(nic::Event event, std::uint32_t now_ns, std::uint32_t* words) {
+  void run(model::Event event, std::uint32_t now_ns, std::uint32_t* words) {
     event.now_ns = now_ns;
-    nic::Txn txn{.ev = event};
+    model::Txn txn{.ev = event};
     model_.run(txn, latency_);
     pack(txn, {words, UENIC_TXN_WORDS});
   }
 
-  nic::Event take_frame(const std::uint8_t* head, std::uint32_t bytes, bool bad_fcs) {
-    nic::Parsed parsed = parse(head, bytes, bad_fcs);
+  model::Event take_frame(const std::uint8_t* head, std::uint32_t bytes, bool bad_fcs) {
+    model::Parsed parsed = parse(head, bytes, bad_fcs);
     if (parsed.is_npm) model_.screen(parsed.report, latency_);
-    return nic::event_of(parsed.fields);
+    return model::event_of(parsed.fields);
   }
 
-  nic::Event take_write(const nic::Write& write) {
-    require_argument(nic::Csr::writable(write.address),
+  model::Event take_write(const model::Write& write) {
+    require_argument(model::Csr::writable(write.address),
                      "no register takes a write at this address, so it makes no event");
     model_.accept(write);
-    return nic::event_of(write, model_.csr().config);
+    return model::event_of(write, model_.csr().config);
   }
 
   void request(std::uint32_t now_ns, const std::uint8_t* head, std::uint32_t bytes,
                std::uint32_t placement, std::uint32_t* words) {
-    require_argument(placement <= static_cast<unsigned>(nic::Placement::kKept),
+    require_argument(placement <= static_cast<unsigned>(model::Placement::kKept),
                      "the placement is no placement_e");
-    placement_ = static_cast<nic::Placement>(placement);
-    const nic::RequestFields fields = parse(head, bytes, false).request;
-    require_argument(fields.kind != nic::RequestKind::kNone,
+    placement_ = static_cast<model::Placement>(placement);
+    const model::RequestFields fields = parse(head, bytes, false).request;
+    require_argument(fields.kind != model::RequestKind::kNone,
                      "this frame is no request, so it has no receipt");
     receive({&fields, this, {.now_ns = now_ns}}, words);
   }
@@ -100,75 +101,74 @@ class Predictor final : private nic::Placer {
   }
 
  private:
-  nic::Placement place(const nic::Offer& /*offer*/) override { return placement_; }
+  model::Placement place(const model::Offer& /*offer*/) override { return placement_; }
 
-  nic::Parsed parse(const std::uint8_t* head, std::uint32_t bytes, bool bad_fcs) {
+  model::Parsed parse(const std::uint8_t* head, std::uint32_t bytes, bool bad_fcs) {
     require_argument(bytes <= wire::kLongestFrameBytes, "the frame is longer than any IP packet");
     std::vector<std::uint8_t> frame(bytes);
     std::copy_n(head, std::min<std::uint32_t>(bytes, UENIC_FRAME_HEAD_BYTES), frame.begin());
     if (bytes > UENIC_FRAME_HEAD_BYTES)
-      wire::mend_trailer(frame, nic::wire_config_of(model_.csr().config));
+      wire::mend_trailer(frame, model::wire_config_of(model_.csr().config));
     return model_.parse({frame, bad_fcs}, latency_);
   }
 
-  void receive(nic::Reception reception, std::uint32_t* words) {
+  void receive(model::Reception reception, std::uint32_t* words) {
     model_.receive(reception, latency_);
     pack(reception.receipt, {words, UENIC_RECEIPT_WORDS});
   }
 
   nic::Pipeline model_;
-  nic::Placement placement_ = nic::Placement::kTaken;
+  model::Placement placement_ = model::Placement::kTaken;
   sc_core::sc_time latency_;  // not predicted
 };
 
 }  // namespace
-}  // namespace uenic::bench
+}  // namespace uenic::testbench
+
+using namespace uenic;
+using namespace uenic::testbench;
 
 const char* uenic_predictor_create(uint32_t connections, uint32_t window, uint32_t pool_packets,
                                    uint32_t data_width, void** predictor) {
-  using namespace uenic::bench;
   *predictor = nullptr;
   return error_of([&] {
     require_argument(!is_elaborated, "a predictor is in use; create all before you use any");
     setenv("SYSTEMC_DISABLE_COPYRIGHT_MESSAGE", "1", 0);
     *predictor =
-        new Predictor(uenic::nic::require_legal({connections, window, pool_packets, data_width}));
+        new Predictor(uenic::model::require_legal({connections, window, pool_packets, data_width}));
   });
 }
 
-void uenic_predictor_destroy(void* predictor) {
-  delete static_cast<uenic::bench::Predictor*>(predictor);
-}
+void uenic_predictor_destroy(void* predictor) { delete static_cast<Predictor*>(predictor); }
 
 const char* uenic_predict_frame(void* predictor, uint32_t now_ns, const uint8_t* head,
                                 uint32_t frame_bytes, uint8_t bad_fcs, uint32_t* txn) {
-  return uenic::bench::error_of([&] {
-    auto& model = uenic::bench::Predictor::at(predictor);
+  return error_of([&] {
+    auto& model = Predictor::at(predictor);
     model.run(model.take_frame(head, frame_bytes, bad_fcs != 0), now_ns, txn);
   });
 }
 
 const char* uenic_predict_write(void* predictor, uint32_t now_ns, uint32_t address, uint32_t data,
                                 uint32_t* txn) {
-  return uenic::bench::error_of([&] {
-    auto& model = uenic::bench::Predictor::at(predictor);
+  return error_of([&] {
+    auto& model = Predictor::at(predictor);
     model.run(model.take_write({address, data}), now_ns, txn);
   });
 }
 
 const char* uenic_predict_send(void* predictor, uint32_t now_ns, uint32_t slot, uint32_t psn,
                                uint8_t som, uint8_t retx, uint32_t* txn) {
-  return uenic::bench::error_of([&] {
-    const uenic::nic::Send send{static_cast<std::uint16_t>(slot), psn, som != 0, retx != 0};
-    uenic::bench::Predictor::at(predictor).run(event_of(send), now_ns, txn);
+  return error_of([&] {
+    const uenic::model::Send send{static_cast<std::uint16_t>(slot), psn, som != 0, retx != 0};
+    Predictor::at(predictor).run(event_of(send), now_ns, txn);
   });
 }
 
 const char* uenic_predict_own_event(void* predictor, const uint32_t* event, uint32_t* txn) {
-  using namespace uenic::bench;
   return error_of([&] {
-    using enum uenic::nic::EventKind;
-    const auto own = record_at<uenic::nic::Event>(event);
+    using enum uenic::model::EventKind;
+    const auto own = record_at<uenic::model::Event>(event);
     require_argument(
         !is_write(own) && (own.kind == kStep || own.kind == kWalkEnd || own.kind == kResend ||
                            own.kind == kNpm || (own.kind == kSend && own.scheduled)),
@@ -179,38 +179,31 @@ const char* uenic_predict_own_event(void* predictor, const uint32_t* event, uint
 
 const char* uenic_predict_request(void* predictor, uint32_t now_ns, const uint8_t* head,
                                   uint32_t frame_bytes, uint32_t placement, uint32_t* receipt) {
-  using namespace uenic::bench;
   return error_of(
       [&] { Predictor::at(predictor).request(now_ns, head, frame_bytes, placement, receipt); });
 }
 
 const char* uenic_predict_flush(void* predictor, uint32_t now_ns, uint32_t* receipt) {
-  using namespace uenic::bench;
   return error_of([&] { Predictor::at(predictor).flush(now_ns, receipt); });
 }
 
 const char* uenic_predict_read(void* predictor, uint32_t address, uint32_t* value) {
-  using namespace uenic::bench;
   return error_of([&] { *value = Predictor::at(predictor).read(address); });
 }
 
 const char* uenic_compare_txn(const uint32_t* actual, const uint32_t* predicted) {
-  using namespace uenic;
-  return bench::error_of([&] {
-    const auto rtl = bench::record_at<nic::Txn>(actual);
-    const auto model = bench::record_at<nic::Txn>(predicted);
-    for (unsigned block = nic::kEventArbiter; block < nic::kNumBlocks; ++block) {
-      bench::compare(static_cast<nic::BlockId>(block), rtl, model);
+  return error_of([&] {
+    const auto rtl = record_at<model::Txn>(actual);
+    const auto model = record_at<model::Txn>(predicted);
+    for (unsigned block = model::kEventArbiter; block < model::kNumBlocks; ++block) {
+      compare(static_cast<model::BlockId>(block), rtl, model);
     }
   });
 }
 
 const char* uenic_compare_receipt(const uint32_t* actual, const uint32_t* predicted) {
-  using namespace uenic;
-  return bench::error_of([&] {
-    bench::compare(bench::record_at<nic::Receipt>(actual),
-                   bench::record_at<nic::Receipt>(predicted));
-  });
+  return error_of(
+      [&] { compare(record_at<model::Receipt>(actual), record_at<model::Receipt>(predicted)); });
 }
 
 // SystemC's library does not load without one. The simulator has main(), so it is never called.

@@ -1,4 +1,4 @@
-// The model as the predictor of a SystemVerilog bench. It needs record_pkg and libuenic_dpi.so.
+// The model as the predictor of a SystemVerilog rig. It needs record_pkg and libuenic_dpi.so.
 // include/uenic/predictor.h describes the functions. Each returns "" or else what is wrong.
 package uenic_predictor_pkg;
   localparam int FrameHeadBytes = 1024;

@@ -5,33 +5,35 @@
 #include <algorithm>
 #include <cmath>
 
-#include "testbench/config/settings.hpp"
+#include "tlm/config/settings.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr std::uint32_t kUnitFactor = 1 << 16;
 
-static_assert(static_cast<int>(Algorithm::kUec) == UENIC_RATE_TABLE &&
-              static_cast<int>(Algorithm::kNscc) == UENIC_NSCC);
+static_assert(static_cast<int>(config::Algorithm::kUec) == UENIC_RATE_TABLE &&
+              static_cast<int>(config::Algorithm::kNscc) == UENIC_NSCC);
 
-Field cc_field(Settings& settings, std::size_t parameter) {
-  return *find_field(fields_of(settings), fmt::format("cc.{}", kCcParameterNames.at(parameter)));
+config::Field cc_field(config::Settings& settings, std::size_t parameter) {
+  return *config::find_field(config::fields_of(settings),
+                             fmt::format("cc.{}", kCcParameterNames.at(parameter)));
 }
 
 }  // namespace
 
 std::uint32_t parse_cc_value(std::size_t parameter, std::string_view text) {
-  Settings settings;
+  config::Settings settings;
   try {
     cc_field(settings, parameter).set(text);
   } catch (const InputError& error) {
     const std::string_view message = error.what();  // it starts with the setting's key
     throw InputError(std::string(message.substr(message.starts_with("cc.") ? 3 : 0)));
   }
-  const Settings::CongestionControl& cc = settings.cc;
-  if (cc.uses_credit() || cc.algorithm == Algorithm::kDcqcn) {
-    refuse_value("algorithm", text, "cannot be chosen while a NIC runs", "use uec, nscc or none");
+  const config::Settings::CongestionControl& cc = settings.cc;
+  if (cc.uses_credit() || cc.algorithm == config::Algorithm::kDcqcn) {
+    config::refuse_value("algorithm", text, "cannot be chosen while a NIC runs",
+                         "use uec, nscc or none");
   }
   const std::array<std::uint32_t, UENIC_CC_PARAMETERS> values = {
       static_cast<std::uint32_t>(cc.algorithm),
@@ -48,19 +50,19 @@ std::uint32_t parse_cc_value(std::size_t parameter, std::string_view text) {
 std::string format_cc_value(std::size_t parameter, std::uint32_t value) {
   switch (parameter) {
     case UENIC_CC_ALGORITHM: {
-      Settings settings{
-          .cc = {.algorithm = static_cast<Algorithm>(std::min<std::uint32_t>(value, UENIC_NSCC))}};
+      config::Settings settings{.cc = {.algorithm = static_cast<config::Algorithm>(
+                                           std::min<std::uint32_t>(value, UENIC_NSCC))}};
       return cc_field(settings, parameter).get();
     }
     case UENIC_CC_RTT_TARGET:
-      return value == 0 ? "auto" : format_time_ns(value);
+      return value == 0 ? "auto" : config::format_time_ns(value);
     case UENIC_CC_DECREASE_FACTOR:
       return format_fixed_point(value, kUnitFactor);
     case UENIC_CC_INCREASE:
     case UENIC_CC_MIN_RATE:
-      return format_rate_mbps(value);
+      return config::format_rate_mbps(value);
     default:
-      return format_integer(value);
+      return config::format_integer(value);
   }
 }
 
@@ -68,8 +70,8 @@ std::string format_fixed_point(std::uint32_t value, std::uint32_t one) {
   const double exact = static_cast<double>(value) / one;
   for (int digits = 0;; ++digits) {
     std::string text = fmt::format("{:.{}f}", exact, digits);
-    if (std::llround(parse_real(text, "") * one) == value) return text;
+    if (std::llround(config::parse_real(text, "") * one) == value) return text;
   }
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -8,7 +8,7 @@
 #include "firmware/mailbox.h"
 
 // The mailbox's tuning values as text, in the notation and the ranges of the `cc` settings.
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// In the order of uenic_cc_parameter.
 inline constexpr std::array<std::string_view, UENIC_CC_PARAMETERS> kCcParameterNames = {
@@ -22,4 +22,4 @@ inline constexpr std::array<std::string_view, UENIC_CC_PARAMETERS> kCcParameterN
 /// The shortest decimal that rounds to `value` again, where `one` (at most 65536) stands for 1.
 [[nodiscard]] std::string format_fixed_point(std::uint32_t value, std::uint32_t one);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

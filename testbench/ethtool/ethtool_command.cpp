@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
-#include "testbench/config/quantity.hpp"
 #include "testbench/ethtool/cc_parameters.hpp"
-#include "testbench/support/input_error.hpp"
 #include "testbench/support/shell_quote.hpp"
-#include "testbench/support/text.hpp"
+#include "tlm/config/input_error.hpp"
+#include "tlm/config/quantity.hpp"
+#include "tlm/config/text.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr std::string_view kForms =
@@ -47,7 +47,7 @@ void parse_changes(std::span<const std::string> words, EthtoolCommand& command) 
   }
   command.kind = UENIC_SET_CC;
   for (std::size_t i = 0; i < words.size(); i += 2) {
-    if (i != 0 && is_time_or_size_unit(words[i])) {
+    if (i != 0 && config::is_time_or_size_unit(words[i])) {
       throw InputError(fmt::format("{} stands apart from its number; join them, as in 5us",
                                    in_quotes(words[i])));
     }
@@ -126,4 +126,4 @@ void check_device(const EthtoolCommand& command, std::uint32_t hosts) {
       fmt::format("there is no eth{} in this run; use eth0 to eth{}", command.host, hosts - 1));
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -10,7 +10,7 @@
 #include "firmware/mailbox.h"
 #include "tlm/sim/time.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// The words after `uenic ethtool`, as a message for one NIC's firmware.
 struct EthtoolCommand {
@@ -43,4 +43,4 @@ using TableReader = std::function<uenic_rate_table(const std::string& name)>;
 /// Throws InputError unless the command's device is one of so many hosts.
 void check_device(const EthtoolCommand& command, std::uint32_t hosts);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

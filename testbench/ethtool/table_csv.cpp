@@ -9,14 +9,14 @@
 #include <set>
 #include <span>
 
-#include "testbench/config/field.hpp"
-#include "testbench/config/settings.hpp"
 #include "testbench/ethtool/cc_parameters.hpp"
 #include "testbench/support/csv.hpp"
 #include "testbench/support/source_text.hpp"
-#include "testbench/support/text.hpp"
+#include "tlm/config/field.hpp"
+#include "tlm/config/settings.hpp"
+#include "tlm/config/text.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr std::size_t kMaxTableBytes = 1'000'000;
@@ -81,21 +81,24 @@ std::int64_t parse_whole_cell(std::string_view key, std::string_view text, std::
   const std::size_t point = digits.find('.');
   if (point <= 3 && digits.size() == point + 4 && digits[0] != '0' && max >= 1000 &&
       digits.find_first_not_of("0123456789.") == std::string::npos) {
-    refuse_value(key, text, "may be thousands or a fraction", "write digits alone, as in 4000");
+    config::refuse_value(key, text, "may be thousands or a fraction",
+                         "write digits alone, as in 4000");
   }
-  const auto size = static_cast<std::int64_t>(std::min(parse_integer(digits, key), 1UL << 32));
+  const auto size =
+      static_cast<std::int64_t>(std::min(config::parse_integer(digits, key), 1UL << 32));
   const std::int64_t value = is_negative ? -size : size;
   if (value < min || value > max) {
-    refuse_value(key, text, "is out of range", fmt::format("use {} to {}", min, max));
+    config::refuse_value(key, text, "is out of range", fmt::format("use {} to {}", min, max));
   }
   return value;
 }
 
 std::uint32_t parse_multiplier(std::string_view key, std::string_view text, std::uint32_t max) {
-  const double steps = std::round(parse_real(with_decimal_point(text), key) * kUnitMultiplier);
+  const double steps =
+      std::round(config::parse_real(with_decimal_point(text), key) * kUnitMultiplier);
   if (steps > max) {
-    refuse_value(key, text, "is out of range",
-                 "use 0 to " + format_fixed_point(max, kUnitMultiplier));
+    config::refuse_value(key, text, "is out of range",
+                         "use 0 to " + format_fixed_point(max, kUnitMultiplier));
   }
   return static_cast<std::uint32_t>(steps);
 }
@@ -111,15 +114,16 @@ InputRange parse_input(std::size_t column, std::string_view text) {
   if (text == "*") return {0, max};
   const auto number = [&](std::string_view part) {
     if (part.empty() || part.find_first_not_of("0123456789.,+") != std::string_view::npos) {
-      refuse_value(key, text, "is not a bucket",
-                   fmt::format("write 0 to {0}, a range such as 0..{0}, or *", max));
+      config::refuse_value(key, text, "is not a bucket",
+                           fmt::format("write 0 to {0}, a range such as 0..{0}, or *", max));
     }
     return parse_whole_cell(key, part, 0, max);
   };
   const std::size_t dots = text.find("..");
   if (dots == std::string_view::npos) return {number(text), number(text)};
   const InputRange range{number(trim(text.substr(0, dots))), number(trim(text.substr(dots + 2)))};
-  if (range.first > range.last) refuse_value(key, text, "runs backwards", "put the lower first");
+  if (range.first > range.last)
+    config::refuse_value(key, text, "runs backwards", "put the lower first");
   return range;
 }
 
@@ -137,7 +141,8 @@ void parse_edges(std::string_view key, std::span<const std::string> values, std:
   for (std::size_t i = 0; i < edges.size(); ++i) {
     edges[i] = static_cast<Edge>(parse_whole_cell(key, values[i], min, max));
     if (i != 0 && edges[i] < edges[i - 1]) {
-      refuse_value(key, values[i], "is below the edge before it", "list the edges in rising order");
+      config::refuse_value(key, values[i], "is below the edge before it",
+                           "list the edges in rising order");
     }
   }
 }
@@ -146,8 +151,8 @@ void parse_edges(std::string_view key, std::span<const std::string> values, std:
 class TableParser {
  public:
   TableParser() {
-    const uenic_rate_policy policy{
-        .decrease_factor_q16 = static_cast<std::uint32_t>(Settings().cc.decrease_factor * 65536)};
+    const uenic_rate_policy policy{.decrease_factor_q16 = static_cast<std::uint32_t>(
+                                       config::Settings().cc.decrease_factor * 65536)};
     uenic_build_rate_table(&policy, &table_);
     std::ranges::fill(table_.cells, kHoldCell);
   }
@@ -217,9 +222,9 @@ class TableParser {
     expect_values(key, values, 1);
     if (key == "timeout_cut") {
       table_.timeout_cut = parse_multiplier(key, values[0], kUnitMultiplier);
-    } else if (parse_integer(with_decimal_point(values[0]), key) != 1) {
-      refuse_value(key, values[0], "is not a version that this program reads",
-                   "use a newer uenic, or write the table in version 1");
+    } else if (config::parse_integer(with_decimal_point(values[0]), key) != 1) {
+      config::refuse_value(key, values[0], "is not a version that this program reads",
+                           "use a newer uenic, or write the table in version 1");
     }
   }
 
@@ -343,10 +348,10 @@ uenic_rate_table read_table_csv(const std::filesystem::path& path) {
   std::string text = read_source_text(
       path, {"a CSV file", "start from the example in docs/tuning.md", "give a rate table"});
   if (text.size() > kMaxTableBytes) {
-    throw InputError(
-        fmt::format("{}: the file is larger than {}; give a rate table, which has {} "
-                    "cells",
-                    path.string(), format_size_bytes(kMaxTableBytes), UENIC_RATE_CELL_COUNT));
+    throw InputError(fmt::format(
+        "{}: the file is larger than {}; give a rate table, which has {} "
+        "cells",
+        path.string(), config::format_size_bytes(kMaxTableBytes), UENIC_RATE_CELL_COUNT));
   }
   return parse_table_csv(std::move(text), path.string());
 }
@@ -368,4 +373,4 @@ std::string format_table_csv(const uenic_rate_table& table) {
   return text + "# The hardware never reaches the cells below.\n" + unreachable;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

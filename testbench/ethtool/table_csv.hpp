@@ -7,7 +7,7 @@
 #include "firmware/rate_table.h"
 
 // The rate table as a CSV file, which docs/tuning.md describes.
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// Both throw InputError, with file and line.
 [[nodiscard]] uenic_rate_table parse_table_csv(std::string text, std::string_view file_name);
@@ -16,4 +16,4 @@ namespace uenic::bench {
 /// It parses to the same words.
 [[nodiscard]] std::string format_table_csv(const uenic_rate_table& table);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

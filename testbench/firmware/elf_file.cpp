@@ -10,9 +10,9 @@
 #include <span>
 
 #include "firmware/platform.h"
-#include "testbench/support/input_error.hpp"
+#include "tlm/config/input_error.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 namespace fs = std::filesystem;
@@ -179,4 +179,4 @@ class ElfReader {
 
 cpu::FirmwareImage read_elf_file(const fs::path& path) { return ElfReader(path).read(); }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

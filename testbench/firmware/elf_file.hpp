@@ -4,9 +4,9 @@
 
 #include "tlm/cpu/firmware_image.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// Throws InputError unless it is an executable that fits the RV32 core.
 cpu::FirmwareImage read_elf_file(const std::filesystem::path& path);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

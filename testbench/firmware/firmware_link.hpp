@@ -9,7 +9,7 @@
 #include "firmware/mailbox.h"
 #include "tlm/cpu/message_words.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 struct FirmwareAnswer {
   uenic_status status = UENIC_OK;
@@ -41,4 +41,4 @@ class FirmwareLink {
   }
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

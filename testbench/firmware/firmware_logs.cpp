@@ -5,7 +5,7 @@
 #include "testbench/cosim/register_name.hpp"
 #include "testbench/support/csv.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 std::ostream& FirmwareLogs::open(std::optional<OutputFile>& file, const char* name,
                                  const char* heading) {
@@ -42,4 +42,4 @@ void FirmwareLogs::commit() {
   }
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

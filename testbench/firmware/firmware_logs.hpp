@@ -8,7 +8,7 @@
 #include "testbench/support/output_file.hpp"
 #include "tlm/cpu/platform_log.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// console.log, registers.log and profile.csv, for all hosts together. Each is written only if it
 /// has something to say. A failure to write surfaces in commit().
@@ -34,4 +34,4 @@ class FirmwareLogs : public cpu::PlatformLog {
   std::optional<OutputFile> profile_;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -3,11 +3,11 @@
 #include <cstdlib>
 
 #include "testbench/firmware/elf_file.hpp"
-#include "testbench/support/input_error.hpp"
 #include "testbench/support/resources.hpp"
-#include "testbench/support/text.hpp"
+#include "tlm/config/input_error.hpp"
+#include "tlm/config/text.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 std::filesystem::path built_firmware_path() {
@@ -38,4 +38,4 @@ std::shared_ptr<const cpu::FirmwareImage> load_firmware(const std::string& name)
   }
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -10,7 +10,7 @@ namespace uenic::cpu {
 struct FirmwareImage;
 }
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// What the command line says about the firmware.
 struct FirmwareOptions {
@@ -28,4 +28,4 @@ std::shared_ptr<const cpu::FirmwareImage> load_firmware(const std::string& name)
 /// The RV32 core's simulator: $UENIC_UNICORN, or else the program's own.
 std::filesystem::path simulator_path();
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -2,18 +2,18 @@
 
 #include <fmt/format.h>
 
-#include "testbench/support/input_error.hpp"
 #include "testbench/support/shell_quote.hpp"
+#include "tlm/config/input_error.hpp"
 #include "tlm/cpu/native_core.hpp"
 #include "tlm/cpu/rv32_core.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 /// Of the slower of the two clocks, and twice what the core allows with interrupts off.
 constexpr sim::Picos kAnswerCycles = 20'000'000;
 
-sim::Picos answer_time(const Settings& settings) {
+sim::Picos answer_time(const config::Settings& settings) {
   return kAnswerCycles * std::max(settings.firmware.clock_period_ps, settings.nic.clock_period_ps);
 }
 
@@ -138,4 +138,4 @@ void FirmwareSystem::finish() {
     context_.logs.profile(host_, function, instructions);
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -4,11 +4,11 @@
 #include <memory>
 #include <span>
 
-#include "testbench/config/settings.hpp"
 #include "testbench/cosim/nic_instance.hpp"
 #include "testbench/firmware/firmware_link.hpp"
 #include "testbench/firmware/firmware_logs.hpp"
 #include "testbench/firmware/firmware_setup.hpp"
+#include "tlm/config/settings.hpp"
 #include "tlm/cpu/platform.hpp"
 #include "tlm/sim/fifo.hpp"
 
@@ -16,12 +16,12 @@ namespace uenic::cpu {
 class Rv32Core;
 }  // namespace uenic::cpu
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// What the firmware of all hosts shares.
 struct FirmwareContext {
   const FirmwareOptions& options;
-  const Settings& settings;
+  const config::Settings& settings;
   sim::Calendar& calendar;
   Simulation& simulation;
   FirmwareLogs& logs;
@@ -71,4 +71,4 @@ class FirmwareSystem : public sc_core::sc_module, public FirmwareLink {
   sim::Alarm<FirmwareSystem, &FirmwareSystem::watch> watchdog_;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

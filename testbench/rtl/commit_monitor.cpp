@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "testbench/rtl/record_bits.hpp"
-#include "tlm/nic/csr.hpp"
+#include "uenic/model/csr.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
-using nic::kBlocks;
+using model::kBlocks;
 
 bool leaves(const RtlOutputs& outputs, unsigned block) {
   return (outputs.leaves >> block & 1U) != 0;
@@ -16,16 +16,16 @@ bool leaves(const RtlOutputs& outputs, unsigned block) {
 
 /// All stored registers do, but for those that only a later command reads.
 bool needs_empty_pipeline(std::uint32_t address) {
-  using namespace nic::reg;
-  const auto holds = [address](const nic::Register& known) {
-    return known.access == nic::Access::kRw && known.holds(address);
+  using namespace model::reg;
+  const auto holds = [address](const model::Register& known) {
+    return known.access == model::Access::kRw && known.holds(address);
   };
   return std::ranges::any_of(kAll, holds) &&
          std::ranges::none_of(
              std::array{kConnStart, kConnTarget, kPostSize, kInspectWord, kResendPsn}, holds);
 }
 
-RtlResult result_of(const nic::Txn& txn) {
+RtlResult result_of(const model::Txn& txn) {
   const auto number = [](auto value) { return static_cast<std::uint32_t>(value); };
   return {number(txn.ev.kind),     number(txn.sack.verdict),
           txn.lookup.slot,         txn.sack.psn,
@@ -42,21 +42,21 @@ void CommitMonitor::frame_taken(OwnedFrame frame, std::uint64_t cycle) {
 }
 
 std::optional<RtlCommit> CommitMonitor::observe(const RtlOutputs& outputs,
-                                                std::optional<nic::Send> send, bool stalled,
+                                                std::optional<model::Send> send, bool stalled,
                                                 std::uint64_t cycle, std::uint64_t now_ns) {
   if (stalled) last_stall_cycle_ = cycle;
   if (outputs.parsed) {
     if (frames_.empty()) throw Mismatch("ack_parser", "results", "one more", "one a frame");
     if (!frames_.front().parsed_cycle) frames_.front().parsed_cycle = cycle;
   }
-  const bool issues = leaves(outputs, nic::kEventArbiter);
-  const int inputs = (leaves(outputs, nic::kAckParser) ? 1 : 0) + (send ? 1 : 0);
+  const bool issues = leaves(outputs, model::kEventArbiter);
+  const int inputs = (leaves(outputs, model::kAckParser) ? 1 : 0) + (send ? 1 : 0);
   if (inputs > (issues ? 1 : 0)) {
     throw Mismatch("event_arbiter", "inputs taken", "more than it issued", "one an event");
   }
   if (issues) issue(outputs, send, cycle, now_ns);
 
-  for (unsigned block = nic::kConnLookup; block < nic::kNumBlocks; ++block) {
+  for (unsigned block = model::kConnLookup; block < model::kNumBlocks; ++block) {
     if (!leaves(outputs, block)) continue;
     if (passed_[block] == passed_[block - 1]) {
       throw Mismatch(kBlocks[block].name, "events out", "one more than went in", "as many");
@@ -64,35 +64,35 @@ std::optional<RtlCommit> CommitMonitor::observe(const RtlOutputs& outputs,
     RtlCommit& event = events_[passed_[block]++];
     event.left[block] = cycle;
     event.latency[block] = static_cast<unsigned>(cycle - event.left[block - 1]);
-    if (block == nic::kSackBitmap) {
+    if (block == model::kSackBitmap) {
       event.waiting.assign(outputs.waiting.begin(), outputs.waiting.begin() + window_words_);
     }
-    if (block == nic::kRateTable && outputs.rate_valid) {
+    if (block == model::kRateTable && outputs.rate_valid) {
       event.rate = {outputs.rate_slot, outputs.rate_mbps};
     }
   }
-  if (!leaves(outputs, nic::kTxScheduler)) return std::nullopt;
+  if (!leaves(outputs, model::kTxScheduler)) return std::nullopt;
   return commit(outputs);
 }
 
-void CommitMonitor::issue(const RtlOutputs& outputs, std::optional<nic::Send> send,
+void CommitMonitor::issue(const RtlOutputs& outputs, std::optional<model::Send> send,
                           std::uint64_t cycle, std::uint64_t now_ns) {
   RtlCommit& event = events_.emplace_back();
   event.found_empty = events_.size() == 1;
-  ++passed_[nic::kEventArbiter];
+  ++passed_[model::kEventArbiter];
   event.time_ns = now_ns;
-  event.left[nic::kAckParser] = event.left[nic::kEventArbiter] = cycle;
+  event.left[model::kAckParser] = event.left[model::kEventArbiter] = cycle;
   event.send = send;
   if (send) event.tag = send->tag;
-  if (!leaves(outputs, nic::kAckParser)) return;
+  if (!leaves(outputs, model::kAckParser)) return;
 
   if (!outputs.parsed) throw Mismatch("event_arbiter", "frame", "taken", "not offered");
   TakenFrame& taken = frames_.front();
   const std::uint64_t parsed_cycle = taken.parsed_cycle.value_or(cycle);
-  event.latency[nic::kAckParser] = static_cast<unsigned>(parsed_cycle - taken.last_beat_cycle);
-  event.latency[nic::kEventArbiter] = static_cast<unsigned>(cycle - parsed_cycle);
-  event.fields = unpack<nic::AckFields>(outputs.fields);
-  event.request = unpack<nic::RequestFields>(outputs.request);
+  event.latency[model::kAckParser] = static_cast<unsigned>(parsed_cycle - taken.last_beat_cycle);
+  event.latency[model::kEventArbiter] = static_cast<unsigned>(cycle - parsed_cycle);
+  event.fields = unpack<model::AckFields>(outputs.fields);
+  event.request = unpack<model::RequestFields>(outputs.request);
   event.tag = taken.frame.tag;
   event.frame = std::move(taken.frame);
   frames_.pop_front();
@@ -101,13 +101,13 @@ void CommitMonitor::issue(const RtlOutputs& outputs, std::optional<nic::Send> se
 RtlCommit CommitMonitor::commit(const RtlOutputs& outputs) {
   RtlCommit event = std::move(events_.front());
   events_.pop_front();
-  for (unsigned block = nic::kEventArbiter; block < nic::kNumBlocks; ++block) --passed_[block];
-  event.txn = unpack<nic::Txn>(outputs.commit);
-  event.stalled = last_stall_cycle_ >= event.left[nic::kEventArbiter];
+  for (unsigned block = model::kEventArbiter; block < model::kNumBlocks; ++block) --passed_[block];
+  event.txn = unpack<model::Txn>(outputs.commit);
+  event.stalled = last_stall_cycle_ >= event.left[model::kEventArbiter];
   if (!outputs.result_valid || outputs.result != result_of(event.txn)) {
     throw Mismatch("uenic_top", "result port", "differs from the commit port", "the same");
   }
-  if (nic::is_write(event.txn.ev) && !event.frame && !event.send) {
+  if (model::is_write(event.txn.ev) && !event.frame && !event.send) {
     if (writes_.empty()) throw Mismatch("event_arbiter", "kind", "a write", "none was accepted");
     event.write = writes_.front();
     writes_.pop_front();
@@ -118,11 +118,13 @@ RtlCommit CommitMonitor::commit(const RtlOutputs& outputs) {
   return event;
 }
 
-nic::BlockId CommitMonitor::oldest_block() const {
-  for (unsigned block = nic::kConnLookup; block < nic::kNumBlocks && !events_.empty(); ++block) {
-    if (passed_[block] == 0) return static_cast<nic::BlockId>(block);
+model::BlockId CommitMonitor::oldest_block() const {
+  for (unsigned block = model::kConnLookup; block < model::kNumBlocks && !events_.empty();
+       ++block) {
+    if (passed_[block] == 0) return static_cast<model::BlockId>(block);
   }
-  return !frames_.empty() && !frames_.front().parsed_cycle ? nic::kAckParser : nic::kEventArbiter;
+  return !frames_.empty() && !frames_.front().parsed_cycle ? model::kAckParser
+                                                           : model::kEventArbiter;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -6,10 +6,10 @@
 #include <cctype>
 #include <cstdlib>
 
-#include "testbench/support/input_error.hpp"
 #include "testbench/support/source_text.hpp"
+#include "tlm/config/input_error.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr SourceKind kFileList{"a file list", "list the RTL's files in it",
@@ -99,4 +99,4 @@ std::string escape_list_word(std::string_view word) {
   return escaped;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

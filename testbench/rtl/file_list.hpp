@@ -6,7 +6,7 @@
 #include <vector>
 
 // The syntax of the `.f` files that simulators take.
-namespace uenic::bench {
+namespace uenic::testbench {
 
 struct ListWord {
   std::string text;
@@ -19,4 +19,4 @@ std::vector<ListWord> read_file_list(const std::filesystem::path& path);
 /// So that read_file_list() gives `word` back.
 std::string escape_list_word(std::string_view word);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr std::size_t kStretchCycles = 16384;
@@ -42,4 +42,4 @@ void FlightRecorder::write_recent_waves(const std::filesystem::path& path) const
   }
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

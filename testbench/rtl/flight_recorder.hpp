@@ -8,7 +8,7 @@
 
 #include "testbench/rtl/rtl_core.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// Runs the RTL, and can produce a waveform of its last few thousand cycles afterwards, from a
 /// snapshot and the inputs since. So a run pays for tracing only when it fails, even one that reads
@@ -41,4 +41,4 @@ class FlightRecorder {
   Stretch current_;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

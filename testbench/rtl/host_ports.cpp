@@ -7,7 +7,7 @@
 
 #include "testbench/rtl/mismatch.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr std::size_t kLongestFrameBytes = 33'000;
@@ -111,4 +111,4 @@ std::optional<SentFrame> TransmitPort::observe(const RtlOutputs& outputs, bool r
   return outputs.tx_last ? std::optional(std::exchange(frame_, {})) : std::nullopt;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

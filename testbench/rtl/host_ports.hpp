@@ -12,7 +12,7 @@
 
 // The two ends of packet_builder. As with the input ports, drive() comes before the RTL's
 // evaluation and observe() after it; observe() throws Mismatch.
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// Of a fetch for a reply.
 inline nic::Answered answered_by(const RtlOutputs& outputs) {
@@ -87,4 +87,4 @@ class TransmitPort {
   std::vector<std::uint8_t> refused_beat_;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

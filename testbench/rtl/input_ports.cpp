@@ -4,7 +4,7 @@
 
 #include "testbench/rtl/mismatch.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 void FramePort::drive(RtlInputs& inputs, bool may_offer) const {
   if (inputs.rx_valid || frames_.empty() || !may_offer) return;
@@ -33,16 +33,16 @@ std::optional<OwnedFrame> FramePort::observe(RtlInputs& inputs, bool ready) {
 void SendPort::drive(RtlInputs& inputs) const {
   inputs.send_valid = !sends_.empty();
   if (!inputs.send_valid) return;
-  const nic::Send& send = sends_.front();
+  const model::Send& send = sends_.front();
   inputs.send_slot = send.slot;
   inputs.send_psn = send.psn;
   inputs.send_som = send.som;
   inputs.send_retx = send.retx;
 }
 
-std::optional<nic::Send> SendPort::observe(const RtlInputs& inputs, const RtlOutputs& outputs) {
+std::optional<model::Send> SendPort::observe(const RtlInputs& inputs, const RtlOutputs& outputs) {
   if (!inputs.send_valid || !outputs.send_ready) return std::nullopt;
-  const nic::Send send = sends_.front();
+  const model::Send send = sends_.front();
   sends_.pop_front();
   return send;
 }
@@ -102,4 +102,4 @@ std::optional<ReadResponse> RegisterPort::observe_read(const RtlInputs& inputs,
   return response;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

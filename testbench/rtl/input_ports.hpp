@@ -7,13 +7,13 @@
 #include <vector>
 
 #include "testbench/rtl/rtl_core.hpp"
-#include "tlm/nic/inputs.hpp"
-#include "tlm/nic/routes.hpp"
+#include "tlm/blocks/inputs.hpp"
+#include "tlm/blocks/routes.hpp"
 #include "tlm/wire/parse.hpp"
 
 // Drivers for uenic_top's inputs. In each cycle drive() comes before the RTL's evaluation and
 // observe() after it. `may_offer` holds a new transfer back; one that was offered stays offered.
-namespace uenic::bench {
+namespace uenic::testbench {
 
 struct OwnedFrame {
   std::vector<std::uint8_t> bytes;
@@ -21,14 +21,15 @@ struct OwnedFrame {
   std::uint64_t tag = 0;
   wire::Label label;
 
-  [[nodiscard]] nic::Frame view() const { return {bytes, bad_fcs, tag}; }
+  [[nodiscard]] model::Frame view() const { return {bytes, bad_fcs, tag}; }
 };
 
 /// The frame as the host reads it, if it is an ACK with an SES header. Otherwise null.
-inline wire::DescriptorPtr response_in(const nic::AckFields& fields, const OwnedFrame& frame,
-                                       const nic::Config& config) {
-  if (fields.verdict != nic::FrameVerdict::kAck || fields.next_hdr == wire::kNextHdrNone) return {};
-  wire::DescriptorPtr ack = wire::descriptor_of(frame.bytes, nic::wire_config_of(config));
+inline wire::DescriptorPtr response_in(const model::AckFields& fields, const OwnedFrame& frame,
+                                       const model::Config& config) {
+  if (fields.verdict != model::FrameVerdict::kAck || fields.next_hdr == wire::kNextHdrNone)
+    return {};
+  wire::DescriptorPtr ack = wire::descriptor_of(frame.bytes, model::wire_config_of(config));
   ack->label = frame.label;
   return ack;
 }
@@ -64,18 +65,18 @@ class FramePort {
 
 class SendPort {
  public:
-  void push(const nic::Send& send) { sends_.push_back(send); }
+  void push(const model::Send& send) { sends_.push_back(send); }
   [[nodiscard]] std::size_t queued() const { return sends_.size(); }
 
   void drive(RtlInputs& inputs) const;
-  std::optional<nic::Send> observe(const RtlInputs& inputs, const RtlOutputs& outputs);
+  std::optional<model::Send> observe(const RtlInputs& inputs, const RtlOutputs& outputs);
 
  private:
-  std::deque<nic::Send> sends_;
+  std::deque<model::Send> sends_;
 };
 
 struct RegisterWrite {
-  nic::Write write;
+  model::Write write;
   std::uint8_t strobes = 0xF;
 };
 
@@ -109,4 +110,4 @@ class RegisterPort {
   bool read_taken_ = false;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

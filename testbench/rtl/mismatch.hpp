@@ -5,9 +5,9 @@
 #include <string>
 #include <utility>
 
-#include "testbench/support/text.hpp"
+#include "tlm/config/text.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// The RTL did something other than what the model, or a rule on its timing, expects: exit
 /// status 1.
@@ -43,4 +43,4 @@ class Mismatch : public std::runtime_error {
   std::string event;        ///< empty if no one event is to blame
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

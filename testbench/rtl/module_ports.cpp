@@ -8,9 +8,9 @@
 #include <sstream>
 
 #include "testbench/rtl/workshop.hpp"
-#include "testbench/support/input_error.hpp"
+#include "tlm/config/input_error.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 struct ModulePort {
@@ -89,4 +89,4 @@ void require_ports_of(const std::string& block, const std::string& module, std::
       fmt::format("{} does not have the ports of the project's {}:{}", module, block, differences));
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

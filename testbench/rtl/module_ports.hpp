@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// Throws InputError, with every difference, unless `module` can stand in for the project's
 /// `block`. `header` is what Workshop::verilate() made of it with the -G options `parameters`. It
@@ -11,4 +11,4 @@ namespace uenic::bench {
 void require_ports_of(const std::string& block, const std::string& module, std::string_view header,
                       std::string_view parameters);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

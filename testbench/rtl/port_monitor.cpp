@@ -3,73 +3,73 @@
 #include <algorithm>
 #include <ranges>
 
-#include "tlm/nic/routes.hpp"
+#include "tlm/blocks/routes.hpp"
 #include "tlm/wire/nack_code.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr std::size_t kKeptArrivals = 4096;
 /// A packet that is neither offered nor answered for this long, sending aside, was dropped.
 constexpr std::uint32_t kJudgingCycles = 128;
 
-bool ends_connection(const nic::RequestFields& request) {
-  return request.kind == nic::RequestKind::kClose ||
-         request.kind == nic::RequestKind::kCloseRequest;
+bool ends_connection(const model::RequestFields& request) {
+  return request.kind == model::RequestKind::kClose ||
+         request.kind == model::RequestKind::kCloseRequest;
 }
 
-bool is_answered_by(const nic::RequestFields& request, const wire::ParsedFrame& reply) {
+bool is_answered_by(const model::RequestFields& request, const wire::ParsedFrame& reply) {
   const wire::Pds& pds = reply.pds;
-  const bool was_trimmed = request.kind == nic::RequestKind::kTrimmed ||
-                           request.kind == nic::RequestKind::kTrimmedLastHop;
+  const bool was_trimmed = request.kind == model::RequestKind::kTrimmed ||
+                           request.kind == model::RequestKind::kTrimmedLastHop;
   const bool says_trimmed = pds.is_nack() && (pds.nack_code == wire::kNackTrimmed ||
                                               pds.nack_code == wire::kNackTrimmedLastHop);
   if (request.spdcid != pds.dpdcid || was_trimmed != says_trimmed ||
-      nic::peer_of(request.route) != reply.ip.dst) {
+      model::peer_of(request.route) != reply.ip.dst) {
     return false;
   }
   if (pds.is_nack()) return request.psn == pds.nack_psn;
-  const bool is_probe = request.kind == nic::RequestKind::kProbe;
+  const bool is_probe = request.kind == model::RequestKind::kProbe;
   return is_probe == pds.probe() && (is_probe || request.psn == pds.ack_psn());
 }
 
 }  // namespace
 
-PortMonitor::PortMonitor(const nic::Hardware& hardware, const nic::Config& config,
+PortMonitor::PortMonitor(const model::Hardware& hardware, const model::Config& config,
                          std::uint32_t period_ps)
     : config_(config), period_ps_(period_ps), parser_(hardware, config), rules_(period_ps) {}
 
-nic::Parsed PortMonitor::parse(const OwnedFrame& frame) const {
-  const nic::Frame view = frame.view();
-  nic::Parsed parsed;
-  nic::Parsing parsing{view, parsed};
+model::Parsed PortMonitor::parse(const OwnedFrame& frame) const {
+  const model::Frame view = frame.view();
+  model::Parsed parsed;
+  model::Parsing parsing{view, parsed};
   parser_.process(parsing);
   return parsed;
 }
 
 bool PortMonitor::holds_back(const FramePort& port) const {
   const OwnedFrame* const frame = unjudged_ ? port.about_to_end() : nullptr;
-  return frame != nullptr && parse(*frame).request.kind == nic::RequestKind::kData;
+  return frame != nullptr && parse(*frame).request.kind == model::RequestKind::kData;
 }
 
 void PortMonitor::drive(RtlInputs& inputs, bool may_answer) const {
   inputs.place_ready = answer_ && may_answer;
-  inputs.placement = static_cast<std::uint8_t>(answer_.value_or(nic::Placement::kNever));
+  inputs.placement = static_cast<std::uint8_t>(answer_.value_or(model::Placement::kNever));
 }
 
 void PortMonitor::frame_taken(OwnedFrame frame, std::uint64_t cycle) {
-  const nic::Parsed parsed = parse(frame);
+  const model::Parsed parsed = parse(frame);
   results_.frame_taken(parsed.fields, frame.tag, response_in(parsed.fields, frame, config_));
   if (!frame.bad_fcs) {
-    rules_.observe(wire::parse_frame(frame.bytes, nic::wire_config_of(config_)), false, cycle);
+    rules_.observe(wire::parse_frame(frame.bytes, model::wire_config_of(config_)), false, cycle);
   }
-  const nic::RequestFields& request = parsed.request;
-  if (request.kind == nic::RequestKind::kNone) return;
+  const model::RequestFields& request = parsed.request;
+  if (request.kind == model::RequestKind::kNone) return;
   if (arrivals_.size() == kKeptArrivals) arrivals_.pop_front();
   arrivals_.push_back({request, frame.label, frame.tag});
   if (ends_connection(request)) return;  // its reply tells whether it took effect
 
-  const bool is_data = request.kind == nic::RequestKind::kData;
+  const bool is_data = request.kind == model::RequestKind::kData;
   receipts_.push_back({.receipt = {.arms = is_data},
                        .request = TakenRequest{{.tag = frame.tag, .label = frame.label}, request}});
   if (!is_data) return;
@@ -78,7 +78,7 @@ void PortMonitor::frame_taken(OwnedFrame frame, std::uint64_t cycle) {
 }
 
 void PortMonitor::frame_sent(SentFrame& frame) {
-  const wire::ParsedFrame parsed = wire::parse_frame(frame.bytes, nic::wire_config_of(config_));
+  const wire::ParsedFrame parsed = wire::parse_frame(frame.bytes, model::wire_config_of(config_));
   rules_.observe(parsed, true, frame.first_cycle);
   if (parsed.status != wire::FrameStatus::kOk) {
     throw Mismatch::at_ports("malformed_frame", std::string(wire::status_name(parsed.status)));
@@ -109,8 +109,8 @@ wire::Label PortMonitor::reply_sent(const wire::ParsedFrame& reply) {
   if (named == arrivals_.rend()) return {.packet = rules_.frames()};
   if (ends_connection(named->fields)) {
     seen.request = {{.tag = named->tag, .label = named->label}, named->fields};
-    seen.receipt.closed = pds.is_ack() && named->fields.kind == nic::RequestKind::kClose;
-    seen.receipt.outcome = pds.is_ack() ? nic::Outcome::kFresh : nic::Outcome::kRefused;
+    seen.receipt.closed = pds.is_ack() && named->fields.kind == model::RequestKind::kClose;
+    seen.receipt.outcome = pds.is_ack() ? model::Outcome::kFresh : model::Outcome::kRefused;
   }
   return named->label;
 }
@@ -136,7 +136,7 @@ void PortMonitor::serve_host(const RtlInputs& inputs, const RtlOutputs& outputs,
                              "place_valid_o is high, but no data packet waits to be judged");
   } else if (!answer_) {
     const wire::DescriptorPtr packet =
-        wire::descriptor_of(unjudged_->frame.bytes, nic::wire_config_of(config_));
+        wire::descriptor_of(unjudged_->frame.bytes, model::wire_config_of(config_));
     packet->label = unjudged_->frame.label;
     answer_ =
         host.place(*packet, {outputs.place_pdcid, outputs.place_start_psn}, cycle * period_ps_);
@@ -146,4 +146,4 @@ void PortMonitor::serve_host(const RtlInputs& inputs, const RtlOutputs& outputs,
   }
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

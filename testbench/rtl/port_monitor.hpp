@@ -9,16 +9,17 @@
 #include "testbench/rtl/port_rules.hpp"
 #include "testbench/rtl/receipt_monitor.hpp"
 #include "testbench/rtl/result_monitor.hpp"
-#include "tlm/nic/ack_parser.hpp"
+#include "tlm/blocks/receive/ack_parser.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// Stands in for the commit port of a NIC that has none. It serves the host's ports, tells what the
 /// frames show of the receiving side, and has the frames checked. Throws Mismatch.
 class PortMonitor {
  public:
   /// `config` is the live register block's.
-  PortMonitor(const nic::Hardware& hardware, const nic::Config& config, std::uint32_t period_ps);
+  PortMonitor(const model::Hardware& hardware, const model::Config& config,
+              std::uint32_t period_ps);
 
   ResultMonitor& results() { return results_; }
   [[nodiscard]] std::size_t open_frames() const { return results_.open_frames(); }
@@ -40,25 +41,25 @@ class PortMonitor {
  private:
   /// What a reply can name.
   struct Arrival {
-    nic::RequestFields fields;
+    model::RequestFields fields;
     wire::Label label;
     std::uint64_t tag;
   };
 
-  [[nodiscard]] nic::Parsed parse(const OwnedFrame& frame) const;
+  [[nodiscard]] model::Parsed parse(const OwnedFrame& frame) const;
   wire::Label reply_sent(const wire::ParsedFrame& reply);
 
-  const nic::Config& config_;
+  const model::Config& config_;
   std::uint32_t period_ps_;
-  nic::AckParser parser_;
+  model::AckParser parser_;
   PortRules rules_;
   ResultMonitor results_;
   std::deque<Arrival> arrivals_;          // the latest
   std::optional<TakenRequest> unjudged_;  // the data packet that an offer would be about
   std::uint32_t unjudged_cycles_ = 0;
-  std::optional<nic::Placement> answer_;
+  std::optional<model::Placement> answer_;
   std::deque<wire::Label> fetched_;  // of the packets that are yet to leave
   std::vector<RtlReceipt> receipts_;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

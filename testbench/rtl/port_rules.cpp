@@ -5,7 +5,7 @@
 
 #include "testbench/rtl/mismatch.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 /// On a slow clock, a resend may cross its ACK for this long.
@@ -31,4 +31,4 @@ void PortRules::observe(const wire::ParsedFrame& frame, bool leaves, std::uint64
   }
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

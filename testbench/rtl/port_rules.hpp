@@ -5,7 +5,7 @@
 
 #include "testbench/check/protocol_checker.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// Holds the frames at a NIC's two ports against the protocol's rules, and throws Mismatch for one
 /// that the NIC sent. Frames count from 1, through both directions.
@@ -24,4 +24,4 @@ class PortRules {
   std::optional<Finding> finding_;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -2,9 +2,9 @@
 
 #include "testbench/rtl/mismatch.hpp"
 #include "testbench/rtl/record_bits.hpp"
-#include "tlm/nic/wrapping_time.hpp"
+#include "tlm/blocks/wrapping_time.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 void ReceiptMonitor::request_taken(TakenRequest request, std::uint64_t now_ns) {
   if (request_) throw Mismatch("ack_generator", "a request", "lost", "has a receipt");
@@ -14,7 +14,7 @@ void ReceiptMonitor::request_taken(TakenRequest request, std::uint64_t now_ns) {
 
 void ReceiptMonitor::drive(RtlInputs& inputs, bool may_answer) const {
   inputs.place_ready = answer_ && may_answer;
-  inputs.placement = static_cast<std::uint8_t>(answer_.value_or(nic::Placement::kNever));
+  inputs.placement = static_cast<std::uint8_t>(answer_.value_or(model::Placement::kNever));
 }
 
 TakenRequest& ReceiptMonitor::offered() {
@@ -25,12 +25,12 @@ TakenRequest& ReceiptMonitor::offered() {
 }
 
 RtlReceipt ReceiptMonitor::receipt(const RtlOutputs& outputs, std::uint64_t now_ns) {
-  RtlReceipt seen{unpack<nic::Receipt>(outputs.receipt), taken_ns_, std::exchange(request_, {})};
+  RtlReceipt seen{unpack<model::Receipt>(outputs.receipt), taken_ns_, std::exchange(request_, {})};
   if (seen.receipt.is_flush == seen.request.has_value()) {
     throw Mismatch("ack_generator", "is_flush", seen.request ? "1" : "0", seen.request ? "0" : "1");
   }
-  if (!seen.request) seen.time_ns = std::min(nic::unwrap_ns(seen.receipt.now_ns, now_ns), now_ns);
+  if (!seen.request) seen.time_ns = std::min(model::unwrap_ns(seen.receipt.now_ns, now_ns), now_ns);
   return seen;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

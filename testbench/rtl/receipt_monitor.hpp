@@ -7,18 +7,18 @@
 #include "testbench/rtl/input_ports.hpp"
 #include "tlm/nic/host_side.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 struct TakenRequest {
   OwnedFrame frame;
-  nic::RequestFields fields;
-  std::optional<nic::Placement> placement;  ///< the host's answer, if it was asked
-  nic::Offer offer;                         ///< and what it was told
+  model::RequestFields fields;
+  std::optional<model::Placement> placement;  ///< the host's answer, if it was asked
+  model::Offer offer;                         ///< and what it was told
 };
 
 /// All that the commit port showed of one step of ack_generator.
 struct RtlReceipt {
-  nic::Receipt receipt;
+  model::Receipt receipt;
   std::uint64_t time_ns = 0;            ///< when it was taken
   std::optional<TakenRequest> request;  ///< none for a flush timer
   wire::DescriptorPtr ack;              ///< with a response: as the host filled it in
@@ -51,7 +51,7 @@ class ReceiptMonitor {
 
   std::optional<TakenRequest> request_;
   std::uint64_t taken_ns_ = 0;
-  std::optional<nic::Placement> answer_;
+  std::optional<model::Placement> answer_;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -7,7 +7,7 @@
 #include <type_traits>
 
 // Converts between a record and the words of its packed struct in the RTL, lowest word first.
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// Calls leaf(field, lowest bit, width) for every field that is not itself a record.
 template <typename Record, typename Leaf>
@@ -49,4 +49,4 @@ void pack(const Record& record, std::span<std::uint32_t> words) {
   });
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -4,11 +4,11 @@
 
 #include <utility>
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 template <typename Input>
-Input oldest_input(std::deque<Input>& inputs, nic::EventKind kind) {
+Input oldest_input(std::deque<Input>& inputs, model::EventKind kind) {
   if (inputs.empty()) {
     throw Mismatch::at_ports("result_without_input",
                              fmt::format("a result of kind {} answers no input", name_of(kind)));
@@ -20,15 +20,15 @@ Input oldest_input(std::deque<Input>& inputs, nic::EventKind kind) {
 
 }  // namespace
 
-void ResultMonitor::frame_taken(const nic::AckFields& fields, std::uint64_t tag,
+void ResultMonitor::frame_taken(const model::AckFields& fields, std::uint64_t tag,
                                 wire::DescriptorPtr response) {
   frames_.push_back(
-      {.txn = {.ev = nic::event_of(fields)}, .tag = tag, .response = std::move(response)});
+      {.txn = {.ev = model::event_of(fields)}, .tag = tag, .response = std::move(response)});
 }
 
-void ResultMonitor::write_taken(const nic::Write& write) {
-  const nic::EventKind kind = nic::event_of(write, {}).kind;
-  if (kind == nic::EventKind::kOpen || kind == nic::EventKind::kNote) writes_.push_back(write);
+void ResultMonitor::write_taken(const model::Write& write) {
+  const model::EventKind kind = model::event_of(write, {}).kind;
+  if (kind == model::EventKind::kOpen || kind == model::EventKind::kNote) writes_.push_back(write);
 }
 
 std::optional<RtlCommit> ResultMonitor::observe(const RtlOutputs& outputs, bool ready,
@@ -41,22 +41,22 @@ std::optional<RtlCommit> ResultMonitor::observe(const RtlOutputs& outputs, bool 
 
   const RtlResult& result = outputs.result;
   RtlCommit commit;
-  nic::Txn& txn = commit.txn;
-  take_input(static_cast<nic::EventKind>(result.kind), commit);
+  model::Txn& txn = commit.txn;
+  take_input(static_cast<model::EventKind>(result.kind), commit);
   commit.time_ns = now_ns;
   txn.ev.now_ns = static_cast<std::uint32_t>(now_ns);
-  txn.sack.verdict = static_cast<nic::Verdict>(result.verdict);
-  txn.lookup = {txn.sack.verdict != nic::Verdict::kNone &&
-                    txn.sack.verdict != nic::Verdict::kUnknownConnection,
+  txn.sack.verdict = static_cast<model::Verdict>(result.verdict);
+  txn.lookup = {txn.sack.verdict != model::Verdict::kNone &&
+                    txn.sack.verdict != model::Verdict::kUnknownConnection,
                 static_cast<std::uint16_t>(result.slot)};
-  if (txn.sack.verdict != nic::Verdict::kAccepted) return commit;
+  if (txn.sack.verdict != model::Verdict::kAccepted) return commit;
 
   txn.sack.psn = result.psn;
   txn.sack.cack_psn = result.cack_psn;
   txn.sack.newly_acked = static_cast<std::uint16_t>(result.newly_acked);
   txn.sack.outstanding = static_cast<std::uint16_t>(result.outstanding);
-  txn.timer.resend = static_cast<nic::ResendCause>(result.resend);
-  txn.timer.error = static_cast<nic::ErrorCause>(result.error);
+  txn.timer.resend = static_cast<model::ResendCause>(result.resend);
+  txn.timer.error = static_cast<model::ErrorCause>(result.error);
   txn.schedule.message_sent = result.message_sent != 0;
   txn.signal.c_flag = txn.ev.c_flag;
   txn.signal.ce_count = txn.ev.has_counts ? txn.ev.ce_count : std::uint8_t{txn.ev.c_flag};
@@ -64,31 +64,31 @@ std::optional<RtlCommit> ResultMonitor::observe(const RtlOutputs& outputs, bool 
   return commit;
 }
 
-void ResultMonitor::take_input(nic::EventKind kind, RtlCommit& commit) {
-  nic::Event& event = commit.txn.ev;
-  if (nic::is_frame(kind)) commit = oldest_input(frames_, kind);
-  if (kind == nic::EventKind::kOpen || kind == nic::EventKind::kNote) {
-    event = nic::event_of(oldest_input(writes_, kind), {});
+void ResultMonitor::take_input(model::EventKind kind, RtlCommit& commit) {
+  model::Event& event = commit.txn.ev;
+  if (model::is_frame(kind)) commit = oldest_input(frames_, kind);
+  if (kind == model::EventKind::kOpen || kind == model::EventKind::kNote) {
+    event = model::event_of(oldest_input(writes_, kind), {});
   }
   // No run mixes the send port with the NIC's own turns, which have the same kind.
-  if (kind == nic::EventKind::kSend && !sends_.empty()) {
-    const nic::Send send = oldest_input(sends_, kind);
-    event = nic::event_of(send);
+  if (kind == model::EventKind::kSend && !sends_.empty()) {
+    const model::Send send = oldest_input(sends_, kind);
+    event = model::event_of(send);
     commit.tag = send.tag;
   }
   event.kind = kind;
 }
 
-void ResultMonitor::follow_connection(nic::Txn& txn, wire::Psn base_psn) {
-  nic::SackResult& sack = txn.sack;
+void ResultMonitor::follow_connection(model::Txn& txn, wire::Psn base_psn) {
+  model::SackResult& sack = txn.sack;
   Connection& connection = connections_[txn.lookup.slot];
-  if (txn.ev.kind == nic::EventKind::kOpen) {
-    connection = {nic::reg::kConnOpenScheduled.of(txn.ev.data) != 0, sack.psn, sack.psn};
+  if (txn.ev.kind == model::EventKind::kOpen) {
+    connection = {model::reg::kConnOpenScheduled.of(txn.ev.data) != 0, sack.psn, sack.psn};
   }
-  if (txn.ev.kind == nic::EventKind::kClose) connection = {};
+  if (txn.ev.kind == model::EventKind::kClose) connection = {};
   sack.fresh = std::exchange(connection.outstanding, sack.outstanding) < sack.outstanding;
   if (sack.fresh) connection.next_psn = sack.psn + 1;
-  const bool is_ack = txn.ev.kind == nic::EventKind::kAck;
+  const bool is_ack = txn.ev.kind == model::EventKind::kAck;
   const wire::Psn passed =
       wire::psn_later(base_psn - 1, sack.cack_psn) ? base_psn - 1 : sack.cack_psn;
   if (is_ack && wire::psn_later(passed + 1, connection.next_psn)) {
@@ -110,4 +110,4 @@ void ResultMonitor::follow_connection(nic::Txn& txn, wire::Psn base_psn) {
   txn.rate.rate_mbps = connection.rate_mbps;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -6,7 +6,7 @@
 #include <vector>
 
 // uenic_top's pins for any parameters, behind an interface that hides Verilator's types.
-namespace uenic::bench {
+namespace uenic::testbench {
 
 struct RtlInputs {
   bool rst_n = true;
@@ -146,7 +146,8 @@ class RtlCore {
 /// The caller owns the result.
 using RtlFactory = RtlCore* (*)(const CoreOptions&);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench
 
 /// Of the default variant in the program, and of each other variant in its shared object.
-extern "C" uenic::bench::RtlCore* uenic_make_rtl_core(const uenic::bench::CoreOptions& options);
+extern "C" uenic::testbench::RtlCore* uenic_make_rtl_core(
+    const uenic::testbench::CoreOptions& options);

@@ -5,11 +5,11 @@
 #include <algorithm>
 
 #include "testbench/rtl/port_monitor.hpp"
-#include "tlm/nic/routes.hpp"
-#include "tlm/nic/wrapping_time.hpp"
+#include "tlm/blocks/routes.hpp"
+#include "tlm/blocks/wrapping_time.hpp"
 #include "tlm/wire/parse.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr std::uint64_t kResetCycles = 2;
@@ -17,7 +17,7 @@ constexpr std::uint64_t kResetCycles = 2;
 constexpr std::uint32_t kPatienceCycles = 128;
 
 std::string describe(const RtlCommit& commit) {
-  const nic::Txn& txn = commit.txn;
+  const model::Txn& txn = commit.txn;
   if (commit.write) {
     return fmt::format("write of {:#x} to register {:#x}", txn.ev.data, txn.ev.address);
   }
@@ -55,7 +55,7 @@ bool RtlHarness::idle() const {
   return idle_ && frames_.queued() == 0 && sends_.queued() == 0 && registers_.unanswered() == 0;
 }
 
-std::uint64_t RtlHarness::wake_ns() const { return nic::unwrap_ns(outputs_.wake_ns, now_ns_); }
+std::uint64_t RtlHarness::wake_ns() const { return model::unwrap_ns(outputs_.wake_ns, now_ns_); }
 
 void RtlHarness::cycle(std::uint64_t cycle, std::uint64_t now_ns, const Throttle& throttle) {
   now_ns_ = now_ns;
@@ -86,8 +86,8 @@ void RtlHarness::cycle(std::uint64_t cycle, std::uint64_t now_ns, const Throttle
     if (ports_ && mismatch.block != Mismatch::kPorts) mismatch.block = "uenic_top";
     if (commit) {
       mismatch.event = describe(*commit);
-      for (unsigned block = 0; block < nic::kNumBlocks; ++block) {
-        if (nic::kBlocks[block].name == mismatch.block) mismatch.cycle = commit->left[block];
+      for (unsigned block = 0; block < model::kNumBlocks; ++block) {
+        if (model::kBlocks[block].name == mismatch.block) mismatch.cycle = commit->left[block];
       }
     }
     throw;
@@ -102,7 +102,7 @@ void RtlHarness::observe(std::uint64_t cycle, std::optional<RtlCommit>& commit) 
   booted_ = booted_ || outputs_.idle;
   idle_ = outputs_.idle && !offered;
   if (outputs_.idle && !monitor_.empty()) {
-    throw Mismatch(nic::kBlocks[monitor_.oldest_block()].name, "an event", "lost", "committed");
+    throw Mismatch(model::kBlocks[monitor_.oldest_block()].name, "an event", "lost", "committed");
   }
   if (outputs_.idle && !receipts_.empty()) {
     throw Mismatch("ack_generator", "a request", "lost", "has a receipt");
@@ -115,8 +115,9 @@ void RtlHarness::observe(std::uint64_t cycle, std::optional<RtlCommit>& commit) 
     if (inputs_.arvalid && outputs_.arready) observer->on_read_taken(inputs_.araddr, outputs_.idle);
     observer->on_interrupt(outputs_.irq);
   }
-  check_progress(stalled, outputs_.result_valid &&
-                              outputs_.result.kind == static_cast<unsigned>(nic::EventKind::kNpm));
+  check_progress(stalled,
+                 outputs_.result_valid &&
+                     outputs_.result.kind == static_cast<unsigned>(model::EventKind::kNpm));
 
   if (const auto response = registers_.observe_write(inputs_, outputs_)) {
     if (response->ok) {
@@ -188,7 +189,7 @@ void RtlHarness::observe_receiving(std::uint64_t cycle) {
   const auto ask_host = [&](const TakenRequest& request) {
     const OwnedFrame& frame = request.frame;
     const wire::DescriptorPtr packet =
-        wire::descriptor_of(frame.bytes, nic::wire_config_of(config()));
+        wire::descriptor_of(frame.bytes, model::wire_config_of(config()));
     packet->label = frame.label;
     return host_->place(*packet, request.offer, cycle * period_ps_);
   };
@@ -203,19 +204,19 @@ void RtlHarness::observe_receiving(std::uint64_t cycle) {
     }
     for (RtlObserver* observer : observers_) observer->on_receipt(*receipt, now_ns_);
   }
-  if ((outputs_.leaves >> nic::kAckParser & 1U) == 0) return;
+  if ((outputs_.leaves >> model::kAckParser & 1U) == 0) return;
   const RtlCommit& issued = monitor_.newest();
-  if (issued.frame && issued.request.kind != nic::RequestKind::kNone) {
+  if (issued.frame && issued.request.kind != model::RequestKind::kNone) {
     receipts_.request_taken({*issued.frame, issued.request}, now_ns_);
   }
 }
 
 void RtlHarness::fetch(RtlCommit& commit) {
-  const nic::Txn& txn = commit.txn;
+  const model::Txn& txn = commit.txn;
   commit.packet = wire::new_descriptor();
-  if (!nic::is_fetched(txn)) return;
-  host_->fetch(txn.lookup.slot, nic::emitted_psn(txn), *commit.packet);
-  bodies_.push(txn.lookup.slot, nic::emitted_psn(txn), *commit.packet);
+  if (!model::is_fetched(txn)) return;
+  host_->fetch(txn.lookup.slot, model::emitted_psn(txn), *commit.packet);
+  bodies_.push(txn.lookup.slot, model::emitted_psn(txn), *commit.packet);
 }
 
 void RtlHarness::check_progress(bool stalled, bool committed_record) {
@@ -227,17 +228,17 @@ void RtlHarness::check_progress(bool stalled, bool committed_record) {
       throw Mismatch(block, what, fmt::format("none for {} cycles", patience), "one");
     }
   };
-  const nic::BlockId oldest = monitor_.oldest_block();
-  const std::string_view block = nic::kBlocks[oldest].name;
+  const model::BlockId oldest = monitor_.oldest_block();
+  const std::string_view block = model::kBlocks[oldest].name;
   const bool commits = outputs_.result_valid;
-  const bool issues_frame = (outputs_.leaves >> nic::kAckParser & 1U) != 0;
+  const bool issues_frame = (outputs_.leaves >> model::kAckParser & 1U) != 0;
   // A write that empties the pipeline holds the others up, but is progress itself.
   const bool blocked = !outputs_.bvalid;
   // So is all that a received frame can have to wait for.
   const bool transmits = outputs_.tx_valid;
   const bool quiet = blocked && !transmits && !outputs_.received && !committed_record;
 
-  watch(kForCommit, oldest > nic::kEventArbiter && !commits, block, "event out");
+  watch(kForCommit, oldest > model::kEventArbiter && !commits, block, "event out");
   watch(kForIssue, monitor_.unissued_frames() != 0 && !issues_frame && quiet,
         outputs_.parsed ? "event_arbiter" : "ack_parser", "frame passed on", 2 * kPatienceCycles);
   watch(kForBeat, inputs_.rx_valid && !outputs_.rx_ready && !outputs_.parsed && quiet, "ack_parser",
@@ -255,15 +256,15 @@ void RtlHarness::check_progress(bool stalled, bool committed_record) {
 }
 
 void RtlHarness::count(const RtlCommit& commit) {
-  for (unsigned block = commit.frame ? nic::kAckParser : nic::kConnLookup; block < nic::kNumBlocks;
-       ++block) {
+  for (unsigned block = commit.frame ? model::kAckParser : model::kConnLookup;
+       block < model::kNumBlocks; ++block) {
     statistics_.blocks[block].add(commit.latency[block]);
   }
   if (commit.frame && commit.rate) {
     unsigned cycles = 0;
-    for (unsigned block = 0; block <= nic::kRateTable; ++block) cycles += commit.latency[block];
+    for (unsigned block = 0; block <= model::kRateTable; ++block) cycles += commit.latency[block];
     statistics_.last_beat_to_rate.add(cycles);
   }
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -12,14 +12,14 @@
 #include "testbench/rtl/host_ports.hpp"
 #include "testbench/rtl/input_ports.hpp"
 #include "testbench/rtl/receipt_monitor.hpp"
-#include "tlm/nic/hardware.hpp"
+#include "uenic/model/hardware.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 class PortMonitor;
 
 struct RtlSetup {
-  nic::Hardware hardware;
+  model::Hardware hardware;
   RtlFactory factory = &uenic_make_rtl_core;
   std::uint32_t period_ps = 1000;
   CoreOptions core;
@@ -27,7 +27,7 @@ struct RtlSetup {
   wire::Framing framing;
 };
 
-/// What the bench lets through in one cycle.
+/// What the testbench lets through in one cycle.
 struct Throttle {
   bool result_ready = true;
   bool response_ready = true;
@@ -66,7 +66,7 @@ struct RtlStatistics {
     void add(unsigned cycles);
   };
 
-  std::array<Latency, nic::kNumBlocks> blocks{};
+  std::array<Latency, model::kNumBlocks> blocks{};
   Latency last_beat_to_rate;
   std::uint64_t clocked_cycles = 0;
   std::uint64_t beats = 0;
@@ -90,7 +90,7 @@ class RtlHarness {
 
   void attach(nic::HostSide& host) { host_ = &host; }
   /// The stored registers, as the writes that were answered have left them.
-  [[nodiscard]] const nic::Config& config() const { return written_.config; }
+  [[nodiscard]] const model::Config& config() const { return written_.config; }
   [[nodiscard]] bool sends_a_frame() const { return transmit_.in_frame(); }
 
   FramePort& frames() { return frames_; }
@@ -119,11 +119,11 @@ class RtlHarness {
   void check_progress(bool stalled, bool committed_record);
   void count(const RtlCommit& commit);
 
-  nic::Hardware hardware_;
+  model::Hardware hardware_;
   std::uint32_t period_ps_;
   nic::HostSide no_host_;
   nic::HostSide* host_ = &no_host_;
-  nic::Csr written_;
+  model::Csr written_;
   FlightRecorder recorder_;
   RtlInputs inputs_;
   RtlOutputs outputs_;
@@ -156,4 +156,4 @@ class RtlHarness {
   std::array<std::uint32_t, kForIdle + 1> waited_{};
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -11,12 +11,12 @@
 #include "testbench/rtl/file_list.hpp"
 #include "testbench/rtl/verilog_tokens.hpp"
 #include "testbench/support/fingerprint.hpp"
-#include "testbench/support/input_error.hpp"
 #include "testbench/support/output_file.hpp"
 #include "testbench/support/resources.hpp"
-#include "testbench/support/text.hpp"
+#include "tlm/config/input_error.hpp"
+#include "tlm/config/text.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 namespace fs = std::filesystem;
@@ -299,4 +299,4 @@ RtlSources read_rtl_folder(const fs::path& folder) {
       " names no source file. If uenic swap wrote it, that failed; run it again.");
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

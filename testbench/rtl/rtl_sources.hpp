@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 inline constexpr const char* kTopModule = "uenic_top";
 inline constexpr const char* kFileListName = "uenic.f";
@@ -41,4 +41,4 @@ RtlSources read_rtl_sources(std::span<const std::string> words, const std::files
 /// By the folder's uenic.f; an empty path stands for the project's own. Throws InputError.
 RtlSources read_rtl_folder(const std::filesystem::path& folder);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

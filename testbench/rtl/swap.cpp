@@ -9,14 +9,14 @@
 #include "testbench/rtl/verilog_tokens.hpp"
 #include "testbench/rtl/workshop.hpp"
 #include "testbench/support/fingerprint.hpp"
-#include "testbench/support/input_error.hpp"
 #include "testbench/support/output_file.hpp"
 #include "testbench/support/own_files.hpp"
 #include "testbench/support/result_folder.hpp"
 #include "testbench/support/shell_quote.hpp"
-#include "testbench/support/text.hpp"
+#include "tlm/config/input_error.hpp"
+#include "tlm/config/text.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 namespace fs = std::filesystem;
@@ -166,4 +166,4 @@ bool swap_rtl(const Replacements& replacements, const RtlSources& own, const fs:
   return true;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -6,7 +6,7 @@
 
 #include "testbench/rtl/rtl_sources.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// Each module of the project that goes, and the user's that takes its place.
 using Replacements = std::map<std::string, std::string>;
@@ -16,4 +16,4 @@ using Replacements = std::map<std::string, std::string>;
 bool swap_rtl(const Replacements& replacements, const RtlSources& own,
               const std::filesystem::path& folder);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

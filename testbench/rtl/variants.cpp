@@ -11,11 +11,11 @@
 #include "testbench/rtl/module_ports.hpp"
 #include "testbench/rtl/workshop.hpp"
 #include "testbench/support/fingerprint.hpp"
-#include "testbench/support/input_error.hpp"
 #include "testbench/support/resources.hpp"
 #include "testbench/support/shell_quote.hpp"
+#include "tlm/config/input_error.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 namespace fs = std::filesystem;
@@ -98,8 +98,9 @@ struct VariantRecipe {
 
 }  // namespace
 
-RtlFactory load_rtl(const nic::Hardware& hardware, const fs::path& sources, bool counts_coverage) {
-  if (hardware == nic::Hardware{} && sources.empty() && !counts_coverage)
+RtlFactory load_rtl(const model::Hardware& hardware, const fs::path& sources,
+                    bool counts_coverage) {
+  if (hardware == model::Hardware{} && sources.empty() && !counts_coverage)
     return &uenic_make_rtl_core;
 
   const VariantRecipe recipe{
@@ -129,4 +130,4 @@ RtlFactory load_rtl(const nic::Hardware& hardware, const fs::path& sources, bool
   return reinterpret_cast<RtlFactory>(factory);
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -17,7 +17,7 @@
 
 #include "testbench/rtl/rtl_core.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 class StateWriter : public VerilatedSerialize {
@@ -292,9 +292,9 @@ class VerilatedCore : public RtlCore {
 };
 
 }  // namespace
-}  // namespace uenic::bench
+}  // namespace uenic::testbench
 
-__attribute__((visibility("default"))) uenic::bench::RtlCore* uenic_make_rtl_core(
-    const uenic::bench::CoreOptions& options) {
-  return new uenic::bench::VerilatedCore(options);
+__attribute__((visibility("default"))) uenic::testbench::RtlCore* uenic_make_rtl_core(
+    const uenic::testbench::CoreOptions& options) {
+  return new uenic::testbench::VerilatedCore(options);
 }

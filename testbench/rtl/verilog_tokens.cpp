@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 std::vector<std::string_view> verilog_tokens(std::string_view text) {
   const auto in_word = [](unsigned char letter) {
@@ -42,4 +42,4 @@ std::set<std::string_view> declared_names(std::span<const std::string_view> toke
   return names;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -7,17 +7,17 @@
 #include <sstream>
 
 #include "testbench/support/fingerprint.hpp"
-#include "testbench/support/input_error.hpp"
 #include "testbench/support/output_file.hpp"
 #include "testbench/support/process.hpp"
 #include "testbench/support/shell_quote.hpp"
+#include "tlm/config/input_error.hpp"
 
 // Verilator would otherwise take the first of two modules of one name, and refuse a #delay.
 #define UENIC_VARIANT_OPTIONS                                                      \
   "--cc --prefix Vuenic_top --relative-includes --no-timing -Wno-fatal -Wno-lint " \
   "-Werror-MODDUP " UENIC_VERILATOR_OPTIONS
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 namespace fs = std::filesystem;
@@ -125,4 +125,4 @@ bool Workshop::succeeds(const std::string& script) const {
 
 std::string Workshop::log() const { return read_bytes(folder_ / "log").value_or(""); }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -6,7 +6,7 @@
 
 #include "testbench/rtl/rtl_sources.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// Where built variants of the RTL are kept. It exists on return.
 std::filesystem::path rtl_cache_folder();
@@ -41,4 +41,4 @@ void check_toolchain();
 /// Stands for the tools and their fixed options in a cache's key.
 std::string_view toolchain_name();
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

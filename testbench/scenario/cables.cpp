@@ -8,10 +8,10 @@
 #include <sstream>
 
 #include "testbench/scenario/entry.hpp"
-#include "testbench/support/text.hpp"
+#include "tlm/config/text.hpp"
 #include "tlm/fabric/routes.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 fabric::NodeId parse_node(std::string_view key, std::string_view text,
                           const fabric::Topology& topology) {
@@ -22,8 +22,8 @@ fabric::NodeId parse_node(std::string_view key, std::string_view text,
   if (const auto node = topology.find(name)) return *node;
   const std::vector<std::string_view> names(topology.switch_names.begin(),
                                             topology.switch_names.end());
-  refuse_value(key, text, "is not a node of this topology",
-               fmt::format("did you mean {}?", nearest(name, names)));
+  config::refuse_value(key, text, "is not a node of this topology",
+                       fmt::format("did you mean {}?", nearest(name, names)));
 }
 
 CableIndex::CableIndex(const fabric::Topology& topology) : topology_(topology) {
@@ -60,7 +60,7 @@ void slow_spines(fabric::Topology& topology, std::uint32_t count, double factor)
       std::ranges::max(topology.cables, {}, &fabric::Cable::lower).lower + 1;
   const std::uint32_t spines = topology.hosts + topology.switches() - first;
   if (count > spines) {
-    throw Contradiction(
+    throw config::Contradiction(
         {"topology.slow_spines"},
         fmt::format("topology.slow_spines is {}, but the top tier has {} switches; lower it", count,
                     spines));
@@ -70,9 +70,10 @@ void slow_spines(fabric::Topology& topology, std::uint32_t count, double factor)
     cable.spec.rate_mbps = static_cast<std::uint32_t>(std::lround(cable.spec.rate_mbps * factor));
     cable.queue_scale = factor;
     if (cable.spec.rate_mbps == 0) {
-      throw Contradiction({"topology.slow_factor"},
-                          "topology.slow_factor leaves a link under 1 Mb/s; raise it, or use "
-                          "topology.dead_link");
+      throw config::Contradiction(
+          {"topology.slow_factor"},
+          "topology.slow_factor leaves a link under 1 Mb/s; raise it, or use "
+          "topology.dead_link");
     }
   }
 }
@@ -86,7 +87,8 @@ void kill_links(std::string_view cables, Scenario& scenario) {
     for (std::string cable; std::getline(list, cable, ',');) {
       const std::size_t dash = cable.find('-');
       if (dash == std::string::npos) {
-        refuse_value(kKey, cable, "is not a cable", "write its two ends, as in leaf0-spine1");
+        config::refuse_value(kKey, cable, "is not a cable",
+                             "write its two ends, as in leaf0-spine1");
       }
       const fabric::NodeId one = parse_node(kKey, cable.substr(0, dash), scenario.topology);
       const fabric::NodeId other = parse_node(kKey, cable.substr(dash + 1), scenario.topology);
@@ -94,7 +96,7 @@ void kill_links(std::string_view cables, Scenario& scenario) {
       scenario.fabric.outages.insert(scenario.fabric.outages.end(), {{one, other}, {other, one}});
     }
   } catch (const InputError& error) {
-    throw Contradiction({kKey}, error.what());
+    throw config::Contradiction({kKey}, error.what());
   }
 }
 
@@ -138,4 +140,4 @@ void remove_uplinks(std::span<const ConnectionMatrix::Failure> failures, Scenari
   }
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -10,7 +10,7 @@
 #include "testbench/scenario/scenario.hpp"
 
 // Finding and changing the cables of a topology that has been built.
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// From one node to another.
 using LinkEnds = std::pair<fabric::NodeId, fabric::NodeId>;
@@ -44,4 +44,4 @@ void kill_links(std::string_view cables, Scenario& scenario);
 /// Throws InputError.
 void remove_uplinks(std::span<const ConnectionMatrix::Failure> failures, Scenario& scenario);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -13,9 +13,9 @@
 #include "testbench/scenario/limits.hpp"
 #include "testbench/scenario/triggers.hpp"
 #include "testbench/scenario/word_file.hpp"
-#include "testbench/support/text.hpp"
+#include "tlm/config/text.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr SourceKind kCmSource{"a .cm file", "start from the example in docs/htsim.md",
@@ -52,7 +52,8 @@ class Attributes {
     throw InputError(fmt::format("this line has no {}; add it, with its value", key));
   }
   [[nodiscard]] std::uint32_t number(std::string_view key, std::uint32_t min) const {
-    return static_cast<std::uint32_t>(parse_within(key, text(key), kAsInteger, min, kLargestId));
+    return static_cast<std::uint32_t>(
+        config::parse_within(key, text(key), config::kAsInteger, min, kLargestId));
   }
   /// 0 if it is absent.
   [[nodiscard]] std::uint32_t id(std::string_view key) const {
@@ -66,8 +67,8 @@ class Attributes {
 
 // htsim reads microseconds, and several of its forks picoseconds.
 sim::Picos parse_start(std::string_view text, std::optional<sim::Picos> unit_ps) {
-  if (const double number = parse_real(text, "start"); !unit_ps && number >= 1e6) {
-    refuse_value(
+  if (const double number = config::parse_real(text, "start"); !unit_ps && number >= 1e6) {
+    config::refuse_value(
         "start", text,
         fmt::format(
             "is {:g} s in microseconds, and {:g} us in picoseconds, which forks of htsim write",
@@ -134,8 +135,8 @@ class CmReader {
     } else if (opening < header_.size()) {
       const bool is_nodes = opening == kNodes;
       header_[opening].value =
-          parse_within(words[0], header_[opening].take(line, words), kAsInteger, is_nodes ? 2 : 0,
-                       is_nodes ? limits::kHosts : limits::kFlows);
+          config::parse_within(words[0], header_[opening].take(line, words), config::kAsInteger,
+                               is_nodes ? 2 : 0, is_nodes ? limits::kHosts : limits::kFlows);
     } else if (std::isdigit(static_cast<unsigned char>(words[0][0])) != 0) {
       throw InputError(
           fmt::format("{} does not begin a flow; write SRC->DST", in_quotes(words[0])));
@@ -150,11 +151,11 @@ class CmReader {
     if (header_[kNodes].line == 0) {
       throw InputError("no Nodes line comes before this flow; add one, with the number of hosts");
     }
-    const std::uint64_t host = parse_integer(text, key);
+    const std::uint64_t host = config::parse_integer(text, key);
     const std::uint64_t hosts = header_[kNodes].value;
     if (host >= hosts) {
-      refuse_value(key, text, fmt::format("is not a host, as Nodes is {}", hosts),
-                   fmt::format("use 0 to {}", hosts - 1));
+      config::refuse_value(key, text, fmt::format("is not a host, as Nodes is {}", hosts),
+                           fmt::format("use 0 to {}", hosts - 1));
     }
     return static_cast<std::uint32_t>(host);
   }
@@ -188,7 +189,8 @@ class CmReader {
                            ? "this flow has both start and trigger; keep one"
                            : "this flow has neither start nor trigger; add one, such as start 0");
     }
-    flow.bytes = parse_within("size", given.text("size"), kAsSize, 0, limits::kFlowBytes);
+    flow.bytes =
+        config::parse_within("size", given.text("size"), config::kAsSize, 0, limits::kFlowBytes);
     if (given.has("start")) flow.start_ps = parse_start(given.text("start"), start_unit_ps_);
     flow.trigger = given.id("trigger");
     flow.send_done_trigger = given.id("send_done_trigger");
@@ -248,7 +250,7 @@ class CmReader {
     }
     const auto kind = std::ranges::find_if(kinds, is_given);
     if (!given.text(*kind).empty()) {
-      refuse_value(*kind, given.text(*kind), "has no key", "write id or count before it");
+      config::refuse_value(*kind, given.text(*kind), "has no key", "write id or count before it");
     }
     Trigger trigger{static_cast<TriggerKind>(kind - kinds.begin()), 1, line};
     if (trigger.kind == TriggerKind::kBarrier) {
@@ -270,9 +272,10 @@ class CmReader {
     const Attributes given(words, kKeys);
     const std::string_view type = given.text("switch_type");
     if (keyword_index(type, kTypes) != 0) {
-      refuse_value("failure switch_type", type,
-                   keyword_index(type, kTypes) < kTypes.size() ? "is not modelled" : "is unknown",
-                   "use AGG, or --set topology.dead_link=NODE-NODE");
+      config::refuse_value(
+          "failure switch_type", type,
+          keyword_index(type, kTypes) < kTypes.size() ? "is not modelled" : "is unknown",
+          "use AGG, or --set topology.dead_link=NODE-NODE");
     }
     matrix_.failures.push_back(
         {given.number("switch_id", 0), given.number("link_id", 0), file_.place_of(line)});
@@ -372,4 +375,4 @@ ConnectionMatrix read_cm_file(const std::filesystem::path& path,
   return CmReader(path, start_unit_ps).read();
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -7,7 +7,7 @@
 
 #include "testbench/scenario/scenario.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// One of htsim's connection matrices, in which every flow can start.
 struct ConnectionMatrix {
@@ -30,4 +30,4 @@ struct ConnectionMatrix {
 [[nodiscard]] ConnectionMatrix read_cm_file(const std::filesystem::path& path,
                                             std::optional<sim::Picos> start_unit_ps = {});
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -8,29 +8,30 @@
 #include <string>
 #include <vector>
 
-#include "testbench/config/quantity.hpp"
 #include "testbench/scenario/frame_sizes.hpp"
+#include "tlm/config/quantity.hpp"
 #include "tlm/nic/packet_cycles.hpp"
 #include "tlm/sim/time.hpp"
 
 // A NIC's width and clock, held against its line.
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// RoCEv2's NIC has no blocks, and with `nic.latency` the model's take no time.
-inline bool has_timed_datapath(const Settings& settings) {
+inline bool has_timed_datapath(const config::Settings& settings) {
   return !settings.uses_roce() && settings.nic.latency_ns.is_auto;
 }
 
 /// A request as the datapath sees it, without preamble, FCS and gap.
 inline std::uint64_t request_bytes(std::uint64_t payload_bytes) { return payload_bytes + 102; }
 
-inline std::uint64_t request_line_bytes(const Settings& settings, std::uint64_t payload_bytes) {
+inline std::uint64_t request_line_bytes(const config::Settings& settings,
+                                        std::uint64_t payload_bytes) {
   return payload_bytes + frame_sizes_of(settings).data_line_bytes - settings.nic.mtu_bytes;
 }
 
 /// The line rate that full packets come to, if each takes so many `cycles`.
-inline double datapath_mbps(const Settings& settings,
-                            std::uint64_t (*cycles)(const nic::Hardware&, std::uint64_t)) {
+inline double datapath_mbps(const config::Settings& settings,
+                            std::uint64_t (*cycles)(const model::Hardware&, std::uint64_t)) {
   const std::uint64_t frame_ps =
       cycles({.data_width = settings.hw.data_width}, request_bytes(settings.nic.mtu_bytes)) *
       settings.nic.clock_period_ps;
@@ -39,7 +40,7 @@ inline double datapath_mbps(const Settings& settings,
 
 /// The `KEY=VALUE`s with which one connection fills the line with such packets, or comes as near to
 /// that as the hardware can. None if it does already.
-inline std::vector<std::string> datapath_for_line(const Settings& settings,
+inline std::vector<std::string> datapath_for_line(const config::Settings& settings,
                                                   std::uint64_t payload_bytes,
                                                   std::uint64_t least_cycles = 0) {
   constexpr std::uint32_t kWidestBits = 1024;
@@ -65,9 +66,10 @@ inline std::vector<std::string> datapath_for_line(const Settings& settings,
   const double mhz =
       std::min(std::ceil(needed_mhz / kClockStepMhz) * kClockStepMhz, kFastestClockMhz);
   if (is_slow(width) && mhz > 1e6 / settings.nic.clock_period_ps) {
-    changes.push_back("nic.clock=" + format_frequency_hz(static_cast<std::uint64_t>(mhz * 1e6)));
+    changes.push_back("nic.clock=" +
+                      config::format_frequency_hz(static_cast<std::uint64_t>(mhz * 1e6)));
   }
   return changes;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

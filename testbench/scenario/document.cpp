@@ -9,9 +9,9 @@
 #include <sstream>
 
 #include "testbench/support/source_text.hpp"
-#include "testbench/support/text.hpp"
+#include "tlm/config/text.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr SourceKind kScenarioSource{"a TOML scenario",
@@ -200,4 +200,4 @@ void Document::fail(const TomlValue& value, std::string_view message) const {
   throw InputError(fmt::format("{}: {}", place_of(value), message));
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -6,10 +6,10 @@
 #include <string_view>
 #include <vector>
 
-#include "testbench/support/input_error.hpp"
 #include "testbench/support/source_text.hpp"
+#include "tlm/config/input_error.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// A TOML value. Every scalar is text, so that it is read just as the value of a --set is.
 struct TomlValue {
@@ -61,4 +61,4 @@ class Document {
   TomlValue root_;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

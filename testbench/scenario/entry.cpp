@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "testbench/support/text.hpp"
+#include "tlm/config/text.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 Entry Entry::single(const Document& document, std::string_view name) {
   static const TomlValue kAbsent{TomlValue::Kind::kTable};
@@ -25,13 +25,14 @@ std::string Entry::heading() const {
   return is_single_ ? fmt::format("[{}]", name_) : fmt::format("[[{}]]", name_);
 }
 
-void Entry::read(std::span<const Field> fields, std::span<const std::string_view> others) const {
+void Entry::read(std::span<const config::Field> fields,
+                 std::span<const std::string_view> others) const {
   for (const TomlValue& value : table_->items) {
-    if (const Field* field = find_field(fields, value.key)) {
+    if (const config::Field* field = config::find_field(fields, value.key)) {
       read(*field);
     } else if (std::find(others.begin(), others.end(), value.key) == others.end()) {
       std::vector<std::string_view> keys;
-      for (const Field& known : fields) keys.push_back(known.key);
+      for (const config::Field& known : fields) keys.push_back(known.key);
       keys.insert(keys.end(), others.begin(), others.end());
       // A line added at the end of a file falls into the last table.
       const bool is_setting =
@@ -46,7 +47,7 @@ void Entry::read(std::span<const Field> fields, std::span<const std::string_view
   }
 }
 
-void Entry::read(const Field& field) const {
+void Entry::read(const config::Field& field) const {
   if (const TomlValue* value = find(field.key)) {
     document_->at(*value, [&] { field.set(value->scalar(field.key)); });
   }
@@ -78,11 +79,11 @@ void check_format_version(const Document& document) {
                   "format_version is missing; make format_version = 1 the first line");
   }
   document.at(*value, [&] {
-    const std::uint64_t version = parse_integer(value->scalar(kKey), kKey);
-    if (version == 0) refuse_value(kKey, value->text, "is not a version", "use 1");
+    const std::uint64_t version = config::parse_integer(value->scalar(kKey), kKey);
+    if (version == 0) config::refuse_value(kKey, value->text, "is not a version", "use 1");
     if (version > 1) {
-      refuse_value(kKey, value->text, "is later than this program reads",
-                   "use a newer uenic, or write the file in version 1");
+      config::refuse_value(kKey, value->text, "is later than this program reads",
+                           "use a newer uenic, or write the file in version 1");
     }
   });
 }
@@ -115,17 +116,17 @@ std::uint32_t parse_host(std::string_view key, std::string_view text, std::uint3
   const std::string_view word = trim(text);
   std::optional<std::uint32_t> host = number_after("host", word);
   if (!host) host = number_after("", word);
-  if (!host) refuse_value(key, text, "is not a host", "write one as 3 or \"host3\"");
+  if (!host) config::refuse_value(key, text, "is not a host", "write one as 3 or \"host3\"");
   if (*host >= hosts) {
-    refuse_value(key, text, "is not a host of this topology",
-                 fmt::format("use 0 to {}, or raise topology.hosts", hosts - 1));
+    config::refuse_value(key, text, "is not a host of this topology",
+                         fmt::format("use 0 to {}, or raise topology.hosts", hosts - 1));
   }
   return *host;
 }
 
-Field host_field(std::string_view key, std::uint32_t& member, std::uint32_t hosts) {
+config::Field host_field(std::string_view key, std::uint32_t& member, std::uint32_t hosts) {
   return {key, [=, &member](std::string_view text) { member = parse_host(key, text, hosts); },
-          [&member] { return format_integer(member); }};
+          [&member] { return config::format_integer(member); }};
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

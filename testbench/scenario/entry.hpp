@@ -5,10 +5,10 @@
 #include <string_view>
 #include <vector>
 
-#include "testbench/config/field.hpp"
 #include "testbench/scenario/document.hpp"
+#include "tlm/config/field.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// The tables that a scenario may have any number of.
 inline constexpr auto kEntryNames = std::to_array<std::string_view>(
@@ -28,9 +28,10 @@ class Entry {
 
   /// Sets the fields whose keys are here. Any other key is refused, unless it is one of `others`,
   /// which the caller reads.
-  void read(std::span<const Field> fields, std::span<const std::string_view> others = {}) const;
+  void read(std::span<const config::Field> fields,
+            std::span<const std::string_view> others = {}) const;
   /// Sets one field, if its key is here.
-  void read(const Field& field) const;
+  void read(const config::Field& field) const;
 
   /// `example` is a value for the message.
   void require(std::string_view key, std::string_view example) const;
@@ -63,6 +64,6 @@ void check_format_version(const Document& document);
 /// `3` or `host3`, in a topology of so many hosts.
 [[nodiscard]] std::uint32_t parse_host(std::string_view key, std::string_view text,
                                        std::uint32_t hosts);
-Field host_field(std::string_view key, std::uint32_t& member, std::uint32_t hosts);
+config::Field host_field(std::string_view key, std::uint32_t& member, std::uint32_t hosts);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -12,28 +12,31 @@
 #include "testbench/scenario/entry.hpp"
 #include "testbench/scenario/limits.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr std::uint32_t kMaxRepeats = std::numeric_limits<std::uint32_t>::max();
 
 /// A [[link]] has the keys of [fabric], without the section's name.
-std::vector<Field> fault_fields(fabric::Faults& f, bool with_section) {
+std::vector<config::Field> fault_fields(fabric::Faults& f, bool with_section) {
   const auto key = [with_section](std::string_view full) {
     return with_section ? full : full.substr(full.find('.') + 1);
   };
   return {
-      fraction_field(key("fabric.loss_rate"), f.loss_rate),
-      fraction_field(key("fabric.burst_rate"), f.burst_rate),
-      whole_field(key("fabric.burst_frames"), f.burst_frames, kAsInteger, 1, kMaxRepeats),
-      fraction_field(key("fabric.corruption_rate"), f.corruption_rate),
-      fraction_field(key("fabric.duplication_rate"), f.duplication_rate),
-      fraction_field(key("fabric.reorder_rate"), f.reorder_rate),
-      whole_field(key("fabric.reorder_delay"), f.reorder_delay_ps, kAsTimePs, 1, limits::kTimePs),
+      config::fraction_field(key("fabric.loss_rate"), f.loss_rate),
+      config::fraction_field(key("fabric.burst_rate"), f.burst_rate),
+      config::whole_field(key("fabric.burst_frames"), f.burst_frames, config::kAsInteger, 1,
+                          kMaxRepeats),
+      config::fraction_field(key("fabric.corruption_rate"), f.corruption_rate),
+      config::fraction_field(key("fabric.duplication_rate"), f.duplication_rate),
+      config::fraction_field(key("fabric.reorder_rate"), f.reorder_rate),
+      config::whole_field(key("fabric.reorder_delay"), f.reorder_delay_ps, config::kAsTimePs, 1,
+                          limits::kTimePs),
   };
 }
 
-Field node_field(std::string_view key, fabric::NodeId& member, const fabric::Topology& topology) {
+config::Field node_field(std::string_view key, fabric::NodeId& member,
+                         const fabric::Topology& topology) {
   return {key,
           [key, &member, &topology](std::string_view text) {
             member = parse_node(key, text, topology);
@@ -55,23 +58,26 @@ class LinkReader {
     fabric::LinkSpec spec;
     LinkEnds ends;
     bool both_ways = true;
-    std::vector<Field> fields = fault_fields(faults, /*with_section=*/false);
-    const bool has_faults =
-        std::ranges::any_of(fields, [&](const Field& field) { return entry.has(field.key); });
+    std::vector<config::Field> fields = fault_fields(faults, /*with_section=*/false);
+    const bool has_faults = std::ranges::any_of(
+        fields, [&](const config::Field& field) { return entry.has(field.key); });
     fields.insert(
         fields.end(),
         {node_field("from", ends.first, topology_), node_field("to", ends.second, topology_),
-         host_field("host", ends.first, topology_.hosts), boolean_field("both_ways", both_ways),
-         whole_field("rate", spec.rate_mbps, kAsRate, 1, Settings::kMaxRateMbps),
-         whole_field("latency", spec.latency_ps, kAsTimePs, 0, limits::kLatencyPs),
-         whole_field("down", outage.down_ps, kAsTimePs, 0, limits::kTimePs),
-         whole_field("up", outage.up_ps, kAsTimePs, 0, limits::kTimePs)});
+         host_field("host", ends.first, topology_.hosts),
+         config::boolean_field("both_ways", both_ways),
+         config::whole_field("rate", spec.rate_mbps, config::kAsRate, 1,
+                             config::Settings::kMaxRateMbps),
+         config::whole_field("latency", spec.latency_ps, config::kAsTimePs, 0, limits::kLatencyPs),
+         config::whole_field("down", outage.down_ps, config::kAsTimePs, 0, limits::kTimePs),
+         config::whole_field("up", outage.up_ps, config::kAsTimePs, 0, limits::kTimePs)});
     entry.read(fields);
     complete_ends(entry, ends);
     if (entry.has("up")) entry.require("down", "\"0us\"");
     if (outage.up_ps <= outage.down_ps) {
       entry.fail("up", fmt::format("up ({}) is not after down ({}); make it later",
-                                   format_time_ps(outage.up_ps), format_time_ps(outage.down_ps)));
+                                   config::format_time_ps(outage.up_ps),
+                                   config::format_time_ps(outage.down_ps)));
     }
     if (!has_faults && !entry.has("down") && !entry.has("rate") && !entry.has("latency")) {
       entry.fail("", "this [[link]] changes nothing; add a key such as loss_rate or down");
@@ -152,7 +158,7 @@ std::uint64_t packets_of(const Flow& flow, std::uint32_t mtu_bytes) {
 
 }  // namespace
 
-std::vector<Field> trip_fault_fields(fabric::Faults& faults) {
+std::vector<config::Field> trip_fault_fields(fabric::Faults& faults) {
   return fault_fields(faults, /*with_section=*/true);
 }
 
@@ -167,11 +173,12 @@ void read_drops(const Document& document, Scenario& scenario) {
   std::set<std::tuple<std::uint32_t, std::uint64_t, bool>> seen;
   for (const Entry& entry : entries_of(document, "drop")) {
     fabric::ScriptedDrop drop;
-    entry.read(std::array{whole_field("flow", drop.flow, kAsInteger, 0, limits::kFlows),
-                          whole_field("packet", drop.packet, kAsInteger, 0,
-                                      std::numeric_limits<std::uint64_t>::max()),
-                          whole_field("times", drop.times, kAsInteger, 1, kMaxRepeats),
-                          boolean_field("ack", drop.ack)});
+    entry.read(
+        std::array{config::whole_field("flow", drop.flow, config::kAsInteger, 0, limits::kFlows),
+                   config::whole_field("packet", drop.packet, config::kAsInteger, 0,
+                                       std::numeric_limits<std::uint64_t>::max()),
+                   config::whole_field("times", drop.times, config::kAsInteger, 1, kMaxRepeats),
+                   config::boolean_field("ack", drop.ack)});
     entry.require("flow", "0");
     entry.require("packet", "0");
     if (drop.flow >= scenario.flows.size()) {
@@ -194,4 +201,4 @@ void read_drops(const Document& document, Scenario& scenario) {
   }
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -11,7 +11,7 @@
 #include "testbench/scenario/roce_keys.hpp"
 #include "tlm/fabric/routes.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 using sim::Picos;
@@ -30,7 +30,7 @@ struct RoundTrips {
 
 RoundTrips round_trips(const Scenario& scenario) {
   const fabric::Routes& routes = *scenario.routes;
-  Settings headers_alone = scenario.settings;
+  config::Settings headers_alone = scenario.settings;
   headers_alone.nic.mtu_bytes = 0;
   RoundTrips longest;
   const auto include = [&](std::uint32_t src, std::uint32_t dst) {
@@ -69,7 +69,7 @@ std::uint64_t whole_ns(Picos time, std::uint64_t max_ns) {
 
 /// Ultra Ethernet's recommendation, in whole frames; for RoCEv2, the marking of DCQCN's paper.
 void fit_queues(Scenario& scenario) {
-  const Settings& settings = scenario.settings;
+  const config::Settings& settings = scenario.settings;
   fabric::SwitchConfig& switches = scenario.fabric.switches;
   const std::uint64_t frame_bytes = frame_sizes_of(settings).data_queue_bytes;
   const std::uint64_t bdp_frames =
@@ -84,7 +84,7 @@ void fit_queues(Scenario& scenario) {
   const bool is_roce = settings.uses_roce();
   const std::uint64_t low = is_roce ? published(roce::kPublishedMarking.min_bytes) : fifths(1);
   const std::uint64_t high = is_roce ? published(roce::kPublishedMarking.max_bytes) : fifths(4);
-  const Automatic& top = scenario.ecn_max_bytes;
+  const config::Automatic& top = scenario.ecn_max_bytes;
   scenario.ecn_min_bytes.fit(top.is_auto ? low : std::min<std::uint64_t>(low, top.value));
   scenario.ecn_max_bytes.fit(std::max<std::uint64_t>(high, scenario.ecn_min_bytes.value));
   switches.buffer_bytes = scenario.buffer_bytes.value;
@@ -107,7 +107,7 @@ Picos longest_hold(const fabric::FabricConfig& fabric) {
 /// and no more than the flows' windows.
 Picos longest_pause(const Scenario& scenario) {
   if (!scenario.fabric.switches.pfc.enabled) return 0;
-  const Settings& settings = scenario.settings;
+  const config::Settings& settings = scenario.settings;
   const std::uint64_t window_bytes = std::uint64_t{settings.hw.window} * settings.nic.mtu_bytes;
   std::uint64_t in_flight_bytes = 0;
   for (const Flow& flow : scenario.flows) in_flight_bytes += std::min(flow.bytes, window_bytes);
@@ -123,8 +123,8 @@ Picos longest_pause(const Scenario& scenario) {
 
 // A timeout waits out the worst that a packet can meet. Probes and holes find most losses sooner.
 void fit_waits(Scenario& scenario, const RoundTrips& trips) {
-  Settings& settings = scenario.settings;
-  Settings::Retransmit& retransmit = settings.retransmit;
+  config::Settings& settings = scenario.settings;
+  config::Settings::Retransmit& retransmit = settings.retransmit;
   const Picos queueing_ps =
       std::max(longest_queueing(scenario.topology, scenario.buffer_bytes.value),
                longest_pause(scenario)) +
@@ -139,58 +139,59 @@ void fit_waits(Scenario& scenario, const RoundTrips& trips) {
   }
   retransmit.probe_ns.fit(
       whole_ns(trips.slowest_ps + settings.cc.target_delay_ns.value * sim::kNanosecond,
-               Settings::kMaxWaitNs));
+               config::Settings::kMaxWaitNs));
   // Pauses can hold a frame for longer than any queue, so the value for an unknown fabric stays.
-  Automatic& linger_ns = settings.ack.linger_ns;
+  config::Automatic& linger_ns = settings.ack.linger_ns;
   linger_ns.fit(std::max<std::uint64_t>(
-      whole_ns(worst_rtt_ps + longest_hold(scenario.fabric), Settings::kMaxLingerNs),
+      whole_ns(worst_rtt_ps + longest_hold(scenario.fabric), config::Settings::kMaxLingerNs),
       scenario.fabric.switches.pfc.enabled ? linger_ns.value : 0));
   scenario.idle_timeout_ns.fit(
       whole_ns(std::max(kLeastIdlePs, kIdleRtts * trips.slowest_ps), Scenario::kLongestIdleNs));
 
-  const bool sprays = settings.spray.mode != LoadBalancing::kEcmp;
+  const bool sprays = settings.spray.mode != config::LoadBalancing::kEcmp;
   const Picos spread_ps = sprays ? trips.spread_ps : 0;
   // A pause stops one path at a stroke, and in a lossless fabric a hole is seldom a loss.
   retransmit.reorder_min_ns.fit(
-      whole_ns(spread_ps + (sprays ? longest_pause(scenario) : 0), Settings::kMaxWaitNs));
+      whole_ns(spread_ps + (sprays ? longest_pause(scenario) : 0), config::Settings::kMaxWaitNs));
   retransmit.reorder_max_ns.fit(
-      whole_ns(spread_ps + trips.fastest_ps / 4 + queueing_ps, Settings::kMaxWaitNs));
+      whole_ns(spread_ps + trips.fastest_ps / 4 + queueing_ps, config::Settings::kMaxWaitNs));
   // Without trimming, a timeout more often means a full queue than a dead path.
   settings.spray.freeze_ns.fit(sprays && scenario.fabric.switches.trim ? kFreezeNs : 0);
 }
 
 void list_derived(Scenario& scenario) {
   const auto add = std::bind_front(&Scenario::note_derived, &scenario);
-  add("fabric.buffer", scenario.buffer_bytes, kAsSize);
-  add("fabric.ecn_min", scenario.ecn_min_bytes, kAsSize);
-  add("fabric.ecn_max", scenario.ecn_max_bytes, kAsSize);
-  const Settings& settings = scenario.settings;
+  add("fabric.buffer", scenario.buffer_bytes, config::kAsSize);
+  add("fabric.ecn_min", scenario.ecn_min_bytes, config::kAsSize);
+  add("fabric.ecn_max", scenario.ecn_max_bytes, config::kAsSize);
+  const config::Settings& settings = scenario.settings;
   if (settings.uses_roce()) {
-    add("roce.priority", scenario.roce.priority, kAsInteger);
-    add("dcqcn.additive_step", scenario.roce.additive_mbps, kAsRate);
-    add("dcqcn.hyper_step", scenario.roce.hyper_mbps, kAsRate);
+    add("roce.priority", scenario.roce.priority, config::kAsInteger);
+    add("dcqcn.additive_step", scenario.roce.additive_mbps, config::kAsRate);
+    add("dcqcn.hyper_step", scenario.roce.hyper_mbps, config::kAsRate);
     return;
   }
-  add("cc.base_rtt", settings.cc.base_rtt_ns, kAsTimeNs);
-  add("cc.target_delay", settings.cc.target_delay_ns, kAsTimeNs);
-  add("spray.freeze", settings.spray.freeze_ns, kAsTimeNs);
+  add("cc.base_rtt", settings.cc.base_rtt_ns, config::kAsTimeNs);
+  add("cc.target_delay", settings.cc.target_delay_ns, config::kAsTimeNs);
+  add("spray.freeze", settings.spray.freeze_ns, config::kAsTimeNs);
   add("retransmit.timeout",
-      Automatic{settings.retransmit.timeout_ns, settings.retransmit.timeout_is_auto}, kAsTimeNs);
-  add("retransmit.probe", settings.retransmit.probe_ns, kAsTimeNs);
-  add("retransmit.reorder_min", settings.retransmit.reorder_min_ns, kAsTimeNs);
-  add("retransmit.reorder_max", settings.retransmit.reorder_max_ns, kAsTimeNs);
-  add("ack.linger", settings.ack.linger_ns, kAsTimeNs);
-  add("connection.idle_timeout", scenario.idle_timeout_ns, kAsTimeNs);
+      config::Automatic{settings.retransmit.timeout_ns, settings.retransmit.timeout_is_auto},
+      config::kAsTimeNs);
+  add("retransmit.probe", settings.retransmit.probe_ns, config::kAsTimeNs);
+  add("retransmit.reorder_min", settings.retransmit.reorder_min_ns, config::kAsTimeNs);
+  add("retransmit.reorder_max", settings.retransmit.reorder_max_ns, config::kAsTimeNs);
+  add("ack.linger", settings.ack.linger_ns, config::kAsTimeNs);
+  add("connection.idle_timeout", scenario.idle_timeout_ns, config::kAsTimeNs);
 }
 
 }  // namespace
 
 void fit_to_fabric(Scenario& scenario) {
-  Settings::CongestionControl& cc = scenario.settings.cc;
+  config::Settings::CongestionControl& cc = scenario.settings.cc;
   scenario.routes = std::make_shared<fabric::Routes>(scenario.topology);
   const RoundTrips trips = round_trips(scenario);
   scenario.fabric.framing = {scenario.settings.wire.header_bytes.value};
-  cc.base_rtt_ns.fit(whole_ns(trips.fastest_ps, Settings::kMaxNsccTimeNs));
+  cc.base_rtt_ns.fit(whole_ns(trips.fastest_ps, config::Settings::kMaxNsccTimeNs));
   const std::uint32_t base_rtt_ns = cc.base_rtt_ns.value;
   cc.target_delay_ns.fit(scenario.fabric.switches.trim ? base_rtt_ns - base_rtt_ns / 4
                                                        : base_rtt_ns);
@@ -201,4 +202,4 @@ void fit_to_fabric(Scenario& scenario) {
   list_derived(scenario);
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -7,15 +7,15 @@
 #include "testbench/scenario/entry.hpp"
 #include "testbench/scenario/limits.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
-Field delivery_field(std::string_view key, bool& in_order) {
+config::Field delivery_field(std::string_view key, bool& in_order) {
   static constexpr auto kNames =
       std::to_array<std::string_view>({"rud", "rod", "unordered", "ordered"});
   return {key,
           [key, &in_order](std::string_view text) {
-            in_order = parse_choice(key, text, kNames) % 2 == 1;
+            in_order = config::parse_choice(key, text, kNames) % 2 == 1;
           },
           [&in_order] { return in_order ? "rod" : "rud"; }};
 }
@@ -25,10 +25,11 @@ std::vector<std::uint32_t> read_after(const Entry& entry, std::size_t own_number
   std::vector<std::uint32_t> after;
   for (const TomlValue& item : entry.list("after")) {
     entry.document().at(item, [&] {
-      const std::uint64_t number = parse_integer(item.scalar("an item of after"), "after");
+      const std::uint64_t number = config::parse_integer(item.scalar("an item of after"), "after");
       if (number >= own_number) {
-        refuse_value("after", item.text, "is not an earlier flow",
-                     fmt::format("name only flows above this one, which is number {}", own_number));
+        config::refuse_value(
+            "after", item.text, "is not an earlier flow",
+            fmt::format("name only flows above this one, which is number {}", own_number));
       }
       after.push_back(static_cast<std::uint32_t>(number));
     });
@@ -40,21 +41,22 @@ std::vector<std::uint32_t> read_after(const Entry& entry, std::size_t own_number
 
 }  // namespace
 
-std::vector<Field> shared_flow_fields(Flow& flow) {
+std::vector<config::Field> shared_flow_fields(Flow& flow) {
   return {
-      whole_field("size", flow.bytes, kAsSize, 0, limits::kFlowBytes),
-      whole_field("start", flow.start_ps, kAsTimePs, 0, limits::kTimePs),
-      choice_field("operation", flow.operation, {"write", "send", "read"}),
+      config::whole_field("size", flow.bytes, config::kAsSize, 0, limits::kFlowBytes),
+      config::whole_field("start", flow.start_ps, config::kAsTimePs, 0, limits::kTimePs),
+      config::choice_field("operation", flow.operation, {"write", "send", "read"}),
       delivery_field("delivery", flow.in_order),
-      choice_field("connection", flow.connection, {"shared", "own"}),
-      whole_field("message_size", flow.message_bytes, kAsSize, 1, Flow::kMaxMessageBytes),
+      config::choice_field("connection", flow.connection, {"shared", "own"}),
+      config::whole_field("message_size", flow.message_bytes, config::kAsSize, 1,
+                          Flow::kMaxMessageBytes),
   };
 }
 
 std::vector<Flow> read_flows(const Document& document, std::uint32_t hosts) {
   constexpr auto kReadApart = std::to_array<std::string_view>({"after", "name"});
   Flow flow;
-  std::vector<Field> fields = shared_flow_fields(flow);
+  std::vector<config::Field> fields = shared_flow_fields(flow);
   fields.push_back(host_field("src", flow.src, hosts));
   fields.push_back(host_field("dst", flow.dst, hosts));
 
@@ -75,4 +77,4 @@ std::vector<Flow> read_flows(const Document& document, std::uint32_t hosts) {
   return flows;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

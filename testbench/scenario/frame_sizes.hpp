@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
-#include "testbench/config/settings.hpp"
+#include "tlm/config/settings.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// What the frames of a run take of a line, with preamble, FCS and gap, and of a buffer.
 struct FrameSizes {
@@ -13,7 +13,7 @@ struct FrameSizes {
   std::uint32_t ack_line_bytes;
 };
 
-inline FrameSizes frame_sizes_of(const Settings& settings) {
+inline FrameSizes frame_sizes_of(const config::Settings& settings) {
   const std::uint32_t mtu = settings.nic.mtu_bytes;
   if (const std::uint32_t header = settings.wire.header_bytes.value; header != 0) {
     return {mtu + header, mtu + header, header};
@@ -27,4 +27,4 @@ inline FrameSizes frame_sizes_of(const Settings& settings) {
   return {mtu + shared + 44, mtu + shared + 24, shared + 36};  // an ACK has an SES response
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -12,7 +12,7 @@
 #include "testbench/scenario/patterns.hpp"
 #include "tlm/sim/hash.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 /// Keeps these draws apart from the fabric's, which hash the same seed.
@@ -43,7 +43,7 @@ std::vector<std::uint32_t> read_hosts(const Entry& entry, std::string_view key,
     entry.document().at(item, [&] {
       list.push_back(parse_host(key, item.scalar(what), hosts));
       if (!seen.insert(list.back()).second)
-        refuse_value(key, item.text, "is there twice", "name each host once");
+        config::refuse_value(key, item.text, "is there twice", "name each host once");
     });
   }
   return list;
@@ -68,7 +68,7 @@ void read_incast(const Entry& entry, std::uint32_t hosts, Pattern& pattern) {
   }
   std::erase(pattern.hosts, dst);
   std::size_t count = pattern.hosts.size();
-  entry.read(whole_field("senders", count, kAsInteger, 1, limits::kHosts));
+  entry.read(config::whole_field("senders", count, config::kAsInteger, 1, limits::kHosts));
   if (count > pattern.hosts.size()) {
     entry.fail(
         "senders",
@@ -85,8 +85,9 @@ SizePoint parse_size_point(const TomlValue& pair) {
         "sizes must hold pairs of a size and its cumulative probability; write them as in "
         R"(sizes = [["1KB", 0], ["1MB", 1]])");
   }
-  return {parse_within("sizes", pair.items[0].scalar("a size"), kAsSize, 0, limits::kFlowBytes),
-          parse_fraction(pair.items[1].scalar("a probability"), "sizes")};
+  return {config::parse_within("sizes", pair.items[0].scalar("a size"), config::kAsSize, 0,
+                               limits::kFlowBytes),
+          config::parse_fraction(pair.items[1].scalar("a probability"), "sizes")};
 }
 
 std::vector<SizePoint> read_sizes(const Entry& entry) {
@@ -99,7 +100,7 @@ std::vector<SizePoint> read_sizes(const Entry& entry) {
           pair,
           fmt::format(
               "sizes falls at {}; list sizes in rising order, each with its cumulative probability",
-              format_size_bytes(point.bytes)));
+              config::format_size_bytes(point.bytes)));
     }
     sizes.push_back(point);
   }
@@ -115,10 +116,11 @@ void read_poisson(const Entry& entry, std::uint32_t line_rate_mbps, Pattern& pat
   entry.require("load", "0.5");
   entry.require("duration", "\"100us\"");
   double load = 0;
-  entry.read(fraction_field("load", load));
+  entry.read(config::fraction_field("load", load));
   if (load == 0) entry.fail("load", "a load of 0 starts no flow; raise it");
   pattern.offered_mbps = load * line_rate_mbps;
-  entry.read(whole_field("duration", pattern.duration_ps, kAsTimePs, 1, limits::kTimePs));
+  entry.read(
+      config::whole_field("duration", pattern.duration_ps, config::kAsTimePs, 1, limits::kTimePs));
   if (pattern.model.start_ps + pattern.duration_ps > limits::kTimePs) {
     entry.fail("duration", "start and duration add up to more than an hour; lower one of them");
   }
@@ -133,9 +135,9 @@ void read_poisson(const Entry& entry, std::uint32_t line_rate_mbps, Pattern& pat
 
 Pattern read_pattern(const Entry& entry, std::uint32_t hosts, std::uint32_t line_rate_mbps) {
   Pattern pattern;
-  const Field kind = choice_field(
+  const config::Field kind = config::choice_field(
       "kind", pattern.kind, {"incast", "permutation", "ring_allreduce", "all_to_all", "poisson"});
-  std::vector<Field> fields = shared_flow_fields(pattern.model);
+  std::vector<config::Field> fields = shared_flow_fields(pattern.model);
   fields.push_back(kind);
   entry.read(fields, kOtherKeys);
   entry.require("kind", "\"incast\"");
@@ -188,4 +190,4 @@ void add_generated_flows(const Document& document, std::uint32_t hosts, Scenario
   }
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 enum class HtsimNeeds : std::uint8_t { kNothing, kUet, kLossyUet };
 
@@ -35,4 +35,4 @@ inline constexpr auto kHtsimDefaults = std::to_array<HtsimDefault>({
     {"retransmit.max_retries=255"},
 });
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

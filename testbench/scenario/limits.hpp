@@ -5,7 +5,7 @@
 #include "tlm/sim/time.hpp"
 
 // What a scenario may ask for. Each is checked before anything of that size is made.
-namespace uenic::bench::limits {
+namespace uenic::testbench::limits {
 
 inline constexpr std::uint32_t kHosts = 65'536;
 /// As in the largest fat tree. The routing table grows with the square of this.
@@ -27,4 +27,4 @@ inline constexpr sim::Picos kTimePs = 3'600'000'000 * sim::kMicrosecond;
 inline constexpr sim::Picos kLatencyPs = 10'000 * sim::kMicrosecond;
 inline constexpr std::uint32_t kQueueBytes = 1'000'000'000;
 
-}  // namespace uenic::bench::limits
+}  // namespace uenic::testbench::limits

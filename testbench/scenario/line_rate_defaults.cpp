@@ -4,7 +4,7 @@
 
 #include "testbench/scenario/frame_sizes.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 /// However slow the line, a queue holds a burst, and the packets of one ACK draw no mark.
@@ -16,12 +16,13 @@ constexpr std::uint32_t kRoceMinRateMbps = 1000;
 }  // namespace
 
 void follow_line_rate(Scenario& scenario, const std::function<bool(std::string_view)>& is_given) {
-  Settings& settings = scenario.settings;
+  config::Settings& settings = scenario.settings;
   const std::uint32_t line_mbps = settings.nic.line_rate_mbps;
   const auto scale = [&](std::string_view key, std::uint32_t& member, std::uint64_t least,
                          std::uint64_t most = ~0U) {
     if (is_given(key)) return;
-    const std::uint64_t scaled = std::uint64_t{member} * line_mbps / Settings().nic.line_rate_mbps;
+    const std::uint64_t scaled =
+        std::uint64_t{member} * line_mbps / config::Settings().nic.line_rate_mbps;
     member = static_cast<std::uint32_t>(std::min(std::max(scaled, least), most));
   };
   const std::uint64_t frame_bytes = frame_sizes_of(settings).data_queue_bytes;
@@ -58,10 +59,10 @@ void follow_line_rate(Scenario& scenario, const std::function<bool(std::string_v
   scale_threshold("fabric.npm_threshold", scenario.fabric.switches.npm_threshold_bytes,
                   kLeastUnmarkedFrames);
 
-  scale("cc.increase", settings.cc.increase_mbps, 1, Settings::kMaxIncreaseMbps);
+  scale("cc.increase", settings.cc.increase_mbps, 1, config::Settings::kMaxIncreaseMbps);
   // DCQCN recovers too slowly from a floor as low as the rate table's.
   scale("cc.min_rate", settings.cc.min_rate_mbps,
         settings.uses_roce() ? std::clamp(line_mbps / 10, 1U, kRoceMinRateMbps) : 1);
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -6,9 +6,9 @@
 
 #include "testbench/scenario/entry.hpp"
 #include "testbench/scenario/limits.hpp"
-#include "testbench/support/text.hpp"
+#include "tlm/config/text.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 std::string name_among(const Names::ByNumber& names, std::uint32_t number) {
@@ -36,8 +36,8 @@ std::string parse_name(const std::string& text) {
   if (name.empty()) throw InputError("name is empty; write one, or leave it out");
   if (const std::size_t length = utf_to_utf<char32_t>(name).size();
       length > limits::kNameCharacters) {
-    refuse_value("name", name, fmt::format("has {} characters", length),
-                 fmt::format("use at most {}", limits::kNameCharacters));
+    config::refuse_value("name", name, fmt::format("has {} characters", length),
+                         fmt::format("use at most {}", limits::kNameCharacters));
   }
   return name;
 }
@@ -52,8 +52,8 @@ class NameList {
       const auto [known, is_new] =
           lines_.try_emplace(parse_name(value->scalar("name")), value->line);
       if (!is_new) {
-        refuse_value("name", known->first, fmt::format("is on line {} too", known->second),
-                     "change one of them");
+        config::refuse_value("name", known->first, fmt::format("is on line {} too", known->second),
+                             "change one of them");
       }
       by_number[number] = known->first;
     });
@@ -98,4 +98,4 @@ Names read_names(const Document& document, std::uint32_t hosts) {
   return {std::move(host_names.by_number), std::move(flow_names.by_number)};
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 class Document;
 
@@ -29,4 +29,4 @@ struct Names {
 /// Those of each [[host]] and [[flow]]. Throws InputError.
 [[nodiscard]] Names read_names(const Document& document, std::uint32_t hosts);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -16,55 +16,57 @@
 #include "testbench/scenario/roce_keys.hpp"
 #include "testbench/scenario/topo_file.hpp"
 #include "testbench/scenario/topology_plan.hpp"
-#include "testbench/support/text.hpp"
+#include "tlm/config/text.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr std::uint32_t kMaxSesLength = (1 << 14) - 1;
 
-Field time_or_none(std::string_view key, std::optional<sim::Picos>& member) {
+config::Field time_or_none(std::string_view key, std::optional<sim::Picos>& member) {
   return {key,
           [key, &member](std::string_view text) {
             if (lower_case(trim(text)) == "none") {
               member.reset();
             } else {
-              member = parse_within(key, text, kAsTimePs, 1, limits::kTimePs);
+              member = config::parse_within(key, text, config::kAsTimePs, 1, limits::kTimePs);
             }
           },
-          [&member] { return member ? format_time_ps(*member) : "none"; }};
+          [&member] { return member ? config::format_time_ps(*member) : "none"; }};
 }
 
 /// A capture's packets may be longer than those that the NIC can build.
-Field within_ses_length(const Field& mtu) {
+config::Field within_ses_length(const config::Field& mtu) {
   return {mtu.key,
           [mtu](std::string_view text) {
-            if (parse_size_bytes(text, mtu.key) > kMaxSesLength) {
-              refuse_value(mtu.key, text, "does not fit the 14 bits of the SES length field",
-                           fmt::format("use {} or less", kMaxSesLength));
+            if (config::parse_size_bytes(text, mtu.key) > kMaxSesLength) {
+              config::refuse_value(mtu.key, text,
+                                   "does not fit the 14 bits of the SES length field",
+                                   fmt::format("use {} or less", kMaxSesLength));
             }
             mtu.set(text);
           },
           mtu.get};
 }
 
-std::vector<Field> parameter_fields(Scenario& scenario, TopologyPlan& plan, bool& is_standard) {
-  std::vector<Field> fields = {
-      preset_field(is_standard),
-      whole_field("seed", scenario.fabric.seed, kAsInteger, 0,
-                  std::numeric_limits<std::uint64_t>::max()),
+std::vector<config::Field> parameter_fields(Scenario& scenario, TopologyPlan& plan,
+                                            bool& is_standard) {
+  std::vector<config::Field> fields = {
+      config::preset_field(is_standard),
+      config::whole_field("seed", scenario.fabric.seed, config::kAsInteger, 0,
+                          std::numeric_limits<std::uint64_t>::max()),
       time_or_none("until", scenario.until_ps),
-      boolean_field("check.payload", scenario.check_payload),
-      automatic_field("connection.idle_timeout", scenario.idle_timeout_ns, kAsTimeNs, 0,
-                      Scenario::kLongestIdleNs),
+      config::boolean_field("check.payload", scenario.check_payload),
+      config::automatic_field("connection.idle_timeout", scenario.idle_timeout_ns,
+                              config::kAsTimeNs, 0, Scenario::kLongestIdleNs),
   };
-  for (const std::vector<Field>& more :
+  for (const std::vector<config::Field>& more :
        {fields_of(scenario.settings), fields_of(plan),
         trip_fault_fields(scenario.fabric.trip_faults), fabric_fields(scenario),
         pfc_fields(scenario), roce_fields(scenario.roce)}) {
     fields.insert(fields.end(), more.begin(), more.end());
   }
-  Field& mtu = *std::ranges::find(fields, std::string_view("nic.mtu"), &Field::key);
+  config::Field& mtu = *std::ranges::find(fields, std::string_view("nic.mtu"), &config::Field::key);
   mtu = within_ses_length(mtu);
   return fields;
 }
@@ -73,7 +75,7 @@ std::vector<Field> parameter_fields(Scenario& scenario, TopologyPlan& plan, bool
 class ParameterReader {
  public:
   /// `place` is named where no key that was set is to blame.
-  ParameterReader(std::span<const Field> fields, std::string place)
+  ParameterReader(std::span<const config::Field> fields, std::string place)
       : fields_(fields), place_(std::move(place)) {}
 
   void read_document(const Document& document) {
@@ -82,7 +84,7 @@ class ParameterReader {
       if (value.key == "nic") read_nic_settings(value);
       if (value.key == "format_version" || std::ranges::count(kEntryNames, value.key) != 0)
         continue;
-      if (find_field(fields_, value.key) == nullptr) check_table_name(value);
+      if (config::find_field(fields_, value.key) == nullptr) check_table_name(value);
       read_value(value.key, value);
     }
   }
@@ -90,8 +92,8 @@ class ParameterReader {
   void read_assignment(std::string_view origin, std::string_view assignment) {
     const std::string place = fmt::format("{} {}", origin, assignment);
     try {
-      const auto [key, text] = split_assignment(assignment);
-      const Field& field = field_named(key);
+      const auto [key, text] = config::split_assignment(assignment);
+      const config::Field& field = field_named(key);
       field.set(text);
       given_.push_back({field.key, place});
     } catch (const InputError& error) {
@@ -104,7 +106,7 @@ class ParameterReader {
   }
 
   /// At the last of its keys to have been set.
-  [[noreturn]] void fail(const Contradiction& error) const {
+  [[noreturn]] void fail(const config::Contradiction& error) const {
     const auto last = std::find_first_of(
         given_.rbegin(), given_.rend(), error.keys().begin(), error.keys().end(),
         [](const Given& given, std::string_view key) { return given.key == key; });
@@ -136,7 +138,7 @@ class ParameterReader {
                              is_list ? " in single brackets" : ""));
     }
     std::vector<std::string_view> names(kEntryNames.begin(), kEntryNames.end());
-    for (const Field& field : fields_) {
+    for (const config::Field& field : fields_) {
       const std::size_t dot = field.key.find('.');
       if (dot != std::string_view::npos) names.push_back(field.key.substr(0, dot));
     }
@@ -149,43 +151,44 @@ class ParameterReader {
 
   [[nodiscard]] bool is_section(std::string_view name) const {
     const std::string prefix = fmt::format("{}.", name);
-    return std::ranges::any_of(fields_,
-                               [&](const Field& field) { return field.key.starts_with(prefix); });
+    return std::ranges::any_of(
+        fields_, [&](const config::Field& field) { return field.key.starts_with(prefix); });
   }
 
   void read_value(const std::string& key, const TomlValue& value) {
     const bool is_table = value.kind == TomlValue::Kind::kTable;
-    if (is_table && (is_section(key) || (!value.items.empty() && !find_field(fields_, key)))) {
+    if (is_table &&
+        (is_section(key) || (!value.items.empty() && !config::find_field(fields_, key)))) {
       for (const TomlValue& member : value.items) read_value(key + "." + member.key, member);
       return;
     }
     document_->at(value, [&] {
       // TOML puts a key under the table above it, even one that names its own section.
       const std::string_view inner = std::string_view(key).substr(key.find('.') + 1);
-      if (inner != key && find_field(fields_, inner) != nullptr) {
+      if (inner != key && config::find_field(fields_, inner) != nullptr) {
         throw InputError(fmt::format("{} is inside [{}] here; move it above the first table", inner,
                                      key.substr(0, key.find('.'))));
       }
-      const Field& field = field_named(key);
+      const config::Field& field = field_named(key);
       if (given(key)) throw InputError(fmt::format("{} is set twice; give it once", key));
       field.set(value.scalar(key));
       given_.push_back({field.key, document_->place_of(value)});
     });
   }
 
-  [[nodiscard]] const Field& field_named(std::string_view key) const {
-    if (const Field* field = find_field(fields_, key)) return *field;
+  [[nodiscard]] const config::Field& field_named(std::string_view key) const {
+    if (const config::Field* field = config::find_field(fields_, key)) return *field;
     const std::string_view section = key.substr(0, key.find_first_of(".["));
     if (key == "nic.engine" ||
         (section != "nic" && std::ranges::count(kEntryNames, section) != 0)) {
       throw InputError(fmt::format("{} is not a setting; write it in a [[{}]] table of the file",
                                    in_quotes(key), section));
     }
-    throw InputError(
-        fmt::format("unknown key {}; did you mean {}?", in_quotes(key), nearest_key(key, fields_)));
+    throw InputError(fmt::format("unknown key {}; did you mean {}?", in_quotes(key),
+                                 config::nearest_key(key, fields_)));
   }
 
-  std::span<const Field> fields_;
+  std::span<const config::Field> fields_;
   std::string place_;
   const Document* document_ = nullptr;
   std::vector<Given> given_;  // in the order in which they were set
@@ -216,7 +219,7 @@ struct Parameters {
       const auto is_given = [this](std::string_view key) { return reader.given(key); };
       follow_transport(scenario, is_given);
       follow_line_rate(scenario, is_given);
-      refuse_contradictions(scenario.settings);
+      config::refuse_contradictions(scenario.settings);
       refuse_impossible(scenario);
       refuse_impossible_pfc(scenario);
       if (plan.file.empty()) {
@@ -225,36 +228,36 @@ struct Parameters {
       }
       slow_spines(scenario.topology, plan.slow_spines, plan.slow_factor);
       kill_links(plan.dead_link, scenario);
-    } catch (const Contradiction& error) {
+    } catch (const config::Contradiction& error) {
       reader.fail(error);
     }
-    scenario.resolved = list_fields(fields);
+    scenario.resolved = config::list_fields(fields);
     std::erase_if(scenario.resolved,
-                  [&](const SettingText& text) { return !applies_to(plan, text.key); });
+                  [&](const config::SettingText& text) { return !applies_to(plan, text.key); });
   }
 
   void follow_preset() {
-    const Settings& settings = scenario.settings;
-    if (settings.uses_roce() || settings.cc.algorithm == Algorithm::kDcqcn) {
-      throw Contradiction(
+    const config::Settings& settings = scenario.settings;
+    if (settings.uses_roce() || settings.cc.algorithm == config::Algorithm::kDcqcn) {
+      throw config::Contradiction(
           {"preset", "transport", "cc.algorithm"},
           "preset standard is Ultra Ethernet's, and this scenario uses RoCEv2; leave it out");
     }
-    for (const std::string_view assignment : kStandardPreset) {
-      const auto [key, value] = split_assignment(assignment);
+    for (const std::string_view assignment : config::kStandardPreset) {
+      const auto [key, value] = config::split_assignment(assignment);
       const bool is_lossless = key == "fabric.trim" && scenario.fabric.switches.pfc.enabled;
       if (!reader.given(key) && !is_lossless) reader.read_assignment("the preset's", assignment);
     }
   }
 
   void refuse_foreign_keys() const {
-    for (const Field& field : fields) {
+    for (const config::Field& field : fields) {
       if (applies_to(plan, field.key) || !reader.given(field.key)) continue;
-      throw Contradiction(
+      throw config::Contradiction(
           {field.key},
           plan.file.empty()
               ? fmt::format("{} does not apply to a {}; leave it out or change topology.kind",
-                            field.key, find_field(fields, "topology.kind")->get())
+                            field.key, config::find_field(fields, "topology.kind")->get())
               : fmt::format("{} does not apply to a topology from a file; leave it out and edit {}",
                             field.key, plan.file.string()));
     }
@@ -262,15 +265,15 @@ struct Parameters {
 
   void read_topology_file() {
     scenario.topology = read_topo_file(plan.file, scenario.warnings);
-    follow_file("topology.hosts", plan.hosts, scenario.topology.hosts, kAsInteger);
+    follow_file("topology.hosts", plan.hosts, scenario.topology.hosts, config::kAsInteger);
     follow_file("nic.line_rate", scenario.settings.nic.line_rate_mbps,
-                scenario.topology.cables.front().spec.rate_mbps, kAsRate);
+                scenario.topology.cables.front().spec.rate_mbps, config::kAsRate);
   }
 
   void follow_file(std::string_view key, std::uint32_t& member, std::uint32_t value,
-                   Notation notation) const {
+                   config::Notation notation) const {
     if (reader.given(key) && member != value) {
-      throw Contradiction(
+      throw config::Contradiction(
           {key}, fmt::format("{} is {}, but {} makes it {}; leave it out or edit that file", key,
                              notation.format(member), plan.file.string(), notation.format(value)));
     }
@@ -280,7 +283,7 @@ struct Parameters {
   Scenario& scenario;
   TopologyPlan plan;
   bool is_standard = false;
-  const std::vector<Field> fields;
+  const std::vector<config::Field> fields;
   ParameterReader reader;
 };
 
@@ -307,8 +310,8 @@ void read_htsim_parameters(const HtsimFiles& files, std::uint32_t hosts, const O
   parameters.plan.file = files.topo.value_or("");
   // The user's keys are read before the defaults too, since they decide which of those apply.
   parameters.read(overrides);
-  const Settings& settings = scenario.settings;
-  const bool uses_roce = settings.uses_roce() || settings.cc.algorithm == Algorithm::kDcqcn;
+  const config::Settings& settings = scenario.settings;
+  const bool uses_roce = settings.uses_roce() || settings.cc.algorithm == config::Algorithm::kDcqcn;
   const bool uses_pfc = scenario.fabric.switches.pfc.enabled;
   for (const auto& [assignment, needs] : kHtsimDefaults) {
     const bool is_at_odds = (needs != HtsimNeeds::kNothing && uses_roce) ||
@@ -322,4 +325,4 @@ void read_htsim_parameters(const HtsimFiles& files, std::uint32_t hosts, const O
   parameters.resolve();
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -7,7 +7,7 @@
 #include "testbench/scenario/document.hpp"
 #include "testbench/scenario/scenario.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// From the command line.
 struct Overrides {
@@ -23,4 +23,4 @@ void read_parameters(const Document& document, const Overrides& overrides, Scena
 void read_htsim_parameters(const HtsimFiles& files, std::uint32_t hosts, const Overrides& overrides,
                            Scenario& scenario);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

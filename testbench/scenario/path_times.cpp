@@ -6,7 +6,7 @@
 #include "testbench/scenario/frame_sizes.hpp"
 #include "tlm/nic/receive_buffer.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 // The queue that a connection aims for: about where marking starts, and on a slow line room for
@@ -20,20 +20,20 @@ constexpr std::uint64_t kRoundTripCycles = 48;
 }  // namespace
 
 // The datapath moves a frame twice, out and in, and at the sender one other may be ahead of it.
-sim::Picos time_in_nics(const Settings& settings) {
+sim::Picos time_in_nics(const config::Settings& settings) {
   if (!settings.nic.latency_ns.is_auto) return 2 * sim::kNanosecond * settings.nic.latency_ns.value;
   const std::uint64_t beats = 8 * frame_sizes_of(settings).data_line_bytes / settings.hw.data_width;
   return (kRoundTripCycles + 3 * beats) * settings.nic.clock_period_ps;
 }
 
-sim::Picos unloaded_rtt(const Settings& settings, const fabric::Routes& routes, std::uint32_t src,
-                        std::uint32_t dst, fabric::Routes::Path path) {
+sim::Picos unloaded_rtt(const config::Settings& settings, const fabric::Routes& routes,
+                        std::uint32_t src, std::uint32_t dst, fabric::Routes::Path path) {
   const FrameSizes sizes = frame_sizes_of(settings);
   return time_in_nics(settings) +
          routes.unloaded_rtt(src, dst, sizes.data_line_bytes, sizes.ack_line_bytes, path);
 }
 
-sim::Picos longest_receive_wait(const Settings& settings) {
+sim::Picos longest_receive_wait(const config::Settings& settings) {
   if (!has_timed_datapath(settings)) return 0;
   const std::uint64_t frame_bytes = request_bytes(settings.nic.mtu_bytes);
   const sim::Picos frame_ps =
@@ -44,7 +44,7 @@ sim::Picos longest_receive_wait(const Settings& settings) {
   return frame_ps > line_ps ? nic::ReceiveBuffer::kBytes / frame_bytes * frame_ps : 0;
 }
 
-std::uint32_t path_target_ns(const Settings& settings, const fabric::Routes& routes,
+std::uint32_t path_target_ns(const config::Settings& settings, const fabric::Routes& routes,
                              std::uint32_t src, std::uint32_t dst) {
   const sim::Picos allowance = std::max(
       kQueueAllowancePs,
@@ -52,7 +52,7 @@ std::uint32_t path_target_ns(const Settings& settings, const fabric::Routes& rou
                      std::min(settings.nic.line_rate_mbps, routes.slowest_mbps(src, dst))));
   const sim::Picos target = unloaded_rtt(settings, routes, src, dst) + allowance;
   return static_cast<std::uint32_t>(std::clamp<sim::Picos>(
-      target / sim::kNanosecond, Settings().cc.rtt_target_ns, kLongestTargetNs));
+      target / sim::kNanosecond, config::Settings().cc.rtt_target_ns, kLongestTargetNs));
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

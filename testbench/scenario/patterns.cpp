@@ -8,7 +8,7 @@
 #include "tlm/sim/hash.hpp"
 
 // Where a product is added to, std::fma rounds once, whether or not the compiler would fuse them.
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 class Draws {
@@ -158,4 +158,4 @@ void expand(const Pattern& pattern, std::vector<Flow>& flows) {
   }
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -5,7 +5,7 @@
 
 #include "testbench/scenario/scenario.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// A point of a cumulative distribution, which is linear between its points.
 struct SizePoint {
@@ -34,4 +34,4 @@ struct Pattern {
 /// Appends the pattern's flows, which are the same for a seed on every machine.
 void expand(const Pattern& pattern, std::vector<Flow>& flows);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -7,9 +7,9 @@
 
 #include "testbench/scenario/frame_sizes.hpp"
 #include "testbench/scenario/limits.hpp"
-#include "testbench/support/text.hpp"
+#include "tlm/config/text.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 std::uint64_t parse_priorities(std::string_view text, std::string_view key) {
@@ -21,8 +21,8 @@ std::uint64_t parse_priorities(std::string_view text, std::string_view key) {
   for (std::string item; std::getline(list, item, ',');) {
     const std::string_view digit = trim(item);
     if (digit.size() != 1 || digit[0] < '0' || digit[0] > '7') {
-      refuse_value(key, text, "is not a set of priorities",
-                   "use numbers from 0 to 7, such as 3 or \"3,4\", or all or none");
+      config::refuse_value(key, text, "is not a set of priorities",
+                           "use numbers from 0 to 7, such as 3 or \"3,4\", or all or none");
     }
     bits |= wire::priority_bit(static_cast<unsigned>(digit[0] - '0'));
   }
@@ -38,7 +38,7 @@ std::string format_priorities(std::uint64_t bits) {
   return fmt::format("{}", fmt::join(priorities, ","));
 }
 
-constexpr Notation kAsPriorities{parse_priorities, format_priorities};
+constexpr config::Notation kAsPriorities{parse_priorities, format_priorities};
 
 /// As the switches see it. UET's requests have DSCP 0.
 unsigned data_priority(const Scenario& scenario) {
@@ -56,41 +56,44 @@ std::uint64_t largest_headroom_needed(const Scenario& scenario) {
 
 }  // namespace
 
-std::vector<Field> pfc_fields(Scenario& scenario) {
+std::vector<config::Field> pfc_fields(Scenario& scenario) {
   fabric::SwitchConfig& switches = scenario.fabric.switches;
   PfcPlan& plan = scenario.pfc;
-  const auto size = [](std::string_view key, Automatic& member) {
-    return automatic_field(key, member, kAsSize, 0, limits::kQueueBytes);
+  const auto size = [](std::string_view key, config::Automatic& member) {
+    return config::automatic_field(key, member, config::kAsSize, 0, limits::kQueueBytes);
   };
   return {
-      whole_field("fabric.ecn_priorities", switches.ecn_priorities.bits, kAsPriorities, 0, 0xFF),
-      boolean_field("fabric.pfc", switches.pfc.enabled),
-      automatic_field("fabric.pfc_priorities", plan.priorities, kAsPriorities, 0, 0xFF),
+      config::whole_field("fabric.ecn_priorities", switches.ecn_priorities.bits, kAsPriorities, 0,
+                          0xFF),
+      config::boolean_field("fabric.pfc", switches.pfc.enabled),
+      config::automatic_field("fabric.pfc_priorities", plan.priorities, kAsPriorities, 0, 0xFF),
       size("fabric.xoff", plan.xoff_bytes),
       size("fabric.xon", plan.xon_bytes),
       size("fabric.headroom", plan.headroom_bytes),
       size("fabric.shared_buffer", plan.shared_bytes),
       size("fabric.shared_headroom", plan.shared_headroom_bytes),
-      whole_field("fabric.pause_quanta", switches.pfc.quanta, kAsInteger, 16, 0xFFFF),
-      whole_field("fabric.pause_reaction", switches.pfc.reaction_ps, kAsTimePs, 0,
-                  limits::kLatencyPs),
+      config::whole_field("fabric.pause_quanta", switches.pfc.quanta, config::kAsInteger, 16,
+                          0xFFFF),
+      config::whole_field("fabric.pause_reaction", switches.pfc.reaction_ps, config::kAsTimePs, 0,
+                          limits::kLatencyPs),
   };
 }
 
 void refuse_impossible_pfc(const Scenario& scenario) {
   const fabric::SwitchConfig& switches = scenario.fabric.switches;
   if (switches.pfc.enabled && switches.trim) {
-    throw Contradiction({"fabric.pfc", "fabric.trim"},
-                        "a switch that both pauses and trims is not modelled; set fabric.pfc or "
-                        "fabric.trim to false");
+    throw config::Contradiction(
+        {"fabric.pfc", "fabric.trim"},
+        "a switch that both pauses and trims is not modelled; set fabric.pfc or "
+        "fabric.trim to false");
   }
   const auto [xoff_bytes, xoff_is_auto] = scenario.pfc.xoff_bytes;
   const auto [xon_bytes, xon_is_auto] = scenario.pfc.xon_bytes;
   if (!xoff_is_auto && !xon_is_auto && xon_bytes > xoff_bytes) {
-    throw Contradiction(
+    throw config::Contradiction(
         {"fabric.xon", "fabric.xoff"},
         fmt::format("fabric.xon ({}) is above fabric.xoff ({}); lower the one or raise the other",
-                    format_size_bytes(xon_bytes), format_size_bytes(xoff_bytes)));
+                    config::format_size_bytes(xon_bytes), config::format_size_bytes(xoff_bytes)));
   }
 }
 
@@ -118,9 +121,9 @@ void fit_pfc(Scenario& scenario) {
   plan.headroom_bytes.fit(
       std::min<std::uint64_t>(largest_headroom_needed(scenario), limits::kQueueBytes));
   scenario.note_derived("fabric.pfc_priorities", plan.priorities, kAsPriorities);
-  scenario.note_derived("fabric.xoff", plan.xoff_bytes, kAsSize);
-  scenario.note_derived("fabric.xon", plan.xon_bytes, kAsSize);
-  scenario.note_derived("fabric.headroom", plan.headroom_bytes, kAsSize);
+  scenario.note_derived("fabric.xoff", plan.xoff_bytes, config::kAsSize);
+  scenario.note_derived("fabric.xon", plan.xon_bytes, config::kAsSize);
+  scenario.note_derived("fabric.headroom", plan.headroom_bytes, config::kAsSize);
 }
 
 void warn_of_pfc(const Scenario& scenario, std::vector<std::string>& warnings) {
@@ -146,8 +149,8 @@ void warn_of_pfc(const Scenario& scenario, std::vector<std::string>& warnings) {
     warnings.push_back(fmt::format(
         "fabric.headroom ({}) is below the {} bytes that a cable needs, so PFC can drop; raise it "
         "or use auto",
-        format_size_bytes(*switches.pfc.headroom_bytes), needed_bytes));
+        config::format_size_bytes(*switches.pfc.headroom_bytes), needed_bytes));
   }
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

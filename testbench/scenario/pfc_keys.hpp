@@ -3,13 +3,13 @@
 #include <string>
 #include <vector>
 
-#include "testbench/config/field.hpp"
 #include "testbench/scenario/scenario.hpp"
+#include "tlm/config/field.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// The keys of [fabric] that are about pauses and priorities.
-[[nodiscard]] std::vector<Field> pfc_fields(Scenario& scenario);
+[[nodiscard]] std::vector<config::Field> pfc_fields(Scenario& scenario);
 
 /// Throws Contradiction.
 void refuse_impossible_pfc(const Scenario& scenario);
@@ -20,4 +20,4 @@ void fit_pfc(Scenario& scenario);
 /// Of priority maps that do not match, and of too little headroom.
 void warn_of_pfc(const Scenario& scenario, std::vector<std::string>& warnings);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

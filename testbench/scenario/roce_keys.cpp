@@ -7,7 +7,7 @@
 #include "testbench/scenario/entry.hpp"
 #include "testbench/scenario/limits.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 /// Keys that do not go with RoCEv2, which are all named at once.
@@ -20,7 +20,7 @@ class RoceConflicts {
                          text_.empty() ? "" : ". Also, ", key, cause, remedy);
   }
   void refuse_any() const {
-    if (!text_.empty()) throw Contradiction({first_key_, "transport"}, text_);
+    if (!text_.empty()) throw config::Contradiction({first_key_, "transport"}, text_);
   }
 
  private:
@@ -30,58 +30,65 @@ class RoceConflicts {
 
 }  // namespace
 
-std::vector<Field> roce_fields(RocePlan& plan) {
+std::vector<config::Field> roce_fields(RocePlan& plan) {
   constexpr sim::Picos kLongestWaitPs = 10'000'000 * sim::kMicrosecond;
   roce::RecoveryConfig& recovery = plan.nic.recovery;
   roce::DcqcnConfig& dcqcn = plan.nic.dcqcn;
   const auto period = [](std::string_view key, sim::Picos& member) {
-    return whole_field(key, member, kAsTimePs, 100 * sim::kNanosecond, kLongestWaitPs);
+    return config::whole_field(key, member, config::kAsTimePs, 100 * sim::kNanosecond,
+                               kLongestWaitPs);
   };
   return {
-      choice_field("roce.recovery", recovery.mode, {"go_back_n", "qp_error"}),
+      config::choice_field("roce.recovery", recovery.mode, {"go_back_n", "qp_error"}),
       period("roce.ack_timeout", recovery.ack_timeout_ps),
-      whole_field("roce.retry_count", recovery.retry_count, kAsInteger, 0, 7),
+      config::whole_field("roce.retry_count", recovery.retry_count, config::kAsInteger, 0, 7),
       period("roce.reset_time", recovery.reset_time_ps),
-      whole_field("roce.dscp", plan.nic.classes.dscp, kAsInteger, 0, wire::kDscpControl - 1),
-      whole_field("roce.cnp_dscp", plan.nic.classes.cnp_dscp, kAsInteger, 0, 63),
-      automatic_field("roce.priority", plan.priority, kAsInteger, 0, wire::kPriorities - 1),
-      whole_field("roce.receive_buffer", plan.nic.receive_buffer.bytes, kAsSize, 0,
-                  limits::kQueueBytes),
-      fraction_field("dcqcn.gain", dcqcn.gain),
-      whole_field("dcqcn.cnp_interval", dcqcn.cnp_interval_ps, kAsTimePs, 0, kLongestWaitPs),
+      config::whole_field("roce.dscp", plan.nic.classes.dscp, config::kAsInteger, 0,
+                          wire::kDscpControl - 1),
+      config::whole_field("roce.cnp_dscp", plan.nic.classes.cnp_dscp, config::kAsInteger, 0, 63),
+      config::automatic_field("roce.priority", plan.priority, config::kAsInteger, 0,
+                              wire::kPriorities - 1),
+      config::whole_field("roce.receive_buffer", plan.nic.receive_buffer.bytes, config::kAsSize, 0,
+                          limits::kQueueBytes),
+      config::fraction_field("dcqcn.gain", dcqcn.gain),
+      config::whole_field("dcqcn.cnp_interval", dcqcn.cnp_interval_ps, config::kAsTimePs, 0,
+                          kLongestWaitPs),
       period("dcqcn.alpha_period", dcqcn.alpha_period_ps),
       period("dcqcn.increase_period", dcqcn.increase_period_ps),
-      whole_field("dcqcn.increase_bytes", dcqcn.increase_bytes, kAsSize, 1000, limits::kFlowBytes),
-      whole_field("dcqcn.fast_recovery_steps", dcqcn.fast_recovery_steps, kAsInteger, 0, 255),
-      automatic_field("dcqcn.additive_step", plan.additive_mbps, kAsRate, 1,
-                      Settings::kMaxRateMbps),
-      automatic_field("dcqcn.hyper_step", plan.hyper_mbps, kAsRate, 1, Settings::kMaxRateMbps),
+      config::whole_field("dcqcn.increase_bytes", dcqcn.increase_bytes, config::kAsSize, 1000,
+                          limits::kFlowBytes),
+      config::whole_field("dcqcn.fast_recovery_steps", dcqcn.fast_recovery_steps,
+                          config::kAsInteger, 0, 255),
+      config::automatic_field("dcqcn.additive_step", plan.additive_mbps, config::kAsRate, 1,
+                              config::Settings::kMaxRateMbps),
+      config::automatic_field("dcqcn.hyper_step", plan.hyper_mbps, config::kAsRate, 1,
+                              config::Settings::kMaxRateMbps),
   };
 }
 
 void follow_transport(Scenario& scenario, const std::function<bool(std::string_view)>& is_given) {
-  Settings& settings = scenario.settings;
-  Algorithm& algorithm = settings.cc.algorithm;
-  if (algorithm == Algorithm::kDcqcn && !is_given("transport")) {
-    settings.transport = Transport::kRoce;
+  config::Settings& settings = scenario.settings;
+  config::Algorithm& algorithm = settings.cc.algorithm;
+  if (algorithm == config::Algorithm::kDcqcn && !is_given("transport")) {
+    settings.transport = config::Transport::kRoce;
   }
   if (!settings.uses_roce()) {
-    if (algorithm != Algorithm::kDcqcn) return;
-    throw Contradiction({"cc.algorithm", "transport"},
-                        "cc.algorithm = dcqcn runs on RoCEv2 only; use transport = roce");
+    if (algorithm != config::Algorithm::kDcqcn) return;
+    throw config::Contradiction({"cc.algorithm", "transport"},
+                                "cc.algorithm = dcqcn runs on RoCEv2 only; use transport = roce");
   }
 
   fabric::SwitchConfig& switches = scenario.fabric.switches;
-  if (!is_given("cc.algorithm")) algorithm = Algorithm::kDcqcn;
+  if (!is_given("cc.algorithm")) algorithm = config::Algorithm::kDcqcn;
   if (!is_given("fabric.ecn_min")) scenario.ecn_min_bytes.is_auto = true;
   if (!is_given("fabric.ecn_max")) scenario.ecn_max_bytes.is_auto = true;
   if (!is_given("fabric.ecn_pmax")) switches.ecn_top_chance = roce::kPublishedMarking.top_chance;
   RoceConflicts conflicts;
-  conflicts.add(algorithm != Algorithm::kDcqcn && algorithm != Algorithm::kNone, "cc.algorithm",
-                "names a controller of UET", "dcqcn or none");
+  conflicts.add(algorithm != config::Algorithm::kDcqcn && algorithm != config::Algorithm::kNone,
+                "cc.algorithm", "names a controller of UET", "dcqcn or none");
   conflicts.add(switches.trim, "fabric.trim", "cuts UET's requests only", "false");
   conflicts.add(switches.npm, "fabric.npm", "reports to UET's senders only", "false");
-  conflicts.add(settings.spray.mode == LoadBalancing::kReps, "fabric.load_balancing",
+  conflicts.add(settings.spray.mode == config::LoadBalancing::kReps, "fabric.load_balancing",
                 "is reps, which needs UET's ACKs", "ecmp or spray");
   conflicts.add(!settings.wire.header_bytes.is_auto, "wire.header_bytes",
                 "stands for UET's headers", "auto");
@@ -89,7 +96,7 @@ void follow_transport(Scenario& scenario, const std::function<bool(std::string_v
 }
 
 void fit_roce(Scenario& scenario) {
-  const Settings& settings = scenario.settings;
+  const config::Settings& settings = scenario.settings;
   RocePlan& plan = scenario.roce;
   roce::NicConfig& nic = plan.nic;
   nic.line_rate_mbps = settings.nic.line_rate_mbps;
@@ -97,8 +104,8 @@ void fit_roce(Scenario& scenario) {
   nic.mtu_bytes = settings.nic.mtu_bytes;
   nic.ack_every_pkts = settings.ack.every_pkts;
   nic.latency_ps = settings.nic.latency_ns.value * sim::kNanosecond;
-  nic.runs_dcqcn = settings.cc.algorithm == Algorithm::kDcqcn;
-  nic.sprays = settings.spray.mode == LoadBalancing::kSpray;
+  nic.runs_dcqcn = settings.cc.algorithm == config::Algorithm::kDcqcn;
+  nic.sprays = settings.spray.mode == config::LoadBalancing::kSpray;
   nic.moves_data = scenario.check_payload;
   nic.seed = scenario.fabric.seed;
 
@@ -130,10 +137,10 @@ void fit_roce(Scenario& scenario) {
 void read_stalls(const Document& document, Scenario& scenario) {
   for (const Entry& entry : entries_of(document, "stall")) {
     Stall stall;
-    entry.read(
-        std::array{host_field("host", stall.host, scenario.topology.hosts),
-                   whole_field("start", stall.start_ps, kAsTimePs, 0, limits::kTimePs),
-                   whole_field("duration", stall.duration_ps, kAsTimePs, 1, limits::kTimePs)});
+    entry.read(std::array{
+        host_field("host", stall.host, scenario.topology.hosts),
+        config::whole_field("start", stall.start_ps, config::kAsTimePs, 0, limits::kTimePs),
+        config::whole_field("duration", stall.duration_ps, config::kAsTimePs, 1, limits::kTimePs)});
     entry.require("host", "0");
     entry.require("duration", "\"800us\"");
     if (!scenario.settings.uses_roce()) {
@@ -143,4 +150,4 @@ void read_stalls(const Document& document, Scenario& scenario) {
   }
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

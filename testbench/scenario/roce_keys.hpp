@@ -4,14 +4,14 @@
 #include <string_view>
 #include <vector>
 
-#include "testbench/config/field.hpp"
 #include "testbench/scenario/document.hpp"
 #include "testbench/scenario/scenario.hpp"
+#include "tlm/config/field.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// Those of [roce] and [dcqcn].
-[[nodiscard]] std::vector<Field> roce_fields(RocePlan& plan);
+[[nodiscard]] std::vector<config::Field> roce_fields(RocePlan& plan);
 
 /// Once all keys are read: sets the defaults that follow from the transport, and throws
 /// Contradiction for what that transport does not have.
@@ -24,4 +24,4 @@ void fit_roce(Scenario& scenario);
 /// Adds each [[stall]] to a scenario that has its topology.
 void read_stalls(const Document& document, Scenario& scenario);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -22,7 +22,7 @@
 #include "testbench/scenario/warnings.hpp"
 #include "tlm/fabric/routes.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 std::vector<std::optional<Engine>> read_engines(const Document& document, std::uint32_t hosts) {
@@ -38,7 +38,7 @@ std::vector<std::optional<Engine>> read_engines(const Document& document, std::u
     std::uint32_t host = 0;
     Engine engine = Engine::kTlm;
     entry.read(std::array{host_field("host", host, hosts),
-                          choice_field("engine", engine, {"tlm", "rtl", "cosim"})});
+                          config::choice_field("engine", engine, {"tlm", "rtl", "cosim"})});
     entry.require("host", "0");
     entry.require("engine", "\"rtl\"");
     if (engines[host])
@@ -51,7 +51,7 @@ std::vector<std::optional<Engine>> read_engines(const Document& document, std::u
 /// No host has more on the links than its windows and its pool allow, or than its line fills them
 /// with.
 void refuse_too_much_payload(const Scenario& scenario, const std::filesystem::path& path) {
-  const Settings& settings = scenario.settings;
+  const config::Settings& settings = scenario.settings;
   if (!scenario.check_payload) return;
   const std::uint64_t most_pkts = settings.uses_roce() ? ~0U : settings.hw.window;
   const sim::Picos one_way_ps =
@@ -72,7 +72,7 @@ void refuse_too_much_payload(const Scenario& scenario, const std::filesystem::pa
       fmt::format("{}: the links can hold {:.0f}GB of payload, and the limit is {}; set "
                   "check.payload = false, which keeps none in memory",
                   path.string(), static_cast<double>(bytes) / 1e9,
-                  format_size_bytes(limits::kPayloadOnLinksBytes)));
+                  config::format_size_bytes(limits::kPayloadOnLinksBytes)));
 }
 
 /// The last step of every way to read a scenario.
@@ -135,4 +135,4 @@ Scenario read_htsim_scenario(const HtsimFiles& files, std::span<const std::strin
   return scenario;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -8,15 +8,15 @@
 #include <string>
 #include <vector>
 
-#include "testbench/config/engine.hpp"
-#include "testbench/config/settings.hpp"
 #include "testbench/ethtool/ethtool_command.hpp"
 #include "testbench/scenario/names.hpp"
+#include "testbench/support/engine.hpp"
+#include "tlm/config/settings.hpp"
 #include "tlm/fabric/fabric_config.hpp"
 #include "tlm/fabric/routes.hpp"
 #include "tlm/roce/config.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 enum class FlowOperation : std::uint8_t { kWrite, kSend, kRead };
 
@@ -61,20 +61,20 @@ struct Stall {
 /// `nic` is complete once the scenario is fitted.
 struct RocePlan {
   roce::NicConfig nic;
-  Automatic priority;
-  Automatic additive_mbps;
-  Automatic hyper_mbps;
+  config::Automatic priority;
+  config::Automatic additive_mbps;
+  config::Automatic hyper_mbps;
   std::vector<Stall> stalls;
 };
 
 /// What becomes fabric::PfcConfig once the scenario is fitted.
 struct PfcPlan {
-  Automatic priorities;  ///< a bit for each
-  Automatic xoff_bytes;
-  Automatic xon_bytes;
-  Automatic headroom_bytes;
-  Automatic shared_bytes;
-  Automatic shared_headroom_bytes;
+  config::Automatic priorities;  ///< a bit for each
+  config::Automatic xoff_bytes;
+  config::Automatic xon_bytes;
+  config::Automatic headroom_bytes;
+  config::Automatic shared_bytes;
+  config::Automatic shared_headroom_bytes;
 };
 
 /// All that `uenic run` simulates, checked and with the generators expanded.
@@ -82,14 +82,14 @@ struct Scenario {
   /// A receiver may forget a connection that has been silent for twice this.
   static constexpr std::uint32_t kLongestIdleNs = 250'000'000;
 
-  Settings settings;
+  config::Settings settings;
   fabric::Topology topology;
   std::shared_ptr<const fabric::Routes> routes;  ///< once it is fitted to the fabric
   fabric::FabricConfig fabric;                   ///< with the seed
   /// `fabric.switches` has these three once they are fitted to the topology.
-  Automatic buffer_bytes{fabric::SwitchConfig().buffer_bytes, false};
-  Automatic ecn_min_bytes{fabric::SwitchConfig().ecn_min_bytes, false};
-  Automatic ecn_max_bytes{fabric::SwitchConfig().ecn_max_bytes, false};
+  config::Automatic buffer_bytes{fabric::SwitchConfig().buffer_bytes, false};
+  config::Automatic ecn_min_bytes{fabric::SwitchConfig().ecn_min_bytes, false};
+  config::Automatic ecn_max_bytes{fabric::SwitchConfig().ecn_max_bytes, false};
   PfcPlan pfc;
   RocePlan roce;
   std::vector<Flow> flows;
@@ -99,12 +99,12 @@ struct Scenario {
   std::optional<std::filesystem::path> session;
   std::optional<sim::Picos> until_ps;
   bool check_payload = true;
-  Automatic idle_timeout_ns;
-  std::vector<SettingText> resolved;  ///< every key with the value that is in force
-  std::vector<SettingText> derived;   ///< what `auto` came to, where that is one value
+  config::Automatic idle_timeout_ns;
+  std::vector<config::SettingText> resolved;  ///< every key with the value that is in force
+  std::vector<config::SettingText> derived;   ///< what `auto` came to, where that is one value
   std::vector<std::string> warnings;
 
-  void note_derived(const char* key, const Automatic& member, Notation notation) {
+  void note_derived(const char* key, const config::Automatic& member, config::Notation notation) {
     if (member.is_auto) derived.push_back({key, notation.format(member.value)});
   }
 };
@@ -127,4 +127,4 @@ Scenario read_htsim_scenario(const HtsimFiles& files, std::span<const std::strin
                              std::optional<std::uint64_t> seed,
                              const std::optional<std::filesystem::path>& session = {});
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -9,9 +9,9 @@
 #include "testbench/ethtool/table_csv.hpp"
 #include "testbench/scenario/entry.hpp"
 #include "testbench/scenario/limits.hpp"
-#include "testbench/support/text.hpp"
+#include "tlm/config/text.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 std::vector<std::string> words_of(const TomlValue& command) {
@@ -26,10 +26,12 @@ std::vector<std::string> words_of(const TomlValue& command) {
 }
 
 void read_times(const Entry& entry, ScheduledCommand& scheduled) {
-  entry.read(std::array{whole_field("at", scheduled.at_ps, kAsTimePs, 0, limits::kTimePs),
-                        whole_field("every", scheduled.every_ps, kAsTimePs, 1, limits::kTimePs),
-                        whole_field("times", scheduled.times, kAsInteger, 1, limits::kRepeats)},
-             std::to_array<std::string_view>({"command"}));
+  entry.read(
+      std::array{
+          config::whole_field("at", scheduled.at_ps, config::kAsTimePs, 0, limits::kTimePs),
+          config::whole_field("every", scheduled.every_ps, config::kAsTimePs, 1, limits::kTimePs),
+          config::whole_field("times", scheduled.times, config::kAsInteger, 1, limits::kRepeats)},
+      std::to_array<std::string_view>({"command"}));
   entry.require("at", "\"10us\"");
   if (entry.has("every")) entry.require("times", "100");
   if (scheduled.times == 1) return;
@@ -87,4 +89,4 @@ void read_session(const Document& document, const std::filesystem::path& path, S
   scenario.session = path;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -3,7 +3,7 @@
 #include "testbench/scenario/document.hpp"
 #include "testbench/scenario/scenario.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// Adds the [[ethtool]] entries of the scenario's own file, which is at `path`.
 void read_schedule(const Document& document, const std::filesystem::path& path, Scenario& scenario);
@@ -11,4 +11,4 @@ void read_schedule(const Document& document, const std::filesystem::path& path, 
 /// The same from a file that may have nothing else.
 void read_session(const Document& document, const std::filesystem::path& path, Scenario& scenario);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

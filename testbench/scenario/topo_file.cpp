@@ -4,11 +4,11 @@
 
 #include <array>
 
-#include "testbench/config/settings.hpp"
 #include "testbench/scenario/limits.hpp"
 #include "testbench/scenario/word_file.hpp"
+#include "tlm/config/settings.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr SourceKind kTopoSource{"a .topo file", "start from the example in docs/htsim.md",
@@ -66,9 +66,9 @@ class TopoReader {
       open_block(line, words);
     } else if (header_key < header_.size()) {
       LineValue& given = header_[header_key];
-      given.value = parse_within(words[0], given.take(line, words), kAsInteger,
-                                 header_key == kPodsize ? 1 : 2,
-                                 header_key == kTiers ? blocks_.size() : limits::kHosts);
+      given.value = config::parse_within(words[0], given.take(line, words), config::kAsInteger,
+                                         header_key == kPodsize ? 1 : 2,
+                                         header_key == kTiers ? blocks_.size() : limits::kHosts);
     } else if (block_ == nullptr && block_key < kBlockKeys.size()) {
       throw InputError(fmt::format("{} belongs to a tier; move it below a Tier line", words[0]));
     } else if (block_ == nullptr) {
@@ -81,8 +81,8 @@ class TopoReader {
   }
 
   void open_block(std::uint32_t line, WordFile::Words words) {
-    const std::uint64_t tier =
-        parse_within(words[0], LineValue().take(line, words), kAsInteger, 0, blocks_.size() - 1);
+    const std::uint64_t tier = config::parse_within(words[0], LineValue().take(line, words),
+                                                    config::kAsInteger, 0, blocks_.size() - 1);
     block_ = &blocks_[tier];
     if (block_->line != 0) {
       throw InputError(fmt::format("Tier {} is on line {} too; give it once", tier, block_->line));
@@ -94,15 +94,15 @@ class TopoReader {
     LineValue& given = block_->keys[key];
     const std::string_view text = given.take(line, words);
     if (key == kSpeed) {
-      given.value = parse_scaled(words[0], text, 1000, 1, Settings::kMaxRateMbps);
+      given.value = parse_scaled(words[0], text, 1000, 1, config::Settings::kMaxRateMbps);
     } else if (key == kLatency || key == kSwitchLatency) {
       given.value = parse_scaled(words[0], text, sim::kNanosecond, 0, limits::kLatencyPs);
     } else if (key == kQueueDown || key == kQueueUp) {
-      given.value = parse_size_bytes(text, words[0]);
+      given.value = config::parse_size_bytes(text, words[0]);
       file_.warn(line, fmt::format("{} has no effect, as in htsim; use --set fabric.buffer=SIZE",
                                    kBlockKeys[key]));
     } else {
-      given.value = parse_within(words[0], text, kAsInteger, 1, limits::kHosts);
+      given.value = config::parse_within(words[0], text, config::kAsInteger, 1, limits::kHosts);
     }
   }
 
@@ -247,4 +247,4 @@ fabric::Topology read_topo_file(const std::filesystem::path& path,
   return TopoReader(path).read(warnings);
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

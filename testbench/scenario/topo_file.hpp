@@ -6,10 +6,10 @@
 
 #include "tlm/fabric/topology.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// Reads one of htsim's .topo files, and adds to `warnings`. Throws InputError.
 [[nodiscard]] fabric::Topology read_topo_file(const std::filesystem::path& path,
                                               std::vector<std::string>& warnings);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

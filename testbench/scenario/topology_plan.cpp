@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "testbench/config/settings.hpp"
 #include "testbench/scenario/limits.hpp"
-#include "testbench/support/text.hpp"
+#include "tlm/config/settings.hpp"
+#include "tlm/config/text.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr std::uint32_t kMinRadix = 4;
@@ -26,14 +26,14 @@ void complete_leaf_spine(TopologyPlan& plan) {
 
   const std::uint64_t leaves = (plan.hosts + plan.hosts_per_leaf - 1) / plan.hosts_per_leaf;
   if (leaves > limits::kLeaves) {
-    throw Contradiction(
+    throw config::Contradiction(
         {"topology.hosts_per_leaf", "topology.hosts"},
         fmt::format("the hosts need {} leaves, and the limit is {}; raise topology.hosts_per_leaf",
                     leaves, limits::kLeaves));
   }
   const std::uint64_t cables = plan.hosts + leaves * plan.spines;
   if (cables > limits::kCables) {
-    throw Contradiction(
+    throw config::Contradiction(
         {"topology.spines", "topology.hosts_per_leaf", "topology.hosts"},
         fmt::format("{} leaves and {} spines need {} cables, and the limit is {}; lower "
                     "topology.spines or raise topology.hosts_per_leaf",
@@ -49,13 +49,13 @@ void complete_fat_tree(TopologyPlan& plan) {
   if (plan.radix == 0) plan.radix = least;
 
   if (plan.radix % 2 != 0) {
-    throw Contradiction(
+    throw config::Contradiction(
         {"topology.radix"},
         fmt::format("topology.radix ({}) is odd, but half of a switch's ports face up; use {}",
                     plan.radix, std::max(plan.radix + 1, least)));
   }
   if (plan.radix < least) {
-    throw Contradiction(
+    throw config::Contradiction(
         {"topology.radix", "topology.hosts"},
         fmt::format("a fat tree of radix {} holds {} hosts, not {}; raise topology.radix to {}",
                     plan.radix, capacity(plan.radix), plan.hosts, least));
@@ -64,26 +64,30 @@ void complete_fat_tree(TopologyPlan& plan) {
 
 }  // namespace
 
-std::vector<Field> fields_of(TopologyPlan& plan) {
+std::vector<config::Field> fields_of(TopologyPlan& plan) {
   return {
       {"topology.file",
        [&plan](std::string_view text) {
-         if (text.empty()) refuse_value("topology.file", text, "is empty", "name a .topo file");
+         if (text.empty())
+           config::refuse_value("topology.file", text, "is empty", "name a .topo file");
          plan.file = text;
        },
        [&plan] { return plan.file.string(); }},
-      choice_field("topology.kind", plan.kind, {"star", "leaf_spine", "fat_tree", "ring"}),
-      whole_field("topology.hosts", plan.hosts, kAsInteger, 2, limits::kHosts),
-      whole_field("topology.link_latency", plan.link_latency_ps, kAsTimePs, 0, limits::kLatencyPs),
-      whole_field("topology.switch_latency", plan.switch_latency_ps, kAsTimePs, 0,
-                  limits::kLatencyPs),
-      whole_field("topology.hosts_per_leaf", plan.hosts_per_leaf, kAsInteger, 1, limits::kHosts),
-      whole_field("topology.spines", plan.spines, kAsInteger, 1, limits::kHosts),
-      whole_field("topology.uplink_rate", plan.uplink_rate_mbps, kAsRate, 1,
-                  Settings::kMaxRateMbps),
-      whole_field("topology.radix", plan.radix, kAsInteger, kMinRadix, kMaxRadix),
-      whole_field("topology.slow_spines", plan.slow_spines, kAsInteger, 0, limits::kHosts),
-      fraction_field("topology.slow_factor", plan.slow_factor),
+      config::choice_field("topology.kind", plan.kind, {"star", "leaf_spine", "fat_tree", "ring"}),
+      config::whole_field("topology.hosts", plan.hosts, config::kAsInteger, 2, limits::kHosts),
+      config::whole_field("topology.link_latency", plan.link_latency_ps, config::kAsTimePs, 0,
+                          limits::kLatencyPs),
+      config::whole_field("topology.switch_latency", plan.switch_latency_ps, config::kAsTimePs, 0,
+                          limits::kLatencyPs),
+      config::whole_field("topology.hosts_per_leaf", plan.hosts_per_leaf, config::kAsInteger, 1,
+                          limits::kHosts),
+      config::whole_field("topology.spines", plan.spines, config::kAsInteger, 1, limits::kHosts),
+      config::whole_field("topology.uplink_rate", plan.uplink_rate_mbps, config::kAsRate, 1,
+                          config::Settings::kMaxRateMbps),
+      config::whole_field("topology.radix", plan.radix, config::kAsInteger, kMinRadix, kMaxRadix),
+      config::whole_field("topology.slow_spines", plan.slow_spines, config::kAsInteger, 0,
+                          limits::kHosts),
+      config::fraction_field("topology.slow_factor", plan.slow_factor),
       {"topology.dead_link",
        [&plan](std::string_view text) { plan.dead_link = lower_case(trim(text)); },
        [&plan] { return plan.dead_link; }},
@@ -112,9 +116,10 @@ void complete(TopologyPlan& plan, std::uint32_t line_rate_mbps) {
   if (plan.kind == TopologyPlan::Kind::kLeafSpine) complete_leaf_spine(plan);
   if (plan.kind == TopologyPlan::Kind::kFatTree) complete_fat_tree(plan);
   if (plan.kind == TopologyPlan::Kind::kRing && (plan.hosts < 3 || plan.hosts > kMaxRingHosts)) {
-    throw Contradiction({"topology.hosts", "topology.kind"},
-                        fmt::format("a ring has 3 to {} hosts, not {}; change topology.hosts",
-                                    kMaxRingHosts, plan.hosts));
+    throw config::Contradiction(
+        {"topology.hosts", "topology.kind"},
+        fmt::format("a ring has 3 to {} hosts, not {}; change topology.hosts", kMaxRingHosts,
+                    plan.hosts));
   }
 }
 
@@ -141,4 +146,4 @@ fabric::Topology build_topology(const TopologyPlan& plan, std::uint32_t line_rat
   return topology;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

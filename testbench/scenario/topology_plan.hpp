@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "testbench/config/field.hpp"
+#include "tlm/config/field.hpp"
 #include "tlm/fabric/topology.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// The `topology` keys. A count or a rate of 0 is one that has not been given.
 struct TopologyPlan {
@@ -28,7 +28,7 @@ struct TopologyPlan {
   std::string dead_link = "none";
 };
 
-[[nodiscard]] std::vector<Field> fields_of(TopologyPlan& plan);
+[[nodiscard]] std::vector<config::Field> fields_of(TopologyPlan& plan);
 
 /// False for a key that only other kinds have.
 [[nodiscard]] bool applies_to(const TopologyPlan& plan, std::string_view key);
@@ -39,4 +39,4 @@ void complete(TopologyPlan& plan, std::uint32_t line_rate_mbps);
 [[nodiscard]] fabric::Topology build_topology(const TopologyPlan& plan,
                                               std::uint32_t line_rate_mbps);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -1,6 +1,6 @@
 #include "testbench/scenario/triggers.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 Triggers::Triggers(const std::vector<Flow>& flows) : flows_(flows) {
   for (std::uint32_t flow = 0; flow < flows.size(); ++flow) {
@@ -38,4 +38,4 @@ std::span<const std::uint32_t> Triggers::forfeit(std::uint32_t trigger) {
   return hopeful.subspan(kept);
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -7,7 +7,7 @@
 
 #include "testbench/scenario/scenario.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// Which flows each firing of a trigger starts. Flow::kNoTrigger may be fired, and starts none.
 class Triggers {
@@ -36,4 +36,4 @@ class Triggers {
   std::unordered_map<std::uint32_t, State> states_;  // of those that a flow waits for
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -4,14 +4,14 @@
 
 #include <bit>
 
-#include "testbench/config/quantity.hpp"
 #include "testbench/scenario/datapath.hpp"
 #include "testbench/scenario/frame_sizes.hpp"
 #include "testbench/scenario/path_times.hpp"
 #include "testbench/scenario/pfc_keys.hpp"
+#include "tlm/config/quantity.hpp"
 #include "tlm/fabric/routes.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 struct SlowestPath {
@@ -33,15 +33,15 @@ SlowestPath longest_path(const Scenario& scenario, std::uint64_t least_bytes = 0
 }
 
 void warn_of_short_times(const Scenario& scenario, std::vector<std::string>& warnings) {
-  const Settings& settings = scenario.settings;
+  const config::Settings& settings = scenario.settings;
   if (settings.cc.rtt_target_is_auto && settings.retransmit.timeout_is_auto) return;
   const SlowestPath path = longest_path(scenario);
   const auto check = [&](std::string_view key, std::uint32_t time_ns, std::string_view effect) {
     if (time_ns * sim::kNanosecond >= path.rtt_ps) return;
     warnings.push_back(fmt::format(
         "{} ({}) is below the unloaded RTT of {} ({}), so {}; raise it or use auto", key,
-        format_time_ns(time_ns), scenario.names.flow_label(path.flow),
-        format_time_ns((path.rtt_ps + sim::kNanosecond - 1) / sim::kNanosecond), effect));
+        config::format_time_ns(time_ns), scenario.names.flow_label(path.flow),
+        config::format_time_ns((path.rtt_ps + sim::kNanosecond - 1) / sim::kNanosecond), effect));
   };
   if (!settings.cc.rtt_target_is_auto) {
     check("cc.rtt_target", settings.cc.rtt_target_ns, "even an idle path looks congested");
@@ -54,7 +54,7 @@ void warn_of_short_times(const Scenario& scenario, std::vector<std::string>& war
 
 // Window and pool hold each packet for a round trip. Only a flow that can fill them counts.
 void warn_of_few_packets(const Scenario& scenario, std::vector<std::string>& warnings) {
-  const Settings& settings = scenario.settings;
+  const config::Settings& settings = scenario.settings;
   const bool is_pool = settings.hw.packet_pool < settings.hw.window;
   const std::uint64_t packets = is_pool ? settings.hw.packet_pool : settings.hw.window;
   const SlowestPath path = longest_path(scenario, packets * settings.nic.mtu_bytes + 1);
@@ -73,13 +73,13 @@ void warn_of_few_packets(const Scenario& scenario, std::vector<std::string>& war
         "{0} ({1}) cannot carry nic.line_rate ({2}): a round trip of {3} holds {4} packets; raise "
         "{0} or nic.mtu",
         is_pool ? "hw.packet_pool" : "hw.window", packets,
-        format_rate_mbps(settings.nic.line_rate_mbps), scenario.names.flow_label(path.flow),
+        config::format_rate_mbps(settings.nic.line_rate_mbps), scenario.names.flow_label(path.flow),
         path.rtt_ps / frame_ps));
   }
 }
 
 // No NIC receives more slowly than it sends, so the sender's cycles decide.
-void warn_of_slow_datapath(const Settings& settings, std::vector<std::string>& warnings) {
+void warn_of_slow_datapath(const config::Settings& settings, std::vector<std::string>& warnings) {
   constexpr double kTolerance = 0.99;
   if (!has_timed_datapath(settings)) return;
   const double sending_mbps = datapath_mbps(settings, nic::sending_cycles);
@@ -88,7 +88,7 @@ void warn_of_slow_datapath(const Settings& settings, std::vector<std::string>& w
   warnings.push_back(fmt::format(
       "the NIC's datapath cannot carry nic.line_rate ({}): with hw.data_width {}, nic.clock "
       "{:.0f}MHz and nic.mtu {} it sends at most {:.4g} Gb/s and receives {:.4g}; {}",
-      format_rate_mbps(settings.nic.line_rate_mbps), settings.hw.data_width,
+      config::format_rate_mbps(settings.nic.line_rate_mbps), settings.hw.data_width,
       1e6 / settings.nic.clock_period_ps, settings.nic.mtu_bytes, sending_mbps / 1000,
       datapath_mbps(settings, nic::receiving_cycles) / 1000,
       changes.empty() ? "raise nic.mtu" : fmt::format("set {}", fmt::join(changes, " and "))));
@@ -103,14 +103,14 @@ std::vector<std::string> warnings_about(const Scenario& scenario) {
     warn_of_short_times(scenario, warnings);
     warn_of_few_packets(scenario, warnings);
     warn_of_slow_datapath(scenario.settings, warnings);
-    if (const Settings::Retransmit& retransmit = scenario.settings.retransmit;
+    if (const config::Settings::Retransmit& retransmit = scenario.settings.retransmit;
         !retransmit.reorder_min_ns.is_auto &&
         retransmit.reorder_min_ns.value > retransmit.reorder_max_ns.value) {
       warnings.push_back(
           fmt::format("retransmit.reorder_min ({}) is above retransmit.reorder_max ({}), which "
                       "caps it; raise that",
-                      format_time_ns(retransmit.reorder_min_ns.value),
-                      format_time_ns(retransmit.reorder_max_ns.value)));
+                      config::format_time_ns(retransmit.reorder_min_ns.value),
+                      config::format_time_ns(retransmit.reorder_max_ns.value)));
     }
   } else if (!std::has_single_bit(mtu_bytes) || mtu_bytes > 4096) {
     warnings.push_back(fmt::format(
@@ -121,9 +121,10 @@ std::vector<std::string> warnings_about(const Scenario& scenario) {
   if (switches.ecn && !switches.pfc.enabled && switches.ecn_min_bytes > switches.buffer_bytes) {
     warnings.push_back(fmt::format(
         "fabric.ecn_min ({}) is above fabric.buffer ({}), so queues drop and never mark; lower it",
-        format_size_bytes(switches.ecn_min_bytes), format_size_bytes(switches.buffer_bytes)));
+        config::format_size_bytes(switches.ecn_min_bytes),
+        config::format_size_bytes(switches.buffer_bytes)));
   }
   return warnings;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -5,9 +5,9 @@
 
 #include "testbench/scenario/scenario.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// About values that can be simulated but are unlikely to be meant.
 [[nodiscard]] std::vector<std::string> warnings_about(const Scenario& scenario);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -7,10 +7,10 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <cmath>
 
-#include "testbench/config/field.hpp"
-#include "testbench/support/text.hpp"
+#include "tlm/config/field.hpp"
+#include "tlm/config/text.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 /// Beyond this many, the header is not one at all.
@@ -98,10 +98,10 @@ std::string_view LineValue::take(std::uint32_t at_line, WordFile::Words words) {
 std::uint64_t parse_scaled(std::string_view key, std::string_view text, std::uint64_t scale,
                            std::uint64_t min, std::uint64_t max) {
   const auto real = [](std::uint64_t whole) { return static_cast<double>(whole); };
-  const double value = std::round(parse_real(text, key) * real(scale));
+  const double value = std::round(config::parse_real(text, key) * real(scale));
   if (value < real(min) || value > real(max)) {
-    refuse_value(key, text, "is out of range",
-                 fmt::format("use {} to {}", real(min) / real(scale), max / scale));
+    config::refuse_value(key, text, "is out of range",
+                         fmt::format("use {} to {}", real(min) / real(scale), max / scale));
   }
   return static_cast<std::uint64_t>(value);
 }
@@ -118,4 +118,4 @@ void refuse_keyword(std::string_view word, WordFile::Words names) {
       fmt::format("unknown word {}; did you mean {}?", in_quotes(word), nearest(word, names)));
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -10,7 +10,7 @@
 
 #include "testbench/support/source_text.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// A file of lines of words, as htsim's are, and what there is to say about its lines.
 class WordFile {
@@ -63,4 +63,4 @@ struct LineValue {
 /// Throws InputError, which suggests the nearest of `names`.
 [[noreturn]] void refuse_keyword(std::string_view word, WordFile::Words names);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -1,10 +1,10 @@
 #include "testbench/stress/coverage.hpp"
 
-#include "tlm/nic/csr.hpp"
-#include "tlm/nic/inputs.hpp"
+#include "tlm/blocks/inputs.hpp"
 #include "tlm/wire/nack_code.hpp"
+#include "uenic/model/csr.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 /// Every sample names the same points in the same order.
@@ -20,12 +20,12 @@ auto counter_into(CoverCounts& counts) {
 // So that a run with no event lists its points too.
 Coverage::Coverage() {
   sample(RtlCommit{});
-  sample({}, nic::Receipt{});
+  sample({}, model::Receipt{});
   for (auto& point : of_events_) point.second = 0;
 }
 
 void Coverage::sample(const RtlCommit& commit) {
-  using namespace nic;
+  using namespace model;
   auto cover = counter_into(of_events_);
   const auto is_ack = [](const Txn& txn) {
     return txn.ev.kind == EventKind::kAck && txn.sack.verdict == Verdict::kAccepted;
@@ -98,7 +98,7 @@ void Coverage::sample(const RtlCommit& commit) {
   cover("scheduler: page withheld, with none", sack.page_withheld && sack.used == 0);
   cover("scheduler: turn after a wait for a page", turn && txn.ev.paged && schedule.emits);
   cover("scheduler: pause after a peer had no room", schedule.emits && schedule.refused);
-  cover("scheduler: probe with SYN", schedule.errand == nic::Errand::kProbe && !sack.knows_peer);
+  cover("scheduler: probe with SYN", schedule.errand == model::Errand::kProbe && !sack.knows_peer);
   cover("scheduler: one packet after a timeout", schedule.emits && schedule.timed_out);
   cover("scheduler: timer of a packet that waits for its turn",
         txn.ev.timed && sack.oldest_is_target && sack.scheduled && txn.pool.ordered);
@@ -106,7 +106,7 @@ void Coverage::sample(const RtlCommit& commit) {
         txn.ev.kind == EventKind::kNpm && txn.rate.action == RateAction::kCut);
   cover("NPM: NPM report that escalates", txn.signal.npm_escalates && txn.signal.steers);
   cover("NPM: ACK with a recent NPM report", ack && txn.signal.npm_bucket != 0);
-  cover("loss: probe sent", schedule.errand == nic::Errand::kProbe);
+  cover("loss: probe sent", schedule.errand == model::Errand::kProbe);
   cover("loss: last probe before the timer", txn.timer.probes && txn.timer.probes_sent == 6);
   cover("loss: resend on a probe's ACK", txn.ev.whole && txn.timer.propose == ResendCause::kSack);
 
@@ -135,8 +135,8 @@ void Coverage::sample(const RtlCommit& commit) {
   previous_cycle_ = commit.left[kEventArbiter];
 }
 
-void Coverage::sample_peer(const nic::Txn& txn) {
-  using namespace nic;
+void Coverage::sample_peer(const model::Txn& txn) {
+  using namespace model;
   auto cover = counter_into(of_peers_);
   const Event& event = txn.ev;
   const SackResult& sack = txn.sack;
@@ -190,11 +190,11 @@ void Coverage::sample_peer(const nic::Txn& txn) {
             event.data - sack.base_psn + txn.schedule.lost == sack.used);
 }
 
-void Coverage::sample(const nic::RequestFields& request, const nic::Receipt& receipt) {
-  using nic::Outcome;
-  using nic::RequestKind;
+void Coverage::sample(const model::RequestFields& request, const model::Receipt& receipt) {
+  using model::Outcome;
+  using model::RequestKind;
   auto cover = counter_into(of_receipts_);
-  const nic::Reply& reply = receipt.reply;
+  const model::Reply& reply = receipt.reply;
   const bool acks = receipt.replies && reply.nack_code == 0;
   cover("receiver: connection opened by a request", receipt.opened);
   cover("receiver: connection closed by its sender",
@@ -253,4 +253,4 @@ CoverCounts Coverage::counts() const {
   return all;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

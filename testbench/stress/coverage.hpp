@@ -5,7 +5,7 @@
 #include "testbench/rtl/commit_monitor.hpp"
 #include "testbench/stress/crosses.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// Counts the situations that a random run is there to reach, from what the RTL committed.
 class Coverage {
@@ -13,18 +13,18 @@ class Coverage {
   Coverage();
 
   void sample(const RtlCommit& commit);
-  void sample(const nic::RequestFields& request, const nic::Receipt& receipt);
+  void sample(const model::RequestFields& request, const model::Receipt& receipt);
   [[nodiscard]] CoverCounts counts() const;
 
  private:
-  void sample_peer(const nic::Txn& txn);
+  void sample_peer(const model::Txn& txn);
 
   CoverCounts of_events_;
   CoverCounts of_peers_;
   CoverCounts of_receipts_;
   Crosses crosses_;
-  nic::Txn previous_;
+  model::Txn previous_;
   std::uint64_t previous_cycle_ = 0;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

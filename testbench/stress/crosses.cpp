@@ -6,7 +6,7 @@
 
 #include "tlm/wire/parse.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 template <typename Value>
@@ -17,18 +17,18 @@ std::optional<unsigned> place_among(Value value, std::initializer_list<Value> va
 }
 
 /// On an axis of Crosses::pairs_.
-std::optional<unsigned> place_of_event(const nic::Txn& txn) {
-  using enum nic::EventKind;
-  if (txn.sack.verdict != nic::Verdict::kAccepted) return std::nullopt;
+std::optional<unsigned> place_of_event(const model::Txn& txn) {
+  using enum model::EventKind;
+  if (txn.sack.verdict != model::Verdict::kAccepted) return std::nullopt;
   return place_among(txn.ev.kind, {kAck, kNack, kSend, kResend, kStep});
 }
 
 /// On the last axis of Crosses::parser_paths_, if the RTL's parser took the frame for that.
 std::optional<unsigned> place_of_header(const RtlCommit& commit, const wire::ParsedFrame& frame) {
   using enum wire::PdsType;
-  const nic::FrameVerdict verdict = commit.fields.verdict;
-  if (verdict != nic::FrameVerdict::kAck && verdict != nic::FrameVerdict::kNack &&
-      commit.request.kind == nic::RequestKind::kNone) {
+  const model::FrameVerdict verdict = commit.fields.verdict;
+  if (verdict != model::FrameVerdict::kAck && verdict != model::FrameVerdict::kNack &&
+      commit.request.kind == model::RequestKind::kNone) {
     return std::nullopt;
   }
   return place_among(frame.pds.is_request() ? kRudRequest : frame.pds.type,
@@ -37,9 +37,9 @@ std::optional<unsigned> place_of_header(const RtlCommit& commit, const wire::Par
 
 Cross::Axis verdict_names() {
   Cross::Axis names;
-  for (unsigned verdict = 0; verdict <= static_cast<unsigned>(nic::FrameVerdict::kRequest);
+  for (unsigned verdict = 0; verdict <= static_cast<unsigned>(model::FrameVerdict::kRequest);
        ++verdict) {
-    names.push_back(name_of(static_cast<nic::FrameVerdict>(verdict)));
+    names.push_back(name_of(static_cast<model::FrameVerdict>(verdict)));
   }
   return names;
 }
@@ -98,16 +98,16 @@ Crosses::Crosses()
                               {"then ACK", "then NACK", "then send", "then resend", "then step"}}) {
 }
 
-void Crosses::sample(const RtlCommit& commit, const nic::Txn* before) {
-  const nic::Txn& txn = commit.txn;
+void Crosses::sample(const RtlCommit& commit, const model::Txn* before) {
+  const model::Txn& txn = commit.txn;
   if (commit.frame) sample_frame(commit, *commit.frame);
-  if (txn.sack.verdict != nic::Verdict::kAccepted) return;
+  if (txn.sack.verdict != model::Verdict::kAccepted) return;
   sample_window(txn);
-  if (txn.ev.kind == nic::EventKind::kNack) {
+  if (txn.ev.kind == model::EventKind::kNack) {
     nacks_.hit({txn.sack.in_order, static_cast<unsigned>(txn.ev.action)});
   }
   // A cell counts when it moves a rate; the RTL reads one for every event.
-  if (txn.signal.steers && txn.rate.action != nic::RateAction::kHold) {
+  if (txn.signal.steers && txn.rate.action != model::RateAction::kHold) {
     const unsigned cell = txn.rate.cell_index;
     cells_.hit({cell >> 7, cell >> 6 & 1, cell >> 3 & 7, cell & 7});
   }
@@ -116,18 +116,18 @@ void Crosses::sample(const RtlCommit& commit, const nic::Txn* before) {
   if (first && second) pairs_.hit({*first, *second});
 }
 
-void Crosses::sample(const nic::RequestFields& request, const nic::Receipt& receipt) {
+void Crosses::sample(const model::RequestFields& request, const model::Receipt& receipt) {
   if (!receipt.found || receipt.is_flush) return;
   const unsigned direction = receipt.is_return ? 2 : 1;
   requests_.hit({request.syn ? 0 : direction, static_cast<unsigned>(request.kind) - 1});
 }
 
-void Crosses::sample_window(const nic::Txn& txn) {
-  const nic::SackResult& sack = txn.sack;
+void Crosses::sample_window(const model::Txn& txn) {
+  const model::SackResult& sack = txn.sack;
   const std::optional<unsigned> what =
-      place_among(true, {txn.ev.kind == nic::EventKind::kAck, txn.timer.expired,
-                         txn.timer.resend == nic::ResendCause::kNack,
-                         txn.timer.resend == nic::ResendCause::kSack});
+      place_among(true, {txn.ev.kind == model::EventKind::kAck, txn.timer.expired,
+                         txn.timer.resend == model::ResendCause::kNack,
+                         txn.timer.resend == model::ResendCause::kSack});
   if (!what) return;
   const bool wraps = sack.used > 1 && sack.base_psn + sack.used - 1 < sack.base_psn;
   window_.hit({wraps, sack.outstanding > sack.used - sack.acked_span, *what});
@@ -149,4 +149,4 @@ void Crosses::append_to(CoverCounts& counts) const {
   }
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -9,7 +9,7 @@
 
 #include "testbench/rtl/commit_monitor.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// How often each cover point was hit. A name is "GROUP: POINT".
 using CoverCounts = std::vector<std::pair<std::string, std::uint64_t>>;
@@ -36,12 +36,12 @@ class Crosses {
   Crosses();
 
   /// `before` is the event of the cycle before, if that was on the same connection.
-  void sample(const RtlCommit& commit, const nic::Txn* before);
-  void sample(const nic::RequestFields& request, const nic::Receipt& receipt);
+  void sample(const RtlCommit& commit, const model::Txn* before);
+  void sample(const model::RequestFields& request, const model::Receipt& receipt);
   void append_to(CoverCounts& counts) const;
 
  private:
-  void sample_window(const nic::Txn& txn);
+  void sample_window(const model::Txn& txn);
   void sample_frame(const RtlCommit& commit, const OwnedFrame& frame);
 
   Cross window_;
@@ -53,4 +53,4 @@ class Crosses {
   Cross pairs_;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

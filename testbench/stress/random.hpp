@@ -4,7 +4,7 @@
 #include <initializer_list>
 #include <random>
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// Draws that are the same with every standard library, which its distributions are not.
 class Random {
@@ -31,4 +31,4 @@ class Random {
   std::mt19937_64 engine_;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "tlm/nic/routes.hpp"
+#include "tlm/blocks/routes.hpp"
 #include "tlm/wire/build.hpp"
 #include "tlm/wire/checksum.hpp"
 #include "tlm/wire/fields.hpp"
@@ -11,7 +11,7 @@
 #include "tlm/wire/npm.hpp"
 #include "tlm/wire/parse.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 /// The builder writes one extension header; this cuts its room into several.
@@ -96,7 +96,7 @@ void forge(wire::Packet& packet, Random& random) {
         static_cast<std::uint16_t>(1U << random.below(16));
     return;
   }
-  nic::Address source = nic::address_of(packet.ip.src);
+  model::Address source = model::address_of(packet.ip.src);
   if (random.chance(0.1)) {
     source.is_v6 = !source.is_v6;
     packet.ip.option_bytes = 0;
@@ -208,4 +208,4 @@ void damage(OwnedFrame& frame, const wire::WireConfig& config, Random& random) {
   if (random.chance(0.5)) mend_sums(bytes, config);
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -6,7 +6,7 @@
 #include "testbench/stress/random.hpp"
 #include "tlm/wire/packet.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// Plain UDP over IPv4, which is the shortest.
 OwnedFrame plain_frame(const wire::Pds& pds);
@@ -39,4 +39,4 @@ void damage(OwnedFrame& frame, const wire::WireConfig& config, Random& random);
 /// Of any type and shape; most are cut short, or have a wrong length or a wrong bit in a header.
 OwnedFrame stray_frame(const wire::WireConfig& config, Random& random);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

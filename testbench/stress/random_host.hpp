@@ -3,7 +3,7 @@
 #include "testbench/stress/random.hpp"
 #include "tlm/nic/host_side.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// Bodies and responses of any length and kind, spells in which it keeps its responses, and now and
 /// then a packet that cannot be placed.
@@ -23,13 +23,13 @@ class RandomHost : public nic::HostSide {
     fill_body(packet);
   }
 
-  nic::Placement place(const wire::Descriptor& /*packet*/, const nic::Offer& /*offer*/,
-                       sim::Picos /*time*/) override {
+  model::Placement place(const wire::Descriptor& /*packet*/, const model::Offer& /*offer*/,
+                         sim::Picos /*time*/) override {
     if (random_.chance(0.005)) keeping_ = random_.one_of({0.0, 0.0, 0.0, 0.02, 0.3, 1.0});
     if (random_.chance(0.01)) {
-      return random_.one_of({nic::Placement::kNotNow, nic::Placement::kNever});
+      return random_.one_of({model::Placement::kNotNow, model::Placement::kNever});
     }
-    return random_.chance(keeping_) ? nic::Placement::kKept : nic::Placement::kTaken;
+    return random_.chance(keeping_) ? model::Placement::kKept : model::Placement::kTaken;
   }
 
   void respond(const nic::Answered& request, wire::Descriptor& ack) override {
@@ -53,4 +53,4 @@ class RandomHost : public nic::HostSide {
   double keeping_ = 0;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -4,8 +4,13 @@
 
 #include "tlm/wire/nack_code.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
+
+std::uint32_t near_a_window_size(Random& random) {
+  const std::uint32_t size = 64U << random.below(6);
+  return size - random.below(130) + 65;
+}
 
 constexpr std::uint8_t kNackResponseLost = 0x13;
 constexpr std::uint8_t kNackNewStart = 0x17;
@@ -46,8 +51,7 @@ void falsify(wire::Pds& ack, Random& random) {
     case 8:
     case 9:
     case 10:  // around the far end of a window
-      ack.sack_psn_offset =
-          static_cast<std::int16_t>((64U << random.below(6)) - random.below(130) + 65);
+      ack.sack_psn_offset = static_cast<std::int16_t>(near_a_window_size(random));
       ack.sack_bitmap = random.any();
       break;
     default:
@@ -67,12 +71,12 @@ RandomPeer::RandomPeer(const Identity& identity, wire::Psn start, std::uint32_t 
 
 std::optional<wire::Packet> RandomPeer::answer(const Arrival& arrival, const Weather& weather,
                                                Random& random) {
-  const bool is_probe = arrival.errand == nic::Errand::kProbe;
-  const bool is_query = arrival.errand == nic::Errand::kQuery;
+  const bool is_probe = arrival.errand == model::Errand::kProbe;
+  const bool is_query = arrival.errand == model::Errand::kQuery;
   if (!is_probe && !is_query) {
     std::erase_if(kept_, [&](wire::Psn psn) { return !wire::psn_later(psn, arrival.clear_psn); });
   }
-  if (arrival.errand == nic::Errand::kClear) return std::nullopt;
+  if (arrival.errand == model::Errand::kClear) return std::nullopt;
 
   wire::Packet packet;
   wire::Pds& pds = packet.pds;
@@ -111,7 +115,7 @@ void RandomPeer::fill_nack(wire::Pds& nack, const Arrival& arrival, const Weathe
         static_cast<std::uint8_t>(wire::kNackNoConnections + random.below(random.one_of({1U, 7U})));
     if (random.chance(0.5)) nack.spdcid = 0;
   }
-  if (arrival.errand == nic::Errand::kQuery) {
+  if (arrival.errand == model::Errand::kQuery) {
     nack.nack_code = random.one_of({wire::kNackDataNotStored, wire::kNackDataNotStored,
                                     wire::kNackTrimmedAck, wire::kNackNeverReceived});
     if (random.chance(0.1)) nack.nack_code = kNackResponseLost;
@@ -200,4 +204,4 @@ void RandomPeer::fill_sack(wire::Pds& ack, wire::Psn psn, Random& random) const 
   }
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

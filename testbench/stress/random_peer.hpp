@@ -8,11 +8,11 @@
 #include "testbench/stress/weather.hpp"
 #include "tlm/wire/packet.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// What a peer sees of a packet from the NIC.
 struct Arrival {
-  nic::Errand errand = nic::Errand::kNone;
+  model::Errand errand = model::Errand::kNone;
   wire::Psn psn = 0;
   wire::Psn clear_psn = 0;
   bool retx = false;
@@ -55,4 +55,4 @@ class RandomPeer {
   std::set<wire::Psn> kept_;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

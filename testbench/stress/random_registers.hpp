@@ -5,7 +5,7 @@
 #include "testbench/stress/random.hpp"
 #include "testbench/stress/stimulus.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// Mostly a register's; otherwise one bit away from one, or any.
 std::uint32_t random_address(Random& random);
@@ -21,4 +21,4 @@ std::vector<Action> register_test(Random& random, std::uint32_t shortest_tick_ns
 /// on.
 RegisterWrite free_write(Random& random);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -1,10 +1,10 @@
 #include "testbench/stress/random_sender.hpp"
 
 #include "testbench/stress/random_frames.hpp"
-#include "tlm/nic/routes.hpp"
+#include "tlm/blocks/routes.hpp"
 #include "tlm/wire/nack_code.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 RandomSender::RandomSender(const wire::Packet& shape, std::uint32_t window_pkts, Random& random)
     : shape_(shape), window_pkts_(window_pkts) {
@@ -119,8 +119,8 @@ void RandomSender::fill_control(wire::Pds& pds, const Weather& weather, Random& 
   }
 }
 
-void RandomSender::observe(const nic::RequestFields& request, const nic::Receipt& receipt) {
-  if (shape_.pds.spdcid != request.spdcid || shape_.ip.src != nic::peer_of(request.route)) return;
+void RandomSender::observe(const model::RequestFields& request, const model::Receipt& receipt) {
+  if (shape_.pds.spdcid != request.spdcid || shape_.ip.src != model::peer_of(request.route)) return;
   if (!receipt.found) return follow_refusal(request, receipt.reply.nack_code);
   if (receipt.is_return != is_return_) return;
 
@@ -130,7 +130,7 @@ void RandomSender::observe(const nic::RequestFields& request, const nic::Receipt
     expected_psn_ = base_psn;
     beyond_.clear();
   }
-  if (receipt.outcome == nic::Outcome::kFresh || receipt.outcome == nic::Outcome::kDuplicate) {
+  if (receipt.outcome == model::Outcome::kFresh || receipt.outcome == model::Outcome::kDuplicate) {
     if (request.psn - expected_psn_ < window_pkts_) beyond_.insert(request.psn);
     while (beyond_.erase(expected_psn_) != 0) ++expected_psn_;
   }
@@ -140,7 +140,7 @@ void RandomSender::observe(const nic::RequestFields& request, const nic::Receipt
 }
 
 // It learns that its connection has closed only in this way, so a few packets follow each close.
-void RandomSender::follow_refusal(const nic::RequestFields& request, std::uint8_t code) {
+void RandomSender::follow_refusal(const model::RequestFields& request, std::uint8_t code) {
   const bool is_current = request.syn ? dpdcid_ == 0 && request.psn - request.dpdcid == start_psn_
                                       : request.dpdcid == dpdcid_;
   if (is_return_ || !is_current) return;
@@ -154,4 +154,4 @@ void RandomSender::follow_refusal(const nic::RequestFields& request, std::uint8_
   }
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -4,10 +4,10 @@
 #include <set>
 
 #include "testbench/stress/weather.hpp"
-#include "tlm/nic/records.hpp"
 #include "tlm/wire/packet.hpp"
+#include "uenic/model/records.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// The two ends of a connection, as a frame from the far one names them.
 struct Identity {
@@ -27,14 +27,14 @@ class RandomSender {
 
   wire::Packet next(const Weather& weather, Random& random);
   /// Every receipt of a request; it passes over those of others.
-  void observe(const nic::RequestFields& request, const nic::Receipt& receipt);
+  void observe(const model::RequestFields& request, const model::Receipt& receipt);
 
   [[nodiscard]] Identity identity() const { return {shape_.ip.src, shape_.pds.spdcid, dpdcid_}; }
 
  private:
   void start_anywhere(Random& random);
   void start_at(wire::Psn psn);
-  void follow_refusal(const nic::RequestFields& request, std::uint8_t code);
+  void follow_refusal(const model::RequestFields& request, std::uint8_t code);
   wire::Psn pick_psn(const Weather& weather, Random& random);
   void fill_request(wire::Packet& packet, const Weather& weather, Random& random);
   void fill_control(wire::Pds& pds, const Weather& weather, Random& random);
@@ -53,4 +53,4 @@ class RandomSender {
   std::set<wire::Psn> beyond_;  // those that arrived after a gap
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -3,22 +3,22 @@
 #include <vector>
 
 #include "testbench/stress/random_sender.hpp"
-#include "tlm/nic/hardware.hpp"
+#include "uenic/model/hardware.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// The remote hosts that open connections to the NIC.
 class RandomSenders {
  public:
-  RandomSenders(const nic::Hardware& hardware, Random& random);
+  RandomSenders(const model::Hardware& hardware, Random& random);
 
   /// One of those that send in this weather.
   RandomSender& pick(const Weather& weather, Random& random);
   /// Every receipt of a request.
-  void observe(const nic::RequestFields& request, const nic::Receipt& receipt);
+  void observe(const model::RequestFields& request, const model::Receipt& receipt);
 
  private:
   std::vector<RandomSender> senders_;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -3,12 +3,12 @@
 
 #include "firmware/nscc.h"
 #include "firmware/uenic_regs.h"
-#include "testbench/config/settings.hpp"
 #include "testbench/stress/random_registers.hpp"
 #include "testbench/stress/random_traffic.hpp"
-#include "tlm/nic/csr.hpp"
+#include "tlm/config/settings.hpp"
+#include "uenic/model/csr.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 uenic_ack_policy RandomTraffic::random_ack_policy() {
   return {.every_pkts = random_.one_of({1U, 2U, 4U, 4U, 300U}),
@@ -31,7 +31,8 @@ void RandomTraffic::redraw_target_id() {
 
 uenic_retransmit_policy RandomTraffic::random_retransmit_policy() {
   const bool patient = random_.chance(0.1);  // beyond the end of the backoff table
-  return {.timeout_ns = random_.one_of({150U, 400U, 1000U, 2500U, 6000U}) + random_.below(100),
+  const std::uint32_t round_ns = random_.one_of({150U, 400U, 1000U, 2500U, 6000U});
+  return {.timeout_ns = round_ns + random_.below(100),
           .backoff_q16 = patient ? 66'000 : random_.one_of({65'536U, 98'304U, 131'072U}),
           .max_retries = patient ? 17 : random_.below(5),
           .fast = random_.chance(0.7),
@@ -74,7 +75,7 @@ void RandomTraffic::redraw_controller() {
 }
 
 void RandomTraffic::boot() {
-  actions_ = register_test(random_, shortest_tick_ns(period_ps_));
+  actions_ = register_test(random_, config::shortest_tick_ns(period_ps_));
   mtu_bytes_ = random_.one_of({256U, 1000U, 4096U});
   const uenic_config config{.udp_port = wire::WireConfig().udp_port,
                             .ip_protocol = wire::WireConfig().ip_protocol,
@@ -82,7 +83,7 @@ void RandomTraffic::boot() {
                             .min_rate_mbps = 1000,
                             .rtt_target_ns = 600,
                             .tick_ns = std::max(random_.one_of({25U, 64U, 100U, 250U, 1000U}),
-                                                shortest_tick_ns(period_ps_)),
+                                                config::shortest_tick_ns(period_ps_)),
                             .cc_enable = true,
                             .limit_step = random_.chance(0.5),
                             .rate = {131'072, 4000, 1, 3, 2},
@@ -104,7 +105,7 @@ void RandomTraffic::boot() {
   write(UENIC_CLOCK_OFFSET, clock_offset_ns_);
   constexpr std::uint32_t kSentClasses = UENIC_DSCP_REQUEST_MAX << UENIC_DSCP_REQUEST_LSB |
                                          UENIC_DSCP_CONTROL_MAX << UENIC_DSCP_CONTROL_LSB;
-  write(UENIC_DSCP, nic::reg::kDscp.reset ^ (clock_offset_ns_ & kSentClasses));
+  write(UENIC_DSCP, model::reg::kDscp.reset ^ (clock_offset_ns_ & kSentClasses));
   if (focus_ == Focus::kNscc) redraw_controller();
 }
 
@@ -201,4 +202,4 @@ void RandomTraffic::load_even_table() {
   write(UENIC_RATE_SWAP, 1);
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -8,11 +8,11 @@
 #include "firmware/uenic_regs.h"
 #include "testbench/stress/random_frames.hpp"
 #include "testbench/stress/random_registers.hpp"
+#include "tlm/blocks/wrapping_time.hpp"
 #include "tlm/cpu/firmware_route.hpp"
-#include "tlm/nic/wrapping_time.hpp"
 #include "tlm/wire/build.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr std::size_t kMaxFrameBacklog = 64;
@@ -38,7 +38,7 @@ void aim_at(const wire::IpAddress& peer, uenic_route& route) {
 
 }  // namespace
 
-RandomTraffic::RandomTraffic(const nic::Hardware& hardware, std::uint32_t period_ps,
+RandomTraffic::RandomTraffic(const model::Hardware& hardware, std::uint32_t period_ps,
                              std::uint64_t seed, Focus focus)
     : hardware_(hardware),
       period_ps_(period_ps),
@@ -185,7 +185,7 @@ void RandomTraffic::send(const Backlog& backlog) {
     return reconnect(slot);
   }
   if (connection.scheduled != random_.chance(weather_.oddness / 4)) return post(slot, backlog);
-  nic::Send send{
+  model::Send send{
       .slot = slot, .psn = connection.next_psn, .som = random_.chance(weather_.message_start)};
   if (random_.chance(weather_.oddness + 0.02)) {  // another copy, or a PSN out of turn
     send.psn =
@@ -232,22 +232,22 @@ void RandomTraffic::reconnect(std::uint16_t slot) {
   if (answers || random_.chance(0.05)) join(slot, connection.identity.spdcid, answers);
 }
 
-void RandomTraffic::observe(const nic::RequestFields& request, const nic::Receipt& receipt) {
+void RandomTraffic::observe(const model::RequestFields& request, const model::Receipt& receipt) {
   if (!receipt.found || !receipt.is_return) return senders_.observe(request, receipt);
   if (const auto& peer = connections_.at(receipt.slot).peer) {
     peer->return_direction().observe(request, receipt);
   }
 }
 
-void RandomTraffic::observe(const nic::Txn& txn, std::uint64_t time_ns) {
+void RandomTraffic::observe(const model::Txn& txn, std::uint64_t time_ns) {
   if (!txn.lookup.found) return;
-  if (txn.ev.kind == nic::EventKind::kWalkEnd && weather_.send_rate == 0 &&
+  if (txn.ev.kind == model::EventKind::kWalkEnd && weather_.send_rate == 0 &&
       ++walks_ == kMaxSilentWalks) {
     weather_.until_ns = time_ns;
   }
   Connection& connection = connections_.at(txn.lookup.slot);
-  if (txn.sack.verdict != nic::Verdict::kAccepted) {
-    if (txn.ev.kind != nic::EventKind::kSend) return;
+  if (txn.sack.verdict != model::Verdict::kAccepted) {
+    if (txn.ev.kind != model::EventKind::kSend) return;
     connection.next_psn = connection.committed_psn;
     ++connection.refusals;
     return;
@@ -255,25 +255,25 @@ void RandomTraffic::observe(const nic::Txn& txn, std::uint64_t time_ns) {
   connection.has_message = txn.schedule.has_message && txn.sack.scheduled;
   connection.base_psn = txn.sack.base_psn;
   connection.committed_psn = txn.sack.base_psn + txn.sack.used;
-  if (txn.ev.kind == nic::EventKind::kOpen) {
+  if (txn.ev.kind == model::EventKind::kOpen) {
     connection.peer = std::make_shared<RandomPeer>(connection.identity, txn.sack.start_psn,
                                                    hardware_.window, random_);
     connection.opening = false;
   }
-  if (txn.ev.kind == nic::EventKind::kOpen ||
+  if (txn.ev.kind == model::EventKind::kOpen ||
       wire::psn_later(connection.committed_psn, connection.next_psn)) {
     connection.next_psn = connection.committed_psn;
   }
-  if (txn.ev.kind == nic::EventKind::kOpen || txn.sack.fresh) connection.refusals = 0;
-  if (txn.ev.kind == nic::EventKind::kClose || txn.timer.failed) connection.peer.reset();
+  if (txn.ev.kind == model::EventKind::kOpen || txn.sack.fresh) connection.refusals = 0;
+  if (txn.ev.kind == model::EventKind::kClose || txn.timer.failed) connection.peer.reset();
   if (!connection.peer) return;
 
   connection.peer->assume_received_before(txn.sack.base_psn);
   // Answered, a message of gigabytes would fill a silence and use up the run's events.
   if (weather_.send_rate == 0 && txn.schedule.emits && txn.schedule.bytes_left > kEndlessBytes)
     return;
-  const bool reported = txn.ev.kind == nic::EventKind::kSend && !txn.ev.scheduled;
-  const bool ordered = txn.timer.resend != nic::ResendCause::kNone && !txn.sack.scheduled;
+  const bool reported = txn.ev.kind == model::EventKind::kSend && !txn.ev.scheduled;
+  const bool ordered = txn.timer.resend != model::ResendCause::kNone && !txn.sack.scheduled;
   if (reported || ordered || txn.schedule.emits) launch(connection, txn, time_ns);
 }
 
@@ -287,17 +287,17 @@ unsigned RandomTraffic::copies(double loss) {
   return 2;
 }
 
-void RandomTraffic::launch(Connection& connection, const nic::Txn& txn, std::uint64_t time_ns) {
-  const nic::Errand errand = txn.schedule.errand;
-  const bool is_about_base = errand == nic::Errand::kQuery || errand == nic::Errand::kRepeat;
+void RandomTraffic::launch(Connection& connection, const model::Txn& txn, std::uint64_t time_ns) {
+  const model::Errand errand = txn.schedule.errand;
+  const bool is_about_base = errand == model::Errand::kQuery || errand == model::Errand::kRepeat;
   const Packet packet{
       connection.peer,
       {.errand = errand,
        .psn = is_about_base ? txn.sack.base_psn : txn.sack.psn,
        .clear_psn = txn.sack.base_psn - 1,
-       .retx = txn.ev.retx || txn.ev.kind != nic::EventKind::kSend,
+       .retx = txn.ev.retx || txn.ev.kind != model::EventKind::kSend,
        .timestamp = txn.ev.now_ns + clock_offset_ns_,
-       .probe_opaque = static_cast<std::uint16_t>(txn.ev.now_ns >> nic::kProbeTimeShift)}};
+       .probe_opaque = static_cast<std::uint16_t>(txn.ev.now_ns >> model::kProbeTimeShift)}};
   for (unsigned left = copies(weather_.loss); left != 0; --left) {
     const std::uint64_t arrival_ns =
         time_ns + weather_.delay_ns + random_.below(weather_.jitter_ns + 1);
@@ -333,4 +333,4 @@ void RandomTraffic::answer(const Packet& packet, std::uint64_t now_ns) {
   }
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -12,9 +12,9 @@
 #include "testbench/stress/random_peer.hpp"
 #include "testbench/stress/random_senders.hpp"
 #include "testbench/stress/stimulus.hpp"
-#include "tlm/nic/hardware.hpp"
+#include "uenic/model/hardware.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 struct Backlog {
   std::size_t frames = 0;
@@ -34,15 +34,15 @@ struct NetworkCounts {
 /// others that send to it. With an odd seed, every packet has the CRC trailer.
 class RandomTraffic : private FirmwareBus {
  public:
-  RandomTraffic(const nic::Hardware& hardware, std::uint32_t period_ps, std::uint64_t seed,
+  RandomTraffic(const model::Hardware& hardware, std::uint32_t period_ps, std::uint64_t seed,
                 Focus focus = Focus::kMixed);
 
   /// The first call's actions set the NIC up, and must be done before time starts.
   std::vector<Action> next(std::uint64_t now_ns, const Backlog& backlog);
   /// Every commit.
-  void observe(const nic::Txn& txn, std::uint64_t time_ns);
+  void observe(const model::Txn& txn, std::uint64_t time_ns);
   /// Every receipt of a request.
-  void observe(const nic::RequestFields& request, const nic::Receipt& receipt);
+  void observe(const model::RequestFields& request, const model::Receipt& receipt);
 
   /// Until when next() would have nothing to give.
   [[nodiscard]] std::uint64_t quiet_until_ns() const;
@@ -93,12 +93,12 @@ class RandomTraffic : private FirmwareBus {
   [[nodiscard]] std::uint16_t pick_slot();
   uenic_route random_route();
   void reconnect(std::uint16_t slot);
-  void launch(Connection& connection, const nic::Txn& txn, std::uint64_t time_ns);
+  void launch(Connection& connection, const model::Txn& txn, std::uint64_t time_ns);
   void answer(const Packet& packet, std::uint64_t now_ns);
   /// 0 for a loss, 2 for a duplicate.
   unsigned copies(double loss);
 
-  nic::Hardware hardware_;
+  model::Hardware hardware_;
   std::uint32_t period_ps_;
   Focus focus_;
   wire::WireConfig wire_;
@@ -121,4 +121,4 @@ class RandomTraffic : private FirmwareBus {
   std::vector<Action> actions_;
 };
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

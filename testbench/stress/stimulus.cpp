@@ -4,21 +4,21 @@
 
 #include <sstream>
 
-#include "testbench/config/settings.hpp"
 #include "testbench/cosim/register_name.hpp"
 #include "testbench/support/output_file.hpp"
 #include "testbench/support/source_text.hpp"
-#include "testbench/support/text.hpp"
 #include "testbench/trace_text/line.hpp"
+#include "tlm/config/settings.hpp"
+#include "tlm/config/text.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr SourceKind kStimulusSource{"a stimulus", "start from the example in docs/regress.md",
                                      "record a shorter run"};
 constexpr std::uint64_t kLastCycle = 1'000'000'000'000;
-constexpr std::uint32_t kLastAddress = (1U << nic::reg::kAddressBits) - 1;
-constexpr std::uint32_t kMostStalling = 90;  // beyond it the bench's watchdogs would bark
+constexpr std::uint32_t kLastAddress = (1U << model::reg::kAddressBits) - 1;
+constexpr std::uint32_t kMostStalling = 90;  // beyond it the testbench's watchdogs would bark
 
 std::uint32_t take_number(trace::Line& line, std::string_view what, std::uint32_t max) {
   return static_cast<std::uint32_t>(trace::parse_within(line.take_word(what), what, 0, max));
@@ -32,7 +32,7 @@ std::uint32_t take_address(trace::Line& line) {
   }
   const std::string name = word.substr(0, word.find('['));
   std::vector<std::string_view> names;
-  for (const nic::Register& known : nic::reg::kAll) {
+  for (const model::Register& known : model::reg::kAll) {
     names.push_back(known.name);
     if (known.name != name) continue;
     if (name == word && known.count == 1) return known.offset;
@@ -61,10 +61,10 @@ Action take_action(const std::string& verb, trace::Line& line) {
   if (verb == "send") {
     const auto slot = static_cast<std::uint16_t>(take_number(line, "the slot", 16'383));
     const std::uint32_t psn = take_number(line, "the PSN", UINT32_MAX);
-    return nic::Send{slot, psn, line.take_flag("som"), line.take_flag("retx")};
+    return model::Send{slot, psn, line.take_flag("som"), line.take_flag("retx")};
   }
   if (verb == "stall") return Stalling{take_number(line, "the percentage", kMostStalling)};
-  if (verb == "gate") return Gating{parse_boolean(line.take_word("on or off"), "gate")};
+  if (verb == "gate") return Gating{config::parse_boolean(line.take_word("on or off"), "gate")};
   throw InputError(fmt::format("{} is no action; use write, read, frame, send, stall, gate or end",
                                in_quotes(verb)));
 }
@@ -87,11 +87,11 @@ void take_timed_line(const std::string& first, trace::Line& line, Stimulus& stim
 
 void take_line(const std::string& first, trace::Line& line, Stimulus& stimulus) {
   if (first == "seed") {
-    stimulus.seed = parse_integer(line.take_word("a number"), "seed");
+    stimulus.seed = config::parse_integer(line.take_word("a number"), "seed");
   } else if (first == "set") {
     const std::string assignment = line.take_word("KEY=VALUE");
-    Settings trial;
-    apply_setting(trial, assignment);
+    config::Settings trial;
+    config::apply_setting(trial, assignment);
     require_hardware_setting(assignment);
     stimulus.settings.push_back(assignment);
   } else {
@@ -108,7 +108,7 @@ struct ActionText {
     return fmt::format("frame {:02x}{}", fmt::join(frame.bytes, ""),
                        frame.bad_fcs ? " bad_fcs" : "");
   }
-  std::string operator()(const nic::Send& send) const {
+  std::string operator()(const model::Send& send) const {
     return fmt::format("send {} {}{}{}", send.slot, send.psn, send.som ? " som" : "",
                        send.retx ? " retx" : "");
   }
@@ -175,4 +175,4 @@ void write_stimulus(const Stimulus& stimulus, const std::string& about,
   file.commit();
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -10,13 +10,14 @@
 
 #include "testbench/rtl/input_ports.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 struct RegisterRead {
   std::uint32_t address = 0;
 };
 
-/// From now on, each handshake that the bench controls is held back in this share of the cycles.
+/// From now on, each handshake that the testbench controls is held back in this share of the
+/// cycles.
 struct Stalling {
   std::uint32_t percent = 0;
 };
@@ -26,7 +27,7 @@ struct Gating {
   bool is_on = true;
 };
 
-using Action = std::variant<OwnedFrame, nic::Send, RegisterWrite, RegisterRead, Stalling, Gating>;
+using Action = std::variant<OwnedFrame, model::Send, RegisterWrite, RegisterRead, Stalling, Gating>;
 
 struct TimedAction {
   std::optional<std::uint64_t> cycle;  ///< none at boot, before time starts
@@ -55,4 +56,4 @@ void require_hardware_setting(const std::string& assignment);
 void write_stimulus(const Stimulus& stimulus, const std::string& about,
                     const std::filesystem::path& path);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

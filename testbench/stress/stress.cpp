@@ -2,32 +2,32 @@
 
 #include "testbench/cosim/summary_file.hpp"
 #include "testbench/stress/random_traffic.hpp"
-#include "testbench/stress/stimulus_bench.hpp"
+#include "testbench/stress/stimulus_rig.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 bool is_walking(const RtlCommit& commit) {
-  const nic::EventKind kind = commit.txn.ev.kind;
-  return kind == nic::EventKind::kStep || kind == nic::EventKind::kWalkEnd;
+  const model::EventKind kind = commit.txn.ev.kind;
+  return kind == model::EventKind::kStep || kind == model::EventKind::kWalkEnd;
 }
 
-/// Closes the loop between RandomTraffic and a bench that has booted.
+/// Closes the loop between RandomTraffic and a testbench that has booted.
 class RandomRun : private RtlObserver {
  public:
-  RandomRun(StimulusBench& bench, const RtlSetup& setup, std::uint64_t seed, Focus focus,
+  RandomRun(StimulusRig& rig, const RtlSetup& setup, std::uint64_t seed, Focus focus,
             Stimulus* record)
-      : bench_(bench), traffic_(setup.hardware, setup.period_ps, seed, focus), record_(record) {
-    bench_.harness().add_observer(*this);
+      : rig_(rig), traffic_(setup.hardware, setup.period_ps, seed, focus), record_(record) {
+    rig_.harness().add_observer(*this);
   }
 
   void run(std::uint64_t events) {
     feed(std::nullopt);
-    bench_.start_time();
+    rig_.start_time();
     for (const std::uint64_t last = events_ + events; events_ < last;) {
-      bench_.rest_until(bench_.bench().cycle_at(traffic_.quiet_until_ns()));
-      feed(bench_.cycle());
-      bench_.advance();
+      rig_.rest_until(rig_.rig().cycle_at(traffic_.quiet_until_ns()));
+      feed(rig_.cycle());
+      rig_.advance();
     }
   }
 
@@ -35,14 +35,14 @@ class RandomRun : private RtlObserver {
 
  private:
   void feed(std::optional<std::uint64_t> cycle) {
-    RtlHarness& rtl = bench_.harness();
+    RtlHarness& rtl = rig_.harness();
     const Backlog backlog{rtl.frames().queued(), rtl.sends().queued(),
                           rtl.registers().unanswered()};
-    for (Action& action : traffic_.next(bench_.bench().now_ns(), backlog)) {
+    for (Action& action : traffic_.next(rig_.rig().now_ns(), backlog)) {
       if (record_ != nullptr) record_->actions.push_back({cycle, action});
-      bench_.apply(std::move(action));
+      rig_.apply(std::move(action));
     }
-    if (record_ != nullptr) record_->end_cycle = bench_.cycle() + 1;
+    if (record_ != nullptr) record_->end_cycle = rig_.cycle() + 1;
   }
 
   void on_commit(const RtlCommit& commit) override {
@@ -54,7 +54,7 @@ class RandomRun : private RtlObserver {
     if (seen.request) traffic_.observe(seen.request->fields, seen.receipt);
   }
 
-  StimulusBench& bench_;
+  StimulusRig& rig_;
   RandomTraffic traffic_;
   Stimulus* record_;
   std::uint64_t events_ = 0;
@@ -66,7 +66,7 @@ struct Sampler : RtlObserver {
     coverage.sample(commit);
   }
   void on_receipt(const RtlReceipt& seen, std::uint64_t /*now_ns*/) override {
-    coverage.sample(seen.request ? seen.request->fields : nic::RequestFields(), seen.receipt);
+    coverage.sample(seen.request ? seen.request->fields : model::RequestFields(), seen.receipt);
   }
 
   Coverage coverage;
@@ -94,7 +94,7 @@ RtlSetup stress_setup_of(const StressOptions& options) {
   if (options.reset_after == 0) return setup;
   RtlSetup unrecorded = setup;
   unrecorded.core.waves.clear();
-  StimulusBench before(unrecorded, ~options.seed, false);
+  StimulusRig before(unrecorded, ~options.seed, false);
   RandomRun random(before, setup, ~options.seed, options.focus, nullptr);
   try {
     before.boot();
@@ -108,25 +108,25 @@ RtlSetup stress_setup_of(const StressOptions& options) {
 
 StressResult stress(const StressOptions& options, Stimulus* record) {
   const RtlSetup setup = stress_setup_of(options);
-  StimulusBench bench(setup, options.seed);
+  StimulusRig rig(setup, options.seed);
   Sampler sampler;
-  bench.harness().add_observer(sampler);
+  rig.harness().add_observer(sampler);
   std::optional<RandomRun> random;
   StressResult result;
   try {
-    bench.boot();
+    rig.boot();
     if (options.stimulus) {
-      bench.play(*options.stimulus);
+      rig.play(*options.stimulus);
     } else {
-      random.emplace(bench, setup, options.seed, options.focus, record).run(options.events);
-      bench.finish();
+      random.emplace(rig, setup, options.seed, options.focus, record).run(options.events);
+      rig.finish();
     }
   } catch (const Mismatch& mismatch) {
-    result.record(mismatch, bench.harness(), options);
+    result.record(mismatch, rig.harness(), options);
   }
   result.events = sampler.events;
-  result.compared = bench.bench().compared();
-  result.rtl = bench.harness().statistics();
+  result.compared = rig.rig().compared();
+  result.rtl = rig.harness().statistics();
   result.coverage = all_counts(random ? random->network() : NetworkCounts(), sampler.coverage);
   return result;
 }
@@ -144,4 +144,4 @@ void write_stress_summary(const StressOptions& options, const StressResult& resu
   write_summary_file(options.out, summary);
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

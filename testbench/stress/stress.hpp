@@ -8,7 +8,7 @@
 #include "testbench/stress/stimulus.hpp"
 #include "testbench/stress/weather.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 struct StressOptions : RunOptions {
   std::uint64_t events = 1'000'000;
@@ -35,4 +35,4 @@ StressResult stress(const StressOptions& options, Stimulus* record = nullptr);
 /// DIR/summary.json.
 void write_stress_summary(const StressOptions& options, const StressResult& result);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

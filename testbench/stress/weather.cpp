@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 /// Enough connections to fill the pool twice over send into the void.
-Weather flood(std::uint64_t now_ns, const nic::Hardware& hardware) {
+Weather flood(std::uint64_t now_ns, const model::Hardware& hardware) {
   return {
       .until_ns = now_ns + 4000 + 2ULL * hardware.pool_packets,
       .slots = std::clamp(2 * hardware.pool_packets / hardware.window, 4U, hardware.connections),
@@ -159,7 +159,7 @@ Weather narrowed(Weather weather, Focus focus, Random& random, std::uint32_t con
 }  // namespace
 
 Weather draw_weather(Random& random, Focus focus, std::uint64_t stretch, std::uint64_t now_ns,
-                     const nic::Hardware& hardware) {
+                     const model::Hardware& hardware) {
   const std::uint32_t connections = hardware.connections;
   // So that even a short run crosses the wrap of the NIC's clock.
   if (stretch == 0) return {.until_ns = (1ULL << 32) - random.below(20'000)};
@@ -179,4 +179,4 @@ Weather draw_weather(Random& random, Focus focus, std::uint64_t stretch, std::ui
   return narrowed(ordinary(random, now_ns, connections), focus, random, connections);
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -4,9 +4,9 @@
 #include <string_view>
 
 #include "testbench/stress/random.hpp"
-#include "tlm/nic/hardware.hpp"
+#include "uenic/model/hardware.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// The constraints of one stretch of a random run. Each stretch draws its own, so that rare
 /// combinations last long enough to matter. Rates are chances for each cycle or packet.
@@ -63,6 +63,6 @@ inline constexpr std::string_view kFocusNames[] = {"mixed", "busy",     "frames"
 
 /// `stretch` counts from 0. What chance would bring too seldom comes at fixed counts.
 Weather draw_weather(Random& random, Focus focus, std::uint64_t stretch, std::uint64_t now_ns,
-                     const nic::Hardware& hardware);
+                     const model::Hardware& hardware);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -7,10 +7,10 @@
 #include <boost/tokenizer.hpp>
 #include <sstream>
 
-#include "testbench/support/input_error.hpp"
-#include "testbench/support/text.hpp"
+#include "tlm/config/input_error.hpp"
+#include "tlm/config/text.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr std::string_view kSeparators = ",;\t|";
@@ -146,4 +146,4 @@ std::string csv_line(const std::vector<std::string>& cells) {
   return line + '\n';
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

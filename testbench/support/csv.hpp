@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 struct CsvRow {
   std::uint32_t line = 0;
@@ -25,4 +25,4 @@ struct CsvRow {
 /// One line. A spreadsheet takes no cell of it for a formula.
 [[nodiscard]] std::string csv_line(const std::vector<std::string>& cells);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -8,7 +8,7 @@
 #include <fstream>
 #include <sstream>
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 class Sha256 {
@@ -56,4 +56,4 @@ std::optional<std::string> read_bytes(const std::filesystem::path& path) {
   return bytes.str();
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// A name for these bytes: the first 32 hexadecimal digits of their SHA-256.
 [[nodiscard]] std::string fingerprint_of(std::string_view bytes);
@@ -16,4 +16,4 @@ namespace uenic::bench {
 /// A file's bytes as they are; none if it cannot be read.
 [[nodiscard]] std::optional<std::string> read_bytes(const std::filesystem::path& path);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

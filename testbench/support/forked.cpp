@@ -11,9 +11,9 @@
 #include <cstring>
 #include <iostream>
 
-#include "testbench/support/input_error.hpp"
+#include "tlm/config/input_error.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr int kRefusedInput = 2;
@@ -66,4 +66,4 @@ std::string call_forked(const std::function<std::string()>& work) {
                        : "a run's results were cut short");
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

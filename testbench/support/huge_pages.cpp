@@ -10,7 +10,7 @@
 // A profiler's malloc() is not ready this early.
 extern "C" void* __libc_malloc(std::size_t bytes);  // NOLINT(readability-identifier-naming)
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 // The advice holds for addresses, so the heap first grows by all that it may need. Addresses that
 // are never touched take no memory.
@@ -31,4 +31,4 @@ void prefer_huge_pages() {
   if (end > start) madvise(start, static_cast<std::size_t>(end - start), MADV_HUGEPAGE);
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -8,10 +8,10 @@
 #include <utility>
 #include <vector>
 
-#include "testbench/support/input_error.hpp"
 #include "testbench/support/own_files.hpp"
+#include "tlm/config/input_error.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 namespace fs = std::filesystem;
@@ -117,4 +117,4 @@ bool is_growing(const fs::path& path) {
   return std::ranges::count(growing_paths(), fs::absolute(path)) != 0;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

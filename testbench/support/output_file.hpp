@@ -4,7 +4,7 @@
 #include <fstream>
 #include <string_view>
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// A result file that takes its name only when it is complete. Until commit() it is NAME.partial,
 /// which is removed if this object goes first. A device or pipe is written in place.
@@ -44,4 +44,4 @@ void write_whole(const std::filesystem::path& path, std::string_view bytes);
 /// Whether this process has opened it so.
 [[nodiscard]] bool is_growing(const std::filesystem::path& path);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

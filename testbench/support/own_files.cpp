@@ -15,9 +15,9 @@
 #include <vector>
 
 #include "testbench/support/fingerprint.hpp"
-#include "testbench/support/input_error.hpp"
+#include "tlm/config/input_error.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 namespace fs = std::filesystem;
@@ -140,4 +140,4 @@ void remove_own_files(const fs::path& folder) {
   }
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

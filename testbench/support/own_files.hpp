@@ -4,7 +4,7 @@
 
 // Which files of a user's folder uenic wrote, so that it replaces and removes no others. Each
 // folder has a list of them, with a fingerprint of their contents. Failures throw InputError.
-namespace uenic::bench {
+namespace uenic::testbench {
 
 inline constexpr const char* kOwnFilesName = ".uenic-files";
 
@@ -28,4 +28,4 @@ void remove_own_file(const std::filesystem::path& path);
 /// The same at any depth, with the folders that it empties.
 void remove_own_files(const std::filesystem::path& folder);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

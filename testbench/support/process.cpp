@@ -14,9 +14,9 @@
 #include <iostream>
 #include <thread>
 
-#include "testbench/support/input_error.hpp"
+#include "tlm/config/input_error.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 std::filesystem::path own_program() { return std::filesystem::read_symlink("/proc/self/exe"); }
 
@@ -41,4 +41,4 @@ int run_shell_line(const std::string& line, const std::function<void()>& meanwhi
   }
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

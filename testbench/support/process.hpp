@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// This program's file, for jobs that call it.
 [[nodiscard]] std::filesystem::path own_program();
@@ -16,4 +16,4 @@ namespace uenic::bench {
 /// this process dies, in whatever way.
 int run_shell_line(const std::string& line, const std::function<void()>& meanwhile = {});
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

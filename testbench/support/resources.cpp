@@ -2,7 +2,7 @@
 
 #include <optional>
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 /// By the way from the program's folder to there, so an installation can be moved.
@@ -27,4 +27,4 @@ std::filesystem::path built_path(std::string_view name) {
   return installed_folder(UENIC_PROGRAM_TO_BUILT).value_or(UENIC_BINARY_DIR) / name;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -4,7 +4,7 @@
 #include <string_view>
 
 // Where the program finds its own files, whether it is installed or runs in a build folder.
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// A file or folder by its path in the checkout, such as "rtl" or "vectors/testplan.toml".
 /// cmake/install.cmake lists those that an installed program has.
@@ -13,4 +13,4 @@ namespace uenic::bench {
 /// What the build leaves beside the program, such as "firmware.elf".
 [[nodiscard]] std::filesystem::path built_path(std::string_view name);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -10,11 +10,11 @@
 #include <cerrno>
 #include <set>
 
-#include "testbench/support/input_error.hpp"
 #include "testbench/support/output_file.hpp"
 #include "testbench/support/own_files.hpp"
+#include "tlm/config/input_error.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 void take_folder(const std::filesystem::path& folder) {
   std::error_code error;
@@ -62,4 +62,4 @@ void start_results(const std::filesystem::path& folder, bool with_report,
   }
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

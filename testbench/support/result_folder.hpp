@@ -4,7 +4,7 @@
 #include <initializer_list>
 #include <string_view>
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// Makes the folder, and keeps other uenic processes from taking it until this one ends. Throws
 /// InputError at once if one has.
@@ -18,4 +18,4 @@ void start_results(const std::filesystem::path& folder, bool with_report,
                    std::initializer_list<const char*> names = {},
                    std::initializer_list<std::string_view> endings = {});
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

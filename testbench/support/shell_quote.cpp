@@ -1,6 +1,6 @@
 #include "testbench/support/shell_quote.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 std::string shell_quote(std::string_view word) {
   constexpr std::string_view kPlain =
@@ -25,4 +25,4 @@ std::string shell_line(std::span<const std::string> words) {
   return line;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// `word` as one argument of a POSIX shell command, quoted only if it has to be.
 [[nodiscard]] std::string shell_quote(std::string_view word);
@@ -12,4 +12,4 @@ namespace uenic::bench {
 /// These words as a command.
 [[nodiscard]] std::string shell_line(std::span<const std::string> words);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -10,10 +10,10 @@
 #include <fstream>
 #include <system_error>
 
-#include "testbench/support/input_error.hpp"
-#include "testbench/support/text.hpp"
+#include "tlm/config/input_error.hpp"
+#include "tlm/config/text.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 constexpr std::size_t kMaxFileMegabytes = 64;
@@ -83,4 +83,4 @@ std::string read_source_text(const std::filesystem::path& path, const SourceKind
   return text;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// What messages say of one kind of input file.
 struct SourceKind {
@@ -18,4 +18,4 @@ struct SourceKind {
 [[nodiscard]] std::string read_source_text(const std::filesystem::path& path,
                                            const SourceKind& kind);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

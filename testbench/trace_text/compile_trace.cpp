@@ -6,14 +6,14 @@
 #include <type_traits>
 
 #include "testbench/capture/capture_writer.hpp"
-#include "testbench/support/input_error.hpp"
 #include "testbench/support/output_file.hpp"
 #include "testbench/support/source_text.hpp"
-#include "testbench/support/text.hpp"
 #include "testbench/trace_text/conversation.hpp"
 #include "testbench/trace_text/parse_trace.hpp"
+#include "tlm/config/input_error.hpp"
+#include "tlm/config/text.hpp"
 
-namespace uenic::bench {
+namespace uenic::testbench {
 namespace {
 
 namespace fs = std::filesystem;
@@ -109,4 +109,4 @@ std::size_t compile_trace(const fs::path& source_path, const fs::path& pcap_path
   return frames;
 }
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <string>
 
-namespace uenic::bench {
+namespace uenic::testbench {
 
 /// By its name.
 [[nodiscard]] bool is_text_trace(const std::filesystem::path& file);
@@ -18,4 +18,4 @@ namespace uenic::bench {
 std::size_t compile_trace(const std::filesystem::path& source_path,
                           const std::filesystem::path& pcap_path);
 
-}  // namespace uenic::bench
+}  // namespace uenic::testbench

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "testbench/support/input_error.hpp"
+#include "tlm/config/input_error.hpp"
 
-namespace uenic::bench::trace {
+namespace uenic::testbench::trace {
 namespace {
 
 using wire::PdsType;
@@ -294,4 +294,4 @@ std::uint32_t Conversation::timestamp(std::uint64_t time_ns) const {
   return clock_start_ns_ + static_cast<std::uint32_t>(time_ns);
 }
 
-}  // namespace uenic::bench::trace
+}  // namespace uenic::testbench::trace

@@ -9,7 +9,7 @@
 #include "testbench/trace_text/message_headers.hpp"
 #include "testbench/trace_text/trace.hpp"
 
-namespace uenic::bench::trace {
+namespace uenic::testbench::trace {
 
 /// One frame of a statement.
 struct Moment {
@@ -81,4 +81,4 @@ class Conversation {
   const Statement* sending_ = nullptr;  ///< a send that has frames left
 };
 
-}  // namespace uenic::bench::trace
+}  // namespace uenic::testbench::trace

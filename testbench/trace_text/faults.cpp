@@ -4,14 +4,14 @@
 
 #include <algorithm>
 
-#include "testbench/support/input_error.hpp"
-#include "testbench/support/text.hpp"
+#include "tlm/config/input_error.hpp"
+#include "tlm/config/text.hpp"
 #include "tlm/wire/build.hpp"
 #include "tlm/wire/checksum.hpp"
 #include "tlm/wire/fields.hpp"
 #include "tlm/wire/ip_layer.hpp"
 
-namespace uenic::bench::trace {
+namespace uenic::testbench::trace {
 namespace {
 
 wire::Damage take_damage(Line& line, const wire::Packet& sample, const wire::WireConfig& config) {
@@ -85,4 +85,4 @@ std::vector<std::uint8_t> build_with_faults(wire::Packet packet, wire::ConstByte
   return frame;
 }
 
-}  // namespace uenic::bench::trace
+}  // namespace uenic::testbench::trace

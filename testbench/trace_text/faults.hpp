@@ -8,7 +8,7 @@
 #include "testbench/trace_text/line.hpp"
 #include "tlm/wire/parse.hpp"
 
-namespace uenic::bench::trace {
+namespace uenic::testbench::trace {
 
 /// What a line asks to be wrong in its frames.
 struct Faults {
@@ -33,4 +33,4 @@ std::vector<std::uint8_t> build_with_faults(wire::Packet packet,
                                             const wire::WireConfig& config, const Faults& faults,
                                             std::span<const std::uint8_t> literal = {});
 
-}  // namespace uenic::bench::trace
+}  // namespace uenic::testbench::trace

@@ -6,11 +6,11 @@
 #include <boost/algorithm/hex.hpp>
 #include <iterator>
 
-#include "testbench/config/quantity.hpp"
-#include "testbench/support/input_error.hpp"
-#include "testbench/support/text.hpp"
+#include "tlm/config/input_error.hpp"
+#include "tlm/config/quantity.hpp"
+#include "tlm/config/text.hpp"
 
-namespace uenic::bench::trace {
+namespace uenic::testbench::trace {
 namespace {
 
 constexpr std::string_view kSpace = " \t\f\v";
@@ -30,7 +30,7 @@ bool continues(std::string_view previous, std::string_view word) {
   constexpr std::string_view kJoiners = "=,/.";
   if (previous == "+" || kJoiners.find(previous.back()) != kNowhere) return true;
   if (kJoiners.find(word.front()) != kNowhere) return true;
-  return previous.back() >= '0' && previous.back() <= '9' && is_time_or_size_unit(word);
+  return previous.back() >= '0' && previous.back() <= '9' && config::is_time_or_size_unit(word);
 }
 
 }  // namespace
@@ -86,7 +86,7 @@ std::optional<std::string> Line::take_named(std::string_view name) {
 std::optional<bool> Line::take_choice(std::string_view name) {
   const auto word = take_named(name);
   if (!word) return std::nullopt;
-  return *word == name || parse_boolean(word->substr(name.size() + 1), name);
+  return *word == name || config::parse_boolean(word->substr(name.size() + 1), name);
 }
 
 std::optional<std::string> Line::take_option(std::string_view name) {
@@ -113,7 +113,7 @@ void Line::finish() const {
 
 std::uint64_t parse_within(std::string_view text, std::string_view what, std::uint64_t min,
                            std::uint64_t max) {
-  const std::uint64_t value = parse_integer(text, what);
+  const std::uint64_t value = config::parse_integer(text, what);
   if (value < min || value > max) {
     throw InputError(
         fmt::format("{}: {} is out of range; use {} to {}", what, in_quotes(text), min, max));
@@ -152,4 +152,4 @@ std::vector<std::string_view> split_list(std::string_view text) {
   return items;
 }
 
-}  // namespace uenic::bench::trace
+}  // namespace uenic::testbench::trace

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace uenic::bench::trace {
+namespace uenic::testbench::trace {
 
 /// The words of one line, in lower case and without its comment. `gap = 2 us` and `1, 2` are one
 /// word each. Every word must be asked for: finish() refuses the rest. Failures throw InputError.
@@ -60,4 +60,4 @@ std::vector<std::uint8_t> parse_hex(std::string text);
 /// The pieces between commas.
 std::vector<std::string_view> split_list(std::string_view text);
 
-}  // namespace uenic::bench::trace
+}  // namespace uenic::testbench::trace

@@ -1,6 +1,6 @@
 #include "testbench/trace_text/message_headers.hpp"
 
-namespace uenic::bench::trace {
+namespace uenic::testbench::trace {
 
 // Fields that the header lacks are not written, so a request and READ data are filled in alike.
 wire::Ses request_header(const Send& send, const MessagePart& part) {
@@ -26,4 +26,4 @@ wire::Ses response_header(const Response& response, const wire::Ses& request) {
   return ses;
 }
 
-}  // namespace uenic::bench::trace
+}  // namespace uenic::testbench::trace

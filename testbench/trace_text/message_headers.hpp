@@ -5,7 +5,7 @@
 #include "testbench/trace_text/trace.hpp"
 
 // The SES headers of a trace's packets.
-namespace uenic::bench::trace {
+namespace uenic::testbench::trace {
 
 /// Where a packet lies in its message.
 struct MessagePart {
@@ -21,4 +21,4 @@ wire::Ses request_header(const Send& send, const MessagePart& part);
 /// `request` is the header that it answers, or all zeros.
 wire::Ses response_header(const Response& response, const wire::Ses& request);
 
-}  // namespace uenic::bench::trace
+}  // namespace uenic::testbench::trace

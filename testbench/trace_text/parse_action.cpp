@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <array>
 
-#include "testbench/config/quantity.hpp"
-#include "testbench/support/input_error.hpp"
-#include "testbench/support/text.hpp"
 #include "testbench/trace_text/parse_semantics.hpp"
+#include "tlm/config/input_error.hpp"
+#include "tlm/config/quantity.hpp"
+#include "tlm/config/text.hpp"
 #include "tlm/wire/nack_code.hpp"
 #include "tlm/wire/names.hpp"
 
-namespace uenic::bench::trace {
+namespace uenic::testbench::trace {
 namespace {
 
 constexpr std::uint64_t kDefaultPayloadBytes = 4096;
@@ -90,7 +90,7 @@ wire::PdsType take_ack_type(Line& line, const Connection& connection) {
 std::uint16_t take_service_time(Line& line) {
   const std::string text = line.take_option("service").value_or("0");
   if (text == "overflow") return kServiceOverflow;
-  const std::uint64_t ns = parse_time_ns(text, "service");
+  const std::uint64_t ns = config::parse_time_ns(text, "service");
   if (ns % kServiceStepNs != 0 || ns / kServiceStepNs >= kServiceOverflow) {
     throw InputError(
         fmt::format("service: {} does not fit the field; use a multiple of {}ns up to {}ns, or "
@@ -163,7 +163,7 @@ void parse_send(Line& line, const Connection& connection, Statement& statement) 
     throw InputError("an abort is one packet; write: send NAME 1 op=abort");
   }
   const bool is_empty = send.is(wire::kSesNoOp) || send.is(wire::kSesAbort);
-  const std::uint64_t bytes = size       ? parse_size_bytes(*size, "size")
+  const std::uint64_t bytes = size       ? config::parse_size_bytes(*size, "size")
                               : is_empty ? 0
                                          : kDefaultPayloadBytes;
   if (bytes > kMaxPayloadBytes) {
@@ -271,7 +271,7 @@ constexpr auto kVerbs = std::to_array<Verb>({
 }  // namespace
 
 std::uint64_t parse_trace_time_ns(std::string_view text, std::string_view what) {
-  const std::uint64_t ns = parse_time_ns(text, what);
+  const std::uint64_t ns = config::parse_time_ns(text, what);
   if (ns > kMaxTimeNs) {
     throw InputError(fmt::format("{}: {} is over 24 hours; count from the start of the trace", what,
                                  in_quotes(text)));
@@ -289,4 +289,4 @@ ActionParser action_parser(std::string_view verb) {
                                fmt::join(names, ", ")));
 }
 
-}  // namespace uenic::bench::trace
+}  // namespace uenic::testbench::trace

@@ -7,7 +7,7 @@
 #include "testbench/trace_text/line.hpp"
 #include "testbench/trace_text/trace.hpp"
 
-namespace uenic::bench::trace {
+namespace uenic::testbench::trace {
 
 inline constexpr std::size_t kMaxFrames = 1'000'000;
 inline constexpr std::uint64_t kMaxTimeNs = 24ULL * 3600 * 1'000'000'000;
@@ -21,4 +21,4 @@ using ActionParser = void (*)(Line& line, const Connection& connection, Statemen
 /// Throws InputError for an unknown verb.
 ActionParser action_parser(std::string_view verb);
 
-}  // namespace uenic::bench::trace
+}  // namespace uenic::testbench::trace

@@ -4,10 +4,10 @@
 
 #include <utility>
 
-#include "testbench/support/input_error.hpp"
-#include "testbench/support/text.hpp"
+#include "tlm/config/input_error.hpp"
+#include "tlm/config/text.hpp"
 
-namespace uenic::bench::trace {
+namespace uenic::testbench::trace {
 namespace {
 
 constexpr wire::MacAddress kNicMac{0x02, 0, 0, 0, 0, 0x01};
@@ -100,4 +100,4 @@ Connection parse_connection(Line& line, std::span<const Connection> declared,
   return c;
 }
 
-}  // namespace uenic::bench::trace
+}  // namespace uenic::testbench::trace

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "testbench/support/input_error.hpp"
+#include "tlm/config/input_error.hpp"
 #include "tlm/wire/names.hpp"
 
-namespace uenic::bench::trace {
+namespace uenic::testbench::trace {
 namespace {
 
 constexpr unsigned kOpcodeBits = 6;
@@ -94,4 +94,4 @@ Response take_response(Line& line, const Connection& connection) {
   return response;
 }
 
-}  // namespace uenic::bench::trace
+}  // namespace uenic::testbench::trace

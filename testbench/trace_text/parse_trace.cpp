@@ -6,12 +6,12 @@
 #include <unordered_map>
 #include <utility>
 
-#include "testbench/support/text.hpp"
 #include "testbench/trace_text/line.hpp"
 #include "testbench/trace_text/parse_action.hpp"
 #include "testbench/trace_text/parse_connection.hpp"
+#include "tlm/config/text.hpp"
 
-namespace uenic::bench::trace {
+namespace uenic::testbench::trace {
 namespace {
 
 constexpr std::size_t kMaxLineBytes = 65'536;
@@ -152,4 +152,4 @@ void throw_at(std::string_view name, std::size_t line, const InputError& error) 
   throw InputError(fmt::format("{}:{}: {}", name, line, error.what()));
 }
 
-}  // namespace uenic::bench::trace
+}  // namespace uenic::testbench::trace

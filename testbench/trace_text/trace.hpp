@@ -11,7 +11,7 @@
 #include "tlm/wire/packet.hpp"
 
 // A text trace as it was written, one Statement a timed line.
-namespace uenic::bench::trace {
+namespace uenic::testbench::trace {
 
 /// A PSN's distance from its connection's start PSN; -1 is the PSN before it.
 using PacketNumber = std::int64_t;
@@ -135,4 +135,4 @@ struct Trace {
   std::vector<Statement> statements;
 };
 
-}  // namespace uenic::bench::trace
+}  // namespace uenic::testbench::trace

@@ -5,9 +5,10 @@ target_link_libraries(uenic_fuzz PRIVATE uenic_check uenic_control uenic_decode 
                                          uenic_elf uenic_trace_text Boost::json)
 # The libraries of these parsers bring in the Verilated RTL, which would double the build.
 if(CMAKE_BUILD_TYPE STREQUAL Fuzz)
-  set(parsers regress/plan.cpp replay/expected_events.cpp rtl/file_list.cpp stress/stimulus.cpp
-              sweep/plan.cpp sweep/sweep_file.cpp synth/flow_choice.cpp)
-  list(TRANSFORM parsers PREPEND "${PROJECT_SOURCE_DIR}/testbench/")
+  set(parsers app/regress/plan.cpp app/replay/expected_events.cpp app/sweep/plan.cpp
+              app/sweep/sweep_file.cpp app/synth/flow_choice.cpp testbench/rtl/file_list.cpp
+              testbench/stress/stimulus.cpp)
+  list(TRANSFORM parsers PREPEND "${PROJECT_SOURCE_DIR}/")
   target_sources(uenic_fuzz PRIVATE ${parsers})
   set_source_files_properties(${parsers} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endif()

@@ -4,11 +4,11 @@
 
 #include <sstream>
 
+#include "app/decode/decode_printer.hpp"
 #include "testbench/capture/capture_reader.hpp"
 #include "testbench/capture/link_layer.hpp"
 #include "testbench/capture/pcapng_writer.hpp"
 #include "testbench/check/check_capture.hpp"
-#include "testbench/decode/decode_printer.hpp"
 #include "testbench/trace_text/compile_trace.hpp"
 #include "tests/fuzz/target.hpp"
 #include "tlm/wire/build.hpp"
@@ -23,9 +23,9 @@ std::span<const std::uint8_t> as_octets(std::string_view text) {
 }
 
 void print_in_both_formats(std::int64_t time_ns, const wire::ParsedFrame& frame) {
-  for (const auto format : {bench::DecodeFormat::kTable, bench::DecodeFormat::kJsonl}) {
+  for (const auto format : {app::DecodeFormat::kTable, app::DecodeFormat::kJsonl}) {
     std::ostringstream out;
-    bench::DecodePrinter(out, {format, true, true}).print(1, time_ns, frame);
+    app::DecodePrinter(out, {format, true, true}).print(1, time_ns, frame);
   }
 }
 
@@ -34,10 +34,11 @@ void print_in_both_formats(std::int64_t time_ns, const wire::ParsedFrame& frame)
 void fuzz_frame(std::string_view input) {
   if (input.empty()) return;
   const unsigned choices = as_octets(input).front();
-  const auto link = std::min(choices % 8, static_cast<unsigned>(bench::LinkLayer::kLoopback));
-  bench::CapturedFrame frame{1, 0, as_octets(input.substr(1)), input.size() - 1 + (choices & ~15U)};
+  const auto link = std::min(choices % 8, static_cast<unsigned>(testbench::LinkLayer::kLoopback));
+  testbench::CapturedFrame frame{1, 0, as_octets(input.substr(1)),
+                                 input.size() - 1 + (choices & ~15U)};
   std::vector<std::uint8_t> storage;
-  bench::convert_to_ethernet(static_cast<bench::LinkLayer>(link), frame, storage);
+  testbench::convert_to_ethernet(static_cast<testbench::LinkLayer>(link), frame, storage);
 
   const wire::WireConfig config{.crc = (choices & 8) != 0};
   const wire::ParsedFrame parsed = wire::parse_frame(frame.bytes, frame.wire_length, config);
@@ -53,7 +54,7 @@ void fuzz_frame(std::string_view input) {
 
 std::filesystem::path compiled(const std::filesystem::path& trace) {
   std::filesystem::path capture = scratch_path("seed.pcap");
-  bench::compile_trace(trace, capture);
+  testbench::compile_trace(trace, capture);
   return capture;
 }
 
@@ -64,7 +65,7 @@ Seeds frame_seeds() {
     seeds.push_back('\0' + std::string(frame.begin(), frame.end()));
   };
   for (const auto& trace : vector_paths("replay", ".trace")) {
-    bench::CaptureReader reader(compiled(trace));
+    testbench::CaptureReader reader(compiled(trace));
     for (int i = 0; i < kFramesOfATrace; ++i) {
       if (const auto frame = reader.next()) add(frame->bytes);
     }
@@ -81,23 +82,23 @@ Seeds frame_seeds() {
 void fuzz_capture(std::string_view input) {
   const std::string path = as_file("input.pcap", input);
   std::ostringstream out;
-  bench::DecodePrinter printer(out, {.all_fields = true});
-  bench::CaptureReader reader(path);
+  app::DecodePrinter printer(out, {.all_fields = true});
+  testbench::CaptureReader reader(path);
   while (const auto frame = reader.next()) {
     require(frame->wire_length >= frame->bytes.size(), "no more was captured than there was");
     printer.print(frame->number, frame->time_ns,
                   wire::parse_frame(frame->bytes, frame->wire_length));
   }
-  bench::CaptureCheck request{path};
+  testbench::CaptureCheck request{path};
   request.checker.receiver_rules = input.size() % 2 == 0;
-  bench::check_capture(request, [](const bench::Finding&) {});
+  testbench::check_capture(request, [](const testbench::Finding&) {});
 }
 
 std::string as_pcapng(const std::filesystem::path& capture) {
-  bench::PcapngWriter writer(scratch_path("seed.pcapng"));
-  bench::CaptureReader reader(capture);
+  testbench::PcapngWriter writer(scratch_path("seed.pcapng"));
+  testbench::CaptureReader reader(capture);
   while (const auto frame = reader.next()) {
-    writer.write(frame->time_ns, frame->bytes, bench::Direction::kIn);
+    writer.write(frame->time_ns, frame->bytes, testbench::Direction::kIn);
   }
   writer.commit();
   return contents_of(scratch_path("seed.pcapng"));

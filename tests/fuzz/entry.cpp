@@ -67,7 +67,7 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   try {
     uenic::fuzz::chosen_target.run({reinterpret_cast<const char*>(data), size});
-  } catch (const uenic::bench::InputError& error) {
+  } catch (const uenic::InputError& error) {
     uenic::fuzz::require(*error.what() != '\0', "a refusal says why");
   }
   return 0;

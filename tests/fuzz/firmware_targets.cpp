@@ -16,7 +16,7 @@ namespace uenic::fuzz {
 namespace {
 
 void fuzz_elf(std::string_view input) {
-  const auto image = bench::read_elf_file(as_file("input.elf", input));
+  const auto image = testbench::read_elf_file(as_file("input.elf", input));
   for (const auto& [address, bytes] : image.segments) {
     require(cpu::kRam.holds(address, static_cast<std::uint32_t>(bytes.size())),
             "a segment lies in RAM");
@@ -46,8 +46,8 @@ void send_and_leave(std::uint16_t port, std::string_view bytes) {
 
 void fuzz_gdb(std::string_view input) {
   static cpu::Hart hart(
-      bench::built_path("libuenic_unicorn.so"),
-      bench::read_elf_file(bench::built_path("firmware.elf")), 1,
+      testbench::built_path("libuenic_unicorn.so"),
+      testbench::read_elf_file(testbench::built_path("firmware.elf")), 1,
       [](void*, std::uint32_t) noexcept { return false; }, nullptr);
   static cpu::GdbServer server(hart, 0);
   hart.pc = cpu::kRam.start;
@@ -68,7 +68,7 @@ Seeds gdb_seeds() {
 
 std::vector<Target> firmware_targets() {
   return {{"elf", 30'000, fuzz_elf,
-           [] { return Seeds{contents_of(bench::built_path("firmware.elf"))}; }},
+           [] { return Seeds{contents_of(testbench::built_path("firmware.elf"))}; }},
           {"gdb", 100'000, fuzz_gdb, gdb_seeds}};
 }
 

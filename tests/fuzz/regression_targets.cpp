@@ -2,16 +2,16 @@
 
 #include <algorithm>
 
-#include "testbench/regress/plan.hpp"
-#include "testbench/replay/expected_events.hpp"
+#include "app/regress/plan.hpp"
+#include "app/replay/expected_events.hpp"
+#include "app/sweep/sweep_file.hpp"
 #include "testbench/rtl/file_list.hpp"
 #include "testbench/stress/stimulus.hpp"
 #include "testbench/stress/stress.hpp"
-#include "testbench/sweep/sweep_file.hpp"
 #include "tests/fuzz/target.hpp"
 
-// A plan only looks names up in these. The bench's own list would bring in the RTL.
-std::vector<std::string> uenic::bench::cover_point_names() {
+// A plan only looks names up in these. The testbench's own list would bring in the RTL.
+std::vector<std::string> uenic::testbench::cover_point_names() {
   return {"sack.hole", "sack.wrap", "timer.idle"};
 }
 
@@ -20,8 +20,8 @@ namespace {
 
 void fuzz_test_plan(std::string_view input) {
   static const auto kFiles = std::array{as_file("a.trace", ""), as_file("b.trace", "")};
-  const bench::TestPlan plan = bench::read_test_plan(as_file("input.toml", input));
-  for (const bench::PlannedRun& run : plan.runs) {
+  const app::TestPlan plan = app::read_test_plan(as_file("input.toml", input));
+  for (const app::PlannedRun& run : plan.runs) {
     require(!run.variants.empty() && run.seeds != 0, "a run has something to do");
     parse_again([&] {
       for (const std::string& name : run.suites) static_cast<void>(plan.suite(name));
@@ -50,17 +50,17 @@ quick = true
 )"};
 }
 
-std::string text_of(const bench::Stimulus& stimulus) {
+std::string text_of(const testbench::Stimulus& stimulus) {
   const std::filesystem::path path = scratch_path("output.stimulus");
   std::filesystem::remove(path);
-  bench::write_stimulus(stimulus, "fuzzed", path);
+  testbench::write_stimulus(stimulus, "fuzzed", path);
   return contents_of(path);
 }
 
 void fuzz_stimulus(std::string_view input) {
-  const std::string text = text_of(bench::read_stimulus(as_file("input.stimulus", input)));
+  const std::string text = text_of(testbench::read_stimulus(as_file("input.stimulus", input)));
   require(text_of(parse_again(
-              [] { return bench::read_stimulus(scratch_path("output.stimulus")); })) == text,
+              [] { return testbench::read_stimulus(scratch_path("output.stimulus")); })) == text,
           "a stimulus reads back the same");
 }
 
@@ -73,16 +73,16 @@ Seeds stimulus_seeds() {
 }
 
 void fuzz_expected_events(std::string_view input) {
-  const bench::ExpectedEvents expected = bench::read_expected_events(as_file("input.jsonl", input));
+  const app::ExpectedEvents expected = app::read_expected_events(as_file("input.jsonl", input));
   const boost::json::object ack{{"event", "ack"}, {"pdc", 1}, {"rtt_ns", nullptr}, {"frame", 2}};
   // One line stands for one event.
-  require(expected.events.size() == 1 || !bench::first_difference(expected.events, {ack}).empty(),
+  require(expected.events.size() == 1 || !app::first_difference(expected.events, {ack}).empty(),
           "another number of events is a difference");
 }
 
 std::vector<std::string> words_in_list(std::string_view list) {
   std::vector<std::string> words;
-  for (bench::ListWord& word : bench::read_file_list(as_file("input.f", list))) {
+  for (testbench::ListWord& word : testbench::read_file_list(as_file("input.f", list))) {
     words.push_back(std::move(word.text));
   }
   return words;
@@ -92,7 +92,7 @@ void fuzz_file_list(std::string_view input) {
   setenv("ROOT", "/my designs", 1);
   const std::vector<std::string> words = words_in_list(input);
   std::string list = "// written again\n";
-  for (const std::string& word : words) list += bench::escape_list_word(word) + '\n';
+  for (const std::string& word : words) list += testbench::escape_list_word(word) + '\n';
   require(parse_again([&] { return words_in_list(list); }) == words, "a list reads back the same");
 }
 
@@ -103,9 +103,9 @@ Seeds file_list_seeds() {
 
 void fuzz_sweep(std::string_view input) {
   static const auto kScenario = as_file("a.toml", "");
-  const bench::SweepPlan plan = bench::read_sweep_file(as_file("input.toml", input), {});
+  const app::SweepPlan plan = app::read_sweep_file(as_file("input.toml", input), {});
   require(
-      std::ranges::none_of(plan.axes, [](const bench::Axis& axis) { return axis.values.empty(); }),
+      std::ranges::none_of(plan.axes, [](const app::Axis& axis) { return axis.values.empty(); }),
       "each axis has a value");
   const std::vector<std::string> measured = plan.measured();
   for (const std::string& key : plan.shown()) {

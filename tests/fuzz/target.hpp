@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "testbench/support/input_error.hpp"
+#include "tlm/config/input_error.hpp"
 
 namespace uenic::fuzz {
 
@@ -33,7 +33,7 @@ template <typename Parse>
 auto parse_again(const Parse& parse) {
   try {
     return parse();
-  } catch (const bench::InputError& error) {
+  } catch (const InputError& error) {
     throw std::logic_error(std::string("the program refuses what it wrote: ") + error.what());
   }
 }

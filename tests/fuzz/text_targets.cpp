@@ -2,10 +2,9 @@
 
 #include <cstring>
 
-#include "testbench/config/settings.hpp"
-#include "testbench/control/protocol.hpp"
-#include "testbench/diagnose/counter_files.hpp"
-#include "testbench/diagnose/diagnosis_text.hpp"
+#include "app/control/protocol.hpp"
+#include "app/diagnose/counter_files.hpp"
+#include "app/diagnose/diagnosis_text.hpp"
 #include "testbench/ethtool/table_csv.hpp"
 #include "testbench/scenario/cm_file.hpp"
 #include "testbench/scenario/scenario.hpp"
@@ -13,6 +12,7 @@
 #include "testbench/trace_text/compile_trace.hpp"
 #include "testbench/trace_text/parse_trace.hpp"
 #include "tests/fuzz/target.hpp"
+#include "tlm/config/settings.hpp"
 
 namespace uenic::fuzz {
 namespace {
@@ -20,24 +20,24 @@ namespace {
 void fuzz_trace(std::string_view input) {
   constexpr std::size_t kMostFramesBuilt = 500;  // a line can ask for millions
   std::size_t frames = 0;
-  for (const auto& statement : bench::trace::parse_trace(input, "input").statements) {
+  for (const auto& statement : testbench::trace::parse_trace(input, "input").statements) {
     frames += statement.frames;
   }
   if (frames > kMostFramesBuilt) return;
   std::filesystem::remove(scratch_path("output.pcap"));
-  bench::compile_trace(as_file("input.trace", input), scratch_path("output.pcap"));
+  testbench::compile_trace(as_file("input.trace", input), scratch_path("output.pcap"));
 }
 
 void fuzz_scenario(std::string_view input) {
-  bench::read_scenario(as_file("input.toml", input), {}, std::nullopt);
+  testbench::read_scenario(as_file("input.toml", input), {}, std::nullopt);
 }
 
 void fuzz_cm(std::string_view input) {
   const std::filesystem::path path = as_file("input.cm", input);
   constexpr std::uint32_t kMostHostsBuilt = 64;
-  if (bench::read_cm_file(path).hosts > kMostHostsBuilt) return;
+  if (testbench::read_cm_file(path).hosts > kMostHostsBuilt) return;
   const std::array<std::string, 1> assignments{"topology.kind=fat_tree"};
-  bench::read_htsim_scenario({path}, assignments, std::nullopt);
+  testbench::read_htsim_scenario({path}, assignments, std::nullopt);
 }
 
 Seeds cm_seeds() {
@@ -54,7 +54,7 @@ Seeds cm_seeds() {
 
 void fuzz_topo(std::string_view input) {
   std::vector<std::string> warnings;
-  static_cast<void>(bench::read_topo_file(as_file("input.topo", input), warnings));
+  static_cast<void>(testbench::read_topo_file(as_file("input.topo", input), warnings));
 }
 
 Seeds topo_seeds() {
@@ -66,32 +66,32 @@ Seeds topo_seeds() {
   return seeds;
 }
 
-Seeds assignments_of(const bench::Settings& settings) {
+Seeds assignments_of(const config::Settings& settings) {
   Seeds lines;
-  for (const auto& [key, value] : bench::list_settings(settings))
+  for (const auto& [key, value] : config::list_settings(settings))
     lines.push_back(std::string(key).append(1, '=').append(value));
   return lines;
 }
 
-bench::Settings settings_from(const Seeds& assignments) {
-  bench::Settings settings;
-  for (const std::string& assignment : assignments) bench::apply_setting(settings, assignment);
+config::Settings settings_from(const Seeds& assignments) {
+  config::Settings settings;
+  for (const std::string& assignment : assignments) config::apply_setting(settings, assignment);
   return settings;
 }
 
 // An assignment on each line. Every kind of quantity is some key's.
 void fuzz_settings(std::string_view input) {
-  const bench::Settings settings = settings_from(split(input, '\n'));
+  const config::Settings settings = settings_from(split(input, '\n'));
   const Seeds listed = assignments_of(settings);
   require(assignments_of(parse_again([&] { return settings_from(listed); })) == listed,
           "listed settings read back the same");
-  bench::validate(settings);
+  config::validate(settings);
 }
 
 void fuzz_rate_table(std::string_view input) {
-  const uenic_rate_table table = bench::parse_table_csv(std::string(input), "input");
-  const uenic_rate_table again =
-      parse_again([&] { return bench::parse_table_csv(bench::format_table_csv(table), "output"); });
+  const uenic_rate_table table = testbench::parse_table_csv(std::string(input), "input");
+  const uenic_rate_table again = parse_again(
+      [&] { return testbench::parse_table_csv(testbench::format_table_csv(table), "output"); });
   require(std::memcmp(&table, &again, sizeof table) == 0, "a table reads back the same");
 }
 
@@ -103,11 +103,11 @@ Seeds rate_table_seeds() {
 }
 
 void fuzz_counters(std::string_view input) {
-  const bench::CounterSheet sheet =
-      bench::read_counters(std::vector<std::string>{as_file("input.csv", input)});
-  const bench::Diagnosis diagnosis = bench::diagnose(sheet.ports);
-  require(!diagnosis.evidence.empty() && !bench::diagnosis_as_text(diagnosis).empty() &&
-              !bench::diagnosis_as_json(diagnosis).empty(),
+  const app::CounterSheet sheet =
+      app::read_counters(std::vector<std::string>{as_file("input.csv", input)});
+  const app::Diagnosis diagnosis = app::diagnose(sheet.ports);
+  require(!diagnosis.evidence.empty() && !app::diagnosis_as_text(diagnosis).empty() &&
+              !app::diagnosis_as_json(diagnosis).empty(),
           "a verdict has evidence");
 }
 
@@ -130,13 +130,12 @@ Seeds counters_seeds() {
 // A request carries the words of `uenic control` or `uenic ethtool`.
 void fuzz_control(std::string_view input) {
   if (!input.starts_with('u')) {
-    static_cast<void>(bench::decode_reply(input));
+    static_cast<void>(app::decode_reply(input));
     return;
   }
-  const std::string request = bench::encode_request(bench::decode_request(input));
-  require(
-      bench::encode_request(parse_again([&] { return bench::decode_request(request); })) == request,
-      "a request reads back the same");
+  const std::string request = app::encode_request(app::decode_request(input));
+  require(app::encode_request(parse_again([&] { return app::decode_request(request); })) == request,
+          "a request reads back the same");
 }
 
 Seeds control_seeds() {

@@ -10,7 +10,9 @@ namespace {
 
 using Catch::Contains;
 
-std::string as_word(const std::filesystem::path& path) { return bench::shell_quote(path.string()); }
+std::string as_word(const std::filesystem::path& path) {
+  return testbench::shell_quote(path.string());
+}
 
 Outcome must_run(const std::string& line) {
   Outcome outcome = run_shell(line);
@@ -105,9 +107,9 @@ TEST_CASE("The help keeps a long option apart from its text", "[manual]") {
 TEST_CASE("Bash completes commands, options and their values", "[install][manual]") {
   const auto offers = [](const std::string& words) {
     return must_run("bash -c " +
-                    bench::shell_quote("source <(uenic --bash-completion); COMP_WORDS=(uenic " +
-                                       words +
-                                       R"sh(); COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
+                    testbench::shell_quote("source <(uenic --bash-completion); COMP_WORDS=(uenic " +
+                                           words +
+                                           R"sh(); COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
                         _uenic uenic "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"
                         echo -n "${COMPREPLY[*]}")sh"))
         .out;

@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 using Catch::Contains;
 
-std::string quoted(const fs::path& path) { return bench::shell_quote(path.string()); }
+std::string quoted(const fs::path& path) { return testbench::shell_quote(path.string()); }
 
 struct Fault {
   const char* file;
@@ -344,7 +344,7 @@ TEST_CASE("A register map that was changed makes all four of its files stale", "
   replace_once(work / "firmware/registers.toml", "offset = 0x108", "offset = 0x10C");
   const Outcome stale = run_shell(check);
   CHECK(stale.status == 1);
-  CHECK_THAT(stale.err, Contains("rtl/csr.sv") && Contains("tlm/nic/csr.hpp") &&
+  CHECK_THAT(stale.err, Contains("rtl/csr.sv") && Contains("include/uenic/model/csr.hpp") &&
                             Contains("firmware/uenic_regs.h") && Contains("docs/registers.md"));
 
   replace_once(work / "firmware/registers.toml", "offset = 0x10C", "offset = 0x104");

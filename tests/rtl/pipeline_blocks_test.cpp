@@ -2,7 +2,7 @@
 // must come out with it.
 
 // Verilator's headers do not compile after SystemC's.
-#include "tests/rtl/block_bench.hpp"
+#include "tests/rtl/block_rig.hpp"
 
 #include <catch2/catch.hpp>
 #include <deque>
@@ -17,7 +17,7 @@
 namespace uenic::test {
 namespace {
 
-using nic::Txn;
+using model::Txn;
 
 constexpr std::size_t kUsefulAcks = 20'000;
 constexpr std::size_t kMaxEvents = 400'000;
@@ -29,7 +29,7 @@ class Recording : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::C
  public:
   SC_HAS_PROCESS(Recording);
   Recording(const sc_core::sc_module_name& name, std::uint64_t seed)
-      : sc_module(name), traffic_({}, 1000, seed, bench::Focus::kBusy) {
+      : sc_module(name), traffic_({}, 1000, seed, testbench::Focus::kBusy) {
     nic_.commits().bind(*this);
     SC_THREAD(run);
   }
@@ -50,11 +50,11 @@ class Recording : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::C
   }
 
   void feed() {
-    for (const bench::Action& action : traffic_.next(now_ns_, {})) {
-      if (const auto* frame = std::get_if<bench::OwnedFrame>(&action))
+    for (const testbench::Action& action : traffic_.next(now_ns_, {})) {
+      if (const auto* frame = std::get_if<testbench::OwnedFrame>(&action))
         driver_.receive(frame->view());
-      if (const auto* send = std::get_if<nic::Send>(&action)) driver_.send(*send);
-      const auto* access = std::get_if<bench::RegisterWrite>(&action);
+      if (const auto* send = std::get_if<model::Send>(&action)) driver_.send(*send);
+      const auto* access = std::get_if<testbench::RegisterWrite>(&action);
       if (access != nullptr && access->strobes == 0xF) {
         driver_.access(tlm::TLM_WRITE_COMMAND, access->write.address, access->write.data);
       }
@@ -69,25 +69,25 @@ class Recording : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::C
   }
 
   nic::ModelNic nic_{"nic", {}, sc_core::sc_time(1, sc_core::SC_NS)};
-  bench::NicDriver driver_{"driver", nic_};
-  bench::RandomTraffic traffic_;
+  testbench::NicDriver driver_{"driver", nic_};
+  testbench::RandomTraffic traffic_;
   std::uint64_t now_ns_ = 0;
 };
 
-Txn before(nic::BlockId block, Txn txn) {
-  if (block <= nic::kConnLookup) txn.lookup = {};
-  if (block <= nic::kSackBitmap) txn.sack = {};
-  if (block <= nic::kPacketPool) txn.pool = {};
-  if (block <= nic::kCflagExtractor) txn.signal = {};
-  if (block <= nic::kRateTable) txn.rate = {};
-  if (block <= nic::kRetransmitTimers) txn.timer = {};
-  if (block <= nic::kNscc) txn.nscc = {};
-  if (block <= nic::kPathSelector) txn.path = {};
+Txn before(model::BlockId block, Txn txn) {
+  if (block <= model::kConnLookup) txn.lookup = {};
+  if (block <= model::kSackBitmap) txn.sack = {};
+  if (block <= model::kPacketPool) txn.pool = {};
+  if (block <= model::kCflagExtractor) txn.signal = {};
+  if (block <= model::kRateTable) txn.rate = {};
+  if (block <= model::kRetransmitTimers) txn.timer = {};
+  if (block <= model::kNscc) txn.nscc = {};
+  if (block <= model::kPathSelector) txn.path = {};
   txn.schedule = {};
   return txn;
 }
 
-void configure(Vblock_bench& pins, const nic::Config& config) {
+void configure(Vblock_rig& pins, const model::Config& config) {
   pins.clock_offset_ns_i = config.clock_offset_ns;
   pins.rtt_target_ns_i = config.rtt_target_ns;
   pins.own_targets_i = config.cc_own_targets ? 1 : 0;
@@ -123,45 +123,45 @@ void configure(Vblock_bench& pins, const nic::Config& config) {
 }
 
 bool changes_config(const Txn& txn) {
-  return txn.ev.kind == nic::EventKind::kWrite && txn.ev.address < nic::reg::kTimeout.offset;
+  return txn.ev.kind == model::EventKind::kWrite && txn.ev.address < model::reg::kTimeout.offset;
 }
 
-void check_block(nic::BlockId block) {
+void check_block(model::BlockId block) {
   Recording recording("recording", block);
   sc_core::sc_start();
   REQUIRE(recording.useful_acks >= kUsefulAcks);
   const std::vector<Txn>& txns = recording.txns;
 
-  BlockBench bench(block, 1);
-  Vblock_bench& pins = bench.pins;
-  nic::Csr csr;
+  BlockRig rig(block, 1);
+  Vblock_rig& pins = rig.pins;
+  model::Csr csr;
   std::deque<std::uint64_t> entered;
   std::size_t in = 0;
   std::size_t refused = 0;
   std::size_t off_latency = 0;
-  for (std::size_t out = 0; out < txns.size() && bench.cycle < 8 * txns.size(); bench.clock()) {
+  for (std::size_t out = 0; out < txns.size() && rig.cycle < 8 * txns.size(); rig.clock()) {
     // As the arbiter does, a change of configuration waits until the block is empty.
     const bool offers =
-        in < txns.size() && bench.allows() && (in == out || !changes_config(txns[in]));
+        in < txns.size() && rig.allows() && (in == out || !changes_config(txns[in]));
     if (offers && changes_config(txns[in])) csr.write(txns[in].ev.address, txns[in].ev.data);
-    if (offers) bench::pack(before(block, txns[in]), pins.txn_i.m_storage);
+    if (offers) testbench::pack(before(block, txns[in]), pins.txn_i.m_storage);
     configure(pins, csr.config);
     pins.valid_i = offers ? 1 : 0;
-    pins.ready_i = bench.allows() ? 1 : 0;
-    bench.settle();
+    pins.ready_i = rig.allows() ? 1 : 0;
+    rig.settle();
 
-    if (bench.full_rate() && pins.ready_o == 0) ++refused;
+    if (rig.full_rate() && pins.ready_o == 0) ++refused;
     if (offers && pins.ready_o != 0) {
-      entered.push_back(bench.cycle);
+      entered.push_back(rig.cycle);
       ++in;
     }
     if (pins.valid_o == 0 || pins.ready_i == 0) continue;
     if (entered.empty()) FAIL("more events came out than went in");
-    const auto rtl = bench::unpack<Txn>(pins.txn_o.m_storage);
-    for (unsigned part = nic::kEventArbiter; part <= block; ++part) {
-      bench::compare(static_cast<nic::BlockId>(part), rtl, txns[out]);
+    const auto rtl = testbench::unpack<Txn>(pins.txn_o.m_storage);
+    for (unsigned part = model::kEventArbiter; part <= block; ++part) {
+      testbench::compare(static_cast<model::BlockId>(part), rtl, txns[out]);
     }
-    if (bench.unhindered() && bench.cycle - entered.front() != nic::kBlocks[block].latency_cycles) {
+    if (rig.unhindered() && rig.cycle - entered.front() != model::kBlocks[block].latency_cycles) {
       ++off_latency;
     }
     entered.pop_front();
@@ -175,20 +175,20 @@ void check_block(nic::BlockId block) {
 
 }  // namespace
 
-TEST_CASE("conn_lookup alone equals its model", "[block]") { check_block(nic::kConnLookup); }
-TEST_CASE("sack_bitmap alone equals its model", "[block]") { check_block(nic::kSackBitmap); }
-TEST_CASE("packet_pool alone equals its model", "[block]") { check_block(nic::kPacketPool); }
+TEST_CASE("conn_lookup alone equals its model", "[block]") { check_block(model::kConnLookup); }
+TEST_CASE("sack_bitmap alone equals its model", "[block]") { check_block(model::kSackBitmap); }
+TEST_CASE("packet_pool alone equals its model", "[block]") { check_block(model::kPacketPool); }
 TEST_CASE("cflag_extractor alone equals its model", "[block]") {
-  check_block(nic::kCflagExtractor);
+  check_block(model::kCflagExtractor);
 }
-TEST_CASE("rate_table alone equals its model", "[block]") { check_block(nic::kRateTable); }
+TEST_CASE("rate_table alone equals its model", "[block]") { check_block(model::kRateTable); }
 TEST_CASE("retransmit_timers' decisions alone equal its model's", "[block]") {
-  check_block(nic::kRetransmitTimers);
+  check_block(model::kRetransmitTimers);
 }
-TEST_CASE("nscc alone equals its model", "[block]") { check_block(nic::kNscc); }
-TEST_CASE("path_selector alone equals its model", "[block]") { check_block(nic::kPathSelector); }
+TEST_CASE("nscc alone equals its model", "[block]") { check_block(model::kNscc); }
+TEST_CASE("path_selector alone equals its model", "[block]") { check_block(model::kPathSelector); }
 TEST_CASE("tx_scheduler's decisions alone equal its model's", "[block]") {
-  check_block(nic::kTxScheduler);
+  check_block(model::kTxScheduler);
 }
 
 }  // namespace uenic::test

@@ -5,10 +5,10 @@
 #include <set>
 
 #include "firmware/uenic_regs.h"
-#include "testbench/cosim/cycle_bench.hpp"
+#include "testbench/cosim/cycle_rig.hpp"
 #include "testbench/cosim/nic_instance.hpp"
-#include "tests/nic/model_bench.hpp"
 #include "tests/support/files.hpp"
+#include "tests/tlm/nic/model_rig.hpp"
 #include "tlm/wire/parse.hpp"
 
 namespace uenic::test {
@@ -20,32 +20,32 @@ std::vector<std::uint8_t> cumulative_ack(std::uint16_t pdcid, wire::Psn psn) {
 
 /// The RTL in lockstep, and all that its ports have shown. A connection's id is its slot, and its
 /// PSNs count from 0.
-struct PortBench : bench::RtlObserver {
+struct PortRig : testbench::RtlObserver {
   struct Event {
-    nic::Txn txn;
+    model::Txn txn;
     std::uint64_t time_ns;
   };
 
-  bench::CycleBench rtl;
+  testbench::CycleRig rtl;
   std::vector<Event> events;
   std::vector<wire::Pds> sent;
   std::vector<bool> write_responses;
 
-  explicit PortBench(const bench::Settings& settings, const bench::RtlSetup& setup = {})
+  explicit PortRig(const config::Settings& settings, const testbench::RtlSetup& setup = {})
       : rtl(setup, true) {
     rtl.harness().add_observer(*this);
-    const uenic_config config = bench::firmware_config_of(settings);
+    const uenic_config config = testbench::firmware_config_of(settings);
     uenic_boot(rtl.bus(), &config);
     rtl.start_time();
   }
 
-  void on_commit(const bench::RtlCommit& commit) override {
+  void on_commit(const testbench::RtlCommit& commit) override {
     events.push_back({commit.txn, commit.time_ns});
   }
-  void on_sent(const bench::SentFrame& frame) override {
+  void on_sent(const testbench::SentFrame& frame) override {
     sent.push_back(wire::parse_frame(frame.bytes).pds);
   }
-  void on_write(const bench::WriteResponse& response) override {
+  void on_write(const testbench::WriteResponse& response) override {
     write_responses.push_back(response.ok);
   }
 
@@ -60,7 +60,7 @@ struct PortBench : bench::RtlObserver {
   void ack(std::uint16_t slot, wire::Psn psn) {
     rtl.harness().frames().push({cumulative_ack(slot, psn)});
   }
-  void run_until(std::uint64_t time_ns, const bench::Throttle& throttle = {}) {
+  void run_until(std::uint64_t time_ns, const testbench::Throttle& throttle = {}) {
     while (rtl.now_ns() < time_ns) rtl.step(throttle);
   }
   [[nodiscard]] std::vector<wire::Psn> psns_sent(std::uint16_t slot) const {
@@ -73,14 +73,14 @@ struct PortBench : bench::RtlObserver {
 };
 
 /// A NIC behind its sockets, at 1 GHz.
-struct EdgeBench : sc_core::sc_module, tlm::tlm_analysis_if<nic::Commit> {
-  EdgeBench(const sc_core::sc_module_name& name, bench::Engine engine)
+struct EdgeRig : sc_core::sc_module, tlm::tlm_analysis_if<nic::Commit> {
+  EdgeRig(const sc_core::sc_module_name& name, testbench::Engine engine)
       : sc_module(name), nic({}, engine, simulation) {
     nic->commits().bind(*this);
   }
 
   void write(const nic::Commit& commit) override {
-    if (commit.txn.ev.kind == nic::EventKind::kAck) done = commit.done;
+    if (commit.txn.ev.kind == model::EventKind::kAck) done = commit.done;
   }
   /// From a clock edge until the NIC has finished an ACK that came `offset_ps` after that edge.
   sim::Picos finish_ps(int offset_ps) {
@@ -92,9 +92,9 @@ struct EdgeBench : sc_core::sc_module, tlm::tlm_analysis_if<nic::Commit> {
     return done - edge;
   }
 
-  bench::Simulation simulation;
-  bench::NicInstance nic;
-  bench::NicDriver driver{"driver", *nic};
+  testbench::Simulation simulation;
+  testbench::NicInstance nic;
+  testbench::NicDriver driver{"driver", *nic};
   sim::Picos done = 0;
 };
 
@@ -120,8 +120,8 @@ std::uint64_t last_rise_ps(const std::filesystem::path& waves, std::string_view 
 
 TEST_CASE("An ACK in any cycle around an expiry voids the resend that waits for the port",
           "[ports]") {
-  PortBench bench({.cc = {.algorithm = bench::Algorithm::kNone},
-                   .retransmit = {.timeout_ns = 2000, .tick_ns = 1000, .fast = false}});
+  PortRig rig({.cc = {.algorithm = config::Algorithm::kNone},
+               .retransmit = {.timeout_ns = 2000, .tick_ns = 1000, .fast = false}});
   // Packets 0 to 4 are acknowledged at 0.8 us, so packet 5 expires at the tick of 3 us. Another
   // connection's packets fill the stalled port by then.
   std::set<std::uint64_t> ack_times_ns;
@@ -131,37 +131,37 @@ TEST_CASE("An ACK in any cycle around an expiry voids the resend that waits for 
     CAPTURE(round);
     const auto slot = static_cast<std::uint16_t>(2 * round + 1);
     const auto blocker = static_cast<std::uint16_t>(slot + 1);
-    bench.connect(slot);
-    bench.connect(blocker);
-    const std::uint64_t start_ns = (bench.rtl.now_ns() / 1000 + 1) * 1000;
-    bench.run_until(start_ns);
-    bench.events.clear();
-    bench.post(slot, 6);
-    bench.run_until(start_ns + 800);
-    bench.ack(slot, 4);
-    bench.run_until(start_ns + 2200);
-    bench.post(blocker, 8);
-    bench.run_until(start_ns + 2990 + round, {.tx_ready = false});
-    bench.ack(slot, 5);
-    bench.run_until(start_ns + 3200, {.tx_ready = false});
-    bench.run_until(start_ns + 4000);
-    bench.ack(blocker, 7);
-    bench.run_until(start_ns + 4100);
+    rig.connect(slot);
+    rig.connect(blocker);
+    const std::uint64_t start_ns = (rig.rtl.now_ns() / 1000 + 1) * 1000;
+    rig.run_until(start_ns);
+    rig.events.clear();
+    rig.post(slot, 6);
+    rig.run_until(start_ns + 800);
+    rig.ack(slot, 4);
+    rig.run_until(start_ns + 2200);
+    rig.post(blocker, 8);
+    rig.run_until(start_ns + 2990 + round, {.tx_ready = false});
+    rig.ack(slot, 5);
+    rig.run_until(start_ns + 3200, {.tx_ready = false});
+    rig.run_until(start_ns + 4000);
+    rig.ack(blocker, 7);
+    rig.run_until(start_ns + 4100);
 
     std::vector<int> credits;
     int messages_sent = 0;
     int expiries = 0;
     std::uint64_t ack_ns = 0;
-    nic::SackResult window;
-    for (const auto& [txn, time_ns] : bench.events) {
-      if (txn.lookup.slot != slot || txn.sack.verdict != nic::Verdict::kAccepted) continue;
+    model::SackResult window;
+    for (const auto& [txn, time_ns] : rig.events) {
+      if (txn.lookup.slot != slot || txn.sack.verdict != model::Verdict::kAccepted) continue;
       window = txn.sack;
       messages_sent += txn.schedule.message_sent ? 1 : 0;
-      if (txn.ev.kind == nic::EventKind::kAck) {
+      if (txn.ev.kind == model::EventKind::kAck) {
         credits.push_back(txn.sack.newly_acked);
         ack_ns = time_ns - start_ns;
       }
-      if (txn.timer.resend == nic::ResendCause::kTimeout) {
+      if (txn.timer.resend == model::ResendCause::kTimeout) {
         ++expiries;
         expiry_times_ns.insert(time_ns - start_ns);
       }
@@ -172,7 +172,7 @@ TEST_CASE("An ACK in any cycle around an expiry voids the resend that waits for 
     CHECK(messages_sent == 1);
     CHECK(window.used == 0);
     CHECK(window.outstanding == 0);
-    CHECK(bench.psns_sent(slot) == std::vector<wire::Psn>{0, 1, 2, 3, 4, 5});
+    CHECK(rig.psns_sent(slot) == std::vector<wire::Psn>{0, 1, 2, 3, 4, 5});
   }
   // The race was run from both sides.
   REQUIRE(!expiry_times_ns.empty());
@@ -182,40 +182,40 @@ TEST_CASE("An ACK in any cycle around an expiry voids the resend that waits for 
 }
 
 TEST_CASE("With ready low for 1 to 8 cycles, every output comes once and in order", "[ports]") {
-  PortBench bench(
-      {.cc = {.algorithm = bench::Algorithm::kNone}, .retransmit = {.timeout_ns = 1'000'000}});
+  PortRig rig(
+      {.cc = {.algorithm = config::Algorithm::kNone}, .retransmit = {.timeout_ns = 1'000'000}});
   std::uint16_t slot = 0;
-  using bench::Throttle;
+  using testbench::Throttle;
   for (const auto ready : {&Throttle::response_ready, &Throttle::result_ready, &Throttle::tx_ready,
                            &Throttle::host_ready}) {
     for (unsigned low_cycles = 1; low_cycles <= 8; ++low_cycles) {
-      bench.connect(++slot);
+      rig.connect(++slot);
       CAPTURE(slot, low_cycles);
       const auto run_throttled = [&](unsigned cycles) {
         for (unsigned cycle = 0; cycle < cycles; ++cycle) {
           Throttle throttle;
           throttle.*ready = cycle % (low_cycles + 1) == low_cycles;
-          bench.rtl.step(throttle);
+          rig.rtl.step(throttle);
         }
       };
-      bench.write_responses.clear();
-      bench.post(slot, 6);
+      rig.write_responses.clear();
+      rig.post(slot, 6);
       std::vector<bool> accepted{true, true};
       for (unsigned write = 0; write < 9; ++write) {
         accepted.push_back(write % 3 != 0);  // the version cannot be written
-        bench.rtl.harness().registers().push(
+        rig.rtl.harness().registers().push(
             {{accepted.back() ? UENIC_POST_SIZE : UENIC_VERSION, write}});
       }
       run_throttled(3000);
-      CHECK(bench.write_responses == accepted);
-      CHECK(bench.psns_sent(slot) == std::vector<wire::Psn>{0, 1, 2, 3, 4, 5});
+      CHECK(rig.write_responses == accepted);
+      CHECK(rig.psns_sent(slot) == std::vector<wire::Psn>{0, 1, 2, 3, 4, 5});
 
-      bench.events.clear();
-      for (const wire::Psn psn : {0U, 2U, 5U}) bench.ack(slot, psn);  // in consecutive cycles
+      rig.events.clear();
+      for (const wire::Psn psn : {0U, 2U, 5U}) rig.ack(slot, psn);  // in consecutive cycles
       run_throttled(300);
       std::vector<int> credits;
-      for (const auto& [txn, time_ns] : bench.events) {
-        if (txn.ev.kind == nic::EventKind::kAck) credits.push_back(txn.sack.newly_acked);
+      for (const auto& [txn, time_ns] : rig.events) {
+        if (txn.ev.kind == model::EventKind::kAck) credits.push_back(txn.sack.newly_acked);
       }
       CHECK(credits == std::vector{1, 2, 3});
     }
@@ -223,12 +223,12 @@ TEST_CASE("With ready low for 1 to 8 cycles, every output comes once and in orde
 }
 
 TEST_CASE("A frame on a clock edge, or 1 ps from it, passes the same stages", "[ports]") {
-  EdgeBench model("model", bench::Engine::kTlm);
-  EdgeBench rtl("rtl", bench::Engine::kCosim);
+  EdgeRig model("model", testbench::Engine::kTlm);
+  EdgeRig rtl("rtl", testbench::Engine::kCosim);
   simulate([&] {
-    for (EdgeBench* const nic : {&model, &rtl}) {
+    for (EdgeRig* const nic : {&model, &rtl}) {
       CAPTURE(nic->name());
-      const uenic_config config = bench::firmware_config_of({});
+      const uenic_config config = testbench::firmware_config_of({});
       uenic_boot(nic->driver.bus(), &config);
       nic->driver.start_time();
       // 12 cycles to the new rate, and 3, 4, 1 and 4 in the blocks after it. The model counts them
@@ -241,18 +241,18 @@ TEST_CASE("A frame on a clock edge, or 1 ps from it, passes the same stages", "[
   CHECK(!rtl.simulation.failed());
 }
 
-TEST_CASE("The waveform shows the latency that the bench reports", "[ports]") {
+TEST_CASE("The waveform shows the latency that the testbench reports", "[ports]") {
   const TempDir folder;
   {
-    PortBench bench({}, {.core = {.waves = folder / "waves.fst"}});
-    bench.connect(1);
-    bench.post(1, 1);
-    bench.run_until(1000);
-    bench.ack(1, 0);  // of one beat
-    bench.run_until(1100);
-    CHECK(bench.rtl.harness().statistics().last_beat_to_rate.max_cycles == 12);
+    PortRig rig({}, {.core = {.waves = folder / "waves.fst"}});
+    rig.connect(1);
+    rig.post(1, 1);
+    rig.run_until(1000);
+    rig.ack(1, 0);  // of one beat
+    rig.run_until(1100);
+    CHECK(rig.rtl.harness().statistics().last_beat_to_rate.max_cycles == 12);
   }
-  // The bench sets an input half a cycle before the edge that takes it, and an output changes a
+  // The testbench sets an input half a cycle before the edge that takes it, and an output changes a
   // whole cycle before its edge.
   const std::uint64_t taken_ps = last_rise_ps(folder / "waves.fst", "rx_tvalid_i") + 500;
   CHECK(last_rise_ps(folder / "waves.fst", "rate_valid_o") + 1000 - taken_ps == 12'000);

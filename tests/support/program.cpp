@@ -9,7 +9,7 @@
 
 namespace uenic::test {
 
-using bench::shell_quote;
+using testbench::shell_quote;
 
 Outcome run_shell(const std::string& line) {
   const TempDir folder;

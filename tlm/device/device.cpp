@@ -2,11 +2,11 @@
 
 #include <stdexcept>
 
+#include "tlm/blocks/hardware_limits.hpp"
 #include "tlm/device/driver_port.hpp"
 #include "tlm/device/embedded_firmware.hpp"
 #include "tlm/device/frame_path.hpp"
 #include "tlm/host/host_engine.hpp"
-#include "tlm/nic/hardware_limits.hpp"
 
 namespace uenic {
 namespace {
@@ -31,7 +31,7 @@ void require_either(const char* name, const std::string& value, const std::strin
                               other);
 }
 
-nic::Hardware checked_hardware(const DeviceConfig& config) {
+model::Hardware checked_hardware(const DeviceConfig& config) {
   require_within("mac_address", config.mac_address, 0, 0xFFFF'FFFF'FFFF);
   require_within("line_rate_mbps", config.line_rate_mbps, 1, 2'000'000);
   require_within("mtu_bytes", config.mtu_bytes, 256, 16'383);
@@ -40,7 +40,7 @@ nic::Hardware checked_hardware(const DeviceConfig& config) {
   require_within("timeout_ns", config.timeout_ns, 100, 1'000'000'000);
   require_either("preset", config.preset, "default", "standard");
   require_either("encapsulation", config.encapsulation, "udp", "ip");
-  return nic::require_legal({config.connections, config.window, config.pool_packets});
+  return model::require_legal({config.connections, config.window, config.pool_packets});
 }
 
 wire::IpAddress checked_address(const DeviceConfig& config) {
@@ -84,7 +84,7 @@ struct Device::Parts {
   }
 
   wire::IpAddress address;
-  nic::Hardware hardware;
+  model::Hardware hardware;
   sim::Calendar calendar{"calendar"};
   nic::ModelNic nic;
   device::EmbeddedFirmware firmware;

@@ -52,7 +52,7 @@ uenic_device_status status_of(host::Status status) {
 }  // namespace
 
 DriverPort::DriverPort(const sc_core::sc_module_name& name, host::WorkQueues& queues,
-                       const nic::Csr& transport, bool is_v6, const sc_core::sc_time& latency)
+                       const model::Csr& transport, bool is_v6, const sc_core::sc_time& latency)
     : sc_module(name), queues_(queues), transport_(transport), is_v6_(is_v6), latency_(latency) {
   socket.register_b_transport(this, &DriverPort::transport);
   socket.register_transport_dbg(this, &DriverPort::debug_transport);

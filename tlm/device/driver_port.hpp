@@ -8,8 +8,8 @@
 #include <set>
 
 #include "tlm/host/work_queues.hpp"
-#include "tlm/nic/csr.hpp"
 #include "uenic/device_regs.h"
+#include "uenic/model/csr.hpp"
 
 namespace uenic::device {
 
@@ -21,7 +21,7 @@ class DriverPort : public sc_core::sc_module {
 
   SC_HAS_PROCESS(DriverPort);
   DriverPort(const sc_core::sc_module_name& name, host::WorkQueues& queues,
-             const nic::Csr& transport, bool is_v6, const sc_core::sc_time& latency);
+             const model::Csr& transport, bool is_v6, const sc_core::sc_time& latency);
 
   void complete(const host::Completion& completion);
 
@@ -45,7 +45,7 @@ class DriverPort : public sc_core::sc_module {
   void update_interrupt() { irq.write(irq_enabled_ && !completions_.empty()); }
 
   host::WorkQueues& queues_;
-  const nic::Csr& transport_;
+  const model::Csr& transport_;
   bool is_v6_;
   sc_core::sc_time latency_;
   std::array<std::uint32_t, (kLastArgument - kFirstArgument) / 4 + 1> arguments_{};

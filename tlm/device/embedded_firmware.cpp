@@ -8,7 +8,7 @@ namespace uenic::device {
 
 uenic_config firmware_config_of(const DeviceConfig& config) {
   constexpr std::uint32_t kTwoQ16 = 2 << 16;
-  const nic::Config at_reset;
+  const model::Config at_reset;
   const bool is_standard = config.preset == "standard";
   uenic_config boot{.udp_port = at_reset.udp_port,
                     .ip_protocol = at_reset.ip_protocol,
@@ -60,7 +60,7 @@ EmbeddedFirmware::EmbeddedFirmware(const sc_core::sc_module_name& name, sim::Cal
       boot_{UENIC_MAILBOX_VERSION, firmware_config_of(config)},
       own_address_(cpu::route_to({}, address)),
       core_("core", calendar,
-            {nic::Hardware{config.connections}.lookup_rows(),
+            {model::Hardware{config.connections}.lookup_rows(),
              [](const std::exception_ptr& fault) { std::rethrow_exception(fault); }}),
       platform_("platform", calendar, core_, nic, 0, nullptr,
                 std::bind_front(&EmbeddedFirmware::take, this)) {
@@ -88,7 +88,7 @@ void EmbeddedFirmware::take(std::span<const std::uint32_t> message) {
   const bool is_ok = UENIC_MESSAGE_STATUS(message[0]) == UENIC_OK;
   if (kind == UENIC_CONNECTION_FAILED) {
     const uenic_failure failure{message[1], message[2]};
-    const bool timed_out = failure.cause == static_cast<unsigned>(nic::ErrorCause::kRetryLimit);
+    const bool timed_out = failure.cause == static_cast<unsigned>(model::ErrorCause::kRetryLimit);
     on_failure(static_cast<std::uint16_t>(failure.slot),
                timed_out ? host::Status::kRetryLimit : host::Status::kRefused);
   } else if (kind == UENIC_CONNECT) {

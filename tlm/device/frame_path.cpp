@@ -3,7 +3,7 @@
 #include <sstream>
 #include <utility>
 
-#include "tlm/nic/routes.hpp"
+#include "tlm/blocks/routes.hpp"
 #include "tlm/sim/access.hpp"
 #include "tlm/wire/frame_limit.hpp"
 #include "tlm/wire/parse.hpp"
@@ -66,7 +66,7 @@ void FramePath::note_frame(wire::DescriptorPtr& frame, sc_core::sc_time& delay) 
                   address = std::exchange(payload_address_, {})]() mutable {
     if (address) wait(initiate(dma, tlm::TLM_READ_COMMAND, *address, packet.payload));
     leaving_.emplace_back(last_bit,
-                          wire::bytes_of(packet, nic::wire_config_of(nic_.registers().config)));
+                          wire::bytes_of(packet, model::wire_config_of(nic_.registers().config)));
     frame_added_.notify(sc_core::SC_ZERO_TIME);
   });
 }
@@ -108,7 +108,7 @@ void FramePath::take_frame(tlm::tlm_generic_payload& payload, sc_core::sc_time& 
 
 void FramePath::pass_arrival() {
   const Bytes bytes = std::move(arriving_.extract(arriving_.begin()).mapped());
-  const wire::WireConfig config = nic::wire_config_of(nic_.registers().config);
+  const wire::WireConfig config = model::wire_config_of(nic_.registers().config);
   const wire::ParsedFrame parsed = wire::parse_frame(bytes, config);
   const bool has_booted = nic_.time_of(0) != sim::kNever;
   if (!has_booted || (parsed.has_ip && parsed.ip.dst != address_)) return;
@@ -120,7 +120,7 @@ void FramePath::pass_arrival() {
     frame->measure(config.crc);  // without padding
     to_nic_->b_transport(frame, delay);
   } else {  // no descriptor stands for it
-    nic::Frame frame{bytes};
+    model::Frame frame{bytes};
     bytes_to_nic_->b_transport(frame, delay);
   }
 }

@@ -44,7 +44,7 @@ class FramePath : public sc_core::sc_module {
   sim::TargetSocket<wire::DescriptorPtr, FramePath> from_nic_{"from_nic", *this,
                                                               &FramePath::note_frame};
   sim::InitiatorSocket<wire::DescriptorPtr> to_nic_{"to_nic"};
-  sim::InitiatorSocket<nic::Frame> bytes_to_nic_{"bytes_to_nic"};
+  sim::InitiatorSocket<model::Frame> bytes_to_nic_{"bytes_to_nic"};
 
   sim::Calendar& calendar_;
   const nic::ModelNic& nic_;

@@ -1,6 +1,6 @@
 #include "tlm/host/host_engine.hpp"
 
-#include "tlm/nic/routes.hpp"
+#include "tlm/blocks/routes.hpp"
 
 namespace uenic::host {
 
@@ -32,16 +32,16 @@ void HostEngine::fetch(std::uint16_t slot, wire::Psn psn, wire::Descriptor& pack
   outbound_.fetch(slot, psn, packet);
 }
 
-nic::Placement HostEngine::place(const wire::Descriptor& packet, const nic::Offer& offer,
-                                 sim::Picos time) {
-  return nic::is_target_id(offer.pdcid) ? inbound_.place(packet, offer, time)
-                                        : outbound_.place(packet, offer.pdcid, time);
+model::Placement HostEngine::place(const wire::Descriptor& packet, const model::Offer& offer,
+                                   sim::Picos time) {
+  return model::is_target_id(offer.pdcid) ? inbound_.place(packet, offer, time)
+                                          : outbound_.place(packet, offer.pdcid, time);
 }
 
 // The data of a short READ is not stored: each ACK reads it anew.
 void HostEngine::respond(const nic::Answered& request, wire::Descriptor& ack) {
-  const Response response = nic::is_target_id(request.pdcid) ? inbound_.response_to(request)
-                                                             : outbound_.response_to(request);
+  const Response response = model::is_target_id(request.pdcid) ? inbound_.response_to(request)
+                                                               : outbound_.response_to(request);
   write_response(response, ack);
   if (response.has_data)
     context_.load_read_data(ack, response.label, response.key, response.address);

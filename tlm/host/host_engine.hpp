@@ -47,8 +47,8 @@ class HostEngine : public sc_core::sc_module, public WorkQueues, private nic::Ho
 
  private:
   void fetch(std::uint16_t slot, wire::Psn psn, wire::Descriptor& packet) override;
-  nic::Placement place(const wire::Descriptor& packet, const nic::Offer& offer,
-                       sim::Picos time) override;
+  model::Placement place(const wire::Descriptor& packet, const model::Offer& offer,
+                         sim::Picos time) override;
   void respond(const nic::Answered& request, wire::Descriptor& ack) override;
   void on_commit(const nic::Commit& commit) override { outbound_.on_commit(commit); }
   void on_close(std::uint16_t pdcid) override { inbound_.on_close(pdcid, context_.calendar.now()); }

@@ -8,7 +8,7 @@ namespace uenic::host {
 namespace {
 
 /// A message that has failed and is this far behind will not go on.
-constexpr std::int32_t kStalePackets = 2 * nic::kLargestWindow;
+constexpr std::int32_t kStalePackets = 2 * model::kLargestWindow;
 
 /// An abort stands for no bytes, whatever it carries.
 std::uint32_t bytes_in(const wire::Descriptor& packet) {
@@ -26,8 +26,8 @@ bool Inbound::Arrival::includes(const wire::Descriptor& packet) const {
          (code == wire::kSesReturnOk || wire::psn_distance(psn, latest_psn) < kStalePackets);
 }
 
-nic::Placement Inbound::place(const wire::Descriptor& packet, const nic::Offer& offer,
-                              sim::Picos time) {
+model::Placement Inbound::place(const wire::Descriptor& packet, const model::Offer& offer,
+                                sim::Picos time) {
   const wire::Ses& ses = packet.headers.ses;
   Origin& origin = origin_of(packet.headers, offer, time);
   Response response = first_response_to(packet);
@@ -39,7 +39,7 @@ nic::Placement Inbound::place(const wire::Descriptor& packet, const nic::Offer& 
     } else if (is_given_up(ses)) {
       response.code = wire::kSesInitiatorError;
     } else if (ses.opcode == wire::kSesRead && !answer_read(packet, origin, response, time)) {
-      return nic::Placement::kNever;
+      return model::Placement::kNever;
     }
   }
   return origin.responses.add(packet.headers.pds.psn, response);
@@ -52,7 +52,7 @@ Response Inbound::response_to(const nic::Answered& request) {
 }
 
 // A sender that has died sends no close, and in time its id goes to another connection.
-Inbound::Origin& Inbound::origin_of(const wire::Packet& headers, const nic::Offer& offer,
+Inbound::Origin& Inbound::origin_of(const wire::Packet& headers, const model::Offer& offer,
                                     sim::Picos time) {
   if (const auto known = origins_.find(offer.pdcid); known != origins_.end()) {
     Origin& origin = known->second;

@@ -20,7 +20,8 @@ class Inbound {
 
   void post_receive(const WorkRequest& work) { receive_queues_.post(work); }
 
-  nic::Placement place(const wire::Descriptor& packet, const nic::Offer& offer, sim::Picos time);
+  model::Placement place(const wire::Descriptor& packet, const model::Offer& offer,
+                         sim::Picos time);
   Response response_to(const nic::Answered& request);
   /// The connection with this own id is gone.
   void on_close(std::uint16_t pdcid, sim::Picos time);
@@ -47,13 +48,13 @@ class Inbound {
   struct Origin {
     wire::IpAddress peer;
     std::uint16_t peer_pdcid = 0;
-    nic::Offer own;
+    model::Offer own;
     ResponseLog responses;
     std::map<std::uint16_t, Arrival> arrivals;  // by message id
     std::optional<ConnectionId> responder;
   };
 
-  Origin& origin_of(const wire::Packet& headers, const nic::Offer& offer, sim::Picos time);
+  Origin& origin_of(const wire::Packet& headers, const model::Offer& offer, sim::Picos time);
   void take_part(const wire::Descriptor& packet, Origin& origin, Response& response,
                  sim::Picos time);
   std::uint8_t store(const wire::Descriptor& packet, Arrival& arrival, sim::Picos time);

@@ -116,7 +116,7 @@ void Outbound::feed(Connection& connection) {
   if (nic.restart_psn) return;  // the firmware is about to report it
   if (connection.cut == Connection::Cut::kWanted) {
     connection.cut = Connection::Cut::kOrdered;
-    order(connection, nic::reg::kConnOrderCut);
+    order(connection, model::reg::kConnOrderCut);
   }
   if (connection.nic_has_message) return;
   if (connection.unposted != 0) {
@@ -128,11 +128,11 @@ void Outbound::feed(Connection& connection) {
   if (nic.posted_packets == 0 && nic.peer_pdcid) {
     const std::uint32_t answers = connection.role == Role::kResponder ? 1 : 0;
     context_.doorbell.write_word(
-        nic::reg::kConnJoin.offset,
-        nic.slot | answers << nic::reg::kConnJoinAnswers.lsb |
-            std::uint32_t{*nic.peer_pdcid} << nic::reg::kConnJoinPeerPdcid.lsb);
+        model::reg::kConnJoin.offset,
+        nic.slot | answers << model::reg::kConnJoinAnswers.lsb |
+            std::uint32_t{*nic.peer_pdcid} << model::reg::kConnJoinPeerPdcid.lsb);
   }
-  if (message->kind == Message::Kind::kClose) order(connection, nic::reg::kConnOrderClosing);
+  if (message->kind == Message::Kind::kClose) order(connection, model::reg::kConnOrderClosing);
   message->first_packet = nic.posted_packets;
   nic.posted_packets += packets_in(message->bytes, context_.config.mtu_bytes);
   message->end_packet = nic.posted_packets;
@@ -150,13 +150,13 @@ void Outbound::ring(Connection& connection, const Message& message) {
   connection.nic_has_message = true;
   const std::uint64_t whole_packets = message.end_packet - message.first_packet - 1;
   const auto cut_bytes = static_cast<std::uint32_t>(whole_packets * context_.config.mtu_bytes + 1);
-  context_.doorbell.write_word(nic::reg::kPostSize.offset,
+  context_.doorbell.write_word(model::reg::kPostSize.offset,
                                message.is_cut ? cut_bytes : message.bytes);
-  context_.doorbell.write_word(nic::reg::kPost.offset, connection.nic.slot);
+  context_.doorbell.write_word(model::reg::kPost.offset, connection.nic.slot);
 }
 
-void Outbound::order(const Connection& connection, nic::RegisterField bit) {
-  context_.doorbell.write_word(nic::reg::kConnOrder.offset, connection.nic.slot | 1U << bit.lsb);
+void Outbound::order(const Connection& connection, model::RegisterField bit) {
+  context_.doorbell.write_word(model::reg::kConnOrder.offset, connection.nic.slot | 1U << bit.lsb);
 }
 
 std::optional<Message> Outbound::next_message(Connection& connection) {
@@ -222,7 +222,7 @@ void Outbound::clear_when_idle(Connection& connection) {
     serve_at(nic.clear_at.emplace(context_.calendar.now() + kIdleClearWait), connection);
   } else if (*nic.clear_at <= context_.calendar.now()) {
     nic.cleared_packets = nic.answered_packets;
-    order(connection, nic::reg::kConnOrderClear);
+    order(connection, model::reg::kConnOrderClear);
   }
 }
 

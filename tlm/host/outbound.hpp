@@ -27,7 +27,7 @@ class Outbound {
 
   /// The return direction of a connection that a peer opened. It holds a slot only while it has, or
   /// has lately had, data to send.
-  ConnectionId add_responder(const Peer& peer, const nic::Offer& own, std::uint16_t peer_pdcid);
+  ConnectionId add_responder(const Peer& peer, const model::Offer& own, std::uint16_t peer_pdcid);
   /// False if it has failed.
   bool post_read_data(ConnectionId id, const Message& message, sim::Picos time);
   /// Its peer has closed, so what it has left to send is of no use.
@@ -41,7 +41,7 @@ class Outbound {
   void on_close_request(std::uint16_t pdcid);
   void fetch(std::uint16_t slot, wire::Psn psn, wire::Descriptor& packet);
   /// These two are about the return direction of a connection that this host opened.
-  nic::Placement place(const wire::Descriptor& packet, std::uint16_t pdcid, sim::Picos time);
+  model::Placement place(const wire::Descriptor& packet, std::uint16_t pdcid, sim::Picos time);
   Response response_to(const nic::Answered& request);
 
  private:
@@ -55,7 +55,7 @@ class Outbound {
   void flush(Connection& connection);
   void feed(Connection& connection);
   void ring(Connection& connection, const Message& message);
-  void order(const Connection& connection, nic::RegisterField bit);
+  void order(const Connection& connection, model::RegisterField bit);
   std::optional<Message> next_message(Connection& connection);
   std::optional<Message> next_work(Connection& connection);
   void clear_when_idle(Connection& connection);
@@ -65,7 +65,7 @@ class Outbound {
   bool follow_peer(const nic::Commit& commit, Connection& connection) const;
   bool take_response(const nic::Commit& commit, Connection& connection);
   static bool follow_base(const nic::Commit& commit, Connection& connection);
-  static void follow_cut(const nic::Txn& note, Connection& connection);
+  static void follow_cut(const model::Txn& note, Connection& connection);
   static void ask_for_cut(Connection& connection);
 
   // outbound_reads.cpp

@@ -13,11 +13,11 @@ constexpr std::uint8_t kMostRestarts = 3;
 }  // namespace
 
 void Outbound::on_commit(const nic::Commit& commit) {
-  const nic::Txn& txn = commit.txn;
-  if (txn.sack.verdict != nic::Verdict::kAccepted || txn.lookup.slot >= holders_.size()) return;
+  const model::Txn& txn = commit.txn;
+  if (txn.sack.verdict != model::Verdict::kAccepted || txn.lookup.slot >= holders_.size()) return;
   Connection* const connection = holders_[txn.lookup.slot];
   if (connection == nullptr) return;
-  if (txn.ev.kind == nic::EventKind::kClose) {
+  if (txn.ev.kind == model::EventKind::kClose) {
     holders_[txn.lookup.slot] = nullptr;
     return context_.calendar.at<&Outbound::release_slot>(commit.done, *this, connection);
   }
@@ -25,11 +25,11 @@ void Outbound::on_commit(const nic::Commit& commit) {
   context_.observer.on_commit(connection->peer, commit);
 
   bool has_news = follow_peer(commit, *connection);
-  if (txn.ev.kind == nic::EventKind::kOpen) {
+  if (txn.ev.kind == model::EventKind::kOpen) {
     connection->phase = Phase::kOpen;
     has_news = true;
   }
-  if (nic::orders(txn.ev, nic::reg::kConnOrderCut)) follow_cut(txn, *connection);
+  if (model::orders(txn.ev, model::reg::kConnOrderCut)) follow_cut(txn, *connection);
   if (txn.schedule.message_sent) {
     connection->nic_has_message = false;
     connection->cut = Connection::Cut::kNone;
@@ -41,17 +41,17 @@ void Outbound::on_commit(const nic::Commit& commit) {
 }
 
 bool Outbound::follow_peer(const nic::Commit& commit, Connection& connection) const {
-  const nic::Event& event = commit.txn.ev;
-  const nic::TimerResult& timer = commit.txn.timer;
+  const model::Event& event = commit.txn.ev;
+  const model::TimerResult& timer = commit.txn.timer;
   NicConnection& nic = connection.nic;
   if (!nic.peer_pdcid) {
     nic.has_lost_syn |=
-        timer.resend == nic::ResendCause::kTimeout || timer.resend == nic::ResendCause::kSack;
-    if (event.kind == nic::EventKind::kAck || event.kind == nic::EventKind::kRequest) {
+        timer.resend == model::ResendCause::kTimeout || timer.resend == model::ResendCause::kSack;
+    if (event.kind == model::EventKind::kAck || event.kind == model::EventKind::kRequest) {
       nic.peer_pdcid = event.peer_pdcid;
       if (nic.has_lost_syn) nic.close_from = commit.done + context_.config.syn_lifetime;
     }
-    if (timer.error == nic::ErrorCause::kNackRestart && nic.restarts != kMostRestarts) {
+    if (timer.error == model::ErrorCause::kNackRestart && nic.restarts != kMostRestarts) {
       nic.restart_psn = event.data;
     }
   }
@@ -62,7 +62,7 @@ bool Outbound::follow_peer(const nic::Commit& commit, Connection& connection) co
     return true;
   }
   // The peer has freed the connection at an earlier copy of the close.
-  const bool is_gone = event.action == nic::NackAction::kFail && nic.is_closing;
+  const bool is_gone = event.action == model::NackAction::kFail && nic.is_closing;
   connection.is_over |= is_gone;
   return is_gone;
 }
@@ -123,7 +123,7 @@ void Outbound::ask_for_cut(Connection& connection) {
 }
 
 // The order is void if the message's last packet has left before it.
-void Outbound::follow_cut(const nic::Txn& note, Connection& connection) {
+void Outbound::follow_cut(const model::Txn& note, Connection& connection) {
   if (connection.cut != Connection::Cut::kOrdered || connection.in_transit.empty()) return;
   Message& message = connection.in_transit.back();
   message.is_cut = true;

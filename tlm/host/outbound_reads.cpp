@@ -44,10 +44,10 @@ void Outbound::watch_reads(Connection* connection) {
   serve(connection);
 }
 
-nic::Placement Outbound::place(const wire::Descriptor& packet, std::uint16_t pdcid,
-                               sim::Picos time) {
+model::Placement Outbound::place(const wire::Descriptor& packet, std::uint16_t pdcid,
+                                 sim::Picos time) {
   const auto holder = by_pdcid_.find(pdcid);
-  if (holder == by_pdcid_.end()) return nic::Placement::kNever;
+  if (holder == by_pdcid_.end()) return model::Placement::kNever;
   Connection& connection = *holder->second;
   Response response = first_response_to(packet);
   if (packet.headers.pds.next_hdr == wire::kNextHdrResponseWithData) {

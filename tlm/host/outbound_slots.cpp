@@ -9,7 +9,7 @@
 namespace uenic::host {
 namespace {
 
-constexpr std::uint16_t kLastPdcid = nic::kFirstTargetId - 1;
+constexpr std::uint16_t kLastPdcid = model::kFirstTargetId - 1;
 /// A first PSN keeps this far from the last one that its id had.
 constexpr std::int64_t kStartDistance = 1 << 16;
 constexpr std::uint16_t kFirstDynamicPort = 0xC000;
@@ -35,7 +35,7 @@ ConnectionId Outbound::connect(Peer peer) {
   return connection.id;
 }
 
-ConnectionId Outbound::add_responder(const Peer& peer, const nic::Offer& own,
+ConnectionId Outbound::add_responder(const Peer& peer, const model::Offer& own,
                                      std::uint16_t peer_pdcid) {
   Connection& connection = add_connection(peer, Role::kResponder);
   connection.nic = {.pdcid = own.pdcid, .start_psn = own.start_psn, .peer_pdcid = peer_pdcid};
@@ -219,15 +219,15 @@ std::optional<Message> Outbound::close_message(Connection& connection) {
   spares_.remove(connection.id);
   if (!connection.in_transit.empty()) return std::nullopt;
   if (connection.role == Role::kFarewell) {
-    return Message{.kind = nic::is_target_id(nic.pdcid) ? Message::Kind::kCloseRequest
-                                                        : Message::Kind::kClose};
+    return Message{.kind = model::is_target_id(nic.pdcid) ? Message::Kind::kCloseRequest
+                                                          : Message::Kind::kClose};
   }
   if (connection.role == Role::kResponder || nic.posted_packets == 0) {
     connection.is_over = true;
   } else if (nic.close_from > context_.calendar.now()) {
     // A peer that waits for late SYNs itself counts from the first packet without one.
     if (std::exchange(nic.cleared_packets, nic.answered_packets) != nic.answered_packets) {
-      order(connection, nic::reg::kConnOrderClear);
+      order(connection, model::reg::kConnOrderClear);
     }
     serve_at(nic.close_from, connection);
   } else {

@@ -8,11 +8,11 @@ namespace {
 /// More than the ACKs that can wait in a NIC, as those name the latest packets.
 constexpr std::size_t kMostRecent = 64;
 /// A kept response holds the window back, so one that is further behind has been cleared.
-constexpr std::int32_t kFurthestKept = nic::kLargestWindow;
+constexpr std::int32_t kFurthestKept = model::kLargestWindow;
 
 }  // namespace
 
-nic::Placement ResponseLog::add(wire::Psn psn, const Response& response) {
+model::Placement ResponseLog::add(wire::Psn psn, const Response& response) {
   while (!kept_.empty()) {  // PSNs wrap, so the oldest is the first after those to come
     auto oldest = kept_.lower_bound(psn + kFurthestKept);
     if (oldest == kept_.end()) oldest = kept_.begin();
@@ -21,11 +21,11 @@ nic::Placement ResponseLog::add(wire::Psn psn, const Response& response) {
   }
   if (response.is_kept()) {
     kept_[psn] = response;
-    return nic::Placement::kKept;
+    return model::Placement::kKept;
   }
   if (recent_.size() == kMostRecent) recent_.pop_front();
   recent_.push_back({psn, response});
-  return nic::Placement::kTaken;
+  return model::Placement::kTaken;
 }
 
 Response ResponseLog::take(const nic::Answered& request) {

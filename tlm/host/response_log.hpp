@@ -12,7 +12,7 @@ namespace uenic::host {
 class ResponseLog {
  public:
   /// Returns the answer to the offer.
-  nic::Placement add(wire::Psn psn, const Response& response);
+  model::Placement add(wire::Psn psn, const Response& response);
   /// One that is not here is rebuilt as the default response, with no code and no length.
   Response take(const nic::Answered& request);
 

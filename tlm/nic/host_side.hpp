@@ -2,10 +2,10 @@
 
 #include <cstdint>
 
-#include "tlm/nic/ack_generator.hpp"
-#include "tlm/nic/records.hpp"
+#include "tlm/blocks/receive/ack_generator.hpp"
 #include "tlm/sim/time.hpp"
 #include "tlm/wire/descriptor.hpp"
+#include "uenic/model/records.hpp"
 
 namespace uenic::nic {
 
@@ -19,7 +19,7 @@ struct Answered {
   bool repeats = false;  ///< it has been answered before, and its response is not kept
 };
 
-constexpr Answered answered_by(const Reply& ack) {
+constexpr Answered answered_by(const model::Reply& ack) {
   return {ack.spdcid, wire::psn_add(ack.psn, static_cast<std::int16_t>(ack.ack_offset)),
           ack.message_id, ack.repeats};
 }
@@ -35,9 +35,9 @@ class HostSide {
   virtual void fetch(std::uint16_t /*slot*/, wire::Psn /*psn*/, wire::Descriptor& /*packet*/) {}
 
   /// A packet that has not been taken before.
-  virtual Placement place(const wire::Descriptor& /*packet*/, const Offer& /*offer*/,
-                          sim::Picos /*time*/) {
-    return Placement::kTaken;
+  virtual model::Placement place(const wire::Descriptor& /*packet*/, const model::Offer& /*offer*/,
+                                 sim::Picos /*time*/) {
+    return model::Placement::kTaken;
   }
 
   /// Fills in an ACK's response: `pds.next_hdr`, `ses` and the payload.

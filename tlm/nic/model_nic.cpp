@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "tlm/nic/wrapping_time.hpp"
+#include "tlm/blocks/wrapping_time.hpp"
 
 namespace uenic::nic {
 namespace {
@@ -22,7 +22,7 @@ constexpr unsigned kWriteAheadCycles = 8;
 
 }  // namespace
 
-ModelNic::ModelNic(const sc_core::sc_module_name& name, const Hardware& hardware,
+ModelNic::ModelNic(const sc_core::sc_module_name& name, const model::Hardware& hardware,
                    const sc_time& cycle, sim::Calendar* calendar, const ModelOptions& options)
     : Nic(name),
       hardware_(hardware),
@@ -46,16 +46,17 @@ void ModelNic::resume() {
   on_flush();
 }
 
-void ModelNic::note_send(Send& send, sc_time& delay) {
+void ModelNic::note_send(model::Send& send, sc_time& delay) {
   issue_writes_until(sim::kNever);
-  delay = sim::delay_until(issue(event_of(send), sim::time_after(delay), send.tag).next_cycle);
+  delay =
+      sim::delay_until(issue(model::event_of(send), sim::time_after(delay), send.tag).next_cycle);
 }
 
 // A caller that loads a whole table gets far ahead of time, and must not hold up the events
 // between.
-bool ModelNic::write(const Write& write, sc_time& delay) {
+bool ModelNic::write(const model::Write& write, sc_time& delay) {
   Picos time = next_edge(sim::time_after(delay)) + cycle_;
-  const bool allowed = Csr::writable(write.address);
+  const bool allowed = model::Csr::writable(write.address);
   const bool is_early =
       !later_writes_.empty() ||
       (time > calendar_.now() + cycle_ * kWriteAheadCycles && time_of(0) != sim::kNever);
@@ -75,15 +76,15 @@ std::optional<std::uint32_t> ModelNic::read(std::uint32_t address, sc_time& dela
   return pipeline_.csr().read(address);
 }
 
-void ModelNic::post_write(const Write& write, Picos time) {
+void ModelNic::post_write(const model::Write& write, Picos time) {
   const Picos taken = std::max(doorbell_free_at_, next_edge(time + 1) + cycle_);
   doorbell_free_at_ = issue_write(write, taken) + cycle_ * (kPostedWriteCycles - 1);
 }
 
-Picos ModelNic::issue_write(const Write& write, Picos time) {
+Picos ModelNic::issue_write(const model::Write& write, Picos time) {
   pipeline_.accept(write);
   show_interrupt(pipeline_.interrupt(), time);
-  return issue(event_of(write, pipeline_.csr().config), time).next_cycle;
+  return issue(model::event_of(write, pipeline_.csr().config), time).next_cycle;
 }
 
 void ModelNic::issue_writes_until(Picos time) {
@@ -94,7 +95,7 @@ void ModelNic::issue_writes_until(Picos time) {
   }
 }
 
-ModelNic::Issued ModelNic::issue(const Event& event, Picos time, std::uint64_t tag,
+ModelNic::Issued ModelNic::issue(const model::Event& event, Picos time, std::uint64_t tag,
                                  const wire::Descriptor* response) {
   const Picos at = std::max(time, arbiter_free_at_);
   arbiter_free_at_ = at + cycle_;
@@ -107,10 +108,10 @@ ModelNic::Issued ModelNic::issue(const Event& event, Picos time, std::uint64_t t
   return {arbiter_free_at_, commit.done, commit.txn.sack.verdict};
 }
 
-Commit ModelNic::run(const Event& event, Picos time, std::uint64_t tag,
+Commit ModelNic::run(const model::Event& event, Picos time, std::uint64_t tag,
                      const wire::Descriptor* response) {
   Commit commit{.txn = {.ev = event}, .time_ns = now_ns_, .tag = tag, .response = response};
-  Txn& txn = commit.txn;
+  model::Txn& txn = commit.txn;
   txn.ev.now_ns = static_cast<std::uint32_t>(now_ns_);
   sc_time latency;
   pipeline_.run(txn, latency);
@@ -119,13 +120,14 @@ Commit ModelNic::run(const Event& event, Picos time, std::uint64_t tag,
   const std::uint16_t slot = txn.lookup.slot;
   if (txn.timer.arm) {
     const std::uint32_t tick_ns = std::max(pipeline_.csr().config.tick_ns, 1U);
-    due_.emplace(first_tick_from(unwrap_ns(txn.timer.wake_ns, now_ns_), tick_ns), slot);
+    due_.emplace(model::first_tick_from(model::unwrap_ns(txn.timer.wake_ns, now_ns_), tick_ns),
+                 slot);
   }
-  if (proposes(txn)) proposals_.push_back(resend_event_of(txn));
+  if (model::proposes(txn)) proposals_.push_back(model::resend_event_of(txn));
   if (txn.sack.scheduled) offers_[slot] = txn.schedule;
   if (txn.schedule.parks) parked_.push_back(slot);
   if (txn.schedule.queues) {
-    const Picos due = time_of(unwrap_ns(txn.schedule.due_ns, now_ns_));
+    const Picos due = time_of(model::unwrap_ns(txn.schedule.due_ns, now_ns_));
     line_.push({std::max(due == sim::kNever ? due : next_edge(due) + cycle_,
                          commit.done + cycle_ * kCommitToTurnCycles),
                 turns_++, slot});
@@ -134,8 +136,8 @@ Commit ModelNic::run(const Event& event, Picos time, std::uint64_t tag,
     Picos done = commit.done + cycle_;
     if (txn.schedule.emits) {
       wire::DescriptorPtr frame = wire::new_descriptor();
-      if (is_fetched(txn)) {
-        host().fetch(slot, emitted_psn(txn), *frame);
+      if (model::is_fetched(txn)) {
+        host().fetch(slot, model::emitted_psn(txn), *frame);
       } else {
         frame->label = unique_label();
       }
@@ -155,30 +157,30 @@ Commit ModelNic::run(const Event& event, Picos time, std::uint64_t tag,
 }
 
 // The RTL steps on through the packets of that message, to no effect.
-bool ModelNic::is_last_running_timer(const Txn& step) const {
+bool ModelNic::is_last_running_timer(const model::Txn& step) const {
   if (!step.ev.timed || !step.sack.oldest_is_target || step.timer.expiry) return false;
-  const SendWindow& window = *pipeline_.sack_bitmap().window(step.lookup.slot);
+  const model::SendWindow& window = *pipeline_.sack_bitmap().window(step.lookup.slot);
   return !wire::psn_later(window.message_start(window.next() - 1), step.sack.psn);
 }
 
 /// `end` has what all the events of the walk share.
-void ModelNic::walk(Event end, Picos time) {
-  end.kind = EventKind::kWalkEnd;
-  Event step = end;
-  step.kind = EventKind::kStep;
+void ModelNic::walk(model::Event end, Picos time) {
+  end.kind = model::EventKind::kWalkEnd;
+  model::Event step = end;
+  step.kind = model::EventKind::kStep;
   step.first = true;
   while (true) {
     const Commit commit = run(step, time);
-    const SackResult& sack = commit.txn.sack;
+    const model::SackResult& sack = commit.txn.sack;
     if (!sack.has_next || commit.txn.timer.all_young ||
-        sack.next_ahead >= walk_length(commit.txn) || is_last_running_timer(commit.txn)) {
+        sack.next_ahead >= model::walk_length(commit.txn) || is_last_running_timer(commit.txn)) {
       break;
     }
     step.first = false;
     step.psn = sack.base_psn + sack.next_ahead;
   }
   run(end, time);
-  for (const Event& resend : proposals_) run(resend, time);
+  for (const model::Event& resend : proposals_) run(resend, time);
   proposals_.clear();
 }
 
@@ -199,7 +201,7 @@ void ModelNic::on_turn() {
     line_.pop();
     if (credit_ && waits_for_credit(slot)) return schedule_turn();
   }
-  issue(turn_event_of(slot, offers_[slot], paged), calendar_.now());
+  issue(model::turn_event_of(slot, offers_[slot], paged), calendar_.now());
 }
 
 void ModelNic::on_tick() {

@@ -11,16 +11,16 @@ constexpr std::uint32_t kGrantedPercent = 99;
 
 }  // namespace
 
-void ModelNic::follow_credit(const Txn& txn) {
-  if (txn.sack.verdict != Verdict::kAccepted) return;
+void ModelNic::follow_credit(const model::Txn& txn) {
+  if (txn.sack.verdict != model::Verdict::kAccepted) return;
   const std::uint16_t slot = txn.lookup.slot;
-  if (txn.ev.kind == EventKind::kOpen || txn.ev.kind == EventKind::kClose) {
-    if (const auto pdcid = credit_->accounts.close(slot); pdcid && !is_target_id(*pdcid)) {
+  if (txn.ev.kind == model::EventKind::kOpen || txn.ev.kind == model::EventKind::kClose) {
+    if (const auto pdcid = credit_->accounts.close(slot); pdcid && !model::is_target_id(*pdcid)) {
       credit_->granter.close(*pdcid);
     }
   }
-  if (txn.ev.kind == EventKind::kOpen && txn.sack.scheduled) {
-    const PacketBuilder::Connection& opened = pipeline_.route_of(slot);
+  if (txn.ev.kind == model::EventKind::kOpen && txn.sack.scheduled) {
+    const model::PacketBuilder::Connection& opened = pipeline_.route_of(slot);
     credit_->accounts.open(slot, opened.pdcid, opened.route, txn.sack.in_order);
   }
   if (txn.sack.scheduled) credit_->accounts.follow(txn);
@@ -30,7 +30,7 @@ void ModelNic::follow_credit(const Txn& txn) {
 // After a timeout, and while the peer has no room, one packet at a time is under way. It needs no
 // credit, as none may ever come.
 bool ModelNic::needs_credit(std::uint16_t slot) {
-  const ScheduleResult& offer = offers_[slot];
+  const model::ScheduleResult& offer = offers_[slot];
   const bool has_data = offer.offer_retx ? offer.lost != 0 : offer.offer_bytes != 0;
   return has_data && !offer.timed_out && !offer.refused && !credit_->accounts.may_send(slot);
 }
@@ -74,10 +74,10 @@ void ModelNic::on_credit_overdue() {
   }
 }
 
-void ModelNic::read_credit(const wire::Packet& packet, const Reception& reception) {
+void ModelNic::read_credit(const wire::Packet& packet, const model::Reception& reception) {
   if (!reception.receipt.found) return;
   if (packet.pds.is_control(wire::kCtlCredit)) {
-    take_grant(reception.own_pdcid, packet.pds.payload >> credit::kGrantShift);
+    take_grant(reception.own_pdcid, packet.pds.payload >> model::credit::kGrantShift);
   } else if (reception.receipt.closed) {
     credit_->granter.close(reception.own_pdcid);
   } else {
@@ -86,8 +86,8 @@ void ModelNic::read_credit(const wire::Packet& packet, const Reception& receptio
   }
 }
 
-void ModelNic::read_ack_credit(const wire::Pds& reply, Verdict verdict) {
-  if (reply.has_credit_state() && verdict == Verdict::kAccepted) {
+void ModelNic::read_ack_credit(const wire::Pds& reply, model::Verdict verdict) {
+  if (reply.has_credit_state() && verdict == model::Verdict::kAccepted) {
     take_grant(reply.dpdcid, reply.credit());
   }
 }
@@ -99,13 +99,14 @@ void ModelNic::take_grant(std::uint16_t pdcid, std::uint32_t total_units) {
 }
 
 void ModelNic::on_grant_due() {
-  const std::optional<CreditGranter::Grant> grant = credit_->granter.next_grant();
+  const std::optional<model::CreditGranter::Grant> grant = credit_->granter.next_grant();
   if (!grant) return;
   send_control(grant->packet);
   const std::uint32_t rate_mbps = std::max(pipeline_.csr().config.line_rate_mbps, 1U);
   credit_->granted_until =
-      calendar_.now() + sim::line_time(std::max(grant->new_bytes, credit::kUnitBytes), rate_mbps) *
-                            100 / kGrantedPercent;
+      calendar_.now() +
+      sim::line_time(std::max(grant->new_bytes, model::credit::kUnitBytes), rate_mbps) * 100 /
+          kGrantedPercent;
   credit_->grant_due.set(credit_->granted_until);
 }
 

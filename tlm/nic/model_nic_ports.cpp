@@ -1,9 +1,9 @@
 // ModelNic's receive and transmit ports.
 #include <algorithm>
 
+#include "tlm/blocks/routes.hpp"
+#include "tlm/blocks/wrapping_time.hpp"
 #include "tlm/nic/model_nic.hpp"
-#include "tlm/nic/routes.hpp"
-#include "tlm/nic/wrapping_time.hpp"
 #include "tlm/wire/parse.hpp"
 
 namespace uenic::nic {
@@ -21,9 +21,9 @@ const wire::Descriptor* response_in(const wire::Descriptor& frame) {
 }  // namespace
 
 // The event of a request that ack_generator finds by itself changes nothing, so it is left out.
-class ModelNic::HostPlacer final : public Placer {
+class ModelNic::HostPlacer final : public model::Placer {
  public:
-  HostPlacer(ModelNic& nic, const Parsed& parsed, const wire::Descriptor& packet,
+  HostPlacer(ModelNic& nic, const model::Parsed& parsed, const wire::Descriptor& packet,
              sim::Picos parsed_at, std::optional<sim::Picos>& claimed_at)
       : nic_(nic),
         parsed_(parsed),
@@ -32,13 +32,14 @@ class ModelNic::HostPlacer final : public Placer {
         claimed_at_(claimed_at) {}
 
   void await_claim() override {
-    if (!claimed_at_) claimed_at_ = nic_.issue(event_of(parsed_.fields), parsed_at_).done;
+    if (!claimed_at_) claimed_at_ = nic_.issue(model::event_of(parsed_.fields), parsed_at_).done;
     start = std::max(start, *claimed_at_);
   }
 
-  Placement place(const Offer& offer) override {
+  model::Placement place(const model::Offer& offer) override {
     asked = true;
-    return nic_.host().place(packet_, offer, start + nic_.cycle_ * AckGenerator::kLatencyCycles);
+    return nic_.host().place(packet_, offer,
+                             start + nic_.cycle_ * model::AckGenerator::kLatencyCycles);
   }
 
   sim::Picos start = 0;  ///< of ack_generator's own cycles
@@ -46,28 +47,28 @@ class ModelNic::HostPlacer final : public Placer {
 
  private:
   ModelNic& nic_;
-  const Parsed& parsed_;
+  const model::Parsed& parsed_;
   const wire::Descriptor& packet_;
   sim::Picos parsed_at_;
   std::optional<sim::Picos>& claimed_at_;
 };
 
-void ModelNic::receive(Frame& frame, sc_core::sc_time& delay) {
+void ModelNic::receive(model::Frame& frame, sc_core::sc_time& delay) {
   issue_writes_until(sim::kNever);
   delay += sc_core::sc_time::from_value(cycle_ * (hardware_.beats(frame.bytes.size()) - 1));
-  Parsed parsed = pipeline_.parse(frame, delay);
+  model::Parsed parsed = pipeline_.parse(frame, delay);
   const wire::DescriptorPtr packet =
-      wire::descriptor_of(frame.bytes, wire_config_of(pipeline_.csr().config));
-  const auto [issued, done, verdict] =
-      issue(event_of(parsed.fields), sim::time_after(delay), frame.tag, response_in(*packet));
-  if (credit_ && parsed.fields.verdict == FrameVerdict::kAck)
+      wire::descriptor_of(frame.bytes, model::wire_config_of(pipeline_.csr().config));
+  const auto [issued, done, verdict] = issue(model::event_of(parsed.fields), sim::time_after(delay),
+                                             frame.tag, response_in(*packet));
+  if (credit_ && parsed.fields.verdict == model::FrameVerdict::kAck)
     read_ack_credit(packet->headers.pds, verdict);
-  if (parsed.request.kind != RequestKind::kNone) {
+  if (parsed.request.kind != model::RequestKind::kNone) {
     std::optional<sim::Picos> claimed_at = done;
     serve_request(parsed, *packet, issued - cycle_, frame.tag, claimed_at);
   }
   if (parsed.is_npm) serve_report(parsed.report, issued - cycle_);
-  delay = sim::delay_until(issued - cycle_ * kBlocks[kAckParser].latency_cycles);
+  delay = sim::delay_until(issued - cycle_ * model::kBlocks[model::kAckParser].latency_cycles);
 }
 
 // The MAC stores a frame whole, and then passes it on beat by beat.
@@ -96,18 +97,19 @@ void ModelNic::parse_waiting_frame() {
 
 void ModelNic::parse(const wire::Descriptor& frame, sim::Picos last_beat) {
   sc_core::sc_time latency;
-  Parsed parsed = pipeline_.parse({.descriptor = &frame}, latency);
+  model::Parsed parsed = pipeline_.parse({.descriptor = &frame}, latency);
   const sim::Picos time = last_beat + latency.value();
   const wire::Pds& pds = frame.headers.pds;
-  if (parsed.fields.verdict == FrameVerdict::kAck || parsed.fields.verdict == FrameVerdict::kNack) {
-    const Issued issued = issue(event_of(parsed.fields), time, 0, response_in(frame));
+  if (parsed.fields.verdict == model::FrameVerdict::kAck ||
+      parsed.fields.verdict == model::FrameVerdict::kNack) {
+    const Issued issued = issue(model::event_of(parsed.fields), time, 0, response_in(frame));
     if (credit_) read_ack_credit(pds, issued.verdict);
     return;
   }
   std::optional<sim::Picos> claimed_at;
   if (pds.is_control(wire::kCtlClearRequest))
-    claimed_at = issue(event_of(parsed.fields), time).done;
-  if (parsed.request.kind != RequestKind::kNone) {
+    claimed_at = issue(model::event_of(parsed.fields), time).done;
+  if (parsed.request.kind != model::RequestKind::kNone) {
     if (generator_free_at_ > time) {
       unserved_.push_back({generator_free_at_, frame.frame_bytes});
       backlog_bytes_ += frame.frame_bytes;
@@ -118,12 +120,13 @@ void ModelNic::parse(const wire::Descriptor& frame, sim::Picos last_beat) {
   if (parsed.is_npm) serve_report(parsed.report, time);
 }
 
-void ModelNic::serve_request(const Parsed& parsed, const wire::Descriptor& packet, sim::Picos time,
-                             std::uint64_t tag, std::optional<sim::Picos>& claimed_at) {
+void ModelNic::serve_request(const model::Parsed& parsed, const wire::Descriptor& packet,
+                             sim::Picos time, std::uint64_t tag,
+                             std::optional<sim::Picos>& claimed_at) {
   flush_until(time);
   HostPlacer placer(*this, parsed, packet, time, claimed_at);
   placer.start = time = std::max(time, generator_free_at_);
-  Reception reception{
+  model::Reception reception{
       &parsed.request, &placer, {.now_ns = static_cast<std::uint32_t>(clock_ns(time))}};
   sc_core::sc_time latency;
   pipeline_.receive(reception, latency);
@@ -140,17 +143,17 @@ void ModelNic::serve_report(std::optional<wire::NpmReport>& report, sim::Picos t
   if (!report) return;
   time += latency.value();
   for (const wire::NpmRecord& record : report->records) {
-    issue(event_of(record, pipeline_.csr().config), time);
-    time += cycle_ * NpmReceiver::kRecordCycles;
+    issue(model::event_of(record, pipeline_.csr().config), time);
+    time += cycle_ * model::NpmReceiver::kRecordCycles;
   }
 }
 
 void ModelNic::flush_until(sim::Picos time) {
   while (const std::optional<std::uint32_t> due_ns = pipeline_.ack_generator().next_flush_ns()) {
-    const sim::Picos due = time_of(unwrap_ns(*due_ns, clock_ns(time)));
+    const sim::Picos due = time_of(model::unwrap_ns(*due_ns, clock_ns(time)));
     if (due > time) return flush_.set(due);
     const sim::Picos start = std::max({due, generator_free_at_, calendar_.now()});
-    Reception reception{.receipt = {.now_ns = static_cast<std::uint32_t>(clock_ns(start))}};
+    model::Reception reception{.receipt = {.now_ns = static_cast<std::uint32_t>(clock_ns(start))}};
     sc_core::sc_time latency;
     pipeline_.receive(reception, latency);
     generator_free_at_ = start + latency.value() + cycle_;
@@ -160,9 +163,9 @@ void ModelNic::flush_until(sim::Picos time) {
 
 void ModelNic::on_flush() { flush_until(calendar_.now()); }
 
-void ModelNic::answer(Reception& reception, const wire::Label* label, sim::Picos time,
+void ModelNic::answer(model::Reception& reception, const wire::Label* label, sim::Picos time,
                       std::uint64_t tag) {
-  const Receipt& receipt = reception.receipt;
+  const model::Receipt& receipt = reception.receipt;
   const wire::Label answered = reply_label(receipt, label, time);
   publish(Received{receipt, reception.request, clock_ns(time), tag});
   if (!receipt.replies) return;

@@ -3,18 +3,19 @@
 #include <algorithm>
 #include <utility>
 
-#include "tlm/nic/csr.hpp"
 #include "tlm/sim/access.hpp"
+#include "uenic/model/csr.hpp"
 
 namespace uenic::nic {
 namespace {
 
 tlm::tlm_response_status check_shape(const tlm::tlm_generic_payload& payload) {
-  if (payload.get_address() >> reg::kAddressBits != 0) return tlm::TLM_ADDRESS_ERROR_RESPONSE;
+  if (payload.get_address() >> model::reg::kAddressBits != 0)
+    return tlm::TLM_ADDRESS_ERROR_RESPONSE;
   return sim::check_whole_word(payload);
 }
 
-Write write_of(const tlm::tlm_generic_payload& payload) {
+model::Write write_of(const tlm::tlm_generic_payload& payload) {
   return {static_cast<std::uint32_t>(payload.get_address()), sim::word_in(payload)};
 }
 
@@ -25,14 +26,14 @@ Nic::Nic(const sc_core::sc_module_name& name) : sc_module(name) {
   doorbells.register_b_transport(this, &Nic::ring_doorbell);
 }
 
-Nic::BenchPorts& Nic::bench_ports() {
-  if (!bench_ports_) {
+Nic::TestPorts& Nic::test_ports() {
+  if (!test_ports_) {
     simcontext()->hierarchy_push(this);
-    bench_ports_.reset(  // NOLINT(modernize-make-unique): sockets cannot be moved
-        new BenchPorts{{"rx", *this, &Nic::receive}, {"sends", *this, &Nic::note_send}});
+    test_ports_.reset(  // NOLINT(modernize-make-unique): sockets cannot be moved
+        new TestPorts{{"rx", *this, &Nic::receive}, {"sends", *this, &Nic::note_send}});
     simcontext()->hierarchy_pop();
   }
-  return *bench_ports_;
+  return *test_ports_;
 }
 
 void Nic::end_of_elaboration() { line_ = line_out.size() != 0 ? line_out.operator->() : nullptr; }
@@ -75,18 +76,19 @@ bool Nic::admit(const wire::Descriptor& frame, const ReceiveBuffer::Backlog& bac
   return receive_buffer_->admit(frame, backlog, time);
 }
 
-wire::Label Nic::reply_label(const Receipt& receipt, const wire::Label* request, sim::Picos time) {
+wire::Label Nic::reply_label(const model::Receipt& receipt, const wire::Label* request,
+                             sim::Picos time) {
   const std::size_t place = 2U * receipt.slot + (receipt.is_return ? 1 : 0);
   if (request == nullptr) return held_back_[place];
   if (receive_buffer_) {
     PortObserver& observer = receive_buffer_->observer();
-    if (receipt.outcome == Outcome::kRefused) {
+    if (receipt.outcome == model::Outcome::kRefused) {
       observer.on_turned_away(receipt, *request, time);
-    } else if (receipt.outcome == Outcome::kFresh && request->attempt != 0) {
+    } else if (receipt.outcome == model::Outcome::kFresh && request->attempt != 0) {
       observer.on_resend_taken(*request, time);
     }
   }
-  if (receipt.outcome == Outcome::kFresh && !receipt.replies) held_back_[place] = *request;
+  if (receipt.outcome == model::Outcome::kFresh && !receipt.replies) held_back_[place] = *request;
   return *request;
 }
 
@@ -110,8 +112,8 @@ void Nic::ring_doorbell(int /*initiator*/, tlm::tlm_generic_payload& payload,
   payload.set_response_status(payload.is_read() ? tlm::TLM_COMMAND_ERROR_RESPONSE
                                                 : check_shape(payload));
   if (!payload.is_response_ok() || !payload.is_write()) return;
-  const Write write = write_of(payload);
-  if (Csr::writable(write.address)) {
+  const model::Write write = write_of(payload);
+  if (model::Csr::writable(write.address)) {
     post_write(write, sim::time_after(delay));
   } else {
     payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);

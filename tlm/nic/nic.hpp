@@ -7,9 +7,9 @@
 #include <optional>
 #include <systemc>
 
+#include "tlm/blocks/inputs.hpp"
+#include "tlm/blocks/lazy_table.hpp"
 #include "tlm/nic/host_side.hpp"
-#include "tlm/nic/inputs.hpp"
-#include "tlm/nic/lazy_table.hpp"
 #include "tlm/nic/receive_buffer.hpp"
 #include "tlm/sim/calendar.hpp"
 #include "tlm/sim/sockets.hpp"
@@ -18,7 +18,7 @@ namespace uenic::nic {
 
 /// An event and all that came of it.
 struct Commit {
-  Txn txn;
+  model::Txn txn;
   std::uint64_t time_ns = 0;  ///< when it passed the arbiter, from time zero
   std::uint64_t tag = 0;      ///< of its Frame or Send
   sim::Picos done = 0;        ///< when it leaves the last block; the model tells of it earlier
@@ -27,15 +27,15 @@ struct Commit {
 
 /// What ack_generator did.
 struct Received {
-  const Receipt& receipt;
-  const RequestFields* request;  ///< null for a flush timer
+  const model::Receipt& receipt;
+  const model::RequestFields* request;  ///< null for a flush timer
   std::uint64_t time_ns;
   std::uint64_t tag;
 
-  [[nodiscard]] bool takes(RequestKind kind) const {
-    return receipt.outcome == Outcome::kFresh && request->kind == kind;
+  [[nodiscard]] bool takes(model::RequestKind kind) const {
+    return receipt.outcome == model::Outcome::kFresh && request->kind == kind;
   }
-  [[nodiscard]] bool closes() const { return takes(RequestKind::kClose); }
+  [[nodiscard]] bool closes() const { return takes(model::RequestKind::kClose); }
 };
 
 /// The outside of a NIC, whether the model or the RTL is behind it. Inputs on one socket take
@@ -46,8 +46,8 @@ class Nic : public sc_core::sc_module {
   // each other.
   /// The registers, by the base protocol: whole, aligned words only.
   tlm_utils::multi_passthrough_target_socket<Nic> csr{"csr"};
-  sim::TargetSocket<Frame, Nic, sim::kOptional>& rx() { return bench_ports().rx; }
-  sim::TargetSocket<Send, Nic, sim::kOptional>& sends() { return bench_ports().sends; }
+  sim::TargetSocket<model::Frame, Nic, sim::kOptional>& rx() { return test_ports().rx; }
+  sim::TargetSocket<model::Send, Nic, sim::kOptional>& sends() { return test_ports().sends; }
 
   // These never wait.
   /// Posted writes to the registers, for any number of initiators.
@@ -59,8 +59,8 @@ class Nic : public sc_core::sc_module {
   /// Every change of its level.
   sim::InitiatorSocket<bool, sim::kOptional> interrupt{"interrupt"};
 
-  tlm::tlm_analysis_port<Commit>& commits() { return bench_ports().commits; }
-  tlm::tlm_analysis_port<Received>& receipts() { return bench_ports().receipts; }
+  tlm::tlm_analysis_port<Commit>& commits() { return test_ports().commits; }
+  tlm::tlm_analysis_port<Received>& receipts() { return test_ports().receipts; }
 
   virtual void attach(HostSide& host) { host_ = &host; }
   /// Without one, `line_in` takes frames at any rate.
@@ -90,45 +90,46 @@ class Nic : public sc_core::sc_module {
   /// To the host, and then to the listeners.
   void publish(const Commit& commit) {
     host_->on_commit(commit);
-    if (bench_ports_) bench_ports_->commits.write(commit);
+    if (test_ports_) test_ports_->commits.write(commit);
   }
   void publish(const Received& received) {
     if (received.closes()) host_->on_close(received.receipt.reply.spdcid);
-    if (received.takes(RequestKind::kCloseRequest)) {
+    if (received.takes(model::RequestKind::kCloseRequest)) {
       host_->on_close_request(received.receipt.reply.spdcid);
     }
-    if (bench_ports_) bench_ports_->receipts.write(received);
+    if (test_ports_) test_ports_->receipts.write(received);
   }
   void put_on_line(wire::DescriptorPtr frame, sim::Picos last_bit);
   /// Whether a frame from the line finds room in the receive buffer.
   bool admit(const wire::Descriptor& frame, const ReceiveBuffer::Backlog& backlog, sim::Picos time);
   /// Of the packet that a receipt's reply answers. Call it for every receipt; `request` is null for
   /// a flush timer.
-  wire::Label reply_label(const Receipt& receipt, const wire::Label* request, sim::Picos time);
+  wire::Label reply_label(const model::Receipt& receipt, const wire::Label* request,
+                          sim::Picos time);
 
   /// For a frame that belongs to no message. No two are alike, or all would meet the same faults.
   wire::Label unique_label() { return {.packet = ++unique_labels_}; }
 
-  virtual void receive(Frame& frame, sc_core::sc_time& delay) = 0;
-  virtual void note_send(Send& send, sc_core::sc_time& delay) = 0;
+  virtual void receive(model::Frame& frame, sc_core::sc_time& delay) = 0;
+  virtual void note_send(model::Send& send, sc_core::sc_time& delay) = 0;
   virtual void take_from_line(wire::DescriptorPtr& frame, sc_core::sc_time& delay) = 0;
   /// False, or nothing, if the register does not allow the access.
-  virtual bool write(const Write& write, sc_core::sc_time& delay) = 0;
+  virtual bool write(const model::Write& write, sc_core::sc_time& delay) = 0;
   virtual std::optional<std::uint32_t> read(std::uint32_t address, sc_core::sc_time& delay) = 0;
   /// The register allows it.
-  virtual void post_write(const Write& write, sim::Picos time) = 0;
+  virtual void post_write(const model::Write& write, sim::Picos time) = 0;
 
  private:
   /// Most NICs of a large fabric need none, so they are made when one is first asked for, which is
   /// during elaboration.
-  struct BenchPorts {
-    sim::TargetSocket<Frame, Nic, sim::kOptional> rx;
-    sim::TargetSocket<Send, Nic, sim::kOptional> sends;
+  struct TestPorts {
+    sim::TargetSocket<model::Frame, Nic, sim::kOptional> rx;
+    sim::TargetSocket<model::Send, Nic, sim::kOptional> sends;
     tlm::tlm_analysis_port<Commit> commits{"commits"};
     tlm::tlm_analysis_port<Received> receipts{"receipts"};
   };
 
-  BenchPorts& bench_ports();
+  TestPorts& test_ports();
   void end_of_elaboration() final;
   void access_register(int initiator, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
   void ring_doorbell(int initiator, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
@@ -136,13 +137,14 @@ class Nic : public sc_core::sc_module {
   sim::Transport<wire::DescriptorPtr>* line_ = nullptr;  // what line_out is bound to
   std::optional<sim::Picos> time_zero_;
   sim::Picos stopped_at_ = sim::kNever;
-  std::unique_ptr<BenchPorts> bench_ports_;
+  std::unique_ptr<TestPorts> test_ports_;
   std::optional<ReceiveBuffer> receive_buffer_;
   bool interrupt_level_ = false;
   std::uint64_t unique_labels_ = 0;
   HostSide no_host_;
   HostSide* host_ = &no_host_;
-  SparseTable<wire::Label> held_back_;  // of the packet that each slot's flush timer would answer
+  model::SparseTable<wire::Label>
+      held_back_;  // of the packet that each slot's flush timer would answer
 };
 
 }  // namespace uenic::nic

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "tlm/nic/hardware.hpp"
+#include "uenic/model/hardware.hpp"
 
 // The cycles from one packet to the next when nothing but the NIC's own blocks holds them up. They
 // follow from the blocks' latencies, and a test holds them against the model.
@@ -18,18 +18,20 @@ inline constexpr std::uint64_t kTurnToBeatCycles = 26;
 /// The host posts a connection's next message when the last packet of the one before has left.
 inline constexpr std::uint64_t kMessageCycles = 50;
 
-constexpr std::uint64_t receiving_cycles(const Hardware& hardware, std::uint64_t frame_bytes) {
+constexpr std::uint64_t receiving_cycles(const model::Hardware& hardware,
+                                         std::uint64_t frame_bytes) {
   return std::max<std::uint64_t>(hardware.beats(frame_bytes), kRequestCycles);
 }
 
 /// Over all connections, of which two can have a packet under way.
-constexpr std::uint64_t sending_cycles(const Hardware& hardware, std::uint64_t frame_bytes) {
+constexpr std::uint64_t sending_cycles(const model::Hardware& hardware, std::uint64_t frame_bytes) {
   const std::uint64_t beats = hardware.beats(frame_bytes);
   return std::max(beats, (kTurnToBeatCycles + beats + 1) / 2);
 }
 
 /// Of a connection that has the NIC to itself.
-constexpr std::uint64_t connection_cycles(const Hardware& hardware, std::uint64_t frame_bytes) {
+constexpr std::uint64_t connection_cycles(const model::Hardware& hardware,
+                                          std::uint64_t frame_bytes) {
   return std::max(sending_cycles(hardware, frame_bytes), kConnectionCycles);
 }
 

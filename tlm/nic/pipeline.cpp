@@ -5,34 +5,34 @@
 namespace uenic::nic {
 namespace {
 
-void count_frame(FrameVerdict verdict, Counters& counters) {
+void count_frame(model::FrameVerdict verdict, model::Counters& counters) {
   ++counters.rx_frames;
   switch (verdict) {
-    case FrameVerdict::kEncrypted:
+    case model::FrameVerdict::kEncrypted:
       ++counters.rx_encrypted;
       break;
-    case FrameVerdict::kBadFcs:
+    case model::FrameVerdict::kBadFcs:
       ++counters.rx_bad_fcs;
       break;
-    case FrameVerdict::kCutFrame:
+    case model::FrameVerdict::kCutFrame:
       ++counters.rx_cut_frame;
       break;
-    case FrameVerdict::kShortHeader:
+    case model::FrameVerdict::kShortHeader:
       ++counters.rx_short_header;
       break;
-    case FrameVerdict::kBadType:
+    case model::FrameVerdict::kBadType:
       ++counters.rx_bad_type;
       break;
-    case FrameVerdict::kBadChecksum:
+    case model::FrameVerdict::kBadChecksum:
       ++counters.rx_bad_checksum;
       break;
-    case FrameVerdict::kBadLength:
+    case model::FrameVerdict::kBadLength:
       ++counters.rx_bad_length;
       break;
-    case FrameVerdict::kBadCrc:
+    case model::FrameVerdict::kBadCrc:
       ++counters.rx_bad_crc;
       break;
-    case FrameVerdict::kTrimmed:
+    case model::FrameVerdict::kTrimmed:
       ++counters.rx_trimmed_other;
       break;
     default:
@@ -40,21 +40,21 @@ void count_frame(FrameVerdict verdict, Counters& counters) {
   }
 }
 
-void count_reply(const Txn& txn, Counters& counters) {
+void count_reply(const model::Txn& txn, model::Counters& counters) {
   switch (txn.sack.verdict) {
-    case Verdict::kAccepted:
-      ++(txn.ev.kind == EventKind::kAck ? counters.rx_acks : counters.rx_nacks);
+    case model::Verdict::kAccepted:
+      ++(txn.ev.kind == model::EventKind::kAck ? counters.rx_acks : counters.rx_nacks);
       break;
-    case Verdict::kUnknownConnection:
+    case model::Verdict::kUnknownConnection:
       ++counters.rx_unknown_connection;
       break;
-    case Verdict::kNeverSent:
+    case model::Verdict::kNeverSent:
       ++counters.rx_never_sent;
       break;
-    case Verdict::kNotOutstanding:
+    case model::Verdict::kNotOutstanding:
       ++counters.rx_not_outstanding;
       break;
-    case Verdict::kWrongPeer:
+    case model::Verdict::kWrongPeer:
       ++counters.rx_wrong_peer;
       break;
     default:
@@ -62,23 +62,23 @@ void count_reply(const Txn& txn, Counters& counters) {
   }
 }
 
-void count_emitted(const Txn& txn, Counters& counters) {
+void count_emitted(const model::Txn& txn, model::Counters& counters) {
   ++counters.tx_packets;
-  if (txn.ev.retx && is_fetched(txn)) ++counters.tx_resends;
-  if (txn.schedule.errand == Errand::kProbe) ++counters.tx_probes;
-  if (txn.schedule.errand == Errand::kClear) ++counters.tx_clears;
-  if (txn.schedule.errand == Errand::kQuery) ++counters.tx_queries;
+  if (txn.ev.retx && model::is_fetched(txn)) ++counters.tx_resends;
+  if (txn.schedule.errand == model::Errand::kProbe) ++counters.tx_probes;
+  if (txn.schedule.errand == model::Errand::kClear) ++counters.tx_clears;
+  if (txn.schedule.errand == model::Errand::kQuery) ++counters.tx_queries;
 }
 
-void keep_whole_rate(const Write& write, Config& config) {
-  if (reg::kLineRate.holds(write.address)) config.line_rate_mbps = write.data;
-  if (reg::kMinRate.holds(write.address)) config.min_rate_mbps = write.data;
-  if (reg::kNsccMaxRate.holds(write.address)) config.nscc_max_rate_q12 = write.data;
+void keep_whole_rate(const model::Write& write, model::Config& config) {
+  if (model::reg::kLineRate.holds(write.address)) config.line_rate_mbps = write.data;
+  if (model::reg::kMinRate.holds(write.address)) config.min_rate_mbps = write.data;
+  if (model::reg::kNsccMaxRate.holds(write.address)) config.nscc_max_rate_q12 = write.data;
 }
 
 }  // namespace
 
-Pipeline::Pipeline(const sc_core::sc_module_name& name, const Hardware& hardware,
+Pipeline::Pipeline(const sc_core::sc_module_name& name, const model::Hardware& hardware,
                    const sc_core::sc_time& cycle, bool has_wide_rates)
     : sc_module(name),
       has_wide_rates_(has_wide_rates),
@@ -95,27 +95,27 @@ Pipeline::Pipeline(const sc_core::sc_module_name& name, const Hardware& hardware
   tx_scheduler_.out().bind(*this);
 }
 
-Parsed Pipeline::parse(const Frame& frame, sc_core::sc_time& delay) {
-  Parsed parsed;
-  Parsing parsing{frame, parsed};
+model::Parsed Pipeline::parse(const model::Frame& frame, sc_core::sc_time& delay) {
+  model::Parsed parsed;
+  model::Parsing parsing{frame, parsed};
   ack_parser_.b_transport(parsing, delay);
   return parsed;
 }
 
-[[gnu::flatten]] void Pipeline::run(Txn& txn, sc_core::sc_time& delay) {
-  if (txn.ev.kind == EventKind::kWrite && txn.ev.address >= reg::kTimeout.offset) {
+[[gnu::flatten]] void Pipeline::run(model::Txn& txn, sc_core::sc_time& delay) {
+  if (txn.ev.kind == model::EventKind::kWrite && txn.ev.address >= model::reg::kTimeout.offset) {
     csr_.write(txn.ev.address, txn.ev.data);
-    if (reg::kInspectWord.holds(txn.ev.address)) firmware_port_.refresh();
+    if (model::reg::kInspectWord.holds(txn.ev.address)) firmware_port_.refresh();
   }
   conn_lookup_.b_transport(txn, delay);
 }
 
-[[gnu::flatten]] void Pipeline::receive(Reception& reception, sc_core::sc_time& delay) {
+[[gnu::flatten]] void Pipeline::receive(model::Reception& reception, sc_core::sc_time& delay) {
   ack_generator_.b_transport(reception, delay);
-  const Receipt& receipt = reception.receipt;
-  Counters& counters = csr_.counters;
+  const model::Receipt& receipt = reception.receipt;
+  model::Counters& counters = csr_.counters;
   if (!receipt.is_flush) ++counters.rx_requests;
-  if (receipt.outcome == Outcome::kDuplicate) ++counters.rx_duplicates;
+  if (receipt.outcome == model::Outcome::kDuplicate) ++counters.rx_duplicates;
   if (receipt.replies) ++(receipt.reply.nack_code == 0 ? counters.tx_acks : counters.tx_nacks);
   if (receipt.reply.nack_code == wire::kNackUnknownConnection) ++counters.rx_unknown_requests;
   if (receipt.reply.nack_code == wire::kNackMismatch) ++counters.rx_mismatched_requests;
@@ -126,36 +126,36 @@ void Pipeline::screen(std::optional<wire::NpmReport>& report, sc_core::sc_time& 
   ++(report ? csr_.counters.rx_npm_reports : csr_.counters.rx_npm_dropped);
 }
 
-[[gnu::flatten]] void Pipeline::build(Outgoing outgoing, sc_core::sc_time& delay) {
+[[gnu::flatten]] void Pipeline::build(model::Outgoing outgoing, sc_core::sc_time& delay) {
   packet_builder_.b_transport(outgoing, delay);
 }
 
-void Pipeline::pass_over(FrameVerdict verdict) { count_frame(verdict, csr_.counters); }
+void Pipeline::pass_over(model::FrameVerdict verdict) { count_frame(verdict, csr_.counters); }
 
-void Pipeline::accept(const Write& write) {
-  if (reg::kIrqPop.holds(write.address)) firmware_port_.pop(write.data);
-  if (write.address >= reg::kTimeout.offset) return;  // commands and staging registers
+void Pipeline::accept(const model::Write& write) {
+  if (model::reg::kIrqPop.holds(write.address)) firmware_port_.pop(write.data);
+  if (write.address >= model::reg::kTimeout.offset) return;  // commands and staging registers
   csr_.write(write.address, write.data);
   if (has_wide_rates_) keep_whole_rate(write, csr_.config);
   firmware_port_.refresh();
 }
 
-void Pipeline::b_transport(Txn& txn, sc_core::sc_time& /*delay*/) {
-  Counters& counters = csr_.counters;
-  if (is_write(txn.ev)) packet_builder_.rules().follow(txn);
-  if (txn.ev.kind == EventKind::kInspect) {
-    const bool is_open = txn.sack.verdict == Verdict::kAccepted;
+void Pipeline::b_transport(model::Txn& txn, sc_core::sc_time& /*delay*/) {
+  model::Counters& counters = csr_.counters;
+  if (model::is_write(txn.ev)) packet_builder_.rules().follow(txn);
+  if (txn.ev.kind == model::EventKind::kInspect) {
+    const bool is_open = txn.sack.verdict == model::Verdict::kAccepted;
     firmware_port_.inspect(is_open ? sack_bitmap().window(txn.lookup.slot) : nullptr);
   }
-  if (txn.timer.expired || txn.timer.error != ErrorCause::kNone) firmware_port_.notify(txn);
-  if (txn.ev.kind == EventKind::kRequest) ack_generator_.rules().follow(txn);
-  if (is_frame(txn.ev.kind)) count_frame(txn.ev.frame, counters);
-  if (is_reply(txn.ev.kind)) count_reply(txn, counters);
+  if (txn.timer.expired || txn.timer.error != model::ErrorCause::kNone) firmware_port_.notify(txn);
+  if (txn.ev.kind == model::EventKind::kRequest) ack_generator_.rules().follow(txn);
+  if (model::is_frame(txn.ev.kind)) count_frame(txn.ev.frame, counters);
+  if (model::is_reply(txn.ev.kind)) count_reply(txn, counters);
   if (txn.schedule.emits) count_emitted(txn, counters);
-  if (txn.timer.resend == ResendCause::kTimeout) ++counters.resends_timeout;
-  if (txn.timer.resend == ResendCause::kSack) ++counters.resends_sack;
-  if (txn.timer.resend == ResendCause::kNack) ++counters.resends_nack;
-  if (txn.timer.error != ErrorCause::kNone) ++counters.connection_errors;
+  if (txn.timer.resend == model::ResendCause::kTimeout) ++counters.resends_timeout;
+  if (txn.timer.resend == model::ResendCause::kSack) ++counters.resends_sack;
+  if (txn.timer.resend == model::ResendCause::kNack) ++counters.resends_nack;
+  if (txn.timer.error != model::ErrorCause::kNone) ++counters.connection_errors;
 }
 
 }  // namespace uenic::nic

@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
-#include "tlm/nic/records.hpp"
 #include "tlm/sim/time.hpp"
 #include "tlm/wire/descriptor.hpp"
+#include "uenic/model/records.hpp"
 
 namespace uenic::nic {
 
@@ -17,7 +17,7 @@ class PortObserver {
   /// It had no room for this frame.
   virtual void on_receive_overflow(const wire::Descriptor& /*frame*/, sim::Picos /*time*/) {}
   /// A request was answered with a NACK.
-  virtual void on_turned_away(const Receipt& /*receipt*/, const wire::Label& /*label*/,
+  virtual void on_turned_away(const model::Receipt& /*receipt*/, const wire::Label& /*label*/,
                               sim::Picos /*time*/) {}
   /// A packet was taken from a copy other than its first.
   virtual void on_resend_taken(const wire::Label& /*label*/, sim::Picos /*time*/) {}

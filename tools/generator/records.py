@@ -112,9 +112,9 @@ def _cpp_record(record: Record) -> list[str]:
 def cpp_header(layout: Layout) -> list[str]:
     lines = ["#pragma once", "", "#include <cstdint>", "#include <string_view>", ""]
     lines += ["// visit() calls visitor(name, field, width) for each field, from the top bit down."]
-    lines += ["namespace uenic::nic {"]
+    lines += ["namespace uenic::model {"]
     for enum in layout.enums:
         lines += _cpp_enum(enum)
     for record in layout.records:
         lines += _cpp_record(record)
-    return [*lines, "", "}  // namespace uenic::nic"]
+    return [*lines, "", "}  // namespace uenic::model"]

@@ -130,9 +130,9 @@ def cpp_header(regs: RegisterMap) -> list[str]:
 #include <cstdint>
 #include <optional>
 
-#include "tlm/nic/register.hpp"
+#include "uenic/model/register.hpp"
 
-namespace uenic::nic {
+namespace uenic::model {
 namespace reg {
 """.splitlines() + [""]
     for reg in regs.registers:
@@ -173,7 +173,7 @@ struct Csr {
                  for f in reg.fields]
         lines += [f"      case 0x{reg.offset:X}: return {' | '.join(terms)};"]
     lines += ["      default: return std::nullopt;", "    }", "  }", "};"]
-    return [*lines, "", "}  // namespace uenic::nic"]
+    return [*lines, "", "}  // namespace uenic::model"]
 
 
 def c_header(regs: RegisterMap) -> list[str]:

@@ -1,0 +1,75 @@
+#include "app/cli/commands/compare_command.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "app/cli/messages.hpp"
+#include "app/cli/print_table.hpp"
+#include "app/run/comparison_files.hpp"
+#include "testbench/support/result_folder.hpp"
+
+namespace uenic::app {
+namespace {
+
+ExitStatus run_comparison(const Arguments& arguments) {
+  ScenarioOptions common{arguments.engine_options(testbench::Engine::kTlm), arguments.operand()};
+  common.out = arguments.required("out");
+  common.report = !arguments.has("no-report");
+  if (common.engine != testbench::Engine::kTlm) {
+    throw InputError("compare runs the model only, as the RTL has no RoCEv2. Use --engine tlm.");
+  }
+  const std::vector<Contender> contenders =
+      read_contenders(common, arguments.values("set"),
+                      arguments.has("seed") ? std::optional(common.seed) : std::nullopt);
+  testbench::start_results(common.out, common.report, {"compare.csv"});
+
+  std::vector<std::string> warnings;
+  const auto warn_once = [&](const std::vector<std::string>& more) {
+    for (const std::string& text : more) {
+      if (std::ranges::count(warnings, text) == 0) warn(warnings.emplace_back(text));
+    }
+  };
+  std::vector<Standing> standings;
+  for (const Contender& contender : contenders) {
+    warn_once(contender.options.scenario.warnings);
+    warn_once(standings.emplace_back(run_contender(contender)).warnings);
+  }
+  if (common.report) {
+    write_comparison_report(contenders, standings, warnings, common.out / "report.html");
+  }
+  write_comparison_csv(standings, common.out / "compare.csv");
+
+  std::cout << fmt::format("{}, seed {}\n", common.scenario_name, contenders.front().options.seed);
+  print_table(comparison_table(standings));
+  std::cout << fmt::format("results: {}, and a folder for each run\n",
+                           (common.out / "compare.csv").string());
+  if (common.report)
+    std::cout << fmt::format("report:  {}\n", (common.out / "report.html").string());
+  std::vector<std::string> failures;
+  for (const Standing& standing : standings) {
+    for (const std::string& failure : standing.failures) {
+      failures.push_back(fmt::format("{}: {}", standing.name, failure));
+    }
+  }
+  return report_failures(failures);
+}
+
+}  // namespace
+
+Command compare_command() {
+  return {{"compare",
+           "SCENARIO",
+           "Runs one scenario under UET's controllers and under RoCEv2 with DCQCN and PFC. See "
+           "docs/compare.md.",
+           "uenic compare vectors/run/short_incast.toml --out result",
+           {{"out", "DIR", "where compare.csv, report.html and each run's folder go; required"},
+            {"set", "KEY=VALUE", "change a setting in all runs; may be repeated"},
+            {"seed", "N", "for whatever is random; default 1"},
+            {"engine", "tlm", "only the model has RoCEv2"},
+            {"no-report", nullptr, "leave out every report.html"}}},
+          &run_comparison};
+}
+
+}  // namespace uenic::app

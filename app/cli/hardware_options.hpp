@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "app/cli/arguments.hpp"
+
+// For the commands that measure one variant of the RTL. Each throws InputError for a bad option.
+namespace uenic::app {
+
+/// From --set, which may have only hw.* keys.
+[[nodiscard]] config::Settings hardware_settings(const Arguments& arguments);
+
+/// The first line of a text result.
+void print_hardware(const config::Settings& settings);
+
+}  // namespace uenic::app

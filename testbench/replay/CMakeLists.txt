@@ -1,3 +1,0 @@
-uenic_library(uenic_replay
-  SOURCES answers.cpp expected_events.cpp frame_source.cpp replay.cpp summary.cpp transmissions.cpp
-  LINK uenic_capture uenic_firmware_bench uenic_host uenic_perfetto uenic_report Boost::json)

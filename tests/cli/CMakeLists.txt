@@ -1,5 +1,0 @@
-uenic_test(cli_test
-  SOURCES expected_results_test.cpp peer_replay_test.cpp perfetto_test.cpp receiver_test.cpp
-          replay_command_test.cpp replay_run.cpp
-  LINK uenic_replay)
-add_dependencies(cli_test uenic)

@@ -1,4 +1,0 @@
-uenic_test(fabric_test
-  SOURCES calendar_test.cpp descriptor_test.cpp fabric_bench.cpp lanes_test.cpp link_test.cpp
-          npm_test.cpp pfc_test.cpp switch_test.cpp topology_test.cpp
-  LINK uenic_fabric)

@@ -1,0 +1,6 @@
+add_subdirectory(support)
+add_subdirectory(capture)
+add_subdirectory(trace_text)
+add_subdirectory(check)
+add_subdirectory(scenario)
+add_subdirectory(rtl)

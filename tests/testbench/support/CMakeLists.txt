@@ -1,0 +1,1 @@
+uenic_test(support_test SOURCES files_test.cpp)

@@ -1,2 +1,0 @@
-uenic_test(wire_test SOURCES frame_test.cpp header_test.cpp roce_test.cpp
-           LINK uenic_capture uenic_wire)
