@@ -4,8 +4,8 @@ set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/uenic")
 set(data "${CMAKE_INSTALL_DATADIR}/uenic")
 
 # The model. Users name uenic::model; the libraries behind it may change.
-install(TARGETS uenic_model uenic_blocks uenic_cpu_native uenic_firmware uenic_host uenic_nic
-                uenic_sim uenic_systemc uenic_wire
+install(TARGETS uenic_model uenic_blocks uenic_config uenic_cpu_native uenic_firmware uenic_host
+                uenic_nic uenic_sim uenic_systemc uenic_wire
         EXPORT uenicModel)
 install(DIRECTORY include/uenic TYPE INCLUDE)
 set(exports uenicModel)

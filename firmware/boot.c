@@ -83,13 +83,6 @@ static void set_sizes(const struct uenic_bus* bus, const struct uenic_config* co
                       << UENIC_COUNTED_BEYOND_UDP_LSB);
 }
 
-static void set_npm(const struct uenic_bus* bus, const struct uenic_npm_policy* policy) {
-  uenic_write(bus, UENIC_NPM_PORT, policy->port);
-  uenic_write(bus, UENIC_NPM_LOW, policy->low_bytes);
-  uenic_write(bus, UENIC_NPM_HIGH, policy->high_bytes);
-  uenic_write(bus, UENIC_NPM_MAX_AGE, policy->max_age_ns);
-}
-
 void uenic_set_rate_limits(const struct uenic_bus* bus, const struct uenic_config* config) {
   uenic_write(bus, UENIC_MIN_RATE, config->min_rate_mbps);
   uenic_write(bus, UENIC_RTT_TARGET, config->rtt_target_ns);
@@ -103,17 +96,14 @@ void uenic_set_rate_limits(const struct uenic_bus* bus, const struct uenic_confi
 
 void uenic_boot_with_table(const struct uenic_bus* bus, const struct uenic_config* config,
                            const struct uenic_rate_table* table) {
-  uenic_write(bus, UENIC_UDP_PORT, config->udp_port);
-  uenic_write(bus, UENIC_IP_PROTOCOL, config->ip_protocol);
-  uenic_write(bus, UENIC_LINE_RATE, config->line_rate_mbps);
-  uenic_write(bus, UENIC_TICK, config->tick_ns);
+#define WRITE_SETTING(address, member) uenic_write(bus, address, config->member);
+  UENIC_REGISTER_SETTINGS(WRITE_SETTING)
+#undef WRITE_SETTING
   uenic_write(bus, UENIC_EXTENSION, config->extension);
-  uenic_write(bus, UENIC_CRC, config->crc);
   set_sizes(bus, config);
   uenic_set_ack(bus, &config->ack);
   uenic_set_nscc(bus, config);
   uenic_set_spray(bus, &config->spray);
-  set_npm(bus, &config->npm);
   uenic_set_retransmit(bus, &config->retransmit);
   if (table != NULL) uenic_swap_rate_table(bus, table);
   uenic_set_rate_limits(bus, config);

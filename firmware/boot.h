@@ -7,6 +7,7 @@
 
 #include "firmware/bus.h"
 #include "firmware/rate_table.h"
+#include "firmware/settings.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -75,6 +76,7 @@ struct uenic_config {
   struct uenic_nscc_policy nscc;
   struct uenic_spray_policy spray;
   uint32_t header_bytes;  // unless 0, all that a packet counts as beyond its payload
+  UENIC_SETTING_MEMBERS
 };
 
 // With no table, the rate table must get one before it is chosen.

@@ -1,15 +1,17 @@
 #!/usr/bin/env python3
-"""Writes the files that follow from the register map and the pipeline's records."""
+"""Writes the files that follow from the register map, the records and the settings."""
 
 import argparse
 import sys
 from pathlib import Path
 
-from generator import records, register_map, register_outputs
+from generator import records, register_map, register_outputs, setting_outputs, settings
 
 ROOT = Path(__file__).resolve().parent.parent
 REGISTERS = "firmware/registers.toml"
 RECORDS = "rtl/records.toml"
+SETTINGS = "tlm/config/settings.toml"
+SETTINGS_PAGE = "docs/reference/settings.md"
 
 
 def banner(path: str, source: str) -> str:
@@ -19,9 +21,19 @@ def banner(path: str, source: str) -> str:
     return f"// {text}\n" + ("" if path.endswith(".sv") else "// clang-format off\n")
 
 
+def with_tables(page: Path, tables: list[str]) -> str:
+    """The page, with the tables in place of all that lies between its two markers."""
+    before, begin, rest = page.read_text().partition("<!-- settings: begin -->\n")
+    _, end, after = rest.partition("<!-- settings: end -->\n")
+    if not end:
+        raise ValueError(f"{page} needs the lines <!-- settings: begin --> and ... end -->")
+    return before + begin + "\n".join(tables) + "\n" + end + after
+
+
 def generated_files(root: Path) -> dict[str, str]:
     registers = register_map.load(root / REGISTERS)
     layout = records.load(root / RECORDS)
+    declared = settings.load(root / SETTINGS, registers)
     outputs = [
         ("rtl/csr_pkg.sv", REGISTERS, register_outputs.sv_package(registers)),
         ("rtl/csr.sv", REGISTERS, register_outputs.sv_module(registers)),
@@ -30,8 +42,15 @@ def generated_files(root: Path) -> dict[str, str]:
         ("docs/registers.md", REGISTERS, register_outputs.manual(registers)),
         ("rtl/record_pkg.sv", RECORDS, records.sv_package(layout)),
         ("include/uenic/model/records.hpp", RECORDS, records.cpp_header(layout)),
+        ("tlm/config/declared_settings.hpp", SETTINGS, setting_outputs.cpp_header(declared)),
+        ("tlm/config/declared_settings.cpp", SETTINGS, setting_outputs.cpp_source(declared)),
+        ("tlm/blocks/congestion/rate_blocks.hpp", SETTINGS,
+         setting_outputs.rate_blocks_header(declared)),
+        ("firmware/settings.h", SETTINGS, setting_outputs.c_header(declared)),
     ]
-    return {path: banner(path, source) + "\n".join(lines) + "\n" for path, source, lines in outputs}
+    files = {path: banner(path, source) + "\n".join(text) + "\n" for path, source, text in outputs}
+    files[SETTINGS_PAGE] = with_tables(root / SETTINGS_PAGE, setting_outputs.manual(declared))
+    return files
 
 
 def main() -> int:

@@ -9,6 +9,9 @@ add_executable(uenic
 target_link_libraries(uenic PRIVATE uenic_decode_engines uenic_run uenic_regress uenic_check
                                     uenic_jobs uenic_synth uenic_trace_text
                                     uenic_sweep Boost::program_options)
+if(NOT UENIC_SANITIZERS)  # which have an allocator of their own
+  target_link_libraries(uenic PRIVATE PkgConfig::JEMALLOC)
+endif()
 set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS UENIC_RELEASE="${PROJECT_VERSION}")
 set_target_properties(uenic PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 uenic_target(uenic)

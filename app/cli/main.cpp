@@ -10,7 +10,6 @@
 
 #include "app/cli/commands.hpp"
 #include "app/cli/manual.hpp"
-#include "testbench/support/huge_pages.hpp"
 #include "tlm/config/input_error.hpp"
 #include "tlm/config/text.hpp"
 
@@ -75,12 +74,13 @@ ExitStatus dispatch(const std::vector<std::string>& words) {
   std::_Exit(kBadInput);
 }
 
-// Before the libraries start, as SystemC clears megabytes then.
-[[gnu::used,
-  gnu::section(".preinit_array")]] void (*const kPrepareHeap)() = &testbench::prefer_huge_pages;
-
 }  // namespace
 }  // namespace uenic::app
+
+// A large fabric spends a tenth of its time on page faults, unless its heap lies in huge pages.
+extern "C" {
+const char* malloc_conf = "thp:always";  // jemalloc's options
+}
 
 int sc_main(int argc, char** argv) {
   using namespace uenic::app;

@@ -4,9 +4,12 @@
 
 #include "app/control/ethtool_answer.hpp"
 #include "testbench/support/own_files.hpp"
+#include "testbench/support/result_folder.hpp"
 
 namespace uenic::app {
 namespace {
+
+const testbench::ResultName kCommandLogName{"ethtool.log"};
 
 using sim::Picos;
 
@@ -32,9 +35,9 @@ Operator::Operator(sim::Calendar& calendar, const testbench::Scenario& scenario,
     session_.emplace(options_.out, scenario);
   }
   if (server_ || scenario.session || !scenario.ethtool.empty()) {
-    log_.emplace(options_.out / "ethtool.log");
+    log_.emplace(options_.out / kCommandLogName);
   } else {
-    testbench::remove_own_file(options_.out / "ethtool.log");  // an earlier run's
+    testbench::remove_own_file(options_.out / kCommandLogName);  // an earlier run's
   }
 }
 

@@ -9,7 +9,7 @@
 #include "testbench/capture/capture_reader.hpp"
 #include "testbench/capture/capture_survey.hpp"
 #include "testbench/cosim/cycle_rig.hpp"
-#include "tlm/blocks/receive/ack_parser.hpp"
+#include "tlm/blocks/receive/ack_parser_rules.hpp"
 #include "tlm/config/input_error.hpp"
 
 namespace uenic::app {
@@ -89,7 +89,7 @@ class RtlDecoder : private testbench::RtlObserver {
 template <typename Use>
 void for_each_frame(testbench::CaptureReader& reader, const testbench::RunOptions& run,
                     const std::ostream& out, DecodeResult& result, Use use) {
-  const wire::WireConfig config = testbench::wire_config_of(run.settings);
+  const wire::WireConfig config = config::wire_config_of(run.settings);
   testbench::CaptureSurvey survey(config);
   bool has_transport = false;
   while (const std::optional<testbench::CapturedFrame> frame = reader.next()) {
@@ -110,7 +110,7 @@ void decode_with_rtl(testbench::CaptureReader& reader, const testbench::RunOptio
   RtlDecoder decoder(run, printer);
   testbench::CycleRig& bench = decoder.bench();
   try {
-    const uenic_config config = testbench::firmware_config_of(run.settings);
+    const uenic_config config = config::firmware_config_of(run.settings);
     uenic_boot(bench.bus(), &config);
     try {
       for_each_frame(reader, run, out, result, [&](const auto& captured, const auto& parsed) {
@@ -131,7 +131,7 @@ void decode_with_rtl(testbench::CaptureReader& reader, const testbench::RunOptio
 
 DecodeResult decode(const std::string& capture, const testbench::RunOptions& run,
                     const DecodeOptions& options, std::ostream& out) {
-  testbench::CaptureReader reader(capture, testbench::wire_config_of(run.settings));
+  testbench::CaptureReader reader(capture, config::wire_config_of(run.settings));
   DecodePrinter printer(out, options);
   DecodeResult result;
   if (run.engine == testbench::Engine::kTlm) {

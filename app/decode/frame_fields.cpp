@@ -39,17 +39,17 @@ void write_payload_meaning(FieldWriter& out, const wire::Pds& pds) {
   out.text("ctl_name", wire::name_in(wire::kControlNames, pds.next_hdr));
   switch (pds.next_hdr) {
     case wire::kCtlAckRequest:
-      return out.number("ctl_message_id", pds.payload & 0xFFFF);
+      return out.number("ctl_message_id", pds.queried_message_id());
     case wire::kCtlClear:
     case wire::kCtlClearRequest:
       return out.number("clear_psn", pds.payload);
     case wire::kCtlProbe:
       return out.number("sack_base", pds.payload);
     case wire::kCtlCredit:
-      return out.number("credit", pds.payload >> 8);
+      return out.number("credit", pds.credit());
     case wire::kCtlCreditRequest:
-      out.number("ccc_id", pds.payload >> 24);
-      return out.number("credit_target", pds.payload & 0xFFFFFF);
+      out.number("ccc_id", pds.ccc_id());
+      return out.number("credit_target", pds.credit_target());
     default:
       return;
   }

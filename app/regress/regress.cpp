@@ -24,7 +24,7 @@ void build_variants(std::span<const Case> cases, const fs::path& rtl) {
     if (!one.test_command || !built.emplace(one.settings, one.counts_rtl_coverage).second) continue;
     config::Settings settings;
     config::apply_settings(settings, one.settings);
-    testbench::load_rtl(testbench::hardware_of(settings), rtl, one.counts_rtl_coverage);
+    testbench::load_rtl(config::hardware_of(settings), rtl, one.counts_rtl_coverage);
   }
 }
 

@@ -8,6 +8,8 @@
 namespace uenic::app {
 namespace {
 
+const testbench::ResultName kJunitName{"junit.xml"};
+
 namespace json = boost::json;
 
 json::object describe_case(const JudgedCase& one) {
@@ -83,12 +85,12 @@ json::object summary_of(const Regression& regression) {
 }  // namespace
 
 void start_regression_files(const std::filesystem::path& out) {
-  testbench::start_results(out, /*with_report=*/true, {"junit.xml"});
+  testbench::start_results(out, /*with_report=*/true, {&kJunitName});
 }
 
 void write_regression_files(const Regression& regression, const std::filesystem::path& out) {
-  write_report(dashboard_of(regression), out / "report.html");
-  testbench::OutputFile junit(out / "junit.xml");
+  write_report(dashboard_of(regression), out / testbench::kReportName);
+  testbench::OutputFile junit(out / kJunitName);
   print_junit(junit.stream(), regression);
   junit.commit();
   testbench::write_summary_file(out, summary_of(regression));

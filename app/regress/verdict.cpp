@@ -5,6 +5,7 @@
 
 #include "testbench/rtl/mismatch.hpp"
 #include "testbench/support/fingerprint.hpp"
+#include "testbench/support/result_folder.hpp"
 #include "tlm/config/text.hpp"
 
 namespace uenic::app {
@@ -32,8 +33,8 @@ std::string signature_of_message(const std::string& message) {
 /// False if there is none that can be read.
 bool read_summary(const JobResult& job, CaseVerdict& verdict, testbench::CoverCounts& cover) {
   try {
-    const json::value summary =
-        json::parse(testbench::read_bytes(job.folder / kCaseResults / "summary.json").value_or(""));
+    const json::value summary = json::parse(
+        testbench::read_bytes(job.folder / kCaseResults / testbench::kSummaryName).value_or(""));
     verdict.compared = summary.at("compared").to_number<std::uint64_t>();
     if (const json::value* found = summary.as_object().if_contains("mismatch")) {
       const auto text = [&](const char* key) { return value_to<std::string>(found->at(key)); };

@@ -18,7 +18,7 @@ Answers::Answers(const sc_core::sc_module_name& name, nic::Nic& nic, FrameSource
       simulation_(simulation),
       plots_(plots),
       on_close_(std::move(on_close)),
-      writer_(out / "tx.pcapng") {
+      writer_(out / kAnswersName) {
   nic.line_out.bind(line_);
   nic.receipts().bind(*this);
   nic.attach(host_);
@@ -68,7 +68,7 @@ void Answers::take_frame(wire::DescriptorPtr& frame, sc_core::sc_time& delay) {
   elapsed_ns_ = std::max(elapsed_ns_, static_cast<std::int64_t>(elapsed / sim::kNanosecond));
   simulation_.guard([&] {
     writer_.write(source_.first_time_ns() + elapsed_ns_,
-                  wire::bytes_of(*frame, testbench::wire_config_of(settings_)),
+                  wire::bytes_of(*frame, config::wire_config_of(settings_)),
                   testbench::Direction::kOut);
   });
 }

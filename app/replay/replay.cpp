@@ -30,7 +30,7 @@ class Player : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Comm
         firmware_system_(firmware),
         firmware_(firmware, driver_, context),
         transmissions_(driver_, firmware_, options.settings, source.name()),
-        log_(options.out / "events.jsonl"),
+        log_(options.out / kEventsName),
         answers_("answers", nic, source, options.settings, options.out, simulation_, plots_,
                  [this](const nic::Received& close) {
                    simulation_.guard([&] { log_.write_close(close); });
@@ -165,8 +165,8 @@ class Player : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Comm
 }  // namespace
 
 ReplayResult replay(const ReplayOptions& options) {
-  FrameSource source(options.capture, options.nic, testbench::wire_config_of(options.settings));
-  testbench::start_results(options.out, options.report, {"events.jsonl", "tx.pcapng"});
+  FrameSource source(options.capture, options.nic, config::wire_config_of(options.settings));
+  testbench::start_results(options.out, options.report, {&kEventsName, &kAnswersName});
 
   testbench::Simulation simulation;
   sim::Calendar calendar("calendar");

@@ -9,9 +9,12 @@
 #include "app/replay/answers.hpp"
 #include "testbench/cosim/event_log.hpp"
 #include "testbench/cosim/run_options.hpp"
+#include "testbench/support/result_folder.hpp"
 #include "tlm/wire/ip_address.hpp"
 
 namespace uenic::app {
+
+inline const testbench::ResultName kEventsName{"events.jsonl"};
 
 struct ReplayOptions : testbench::RunOptions {
   std::string capture;

@@ -2,6 +2,7 @@
 
 #include "app/report/settings_table.hpp"
 #include "testbench/cosim/summary_file.hpp"
+#include "testbench/support/result_folder.hpp"
 
 namespace uenic::app {
 namespace {
@@ -90,7 +91,7 @@ void write_replay_report(const ReplayOptions& options, const ReplayResult& resul
     report.alerts.insert(report.alerts.begin(),
                          std::string("mismatch in ") + result.mismatch->what());
   }
-  write_report(report, options.out / "report.html");
+  write_report(report, options.out / testbench::kReportName);
 }
 
 }  // namespace uenic::app

@@ -100,7 +100,7 @@ std::vector<std::string> with_advantages(const testbench::Scenario& scenario,
         cause));
   }
   const std::uint32_t buffer_bytes = scenario.buffer_bytes.value;
-  if (scenario.settings.uses_roce() && result.max_queue_bytes() > buffer_bytes) {
+  if (uses_roce(scenario.settings) && result.max_queue_bytes() > buffer_bytes) {
     warnings.push_back(
         fmt::format("a lossless queue of RoCEv2 held {} bytes, and UET's end at fabric.buffer "
                     "({}); for an even comparison, set fabric.buffer to that, and keep "

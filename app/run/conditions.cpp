@@ -27,9 +27,9 @@ Amount nic_rate_mbps(const testbench::Scenario& scenario) {
       static_cast<std::uint64_t>(testbench::datapath_mbps(settings, nic::sending_cycles)));
 }
 
-template <std::uint32_t config::Settings::Hardware::*Size>
+template <std::uint32_t config::Settings::Hw::*Size>
 Amount size_of_uet(const testbench::Scenario& scenario) {
-  return scenario.settings.uses_roce() ? Amount() : scenario.settings.hw.*Size;
+  return uses_roce(scenario.settings) ? Amount() : scenario.settings.hw.*Size;
 }
 
 Amount port_buffer_bytes(const testbench::Scenario& scenario) {
@@ -57,10 +57,9 @@ constexpr auto kConditions = std::to_array<Condition>({
     {"nic_latency_ns", "NIC latency, ns", nic_latency_ns},
     {"nic_rate_mbps", "NIC's highest rate, Mb/s", nic_rate_mbps},
     {"window_packets", "in flight a connection, packets",
-     size_of_uet<&config::Settings::Hardware::window>},
-    {"pool_packets", "in flight a NIC, packets",
-     size_of_uet<&config::Settings::Hardware::packet_pool>},
-    {"connections", "connections a NIC", size_of_uet<&config::Settings::Hardware::connections>},
+     size_of_uet<&config::Settings::Hw::window>},
+    {"pool_packets", "in flight a NIC, packets", size_of_uet<&config::Settings::Hw::packet_pool>},
+    {"connections", "connections a NIC", size_of_uet<&config::Settings::Hw::connections>},
     {"port_buffer_bytes", "buffer a switch port, bytes", port_buffer_bytes},
     {"queue_limit_bytes", "one queue can hold, bytes", queue_limit_bytes},
 });

@@ -25,7 +25,7 @@ class FlowLog : public roce::Observer, public fabric::Observer {
   FlowLog(const testbench::Scenario& scenario, RunResult& result, DeliveryCheck& check,
           RunPlots* plots)
       : flows_(scenario.flows),
-        uses_roce_(scenario.settings.uses_roce()),
+        uses_roce_(uses_roce(scenario.settings)),
         result_(result),
         check_(check),
         plots_(plots),

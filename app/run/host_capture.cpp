@@ -8,7 +8,7 @@ HostCapture::HostCapture(const sc_core::sc_module_name& name, const Cluster& clu
                          const std::filesystem::path& path)
     : sc_module(name),
       cluster_(cluster),
-      wire_(testbench::wire_config_of(cluster.options.settings)),
+      wire_(config::wire_config_of(cluster.options.settings)),
       longest_frame_ps_(
           sim::line_time(testbench::frame_sizes_of(cluster.options.settings).data_line_bytes,
                          cluster.options.settings.nic.line_rate_mbps)),

@@ -20,8 +20,7 @@ std::vector<bool> needed_hosts(const ScenarioOptions& options) {
                           !options.captures.empty() || !options.event_logs.empty() ||
                           !options.perfetto_hosts.empty() || options.firmware.image ||
                           options.firmware.trace_registers || options.rtl_nics() != 0;
-  std::vector<bool> is_needed(scenario.topology.hosts, is_watched ||
-                                                           scenario.settings.uses_roce() ||
+  std::vector<bool> is_needed(scenario.topology.hosts, is_watched || uses_roce(scenario.settings) ||
                                                            scenario.fabric.switches.pfc.enabled);
   for (const testbench::Flow& flow : scenario.flows)
     is_needed[flow.src] = is_needed[flow.dst] = true;
@@ -31,22 +30,23 @@ std::vector<bool> needed_hosts(const ScenarioOptions& options) {
 }  // namespace
 
 void refuse_unsupported_hosts(const ScenarioOptions& options) {
-  if (options.settings.uses_roce()) refuse_beyond_roce(options);
+  if (uses_roce(options.settings)) refuse_beyond_roce(options);
   if (const std::uint32_t count = options.rtl_nics(); count > kMaxRtlNics) {
     throw InputError(fmt::format(
         "{} NICs would run the RTL, and the limit is {}. Pick some with --nic HOST=cosim.", count,
         kMaxRtlNics));
   }
-  if (options.settings.cc.uses_credit() && options.rtl_nics() != 0) {
-    throw InputError(
-        "receiver credit (rccc) is in the model only. Use --engine tlm, or cc.algorithm=nscc.");
+  if (const config::Controller& controller = controller_of(options.settings);
+      !controller.is_in_rtl && options.rtl_nics() != 0) {
+    throw InputError(fmt::format(
+        "the controller {} is in the model only. Use --engine tlm, or cc.algorithm=nscc.",
+        controller.name));
   }
   if (const std::uint32_t mbps = options.settings.nic.line_rate_mbps;
-      mbps > config::Settings::kMaxRtlRateMbps && options.rtl_nics() != 0) {
+      mbps > config::kMaxRtlRateMbps && options.rtl_nics() != 0) {
     throw InputError(fmt::format(
         "nic.line_rate is {}, and the RTL's rates end at {}. Use --engine tlm, or a slower line.",
-        config::format_rate_mbps(mbps),
-        config::format_rate_mbps(config::Settings::kMaxRtlRateMbps)));
+        config::format_rate_mbps(mbps), config::format_rate_mbps(config::kMaxRtlRateMbps)));
   }
   if (options.firmware.image && options.scenario.topology.hosts > kMaxRv32Cores) {
     throw InputError(fmt::format(
@@ -67,31 +67,31 @@ Hosts::Hosts(const Cluster& cluster, fabric::Fabric& fabric, DeliveryCheck& chec
   const std::vector<bool> is_needed = needed_hosts(options_);
   for (std::uint32_t host = 0; host < queues_.size(); ++host) {
     if (!is_needed[host]) continue;
-    queues_[host] = scenario_.settings.uses_roce() ? add_roce_host(host) : add_uet_host(host);
+    queues_[host] = uses_roce(scenario_.settings) ? add_roce_host(host) : add_uet_host(host);
   }
 }
 
 void Hosts::start_time() {
-  for (const std::unique_ptr<Node>& node : nodes_) node->nic()->start_time();
-  for (const std::unique_ptr<HostCapture>& capture : captures_) capture->start_time();
+  for (Node* const node : nodes_) node->nic()->start_time();
+  for (HostCapture* const capture : captures_) capture->start_time();
 }
 
 void Hosts::commit_files(std::vector<std::string>& warnings) {
-  for (const std::unique_ptr<HostCapture>& capture : captures_) capture->commit();
+  for (HostCapture* const capture : captures_) capture->commit();
   for (const std::unique_ptr<HostEvents>& log : event_logs_) log->commit();
   if (trace_) trace_->commit(warnings);
 }
 
 host::WorkQueues* Hosts::add_roce_host(std::uint32_t host) {
-  roce::RoceNic& nic = roce_hosts_.add_nic();
+  roce::RoceNic& nic = roce_hosts_.add_nic(modules_);
   nic.memory().bind(check_.memory);
   plug_in(host, nic);
   return &nic;
 }
 
 host::WorkQueues* Hosts::add_uet_host(std::uint32_t host) {
-  Node& node = *nodes_.emplace_back(
-      std::make_unique<Node>(fmt::format("host{}", host).c_str(), host, cluster_));
+  Node& node =
+      *nodes_.emplace_back(&modules_.add<Node>(fmt::format("host{}", host), host, cluster_));
   node.engine().memory().bind(check_.memory);
   if (const auto log = std::ranges::find(options_.event_logs, host, &HostFile::host);
       log != options_.event_logs.end()) {
@@ -112,9 +112,9 @@ host::WorkQueues* Hosts::add_uet_host(std::uint32_t host) {
     plug_in(host, *node.nic());
     return &node.engine();
   }
-  fabric::PausingMac& mac = *macs_.emplace_back(std::make_unique<fabric::PausingMac>(
-      fmt::format("mac{}", host).c_str(), cluster_.calendar, scenario_.settings.nic.line_rate_mbps,
-      scenario_.fabric.framing));
+  fabric::PausingMac& mac = modules_.add<fabric::PausingMac>(
+      fmt::format("mac{}", host), cluster_.calendar, scenario_.settings.nic.line_rate_mbps,
+      scenario_.fabric.framing);
   node.nic()->line_out.bind(mac.from_nic);
   mac.to_nic.bind(node.nic()->line_in);
   plug_in(host, mac);
@@ -129,8 +129,8 @@ void Hosts::plug_in(std::uint32_t host, Port& port) {
     fabric_.to_host(host).bind(port.line_in);
     return;
   }
-  HostCapture& tap = *captures_.emplace_back(std::make_unique<HostCapture>(
-      fmt::format("capture{}", host).c_str(), cluster_, options_.out / request->file_name));
+  HostCapture& tap = *captures_.emplace_back(&modules_.add<HostCapture>(
+      fmt::format("capture{}", host), cluster_, options_.out / request->file_name));
   port.line_out.bind(tap.from_nic);
   tap.to_fabric.bind(fabric_.from_host(host));
   fabric_.to_host(host).bind(tap.from_fabric);

@@ -29,7 +29,7 @@ class Hosts {
   void commit_files(std::vector<std::string>& warnings);
 
   /// Of the needed hosts; none under RoCEv2.
-  [[nodiscard]] const std::vector<std::unique_ptr<Node>>& nodes() const { return nodes_; }
+  [[nodiscard]] const std::vector<Node*>& nodes() const { return nodes_; }
   [[nodiscard]] RoceHosts& roce() { return roce_hosts_; }
   /// By host; null for one that is not needed.
   [[nodiscard]] const std::vector<host::WorkQueues*>& queues() const { return queues_; }
@@ -46,11 +46,11 @@ class Hosts {
   const testbench::Scenario& scenario_;
   fabric::Fabric& fabric_;
   DeliveryCheck& check_;
-  std::vector<std::unique_ptr<HostCapture>> captures_;
+  std::vector<HostCapture*> captures_;
   std::vector<std::unique_ptr<HostEvents>> event_logs_;
   std::optional<PacketTrace> trace_;
-  std::vector<std::unique_ptr<Node>> nodes_;
-  std::vector<std::unique_ptr<fabric::PausingMac>> macs_;
+  std::vector<Node*> nodes_;
+  sim::ModuleStack modules_;
   RoceHosts roce_hosts_;
   std::vector<host::WorkQueues*> queues_;
 };

@@ -29,7 +29,7 @@ bool waits_stay_on_hosts(const std::vector<testbench::Flow>& flows) {
 
 sim::Picos lookahead_of(const testbench::Scenario& scenario) {
   // Queue pairs are set up out of band, and the search for deadlock sees all ports at once.
-  if (scenario.settings.uses_roce() || scenario.fabric.switches.pfc.enabled ||
+  if (uses_roce(scenario.settings) || scenario.fabric.switches.pfc.enabled ||
       !waits_stay_on_hosts(scenario.flows)) {
     return 0;
   }

@@ -17,7 +17,7 @@ host::HostConfig host_config_of(const Cluster& cluster, std::uint32_t host) {
           .read_timeout = cluster.give_up_ps,
           .idle_timeout = scenario.idle_timeout_ns.value * sim::kNanosecond,
           .seed = scenario.fabric.seed,
-          .is_native = scenario.settings.wire.is_native(),
+          .is_native = is_native(scenario.settings),
           .syn_lifetime = scenario.settings.ack.linger_ns.value * sim::kNanosecond,
           .answers_reads = cluster.read_targets.contains(host)};
 }

@@ -25,7 +25,7 @@ Picos longest_first_timeout(const testbench::Scenario& scenario, const fabric::R
 
 Picos give_up_time(const testbench::Scenario& scenario, const fabric::Routes& routes) {
   const config::Settings& settings = scenario.settings;
-  if (settings.uses_roce()) {
+  if (uses_roce(settings)) {
     const roce::RecoveryConfig& recovery = scenario.roce.nic.recovery;
     return 4 * (recovery.retry_count + 1ULL) * (recovery.ack_timeout_ps + recovery.reset_time_ps);
   }

@@ -141,12 +141,12 @@ std::vector<std::string> port_row(const testbench::Scenario& scenario, const Run
 }
 
 void write_result_tables(const ScenarioOptions& options, const RunResult& result) {
-  testbench::OutputFile flows(options.out / "flows.csv");
+  testbench::OutputFile flows(options.out / kFlowsName);
   flows.write(testbench::csv_line(flow_columns(options.scenario)));
   for (std::uint32_t flow = 0; flow < result.flows.size(); ++flow) {
     flows.write(testbench::csv_line(flow_row(options.scenario, result, flow)));
   }
-  testbench::OutputFile ports(options.out / "counters.csv");
+  testbench::OutputFile ports(options.out / kCountersName);
   ports.write(testbench::csv_line(port_columns(options.scenario)));
   for (const fabric::PortCounters& port : result.ports) {
     ports.write(testbench::csv_line(port_row(options.scenario, result, port)));

@@ -4,9 +4,13 @@
 #include <vector>
 
 #include "app/run/run.hpp"
+#include "testbench/support/result_folder.hpp"
 
 // Failures to write throw InputError.
 namespace uenic::app {
+
+inline const testbench::ResultName kFlowsName{"flows.csv"};
+inline const testbench::ResultName kCountersName{"counters.csv"};
 
 /// Microseconds, to the nanosecond.
 std::string us_text(sim::Picos time);

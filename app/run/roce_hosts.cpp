@@ -27,11 +27,11 @@ void refuse_beyond_roce(const ScenarioOptions& options) {
   if (!scenario.ethtool.empty()) refuse_if(true, scenario.ethtool.front().place + ": [[ethtool]]");
 }
 
-roce::RoceNic& RoceHosts::add_nic() {
+roce::RoceNic& RoceHosts::add_nic(sim::ModuleStack& modules) {
   const auto host = static_cast<std::uint32_t>(nics_.size());
   const wire::IpAddress address = fabric::host_address(host);
-  return *nics_.emplace_back(std::make_unique<roce::RoceNic>(
-      fmt::format("host{}", host).c_str(), calendar_, plan_.nic, address, fabric::mac_of(address),
+  return *nics_.emplace_back(&modules.add<roce::RoceNic>(
+      fmt::format("host{}", host), calendar_, plan_.nic, address, fabric::mac_of(address),
       [this](const wire::IpAddress& peer) -> roce::RoceNic& {
         return *nics_[fabric::host_of(peer)];
       },

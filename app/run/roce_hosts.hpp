@@ -6,6 +6,7 @@
 
 #include "app/run/run.hpp"
 #include "tlm/roce/roce_nic.hpp"
+#include "tlm/sim/module_stack.hpp"
 
 namespace uenic::app {
 
@@ -19,7 +20,7 @@ class RoceHosts {
       : plan_(scenario.roce), calendar_(calendar), observer_(observer) {}
 
   /// For the next host.
-  roce::RoceNic& add_nic();
+  roce::RoceNic& add_nic(sim::ModuleStack& modules);
   /// At time zero.
   void start();
 
@@ -29,7 +30,7 @@ class RoceHosts {
   const testbench::RocePlan& plan_;
   sim::Calendar& calendar_;
   roce::Observer& observer_;
-  std::vector<std::unique_ptr<roce::RoceNic>> nics_;
+  std::vector<roce::RoceNic*> nics_;
 };
 
 }  // namespace uenic::app

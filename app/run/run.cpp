@@ -94,6 +94,8 @@ class ScenarioRun : public sc_core::sc_module {
     set_stack_size(1 << 20);
   }
 
+  ~ScenarioRun() override { front_.reset(); }
+
   void run() {
     try {
       simulation_.run();
@@ -103,14 +105,13 @@ class ScenarioRun : public sc_core::sc_module {
       fail_run(RunEnd::kFirmwareFault);
       result_.firmware_fault = fault.what();
     }
-    for (const std::unique_ptr<Node>& node : hosts_.nodes()) node->firmware().finish();
+    for (Node* const node : hosts_.nodes()) node->firmware().finish();
     firmware_logs_.commit();
     operator_.finish();
     for (std::string& warning : operator_.warnings())
       result_.warnings.push_back(std::move(warning));
     progress_.clear();
-    for (const std::unique_ptr<Node>& node : hosts_.nodes())
-      result_.compared += node->nic().compared();
+    for (Node* const node : hosts_.nodes()) result_.compared += node->nic().compared();
     result_.delivery_faults = check_.faults();
     result_.first_delivery_fault = check_.first_fault();
     hosts_.commit_files(result_.warnings);
@@ -122,7 +123,7 @@ class ScenarioRun : public sc_core::sc_module {
   void conduct() {
     simulation_.guard([this] {
       std::size_t booting = hosts_.nodes().size();
-      for (const std::unique_ptr<Node>& node : hosts_.nodes()) {
+      for (Node* const node : hosts_.nodes()) {
         node->boot([&] {
           if (--booting == 0) calendar_.wake(booted_, 0);
         });
@@ -134,7 +135,7 @@ class ScenarioRun : public sc_core::sc_module {
       testbench::wait_for_edge(settings.nic.clock_period_ps);
       start_time();
       wait(halted_);
-      for (const std::unique_ptr<Node>& node : hosts_.nodes()) {
+      for (Node* const node : hosts_.nodes()) {
         if (node->nic().harness() != nullptr) node->nic()->finish();
       }
     });
@@ -264,6 +265,7 @@ class ScenarioRun : public sc_core::sc_module {
     result_.record(mismatch, *(*failed)->nic().harness(), options_);
   }
 
+  std::unique_ptr<sim::FrontModule> front_ = std::make_unique<sim::FrontModule>("front");
   const ScenarioOptions& options_;
   const testbench::Scenario& scenario_;
   RunResult& result_;
@@ -297,9 +299,9 @@ RunResult run_scenario(const ScenarioOptions& options) {
   testbench::take_folder(options.out);
   const Interruption interruption;
   RunResult result;
-  auto run = std::make_unique<ScenarioRun>("run", options, result);
-  testbench::start_results(options.out, options.report, {"flows.csv", "counters.csv"},
-                           {".pcapng", ".events.jsonl", "ethtool.log"});
+  const auto run = std::make_unique<ScenarioRun>("run", options, result);
+  testbench::start_results(options.out, options.report, {&kFlowsName, &kCountersName},
+                           {kCaptureEnding, kEventLogEnding});
   run->run();
   write_result_tables(options, result);
   if (options.report) {
@@ -307,10 +309,6 @@ RunResult run_scenario(const ScenarioOptions& options) {
     write_run_report(options, result);
   }
   write_run_summary(options, result);
-  // SystemC takes objects apart in quadratic time, and only the RTL's files and a debugger's link
-  // need it.
-  [[maybe_unused]] static ScenarioRun* volatile left_standing = nullptr;
-  if (options.rtl_nics() == 0 && !options.firmware.image) left_standing = run.release();
   return result;
 }
 

@@ -17,6 +17,9 @@
 
 namespace uenic::app {
 
+inline constexpr const char* kCaptureEnding = ".pcapng";
+inline constexpr const char* kEventLogEnding = ".events.jsonl";
+
 /// A file about one host.
 struct HostFile {
   std::uint32_t host = 0;

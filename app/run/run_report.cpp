@@ -10,6 +10,7 @@
 #include "app/report/settings_table.hpp"
 #include "app/run/result_files.hpp"
 #include "app/run/run_text.hpp"
+#include "testbench/support/result_folder.hpp"
 
 namespace uenic::app {
 namespace {
@@ -121,7 +122,7 @@ void write_run_report(const ScenarioOptions& options, const RunResult& result) {
   }
   for (const sim::Picos time : result.completion_times())
     report.completion_us.push_back(microseconds(time));
-  write_report(report, options.out / "report.html");
+  write_report(report, options.out / testbench::kReportName);
 }
 
 }  // namespace uenic::app

@@ -15,8 +15,7 @@ std::string engines_text(const ScenarioOptions& options) {
     const std::uint32_t count = options.nics_on(engine);
     if (count != 0) parts.push_back(fmt::format("{} {}", count, name_of(engine)));
   }
-  return fmt::format("{}{}", fmt::join(parts, ", "),
-                     options.settings.uses_roce() ? ", RoCEv2" : "");
+  return fmt::format("{}{}", fmt::join(parts, ", "), uses_roce(options.settings) ? ", RoCEv2" : "");
 }
 
 std::string flows_text(const RunResult& result) {
@@ -137,7 +136,7 @@ std::vector<std::pair<std::string, std::string>> headline_of(const ScenarioOptio
        {"peak queue", fmt::format("{:.0f} KB", result.max_queue_bytes() / 1000.0)}});
   if (options.scenario.fabric.switches.trim)
     lines.emplace_back("trims", fmt::to_string(result.trims()));
-  if (options.settings.uses_roce()) lines.emplace_back("CNPs", fmt::to_string(result.cnps));
+  if (uses_roce(options.settings)) lines.emplace_back("CNPs", fmt::to_string(result.cnps));
   if (result.qp_resets != 0)
     lines.emplace_back("queue pair resets", fmt::to_string(result.qp_resets));
   if (options.scenario.fabric.switches.pfc.enabled)

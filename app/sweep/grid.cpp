@@ -137,7 +137,7 @@ class GridMaker {
 
   std::size_t variant_of(const config::Settings& settings) {
     const auto found =
-        std::ranges::find(grid_.variants, testbench::hardware_of(settings), testbench::hardware_of);
+        std::ranges::find(grid_.variants, config::hardware_of(settings), config::hardware_of);
     const auto number = static_cast<std::size_t>(found - grid_.variants.begin());
     if (number == grid_.variants.size()) grid_.variants.push_back(settings);
     return number;

@@ -11,6 +11,7 @@
 #include "testbench/rtl/workshop.hpp"
 #include "testbench/support/fingerprint.hpp"
 #include "testbench/support/process.hpp"
+#include "testbench/support/result_folder.hpp"
 #include "tlm/config/text.hpp"
 
 namespace uenic::app {
@@ -65,7 +66,7 @@ class SweepJobs {
     std::vector<model::Hardware> hardware;
     hardware.reserve(sweep_.variants.size());
     for (const config::Settings& settings : sweep_.grid.variants)
-      hardware.push_back(testbench::hardware_of(settings));
+      hardware.push_back(config::hardware_of(settings));
     const std::vector<Synthesis> results = synthesize(hardware, sweep_.synth, executor_);
     for (std::size_t at = 0; at < results.size(); ++at) {
       if (const std::optional<std::string>& failure = results[at].failure) {
@@ -148,7 +149,7 @@ class SweepJobs {
     for (std::size_t seed = 0; seed < results.size(); ++seed) {
       const JobResult& result = results[seed];
       boost::json::object summary =
-          object_in(testbench::read_bytes(result.folder / "summary.json").value_or(""));
+          object_in(testbench::read_bytes(result.folder / testbench::kSummaryName).value_or(""));
       forget_if_accidental(result, summary);
       if (!point.failure && (!result.succeeded() || summary.empty())) {
         point.failure = fmt::format(
@@ -196,7 +197,7 @@ bool builds_rtl(const Sweep& sweep) {
   return std::ranges::any_of(sweep.grid.points, [&](const SweepPoint& point) {
     const bool is_built_in =
         sweep.plan.rtl.empty() &&
-        testbench::hardware_of(sweep.grid.variants[point.variant]) == model::Hardware();
+        config::hardware_of(sweep.grid.variants[point.variant]) == model::Hardware();
     return !is_built_in && (sweep.plan.bench || point.runs_rtl);
   });
 }

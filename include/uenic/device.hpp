@@ -6,8 +6,10 @@
 #include <string>
 #include <systemc>
 #include <tlm>
+#include <vector>
 
 #include "uenic/device_regs.h"
+#include "uenic/model/replacements.hpp"
 
 namespace uenic {
 
@@ -28,6 +30,9 @@ struct DeviceConfig {
   std::string encapsulation = "udp";  ///< or "ip", for the connections that this device opens
   std::optional<bool> crc;            ///< in place of the preset's choice
   std::uint32_t timeout_ns = 10'000;  ///< the least; a peer in software needs milliseconds
+  /// Each is KEY=VALUE, as `--set` takes it, and overrides the members above.
+  std::vector<std::string> settings{};
+  model::Replacements blocks{};  ///< docs/design/blocks.md
 };
 
 /// A whole NIC for a virtual platform: the transport's model, its firmware, work queues and DMA.

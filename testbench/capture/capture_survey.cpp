@@ -91,7 +91,7 @@ void CaptureSurvey::add_other(const CapturedFrame& frame) {
       first && first->payload + 4 <= frame.bytes.size() &&
       (first->protocol == config_.ip_protocol ||
        (first->protocol == wire::kProtocolUdp &&
-        wire::load16(frame.bytes, first->payload + 2) == config_.udp_port))) {
+        wire::load16(frame.bytes, first->payload + wire::kUdpDestinationAt) == config_.udp_port))) {
     add_wrapped(frame, "UET in IP fragments, which are not put together");
   }
   if (!layout || layout->protocol.value_or(kProtocolTcp) == kProtocolTcp) {
@@ -106,7 +106,8 @@ void CaptureSurvey::add_other(const CapturedFrame& frame) {
   if (layout->payload + 4 > frame.bytes.size()) return;
   const std::uint8_t protocol = layout->protocol.value_or(0);
   const bool is_udp = protocol == wire::kProtocolUdp;
-  const std::uint16_t port = is_udp ? wire::load16(frame.bytes, layout->payload + 2) : 0;
+  const std::uint16_t port =
+      is_udp ? wire::load16(frame.bytes, layout->payload + wire::kUdpDestinationAt) : 0;
   add_wrapped(frame, wrapping_of(protocol, port));
   if (latest_ns_) return;
   Tally& tally = services_[{protocol, port}];

@@ -68,14 +68,14 @@ void replace_link_header(LinkLayer link, CapturedFrame& frame, std::vector<std::
   if (frame.bytes.size() >= removed) {
     const wire::ConstBytes packet = frame.bytes.subspan(removed);
     storage.resize(wire::kEthernetHeaderBytes);
-    wire::store<2>(storage, wire::kEthernetHeaderBytes - 2, ether_type(link, frame.bytes));
+    wire::store<2>(storage, wire::kEtherTypeAt, ether_type(link, frame.bytes));
     storage.insert(storage.end(), packet.begin(), packet.end());
   }
   frame.bytes = storage;
 }
 
 void keep_inner_tags(CapturedFrame& frame, std::vector<std::uint8_t>& storage) {
-  constexpr std::size_t kFirstTag = wire::kEthernetHeaderBytes - 2;
+  constexpr std::size_t kFirstTag = wire::kEtherTypeAt;
   constexpr std::size_t kVlanTagBytes = 4;
   constexpr std::size_t kKeptBytes = 2 * kVlanTagBytes;
   bool has_old_tpid = false;

@@ -11,7 +11,6 @@
 namespace uenic::testbench {
 namespace {
 
-constexpr std::size_t kBothMacsBytes = 12;
 constexpr std::uint16_t kBridgedEthernet = 0x6558;
 constexpr std::uint16_t kTimestampHeader = 0xD28B;  // Arista's
 
@@ -58,7 +57,7 @@ std::optional<Passenger> in_udp(TunnelHeader udp) {
   constexpr std::uint16_t kLinuxVxlan = 8472;
   constexpr std::uint16_t kGeneve = 6081;
   const TunnelHeader next{udp.frame, udp.begin + wire::kUdpHeaderBytes};
-  const std::uint16_t port = udp.word(2);
+  const std::uint16_t port = udp.word(wire::kUdpDestinationAt);
   const bool has_network_id = (next.word(0) & 0x0800) != 0;
   if ((port == kVxlan || port == kLinuxVxlan) && has_network_id) return Passenger{next.begin + 8};
   if (port != kGeneve || next.word(0) >> 14 != 0) return std::nullopt;
@@ -78,7 +77,7 @@ std::optional<Passenger> in_ip(const wire::WireConfig& config, wire::ConstBytes 
 
 /// The header stands where a VLAN tag would, and the frame's own EtherType ends it.
 std::optional<Passenger> behind_timestamp(wire::ConstBytes frame) {
-  const TunnelHeader stamp{frame, kBothMacsBytes};
+  const TunnelHeader stamp{frame, wire::kEtherTypeAt};
   const unsigned format = stamp.word(4) >> 4 & 0xFU;  // 1 for 64 bits, 2 for 48
   if (stamp.word(0) != kTimestampHeader || stamp.word(2) != 1 || (format != 1 && format != 2)) {
     return std::nullopt;
@@ -132,8 +131,8 @@ bool unwrap(const wire::WireConfig& config, CapturedFrame& frame,
     frame.bytes = inner;
   } else {
     std::vector<std::uint8_t> copy(wire::kEthernetHeaderBytes + inner.size());
-    std::ranges::copy(frame.bytes.first(kBothMacsBytes), copy.begin());
-    wire::store<2>(copy, kBothMacsBytes, passenger->type);
+    std::ranges::copy(frame.bytes.first(wire::kEtherTypeAt), copy.begin());
+    wire::store<2>(copy, wire::kEtherTypeAt, passenger->type);
     std::ranges::copy(inner, copy.begin() + wire::kEthernetHeaderBytes);
     frame.bytes = storage = std::move(copy);
     frame.wire_length += wire::kEthernetHeaderBytes;

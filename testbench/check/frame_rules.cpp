@@ -30,7 +30,7 @@ std::string length_fault(const CapturedFrame& frame, const wire::ParsedFrame& pa
   if (parsed.status != wire::FrameStatus::kOk || parsed.trimmed) return "";
   const std::size_t udp_bytes = parsed.encapsulation == wire::Encapsulation::kNative
                                     ? ip.end - ip.payload
-                                    : wire::load16(frame.bytes, ip.payload + 4);
+                                    : wire::load16(frame.bytes, ip.payload + wire::kUdpLengthAt);
   if (udp_bytes == ip.end - ip.payload) {
     return parsed.damage == wire::Damage::kLength
                ? "the IP packet has no room for its SES header or CRC trailer"
@@ -55,7 +55,7 @@ Checksums checksums_of(wire::ConstBytes bytes, const wire::ParsedFrame& parsed,
                        const wire::IpLayout& ip) {
   Checksums checksums;
   if (parsed.status != wire::FrameStatus::kOk) return checksums;
-  if (!ip.is_v6 && wire::load16(bytes, ip.begin + 10) != 0) {
+  if (!ip.is_v6 && wire::load16(bytes, ip.begin + wire::kIpv4ChecksumAt) != 0) {
     checksums.judge(sum_of_words(bytes.subspan(ip.begin, ip.payload - ip.begin)) == kRightSum,
                     "IPv4 checksum");
   }
@@ -65,7 +65,7 @@ Checksums checksums_of(wire::ConstBytes bytes, const wire::ParsedFrame& parsed,
     const std::uint32_t pseudo_header =
         sum_of_words(bytes.subspan(ip.source_address(), ip.is_v6 ? 32 : 8),
                      wire::kProtocolUdp + datagram.size());
-    if (const std::uint32_t field = wire::load16(datagram, 6);
+    if (const std::uint32_t field = wire::load16(datagram, wire::kUdpChecksumAt);
         field != 0 && field != pseudo_header) {
       checksums.judge(sum_of_words(datagram, pseudo_header) == kRightSum, "UDP checksum");
     }
@@ -92,7 +92,8 @@ bool check_frame(const CapturedFrame& frame, const wire::ParsedFrame& parsed, Ru
   report(rule::kBadLength, length);
   Checksums checksums = checksums_of(frame.bytes, parsed, *layout);
   if (checksums.are_judged) report(rule::kBadChecksum, std::move(checksums.fault));
-  const bool is_offloaded = !layout->is_v6 && wire::load16(frame.bytes, layout->begin + 10) == 0;
+  const bool is_offloaded =
+      !layout->is_v6 && wire::load16(frame.bytes, layout->begin + wire::kIpv4ChecksumAt) == 0;
   return is_offloaded ? !length.empty() || !parsed.crc_ok.value_or(true)
                       : parsed.damage != wire::Damage::kNone;
 }

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "testbench/rtl/mismatch.hpp"
-#include "tlm/blocks/inputs.hpp"
 #include "tlm/blocks/wrapping_time.hpp"
+#include "uenic/model/inputs.hpp"
 
 namespace uenic::testbench {
 namespace {

@@ -10,8 +10,8 @@ NicInstance::NicInstance(const RunOptions& options, Engine engine, Simulation& s
                          sim::Calendar* calendar, const std::string& waves_name) {
   if (engine == Engine::kTlm) {
     const auto cycle = sc_core::sc_time::from_value(options.settings.nic.clock_period_ps);
-    nic_ = std::make_unique<nic::ModelNic>("nic", hardware_of(options.settings), cycle, calendar,
-                                           model_options_of(options.settings));
+    nic_ = std::make_unique<nic::ModelNic>("nic", config::hardware_of(options.settings), cycle,
+                                           calendar, nic::model_options_of(options.settings));
     return;
   }
   const RtlSetup setup = rtl_setup_of(options, waves_name, engine == Engine::kCosim);

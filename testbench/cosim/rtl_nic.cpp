@@ -90,7 +90,7 @@ void RtlNic::resume() {
 
 void RtlNic::finish() {
   clock_until([this] { return harness_.all_frames_issued(); });
-  stop_clock(sim::kernel_time());
+  clock().stop(sim::kernel_time());
   // One cycle at least, so that the RTL and its checker see the final time.
   const std::uint64_t cycles = harness_.statistics().clocked_cycles;
   clock_until([&] { return harness_.statistics().clocked_cycles > cycles && harness_.idle(); });

@@ -12,6 +12,9 @@
 namespace uenic::testbench {
 namespace {
 
+const ResultName kAnyWaveform{"*.fst"};
+const ResultName kAnyCoverage{"*.coverage"};
+
 /// Verilator does not report a file that it cannot create.
 std::filesystem::path writable_path(const RunOptions& options, const std::string& name) {
   take_folder(options.out);
@@ -34,7 +37,7 @@ void CheckResult::record(const Mismatch& found, const RtlHarness& harness,
 
 RtlSetup rtl_setup_of(const RunOptions& options, const std::string& waves_name,
                       bool needs_commit_port) {
-  RtlSetup setup{.hardware = hardware_of(options.settings),
+  RtlSetup setup{.hardware = config::hardware_of(options.settings),
                  .period_ps = options.settings.nic.clock_period_ps,
                  .framing = {options.settings.wire.header_bytes.value}};
   setup.factory = load_rtl(setup.hardware, options.rtl_sources, options.rtl_coverage);

@@ -42,7 +42,7 @@ Scoreboard::Scoreboard(const sc_core::sc_module_name& name, const RtlSetup& setu
     : sc_module(name),
       hardware_(setup.hardware),
       model_("model", setup.hardware, sc_core::sc_time(setup.period_ps, sc_core::SC_PS)),
-      walks_(model_.sack_bitmap()),
+      walks_(model_.sack_bitmap().rules()),
       deadlines_(setup.period_ps),
       ports_(model_, setup.period_ps) {}
 
@@ -106,7 +106,7 @@ model::Event Scoreboard::model_event(const RtlCommit& commit) {
 }
 
 void Scoreboard::compare_bitmap(const RtlCommit& commit, std::uint16_t slot) const {
-  const auto model = model_.sack_bitmap().window(slot)->bitmap();
+  const auto model = model_.sack_bitmap().rules().window(slot)->bitmap();
   for (std::size_t word = 0; word < commit.waiting.size(); ++word) {
     const auto expected = static_cast<std::uint32_t>(model[word / 2] >> 32 * (word % 2));
     if (commit.waiting[word] == expected) continue;

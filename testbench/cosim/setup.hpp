@@ -2,23 +2,18 @@
 
 #include <cstdint>
 
-#include "firmware/boot.h"
 #include "firmware/connections.h"
 #include "testbench/rtl/input_ports.hpp"
 #include "testbench/support/engine.hpp"
-#include "tlm/config/settings.hpp"
+#include "tlm/config/setup.hpp"
 #include "tlm/cpu/firmware_route.hpp"
 #include "tlm/nic/model_options.hpp"
 #include "tlm/wire/parse.hpp"
 #include "uenic/model/hardware.hpp"
 
-// From the user's settings and captures to what the hardware and the firmware take.
+// What is needed to set a NIC up and feed it a capture.
 namespace uenic::testbench {
 
-model::Hardware hardware_of(const config::Settings& settings);
-nic::ModelOptions model_options_of(const config::Settings& settings);
-uenic_config firmware_config_of(const config::Settings& settings);
-wire::WireConfig wire_config_of(const config::Settings& settings);
 using cpu::route_to;
 
 /// The frame as the NIC received it. What a snap length cut off behind the transport header comes

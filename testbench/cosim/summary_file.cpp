@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "testbench/support/output_file.hpp"
+#include "testbench/support/result_folder.hpp"
 
 namespace uenic::testbench {
 namespace {
@@ -72,7 +73,7 @@ void print_json(std::ostream& out, const json::value& value) {
 }
 
 void write_summary_file(const std::filesystem::path& folder, const json::object& summary) {
-  OutputFile file(folder / "summary.json");
+  OutputFile file(folder / kSummaryName);
   print_json(file.stream(), summary);
   file.commit();
 }

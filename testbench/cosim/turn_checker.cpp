@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "testbench/rtl/mismatch.hpp"
-#include "tlm/blocks/inputs.hpp"
 #include "tlm/blocks/transmit/tx_scheduler.hpp"
 #include "tlm/blocks/wrapping_time.hpp"
+#include "uenic/model/inputs.hpp"
 
 namespace uenic::testbench {
 namespace {

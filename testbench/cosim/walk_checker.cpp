@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "testbench/rtl/mismatch.hpp"
-#include "tlm/blocks/inputs.hpp"
 #include "tlm/blocks/wrapping_time.hpp"
+#include "uenic/model/inputs.hpp"
 
 namespace uenic::testbench {
 namespace {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <set>
 
-#include "tlm/blocks/window/sack_bitmap.hpp"
+#include "tlm/blocks/window/sack_bitmap_rules.hpp"
 #include "uenic/model/records.hpp"
 
 namespace uenic::testbench {
@@ -14,7 +14,7 @@ namespace uenic::testbench {
 /// asked for, and a walk may not pass over a packet that waits. Throws Mismatch otherwise.
 class WalkChecker {
  public:
-  explicit WalkChecker(const model::SackBitmap& windows) : windows_(windows) {}
+  explicit WalkChecker(const model::SackBitmapRules& windows) : windows_(windows) {}
 
   /// The event that the model takes where the RTL issued `rtl` at `now_ns`. Only a step's PSN, a
   /// timed walk's connection and its tick are the RTL's choice; they are checked here.
@@ -45,7 +45,7 @@ class WalkChecker {
                                               std::uint32_t tick_ns) const;
   void require_none_skipped(const Walk& walk, wire::Psn until) const;
 
-  const model::SackBitmap& windows_;
+  const model::SackBitmapRules& windows_;
   std::optional<Walk> walk_;
   std::set<std::uint16_t> armed_;
   std::deque<model::Event> hole_walks_;  // the first step of each

@@ -8,8 +8,10 @@
 
 #include "testbench/cosim/compare.hpp"
 #include "testbench/rtl/record_bits.hpp"
-#include "tlm/blocks/hardware_limits.hpp"
 #include "tlm/blocks/routes.hpp"
+#include "tlm/config/embedded.hpp"
+#include "tlm/config/setup.hpp"
+#include "tlm/config/text.hpp"
 #include "tlm/nic/pipeline.hpp"
 #include "tlm/wire/frame_limit.hpp"
 #include "tlm/wire/parse.hpp"
@@ -134,8 +136,10 @@ const char* uenic_predictor_create(uint32_t connections, uint32_t window, uint32
   return error_of([&] {
     require_argument(!is_elaborated, "a predictor is in use; create all before you use any");
     setenv("SYSTEMC_DISABLE_COPYRIGHT_MESSAGE", "1", 0);
-    *predictor =
-        new Predictor(uenic::model::require_legal({connections, window, pool_packets, data_width}));
+    *predictor = new Predictor(hardware_of(config::embedded(
+        {}, std::array{concat("hw.connections=", connections), concat("hw.window=", window),
+                       concat("hw.packet_pool=", pool_packets),
+                       concat("hw.data_width=", data_width)})));
   });
 }
 

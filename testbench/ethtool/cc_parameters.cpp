@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "tlm/config/settings.hpp"
+#include "tlm/config/setup.hpp"
 
 namespace uenic::testbench {
 namespace {
@@ -30,15 +30,15 @@ std::uint32_t parse_cc_value(std::size_t parameter, std::string_view text) {
     const std::string_view message = error.what();  // it starts with the setting's key
     throw InputError(std::string(message.substr(message.starts_with("cc.") ? 3 : 0)));
   }
-  const config::Settings::CongestionControl& cc = settings.cc;
-  if (cc.uses_credit() || cc.algorithm == config::Algorithm::kDcqcn) {
+  const config::Settings::Cc& cc = settings.cc;
+  if (!controller_of(settings).is_in_rtl) {
     config::refuse_value("algorithm", text, "cannot be chosen while a NIC runs",
                          "use uec, nscc or none");
   }
   const std::array<std::uint32_t, UENIC_CC_PARAMETERS> values = {
       static_cast<std::uint32_t>(cc.algorithm),
       cc.rtt_target_is_auto ? 0 : cc.rtt_target_ns,
-      static_cast<std::uint32_t>(std::lround(cc.decrease_factor * kUnitFactor)),
+      config::q16(cc.decrease_factor),
       cc.weight_cflag,
       cc.weight_rtt,
       cc.weight_npm,

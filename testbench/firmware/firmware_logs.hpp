@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "testbench/support/output_file.hpp"
+#include "testbench/support/result_folder.hpp"
 #include "tlm/cpu/platform_log.hpp"
 
 namespace uenic::testbench {
@@ -25,7 +26,8 @@ class FirmwareLogs : public cpu::PlatformLog {
   void commit();
 
  private:
-  std::ostream& open(std::optional<OutputFile>& file, const char* name, const char* heading = "");
+  std::ostream& open(std::optional<OutputFile>& file, const ResultName& name,
+                     const char* heading = "");
 
   std::filesystem::path folder_;
   bool traces_registers_;

@@ -46,7 +46,7 @@ std::unique_ptr<cpu::Core> FirmwareSystem::make_core(bool bus_waits) {
   if (!options.image) {
     return std::make_unique<cpu::NativeCore>(
         "core", context_.calendar,
-        cpu::NativeCore::Options{hardware_of(context_.settings).lookup_rows(), on_failure,
+        cpu::NativeCore::Options{config::hardware_of(context_.settings).lookup_rows(), on_failure,
                                  bus_waits});
   }
   try {
@@ -70,7 +70,8 @@ std::unique_ptr<cpu::Core> FirmwareSystem::make_core(bool bus_waits) {
 }
 
 void FirmwareSystem::boot(std::function<void()> on_ready) {
-  const uenic_boot_command command{UENIC_MAILBOX_VERSION, firmware_config_of(context_.settings)};
+  const uenic_boot_command command{UENIC_MAILBOX_VERSION,
+                                   config::firmware_config_of(context_.settings)};
   request_with(
       UENIC_BOOT, command, [this, on_ready = std::move(on_ready)](const FirmwareAnswer& answer) {
         if (answer.status == UENIC_OK) return on_ready();

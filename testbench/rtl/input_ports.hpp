@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "testbench/rtl/rtl_core.hpp"
-#include "tlm/blocks/inputs.hpp"
 #include "tlm/blocks/routes.hpp"
 #include "tlm/wire/parse.hpp"
+#include "uenic/model/inputs.hpp"
 
 // Drivers for uenic_top's inputs. In each cycle drive() comes before the RTL's evaluation and
 // observe() after it. `may_offer` holds a new transfer back; one that was offered stays offered.

@@ -35,15 +35,12 @@ bool is_answered_by(const model::RequestFields& request, const wire::ParsedFrame
 
 }  // namespace
 
-PortMonitor::PortMonitor(const model::Hardware& hardware, const model::Config& config,
-                         std::uint32_t period_ps)
-    : config_(config), period_ps_(period_ps), parser_(hardware, config), rules_(period_ps) {}
+PortMonitor::PortMonitor(const model::Config& config, std::uint32_t period_ps)
+    : config_(config), period_ps_(period_ps), rules_(period_ps) {}
 
 model::Parsed PortMonitor::parse(const OwnedFrame& frame) const {
-  const model::Frame view = frame.view();
   model::Parsed parsed;
-  model::Parsing parsing{view, parsed};
-  parser_.process(parsing);
+  model::parse(frame.view(), config_, parsed);
   return parsed;
 }
 

@@ -9,7 +9,7 @@
 #include "testbench/rtl/port_rules.hpp"
 #include "testbench/rtl/receipt_monitor.hpp"
 #include "testbench/rtl/result_monitor.hpp"
-#include "tlm/blocks/receive/ack_parser.hpp"
+#include "tlm/blocks/receive/ack_parser_rules.hpp"
 
 namespace uenic::testbench {
 
@@ -18,8 +18,7 @@ namespace uenic::testbench {
 class PortMonitor {
  public:
   /// `config` is the live register block's.
-  PortMonitor(const model::Hardware& hardware, const model::Config& config,
-              std::uint32_t period_ps);
+  PortMonitor(const model::Config& config, std::uint32_t period_ps);
 
   ResultMonitor& results() { return results_; }
   [[nodiscard]] std::size_t open_frames() const { return results_.open_frames(); }
@@ -51,7 +50,6 @@ class PortMonitor {
 
   const model::Config& config_;
   std::uint32_t period_ps_;
-  model::AckParser parser_;
   PortRules rules_;
   ResultMonitor results_;
   std::deque<Arrival> arrivals_;          // the latest

@@ -40,8 +40,7 @@ RtlHarness::RtlHarness(const RtlSetup& setup)
       bodies_(setup.hardware.beat_bytes()),
       transmit_(setup.hardware.beat_bytes()),
       monitor_(setup.hardware) {
-  if (!recorder_.has_commit_port())
-    ports_ = std::make_unique<PortMonitor>(hardware_, config(), period_ps_);
+  if (!recorder_.has_commit_port()) ports_ = std::make_unique<PortMonitor>(config(), period_ps_);
 }
 
 RtlHarness::~RtlHarness() = default;

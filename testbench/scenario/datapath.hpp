@@ -18,7 +18,7 @@ namespace uenic::testbench {
 
 /// RoCEv2's NIC has no blocks, and with `nic.latency` the model's take no time.
 inline bool has_timed_datapath(const config::Settings& settings) {
-  return !settings.uses_roce() && settings.nic.latency_ns.is_auto;
+  return !uses_roce(settings) && settings.nic.latency_ns.is_auto;
 }
 
 /// A request as the datapath sees it, without preamble, FCS and gap.

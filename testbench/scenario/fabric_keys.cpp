@@ -14,7 +14,7 @@ constexpr std::uint32_t kMaxQueueBytes = limits::kQueueBytes;
 
 std::vector<config::Field> fabric_fields(Scenario& scenario) {
   fabric::SwitchConfig& s = scenario.fabric.switches;
-  return {
+  std::vector<config::Field> fields = {
       config::automatic_field("fabric.buffer", scenario.buffer_bytes, config::kAsSize, 0,
                               kMaxQueueBytes),
       config::boolean_field("fabric.ecn", s.ecn),
@@ -29,9 +29,9 @@ std::vector<config::Field> fabric_fields(Scenario& scenario) {
       config::whole_field("fabric.npm_interval", s.npm_interval_ps, config::kAsTimePs, 0,
                           limits::kTimePs),
       config::boolean_field("fabric.trim", s.trim),
-      config::choice_field("fabric.load_balancing", scenario.settings.spray.mode,
-                           {"ecmp", "spray", "reps"}),
   };
+  std::ranges::move(fabric_fields_of(scenario.settings), std::back_inserter(fields));
+  return fields;
 }
 
 void refuse_impossible(const Scenario& scenario) {

@@ -73,7 +73,7 @@ void fit_queues(Scenario& scenario) {
   fabric::SwitchConfig& switches = scenario.fabric.switches;
   const std::uint64_t frame_bytes = frame_sizes_of(settings).data_queue_bytes;
   const std::uint64_t bdp_frames =
-      std::max<std::uint64_t>((settings.bdp_bytes() + frame_bytes - 1) / frame_bytes, 1);
+      std::max<std::uint64_t>((bdp_bytes(settings) + frame_bytes - 1) / frame_bytes, 1);
   const auto fifths = [&](std::uint64_t count) {
     return std::min<std::uint64_t>((bdp_frames * count + 4) / 5 * frame_bytes, limits::kQueueBytes);
   };
@@ -81,7 +81,7 @@ void fit_queues(Scenario& scenario) {
   const auto published = [&](std::uint64_t bytes) {
     return bytes * settings.nic.line_rate_mbps / roce::DcqcnConfig::kPublishedRateMbps;
   };
-  const bool is_roce = settings.uses_roce();
+  const bool is_roce = uses_roce(settings);
   const std::uint64_t low = is_roce ? published(roce::kPublishedMarking.min_bytes) : fifths(1);
   const std::uint64_t high = is_roce ? published(roce::kPublishedMarking.max_bytes) : fifths(4);
   const config::Automatic& top = scenario.ecn_max_bytes;
@@ -90,7 +90,7 @@ void fit_queues(Scenario& scenario) {
   switches.buffer_bytes = scenario.buffer_bytes.value;
   switches.ecn_min_bytes = scenario.ecn_min_bytes.value;
   switches.ecn_max_bytes = scenario.ecn_max_bytes.value;
-  switches.marks_last_hop = !settings.cc.uses_credit();
+  switches.marks_last_hop = !controller_of(settings).uses_credit;
 }
 
 /// The longest that faults can hold a frame up, if it meets them all.
@@ -165,7 +165,7 @@ void list_derived(Scenario& scenario) {
   add("fabric.ecn_min", scenario.ecn_min_bytes, config::kAsSize);
   add("fabric.ecn_max", scenario.ecn_max_bytes, config::kAsSize);
   const config::Settings& settings = scenario.settings;
-  if (settings.uses_roce()) {
+  if (uses_roce(settings)) {
     add("roce.priority", scenario.roce.priority, config::kAsInteger);
     add("dcqcn.additive_step", scenario.roce.additive_mbps, config::kAsRate);
     add("dcqcn.hyper_step", scenario.roce.hyper_mbps, config::kAsRate);
@@ -187,7 +187,7 @@ void list_derived(Scenario& scenario) {
 }  // namespace
 
 void fit_to_fabric(Scenario& scenario) {
-  config::Settings::CongestionControl& cc = scenario.settings.cc;
+  config::Settings::Cc& cc = scenario.settings.cc;
   scenario.routes = std::make_shared<fabric::Routes>(scenario.topology);
   const RoundTrips trips = round_trips(scenario);
   scenario.fabric.framing = {scenario.settings.wire.header_bytes.value};

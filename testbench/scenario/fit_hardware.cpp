@@ -32,12 +32,12 @@ void fit_hardware(Scenario& scenario, std::span<const std::string> assignments) 
   const std::uint64_t flows = std::max(std::ranges::max(sent), std::ranges::max(received));
 
   config::Settings& settings = scenario.settings;
-  config::Settings::Hardware& hw = settings.hw;
+  config::Settings::Hw& hw = settings.hw;
   fit("hw.connections", hw.connections,
       std::max(4 * flows, std::ranges::max(received) > kFlowsInOneRow ? 2 * hosts : 0), 64,
       config::Settings::kMaxConnections);
   // A trimmed packet holds the window's base for two round trips through full queues.
-  const std::uint64_t bdp_packets = settings.bdp_bytes() / settings.nic.mtu_bytes;
+  const std::uint64_t bdp_packets = bdp_bytes(settings) / settings.nic.mtu_bytes;
   fit("hw.window", hw.window, 4 * bdp_packets, hw.window, config::Settings::kMaxWindow);
   fit("hw.packet_pool", hw.packet_pool, 16 * flows + 8ULL * hw.window, hw.packet_pool,
       config::Settings::kMaxPacketPool);

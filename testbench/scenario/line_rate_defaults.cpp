@@ -59,10 +59,10 @@ void follow_line_rate(Scenario& scenario, const std::function<bool(std::string_v
   scale_threshold("fabric.npm_threshold", scenario.fabric.switches.npm_threshold_bytes,
                   kLeastUnmarkedFrames);
 
-  scale("cc.increase", settings.cc.increase_mbps, 1, config::Settings::kMaxIncreaseMbps);
+  if (!is_given("cc.increase")) settings.cc.increase_mbps = usual_increase_mbps(settings);
   // DCQCN recovers too slowly from a floor as low as the rate table's.
   scale("cc.min_rate", settings.cc.min_rate_mbps,
-        settings.uses_roce() ? std::clamp(line_mbps / 10, 1U, kRoceMinRateMbps) : 1);
+        uses_roce(settings) ? std::clamp(line_mbps / 10, 1U, kRoceMinRateMbps) : 1);
 }
 
 }  // namespace uenic::testbench

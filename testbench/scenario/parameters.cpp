@@ -21,8 +21,6 @@
 namespace uenic::testbench {
 namespace {
 
-constexpr std::uint32_t kMaxSesLength = (1 << 14) - 1;
-
 config::Field time_or_none(std::string_view key, std::optional<sim::Picos>& member) {
   return {key,
           [key, &member](std::string_view text) {
@@ -39,10 +37,10 @@ config::Field time_or_none(std::string_view key, std::optional<sim::Picos>& memb
 config::Field within_ses_length(const config::Field& mtu) {
   return {mtu.key,
           [mtu](std::string_view text) {
-            if (config::parse_size_bytes(text, mtu.key) > kMaxSesLength) {
+            if (config::parse_size_bytes(text, mtu.key) > wire::kMaxSesLength) {
               config::refuse_value(mtu.key, text,
                                    "does not fit the 14 bits of the SES length field",
-                                   fmt::format("use {} or less", kMaxSesLength));
+                                   fmt::format("use {} or less", wire::kMaxSesLength));
             }
             mtu.set(text);
           },
@@ -238,7 +236,7 @@ struct Parameters {
 
   void follow_preset() {
     const config::Settings& settings = scenario.settings;
-    if (settings.uses_roce() || settings.cc.algorithm == config::Algorithm::kDcqcn) {
+    if (uses_roce(settings) || controller_of(settings).uses_roce) {
       throw config::Contradiction(
           {"preset", "transport", "cc.algorithm"},
           "preset standard is Ultra Ethernet's, and this scenario uses RoCEv2; leave it out");
@@ -311,11 +309,11 @@ void read_htsim_parameters(const HtsimFiles& files, std::uint32_t hosts, const O
   // The user's keys are read before the defaults too, since they decide which of those apply.
   parameters.read(overrides);
   const config::Settings& settings = scenario.settings;
-  const bool uses_roce = settings.uses_roce() || settings.cc.algorithm == config::Algorithm::kDcqcn;
+  const bool is_roce = uses_roce(settings) || controller_of(settings).uses_roce;
   const bool uses_pfc = scenario.fabric.switches.pfc.enabled;
   for (const auto& [assignment, needs] : kHtsimDefaults) {
-    const bool is_at_odds = (needs != HtsimNeeds::kNothing && uses_roce) ||
-                            (needs == HtsimNeeds::kLossyUet && uses_pfc);
+    const bool is_at_odds =
+        (needs != HtsimNeeds::kNothing && is_roce) || (needs == HtsimNeeds::kLossyUet && uses_pfc);
     if (!is_at_odds) parameters.reader.read_assignment("--cm's default", assignment);
   }
   parameters.read(overrides);

@@ -42,7 +42,7 @@ constexpr config::Notation kAsPriorities{parse_priorities, format_priorities};
 
 /// As the switches see it. UET's requests have DSCP 0.
 unsigned data_priority(const Scenario& scenario) {
-  return scenario.settings.uses_roce() ? wire::priority_of(scenario.roce.nic.classes.dscp) : 0;
+  return uses_roce(scenario.settings) ? wire::priority_of(scenario.roce.nic.classes.dscp) : 0;
 }
 
 std::uint64_t largest_headroom_needed(const Scenario& scenario) {
@@ -139,7 +139,7 @@ void warn_of_pfc(const Scenario& scenario, std::vector<std::string>& warnings) {
   }
   if (!switches.pfc.enabled) return;
   warn_if_left_out("fabric.pfc_priorities", switches.pfc.priorities, "it is never paused");
-  if (scenario.settings.uses_roce() && scenario.roce.priority.value != priority) {
+  if (uses_roce(scenario.settings) && scenario.roce.priority.value != priority) {
     warnings.push_back(fmt::format(
         "roce.priority is {}, but switches give roce.dscp priority {}, so NICs ignore their pauses",
         scenario.roce.priority.value, priority));

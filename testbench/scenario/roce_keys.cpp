@@ -72,7 +72,7 @@ void follow_transport(Scenario& scenario, const std::function<bool(std::string_v
   if (algorithm == config::Algorithm::kDcqcn && !is_given("transport")) {
     settings.transport = config::Transport::kRoce;
   }
-  if (!settings.uses_roce()) {
+  if (!uses_roce(settings)) {
     if (algorithm != config::Algorithm::kDcqcn) return;
     throw config::Contradiction({"cc.algorithm", "transport"},
                                 "cc.algorithm = dcqcn runs on RoCEv2 only; use transport = roce");
@@ -143,7 +143,7 @@ void read_stalls(const Document& document, Scenario& scenario) {
         config::whole_field("duration", stall.duration_ps, config::kAsTimePs, 1, limits::kTimePs)});
     entry.require("host", "0");
     entry.require("duration", "\"800us\"");
-    if (!scenario.settings.uses_roce()) {
+    if (!uses_roce(scenario.settings)) {
       entry.fail("", "a [[stall]] is not modelled for UET; remove it, or run transport = roce");
     }
     scenario.roce.stalls.push_back(stall);

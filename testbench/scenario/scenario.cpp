@@ -53,12 +53,12 @@ std::vector<std::optional<Engine>> read_engines(const Document& document, std::u
 void refuse_too_much_payload(const Scenario& scenario, const std::filesystem::path& path) {
   const config::Settings& settings = scenario.settings;
   if (!scenario.check_payload) return;
-  const std::uint64_t most_pkts = settings.uses_roce() ? ~0U : settings.hw.window;
+  const std::uint64_t most_pkts = uses_roce(settings) ? ~0U : settings.hw.window;
   const sim::Picos one_way_ps =
       scenario.routes->unloaded_rtt(0, scenario.topology.hosts - 1, 0, 0) / 2;
   std::uint64_t most_bytes = std::min(one_way_ps, scenario.until_ps.value_or(one_way_ps)) / 1000 *
                              settings.nic.line_rate_mbps / 8000;
-  if (!settings.uses_roce())
+  if (!uses_roce(settings))
     most_bytes =
         std::min(most_bytes, std::uint64_t{settings.hw.packet_pool} * settings.nic.mtu_bytes);
   std::vector<std::uint64_t> by_host(scenario.topology.hosts);

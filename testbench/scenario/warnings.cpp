@@ -63,7 +63,7 @@ void warn_of_few_packets(const Scenario& scenario, std::vector<std::string>& war
   const std::uint64_t nscc_packets = std::uint64_t{settings.cc.base_rtt_ns.value} *
                                      settings.nic.line_rate_mbps * 3 / 16'000 /
                                      settings.nic.mtu_bytes;
-  if (settings.cc.uses_nscc() && nscc_packets > settings.hw.window) {
+  if (controller_of(settings).uses_nscc && nscc_packets > settings.hw.window) {
     warnings.push_back(fmt::format(
         "hw.window ({}) is below NSCC's largest window ({} packets), and limits it; raise "
         "hw.window or nic.mtu",
@@ -99,7 +99,7 @@ void warn_of_slow_datapath(const config::Settings& settings, std::vector<std::st
 std::vector<std::string> warnings_about(const Scenario& scenario) {
   std::vector<std::string> warnings;
   const std::uint32_t mtu_bytes = scenario.settings.nic.mtu_bytes;
-  if (!scenario.settings.uses_roce()) {
+  if (!uses_roce(scenario.settings)) {
     warn_of_short_times(scenario, warnings);
     warn_of_few_packets(scenario, warnings);
     warn_of_slow_datapath(scenario.settings, warnings);

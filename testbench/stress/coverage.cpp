@@ -1,8 +1,8 @@
 #include "testbench/stress/coverage.hpp"
 
-#include "tlm/blocks/inputs.hpp"
 #include "tlm/wire/nack_code.hpp"
 #include "uenic/model/csr.hpp"
+#include "uenic/model/inputs.hpp"
 
 namespace uenic::testbench {
 namespace {

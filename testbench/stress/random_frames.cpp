@@ -17,11 +17,12 @@ namespace {
 /// The builder writes one extension header; this cuts its room into several.
 void split_extension_header(std::vector<std::uint8_t>& frame, const wire::Packet& packet,
                             Random& random) {
-  const std::size_t ip = 14 + 4 * std::size_t{packet.ethernet.vlan_count};
-  const std::size_t end = ip + 40 + packet.ip.option_bytes;
-  const std::uint8_t protocol = frame[ip + 40];
-  std::size_t link = ip + 6;
-  for (std::size_t at = ip + 40; at < end; at += 8 * (frame[at + 1] + std::size_t{1})) {
+  const std::size_t ip = wire::ethernet_bytes(packet.ethernet);
+  const std::size_t end = ip + wire::kIpv6Bytes + packet.ip.option_bytes;
+  const std::uint8_t protocol = frame[ip + wire::kIpv6Bytes];
+  std::size_t link = ip + wire::kIpv6NextHeaderAt;
+  for (std::size_t at = ip + wire::kIpv6Bytes; at < end;
+       at += 8 * (frame[at + 1] + std::size_t{1})) {
     frame[link] = random.one_of<std::uint8_t>({0, 43, 60, 135});
     frame[at + 1] =
         static_cast<std::uint8_t>(random.chance(0.5) ? 0 : random.below((end - at) / 8));
@@ -35,8 +36,8 @@ void mend_sums(std::vector<std::uint8_t>& frame, const wire::WireConfig& config)
   const auto ip = wire::read_ip_layer(frame, packet.ethernet, packet.ip);
   if (ip && !ip->is_v6 && ip->payload <= frame.size()) {
     const auto header = std::span(frame).subspan(ip->begin, ip->payload - ip->begin);
-    wire::store<2>(header, 10, 0);
-    wire::store<2>(header, 10, wire::ipv4_checksum(header));
+    wire::store<2>(header, wire::kIpv4ChecksumAt, 0);
+    wire::store<2>(header, wire::kIpv4ChecksumAt, wire::ipv4_checksum(header));
   }
   wire::mend_trailer(frame, config);
 }
@@ -83,7 +84,8 @@ OwnedFrame dressed_frame(const wire::Packet& packet, const wire::WireConfig& con
     wire::mend_trailer(frame.bytes, config);
   }
   if (packet.encapsulation == wire::Encapsulation::kUdp && random.chance(0.3)) {
-    wire::store<2>(frame.bytes, wire::ip_layer_bytes(packet.ethernet, packet.ip) + 6,
+    wire::store<2>(frame.bytes,
+                   wire::ip_layer_bytes(packet.ethernet, packet.ip) + wire::kUdpChecksumAt,
                    random.any<std::uint16_t>());
   }
   return frame;
@@ -144,10 +146,11 @@ OwnedFrame stray_frame(const wire::WireConfig& config, Random& random) {
   OwnedFrame frame = dressed_frame(packet, config, random);
   std::vector<std::uint8_t>& bytes = frame.bytes;
   const bool is_v6 = packet.ip.src.is_v6();
-  const std::size_t ip = 14 + 4 * std::size_t{packet.ethernet.vlan_count};
-  const std::size_t transport = ip + (is_v6 ? 40 : 20) + packet.ip.option_bytes;
+  const std::size_t ip = wire::ethernet_bytes(packet.ethernet);
+  const std::size_t transport = wire::ip_layer_bytes(packet.ethernet, packet.ip);
   const std::size_t pds =
-      transport + (packet.encapsulation == wire::Encapsulation::kNative ? 4 : 8);
+      transport + (packet.encapsulation == wire::Encapsulation::kNative ? wire::kEntropyHeaderBytes
+                                                                        : wire::kUdpHeaderBytes);
   if (random.chance(0.5)) bytes[pds] = random.any<std::uint8_t>();
   const std::size_t end = transport + random.below(random.one_of({12U, 52U, 100U}));
   switch (random.below(5)) {
@@ -155,17 +158,17 @@ OwnedFrame stray_frame(const wire::WireConfig& config, Random& random) {
       bytes.resize(end);
       break;
     case 1: {
-      const std::size_t length = end - ip - (is_v6 ? 40 : 0);
-      bytes[ip + (is_v6 ? 4 : 2)] = static_cast<std::uint8_t>(length >> 8);
-      bytes[ip + (is_v6 ? 5 : 3)] = static_cast<std::uint8_t>(length);
+      wire::store<2>(bytes, ip + (is_v6 ? wire::kIpv6LengthAt : wire::kIpv4LengthAt),
+                     end - ip - (is_v6 ? wire::kIpv6Bytes : 0));
       bytes.resize(end + random.one_of({0U, 0U, 1U, 30U}));
       if (end >= pds && packet.encapsulation == wire::Encapsulation::kUdp) {
-        wire::store<2>(bytes, transport + 4, end - transport);
+        wire::store<2>(bytes, transport + wire::kUdpLengthAt, end - transport);
       }
       break;
     }
     case 2:
-      bytes[12 + random.below(ip)] ^= static_cast<std::uint8_t>(1U << random.below(8));
+      bytes[wire::kEtherTypeAt + random.below(ip)] ^=
+          static_cast<std::uint8_t>(1U << random.below(8));
       break;
     case 3:
       damage(frame, config, random);
@@ -179,7 +182,8 @@ OwnedFrame stray_frame(const wire::WireConfig& config, Random& random) {
 
 void damage(OwnedFrame& frame, const wire::WireConfig& config, Random& random) {
   std::vector<std::uint8_t>& bytes = frame.bytes;
-  std::uint8_t& victim = bytes[12 + random.below(std::min<std::size_t>(bytes.size() - 12, 90))];
+  std::uint8_t& victim = bytes[wire::kEtherTypeAt + random.below(std::min<std::size_t>(
+                                                        bytes.size() - wire::kEtherTypeAt, 90))];
   switch (random.below(9)) {
     case 0:
       frame.bad_fcs = true;

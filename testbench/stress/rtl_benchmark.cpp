@@ -31,7 +31,7 @@ class AckRig : private RtlObserver {
     config::Settings settings;
     settings.retransmit.timeout_ns = 1'000'000;
     settings.retransmit.tick_ns = 1'000'000;  // no timer comes due, so only ACKs want the arbiter
-    const uenic_config config = firmware_config_of(settings);
+    const uenic_config config = config::firmware_config_of(settings);
     uenic_boot(rig_.bus(), &config);
     rig_.start_time();
   }

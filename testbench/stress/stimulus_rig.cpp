@@ -28,7 +28,7 @@ void StimulusRig::boot() {
     settle();
   }
   for (const model::Register& known : model::reg::kAll) rig_.read(known.offset);
-  const uenic_config config = firmware_config_of(config::Settings());
+  const uenic_config config = config::firmware_config_of(config::Settings());
   uenic_boot(rig_.bus(), &config);
   uenic_load_rate_table(rig_.bus(), &config.rate);  // both banks, since any may be swapped in
 }

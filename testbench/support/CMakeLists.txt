@@ -1,4 +1,4 @@
-uenic_library(uenic_support SOURCES csv.cpp engine.cpp fingerprint.cpp forked.cpp huge_pages.cpp output_file.cpp
+uenic_library(uenic_support SOURCES csv.cpp engine.cpp fingerprint.cpp forked.cpp output_file.cpp
                                     own_files.cpp process.cpp resources.cpp result_folder.cpp
                                     shell_quote.cpp source_text.cpp
               LINK uenic_config fmt::fmt Boost::headers PkgConfig::NETTLE)

@@ -9,12 +9,25 @@
 #include <algorithm>
 #include <cerrno>
 #include <set>
+#include <utility>
 
 #include "testbench/support/output_file.hpp"
 #include "testbench/support/own_files.hpp"
 #include "tlm/config/input_error.hpp"
 
 namespace uenic::testbench {
+
+ResultName::ResultName(const char* text) noexcept
+    : text_(text), earlier_(std::exchange(latest_, this)) {}
+
+bool ResultName::any_fits(std::string_view file_name) {
+  for (const ResultName* name = latest_; name != nullptr; name = name->earlier_) {
+    const std::string_view text = name->text_;
+    if (text.starts_with('*') ? file_name.ends_with(text.substr(1)) : file_name == text)
+      return true;
+  }
+  return false;
+}
 
 void take_folder(const std::filesystem::path& folder) {
   std::error_code error;
@@ -38,27 +51,21 @@ void take_folder(const std::filesystem::path& folder) {
 }
 
 void start_results(const std::filesystem::path& folder, bool with_report,
-                   std::initializer_list<const char*> names,
+                   std::initializer_list<const ResultName*> names,
                    std::initializer_list<std::string_view> endings) {
   take_folder(folder);
-  const OutputFile probe(folder / "summary.json");
-  if (with_report) require_replaceable(folder / "report.html");
-  for (const char* name : names) require_replaceable(folder / name);
+  const OutputFile probe(folder / kSummaryName);
+  if (with_report) require_replaceable(folder / kReportName);
+  for (const ResultName* name : names) require_replaceable(folder / *name);
 
-  // The summary goes first, as it stands for a whole result.
-  for (const char* name : {"summary.json", "report.html", "mismatch.fst", "console.log",
-                           "registers.log", "profile.csv", "perfetto.json"}) {
-    remove_own_file(folder / name);
-  }
-  for (const char* name : names) remove_own_file(folder / name);
-
-  std::vector<std::string_view> stale{".fst", ".coverage"};
-  stale.insert(stale.end(), endings);
+  remove_own_file(folder / kSummaryName);  // first, as it stands for a whole result
   std::error_code ignored;
   for (const std::filesystem::path& path : std::vector<std::filesystem::path>(
            std::filesystem::directory_iterator(folder, ignored), {})) {
-    const auto ends_name = [&](std::string_view ending) { return path.string().ends_with(ending); };
-    if (std::ranges::any_of(stale, ends_name) && !is_growing(path)) remove_own_file(path);
+    const std::string name = path.filename();
+    const auto ends_name = [&](std::string_view ending) { return name.ends_with(ending); };
+    const bool is_result = ResultName::any_fits(name) || std::ranges::any_of(endings, ends_name);
+    if (is_result && !is_growing(path)) remove_own_file(path);
   }
 }
 

@@ -70,12 +70,12 @@ std::vector<std::uint8_t> build_with_faults(wire::Packet packet, wire::ConstByte
       wire::Bytes(frame).first(frame.size() - (config.crc ? wire::kCrcBytes : 0));
   std::ranges::copy(literal, body.last(literal.size()).begin());
   if (faults.damage == wire::Damage::kLength) {
-    wire::store<2>(body, ip->payload + 4, ip->end - ip->payload + 1);
+    wire::store<2>(body, ip->payload + wire::kUdpLengthAt, ip->end - ip->payload + 1);
   }
   if (faults.damage == wire::Damage::kChecksum) {
     // Never 0, which a capture has where a host leaves the checksum to its NIC.
-    const std::uint32_t right = wire::load16(body, ip->begin + 10);
-    wire::store<2>(body, ip->begin + 10, right == 1 ? 2 : right ^ 1U);
+    const std::uint32_t right = wire::load16(body, ip->begin + wire::kIpv4ChecksumAt);
+    wire::store<2>(body, ip->begin + wire::kIpv4ChecksumAt, right == 1 ? 2 : right ^ 1U);
   }
   if (config.crc) {
     const std::uint32_t right = wire::crc32c(body.subspan(ip->source_address()));

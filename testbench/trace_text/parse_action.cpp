@@ -16,7 +16,6 @@ namespace uenic::testbench::trace {
 namespace {
 
 constexpr std::uint64_t kDefaultPayloadBytes = 4096;
-constexpr unsigned kCreditBits = 24;
 constexpr std::uint64_t kServiceStepNs = 128;
 constexpr std::uint16_t kServiceOverflow = 0xFFFF;
 constexpr std::size_t kShortestPdsBytes = 4;
@@ -142,11 +141,12 @@ void take_control_payload(Line& line, Control& control) {
   if (control.type == wire::kCtlClear || control.type == wire::kCtlClearRequest) {
     control.clear = take_packet_option(line, "clear");
   } else if (control.type == wire::kCtlCredit) {
-    control.payload = line.take_field<std::uint32_t>("credit", kCreditBits).value_or(0) << 8;
+    control.payload = wire::grant_payload(
+        line.take_field<std::uint32_t>("credit", wire::kCreditBits).value_or(0));
   } else if (control.type == wire::kCtlCreditRequest) {
-    const std::uint32_t context = line.take_field<std::uint8_t>("ccc_id").value_or(0);
-    control.payload = context << kCreditBits |
-                      line.take_field<std::uint32_t>("credit_target", kCreditBits).value_or(0);
+    const std::uint8_t context = line.take_field<std::uint8_t>("ccc_id").value_or(0);
+    control.payload = wire::credit_target_word(
+        context, line.take_field<std::uint32_t>("credit_target", wire::kCreditBits).value_or(0));
   }
 }
 

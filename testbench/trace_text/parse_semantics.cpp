@@ -10,7 +10,6 @@ namespace {
 
 constexpr unsigned kOpcodeBits = 6;
 constexpr unsigned kJobBits = 24;
-constexpr unsigned kIndexBits = 12;
 
 std::optional<std::uint8_t> take_return_code(Line& line) {
   const auto text = line.take_option("code");
@@ -19,8 +18,8 @@ std::optional<std::uint8_t> take_return_code(Line& line) {
 }
 
 void take_addressing(Line& line, wire::Ses& ses) {
-  ses.pid_on_fep = line.take_field<std::uint16_t>("pid", kIndexBits).value_or(0);
-  ses.resource_index = line.take_field<std::uint16_t>("index", kIndexBits).value_or(0);
+  ses.pid_on_fep = line.take_field<std::uint16_t>("pid", wire::kSesIndexBits).value_or(0);
+  ses.resource_index = line.take_field<std::uint16_t>("index", wire::kSesIndexBits).value_or(0);
   ses.ri_generation = line.take_field<std::uint8_t>("generation").value_or(0);
   ses.initiator = line.take_field<std::uint32_t>("initiator").value_or(0);
   ses.buffer_offset = line.take_field<std::uint64_t>("offset").value_or(0);

@@ -77,11 +77,19 @@ TEST_CASE("The installed RTL and its prover are whole", "[install]") {
            " && verilator -E -f rtl/uenic.f -f rtl/formal/formal.f >/dev/null");
 }
 
-TEST_CASE("The example platform builds against an installation, and passes", "[install]") {
+void try_installed_example(const std::string& name) {
   const Installation installed;
   must_run(as_word(source_path("tests/examples/run_example.sh")) + ' ' +
-           as_word(installed.data / "examples/platform") +
+           as_word(installed.data / "examples" / name) +
            " -DCMAKE_PREFIX_PATH=" + as_word(installed.prefix));
+}
+
+TEST_CASE("The example platform builds against an installation, and passes", "[install]") {
+  try_installed_example("platform");
+}
+
+TEST_CASE("The example blocks builds against an installation, and passes", "[install]") {
+  try_installed_example("blocks");
 }
 
 TEST_CASE("The model alone looks for neither Verilator nor the cross compiler", "[install]") {

@@ -8,7 +8,7 @@
 #include "testbench/rtl/record_bits.hpp"
 #include "testbench/stress/random_frames.hpp"
 #include "tests/rtl/block_rig.hpp"
-#include "tlm/blocks/receive/ack_parser.hpp"
+#include "tlm/blocks/receive/ack_parser_rules.hpp"
 #include "tlm/blocks/wrapping_time.hpp"
 
 namespace uenic::test {
@@ -27,8 +27,7 @@ testbench::OwnedFrame random_frame(const wire::WireConfig& config, testbench::Ra
 
 model::AckFields model_fields(const model::Frame& frame, const model::Config& config) {
   model::Parsed parsed;
-  model::Parsing parsing{frame, parsed};
-  model::AckParser({}, config).process(parsing);
+  model::parse(frame, config, parsed);
   return parsed.fields;
 }
 

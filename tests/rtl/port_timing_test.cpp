@@ -34,7 +34,7 @@ struct PortRig : testbench::RtlObserver {
   explicit PortRig(const config::Settings& settings, const testbench::RtlSetup& setup = {})
       : rtl(setup, true) {
     rtl.harness().add_observer(*this);
-    const uenic_config config = testbench::firmware_config_of(settings);
+    const uenic_config config = config::firmware_config_of(settings);
     uenic_boot(rtl.bus(), &config);
     rtl.start_time();
   }
@@ -228,7 +228,7 @@ TEST_CASE("A frame on a clock edge, or 1 ps from it, passes the same stages", "[
   simulate([&] {
     for (EdgeRig* const nic : {&model, &rtl}) {
       CAPTURE(nic->name());
-      const uenic_config config = testbench::firmware_config_of({});
+      const uenic_config config = config::firmware_config_of({});
       uenic_boot(nic->driver.bus(), &config);
       nic->driver.start_time();
       // 12 cycles to the new rate, and 3, 4, 1 and 4 in the blocks after it. The model counts them

@@ -44,15 +44,13 @@ void FirmwarePort::pop(std::uint32_t mask) {
   refresh();
 }
 
-void FirmwarePort::inspect(const SendWindow* window) {
-  const SendWindow found = window != nullptr ? *window : SendWindow();
-  waiting_.assign(found.bitmap().begin(), found.bitmap().end());
-  starts_.assign(found.starts().begin(), found.starts().end());
+void FirmwarePort::inspect(std::optional<WindowCopy> window) {
   Status& status = csr_.status;
-  status.inspected_is_open = window != nullptr;
-  status.inspected_base_psn = found.base();
-  status.inspected_used = static_cast<std::uint16_t>(found.used());
-  status.inspected_acked_span = static_cast<std::uint16_t>(found.acked_span());
+  status.inspected_is_open = window.has_value();
+  inspected_ = std::move(window).value_or(WindowCopy());
+  status.inspected_base_psn = inspected_.base_psn;
+  status.inspected_used = inspected_.used;
+  status.inspected_acked_span = inspected_.acked_span;
   refresh();
 }
 
@@ -72,8 +70,8 @@ void FirmwarePort::refresh() {
   status.expiry_psn = expiry.psn;
   status.error_slot = error.slot;
   status.error_cause = static_cast<std::uint8_t>(error.cause);
-  status.inspected_waiting_bits = word_of(waiting_, config.inspect_word_index);
-  status.inspected_starts_bits = word_of(starts_, config.inspect_word_index);
+  status.inspected_waiting_bits = word_of(inspected_.waiting, config.inspect_word_index);
+  status.inspected_starts_bits = word_of(inspected_.starts, config.inspect_word_index);
 }
 
 }  // namespace uenic::model

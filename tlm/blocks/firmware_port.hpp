@@ -3,8 +3,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "tlm/blocks/window/send_window.hpp"
 #include "tlm/sim/fifo.hpp"
+#include "tlm/wire/psn.hpp"
+#include "uenic/blocks/sack_bitmap.hpp"
 #include "uenic/model/csr.hpp"
 #include "uenic/model/hardware.hpp"
 #include "uenic/model/records.hpp"
@@ -20,8 +21,8 @@ class FirmwarePort {
   /// An event that expired a timer or failed a connection.
   void notify(const Txn& txn);
   void pop(std::uint32_t mask);
-  /// `window` is null for a connection that is not open.
-  void inspect(const SendWindow* window);
+  /// There is no `window` for a connection that is not open.
+  void inspect(std::optional<WindowCopy> window);
   /// After a write to a stored register.
   void refresh();
 
@@ -44,8 +45,7 @@ class FirmwarePort {
   Csr& csr_;
   sim::Fifo<Expiry> expiries_;
   sim::Fifo<Error> errors_;
-  std::vector<std::uint64_t> waiting_;
-  std::vector<std::uint64_t> starts_;
+  WindowCopy inspected_;
   bool interrupt_ = false;
 };
 

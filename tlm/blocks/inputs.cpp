@@ -1,6 +1,6 @@
-#include "tlm/blocks/inputs.hpp"
+#include "uenic/model/inputs.hpp"
 
-#include "tlm/blocks/receive/ack_parser.hpp"
+#include "tlm/blocks/receive/ack_parser_rules.hpp"
 #include "tlm/wire/nack_code.hpp"
 
 namespace uenic::model {
@@ -84,6 +84,12 @@ void describe_request(const AckFields& frame, Event& event) {
     event.stamp_ns = pds.rtt_echo;
   }
   return event;
+}
+
+void keep_whole_rate(const Write& write, Config& config) {
+  if (reg::kLineRate.holds(write.address)) config.line_rate_mbps = write.data;
+  if (reg::kMinRate.holds(write.address)) config.min_rate_mbps = write.data;
+  if (reg::kNsccMaxRate.holds(write.address)) config.nscc_max_rate_q12 = write.data;
 }
 
 Event event_of(const Send& send) {

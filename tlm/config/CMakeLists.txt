@@ -1,1 +1,3 @@
-uenic_library(uenic_config SOURCES field.cpp quantity.cpp settings.cpp text.cpp LINK fmt::fmt)
+uenic_library(uenic_config
+  SOURCES declared_settings.cpp embedded.cpp field.cpp quantity.cpp settings.cpp setup.cpp text.cpp
+  LINK uenic_firmware uenic_wire)

@@ -95,6 +95,17 @@ Field choice_field(std::string_view key, Enum& member, const std::vector<std::st
 }
 
 Field boolean_field(std::string_view key, bool& member);
+Field power_of_two_field(std::string_view key, std::uint32_t& member, std::uint32_t min,
+                         std::uint32_t max);
+Field factor_field(std::string_view key, double& member, double min, double max);
+/// As the frequency that is shortest to write.
+[[nodiscard]] std::string format_clock_period_ps(std::uint32_t period_ps);
+/// It is written as a frequency.
+Field clock_field(std::string_view key, std::uint32_t& period_ps, std::uint64_t min_hz,
+                  std::uint64_t max_hz);
+/// Any number but that of UDP or of an IPv6 extension header.
+Field ip_protocol_field(std::string_view key, std::uint32_t& member, std::uint32_t min,
+                        std::uint32_t max);
 /// From 0 to 1.
 Field fraction_field(std::string_view key, double& member);
 

@@ -1,7 +1,5 @@
 #include "tlm/config/quantity.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -90,7 +88,7 @@ class Quantity {
       const std::uint64_t common = std::gcd(factor, divisor);
       factor /= common;
       if (value % (divisor / common) != 0) {
-        fail(fmt::format("is not a whole number{}{}", step_name.empty() ? "" : " of ", step_name),
+        fail(concat("is not a whole number", step_name.empty() ? "" : " of ", step_name),
              "round it");
       }
       value /= divisor / common;
@@ -109,7 +107,7 @@ class Quantity {
   [[nodiscard]] double real(bool may_be_percent = false) const {
     const bool percent = may_be_percent && unit() == "%";
     if (!percent && !unit().empty()) fail("is not a plain number", hint_);
-    const std::string plain = fmt::format("{}e{}", digits_, exponent_ - (percent ? 2 : 0));
+    const std::string plain = concat(digits_, "e", exponent_ - (percent ? 2 : 0));
     double value = 0;
     if (std::from_chars(plain.data(), plain.data() + plain.size(), value).ec != std::errc()) {
       fail("is out of range", hint_);
@@ -118,7 +116,7 @@ class Quantity {
   }
 
   [[noreturn]] void fail(std::string_view cause, std::string_view remedy) const {
-    throw InputError(fmt::format("{}: {} {}; {}", what_, in_quotes(text_), cause, remedy));
+    throw InputError(concat(what_, ": ", in_quotes(text_), " ", cause, "; ", remedy));
   }
 
  private:
@@ -169,7 +167,7 @@ class Quantity {
 std::string format_in_largest_unit(std::uint64_t value, std::span<const std::string_view> names) {
   std::size_t unit = 0;
   for (; value != 0 && value % kKilo == 0 && unit + 1 < names.size(); ++unit) value /= kKilo;
-  return fmt::format("{}{}", value, names[unit]);
+  return concat(value, names[unit]);
 }
 
 }  // namespace
@@ -234,7 +232,7 @@ bool parse_boolean(std::string_view text, std::string_view what) {
   if (word == "true" || word == "on" || word == "yes" || word == "1") return true;
   if (word == "false" || word == "off" || word == "no" || word == "0") return false;
   throw InputError(
-      fmt::format("{}: {} is not a truth value; write true or false", what, in_quotes(text)));
+      concat(what, ": ", in_quotes(text), " is not a truth value; write true or false"));
 }
 
 bool is_time_or_size_unit(std::string_view word) {
@@ -244,7 +242,7 @@ bool is_time_or_size_unit(std::string_view word) {
 }
 
 std::string format_time_ps(std::uint64_t ps) {
-  return ps % kKilo == 0 ? format_time_ns(ps / kKilo) : fmt::format("{}ps", ps);
+  return ps % kKilo == 0 ? format_time_ns(ps / kKilo) : concat(ps, "ps");
 }
 
 std::string format_time_ns(std::uint64_t ns) {

@@ -1,8 +1,7 @@
 #include "tlm/config/text.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <limits>
 #include <numeric>
@@ -29,6 +28,13 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 bool is_utf8_continuation(char c) { return (static_cast<unsigned char>(c) & 0xC0) == 0x80; }
 
 }  // namespace
+
+std::string decimal(double value) {
+  std::array<char, 32> digits{};
+  return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value,
+                                       std::chars_format::general)
+                             .ptr};
+}
 
 std::string_view trim(std::string_view text) {
   constexpr std::string_view kSpace = " \t\r\n\f\v";
@@ -59,15 +65,17 @@ std::string printable(std::string_view text) {
   std::size_t shown = std::min(text.size(), kMaxShownBytes);
   while (shown > 0 && shown < text.size() && is_utf8_continuation(text[shown])) --shown;
 
+  constexpr std::string_view kHex = "0123456789abcdef";
   std::string safe;
   for (const char c : text.substr(0, shown)) {
     const auto byte = static_cast<unsigned char>(c);
-    safe += byte < 0x20 || byte == 0x7F ? fmt::format("\\x{:02x}", byte) : std::string(1, c);
+    safe += byte < 0x20 || byte == 0x7F ? std::string{'\\', 'x', kHex[byte / 16], kHex[byte % 16]}
+                                        : std::string(1, c);
   }
   return shown < text.size() ? safe + "..." : safe;
 }
 
-std::string in_quotes(std::string_view text) { return fmt::format("'{}'", printable(text)); }
+std::string in_quotes(std::string_view text) { return concat("'", printable(text), "'"); }
 
 std::string without_numbers(std::string_view text) {
   const auto is_in_word = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };

@@ -3,10 +3,23 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <sstream>
 #include <string>
 #include <string_view>
 
 namespace uenic {
+
+/// The shortest that reads back as the same number.
+[[nodiscard]] std::string decimal(double value);
+
+/// Texts and whole numbers, one after the other. The model is built without a formatting library.
+template <typename... Parts>
+[[nodiscard]] std::string concat(const Parts&... parts) {
+  std::ostringstream text;
+  text.imbue(std::locale::classic());
+  (text << ... << parts);
+  return text.str();
+}
 
 /// Without the ASCII white space at either end.
 [[nodiscard]] std::string_view trim(std::string_view text);

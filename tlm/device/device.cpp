@@ -2,7 +2,9 @@
 
 #include <stdexcept>
 
-#include "tlm/blocks/hardware_limits.hpp"
+#include "tlm/config/embedded.hpp"
+#include "tlm/config/setup.hpp"
+#include "tlm/config/text.hpp"
 #include "tlm/device/driver_port.hpp"
 #include "tlm/device/embedded_firmware.hpp"
 #include "tlm/device/frame_path.hpp"
@@ -16,31 +18,58 @@ constexpr unsigned kDriverAccessCycles = 2;
 /// retries take.
 constexpr sim::Picos kReadTimeoutTargets = 2048;
 
-void require_within(const char* name, std::uint64_t value, std::uint64_t least,
-                    std::uint64_t most) {
-  if (value >= least && value <= most) return;
-  throw std::invalid_argument(std::string(name) + " is " + std::to_string(value) +
-                              "; keep it from " + std::to_string(least) + " to " +
-                              std::to_string(most));
+/// The members of DeviceConfig that stand for one setting each.
+config::Settings settings_in_members(const DeviceConfig& device) {
+  config::Settings settings;
+  const auto apply = [&](const char* member, const auto& value, const std::string& assignment) {
+    try {
+      config::apply_setting(settings, assignment);
+    } catch (const InputError& error) {
+      throw std::invalid_argument(concat(member, " is ", value, ", which gives ", error.what()));
+    }
+  };
+  const auto copy = [&](const char* member, const auto& value, const char* key) {
+    apply(member, value, concat(key, '=', value));
+  };
+  apply("line_rate_mbps", device.line_rate_mbps,
+        concat("nic.line_rate=", device.line_rate_mbps, "Mbps"));
+  apply("clock_period_ps", device.clock_period_ps,
+        "nic.clock=" + config::format_clock_period_ps(std::max(device.clock_period_ps, 1U)));
+  copy("mtu_bytes", device.mtu_bytes, "nic.mtu");
+  copy("rtt_target_ns", device.rtt_target_ns, "cc.rtt_target");
+  copy("connections", device.connections, "hw.connections");
+  copy("window", device.window, "hw.window");
+  copy("pool_packets", device.pool_packets, "hw.packet_pool");
+  copy("encapsulation", device.encapsulation, "wire.encapsulation");
+  copy("timeout_ns", device.timeout_ns, "retransmit.timeout");
+  settings.retransmit.timeout_is_auto = true;  // with that as its least
+  return settings;
 }
 
-void require_either(const char* name, const std::string& value, const std::string& one,
-                    const std::string& other) {
-  if (value == one || value == other) return;
-  throw std::invalid_argument(std::string(name) + " is '" + value + "'; make it " + one + " or " +
-                              other);
+config::Settings settings_of(const DeviceConfig& device) {
+  std::vector<std::string> assignments{"preset=" + device.preset};
+  if (device.crc) assignments.push_back(concat("wire.crc=", *device.crc));
+  assignments.insert(assignments.end(), device.settings.begin(), device.settings.end());
+  const config::Settings settings = config::embedded(settings_in_members(device), assignments);
+  if (settings.nic.mtu_bytes > wire::kMaxSesLength) {
+    throw std::invalid_argument(concat("the MTU is ", settings.nic.mtu_bytes,
+                                       "; the SES length field holds at most ",
+                                       wire::kMaxSesLength));
+  }
+  return settings;
 }
 
-model::Hardware checked_hardware(const DeviceConfig& config) {
-  require_within("mac_address", config.mac_address, 0, 0xFFFF'FFFF'FFFF);
-  require_within("line_rate_mbps", config.line_rate_mbps, 1, 2'000'000);
-  require_within("mtu_bytes", config.mtu_bytes, 256, 16'383);
-  require_within("clock_period_ps", config.clock_period_ps, 100, 100'000);
-  require_within("rtt_target_ns", config.rtt_target_ns, 1, 1'000'000'000);
-  require_within("timeout_ns", config.timeout_ns, 100, 1'000'000'000);
-  require_either("preset", config.preset, "default", "standard");
-  require_either("encapsulation", config.encapsulation, "udp", "ip");
-  return model::require_legal({config.connections, config.window, config.pool_packets});
+nic::ModelOptions options_of(const config::Settings& settings, model::Replacements blocks) {
+  nic::ModelOptions options = nic::model_options_of(settings);
+  if (!blocks.rate_table) blocks.rate_table = options.blocks.rate_table;  // the controller's
+  options.blocks = std::move(blocks);
+  return options;
+}
+
+std::uint64_t checked_mac(const DeviceConfig& device) {
+  if (device.mac_address >> 48 == 0) return device.mac_address;
+  throw std::invalid_argument(
+      concat("mac_address is ", device.mac_address, "; keep it to 48 bits"));
 }
 
 wire::IpAddress checked_address(const DeviceConfig& config) {
@@ -49,14 +78,14 @@ wire::IpAddress checked_address(const DeviceConfig& config) {
                               "'; write it as in 10.0.0.1 or fd00::1");
 }
 
-host::HostConfig host_config_of(const DeviceConfig& config) {
-  host::HostConfig host{config.connections, config.mtu_bytes};
-  host.read_timeout =
-      std::max(host.read_timeout, kReadTimeoutTargets *
-                                      std::max(config.rtt_target_ns, config.timeout_ns / 2) *
-                                      sim::kNanosecond);
-  host.seed = config.seed;
-  host.is_native = config.encapsulation == "ip";
+host::HostConfig host_config_of(const config::Settings& settings, std::uint64_t seed) {
+  host::HostConfig host{settings.hw.connections, settings.nic.mtu_bytes};
+  const std::uint32_t wait_ns =
+      std::max(settings.cc.rtt_target_ns, settings.retransmit.timeout_ns / 2);
+  host.read_timeout = std::max(host.read_timeout, kReadTimeoutTargets * wait_ns * sim::kNanosecond);
+  host.seed = seed;
+  host.is_native = is_native(settings);
+  host.syn_lifetime = settings.ack.linger_ns.value * sim::kNanosecond;
   return host;
 }
 
@@ -65,13 +94,14 @@ host::HostConfig host_config_of(const DeviceConfig& config) {
 struct Device::Parts {
   explicit Parts(const DeviceConfig& config)
       : address(checked_address(config)),
-        hardware(checked_hardware(config)),
-        nic("transport", hardware, sim::duration(config.clock_period_ps), &calendar),
-        firmware("firmware", calendar, nic, config, address),
-        engine("engine", calendar, nic, firmware, host_config_of(config)),
+        settings(settings_of(config)),
+        nic("transport", hardware_of(settings), sim::duration(settings.nic.clock_period_ps),
+            &calendar, options_of(settings, config.blocks)),
+        firmware("firmware", calendar, nic, settings, checked_mac(config), address),
+        engine("engine", calendar, nic, firmware, host_config_of(settings, config.seed)),
         frames("frames", calendar, nic, address),
         driver("driver_port", engine, nic.registers(), address.is_v6(),
-               sim::duration(sim::Picos{kDriverAccessCycles} * config.clock_period_ps)) {
+               sim::duration(sim::Picos{kDriverAccessCycles} * settings.nic.clock_period_ps)) {
     firmware.on_failure = [this](std::uint16_t slot, host::Status status) {
       engine.fail(slot, status);
     };
@@ -84,7 +114,7 @@ struct Device::Parts {
   }
 
   wire::IpAddress address;
-  model::Hardware hardware;
+  config::Settings settings;
   sim::Calendar calendar{"calendar"};
   nic::ModelNic nic;
   device::EmbeddedFirmware firmware;

@@ -3,22 +3,20 @@
 #include <functional>
 #include <span>
 
+#include "tlm/config/setup.hpp"
 #include "tlm/cpu/native_core.hpp"
 #include "tlm/cpu/platform.hpp"
 #include "tlm/host/ports.hpp"
-#include "uenic/device.hpp"
 
 namespace uenic::device {
-
-/// What a scenario has by default, but for one RTT target in place of each path's own.
-uenic_config firmware_config_of(const DeviceConfig& config);
 
 /// The project's firmware on the native core. It boots at time zero, and then starts the NIC's
 /// clock.
 class EmbeddedFirmware : public sc_core::sc_module, public host::ConnectionControl {
  public:
   EmbeddedFirmware(const sc_core::sc_module_name& name, sim::Calendar& calendar, nic::Nic& nic,
-                   const DeviceConfig& config, const wire::IpAddress& address);
+                   const config::Settings& settings, std::uint64_t mac,
+                   const wire::IpAddress& address);
 
   /// As HostEngine::fail() takes it.
   std::function<void(std::uint16_t slot, host::Status)> on_failure;

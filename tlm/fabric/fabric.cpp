@@ -75,7 +75,11 @@ Fabric::Fabric(const sc_core::sc_module_name& name, sim::Calendar& calendar, Top
   add_lanes();
 }
 
-Fabric::~Fabric() = default;
+// The latest first, for the reason that sim::ModuleStack gives.
+Fabric::~Fabric() {
+  while (!hosts_.empty()) hosts_.pop_back();
+  while (!switches_.empty()) switches_.pop_back();
+}
 
 void Fabric::add_switches() {
   const SwitchConfig& config = config_.switches;

@@ -1,12 +1,9 @@
 #include "tlm/host/ses_rules.hpp"
 
-#include <boost/endian/conversion.hpp>
-
 namespace uenic::host {
 namespace {
 
 constexpr std::uint32_t kDefaultJob = 1;
-constexpr std::size_t kJobOffset = 5;  // in every SES header
 
 bool is_supported(const wire::Ses& request) {
   return request.version == 0 && (request.opcode <= wire::kSesRead || is_send(request.opcode) ||
@@ -31,9 +28,7 @@ Response first_response_to(const wire::Descriptor& packet) {
   if (is_read_data) return response;
   if (next_hdr != wire::kNextHdrRequest || !is_supported(ses)) {
     response.code = wire::kSesUnsupportedOperation;
-    if (wire::ses_header_bytes(next_hdr) == 0 && packet.payload.size() >= kJobOffset + 3) {
-      response.job_id = boost::endian::load_big_u24(&packet.payload[kJobOffset]);
-    }
+    if (wire::ses_header_bytes(next_hdr) == 0) response.job_id = wire::job_id_in(packet.payload);
   } else if (ses.opcode != wire::kSesAbort &&
              std::uint64_t{ses.message_offset} + packet.payload_bytes > ses.request_length) {
     response.code = wire::kSesOperationViolation;

@@ -2,8 +2,10 @@
 
 #include <optional>
 
+#include "tlm/config/settings.hpp"
 #include "tlm/sim/time.hpp"
 #include "tlm/wire/descriptor.hpp"
+#include "uenic/model/replacements.hpp"
 
 namespace uenic::nic {
 
@@ -14,6 +16,9 @@ struct ModelOptions {
   std::optional<sim::Picos> latency_ps;
   bool uses_credit = false;     ///< RCCC, as sender and as receiver
   bool has_wide_rates = false;  ///< the registers that hold a rate keep all 32 bits
+  model::Replacements blocks;
 };
+
+ModelOptions model_options_of(const config::Settings& settings);
 
 }  // namespace uenic::nic

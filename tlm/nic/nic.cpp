@@ -38,20 +38,6 @@ Nic::TestPorts& Nic::test_ports() {
 
 void Nic::end_of_elaboration() { line_ = line_out.size() != 0 ? line_out.operator->() : nullptr; }
 
-std::uint64_t Nic::clock_ns(sim::Picos at) const {
-  return time_zero_ ? (std::min(at, stopped_at_) - *time_zero_) / sim::kNanosecond : 0;
-}
-
-sim::Picos Nic::time_of(std::uint64_t ns) const {
-  if (!time_zero_ || stopped_at_ != sim::kNever) return sim::kNever;
-  return *time_zero_ + ns * sim::kNanosecond;
-}
-
-void Nic::resume() {
-  const sim::Picos stopped_at = std::exchange(stopped_at_, sim::kNever);
-  if (time_zero_ && stopped_at < sim::kernel_time()) *time_zero_ += sim::kernel_time() - stopped_at;
-}
-
 void Nic::show_interrupt(bool level, sim::Picos time) {
   if (std::exchange(interrupt_level_, level) == level || interrupt.size() == 0) return;
   sc_core::sc_time delay = sim::delay_until(time);

@@ -7,12 +7,13 @@
 #include <optional>
 #include <systemc>
 
-#include "tlm/blocks/inputs.hpp"
+#include "tlm/blocks/clock.hpp"
 #include "tlm/blocks/lazy_table.hpp"
 #include "tlm/nic/host_side.hpp"
 #include "tlm/nic/receive_buffer.hpp"
 #include "tlm/sim/calendar.hpp"
 #include "tlm/sim/sockets.hpp"
+#include "uenic/model/inputs.hpp"
 
 namespace uenic::nic {
 
@@ -67,24 +68,24 @@ class Nic : public sc_core::sc_module {
   void set_receive_buffer(const ReceiveBuffer& buffer) { receive_buffer_.emplace(buffer); }
 
   /// The NIC's clock stands at 0 until this call, so that setting it up takes none of its time.
-  virtual void start_time() { time_zero_ = sim::kernel_time(); }
+  virtual void start_time() { clock_.start(); }
 
   /// Stops the NIC's clock, and returns when all that was under way has committed.
   virtual void finish() = 0;
   /// Lets the clock go on from where finish() stopped it.
-  virtual void resume();
+  virtual void resume() { clock_.resume(); }
 
-  [[nodiscard]] std::uint64_t clock_ns(sim::Picos at) const;
+  [[nodiscard]] std::uint64_t clock_ns(sim::Picos at) const { return clock_.ns_at(at); }
   /// When the clock will show `ns`; never while it stands.
-  [[nodiscard]] sim::Picos time_of(std::uint64_t ns) const;
+  [[nodiscard]] sim::Picos time_of(std::uint64_t ns) const { return clock_.time_of(ns); }
   /// When the clock would have shown 0, had it never been stopped since.
-  [[nodiscard]] sim::Picos time_zero() const { return time_zero_.value_or(0); }
+  [[nodiscard]] sim::Picos time_zero() const { return clock_.time_zero(); }
 
  protected:
   explicit Nic(const sc_core::sc_module_name& name);
 
   void show_interrupt(bool level, sim::Picos time);
-  void stop_clock(sim::Picos at) { stopped_at_ = std::min(stopped_at_, at); }
+  [[nodiscard]] model::Clock& clock() { return clock_; }
 
   [[nodiscard]] HostSide& host() const { return *host_; }
   /// To the host, and then to the listeners.
@@ -135,8 +136,7 @@ class Nic : public sc_core::sc_module {
   void ring_doorbell(int initiator, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
 
   sim::Transport<wire::DescriptorPtr>* line_ = nullptr;  // what line_out is bound to
-  std::optional<sim::Picos> time_zero_;
-  sim::Picos stopped_at_ = sim::kNever;
+  model::Clock clock_;
   std::unique_ptr<TestPorts> test_ports_;
   std::optional<ReceiveBuffer> receive_buffer_;
   bool interrupt_level_ = false;

@@ -1,5 +1,7 @@
 #include "tlm/nic/pipeline.hpp"
 
+#include <stdexcept>
+
 #include "tlm/wire/nack_code.hpp"
 
 namespace uenic::nic {
@@ -70,39 +72,47 @@ void count_emitted(const model::Txn& txn, model::Counters& counters) {
   if (txn.schedule.errand == model::Errand::kQuery) ++counters.tx_queries;
 }
 
-void keep_whole_rate(const model::Write& write, model::Config& config) {
-  if (model::reg::kLineRate.holds(write.address)) config.line_rate_mbps = write.data;
-  if (model::reg::kMinRate.holds(write.address)) config.min_rate_mbps = write.data;
-  if (model::reg::kNsccMaxRate.holds(write.address)) config.nscc_max_rate_q12 = write.data;
+template <typename Module>
+std::unique_ptr<Module> made(const model::Maker<Module>& maker, const char* name,
+                             const model::BlockContext& context) {
+  if (!maker) return model::make_block<Module>(name, context);
+  if (std::unique_ptr<Module> block = maker(name, context)) return block;
+  throw std::invalid_argument(std::string("the maker of ") + name + " must return a block");
 }
 
 }  // namespace
 
 Pipeline::Pipeline(const sc_core::sc_module_name& name, const model::Hardware& hardware,
-                   const sc_core::sc_time& cycle, bool has_wide_rates)
+                   const sc_core::sc_time& cycle, const PipelineOptions& options)
     : sc_module(name),
-      has_wide_rates_(has_wide_rates),
-      context_{hardware, csr_.config, cycle},
-      firmware_port_(hardware, csr_) {
-  conn_lookup_.out().bind(sack_bitmap_);
-  sack_bitmap_.out().bind(packet_pool_);
-  packet_pool_.out().bind(cflag_extractor_);
-  cflag_extractor_.out().bind(rate_table_);
-  rate_table_.out().bind(retransmit_timers_);
-  retransmit_timers_.out().bind(nscc_);
-  nscc_.out().bind(path_selector_);
-  path_selector_.out().bind(tx_scheduler_);
-  tx_scheduler_.out().bind(*this);
+      commits_(options.commits),
+      has_wide_rates_(options.has_wide_rates),
+      context_{hardware, csr_.config, cycle, options.clock, options.calendar},
+      firmware_port_(hardware, csr_),
+      ack_parser_(made(options.blocks.ack_parser, "ack_parser", context_)),
+      sack_bitmap_(made(options.blocks.sack_bitmap, "sack_bitmap", context_)),
+      cflag_extractor_(made(options.blocks.cflag_extractor, "cflag_extractor", context_)),
+      rate_table_(made(options.blocks.rate_table, "rate_table", context_)),
+      retransmit_timers_(made(options.blocks.retransmit_timers, "retransmit_timers", context_)) {
+  conn_lookup_.out(*sack_bitmap_);
+  sack_bitmap_->out(packet_pool_);
+  packet_pool_.out(*cflag_extractor_);
+  cflag_extractor_->out(*rate_table_);
+  rate_table_->out(*retransmit_timers_);
+  retransmit_timers_->out(nscc_);
+  nscc_.out(path_selector_);
+  path_selector_.out(tx_scheduler_);
+  tx_scheduler_.out(*this);
 }
 
 model::Parsed Pipeline::parse(const model::Frame& frame, sc_core::sc_time& delay) {
   model::Parsed parsed;
   model::Parsing parsing{frame, parsed};
-  ack_parser_.b_transport(parsing, delay);
+  ack_parser_->b_transport(parsing, delay);
   return parsed;
 }
 
-[[gnu::flatten]] void Pipeline::run(model::Txn& txn, sc_core::sc_time& delay) {
+void Pipeline::run(model::Txn& txn, sc_core::sc_time& delay) {
   if (txn.ev.kind == model::EventKind::kWrite && txn.ev.address >= model::reg::kTimeout.offset) {
     csr_.write(txn.ev.address, txn.ev.data);
     if (model::reg::kInspectWord.holds(txn.ev.address)) firmware_port_.refresh();
@@ -140,12 +150,12 @@ void Pipeline::accept(const model::Write& write) {
   firmware_port_.refresh();
 }
 
-void Pipeline::b_transport(model::Txn& txn, sc_core::sc_time& /*delay*/) {
+void Pipeline::b_transport(model::Txn& txn, sc_core::sc_time& delay) {
   model::Counters& counters = csr_.counters;
   if (model::is_write(txn.ev)) packet_builder_.rules().follow(txn);
   if (txn.ev.kind == model::EventKind::kInspect) {
     const bool is_open = txn.sack.verdict == model::Verdict::kAccepted;
-    firmware_port_.inspect(is_open ? sack_bitmap().window(txn.lookup.slot) : nullptr);
+    firmware_port_.inspect(is_open ? sack_bitmap_->window(txn.lookup.slot) : std::nullopt);
   }
   if (txn.timer.expired || txn.timer.error != model::ErrorCause::kNone) firmware_port_.notify(txn);
   if (txn.ev.kind == model::EventKind::kRequest) ack_generator_.rules().follow(txn);
@@ -156,6 +166,7 @@ void Pipeline::b_transport(model::Txn& txn, sc_core::sc_time& /*delay*/) {
   if (txn.timer.resend == model::ResendCause::kSack) ++counters.resends_sack;
   if (txn.timer.resend == model::ResendCause::kNack) ++counters.resends_nack;
   if (txn.timer.error != model::ErrorCause::kNone) ++counters.connection_errors;
+  if (commits_ != nullptr) commits_->b_transport(txn, delay);
 }
 
 }  // namespace uenic::nic

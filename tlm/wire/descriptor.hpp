@@ -48,9 +48,11 @@ struct alignas(64) Descriptor {
   [[nodiscard]] bool is_pause() const { return headers.encapsulation == Encapsulation::kPause; }
 };
 
+inline constexpr std::uint32_t kFcsBytes = 4;
+
 /// With padding, FCS, preamble and the gap between frames.
 constexpr std::uint32_t line_bytes(std::uint32_t frame_bytes) {
-  return std::max(frame_bytes, 60U) + 24;
+  return std::max(frame_bytes, 60U) + kFcsBytes + 20;
 }
 
 /// How much of a line and of a buffer a frame takes.
@@ -63,7 +65,7 @@ struct Framing {
   }
   /// The frame and its FCS.
   [[nodiscard]] std::uint32_t queue_bytes(const Descriptor& frame) const {
-    return header_bytes != 0 ? fixed_bytes(frame) : frame.frame_bytes + 4;
+    return header_bytes != 0 ? fixed_bytes(frame) : frame.frame_bytes + kFcsBytes;
   }
 
  private:

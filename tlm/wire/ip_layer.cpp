@@ -10,9 +10,8 @@ namespace uenic::wire {
 namespace {
 
 constexpr std::size_t kMacBytes = 6;
-constexpr std::size_t kTagBytes = 4;
-constexpr std::size_t kIpv4Bytes = 20;
-constexpr std::size_t kIpv6Bytes = 40;
+constexpr std::size_t kIpv4FragmentAt = 6;
+constexpr std::size_t kIpv4ProtocolAt = 9;
 constexpr std::size_t kMaxIpLength = 0xFFFF;
 
 constexpr std::uint16_t kIpv4DontFragment = 0x4000;
@@ -42,16 +41,18 @@ std::optional<IpLayout> read_ipv4(ConstBytes frame, std::size_t begin, IpHeader&
   const std::size_t header_bytes = std::size_t{4} * (header[0] & 0x0FU);
   if (header_bytes < kIpv4Bytes) return std::nullopt;
 
-  Field<1, 6, 2>::map(header, ip.dscp);
-  Field<1, 2>::map(header, ip.ecn);
-  ip.ttl = header[8];
+  Field<kIpv4TrafficClassAt, 6, 2>::map(header, ip.dscp);
+  Field<kIpv4TrafficClassAt, 2>::map(header, ip.ecn);
+  ip.ttl = header[kIpv4TtlAt];
   ip.src = IpAddress::v4(header.subspan<12, 4>());
   ip.dst = IpAddress::v4(header.subspan<16, 4>());
   ip.option_bytes = static_cast<std::uint32_t>(header_bytes - kIpv4Bytes);
 
-  IpLayout layout{
-      .begin = begin, .payload = begin + header_bytes, .end = begin + load16(header, 2)};
-  if ((load16(header, 6) & kIpv4FragmentMask) == 0) layout.protocol = header[9];
+  IpLayout layout{.begin = begin,
+                  .payload = begin + header_bytes,
+                  .end = begin + load16(header, kIpv4LengthAt)};
+  if ((load16(header, kIpv4FragmentAt) & kIpv4FragmentMask) == 0)
+    layout.protocol = header[kIpv4ProtocolAt];
   return layout;
 }
 
@@ -61,11 +62,11 @@ std::optional<IpLayout> read_ipv6(ConstBytes frame, std::size_t begin, IpHeader&
 
   Field<0, 6, 6>::map(header, ip.dscp);
   Field<1, 2, 4>::map(header, ip.ecn);
-  ip.ttl = header[7];
+  ip.ttl = header[kIpv6HopLimitAt];
   ip.src = IpAddress::v6(header.subspan<8, 16>());
   ip.dst = IpAddress::v6(header.subspan<24, 16>());
 
-  std::uint8_t protocol = header[6];
+  std::uint8_t protocol = header[kIpv6NextHeaderAt];
   std::size_t header_bytes = kIpv6Bytes;
   while (is_ipv6_extension(protocol) && header_bytes + 2 <= header.size()) {
     protocol = header[header_bytes];
@@ -76,24 +77,24 @@ std::optional<IpLayout> read_ipv6(ConstBytes frame, std::size_t begin, IpHeader&
   IpLayout layout{.is_v6 = true,
                   .begin = begin,
                   .payload = begin + header_bytes,
-                  .end = begin + kIpv6Bytes + load16(header, 4)};
+                  .end = begin + kIpv6Bytes + load16(header, kIpv6LengthAt)};
   if (!is_ipv6_extension(protocol)) layout.protocol = protocol;
   return layout;
 }
 
 void write_ipv4(const IpHeader& ip, std::uint8_t protocol, Bytes header) {
   header[0] = static_cast<std::uint8_t>(0x40 | header.size() / 4);
-  store<2>(header, 6, kIpv4DontFragment);
-  header[8] = ip.ttl;
-  header[9] = protocol;
+  store<2>(header, kIpv4FragmentAt, kIpv4DontFragment);
+  header[kIpv4TtlAt] = ip.ttl;
+  header[kIpv4ProtocolAt] = protocol;
   // Any options stay zero, which is "end of options".
 }
 
 void write_ipv6(const IpHeader& ip, std::uint8_t protocol, Bytes header) {
   const Bytes options = header.subspan(kIpv6Bytes);
   header[0] = 0x60;
-  header[6] = options.empty() ? protocol : kIpv6DestinationOptions;
-  header[7] = ip.ttl;
+  header[kIpv6NextHeaderAt] = options.empty() ? protocol : kIpv6DestinationOptions;
+  header[kIpv6HopLimitAt] = ip.ttl;
   if (options.empty()) return;
 
   options[0] = protocol;
@@ -111,8 +112,7 @@ void require(bool holds, const char* rule) {
 }  // namespace
 
 std::size_t ip_layer_bytes(const EthernetHeader& ethernet, const IpHeader& ip) {
-  return kEthernetHeaderBytes + kTagBytes * ethernet.vlan_count +
-         (ip.src.is_v6() ? kIpv6Bytes : kIpv4Bytes) + ip.option_bytes;
+  return ethernet_bytes(ethernet) + (ip.src.is_v6() ? kIpv6Bytes : kIpv4Bytes) + ip.option_bytes;
 }
 
 std::optional<IpLayout> read_ip_layer(ConstBytes frame, EthernetHeader& ethernet, IpHeader& ip) {
@@ -124,10 +124,10 @@ std::optional<IpLayout> read_ip_layer(ConstBytes frame, EthernetHeader& ethernet
   std::uint16_t type = load16(frame, begin - 2);
   ethernet.vlan_count = 0;
   while (is_tpid(type) && ethernet.vlan_count < ethernet.vlans.size()) {
-    if (frame.size() < begin + kTagBytes) return std::nullopt;
+    if (frame.size() < begin + kVlanTagBytes) return std::nullopt;
     ethernet.vlans[ethernet.vlan_count++] = {.tpid = type, .tci = load16(frame, begin)};
     type = load16(frame, begin + 2);
-    begin += kTagBytes;
+    begin += kVlanTagBytes;
   }
   if (type == kEtherTypeIpv4) return read_ipv4(frame, begin, ip);
   if (type == kEtherTypeIpv6) return read_ipv6(frame, begin, ip);
@@ -146,7 +146,7 @@ IpLayout plan_ip_layer(const EthernetHeader& ethernet, const IpHeader& ip, std::
     require(ip.option_bytes % 4 == 0 && ip.option_bytes <= 40,
             "IPv4 options take a multiple of 4 bytes, up to 40");
   }
-  layout.begin = kEthernetHeaderBytes + kTagBytes * ethernet.vlan_count;
+  layout.begin = ethernet_bytes(ethernet);
   layout.payload = ip_layer_bytes(ethernet, ip);
   layout.end = layout.payload + payload_bytes;
   require(length_field(layout) <= kMaxIpLength, "the payload is too long for one IP packet");
@@ -158,7 +158,7 @@ void write_ip_layer(const EthernetHeader& ethernet, const IpHeader& ip, const Ip
   std::ranges::copy(ethernet.dst, &frame[0]);
   std::ranges::copy(ethernet.src, &frame[kMacBytes]);
   for (std::size_t tag = 0; tag < ethernet.vlan_count; ++tag) {
-    const std::size_t at = 2 * kMacBytes + tag * kTagBytes;
+    const std::size_t at = kEtherTypeAt + tag * kVlanTagBytes;
     store<2>(frame, at, ethernet.vlans[tag].tpid);
     store<2>(frame, at + 2, ethernet.vlans[tag].tci);
   }
@@ -177,19 +177,19 @@ void rewrite_ip_header(const IpHeader& ip, const IpLayout& layout, Bytes frame) 
   const unsigned traffic_class = (ip.dscp & 0x3FU) << 2 | (ip.ecn & 0x03U);
   if (layout.is_v6) {
     store<2>(header, 0, (load16(header, 0) & 0xF00FU) | traffic_class << 4);
-    store<2>(header, 4, length_field(layout));
+    store<2>(header, kIpv6LengthAt, length_field(layout));
   } else {
-    store<1>(header, 1, traffic_class);
-    store<2>(header, 2, length_field(layout));
-    store<2>(header, 10, 0);
-    store<2>(header, 10, ipv4_checksum(header));
+    store<1>(header, kIpv4TrafficClassAt, traffic_class);
+    store<2>(header, kIpv4LengthAt, length_field(layout));
+    store<2>(header, kIpv4ChecksumAt, 0);
+    store<2>(header, kIpv4ChecksumAt, ipv4_checksum(header));
   }
 }
 
 void write_udp(std::uint16_t source_port, std::uint16_t destination_port, Bytes datagram) {
   store<2>(datagram, 0, source_port);
-  store<2>(datagram, 2, destination_port);
-  store<2>(datagram, 4, datagram.size());
+  store<2>(datagram, kUdpDestinationAt, destination_port);
+  store<2>(datagram, kUdpLengthAt, datagram.size());
 }
 
 }  // namespace uenic::wire

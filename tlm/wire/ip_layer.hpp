@@ -13,9 +13,25 @@ namespace uenic::wire {
 inline constexpr std::uint16_t kEtherTypeIpv4 = 0x0800;
 inline constexpr std::uint16_t kEtherTypeIpv6 = 0x86DD;
 inline constexpr std::size_t kEthernetHeaderBytes = 14;
+inline constexpr std::size_t kEtherTypeAt = 12;  ///< or the first VLAN tag
+inline constexpr std::size_t kVlanTagBytes = 4;
+
+// The fixed parts of the IP headers, and the places of the fields that others need.
+inline constexpr std::size_t kIpv4Bytes = 20;
+inline constexpr std::size_t kIpv4TrafficClassAt = 1;
+inline constexpr std::size_t kIpv4LengthAt = 2;
+inline constexpr std::size_t kIpv4TtlAt = 8;
+inline constexpr std::size_t kIpv4ChecksumAt = 10;
+inline constexpr std::size_t kIpv6Bytes = 40;
+inline constexpr std::size_t kIpv6LengthAt = 4;
+inline constexpr std::size_t kIpv6NextHeaderAt = 6;
+inline constexpr std::size_t kIpv6HopLimitAt = 7;
 
 inline constexpr std::uint8_t kProtocolUdp = 17;
 inline constexpr std::size_t kUdpHeaderBytes = 8;
+inline constexpr std::size_t kUdpDestinationAt = 2;
+inline constexpr std::size_t kUdpLengthAt = 4;
+inline constexpr std::size_t kUdpChecksumAt = 6;
 inline constexpr std::size_t kEntropyHeaderBytes = 4;
 
 /// Where an IP packet lies in its frame. `payload` and `end` are what the headers claim: either can
@@ -32,6 +48,10 @@ struct IpLayout {
   [[nodiscard]] std::size_t source_address() const { return begin + (is_v6 ? 8 : 12); }
 };
 
+/// From the start of the frame to the IP header.
+constexpr std::size_t ethernet_bytes(const EthernetHeader& ethernet) {
+  return kEthernetHeaderBytes + kVlanTagBytes * ethernet.vlan_count;
+}
 /// From the start of the frame to the IP payload.
 std::size_t ip_layer_bytes(const EthernetHeader& ethernet, const IpHeader& ip);
 

@@ -36,7 +36,7 @@ FrameStatus uet_status(ConstBytes captured, std::size_t wire_length, std::size_t
 /// Of a packet that was captured to its end, and has room for one after its UDP header.
 std::uint32_t right_trailer(ConstBytes captured, const IpLayout& ip) {
   const std::size_t begin = ip.source_address();
-  const std::size_t checksum_at = ip.payload + kUdpHeaderBytes - 2 - begin;
+  const std::size_t checksum_at = ip.payload + kUdpChecksumAt - begin;
   return trailer_of(between(captured, begin, ip.end - kCrcBytes),
                     ip.protocol == kProtocolUdp ? std::optional(checksum_at) : std::nullopt);
 }
@@ -53,8 +53,8 @@ Damage damage_of(ConstBytes captured, const IpLayout& ip, std::size_t pds_end, b
   const bool has_ses = frame.pds.is_request() || frame.pds.is_ack();
   const std::size_t least_end =
       pds_end + (has_ses ? ses_header_bytes(frame.pds.next_hdr) : 0) + (has_crc ? kCrcBytes : 0);
-  if (ip.end < least_end ||
-      (ip.protocol == kProtocolUdp && load16(captured, ip.payload + 4) != ip.end - ip.payload)) {
+  if (ip.end < least_end || (ip.protocol == kProtocolUdp &&
+                             load16(captured, ip.payload + kUdpLengthAt) != ip.end - ip.payload)) {
     return Damage::kLength;
   }
   return frame.crc_ok.value_or(true) ? Damage::kNone : Damage::kCrc;
@@ -116,7 +116,7 @@ ParsedFrame parse_frame(ConstBytes captured, std::size_t wire_length, const Wire
   if (transport.size() < kPortPairBytes) return frame;
 
   const bool is_udp = ip->protocol == kProtocolUdp;
-  const std::uint16_t port = load16(transport, 2);
+  const std::uint16_t port = load16(transport, kUdpDestinationAt);
   std::size_t pds_begin = ip->payload;
   if (is_udp && port == config.udp_port) {
     pds_begin += kUdpHeaderBytes;

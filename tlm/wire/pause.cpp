@@ -44,7 +44,7 @@ std::vector<std::uint8_t> build_pause_frame(const Descriptor& frame) {
   const EthernetHeader& ethernet = frame.headers.ethernet;
   std::vector<std::uint8_t> bytes(kPauseFrameBytes);
   std::ranges::copy(ethernet.src, std::ranges::copy(ethernet.dst, bytes.begin()).out);
-  store<2>(bytes, kEthernetHeaderBytes - 2, kEtherTypeMacControl);
+  store<2>(bytes, kEtherTypeAt, kEtherTypeMacControl);
   std::ranges::copy(frame.payload, &bytes[kEthernetHeaderBytes]);
   return bytes;
 }

@@ -58,6 +58,14 @@ inline constexpr std::uint8_t kCcTypeCredit = 1;
 inline constexpr std::uint8_t kCcxTypeExtension = 14;  ///< private use: CE-count and RTT-echo
 inline constexpr std::uint8_t kExtensionVersion = 1;
 
+inline constexpr unsigned kCreditBits = 24;
+inline constexpr std::uint32_t kCreditMask = (1U << kCreditBits) - 1;
+/// A request's `req_cc_state`, or the payload of a request for credit.
+constexpr std::uint32_t credit_target_word(std::uint8_t ccc_id, std::uint32_t target) {
+  return std::uint32_t{ccc_id} << kCreditBits | (target & kCreditMask);
+}
+constexpr std::uint32_t grant_payload(std::uint32_t credit) { return credit << (32 - kCreditBits); }
+
 /// Any PDS header, each field as on the wire. A field that `type` lacks is read as 0 and is not
 /// written.
 struct Pds {
@@ -173,16 +181,26 @@ struct Pds {
   [[nodiscard]] constexpr Psn ack_psn() const { return psn_add(cack_psn, ack_psn_offset); }
   [[nodiscard]] constexpr Psn sack_base() const { return psn_add(cack_psn, sack_psn_offset); }
 
-  // Receiver-credit control's reading of the congestion state.
-  [[nodiscard]] constexpr std::uint32_t ccc_id() const { return req_cc_state >> 24; }
-  [[nodiscard]] constexpr std::uint32_t credit_target() const { return req_cc_state & 0xFFFFFF; }
+  /// Of an ACK request.
+  [[nodiscard]] constexpr std::uint16_t queried_message_id() const { return payload & 0xFFFFU; }
+
+  // Receiver credit. A request, or a request for credit, has the first two. An ACK or a grant has
+  // the third.
+  [[nodiscard]] constexpr std::uint32_t ccc_id() const { return target_word() >> kCreditBits; }
+  [[nodiscard]] constexpr std::uint32_t credit_target() const {
+    return target_word() & kCreditMask;
+  }
   [[nodiscard]] constexpr std::uint32_t credit() const {
+    if (is_control()) return payload >> (32 - kCreditBits);
     return std::uint32_t{service_time} << 8 | (restore_cwnd ? 0x80U : 0U) | rcv_cwnd_pend;
   }
 
   friend bool operator==(const Pds&, const Pds&) = default;
 
  private:
+  [[nodiscard]] constexpr std::uint32_t target_word() const {
+    return is_control() ? payload : req_cc_state;
+  }
   [[nodiscard]] constexpr bool flag(std::uint8_t mask) const { return (flags & mask) != 0; }
   [[nodiscard]] constexpr bool asks(std::uint8_t request) const {
     return is_ack() && (flags & (kFlagRequestClose | kFlagRequestClear)) == request;

@@ -87,8 +87,6 @@ constexpr auto kHeaderPlaces = [] {
   return all;
 }();
 
-constexpr std::size_t roce_header_bytes(std::uint8_t opcode) { return kHeaderPlaces[opcode].end; }
-
 /// Empty unless the opcode carries that header, and `bytes` hold all of it.
 template <typename Span>
 Span header_in(Span bytes, std::uint8_t opcode, ExtendedHeader header) {
@@ -139,6 +137,8 @@ void map_atomic_eth(ConstBytes header, AtomicEth& atomic) {
 
 }  // namespace
 
+std::size_t roce_header_bytes(std::uint8_t opcode) { return kHeaderPlaces[opcode].end; }
+
 RoceHeaders read_roce(ConstBytes bytes) {
   RoceHeaders headers;
   map_bth(bytes, headers.bth);
@@ -172,13 +172,13 @@ std::uint32_t icrc_of(ConstBytes frame, const IpLayout& ip) {
   };
   if (ip.is_v6) {
     mask(ip.begin, {0x0F, 0xFF, 0xFF, 0xFF});  // traffic class and flow label
-    mask(ip.begin + 7, {0xFF});                // hop limit
+    mask(ip.begin + kIpv6HopLimitAt, {0xFF});  // hop limit
   } else {
-    mask(ip.begin + 1, {0xFF});                 // DSCP and ECN
-    mask(ip.begin + 8, {0xFF, 0, 0xFF, 0xFF});  // TTL and checksum
+    mask(ip.begin + kIpv4TrafficClassAt, {0xFF});        // DSCP and ECN
+    mask(ip.begin + kIpv4TtlAt, {0xFF, 0, 0xFF, 0xFF});  // TTL and checksum
   }
-  mask(ip.payload + 6, {0xFF, 0xFF});              // UDP checksum
-  mask(ip.payload + kUdpHeaderBytes + 4, {0xFF});  // FECN and BECN
+  mask(ip.payload + kUdpChecksumAt, {0xFF, 0xFF});  // UDP checksum
+  mask(ip.payload + kUdpHeaderBytes + 4, {0xFF});   // FECN and BECN
   mask(ip.end - kIcrcBytes, {});
   return static_cast<std::uint32_t>(crc.checksum());
 }

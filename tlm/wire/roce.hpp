@@ -101,6 +101,9 @@ struct RoceHeaders {
   std::optional<std::uint32_t> invalidated_key;  ///< IETH
 };
 
+/// The BTH, and the headers that follow it with this opcode.
+std::size_t roce_header_bytes(std::uint8_t opcode);
+
 /// How many packets the 24-bit PSN `a` is later than `b`; negative if it is earlier.
 constexpr std::int32_t roce_psn_distance(std::uint32_t a, std::uint32_t b) {
   return static_cast<std::int32_t>((a - b) << 8) >> 8;

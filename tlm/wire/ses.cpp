@@ -5,6 +5,9 @@
 namespace uenic::wire {
 namespace {
 
+constexpr std::size_t kJobIdAt = 5;
+using JobId = Field<kJobIdAt, 24>;
+
 void map_first_word(std::uint8_t next_hdr, auto header, auto& ses) {
   Field<0, 6>::map(header, ses.opcode);
   Field<1, 2, 6>::map(header, ses.version);
@@ -24,8 +27,8 @@ void map_first_word(std::uint8_t next_hdr, auto header, auto& ses) {
 
 void map_ses_request(auto header, auto& ses) {
   Field<4, 8>::map(header, ses.ri_generation);
-  Field<8, 12>::map(header, ses.pid_on_fep);
-  Field<10, 12>::map(header, ses.resource_index);
+  Field<8, kSesIndexBits>::map(header, ses.pid_on_fep);
+  Field<10, kSesIndexBits>::map(header, ses.resource_index);
   Field<12, 64>::map(header, ses.buffer_offset);
   Field<20, 32>::map(header, ses.initiator);
   Field<24, 64>::map(header, ses.memory_key);
@@ -53,7 +56,7 @@ void map_response_with_data(auto header, auto& ses) {
 void map_ses(std::uint8_t next_hdr, auto header, auto& ses) {
   map_first_word(next_hdr, header, ses);
   if (header.size() < ses_header_bytes(next_hdr)) return;
-  Field<5, 24>::map(header, ses.job_id);
+  JobId::map(header, ses.job_id);
   if (next_hdr == kNextHdrRequest) map_ses_request(header, ses);
   if (next_hdr == kNextHdrResponse) map_response(header, ses);
   if (next_hdr == kNextHdrResponseWithData) map_response_with_data(header, ses);
@@ -78,6 +81,12 @@ Ses read_ses(std::uint8_t next_hdr, std::span<const std::uint8_t> bytes) {
   Ses ses;
   map_ses(next_hdr, bytes, ses);
   return ses;
+}
+
+std::uint32_t job_id_in(std::span<const std::uint8_t> header) {
+  std::uint32_t job_id = 0;
+  if (header.size() >= kJobIdAt + JobId::kSize) JobId::map(header, job_id);
+  return job_id;
 }
 
 void write_ses(std::uint8_t next_hdr, const Ses& ses, std::span<std::uint8_t> header) {

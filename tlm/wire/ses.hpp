@@ -19,6 +19,10 @@ constexpr bool carries_read_data(std::uint8_t next_hdr) {
   return next_hdr == kNextHdrResponseWithData || next_hdr == kNextHdrSmallResponseWithData;
 }
 
+inline constexpr unsigned kSesIndexBits = 12;  ///< of a process, and of a resource index
+/// What the 14 bits of Ses::payload_length hold.
+inline constexpr std::uint32_t kMaxSesLength = (1 << 14) - 1;
+
 // Values of Ses::opcode in a request.
 inline constexpr std::uint8_t kSesNoOp = 0;
 inline constexpr std::uint8_t kSesWrite = 1;
@@ -106,5 +110,8 @@ Ses read_ses(std::uint8_t next_hdr, std::span<const std::uint8_t> bytes);
 
 /// `header` is zeroed and holds ses_header_bytes(), which is not 0.
 void write_ses(std::uint8_t next_hdr, const Ses& ses, std::span<std::uint8_t> header);
+
+/// Every SES header has it in the same place, also those that are not read. 0 if `header` is short.
+std::uint32_t job_id_in(std::span<const std::uint8_t> header);
 
 }  // namespace uenic::wire

@@ -106,7 +106,10 @@ def _cpp_record(record: Record) -> list[str]:
     lines += ["  template <typename Self, typename Visitor>"]
     lines += ["  static void visit(Self& self, Visitor&& visitor) {"]
     lines += [f'    visitor("{f.name}", self.{f.name}, {f.width}U);' for f in record.fields]
-    return [*lines, "  }", f"  bool operator==(const {name}&) const = default;", "};"]
+    # Spelt out, as users include this header from C++17.
+    same = " &&\n           ".join(f"{f.name} == other.{f.name}" for f in record.fields)
+    lines += ["  }", f"  constexpr bool operator==(const {name}& other) const {{"]
+    return [*lines, f"    return {same};", "  }", "};"]
 
 
 def cpp_header(layout: Layout) -> list[str]:

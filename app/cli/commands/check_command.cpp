@@ -26,7 +26,7 @@ testbench::CaptureCheck capture_check_of(const Arguments& arguments) {
   }
   config::apply_settings(settings, arguments.values("set"));
   config::validate(settings);
-  testbench::CaptureCheck request{arguments.operand(), testbench::wire_config_of(settings)};
+  testbench::CaptureCheck request{arguments.operand(), config::wire_config_of(settings)};
 
   request.checker.receiver_rules = arguments.chooses("at", "receiver", "sender");
   if (const auto nic = arguments.address("nic")) {

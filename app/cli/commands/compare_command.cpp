@@ -13,6 +13,8 @@
 namespace uenic::app {
 namespace {
 
+const testbench::ResultName kCompareCsvName{"compare.csv"};
+
 ExitStatus run_comparison(const Arguments& arguments) {
   ScenarioOptions common{arguments.engine_options(testbench::Engine::kTlm), arguments.operand()};
   common.out = arguments.required("out");
@@ -23,7 +25,7 @@ ExitStatus run_comparison(const Arguments& arguments) {
   const std::vector<Contender> contenders =
       read_contenders(common, arguments.values("set"),
                       arguments.has("seed") ? std::optional(common.seed) : std::nullopt);
-  testbench::start_results(common.out, common.report, {"compare.csv"});
+  testbench::start_results(common.out, common.report, {&kCompareCsvName});
 
   std::vector<std::string> warnings;
   const auto warn_once = [&](const std::vector<std::string>& more) {
@@ -37,16 +39,16 @@ ExitStatus run_comparison(const Arguments& arguments) {
     warn_once(standings.emplace_back(run_contender(contender)).warnings);
   }
   if (common.report) {
-    write_comparison_report(contenders, standings, warnings, common.out / "report.html");
+    write_comparison_report(contenders, standings, warnings, common.out / testbench::kReportName);
   }
-  write_comparison_csv(standings, common.out / "compare.csv");
+  write_comparison_csv(standings, common.out / kCompareCsvName);
 
   std::cout << fmt::format("{}, seed {}\n", common.scenario_name, contenders.front().options.seed);
   print_table(comparison_table(standings));
   std::cout << fmt::format("results: {}, and a folder for each run\n",
-                           (common.out / "compare.csv").string());
+                           (common.out / kCompareCsvName).string());
   if (common.report)
-    std::cout << fmt::format("report:  {}\n", (common.out / "report.html").string());
+    std::cout << fmt::format("report:  {}\n", (common.out / testbench::kReportName).string());
   std::vector<std::string> failures;
   for (const Standing& standing : standings) {
     for (const std::string& failure : standing.failures) {

@@ -10,6 +10,7 @@
 #include "app/diagnose/counter_files.hpp"
 #include "app/diagnose/diagnosis_text.hpp"
 #include "testbench/support/fingerprint.hpp"
+#include "testbench/support/result_folder.hpp"
 #include "tlm/config/text.hpp"
 
 namespace uenic::app {
@@ -18,8 +19,8 @@ namespace {
 /// A run's folder may have a summary that knows more than the counters show.
 void warn_if_run_differs(const std::filesystem::path& folder, FabricVerdict verdict) {
   boost::json::error_code error;
-  const boost::json::value summary =
-      boost::json::parse(testbench::read_bytes(folder / "summary.json").value_or(""), error);
+  const boost::json::value summary = boost::json::parse(
+      testbench::read_bytes(folder / testbench::kSummaryName).value_or(""), error);
   const boost::json::value* const cause = summary.find_pointer("/limited_by/0/cause", error);
   if (cause == nullptr || !cause->is_string() || !misleads(verdict, cause->get_string())) return;
   warn(

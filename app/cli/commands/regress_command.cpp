@@ -8,6 +8,7 @@
 #include "app/regress/regress_files.hpp"
 #include "testbench/support/counted.hpp"
 #include "testbench/support/resources.hpp"
+#include "testbench/support/result_folder.hpp"
 #include "testbench/support/shell_quote.hpp"
 #include "tlm/config/input_error.hpp"
 #include "tlm/config/quantity.hpp"
@@ -75,7 +76,8 @@ ExitStatus run_regress(const Arguments& arguments) {
     std::cout << fmt::format("  {:<21}{}\n", name, value);
   }
   std::cout << fmt::format("results: {} and junit.xml\nreport:  {}\n",
-                           (out / "summary.json").string(), (out / "report.html").string())
+                           (out / testbench::kSummaryName).string(),
+                           (out / testbench::kReportName).string())
             << std::flush;
   print_failures(regression, out);
   return regression.passed() ? kDone : kCheckFailed;

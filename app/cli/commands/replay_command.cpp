@@ -109,12 +109,12 @@ ExitStatus run_replay(const Arguments& given) {
   }
   if (options.engine == testbench::Engine::kCosim) std::cout << lockstep_line(result) << '\n';
   std::cout << fmt::format("results: {}, tx.pcapng and summary.json\n",
-                           (options.out / "events.jsonl").string());
+                           (options.out / kEventsName).string());
   if (options.report)
-    std::cout << fmt::format("report:  {}\n", (options.out / "report.html").string());
+    std::cout << fmt::format("report:  {}\n", (options.out / testbench::kReportName).string());
   if (result.input_error) throw InputError(*result.input_error);
   if (!result.firmware_fault && !result.mismatch && expected) {
-    return report_events(*expected, options.out / "events.jsonl");
+    return report_events(*expected, options.out / kEventsName);
   }
   return result.firmware_fault ? report_failures({*result.firmware_fault}) : report_check(result);
 }

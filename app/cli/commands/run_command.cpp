@@ -8,8 +8,10 @@
 
 #include "app/cli/firmware_options.hpp"
 #include "app/cli/messages.hpp"
+#include "app/run/result_files.hpp"
 #include "app/run/run_text.hpp"
 #include "testbench/scenario/entry.hpp"
+#include "testbench/support/result_folder.hpp"
 #include "tlm/config/input_error.hpp"
 #include "tlm/config/quantity.hpp"
 #include "tlm/config/text.hpp"
@@ -94,8 +96,8 @@ ScenarioOptions scenario_options(const Arguments& arguments) {
   }
   options.firmware.debug_host = testbench::parse_host(
       "--debug-host", arguments.value("debug-host").value_or("0"), scenario.topology.hosts);
-  options.captures = host_files(arguments, "capture", ".pcapng", scenario);
-  options.event_logs = host_files(arguments, "events", ".events.jsonl", scenario);
+  options.captures = host_files(arguments, "capture", kCaptureEnding, scenario);
+  options.event_logs = host_files(arguments, "events", kEventLogEnding, scenario);
   options.perfetto_hosts = host_files(arguments, "perfetto", "", scenario);
   options.perfetto_from_ns = arguments.perfetto_from_ns();
   check_rtl_options(options, options.rtl_nics() != 0);
@@ -144,9 +146,9 @@ ExitStatus run_closed_loop(const Arguments& arguments) {
   }
   for (const auto& [name, value] : lines) print_line(name, value);
   std::cout << fmt::format("results: {}, counters.csv and summary.json\n",
-                           (options.out / "flows.csv").string());
+                           (options.out / kFlowsName).string());
   if (options.report)
-    std::cout << fmt::format("report:  {}\n", (options.out / "report.html").string());
+    std::cout << fmt::format("report:  {}\n", (options.out / testbench::kReportName).string());
   report_failures(failures_of(options, result, kMaxListedFlows));
   report_check(result, " of " + names.host_label(result.mismatch_host));
   return result.passed() ? kDone : kCheckFailed;

@@ -40,21 +40,21 @@ ExitStatus run_sweep(const Arguments& arguments) {
   for (const std::string& warning : sweep.grid.warnings) warn(warning);
   std::cout << fmt::format("{}: {}\n", sweep.plan.name, extent_text(sweep));
   if (!is_dry) {
-    testbench::start_results(out, !arguments.has("no-report"), {kSweepCsvName});
+    testbench::start_results(out, !arguments.has("no-report"), {&kSweepCsvName});
     measure_sweep(sweep, out / "jobs", executor);
   }
   print_table(sweep_table(sweep, is_dry ? std::vector<std::string>() : sweep.plan.shown()));
   if (is_dry) return kDone;
 
   write_sweep_csv(sweep, out / kSweepCsvName);
-  if (!arguments.has("no-report")) write_report(sweep_report(sweep), out / "report.html");
+  if (!arguments.has("no-report")) write_report(sweep_report(sweep), out / testbench::kReportName);
   testbench::write_summary_file(out, describe(sweep));
   for (std::size_t at = 0; at < sweep.plan.picks.size(); ++at) {
     std::cout << fmt::format("{}: {}\n", sweep.plan.picks[at].name, pick_text(sweep, at));
   }
   std::cout << fmt::format("results: {} and summary.json\n", (out / kSweepCsvName).string());
   if (!arguments.has("no-report")) {
-    std::cout << fmt::format("report:  {}\n", (out / "report.html").string());
+    std::cout << fmt::format("report:  {}\n", (out / testbench::kReportName).string());
   }
   return report_failures(failed_points(sweep));
 }

@@ -35,7 +35,7 @@ ExitStatus run_synth(const Arguments& arguments) {
                              find_toolset(flows, arguments.value("liberty").value_or("")),
                              names_given(arguments, "block"), arguments.has("flat")};
   const Synthesis synthesis =
-      synthesize(std::array{testbench::hardware_of(settings)}, options, executor_of(arguments))
+      synthesize(std::array{config::hardware_of(settings)}, options, executor_of(arguments))
           .front();
   if (synthesis.failure) throw InputError(*synthesis.failure);
 

@@ -105,7 +105,7 @@ class CaptureShrinker {
 
  private:
   [[nodiscard]] KeptFrames last_frames() const {
-    testbench::CaptureReader reader(trial_.capture, testbench::wire_config_of(trial_.settings));
+    testbench::CaptureReader reader(trial_.capture, config::wire_config_of(trial_.settings));
     std::deque<KeptFrame> frames;
     std::optional<std::int64_t> first_ns;
     std::uint64_t time_ns = 0;
@@ -132,7 +132,7 @@ class CaptureShrinker {
     for (const std::string& setting : config::changed_settings(trial_.settings))
       file.write(" --set " + setting);
     file.write("\n");
-    const wire::WireConfig config = testbench::wire_config_of(trial_.settings);
+    const wire::WireConfig config = config::wire_config_of(trial_.settings);
     for (const KeptFrame& frame : frames) file.write(raw_line(frame, first_ns, config));
     file.commit();
     testbench::compile_trace(trace_, trial_.capture);

@@ -47,7 +47,7 @@ void PacketTrace::commit(std::vector<std::string>& warnings) {
   warnings.push_back(fmt::format(
       "{0} is full at {1} slices, and lacks events from {2} ns on; for those, add --perfetto-from "
       "{2}ns",
-      kFileName, kMaxSlices, *cut_ns_));
+      kFileName.text(), kMaxSlices, *cut_ns_));
 }
 
 bool PacketTrace::takes(std::uint64_t time_ns) {

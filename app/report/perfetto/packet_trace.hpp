@@ -11,6 +11,7 @@
 
 #include "app/report/perfetto/trace_event_file.hpp"
 #include "testbench/cosim/nic_instance.hpp"
+#include "testbench/support/result_folder.hpp"
 
 namespace uenic::app {
 
@@ -19,7 +20,7 @@ class NicTracer;
 /// perfetto.json: the way of each packet through the blocks of some NICs.
 class PacketTrace {
  public:
-  static constexpr const char* kFileName = "perfetto.json";
+  static inline const testbench::ResultName kFileName{"perfetto.json"};
   static constexpr std::uint64_t kMaxSlices = 500'000;
 
   /// The sender, its id of the connection, the PSN, and whether it is a probe, which takes no PSN

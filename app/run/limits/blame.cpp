@@ -144,7 +144,7 @@ class FlowJudge {
     const double turns_ns = above(waits[Wait::kTurn], load_.sender_line_ns);
     const double nic_ns = std::min(turns_ns, above(load_.sender_nic_ns, load_.sender_line_ns));
     const double held_ns = turns_ns - nic_ns;
-    const bool uses_credit = settings_.cc.uses_credit();
+    const bool uses_credit = controller_of(settings_).uses_credit;
     const double slowed_ns = waits[Wait::kController] + (uses_credit ? held_ns : 0);
     // A READ's connections also wait for each other.
     const double late_acks_ns =
@@ -177,9 +177,9 @@ class FlowJudge {
     const double least = measured_.has(kWasMarked | kMetFullQueue) ? least_if_contested : kBusy;
     // A flood of trimmed headers overflows any receiver, and is the congestion's doing.
     const bool has_slow_receiver =
-        measured_.has(kMetFullReceiver) && (settings_.uses_roce() || load_.nic.ns > load_.line.ns);
+        measured_.has(kMetFullReceiver) && (uses_roce(settings_) || load_.nic.ns > load_.line.ns);
     if (has_slow_receiver || stalls_ns(/*anywhere=*/false) > 0) {
-      blame(settings_.uses_roce() ? Reason::kStalledHost : Reason::kDatapath, ns);
+      blame(uses_roce(settings_) ? Reason::kStalledHost : Reason::kDatapath, ns);
     } else if (top_ns_ >= kSharedLine * line_ns_ && top_ns_ >= least * busy_ns_ && top_ns_ > 0) {
       blame_bottlenecks(ns);
     } else if (top_ns_ >= kBusy * busy_ns_ && (is_line_shared() || !bottlenecks_.empty())) {
@@ -204,7 +204,7 @@ class FlowJudge {
 
   // A lost request for credit, or a lost grant, shows only as a longer wait for credit.
   void blame_controller(double ns) {
-    if (settings_.cc.uses_credit() && measured_.has(kMetFault | kMetDeadLink)) {
+    if (controller_of(settings_).uses_credit && measured_.has(kMetFault | kMetDeadLink)) {
       return blame_recovery(ns);
     }
     blame_congestion(ns, Reason::kController);
@@ -222,7 +222,7 @@ class FlowJudge {
       blame(Reason::kPeerSlots, ns);
     } else if (!has_resent_) {
       blame_congestion(ns, is_line_shared() ? Reason::kLine : Reason::kLatency);
-    } else if (settings_.uses_roce() || spec_.in_order) {
+    } else if (uses_roce(settings_) || spec_.in_order) {
       blame(Reason::kDiscards, ns);
     } else {
       blame_congestion(ns, Reason::kNeedlessResends, kBusy);
@@ -230,7 +230,7 @@ class FlowJudge {
   }
 
   void blame_queueing(double ns) {
-    if (result_.pauses.count != 0 || (settings_.uses_roce() && stalls_ns(/*anywhere=*/true) > 0)) {
+    if (result_.pauses.count != 0 || (uses_roce(settings_) && stalls_ns(/*anywhere=*/true) > 0)) {
       blame_congestion(ns,
                        stalls_ns(/*anywhere=*/true) > 0 ? Reason::kStalledHost : Reason::kPauses);
     } else if (measured_.has(kMetFault | kMetDeadLink)) {
@@ -259,16 +259,16 @@ class FlowJudge {
 Reason reason_for_failure(const testbench::Scenario& scenario, const RunResult& result,
                           std::uint32_t flow) {
   const FlowMeasurements& measured = result.measured.flows[flow];
-  const bool uses_roce = scenario.settings.uses_roce();
+  const bool is_roce = uses_roce(scenario.settings);
   if (result.milestones.deadlock) return Reason::kDeadlock;
   if (measured.has(kMetDeadLink)) return Reason::kOutage;
-  if (measured.has(kMetFullReceiver)) return uses_roce ? Reason::kStalledHost : Reason::kDatapath;
+  if (measured.has(kMetFullReceiver)) return is_roce ? Reason::kStalledHost : Reason::kDatapath;
   if (measured.has(kMetFault)) return Reason::kFaults;
   if (measured.has(kFoundNoPeerSlot)) return Reason::kPeerSlots;
   if (measured.has(kMetFullQueue)) return Reason::kFullQueues;
   if (!measured.has(kHasOpened) && result.flows[flow].retransmits == 0) return Reason::kOwnSlots;
   if (!scenario.roce.stalls.empty()) return Reason::kStalledHost;
-  if (uses_roce) return Reason::kDiscards;
+  if (is_roce) return Reason::kDiscards;
   return result.flows[flow].retransmits != 0 ? Reason::kNeedlessResends : Reason::kController;
 }
 

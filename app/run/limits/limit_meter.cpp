@@ -65,7 +65,7 @@ void LimitMeter::note(const wire::Label& label, Incident incident) {
 }
 
 void LimitMeter::on_resend(const wire::Label& label, sim::Picos time) {
-  if (scenario_.settings.uses_roce()) {
+  if (uses_roce(scenario_.settings)) {
     go_backs_.on_resend(label, check_.arrived_packets(label.flow));
   } else {
     resends_.on_resend(label, time);

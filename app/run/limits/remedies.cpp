@@ -66,7 +66,7 @@ class Adviser {
         return "Keep the host taking frames: remove its [[stall]].";
       case Reason::kController:
       case Reason::kPauses:
-        return settings_.uses_roce() ? dcqcn() : controller();
+        return uses_roce(settings_) ? dcqcn() : controller();
       case Reason::kNeedlessResends:
         return needless_resends();
       case Reason::kImbalance:
@@ -96,7 +96,7 @@ class Adviser {
   [[nodiscard]] bool is_fixed(std::string_view key) const { return value_of(key) != "auto"; }
   [[nodiscard]] bool has_topology_file() const { return value_of("topology.link_latency").empty(); }
   [[nodiscard]] bool can_spray() const {
-    return !settings_.uses_roce() && !scenario_.flows[blame_.flow].in_order;
+    return !uses_roce(settings_) && !scenario_.flows[blame_.flow].in_order;
   }
   /// How many times as fast the flow would be with a busy line.
   [[nodiscard]] double room() const {
@@ -120,7 +120,7 @@ class Adviser {
     Changes changes = datapath(settings_);
     if (changes.empty()) return "Send larger messages, or raise nic.mtu.";
     if (2 * shape_.payload_bytes <= settings_.nic.mtu_bytes &&
-        settings_.cc.algorithm == config::Algorithm::kUec) {
+        controller_of(settings_).uses_rate_table) {
       changes.emplace_back("cc.algorithm=nscc");
     }
     enlarge(changes, "hw.window", settings_.hw.window, 1.25 * packets_in_round_trip(settings_),
@@ -164,13 +164,12 @@ class Adviser {
   [[nodiscard]] Changes faster_line() const {
     config::Settings faster = settings_;
     // The remedy must suit every engine.
-    faster.nic.line_rate_mbps =
-        std::min(2 * faster.nic.line_rate_mbps, config::Settings::kMaxRtlRateMbps);
+    faster.nic.line_rate_mbps = std::min(2 * faster.nic.line_rate_mbps, config::kMaxRtlRateMbps);
     if (faster.nic.line_rate_mbps <= settings_.nic.line_rate_mbps) return {};
     Changes changes = {"nic.line_rate=" + config::format_rate_mbps(faster.nic.line_rate_mbps)};
     add_faster_uplinks(changes, 2);
     std::ranges::move(datapath(faster), std::back_inserter(changes));
-    if (!settings_.uses_roce()) {
+    if (!uses_roce(settings_)) {
       enlarge(changes, "hw.window", settings_.hw.window, 1.25 * packets_in_round_trip(faster),
               config::Settings::kMaxWindow);
     }
@@ -202,7 +201,7 @@ class Adviser {
   }
 
   [[nodiscard]] std::string window() const {
-    const config::Settings::Hardware& hw = settings_.hw;
+    const config::Settings::Hw& hw = settings_.hw;
     const double wanted = std::max(2.0 * hw.window, 1.25 * packets_in_round_trip(settings_));
     Changes changes;
     enlarge(changes, "hw.window", hw.window, wanted, config::Settings::kMaxWindow);
@@ -253,17 +252,17 @@ class Adviser {
   /// congestion.
   void add_later_marking(Changes& changes) const {
     const std::uint64_t frame_bytes = testbench::frame_sizes_of(settings_).data_queue_bytes;
-    const std::uint64_t wanted_bytes = std::max(settings_.bdp_bytes() / 5, 4 * frame_bytes);
+    const std::uint64_t wanted_bytes = std::max(bdp_bytes(settings_) / 5, 4 * frame_bytes);
     if (result_.ecn_marks() == 0 || switches_.ecn_max_bytes >= wanted_bytes) return;
     changes.push_back(fmt::format("fabric.ecn_min={}KB", wanted_bytes / 1000 + 1));
     changes.push_back(fmt::format("fabric.ecn_max={}KB", 4 * (wanted_bytes / 1000 + 1)));
   }
 
   [[nodiscard]] std::string controller() const {
-    const config::Settings::CongestionControl& cc = settings_.cc;
-    const config::Settings::CongestionControl usual;
+    const config::Settings::Cc& cc = settings_.cc;
+    const config::Settings::Cc usual;
     Changes changes;
-    if (cc.algorithm == config::Algorithm::kUec) {
+    if (controller_of(settings_).uses_rate_table) {
       if (!cc.rtt_target_is_auto && cc.rtt_target_ns < 1.25 * blame_.rtt_ns) {
         changes.emplace_back("cc.rtt_target=auto");
       }
@@ -274,7 +273,7 @@ class Adviser {
       if (is_fixed("cc.increase") && 2 * cc.increase_mbps < step_mbps) {
         changes.push_back("cc.increase=" + config::format_rate_mbps(step_mbps));
       }
-    } else if (cc.algorithm != config::Algorithm::kNone) {
+    } else if (controller_of(settings_).uses_nscc || controller_of(settings_).uses_credit) {
       for (const char* key : {"cc.base_rtt", "cc.target_delay"}) {
         if (is_fixed(key)) changes.push_back(fmt::format("{}=auto", key));
       }
@@ -391,7 +390,7 @@ class Adviser {
 
   [[nodiscard]] std::string full_queues() const {
     Changes changes;
-    if (settings_.uses_roce() || switches_.pfc.enabled) {
+    if (uses_roce(settings_) || switches_.pfc.enabled) {
       if (!switches_.pfc.enabled) changes.emplace_back("fabric.pfc=true");
       for (const char* key : {"fabric.pfc_priorities", "fabric.headroom", "fabric.shared_headroom",
                               "roce.priority"}) {
@@ -401,10 +400,10 @@ class Adviser {
     }
     constexpr std::uint64_t kLargestKb = 1'000'000;
     const std::uint64_t bytes =
-        std::max<std::uint64_t>(4ULL * switches_.buffer_bytes, 5 * settings_.bdp_bytes());
+        std::max<std::uint64_t>(4ULL * switches_.buffer_bytes, 5 * bdp_bytes(settings_));
     changes.push_back(fmt::format("fabric.buffer={}KB", std::min(bytes / 1000 + 1, kLargestKb)));
     if (!switches_.ecn) changes.emplace_back("fabric.ecn=true");
-    if (settings_.cc.algorithm == config::Algorithm::kNone && !settings_.uses_roce()) {
+    if (settings_.cc.algorithm == config::Algorithm::kNone && !uses_roce(settings_)) {
       changes.emplace_back("cc.algorithm=nscc");
     }
     return set_text(changes);
@@ -417,7 +416,7 @@ class Adviser {
     if (scenario_.fabric.trip_faults.reorder_rate > 0)
       changes.emplace_back("fabric.reorder_rate=0");
     if (!changes.empty()) return set_text(changes);
-    if (!settings_.uses_roce()) return needless_resends();
+    if (!uses_roce(settings_)) return needless_resends();
     return set_text({"roce.ack_timeout=" +
                      config::format_time_ps(std::max(roce::RecoveryConfig().ack_timeout_ps,
                                                      scenario_.roce.nic.recovery.ack_timeout_ps))});

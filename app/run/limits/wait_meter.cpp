@@ -22,7 +22,7 @@ WaitMeter::WaitMeter(const testbench::Scenario& scenario, RunResult& result)
       measured_(result.measured),
       message_ns_(nic::kMessageCycles * scenario.settings.nic.clock_period_ps / sim::kNanosecond),
       hosts_(scenario.topology.hosts),
-      last_roce_packets_(scenario.settings.uses_roce() ? scenario.flows.size() : 0) {
+      last_roce_packets_(uses_roce(scenario.settings) ? scenario.flows.size() : 0) {
   measured_.flows.resize(scenario.flows.size());
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -24,10 +23,14 @@ struct Hardware {
   [[nodiscard]] constexpr std::uint32_t peer_slots() const { return std::max(connections, 16U); }
   [[nodiscard]] constexpr std::size_t beat_bytes() const { return data_width / 8; }
   [[nodiscard]] constexpr std::size_t beats(std::size_t frame_bytes) const {
-    return std::max<std::size_t>((frame_bytes + beat_bytes() - 1) >> std::countr_zero(beat_bytes()),
-                                 1);
+    const auto bytes = static_cast<std::uint32_t>(frame_bytes);
+    return std::max((bytes + data_width / 8 - 1) / (data_width / 8), 1U);
   }
-  bool operator==(const Hardware&) const = default;
+  constexpr bool operator==(const Hardware& other) const {
+    return connections == other.connections && window == other.window &&
+           pool_packets == other.pool_packets && data_width == other.data_width &&
+           rate_stages == other.rate_stages;
+  }
 };
 
 inline constexpr std::uint32_t kLargestWindow = 2048;

@@ -313,7 +313,11 @@ struct Address {
     visitor("high", self.high, 64U);
     visitor("low", self.low, 64U);
   }
-  bool operator==(const Address&) const = default;
+  constexpr bool operator==(const Address& other) const {
+    return is_v6 == other.is_v6 &&
+           high == other.high &&
+           low == other.low;
+  }
 };
 
 /// How to reach a peer. Tags that it lacks are 0, as is all but the low word of an IPv4 address.
@@ -339,7 +343,16 @@ struct Route {
     visitor("native", self.native, 1U);
     visitor("entropy", self.entropy, 16U);
   }
-  bool operator==(const Route&) const = default;
+  constexpr bool operator==(const Route& other) const {
+    return mac == other.mac &&
+           vlan_count == other.vlan_count &&
+           vlan_tags == other.vlan_tags &&
+           is_v6 == other.is_v6 &&
+           ip_high == other.ip_high &&
+           ip_low == other.ip_low &&
+           native == other.native &&
+           entropy == other.entropy;
+  }
 };
 
 /// ack_parser's result for ack_generator. The rest means nothing if `kind` is none.
@@ -381,7 +394,24 @@ struct RequestFields {
     visitor("is_response", self.is_response, 1U);
     visitor("message_id", self.message_id, 16U);
   }
-  bool operator==(const RequestFields&) const = default;
+  constexpr bool operator==(const RequestFields& other) const {
+    return kind == other.kind &&
+           route == other.route &&
+           marked == other.marked &&
+           bytes == other.bytes &&
+           in_order == other.in_order &&
+           retx == other.retx &&
+           ack_request == other.ack_request &&
+           syn == other.syn &&
+           clear_offset == other.clear_offset &&
+           psn == other.psn &&
+           spdcid == other.spdcid &&
+           dpdcid == other.dpdcid &&
+           has_stamp == other.has_stamp &&
+           stamp_ns == other.stamp_ns &&
+           is_response == other.is_response &&
+           message_id == other.message_id;
+  }
 };
 
 /// An ACK, or with a code a NACK, which has no more than the fields down to `expected_psn`.
@@ -439,7 +469,32 @@ struct Reply {
     visitor("pkt_count", self.pkt_count, 8U);
     visitor("rtt_echo", self.rtt_echo, 32U);
   }
-  bool operator==(const Reply&) const = default;
+  constexpr bool operator==(const Reply& other) const {
+    return nack_code == other.nack_code &&
+           marked == other.marked &&
+           retx == other.retx &&
+           psn == other.psn &&
+           spdcid == other.spdcid &&
+           dpdcid == other.dpdcid &&
+           rudi == other.rudi &&
+           expected_psn == other.expected_psn &&
+           probe == other.probe &&
+           asks_close == other.asks_close &&
+           asks_clear == other.asks_clear &&
+           has_response == other.has_response &&
+           repeats == other.repeats &&
+           message_id == other.message_id &&
+           ack_offset == other.ack_offset &&
+           sack_offset == other.sack_offset &&
+           sack_bitmap == other.sack_bitmap &&
+           service_time == other.service_time &&
+           rcvd_bytes == other.rcvd_bytes &&
+           ooo_count == other.ooo_count &&
+           echo_valid == other.echo_valid &&
+           ce_count == other.ce_count &&
+           pkt_count == other.pkt_count &&
+           rtt_echo == other.rtt_echo;
+  }
 };
 
 /// What came of a request or a flush timer in ack_generator.
@@ -481,7 +536,24 @@ struct Receipt {
     visitor("reply", self.reply, 329U);
     visitor("route", self.route, 260U);
   }
-  bool operator==(const Receipt&) const = default;
+  constexpr bool operator==(const Receipt& other) const {
+    return now_ns == other.now_ns &&
+           is_flush == other.is_flush &&
+           outcome == other.outcome &&
+           found == other.found &&
+           is_return == other.is_return &&
+           slot == other.slot &&
+           opened == other.opened &&
+           closed == other.closed &&
+           cack_psn == other.cack_psn &&
+           unanswered == other.unanswered &&
+           arms == other.arms &&
+           asks == other.asks &&
+           asked_slot == other.asked_slot &&
+           replies == other.replies &&
+           reply == other.reply &&
+           route == other.route;
+  }
 };
 
 /// ack_parser's result. In an ACK or NACK, fields are as on the wire, and 0 where it has none. A
@@ -548,7 +620,36 @@ struct AckFields {
     visitor("source", self.source, 129U);
     visitor("defers", self.defers, 1U);
   }
-  bool operator==(const AckFields&) const = default;
+  constexpr bool operator==(const AckFields& other) const {
+    return verdict == other.verdict &&
+           pds_type == other.pds_type &&
+           next_hdr == other.next_hdr &&
+           flags == other.flags &&
+           ack_psn_offset == other.ack_psn_offset &&
+           nack_code == other.nack_code &&
+           vendor_code == other.vendor_code &&
+           psn == other.psn &&
+           spdcid == other.spdcid &&
+           dpdcid == other.dpdcid &&
+           nack_payload == other.nack_payload &&
+           cc_type == other.cc_type &&
+           mpr == other.mpr &&
+           sack_psn_offset == other.sack_psn_offset &&
+           sack_bitmap == other.sack_bitmap &&
+           service_time == other.service_time &&
+           restore_cwnd == other.restore_cwnd &&
+           rcv_cwnd_pend == other.rcv_cwnd_pend &&
+           rcvd_bytes == other.rcvd_bytes &&
+           ooo_count == other.ooo_count &&
+           ext_version == other.ext_version &&
+           echo_valid == other.echo_valid &&
+           ce_count == other.ce_count &&
+           pkt_count == other.pkt_count &&
+           rtt_echo == other.rtt_echo &&
+           entropy == other.entropy &&
+           source == other.source &&
+           defers == other.defers;
+  }
 };
 
 /// An input, as the arbiter issues it. An event that is no frame has 0 in the fields that it does
@@ -657,7 +758,57 @@ struct Event {
     visitor("address", self.address, 18U);
     visitor("data", self.data, 32U);
   }
-  bool operator==(const Event&) const = default;
+  constexpr bool operator==(const Event& other) const {
+    return kind == other.kind &&
+           now_ns == other.now_ns &&
+           frame == other.frame &&
+           pdcid == other.pdcid &&
+           peer_pdcid == other.peer_pdcid &&
+           source == other.source &&
+           has_mpr == other.has_mpr &&
+           mpr == other.mpr &&
+           slot == other.slot &&
+           psn == other.psn &&
+           ack_offset == other.ack_offset &&
+           sack_offset == other.sack_offset &&
+           sack_bitmap == other.sack_bitmap &&
+           service_time == other.service_time &&
+           c_flag == other.c_flag &&
+           retx == other.retx &&
+           probe == other.probe &&
+           rudi == other.rudi &&
+           has_counts == other.has_counts &&
+           ce_count == other.ce_count &&
+           pkt_count == other.pkt_count &&
+           has_echo == other.has_echo &&
+           stamp_ns == other.stamp_ns &&
+           action == other.action &&
+           trimmed == other.trimmed &&
+           last_hop == other.last_hop &&
+           no_room == other.no_room &&
+           close_asked == other.close_asked &&
+           clear_asked == other.clear_asked &&
+           defers == other.defers &&
+           wants_request == other.wants_request &&
+           may_return == other.may_return &&
+           path == other.path &&
+           opaque == other.opaque &&
+           has_total == other.has_total &&
+           total == other.total &&
+           penalty == other.penalty &&
+           restore == other.restore &&
+           som == other.som &&
+           scheduled == other.scheduled &&
+           paged == other.paged &&
+           npm_level == other.npm_level &&
+           first == other.first &&
+           timed == other.timed &&
+           whole == other.whole &&
+           cause == other.cause &&
+           expiry == other.expiry &&
+           address == other.address &&
+           data == other.data;
+  }
 };
 
 /// conn_lookup's result.
@@ -671,7 +822,10 @@ struct LookupResult {
     visitor("found", self.found, 1U);
     visitor("slot", self.slot, 14U);
   }
-  bool operator==(const LookupResult&) const = default;
+  constexpr bool operator==(const LookupResult& other) const {
+    return found == other.found &&
+           slot == other.slot;
+  }
 };
 
 /// sack_bitmap's result. The target is ack_psn, or the event's packet. A position counts packets in
@@ -752,7 +906,43 @@ struct SackResult {
     visitor("pool_is_empty", self.pool_is_empty, 1U);
     visitor("page_withheld", self.page_withheld, 1U);
   }
-  bool operator==(const SackResult&) const = default;
+  constexpr bool operator==(const SackResult& other) const {
+    return verdict == other.verdict &&
+           psn == other.psn &&
+           live == other.live &&
+           pending == other.pending &&
+           fresh == other.fresh &&
+           was_empty == other.was_empty &&
+           base_moved == other.base_moved &&
+           newly_acked == other.newly_acked &&
+           scheduled == other.scheduled &&
+           in_order == other.in_order &&
+           knows_peer == other.knows_peer &&
+           peer_pdcid == other.peer_pdcid &&
+           closing == other.closing &&
+           refuses == other.refuses &&
+           first_return == other.first_return &&
+           start_psn == other.start_psn &&
+           base_psn == other.base_psn &&
+           base_unanswered == other.base_unanswered &&
+           cack_psn == other.cack_psn &&
+           used == other.used &&
+           acked_span == other.acked_span &&
+           outstanding == other.outstanding &&
+           is_hole == other.is_hole &&
+           has_oldest == other.has_oldest &&
+           oldest_pos == other.oldest_pos &&
+           oldest_is_base == other.oldest_is_base &&
+           oldest_is_target == other.oldest_is_target &&
+           has_next == other.has_next &&
+           next_ahead == other.next_ahead &&
+           pos == other.pos &&
+           head_pos == other.head_pos &&
+           take_page == other.take_page &&
+           freed_pages == other.freed_pages &&
+           pool_is_empty == other.pool_is_empty &&
+           page_withheld == other.page_withheld;
+  }
 };
 
 /// packet_pool's result.
@@ -776,7 +966,15 @@ struct PoolResult {
     visitor("deferred", self.deferred, 1U);
     visitor("resend", self.resend, 1U);
   }
-  bool operator==(const PoolResult&) const = default;
+  constexpr bool operator==(const PoolResult& other) const {
+    return index == other.index &&
+           oldest_index == other.oldest_index &&
+           sent_ns == other.sent_ns &&
+           resends == other.resends &&
+           ordered == other.ordered &&
+           deferred == other.deferred &&
+           resend == other.resend;
+  }
 };
 
 /// cflag_extractor's result.
@@ -816,7 +1014,23 @@ struct SignalResult {
     visitor("npm_bucket", self.npm_bucket, 2U);
     visitor("npm_escalates", self.npm_escalates, 1U);
   }
-  bool operator==(const SignalResult&) const = default;
+  constexpr bool operator==(const SignalResult& other) const {
+    return steers == other.steers &&
+           c_flag == other.c_flag &&
+           ce_count == other.ce_count &&
+           pkt_count == other.pkt_count &&
+           has_rtt == other.has_rtt &&
+           rtt_ns == other.rtt_ns &&
+           delta_ns == other.delta_ns &&
+           sent_ns == other.sent_ns &&
+           sampled == other.sampled &&
+           min_rtt_ns == other.min_rtt_ns &&
+           smooth_rtt_ns == other.smooth_rtt_ns &&
+           peak_rtt_ns == other.peak_rtt_ns &&
+           target_ns == other.target_ns &&
+           npm_bucket == other.npm_bucket &&
+           npm_escalates == other.npm_escalates;
+  }
 };
 
 /// rate_table's result.
@@ -844,7 +1058,17 @@ struct RateResult {
     visitor("has_changed", self.has_changed, 1U);
     visitor("changed_ns", self.changed_ns, 32U);
   }
-  bool operator==(const RateResult&) const = default;
+  constexpr bool operator==(const RateResult& other) const {
+    return bank == other.bank &&
+           cell_index == other.cell_index &&
+           action == other.action &&
+           rate_mbps == other.rate_mbps &&
+           has_cut == other.has_cut &&
+           cut_ns == other.cut_ns &&
+           cut_is_partial == other.cut_is_partial &&
+           has_changed == other.has_changed &&
+           changed_ns == other.changed_ns;
+  }
 };
 
 /// retransmit_timers' result.
@@ -910,7 +1134,36 @@ struct TimerResult {
     visitor("query_due_ns", self.query_due_ns, 32U);
     visitor("queries_sent", self.queries_sent, 8U);
   }
-  bool operator==(const TimerResult&) const = default;
+  constexpr bool operator==(const TimerResult& other) const {
+    return resend == other.resend &&
+           error == other.error &&
+           propose == other.propose &&
+           expiry == other.expiry &&
+           expired == other.expired &&
+           all_young == other.all_young &&
+           queue_walk == other.queue_walk &&
+           walk_whole == other.walk_whole &&
+           probes == other.probes &&
+           queries == other.queries &&
+           pause_ns == other.pause_ns &&
+           arm == other.arm &&
+           wake_ns == other.wake_ns &&
+           has_timer == other.has_timer &&
+           running == other.running &&
+           started_ns == other.started_ns &&
+           retries == other.retries &&
+           failed == other.failed &&
+           armed == other.armed &&
+           walk_queued == other.walk_queued &&
+           newest_sent_ns == other.newest_sent_ns &&
+           progress_ns == other.progress_ns &&
+           base_moved_ns == other.base_moved_ns &&
+           late_ns == other.late_ns &&
+           probe_due_ns == other.probe_due_ns &&
+           probes_sent == other.probes_sent &&
+           query_due_ns == other.query_due_ns &&
+           queries_sent == other.queries_sent;
+  }
 };
 
 /// nscc's result, which means nothing unless `cc.nscc` is set. A unit is 256 bytes.
@@ -944,7 +1197,20 @@ struct NsccResult {
     visitor("increase", self.increase, 32U);
     visitor("window_bytes", self.window_bytes, 24U);
   }
-  bool operator==(const NsccResult&) const = default;
+  constexpr bool operator==(const NsccResult& other) const {
+    return action == other.action &&
+           adjusts == other.adjusts &&
+           new_units == other.new_units &&
+           delay_ns == other.delay_ns &&
+           base_rtt_ns == other.base_rtt_ns &&
+           mean_delay == other.mean_delay &&
+           unreceived_bytes == other.unreceived_bytes &&
+           waiting == other.waiting &&
+           achieved_units == other.achieved_units &&
+           ignored_bytes == other.ignored_bytes &&
+           increase == other.increase &&
+           window_bytes == other.window_bytes;
+  }
 };
 
 /// path_selector's result.
@@ -964,7 +1230,13 @@ struct PathResult {
     visitor("fresh", self.fresh, 4U);
     visitor("frozen", self.frozen, 1U);
   }
-  bool operator==(const PathResult&) const = default;
+  constexpr bool operator==(const PathResult& other) const {
+    return mask == other.mask &&
+           value == other.value &&
+           recycled == other.recycled &&
+           fresh == other.fresh &&
+           frozen == other.frozen;
+  }
 };
 
 /// tx_scheduler's result. All but the first six mean nothing unless `sack.scheduled` is set.
@@ -1014,7 +1286,28 @@ struct ScheduleResult {
     visitor("offer_som", self.offer_som, 1U);
     visitor("offer_retx", self.offer_retx, 1U);
   }
-  bool operator==(const ScheduleResult&) const = default;
+  constexpr bool operator==(const ScheduleResult& other) const {
+    return emits == other.emits &&
+           errand == other.errand &&
+           message_sent == other.message_sent &&
+           post_refused == other.post_refused &&
+           parks == other.parks &&
+           queues == other.queues &&
+           due_ns == other.due_ns &&
+           ack_request == other.ack_request &&
+           refused == other.refused &&
+           backs_off == other.backs_off &&
+           timed_out == other.timed_out &&
+           owes_clear == other.owes_clear &&
+           has_message == other.has_message &&
+           bytes_left == other.bytes_left &&
+           lost == other.lost &&
+           gap == other.gap &&
+           offer_psn == other.offer_psn &&
+           offer_bytes == other.offer_bytes &&
+           offer_som == other.offer_som &&
+           offer_retx == other.offer_retx;
+  }
 };
 
 /// An event on its way through the pipeline. Each block fills in its own part.
@@ -1044,7 +1337,18 @@ struct Txn {
     visitor("path", self.path, 22U);
     visitor("schedule", self.schedule, 175U);
   }
-  bool operator==(const Txn&) const = default;
+  constexpr bool operator==(const Txn& other) const {
+    return ev == other.ev &&
+           lookup == other.lookup &&
+           sack == other.sack &&
+           pool == other.pool &&
+           signal == other.signal &&
+           rate == other.rate &&
+           timer == other.timer &&
+           nscc == other.nscc &&
+           path == other.path &&
+           schedule == other.schedule;
+  }
 };
 
 }  // namespace uenic::model

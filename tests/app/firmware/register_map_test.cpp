@@ -97,7 +97,7 @@ void check_queues(MapRig& rig) {
   testbench::NicDriver& driver = rig.driver;
   config::Settings settings;
   settings.retransmit.by_firmware = true;
-  const uenic_config config = testbench::firmware_config_of(settings);
+  const uenic_config config = config::firmware_config_of(settings);
   uenic_boot(driver.bus(), &config);
   driver.start_time();
   uenic_open(driver.connections(), 77, 5, 100, 0);

@@ -16,7 +16,7 @@ TEST_CASE("Predictors keep their own state, and a misuse comes back as text", "[
   void* first = nullptr;
   void* second = nullptr;
   CHECK(Text(uenic_predictor_create(16, 100, 256, 512, &first)) ==
-        "window is 100; make it a power of two from 64 to 2048");
+        "hw.window: '100' is not a power of two; use 64 or 128");
   std::uint32_t value = 0;
   CHECK_THAT(uenic_predict_read(first, UENIC_WINDOW, &value), Contains("is null"));
   REQUIRE(Text(uenic_predictor_create(16, 64, 256, 512, &first)).empty());

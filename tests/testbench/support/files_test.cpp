@@ -7,6 +7,7 @@
 #include "testbench/support/fingerprint.hpp"
 #include "testbench/support/output_file.hpp"
 #include "testbench/support/own_files.hpp"
+#include "testbench/support/result_folder.hpp"
 #include "testbench/support/shell_quote.hpp"
 #include "tests/support/files.hpp"
 #include "tlm/config/input_error.hpp"
@@ -57,6 +58,21 @@ TEST_CASE("Only a file that uenic wrote, and nobody changed, is replaced or remo
   test::write_file(dir / name, text);
   remove_own_file(dir / name);
   CHECK(std::distance(fs::directory_iterator(dir.path()), {}) == 1);  // the link
+}
+
+const ResultName kTestResult{"declared.txt"};
+const ResultName kTestEnding{"*.declared"};
+
+TEST_CASE("A new run clears away its own files of every declared name", "[support]") {
+  const test::TempDir folder;
+  for (const char* name : {"declared.txt", "a.declared", "b.declared", "other.txt"})
+    write_whole(folder / name, "uenic's");
+  test::write_file(folder / "b.declared", "the user's");
+  start_results(folder.path(), /*with_report=*/false);
+  CHECK_FALSE(fs::exists(folder / "declared.txt"));
+  CHECK_FALSE(fs::exists(folder / "a.declared"));
+  CHECK(fs::exists(folder / "b.declared"));
+  CHECK(fs::exists(folder / "other.txt"));
 }
 
 TEST_CASE("A fingerprint is half of SHA-256, of bytes and of a file alike", "[support]") {

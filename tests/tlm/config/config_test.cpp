@@ -173,7 +173,7 @@ TEST_CASE("Each key sets its own member, and the listing gives the same again", 
   CHECK(s.wire.udp_port == 49150);
   CHECK(s.wire.ip_protocol == 254);
   CHECK(s.wire.crc);
-  CHECK(s.wire.is_native());
+  CHECK(is_native(s));
 }
 
 TEST_CASE("The standard preset gives way to other keys, before or after it", "[config]") {

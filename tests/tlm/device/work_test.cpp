@@ -2,9 +2,7 @@
 #include <catch2/catch.hpp>
 #include <random>
 
-#include "testbench/cosim/setup.hpp"
 #include "tests/tlm/device/driver_steps.hpp"
-#include "tlm/device/embedded_firmware.hpp"
 #include "tlm/sim/access.hpp"
 
 namespace uenic::test {
@@ -170,45 +168,14 @@ TEST_CASE("A device's configuration out of range is refused by name", "[device]"
   CHECK_THROWS_WITH(Device("b", {.mtu_bytes = 255}), Contains("mtu_bytes is 255"));
   CHECK_THROWS_WITH(Device("c", {.window = 100}), Contains("window is 100"));
   CHECK_THROWS_WITH(Device("d", {.line_rate_mbps = 0}), Contains("line_rate_mbps is 0"));
-  CHECK_THROWS_WITH(Device("e", {.preset = "Standard"}), Contains("preset is 'Standard'"));
-  CHECK_THROWS_WITH(Device("f", {.encapsulation = "tcp"}), Contains("encapsulation is 'tcp'"));
+  CHECK_THROWS_WITH(Device("e", {.preset = "ultra"}), Contains("preset: 'ultra' is unknown"));
+  CHECK_THROWS_WITH(Device("f", {.encapsulation = "tcp"}), Contains("encapsulation is tcp"));
   CHECK_THROWS_WITH(Device("g", {.timeout_ns = 99}), Contains("timeout_ns is 99"));
-}
-
-TEST_CASE("A device's firmware has the program's default settings", "[device]") {
-  config::Settings settings;
-  config::apply_setting(settings, "retransmit.timeout=auto");
-  const uenic_config program = testbench::firmware_config_of(settings);
-  const uenic_config device = device::firmware_config_of({});
-  const auto chosen = [](const uenic_config& c) {
-    return std::vector<std::uint32_t>{c.udp_port,
-                                      c.ip_protocol,
-                                      c.line_rate_mbps,
-                                      c.min_rate_mbps,
-                                      c.rtt_target_ns,
-                                      c.tick_ns,
-                                      c.cc_enable,
-                                      c.rate.decrease_factor_q16,
-                                      c.rate.increase_mbps,
-                                      c.rate.weight_cflag,
-                                      c.rate.weight_rtt,
-                                      c.rate.weight_npm,
-                                      c.retransmit.timeout_ns,
-                                      c.retransmit.backoff_q16,
-                                      c.retransmit.max_retries,
-                                      c.retransmit.fast,
-                                      c.retransmit.follows_rtt,
-                                      c.extension,
-                                      c.mtu_bytes,
-                                      c.ack.every_pkts,
-                                      c.ack.flush_ns,
-                                      c.ack.linger_ns,
-                                      c.npm.port,
-                                      c.npm.low_bytes,
-                                      c.npm.high_bytes,
-                                      c.npm.max_age_ns};
-  };
-  CHECK(chosen(device) == chosen(program));
+  CHECK_THROWS_WITH(Device("h", {.mtu_bytes = 16'384}), Contains("at most 16383"));
+  CHECK_THROWS_AS(Device("i", {.settings = {"ack.evry=2"}}), std::invalid_argument);
+  CHECK_THROWS_WITH(Device("j", {.settings = {"ack.evry=2"}}), Contains("did you mean ack.every"));
+  CHECK_THROWS_WITH(Device("k", {.settings = {"cc.rtt_target=auto"}}), Contains("topology"));
+  CHECK_THROWS_WITH(Device("l", {.settings = {"cc.npm_low=1MB"}}), Contains("above cc.npm_high"));
 }
 
 }  // namespace

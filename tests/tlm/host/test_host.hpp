@@ -68,7 +68,7 @@ class TestHost : public sc_core::sc_module,
                 .mtu_bytes = settings.nic.mtu_bytes,
                 .read_timeout = options.read_timeout,
                 .seed = 1 + number,
-                .is_native = settings.wire.is_native()}),
+                .is_native = is_native(settings)}),
         doorbell_("doorbell", calendar) {
     doorbell_.socket.bind(nic->doorbells);
     nic->commits().bind(*this);
@@ -87,7 +87,7 @@ class TestHost : public sc_core::sc_module,
   }
 
   void boot() {
-    const uenic_config config = testbench::firmware_config_of(settings);
+    const uenic_config config = config::firmware_config_of(settings);
     uenic_boot(driver.bus(), &config);
     const uenic_route own = testbench::route_to(fabric::mac_of(address), address);
     uenic_set_address(driver.bus(), own.mac, own.ip);
@@ -121,7 +121,7 @@ class TestHost : public sc_core::sc_module,
   void close(std::uint16_t pdcid) override { uenic_close(connections(), pdcid); }
 
   std::uint32_t read(std::uint32_t /*address*/) override {
-    return testbench::hardware_of(settings).lookup_rows();
+    return config::hardware_of(settings).lookup_rows();
   }
   void write(std::uint32_t offset, std::uint32_t data) override {
     doorbell_.write_word(offset, data);

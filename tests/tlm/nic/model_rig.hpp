@@ -48,7 +48,7 @@ struct ModelRig : tlm::tlm_analysis_if<nic::Commit> {
   }
 
   void boot(const config::Settings& settings = {}) {
-    const uenic_config config = testbench::firmware_config_of(settings);
+    const uenic_config config = config::firmware_config_of(settings);
     uenic_boot(driver.bus(), &config);
     driver.start_time();
   }

@@ -61,7 +61,7 @@ class Rig : public sc_core::sc_module, public Line {
   void note_frame(wire::DescriptorPtr& frame, sc_core::sc_time& delay);
 
   Kind kind_;
-  wire::WireConfig wire_config_ = testbench::wire_config_of(host.settings);
+  wire::WireConfig wire_config_ = config::wire_config_of(host.settings);
   Bytes wanted_memory_ = host.memory;
   std::deque<std::pair<sim::Picos, Bytes>> frames_;  // each from its time on
   sc_core::sc_event frame_sent_;

@@ -18,13 +18,6 @@ constexpr std::uint32_t to_field(std::uint32_t total_bytes) {
 }
 constexpr std::uint32_t from_field(std::uint32_t units) { return units * kUnitBytes; }
 
-/// A request's `req_cc_state`, and the payload of a request for credit.
-constexpr std::uint32_t target_word(std::uint8_t ccc_id, std::uint32_t total_bytes) {
-  return std::uint32_t{ccc_id} << 24 | (to_field(total_bytes) & 0xFFFFFF);
-}
-/// A grant has its total in the top of its payload.
-inline constexpr unsigned kGrantShift = 8;
-
 /// An account is known by the other end's address and the `ccc_id` that the sender chose.
 using Key = std::tuple<std::uint64_t, std::uint64_t, std::uint8_t>;
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "tlm/blocks/inputs.hpp"
 #include "tlm/blocks/routes.hpp"
+#include "uenic/model/inputs.hpp"
 
 namespace uenic::model {
 namespace {
@@ -161,7 +161,8 @@ std::uint32_t CreditAccounts::raise_target(std::uint16_t slot) {
   const std::uint32_t target_bytes =
       account.granted_bytes + static_cast<std::uint32_t>(std::max<std::int64_t>(wanted_bytes, 0));
   if (wire::psn_later(target_bytes, account.target_bytes)) account.target_bytes = target_bytes;
-  return credit::target_word(std::get<2>(members_[slot].account->first), account.target_bytes);
+  return wire::credit_target_word(std::get<2>(members_[slot].account->first),
+                                  credit::to_field(account.target_bytes));
 }
 
 }  // namespace uenic::model

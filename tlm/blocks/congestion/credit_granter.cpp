@@ -16,10 +16,9 @@ void CreditGranter::note(const wire::Packet& packet, std::uint16_t pdcid) {
   const wire::Pds& pds = packet.pds;
   const bool is_request = pds.is_control(wire::kCtlCreditRequest);
   if (!is_request && !pds.is_cc_request()) return;
-  const std::uint32_t word = is_request ? pds.payload : pds.req_cc_state;
-  const std::uint32_t target_bytes = credit::from_field(word);
+  const std::uint32_t target_bytes = credit::from_field(pds.credit_target());
   const Route route = route_back(packet);
-  const Key key{route.ip_high, route.ip_low, word >> 24};
+  const Key key{route.ip_high, route.ip_low, pds.ccc_id()};
   if (const auto known = keys_.find(pdcid); known != keys_.end() && known->second != key)
     close(pdcid);
   const bool joins = keys_.try_emplace(pdcid, key).second;
@@ -93,7 +92,7 @@ CreditGranter::Grant CreditGranter::grant(Sender& sender, std::uint32_t limit_by
   address_along(sender.route, config_, next.packet);
   next.packet.ip.dscp = config_.dscp_control;
   next.packet.pds = sender.grants.at(sender.latest_pdcid);
-  next.packet.pds.payload = credit::to_field(sender.granted_bytes) << credit::kGrantShift;
+  next.packet.pds.payload = wire::grant_payload(credit::to_field(sender.granted_bytes));
   return next;
 }
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "tlm/blocks/inputs.hpp"
 #include "tlm/blocks/routes.hpp"
 #include "tlm/blocks/wrapping_time.hpp"
+#include "uenic/model/inputs.hpp"
 
 namespace uenic::model {
 namespace {

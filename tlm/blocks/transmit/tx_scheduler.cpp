@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "tlm/blocks/congestion/nscc.hpp"
-#include "tlm/blocks/inputs.hpp"
+#include "uenic/model/inputs.hpp"
 
 namespace uenic::model {
 namespace {

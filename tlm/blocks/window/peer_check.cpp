@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "tlm/blocks/inputs.hpp"
 #include "tlm/blocks/routes.hpp"
+#include "uenic/model/inputs.hpp"
 
 namespace uenic::model {
 

@@ -1,0 +1,13 @@
+# The five blocks in a simulation of your own. See docs/design/blocks.md.
+cmake_minimum_required(VERSION 3.25)
+project(blocks LANGUAGES CXX)
+
+find_package(uenic 0.1 REQUIRED COMPONENTS model)
+
+enable_testing()
+foreach(program alone chain own_rate)
+  add_executable(${program} ${program}.cpp)
+  target_link_libraries(${program} PRIVATE uenic::model)
+  target_compile_options(${program} PRIVATE -Wall -Wextra)
+  add_test(NAME ${program} COMMAND ${program})
+endforeach()
