@@ -94,7 +94,7 @@ class ScenarioRun : public sc_core::sc_module {
     set_stack_size(1 << 20);
   }
 
-  ~ScenarioRun() override { front_.reset(); }
+  ~ScenarioRun() override { front_.clear(); }
 
   void run() {
     try {
@@ -265,7 +265,7 @@ class ScenarioRun : public sc_core::sc_module {
     result_.record(mismatch, *(*failed)->nic().harness(), options_);
   }
 
-  std::unique_ptr<sim::FrontModule> front_ = std::make_unique<sim::FrontModule>("front");
+  sim::FrontModules front_;
   const ScenarioOptions& options_;
   const testbench::Scenario& scenario_;
   RunResult& result_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <systemc>
 #include <utility>
 #include <vector>
@@ -30,10 +31,21 @@ class ModuleStack {
 };
 
 /// SystemC looks for a module from the front of its list, and fills the gap with the last one. So
-/// make this before the others, and destroy it before them too: the next to go is then always
-/// there.
-struct FrontModule : sc_core::sc_module {
-  explicit FrontModule(const sc_core::sc_module_name& name) : sc_module(name) {}
+/// make these before the others, and clear them before those go: the next to go is then in front.
+class FrontModules {
+ public:
+  FrontModules() {
+    modules_.push_back(std::make_unique<Empty>("front"));
+    modules_.push_back(std::make_unique<Empty>("front_of_kernel"));  // which adds a module last
+  }
+  void clear() { modules_.clear(); }
+
+ private:
+  struct Empty : sc_core::sc_module {
+    explicit Empty(const sc_core::sc_module_name& name) : sc_module(name) {}
+  };
+
+  std::vector<std::unique_ptr<Empty>> modules_;
 };
 
 }  // namespace uenic::sim
