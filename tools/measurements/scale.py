@@ -1,0 +1,37 @@
+"""How time and memory grow with bytes and hosts, and what each engine costs."""
+
+import argparse
+import os
+import re
+from pathlib import Path
+
+import htsim_bench
+
+from .product import Figures, Product
+
+
+def timer(product: Product) -> htsim_bench.Bench:
+    options = argparse.Namespace(uenic=product.program, htsim=product.htsim, seeds=[1], runs=3,
+                                 set=[])
+    return htsim_bench.Bench(options, [], product.work)
+
+
+def machine() -> str:
+    model = re.search(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
+    return f"the processor {model[1] if model else os.uname().machine}"
+
+
+def measure(product: Product) -> Figures:
+    bench = timer(product)
+    size = htsim_bench.FLOW_BYTES
+    few, many = (bench.least_cost(bench.uenic(bench.permutation(htsim_bench.BYTES_FABRIC, flow)))
+                 for flow in (size, 10 * size))
+    leaves, radix = htsim_bench.HOSTS_FABRIC
+    large = bench.measure(bench.uenic(bench.permutation((leaves, radix), size)))
+    pair = [*bench.traffic(2, [(1, 0)], htsim_bench.ENGINES_FLOW_BYTES), "--set=topology.kind=star"]
+    tlm, rtl, cosim = (bench.least_cost(bench.uenic(pair, engine=engine)).seconds
+                       for engine in ("tlm", "rtl", "cosim"))
+    return {"machine": machine(), "bytes_time": many.seconds / few.seconds,
+            "bytes_memory": many.megabytes / few.megabytes, "hosts": leaves * radix,
+            "hosts_seconds": large.seconds, "hosts_gib": large.megabytes * 1e6 / 2**30,
+            "rtl_over_tlm": rtl / tlm, "cosim_over_rtl": cosim / rtl}
