@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Iterator
 
 from manual.links import link_faults
-from manual.pages import Page, read_manual
+from manual.pages import Page, read_developer_pages, read_manual
 from manual.rehearsal import Plan, rehearse
 from manual.words import Vocabulary, reference_faults, word_faults
 
@@ -32,7 +32,8 @@ def command_faults(pages: list[Page], program: Path, with_long: bool) -> Iterato
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path, help="build/uenic")
-    parser.add_argument("pages", nargs="*", help="run only their commands, as in docs/run.md")
+    parser.add_argument("pages", nargs="*",
+                        help="run only their commands, as in docs/reference/run.md")
     parser.add_argument("--long", action="store_true", help="also run those that take minutes")
     arguments = parser.parse_intermixed_args()
     program = arguments.program.resolve()
@@ -44,7 +45,7 @@ def main() -> int:
 
     vocabulary = Vocabulary(ROOT, program)
     chosen = [page for page in pages if page.name in arguments.pages or not arguments.pages]
-    faults = [*link_faults(pages), *word_faults(pages, vocabulary),
+    faults = [*link_faults(pages + read_developer_pages(ROOT)), *word_faults(pages, vocabulary),
               *reference_faults(pages, vocabulary),
               *command_faults(chosen, program, arguments.long)]
     for fault in faults:

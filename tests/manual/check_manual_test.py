@@ -7,9 +7,9 @@ from pathlib import Path
 
 from check_manual import PLAN, ROOT, command_faults
 from manual.links import link_faults
-from manual.pages import Page, read_manual
+from manual.pages import Page, read_developer_pages, read_manual
 from manual.rehearsal import Plan, rehearse
-from manual.words import Vocabulary, reference_faults, word_faults
+from manual.words import COMMANDS, SCENARIOS, SETTINGS, Vocabulary, reference_faults, word_faults
 
 PROGRAM = Path(sys.argv.pop()).resolve()
 VOCABULARY = Vocabulary(ROOT, PROGRAM)
@@ -17,13 +17,12 @@ RUN = "build/uenic run vectors/run/one_loss.toml --set nic.mtu=1024 --out result
 
 
 class PlantedFaults(unittest.TestCase):
-    def manual(self, readme: str, **pages: str) -> list[Page]:
+    def manual(self, readme: str, others: dict[str, str] | None = None) -> list[Page]:
         root = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        (root / "docs").mkdir()
-        (root / "README.md").write_text(readme)
-        for name, text in pages.items():
-            (root / f"docs/{name}.md").write_text(text)
-        return read_manual(root)
+        for name, text in {"README.md": readme, **(others or {})}.items():
+            (root / name).parent.mkdir(parents=True, exist_ok=True)
+            (root / name).write_text(text)
+        return read_manual(root) + read_developer_pages(root)
 
     def first_lines(self, *commands: str) -> list[str]:
         pages = self.manual("# Title\n\n" + "".join(f"    {command}\n" for command in commands))
@@ -61,18 +60,21 @@ class PlantedFaults(unittest.TestCase):
                       rehearse(page, page.commands(), plan, ROOT, PROGRAM, 60) or "")
 
     def test_links(self) -> None:
-        pages = self.manual("[a](docs/a.md#its-setcc)\n[b](docs/a.md#other)\n[c](docs/c.md)\n",
-                            a="# A\n\n## Its `set.cc`\n", b="# B\n")
+        pages = self.manual("[b](docs/design/b.md)\n[c](docs/c.md)\n",
+                            {"docs/README.md": "[a](guides/a.md#its-setcc)\n",
+                             "docs/guides/a.md": "# A\n\n## Its `set.cc`\n",
+                             "docs/design/b.md": "[a](../guides/a.md#other)\n",
+                             "CONTRIBUTING.md": "[a](docs/guides/a.md)\n[b](docs/b.md)\n"})
         self.assertEqual(list(link_faults(pages)),
-                         ["README.md:2: the link docs/a.md#other leads to no heading",
-                          "README.md:3: the link docs/c.md leads to no file",
-                          "docs/b.md:1: README.md has no link to this page"])
+                         ["README.md:2: the link docs/c.md leads to no file",
+                          "docs/design/b.md:1: the link ../guides/a.md#other leads to no heading",
+                          "CONTRIBUTING.md:2: the link docs/b.md leads to no file",
+                          "docs/design/b.md:1: docs/README.md has no link to this page"])
 
     def test_stale_reference(self) -> None:
-        pages = self.manual("", commands="# Commands\n", settings="`nic.mtu`", scenarios="",
-                            roce="")
+        pages = self.manual("", {COMMANDS: "# Commands\n", SETTINGS: "`nic.mtu`", SCENARIOS: ""})
         faults = "\n".join(reference_faults(pages, VOCABULARY))
-        self.assertIn("docs/commands.md:1: it is stale", faults)
+        self.assertIn("docs/reference/commands.md:1: it is stale", faults)
         self.assertIn("has nic.clock", faults)
         self.assertNotIn("has nic.mtu", faults)
 

@@ -1,10 +1,11 @@
-"""Checks that each link leads somewhere, and that the README leads to each page."""
+"""Checks that each link leads somewhere, and that the contents list each page of docs/."""
 
 import re
 from typing import Iterator
 
 from manual.pages import Page
 
+CONTENTS = "docs/README.md"
 LINK = r"\]\(([^)\s]+)\)"
 
 
@@ -16,7 +17,7 @@ def anchors_of(page: Page) -> set[str]:
 
 def link_faults(pages: list[Page]) -> Iterator[str]:
     by_path = {page.path.resolve(): page for page in pages}
-    unlisted = set(pages[1:])
+    unlisted = {page for page in pages if page.name.startswith("docs/") and page.name != CONTENTS}
     for page in pages:
         for line, link in page.find(LINK):
             if "://" in link:
@@ -28,7 +29,7 @@ def link_faults(pages: list[Page]) -> Iterator[str]:
                 yield f"{page.name}:{line}: the link {link} leads to no file"
             elif anchor and (target is None or anchor not in anchors_of(target)):
                 yield f"{page.name}:{line}: the link {link} leads to no heading"
-            if target is not None and page is pages[0]:
+            if target is not None and page.name == CONTENTS:
                 unlisted.discard(target)
     for name in sorted(page.name for page in unlisted):
-        yield f"{name}:1: {pages[0].name} has no link to this page"
+        yield f"{name}:1: {CONTENTS} has no link to this page"

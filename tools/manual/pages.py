@@ -83,5 +83,11 @@ def commands_in(block: Block) -> list[Command]:
 
 
 def read_manual(root: Path) -> list[Page]:
-    names = sorted(str(path.relative_to(root)) for path in root.glob("docs/*.md"))
+    names = sorted(str(path.relative_to(root)) for path in root.glob("docs/**/*.md"))
     return [Page(root, name) for name in ["README.md", *names]]
+
+
+def read_developer_pages(root: Path) -> list[Page]:
+    """Only their links are checked: they may name files that are gone, or that the reader adds."""
+    return [Page(root, name) for name in ("CONTRIBUTING.md", "CHANGELOG.md")
+            if (root / name).exists()]

@@ -10,10 +10,13 @@ from typing import Iterator
 
 from manual.pages import Page
 
-FOLDERS = "cmake|docs|examples|firmware|include|rtl|testbench|tests|tlm|tools|vectors"
+FOLDERS = "app|cmake|docs|examples|firmware|include|rtl|testbench|tests|tlm|tools|vectors"
 CHECKOUT_PATH = re.compile(rf"(?:^|[ +:]|share/uenic/)((?:{FOLDERS})/[\w./*{{}},-]*)")
 INVOCATION = re.compile(r"(?:^|[|&] )(?:build/)?uenic ([a-z]\S*)(.*?)(?= [|&]|$)")
 SCENARIO = "vectors/run/one_loss.toml"
+COMMANDS = "docs/reference/commands.md"
+SETTINGS = "docs/reference/settings.md"
+SCENARIOS = "docs/reference/scenarios.md"
 
 
 class Vocabulary:
@@ -84,10 +87,9 @@ def word_faults(pages: list[Page], vocabulary: Vocabulary) -> Iterator[str]:
 def reference_faults(pages: list[Page], vocabulary: Vocabulary) -> Iterator[str]:
     """What the reference pages lack."""
     by_name = {page.name: page for page in pages}
-    if by_name["docs/commands.md"].path.read_text() != vocabulary.output("--markdown"):
-        yield "docs/commands.md:1: it is stale; run build/uenic --markdown > docs/commands.md"
-    listed = {span for name in ("settings", "scenarios", "roce")
-              for _, span in by_name[f"docs/{name}.md"].code_spans()}
+    if by_name[COMMANDS].path.read_text() != vocabulary.output("--markdown"):
+        yield f"{COMMANDS}:1: it is stale; run build/uenic --markdown > {COMMANDS}"
+    listed = {span for name in (SETTINGS, SCENARIOS) for _, span in by_name[name].code_spans()}
     for key in sorted(vocabulary.keys):
         if key not in listed and key.partition(".")[2] not in listed:
-            yield f"docs/settings.md:1: neither this page nor scenarios.md or roce.md has {key}"
+            yield f"{SETTINGS}:1: neither this page nor {SCENARIOS} has {key}"
