@@ -3,7 +3,7 @@
 #                [SUITE suite] [NO_TEST])
 #
 # Adds a target NAME that assembles the NIC, with your modules in place of those blocks, in the build
-# folder's NAME/rtl, and a test NAME that runs a suite on it. docs/own-rtl.md has the details.
+# folder's NAME/rtl, and a test NAME that runs a suite on it. docs/guides/own-rtl.md has the details.
 function(uenic_swap_rtl name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "NO_TEST" "SUITE"
                         "REPLACE;WITH;SOURCES;FILE_LISTS;INCLUDE_DIRS;DEFINES")
@@ -11,7 +11,7 @@ function(uenic_swap_rtl name)
   if(NOT TARGET uenic::program)
     message(FATAL_ERROR "${call} needs the uenic program. Build uenic with UENIC_BUILD_PROGRAM=ON.")
   elseif(arg_UNPARSED_ARGUMENTS)
-    message(FATAL_ERROR "${call} does not expect '${arg_UNPARSED_ARGUMENTS}'. See docs/own-rtl.md.")
+    message(FATAL_ERROR "${call} does not expect '${arg_UNPARSED_ARGUMENTS}'. See docs/guides/own-rtl.md.")
   elseif(NOT arg_REPLACE OR NOT (arg_SOURCES OR arg_FILE_LISTS))
     message(FATAL_ERROR "${call} needs REPLACE, and SOURCES or FILE_LISTS.")
   endif()

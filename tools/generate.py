@@ -39,7 +39,7 @@ def generated_files(root: Path) -> dict[str, str]:
         ("rtl/csr.sv", REGISTERS, register_outputs.sv_module(registers)),
         ("include/uenic/model/csr.hpp", REGISTERS, register_outputs.cpp_header(registers)),
         ("firmware/uenic_regs.h", REGISTERS, register_outputs.c_header(registers)),
-        ("docs/registers.md", REGISTERS, register_outputs.manual(registers)),
+        ("docs/reference/registers.md", REGISTERS, register_outputs.manual(registers)),
         ("rtl/record_pkg.sv", RECORDS, records.sv_package(layout)),
         ("include/uenic/model/records.hpp", RECORDS, records.cpp_header(layout)),
         ("tlm/config/declared_settings.hpp", SETTINGS, setting_outputs.cpp_header(declared)),

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Draws small faults in the RTL at random, and counts how many a suite of `uenic regress` finds.
 
-docs/sign-off.md describes the method. The exit status is 0 if the goal is met, 1 if not or if a
+docs/design/verification.md describes the method. The exit status is 0 if the goal is met, 1 if not or if a
 mutant could not be judged, and 2 for bad usage or if the unchanged design fails.
 """
 

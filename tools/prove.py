@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Proves properties of the RTL with Yosys and ABC; docs/proofs.md describes them.
+"""Proves properties of the RTL with Yosys and ABC; docs/design/verification.md describes them.
 
 Prints a line for each. The exit status is 0 if all hold and their covers are reached, 1 if one
 fails or is undecided, and 2 for bad usage or a missing program. A counterexample is written to

@@ -8,7 +8,7 @@ namespace uenic::app {
 
 /// uenic(1), in roff.
 std::string man_page(std::string_view release);
-/// docs/commands.md.
+/// docs/reference/commands.md.
 std::string command_reference();
 std::string bash_completion();
 

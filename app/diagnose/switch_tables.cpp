@@ -101,7 +101,7 @@ void SwitchTables::read(std::string_view text, std::string_view file_name) {
   }
   if (rows_.size() != rows_before) return;
   throw InputError(fmt::format(
-      "{}: no table has counters that are known; give those of docs/diagnose.md, or CSV",
+      "{}: no table has counters that are known; give those of docs/guides/diagnose.md, or CSV",
       file_name));
 }
 

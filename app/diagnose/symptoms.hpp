@@ -9,7 +9,7 @@
 namespace uenic::app {
 
 /// What one port's counters mean beside those of the others. All thresholds of the diagnosis are in
-/// here, and docs/diagnose.md gives the reasons.
+/// here, and docs/guides/diagnose.md gives the reasons.
 class Symptoms {
  public:
   /// `ports` must outlive this.

@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 using Words = std::vector<std::string>;
 
 constexpr testbench::SourceKind kPlanSource{"a TOML test plan",
-                                            "start from the example in docs/regress.md",
+                                            "start from the example in docs/reference/regress.md",
                                             "name the files with patterns"};
 constexpr std::uint64_t kMostSeeds = 10'000;
 

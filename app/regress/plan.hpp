@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-// A test plan, as docs/regress.md describes it.
+// A test plan, as docs/reference/regress.md describes it.
 namespace uenic::app {
 
 /// In a pattern, `*` stands for any text and `?` for any one character.

@@ -16,7 +16,7 @@ namespace {
 namespace json = boost::json;
 
 constexpr testbench::SourceKind kEventsSource{
-    "a list of events", "see docs/traces.md for its lines", "compare a shorter run"};
+    "a list of events", "see docs/reference/traces.md for its lines", "compare a shorter run"};
 
 bool value_fits(const json::value& wanted, const json::value& actual) {
   if (!actual.is_number()) return wanted == actual;

@@ -9,7 +9,7 @@ namespace uenic::app {
 
 using JsonObjects = std::vector<boost::json::object>;
 
-/// A NAME.expected.jsonl (docs/traces.md).
+/// A NAME.expected.jsonl (docs/reference/traces.md).
 struct ExpectedEvents {
   std::vector<std::string> arguments;  ///< for `replay`
   JsonObjects events;

@@ -6,7 +6,7 @@
 
 namespace uenic::app {
 
-/// A figure that a sweep can give for each point. docs/sweep.md says what each means.
+/// A figure that a sweep can give for each point. docs/reference/sweep.md says what each means.
 struct SweepMeasure {
   enum Source : std::uint8_t { kAnyFlow, kFpga, kDepth, kCells, kSetting, kBench, kRuns };
 

@@ -11,7 +11,7 @@ namespace uenic::app {
 namespace {
 
 constexpr testbench::SourceKind kSweepSource{
-    "a TOML sweep", "start from the example in docs/sweep.md", "list fewer values"};
+    "a TOML sweep", "start from the example in docs/reference/sweep.md", "list fewer values"};
 constexpr auto kSweepKeys = std::to_array<std::string_view>(
     {"format_version", "conditions", "set", "vary", "synth", "pareto", "pick"});
 
@@ -98,7 +98,7 @@ class SweepReader {
  private:
   void read_top() {
     if (!top_.has("scenario") && top_.has("topology")) {
-      top_.fail("topology", "this is a scenario; a sweep names one, as in docs/sweep.md");
+      top_.fail("topology", "this is a scenario; a sweep names one, as in docs/reference/sweep.md");
     }
     testbench::Engine engine = testbench::Engine::kTlm;
     top_.read(

@@ -1,4 +1,4 @@
-# A SystemVerilog testbench with the model as its predictor. See docs/own-rtl.md.
+# A SystemVerilog testbench with the model as its predictor. See docs/guides/own-rtl.md.
 cmake_minimum_required(VERSION 3.25)
 project(dpi_predictor LANGUAGES CXX)
 

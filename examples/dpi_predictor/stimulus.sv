@@ -22,7 +22,7 @@ module stimulus (
   localparam logic [15:0] Pdcid    = 16'd7;
   localparam logic [31:0] StartPsn = 32'hFFFF_FF80;  // so that it wraps
 
-  logic [49:0] writes[$];  // address and data; docs/registers.md has the map
+  logic [49:0] writes[$];  // address and data; docs/reference/registers.md has the map
 
   initial begin
     logic [31:0] hash = '0;

@@ -1,4 +1,4 @@
-# Your own RTL as the device under test. See docs/own-rtl.md.
+# Your own RTL as the device under test. See docs/guides/own-rtl.md.
 cmake_minimum_required(VERSION 3.25)
 project(own_rtl LANGUAGES NONE)
 

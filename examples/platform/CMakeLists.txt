@@ -1,4 +1,4 @@
-# Two NICs in a virtual platform of your own. See docs/embedding.md.
+# Two NICs in a virtual platform of your own. See docs/guides/embedding.md.
 cmake_minimum_required(VERSION 3.25)
 project(platform LANGUAGES C CXX)
 

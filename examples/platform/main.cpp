@@ -11,7 +11,7 @@ namespace {
 constexpr std::uint64_t kKey = 0x5EC12E7;
 constexpr std::uint64_t kRegion = 0x80000;
 constexpr nic_write kWrite = {0xC0FFEE, 0x1001, 200'000, kKey, 0x40};
-constexpr std::uint32_t kTxResends = UENIC_DEVICE_TRANSPORT + 0x454;  // docs/registers.md
+constexpr std::uint32_t kTxResends = UENIC_DEVICE_TRANSPORT + 0x454;  // docs/reference/registers.md
 
 struct Host : sc_core::sc_module {
   Host(const sc_core::sc_module_name& name, const uenic::DeviceConfig& config)

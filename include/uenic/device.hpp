@@ -13,7 +13,7 @@
 
 namespace uenic {
 
-/// The ranges are those of docs/settings.md.
+/// The ranges are those of docs/reference/settings.md.
 struct DeviceConfig {
   std::string ip_address = "10.0.0.1";  ///< IPv4 or IPv6
   std::uint64_t mac_address = 0x02'00'00'00'00'01;
@@ -36,7 +36,7 @@ struct DeviceConfig {
 };
 
 /// A whole NIC for a virtual platform: the transport's model, its firmware, work queues and DMA.
-/// Every socket keeps the TLM-2.0 base protocol. docs/embedding.md has the details.
+/// Every socket keeps the TLM-2.0 base protocol. docs/guides/embedding.md has the details.
 class Device : public sc_core::sc_module {
  public:
   /// Whole words, as in device_regs.h. Debug transport takes any bytes.

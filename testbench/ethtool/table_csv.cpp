@@ -170,7 +170,7 @@ class TableParser {
     if (headings_.empty()) {
       throw InputError(
           fmt::format("the file has no column names; start with format_version,1 "
-                      "and {}, as in docs/tuning.md",
+                      "and {}, as in docs/guides/tuning.md",
                       fmt::join(kColumns, ",")));
     }
     for (std::uint32_t index = 0; index < UENIC_RATE_CELL_COUNT; ++index) {
@@ -346,7 +346,7 @@ uenic_rate_table parse_table_csv(std::string text, std::string_view file_name) {
 
 uenic_rate_table read_table_csv(const std::filesystem::path& path) {
   std::string text = read_source_text(
-      path, {"a CSV file", "start from the example in docs/tuning.md", "give a rate table"});
+      path, {"a CSV file", "start from the example in docs/guides/tuning.md", "give a rate table"});
   if (text.size() > kMaxTableBytes) {
     throw InputError(fmt::format(
         "{}: the file is larger than {}; give a rate table, which has {} "

@@ -6,7 +6,7 @@
 
 #include "firmware/rate_table.h"
 
-// The rate table as a CSV file, which docs/tuning.md describes.
+// The rate table as a CSV file, which docs/guides/tuning.md describes.
 namespace uenic::testbench {
 
 /// Both throw InputError, with file and line.

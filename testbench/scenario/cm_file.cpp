@@ -18,7 +18,7 @@
 namespace uenic::testbench {
 namespace {
 
-constexpr SourceKind kCmSource{"a .cm file", "start from the example in docs/htsim.md",
+constexpr SourceKind kCmSource{"a .cm file", "start from the example in docs/guides/htsim.md",
                                "split the traffic over several runs"};
 constexpr std::string_view kArrow = "->";
 constexpr std::uint32_t kLargestId = std::numeric_limits<std::uint32_t>::max();

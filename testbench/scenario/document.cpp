@@ -15,7 +15,7 @@ namespace uenic::testbench {
 namespace {
 
 constexpr SourceKind kScenarioSource{"a TOML scenario",
-                                     "start from the example in docs/scenarios.md",
+                                     "start from the example in docs/reference/scenarios.md",
                                      "describe the traffic with [[generator]] tables"};
 
 constexpr unsigned kMostKeyParts = 16;

@@ -11,7 +11,7 @@
 namespace uenic::testbench {
 namespace {
 
-constexpr SourceKind kTopoSource{"a .topo file", "start from the example in docs/htsim.md",
+constexpr SourceKind kTopoSource{"a .topo file", "start from the example in docs/guides/htsim.md",
                                  "check that it is the right file"};
 
 class TopoReader {

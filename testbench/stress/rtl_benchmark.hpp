@@ -28,7 +28,7 @@ struct RtlBenchmark : CheckResult {
   std::vector<Load> loads;
   RtlStatistics statistics;
   unsigned latency_gap_cycles = 0;  ///< the most by which a block's RTL and model differ
-  std::vector<std::string> misses;  ///< of the targets in docs/figures.md
+  std::vector<std::string> misses;  ///< of the targets in docs/results.md
 };
 
 /// Offers ACKs with no gap, in lockstep. It elaborates SystemC, which a process can do only once.

@@ -14,7 +14,7 @@
 namespace uenic::testbench {
 namespace {
 
-constexpr SourceKind kStimulusSource{"a stimulus", "start from the example in docs/regress.md",
+constexpr SourceKind kStimulusSource{"a stimulus", "start from the example in docs/reference/regress.md",
                                      "record a shorter run"};
 constexpr std::uint64_t kLastCycle = 1'000'000'000'000;
 constexpr std::uint32_t kLastAddress = (1U << model::reg::kAddressBits) - 1;

@@ -34,7 +34,7 @@ struct TimedAction {
   Action action;
 };
 
-/// All that goes into the RTL's ports in one run, with no feedback (docs/regress.md).
+/// All that goes into the RTL's ports in one run, with no feedback (docs/reference/regress.md).
 struct Stimulus {
   std::vector<std::string> settings;  ///< each KEY=VALUE
   std::uint64_t seed = 1;             ///< of the stalls, and of the host's answers

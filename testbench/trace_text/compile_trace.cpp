@@ -88,7 +88,7 @@ bool is_text_trace(const fs::path& file) {
 }
 
 std::string read_trace_text(const fs::path& file) {
-  return read_source_text(file, {"a text trace", "start from the example in docs/traces.md",
+  return read_source_text(file, {"a text trace", "start from the example in docs/reference/traces.md",
                                  "split it, or use a capture"});
 }
 

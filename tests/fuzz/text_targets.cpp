@@ -41,7 +41,7 @@ void fuzz_cm(std::string_view input) {
 }
 
 Seeds cm_seeds() {
-  Seeds seeds = examples_in("htsim.md", "cm");
+  Seeds seeds = examples_in("guides/htsim.md", "cm");
   for (std::string& seed : seeds) seed.replace(0, seed.find('\n'), "Nodes 16");
   seeds.emplace_back(
       "Nodes 16\nConnections 5\nTriggers 2\nFailures 1\n"
@@ -59,7 +59,7 @@ void fuzz_topo(std::string_view input) {
 
 Seeds topo_seeds() {
   const std::string link = "Downlink_speed_Gbps 200\nDownlink_Latency_ns 100\n";
-  Seeds seeds = examples_in("htsim.md", "topo");
+  Seeds seeds = examples_in("guides/htsim.md", "topo");
   seeds.push_back("Nodes 8\nTiers 3\nPodsize 4\nTier 0\n" + link + "Radix_Down 2\nRadix_Up 2\n" +
                   "Tier 1\n" + link + "Radix_Down 2\nRadix_Up 2\nSwitch_Latency_ns 20\n" +
                   "Tier 2\n" + link + "Radix_Down 4\nBundle 2\n");

@@ -7,3 +7,5 @@ add_test(NAME "The manual's links hold, and its quick commands and those of --he
 add_test(NAME "The manual's check finds planted faults, and every command has an example"
          COMMAND ${python} "${CMAKE_CURRENT_SOURCE_DIR}/check_manual_test.py" $<TARGET_FILE:uenic>)
 add_custom_target(check_manual USES_TERMINAL VERBATIM COMMAND ${check} --long DEPENDS uenic)
+add_test(NAME "The results page is what the stored figures give"
+         COMMAND ${python} "${CMAKE_CURRENT_SOURCE_DIR}/results_test.py")

@@ -345,7 +345,7 @@ TEST_CASE("A register map that was changed makes all four of its files stale", "
   const Outcome stale = run_shell(check);
   CHECK(stale.status == 1);
   CHECK_THAT(stale.err, Contains("rtl/csr.sv") && Contains("include/uenic/model/csr.hpp") &&
-                            Contains("firmware/uenic_regs.h") && Contains("docs/registers.md"));
+                            Contains("firmware/uenic_regs.h") && Contains("docs/reference/registers.md"));
 
   replace_once(work / "firmware/registers.toml", "offset = 0x10C", "offset = 0x104");
   CHECK_THAT(run_shell(check).err, Contains("clock_offset: offsets must rise"));

@@ -52,7 +52,7 @@ std::vector<Field> fields_of(Settings& s) {
       whole_field("wire.udp_port", s.wire.udp_port, kAsInteger, 1, 65535),
       whole_field("wire.npm_port", s.wire.npm_port, kAsInteger, 1, 65535),
       boolean_field("wire.extension", s.wire.extension),
-      ip_protocol_field("wire.ip_protocol", s.wire.ip_protocol, 0, 255),
+      ip_protocol_field("wire.ip_protocol", s.wire.ip_protocol, 1, 255),
       boolean_field("wire.crc", s.wire.crc),
       choice_field("wire.encapsulation", s.wire.encapsulation, {"udp", "ip"}),
       automatic_field("wire.header_bytes", s.wire.header_bytes, kAsSize, 1, 160),

@@ -1,5 +1,5 @@
 -- Wireshark dissectors for Ultra Ethernet Transport with uenic's extension, and for NPM reports.
--- docs/wire-format.md has the layouts. Fields are named as the keys of `uenic decode`.
+-- docs/reference/wire-format.md has the layouts. Fields are named as the keys of `uenic decode`.
 
 -- Later versions of Wireshark have a protocol "uet" of their own.
 local uet = Proto("uenic", "Ultra Ethernet Transport, with uenic's extension")

@@ -86,7 +86,7 @@ ExitStatus run_bench(const Arguments& arguments) {
 Command bench_command() {
   return {{"bench",
            nullptr,
-           "Measures the RTL's ACK rate and latency in cycles. See docs/figures.md.",
+           "Measures the RTL's ACK rate and latency in cycles. See docs/results.md.",
            "uenic bench --format json",
            {{"set", "KEY=VALUE", "change a parameter hw.*; may be repeated"},
             kRtlOption,

@@ -64,7 +64,7 @@ Command compare_command() {
   return {{"compare",
            "SCENARIO",
            "Runs one scenario under UET's controllers and under RoCEv2 with DCQCN and PFC. See "
-           "docs/compare.md.",
+           "docs/reference/run.md.",
            "uenic compare vectors/run/short_incast.toml --out result",
            {{"out", "DIR", "where compare.csv, report.html and each run's folder go; required"},
             {"set", "KEY=VALUE", "change a setting in all runs; may be repeated"},

@@ -22,7 +22,7 @@ ExitStatus run_compile(const Arguments& arguments) {
 Command compile_command() {
   return {{"compile",
            "TRACE",
-           "Turns a text trace into a capture. docs/traces.md describes the file.",
+           "Turns a text trace into a capture. docs/reference/traces.md describes the file.",
            "uenic compile vectors/replay/demo.trace --out nic.pcap",
            {{"out", "PCAP", "the file to write, or - for standard output; required"}}},
           &run_compile};

@@ -57,7 +57,7 @@ ExitStatus run_diagnose(const Arguments& arguments) {
 Command diagnose_command() {
   return {{"diagnose",
            "DIR|FILE...",
-           "Names a fabric's fault from its port counters. docs/diagnose.md has the files.",
+           "Names a fabric's fault from its port counters. docs/guides/diagnose.md has the files.",
            "uenic run vectors/run/ecmp_collision.toml --out result\n"
            "uenic diagnose result --format json",
            {{"format", "text|json", "default text"},

@@ -89,7 +89,7 @@ Command regress_command() {
   return {
       {.command = "regress",
        .operand = "PLAN",
-       .about = "Runs a suite of a test plan, by default the project's. docs/regress.md "
+       .about = "Runs a suite of a test plan, by default the project's. docs/reference/regress.md "
                 "describes the file.",
        .example = "uenic regress --suite smoke --capture vectors/replay/demo.trace --out result",
        .options = with_executor_options(

@@ -133,7 +133,7 @@ Command replay_command() {
             {"no-report", nullptr, "leave out report.html"},
             {"nic", "IP", "default: the sender of the first request"},
             {"until", "TIME", "run this long from the first frame; default: to the last"},
-            {"expect", "FILE", "fail unless the events are these (docs/traces.md)"},
+            {"expect", "FILE", "fail unless the events are these (docs/reference/traces.md)"},
             {"perfetto", nullptr,
              "write each packet's way through the blocks to DIR/perfetto.json"},
             kPerfettoFromOption,

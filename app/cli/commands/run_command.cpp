@@ -159,11 +159,11 @@ ExitStatus run_closed_loop(const Arguments& arguments) {
 Command run_command() {
   return {
       {"run", "SCENARIO",
-       "Runs NICs and a fabric in closed loop. docs/scenarios.md describes the file.",
+       "Runs NICs and a fabric in closed loop. docs/reference/scenarios.md describes the file.",
        "uenic run vectors/run/short_incast.toml --set fabric.loss_rate=0.01 --out result",
        with_run_options(with_firmware_options(
            {{"out", "DIR", "where the results and report.html go; required"},
-            {"cm", "FILE", "htsim's traffic, in place of SCENARIO (docs/htsim.md)"},
+            {"cm", "FILE", "htsim's traffic, in place of SCENARIO (docs/guides/htsim.md)"},
             {"topo", "FILE", "htsim's topology, for --cm"},
             {"start-unit", "us|ps",
              "of the starts in --cm; default us, if all are under a million"},

@@ -41,7 +41,7 @@ Command swap_command() {
   return {{"swap",
            "SOURCE...",
            "Makes a folder for --rtl with your modules in place of the project's. A SOURCE is a\n"
-           "file, +incdir+FOLDER, +define+NAME=VALUE or -F LIST (docs/own-rtl.md).",
+           "file, +incdir+FOLDER, +define+NAME=VALUE or -F LIST (docs/guides/own-rtl.md).",
            "uenic swap --replace ack_mask=my_ack_mask examples/own_rtl/rtl/*_pkg.sv \\\n"
            "  examples/own_rtl/rtl/{ring_rotate,my_ack_mask}.sv "
            "+incdir+examples/own_rtl/rtl/include \\\n"

@@ -63,7 +63,7 @@ ExitStatus run_sweep(const Arguments& arguments) {
 
 Command sweep_command() {
   return {{"sweep", "SWEEP",
-           "Joins synthesis and simulation over a grid of settings. See docs/sweep.md.",
+           "Joins synthesis and simulation over a grid of settings. See docs/reference/sweep.md.",
            "uenic sweep vectors/sweep/small.toml --out result",
            with_executor_options(
                {{"out", "DIR", "for sweep.csv, summary.json, report.html and the jobs; required"},

@@ -105,7 +105,7 @@ TEST_CASE("A file among a test's options is found beside the plan, and watched",
 }
 
 TEST_CASE("The manual's test plan and stimulus work", "[regress]") {
-  const std::string page = read_file(source_path("docs/regress.md"));
+  const std::string page = read_file(source_path("docs/reference/regress.md"));
   const auto block_from = [&](const char* first_line) {
     const std::size_t start = page.find(std::string("\n") + first_line);
     return page.substr(start, page.find("```", start) - start);

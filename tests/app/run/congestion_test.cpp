@@ -4,7 +4,7 @@
 #include "tests/support/scenario_run.hpp"
 #include "tlm/wire/fields.hpp"
 
-// The timelines and failures of docs/timelines.md, each from its scenario in vectors/run.
+// The timelines and failures of docs/results.md, each from its scenario in vectors/run.
 namespace uenic::test {
 namespace {
 

@@ -409,7 +409,7 @@ TEST_CASE("A bad header or topology is refused at its line", "[htsim][error]") {
 // clang-format on
 
 TEST_CASE("The manual's htsim files are read without a warning", "[htsim]") {
-  const std::string page = test::read_file(test::source_path("docs/htsim.md"));
+  const std::string page = test::read_file(test::source_path("docs/guides/htsim.md"));
   const auto example = [&](const std::string& kind) {
     const std::string rest = page.substr(page.find("```" + kind + "\n"));
     return rest.substr(rest.find('\n'), rest.find("\n```") - rest.find('\n'));

@@ -255,7 +255,7 @@ TEST_CASE("Times below a path's RTT, and marks beyond the buffer, draw warnings"
 }
 
 TEST_CASE("The manual's scenarios are read without a warning", "[scenario]") {
-  const std::string page = test::read_file(test::source_path("docs/scenarios.md"));
+  const std::string page = test::read_file(test::source_path("docs/reference/scenarios.md"));
   const std::string fence = "```toml\n";
   int examples = 0;
   for (std::size_t at = page.find(fence); at != std::string::npos; at = page.find(fence, at)) {

@@ -1,4 +1,4 @@
-// The fixed-point block beside the equations of docs/nscc.md in floating point.
+// The fixed-point block beside the equations of docs/design/congestion.md in floating point.
 #include "tlm/blocks/congestion/nscc.hpp"
 
 #include <catch2/catch.hpp>

@@ -1,4 +1,4 @@
-// The model's register socket, against docs/registers.md.
+// The model's register socket, against docs/reference/registers.md.
 #include <catch2/catch.hpp>
 #include <map>
 
