@@ -165,14 +165,15 @@ testbench::RunOptions Arguments::run_options(testbench::Engine default_engine,
 }
 
 std::vector<Option> with_run_options(std::vector<Option> options) {
-  options.insert(options.end(),
-                 {{"set", "KEY=VALUE", "change a setting (docs/reference/settings.md); may be repeated"},
-                  {"seed", "N", "for whatever is random; default 1"},
-                  {"waves", nullptr, "write the RTL's whole run to DIR/waves*.fst"},
-                  {"no-waveform", nullptr, "write none of a mismatch"},
-                  kRtlOption,
-                  {"rtl-coverage", nullptr, "count its lines and toggles into DIR/rtl*.coverage"},
-                  {"random-state", nullptr, "start its flip-flops and RAMs with random bits"}});
+  options.insert(
+      options.end(),
+      {{"set", "KEY=VALUE", "change a setting (docs/reference/settings.md); may be repeated"},
+       {"seed", "N", "for whatever is random; default 1"},
+       {"waves", nullptr, "write the RTL's whole run to DIR/waves*.fst"},
+       {"no-waveform", nullptr, "write none of a mismatch"},
+       kRtlOption,
+       {"rtl-coverage", nullptr, "count its lines and toggles into DIR/rtl*.coverage"},
+       {"random-state", nullptr, "start its flip-flops and RAMs with random bits"}});
   return options;
 }
 

@@ -51,18 +51,18 @@ class RtlDecoder : private testbench::RtlObserver {
  public:
   RtlDecoder(const testbench::RunOptions& run, DecodePrinter& printer)
       : printer_(printer),
-        bench_(testbench::rtl_setup_of(run), run.engine == testbench::Engine::kCosim) {
-    bench_.harness().add_observer(*this);
+        rig_(testbench::rtl_setup_of(run), run.engine == testbench::Engine::kCosim) {
+    rig_.harness().add_observer(*this);
   }
 
-  testbench::CycleRig& bench() { return bench_; }
+  testbench::CycleRig& rig() { return rig_; }
 
   void decode(const testbench::CapturedFrame& captured, const wire::ParsedFrame& parsed) {
-    bench_.harness().frames().push(testbench::frame_on_wire(captured.bytes, captured.wire_length,
-                                                            parsed.status, captured.number));
+    rig_.harness().frames().push(testbench::frame_on_wire(captured.bytes, captured.wire_length,
+                                                          parsed.status, captured.number));
     const auto shown = parsed.payload.first(std::min(parsed.payload.size(), kShownDataBytes));
     in_flight_.push_back({captured.time_ns, parsed, {shown.begin(), shown.end()}});
-    while (bench_.harness().frames().queued() != 0) bench_.step();
+    while (rig_.harness().frames().queued() != 0) rig_.step();
   }
 
  private:
@@ -82,7 +82,7 @@ class RtlDecoder : private testbench::RtlObserver {
   }
 
   DecodePrinter& printer_;
-  testbench::CycleRig bench_;
+  testbench::CycleRig rig_;
   std::deque<Pending> in_flight_;
 };
 
@@ -108,23 +108,23 @@ void for_each_frame(testbench::CaptureReader& reader, const testbench::RunOption
 void decode_with_rtl(testbench::CaptureReader& reader, const testbench::RunOptions& run,
                      DecodePrinter& printer, const std::ostream& out, DecodeResult& result) {
   RtlDecoder decoder(run, printer);
-  testbench::CycleRig& bench = decoder.bench();
+  testbench::CycleRig& rig = decoder.rig();
   try {
     const uenic_config config = config::firmware_config_of(run.settings);
-    uenic_boot(bench.bus(), &config);
+    uenic_boot(rig.bus(), &config);
     try {
       for_each_frame(reader, run, out, result, [&](const auto& captured, const auto& parsed) {
         decoder.decode(captured, parsed);
       });
     } catch (const InputError&) {
-      bench.finish();  // the frames before a corrupt record still count
+      rig.finish();  // the frames before a corrupt record still count
       throw;
     }
-    bench.finish();
+    rig.finish();
   } catch (const testbench::Mismatch& mismatch) {
-    result.record(mismatch, bench.harness(), run);
+    result.record(mismatch, rig.harness(), run);
   }
-  result.compared = bench.compared();
+  result.compared = rig.compared();
 }
 
 }  // namespace

@@ -8,7 +8,7 @@
 namespace uenic::app {
 namespace {
 
-const testbench::ResultName kJunitName{"junit.xml"};
+constexpr const char* kJunitName = "junit.xml";
 
 namespace json = boost::json;
 
@@ -85,7 +85,7 @@ json::object summary_of(const Regression& regression) {
 }  // namespace
 
 void start_regression_files(const std::filesystem::path& out) {
-  testbench::start_results(out, /*with_report=*/true, {&kJunitName});
+  testbench::start_results(out, /*with_report=*/true, {kJunitName});
 }
 
 void write_regression_files(const Regression& regression, const std::filesystem::path& out) {

@@ -15,12 +15,11 @@
 #include "app/report/replay_plots.hpp"
 #include "testbench/capture/pcapng_writer.hpp"
 #include "testbench/cosim/simulation.hpp"
-#include "testbench/support/result_folder.hpp"
 #include "tlm/config/settings.hpp"
 
 namespace uenic::app {
 
-inline const testbench::ResultName kAnswersName{"tx.pcapng"};
+inline constexpr const char* kAnswersName = "tx.pcapng";
 
 struct AnswerCounts {
   std::uint64_t requests = 0;

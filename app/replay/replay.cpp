@@ -166,7 +166,7 @@ class Player : public sc_core::sc_module, private tlm::tlm_analysis_if<nic::Comm
 
 ReplayResult replay(const ReplayOptions& options) {
   FrameSource source(options.capture, options.nic, config::wire_config_of(options.settings));
-  testbench::start_results(options.out, options.report, {&kEventsName, &kAnswersName});
+  testbench::start_results(options.out, options.report, {kEventsName, kAnswersName});
 
   testbench::Simulation simulation;
   sim::Calendar calendar("calendar");

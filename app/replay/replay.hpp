@@ -9,12 +9,11 @@
 #include "app/replay/answers.hpp"
 #include "testbench/cosim/event_log.hpp"
 #include "testbench/cosim/run_options.hpp"
-#include "testbench/support/result_folder.hpp"
 #include "tlm/wire/ip_address.hpp"
 
 namespace uenic::app {
 
-inline const testbench::ResultName kEventsName{"events.jsonl"};
+inline constexpr const char* kEventsName = "events.jsonl";
 
 struct ReplayOptions : testbench::RunOptions {
   std::string capture;

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <unordered_map>
 
-#include "tlm/host/response_log.hpp"
+#include "tlm/host/inbound/response_log.hpp"
 
 namespace uenic::app {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "testbench/scenario/path_times.hpp"
+#include "testbench/scenario/fit/path_times.hpp"
 
 namespace uenic::app {
 

@@ -5,13 +5,13 @@
 #include <algorithm>
 
 #include "app/control/operator.hpp"
-#include "app/run/hosts.hpp"
+#include "app/run/hosts/hosts.hpp"
 #include "app/run/lookahead.hpp"
 #include "app/run/patience.hpp"
 #include "app/run/progress.hpp"
-#include "app/run/result_files.hpp"
-#include "app/run/run_report.hpp"
-#include "app/run/run_text.hpp"
+#include "app/run/results/result_files.hpp"
+#include "app/run/results/run_report.hpp"
+#include "app/run/results/run_text.hpp"
 #include "app/run/workload.hpp"
 #include "testbench/support/counted.hpp"
 #include "testbench/support/result_folder.hpp"
@@ -300,7 +300,7 @@ RunResult run_scenario(const ScenarioOptions& options) {
   const Interruption interruption;
   RunResult result;
   const auto run = std::make_unique<ScenarioRun>("run", options, result);
-  testbench::start_results(options.out, options.report, {&kFlowsName, &kCountersName},
+  testbench::start_results(options.out, options.report, {kFlowsName, kCountersName},
                            {kCaptureEnding, kEventLogEnding});
   run->run();
   write_result_tables(options, result);

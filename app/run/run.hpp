@@ -9,7 +9,7 @@
 
 #include "app/report/report.hpp"
 #include "app/run/limits/measurements.hpp"
-#include "app/run/milestones.hpp"
+#include "app/run/results/milestones.hpp"
 #include "testbench/cosim/run_options.hpp"
 #include "testbench/firmware/firmware_setup.hpp"
 #include "testbench/scenario/scenario.hpp"

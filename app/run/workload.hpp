@@ -7,8 +7,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "app/run/flow_log.hpp"
-#include "testbench/scenario/triggers.hpp"
+#include "app/run/results/flow_log.hpp"
+#include "testbench/scenario/htsim/triggers.hpp"
 #include "tlm/fabric/fabric.hpp"
 #include "tlm/host/work_queues.hpp"
 

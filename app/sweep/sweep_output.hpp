@@ -5,12 +5,11 @@
 
 #include "app/report/report.hpp"
 #include "app/sweep/sweep.hpp"
-#include "testbench/support/result_folder.hpp"
 
 // A sweep as text, CSV and JSON.
 namespace uenic::app {
 
-inline const testbench::ResultName kSweepCsvName{"sweep.csv"};
+inline constexpr const char* kSweepCsvName = "sweep.csv";
 
 /// How many points, variants and seeds.
 [[nodiscard]] std::string extent_text(const Sweep& sweep);

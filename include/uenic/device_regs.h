@@ -1,5 +1,5 @@
-// The registers of uenic::Device, as its driver sees them. docs/guides/embedding.md says how to use them.
-// Each is a 32-bit word. A value of 64 bits takes two, the low one first.
+// The registers of uenic::Device, as its driver sees them. docs/guides/embedding.md says how to use
+// them. Each is a 32-bit word. A value of 64 bits takes two, the low one first.
 #ifndef UENIC_DEVICE_REGS_H
 #define UENIC_DEVICE_REGS_H
 
@@ -40,7 +40,8 @@
 #define UENIC_DEVICE_JOB 0x98u        // 24 bits
 #define UENIC_DEVICE_ENDPOINT 0x9Cu   // of a region: the process in bits 23:12, the index in 11:0
 
-// The transport's registers (docs/reference/registers.md) lie from here on. Only its firmware writes them.
+// The transport's registers (docs/reference/registers.md) lie from here on. Only its firmware
+// writes them.
 #define UENIC_DEVICE_TRANSPORT 0x40000u
 
 #define UENIC_DEVICE_ID_VALUE 0x55440001u  // "UD", version 1

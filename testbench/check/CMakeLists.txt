@@ -1,5 +1,6 @@
 uenic_library(uenic_check
-  SOURCES check_capture.cpp clear_check.cpp close_check.cpp connection_check.cpp damage_check.cpp
-          frame_rules.cpp header_rules.cpp identity_check.cpp line_wait.cpp mark_counts.cpp
-          protocol_checker.cpp response_check.cpp stream_check.cpp tap_locator.cpp
+  SOURCES check_capture.cpp protocol_checker.cpp tap_locator.cpp rules/clear_check.cpp
+          rules/close_check.cpp rules/connection_check.cpp rules/damage_check.cpp
+          rules/frame_rules.cpp rules/header_rules.cpp rules/identity_check.cpp rules/line_wait.cpp
+          rules/mark_counts.cpp rules/response_check.cpp rules/stream_check.cpp
   LINK uenic_capture uenic_wire fmt::fmt)

@@ -6,7 +6,7 @@
 
 #include "testbench/capture/capture_reader.hpp"
 #include "testbench/capture/capture_survey.hpp"
-#include "testbench/check/frame_rules.hpp"
+#include "testbench/check/rules/frame_rules.hpp"
 #include "testbench/check/tap_locator.hpp"
 #include "testbench/support/counted.hpp"
 #include "tlm/config/input_error.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "testbench/check/header_rules.hpp"
+#include "testbench/check/rules/header_rules.hpp"
 #include "tlm/wire/nack_code.hpp"
 
 namespace uenic::testbench {

@@ -6,10 +6,10 @@
 #include <map>
 #include <optional>
 
-#include "testbench/check/damage_check.hpp"
-#include "testbench/check/identity_check.hpp"
-#include "testbench/check/line_wait.hpp"
-#include "testbench/check/stream_check.hpp"
+#include "testbench/check/rules/damage_check.hpp"
+#include "testbench/check/rules/identity_check.hpp"
+#include "testbench/check/rules/line_wait.hpp"
+#include "testbench/check/rules/stream_check.hpp"
 
 namespace uenic::testbench {
 

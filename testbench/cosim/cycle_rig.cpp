@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "testbench/cosim/scoreboard.hpp"
+#include "testbench/cosim/lockstep/scoreboard.hpp"
 
 namespace uenic::testbench {
 

@@ -1,7 +1,7 @@
 #include "testbench/cosim/nic_instance.hpp"
 
+#include "testbench/cosim/lockstep/scoreboard.hpp"
 #include "testbench/cosim/rtl_nic.hpp"
-#include "testbench/cosim/scoreboard.hpp"
 #include "tlm/nic/model_nic.hpp"
 
 namespace uenic::testbench {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "testbench/cosim/compare.hpp"
+#include "testbench/cosim/lockstep/compare.hpp"
 #include "testbench/rtl/record_bits.hpp"
 #include "tlm/blocks/routes.hpp"
 #include "tlm/config/embedded.hpp"

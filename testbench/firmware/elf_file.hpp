@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "tlm/cpu/firmware_image.hpp"
+#include "tlm/cpu/rv32/firmware_image.hpp"
 
 namespace uenic::testbench {
 

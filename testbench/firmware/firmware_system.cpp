@@ -5,7 +5,7 @@
 #include "testbench/support/shell_quote.hpp"
 #include "tlm/config/input_error.hpp"
 #include "tlm/cpu/native_core.hpp"
-#include "tlm/cpu/rv32_core.hpp"
+#include "tlm/cpu/rv32/rv32_core.hpp"
 
 namespace uenic::testbench {
 namespace {

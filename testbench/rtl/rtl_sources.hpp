@@ -35,7 +35,8 @@ struct RtlSources {
   void write(const std::filesystem::path& folder) const;
 };
 
-/// `words` are those of a file list (docs/guides/own-rtl.md), with paths from `base`. Throws InputError.
+/// `words` are those of a file list (docs/guides/own-rtl.md), with paths from `base`. Throws
+/// InputError.
 RtlSources read_rtl_sources(std::span<const std::string> words, const std::filesystem::path& base);
 
 /// By the folder's uenic.f; an empty path stands for the project's own. Throws InputError.

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "testbench/scenario/cm_file.hpp"
+#include "testbench/scenario/htsim/cm_file.hpp"
 #include "testbench/scenario/scenario.hpp"
 
 // Finding and changing the cables of a topology that has been built.

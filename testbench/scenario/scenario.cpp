@@ -7,19 +7,19 @@
 #include <numeric>
 
 #include "testbench/scenario/cables.hpp"
-#include "testbench/scenario/cm_file.hpp"
 #include "testbench/scenario/document.hpp"
 #include "testbench/scenario/entry.hpp"
 #include "testbench/scenario/faults.hpp"
-#include "testbench/scenario/fit.hpp"
-#include "testbench/scenario/fit_hardware.hpp"
-#include "testbench/scenario/flows.hpp"
-#include "testbench/scenario/generators.hpp"
+#include "testbench/scenario/fit/fit.hpp"
+#include "testbench/scenario/fit/fit_hardware.hpp"
+#include "testbench/scenario/fit/warnings.hpp"
+#include "testbench/scenario/htsim/cm_file.hpp"
+#include "testbench/scenario/keys/parameters.hpp"
+#include "testbench/scenario/keys/roce_keys.hpp"
 #include "testbench/scenario/limits.hpp"
-#include "testbench/scenario/parameters.hpp"
-#include "testbench/scenario/roce_keys.hpp"
-#include "testbench/scenario/schedule.hpp"
-#include "testbench/scenario/warnings.hpp"
+#include "testbench/scenario/traffic/flows.hpp"
+#include "testbench/scenario/traffic/generators.hpp"
+#include "testbench/scenario/traffic/schedule.hpp"
 #include "tlm/fabric/routes.hpp"
 
 namespace uenic::testbench {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "testbench/cosim/cycle_rig.hpp"
-#include "testbench/stress/random_frames.hpp"
+#include "testbench/stress/random/random_frames.hpp"
 
 namespace uenic::testbench {
 namespace {

@@ -14,8 +14,8 @@
 namespace uenic::testbench {
 namespace {
 
-constexpr SourceKind kStimulusSource{"a stimulus", "start from the example in docs/reference/regress.md",
-                                     "record a shorter run"};
+constexpr SourceKind kStimulusSource{
+    "a stimulus", "start from the example in docs/reference/regress.md", "record a shorter run"};
 constexpr std::uint64_t kLastCycle = 1'000'000'000'000;
 constexpr std::uint32_t kLastAddress = (1U << model::reg::kAddressBits) - 1;
 constexpr std::uint32_t kMostStalling = 90;  // beyond it the testbench's watchdogs would bark

@@ -1,7 +1,7 @@
 #include "testbench/stress/stimulus_rig.hpp"
 
 #include "testbench/cosim/setup.hpp"
-#include "testbench/stress/random_frames.hpp"
+#include "testbench/stress/random/random_frames.hpp"
 #include "tlm/sim/hash.hpp"
 #include "uenic/model/csr.hpp"
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "testbench/cosim/cycle_rig.hpp"
-#include "testbench/stress/random_host.hpp"
+#include "testbench/stress/random/random_host.hpp"
 #include "testbench/stress/stimulus.hpp"
 
 namespace uenic::testbench {

@@ -1,7 +1,7 @@
 #include "testbench/stress/stress.hpp"
 
 #include "testbench/cosim/summary_file.hpp"
-#include "testbench/stress/random_traffic.hpp"
+#include "testbench/stress/random/random_traffic.hpp"
 #include "testbench/stress/stimulus_rig.hpp"
 
 namespace uenic::testbench {

@@ -5,8 +5,8 @@
 
 #include "testbench/cosim/run_options.hpp"
 #include "testbench/stress/coverage.hpp"
+#include "testbench/stress/random/weather.hpp"
 #include "testbench/stress/stimulus.hpp"
-#include "testbench/stress/weather.hpp"
 
 namespace uenic::testbench {
 

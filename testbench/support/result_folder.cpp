@@ -51,14 +51,15 @@ void take_folder(const std::filesystem::path& folder) {
 }
 
 void start_results(const std::filesystem::path& folder, bool with_report,
-                   std::initializer_list<const ResultName*> names,
+                   std::initializer_list<const char*> names,
                    std::initializer_list<std::string_view> endings) {
   take_folder(folder);
   const OutputFile probe(folder / kSummaryName);
   if (with_report) require_replaceable(folder / kReportName);
-  for (const ResultName* name : names) require_replaceable(folder / *name);
+  for (const char* name : names) require_replaceable(folder / name);
 
   remove_own_file(folder / kSummaryName);  // first, as it stands for a whole result
+  for (const char* name : names) remove_own_file(folder / name);
   std::error_code ignored;
   for (const std::filesystem::path& path : std::vector<std::filesystem::path>(
            std::filesystem::directory_iterator(folder, ignored), {})) {

@@ -6,8 +6,9 @@
 
 namespace uenic::testbench {
 
-/// The name of a result, declared beside the code that writes it. With a `*` in front, it is the
-/// ending of several. Declaring it is all that it takes for start_results() to clear it away.
+/// The name of a result that several commands may write, declared beside the code that does. With a
+/// `*` in front, it is the ending of several. Declaring it is all that it takes for start_results()
+/// to clear it away.
 class ResultName {
  public:
   explicit ResultName(const char* text) noexcept;
@@ -38,10 +39,10 @@ void take_folder(const std::filesystem::path& folder);
 /// Before a command's work. It takes the folder, and refuses one that cannot be written or where a
 /// user's file is in the way of summary.json, the report or `names`. Then it removes the earlier
 /// results, so that a run which is cut off leaves none, and one that ends has none of
-/// another's beside it. Those include uenic's files with one of `endings`, which another command
-/// may read. Throws InputError.
+/// another's beside it. Those are uenic's files that have a ResultName, or one of the command's own
+/// `names` or `endings`. Throws InputError.
 void start_results(const std::filesystem::path& folder, bool with_report,
-                   std::initializer_list<const ResultName*> names = {},
+                   std::initializer_list<const char*> names = {},
                    std::initializer_list<std::string_view> endings = {});
 
 }  // namespace uenic::testbench

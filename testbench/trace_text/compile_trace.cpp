@@ -88,8 +88,9 @@ bool is_text_trace(const fs::path& file) {
 }
 
 std::string read_trace_text(const fs::path& file) {
-  return read_source_text(file, {"a text trace", "start from the example in docs/reference/traces.md",
-                                 "split it, or use a capture"});
+  return read_source_text(file,
+                          {"a text trace", "start from the example in docs/reference/traces.md",
+                           "split it, or use a capture"});
 }
 
 std::size_t compile_trace(const fs::path& source_path, const fs::path& pcap_path) {

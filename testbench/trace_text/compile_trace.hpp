@@ -12,9 +12,9 @@ namespace uenic::testbench {
 /// Throws InputError.
 [[nodiscard]] std::string read_trace_text(const std::filesystem::path& file);
 
-/// Compiles a text trace (docs/reference/traces.md) to nanosecond pcap and returns the number of frames.
-/// Either path may be "-", for standard input or output. Throws InputError, naming the file and
-/// line, and then leaves no new file behind.
+/// Compiles a text trace (docs/reference/traces.md) to nanosecond pcap and returns the number of
+/// frames. Either path may be "-", for standard input or output. Throws InputError, naming the file
+/// and line, and then leaves no new file behind.
 std::size_t compile_trace(const std::filesystem::path& source_path,
                           const std::filesystem::path& pcap_path);
 

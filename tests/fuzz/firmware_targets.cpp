@@ -10,7 +10,7 @@
 #include "testbench/firmware/elf_file.hpp"
 #include "testbench/support/resources.hpp"
 #include "tests/fuzz/target.hpp"
-#include "tlm/cpu/gdb_server.hpp"
+#include "tlm/cpu/rv32/gdb_server.hpp"
 
 namespace uenic::fuzz {
 namespace {

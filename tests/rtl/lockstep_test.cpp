@@ -334,7 +334,7 @@ TEST_CASE("The synthesis check catches a latch and a RAM of the wrong size", "[s
 
 TEST_CASE("A register map that was changed makes all four of its files stale", "[generate]") {
   const TempDir work;
-  for (const char* folder : {"rtl", "firmware", "docs", "tlm"}) {
+  for (const char* folder : {"rtl", "firmware", "docs", "include", "tlm"}) {
     fs::copy(source_path(folder), work / folder, fs::copy_options::recursive);
   }
   const std::string check =
@@ -345,7 +345,8 @@ TEST_CASE("A register map that was changed makes all four of its files stale", "
   const Outcome stale = run_shell(check);
   CHECK(stale.status == 1);
   CHECK_THAT(stale.err, Contains("rtl/csr.sv") && Contains("include/uenic/model/csr.hpp") &&
-                            Contains("firmware/uenic_regs.h") && Contains("docs/reference/registers.md"));
+                            Contains("firmware/uenic_regs.h") &&
+                            Contains("docs/reference/registers.md"));
 
   replace_once(work / "firmware/registers.toml", "offset = 0x10C", "offset = 0x104");
   CHECK_THAT(run_shell(check).err, Contains("clock_offset: offsets must rise"));

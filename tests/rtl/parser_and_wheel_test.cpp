@@ -4,9 +4,9 @@
 #include <deque>
 #include <map>
 
-#include "testbench/cosim/compare.hpp"
+#include "testbench/cosim/lockstep/compare.hpp"
 #include "testbench/rtl/record_bits.hpp"
-#include "testbench/stress/random_frames.hpp"
+#include "testbench/stress/random/random_frames.hpp"
 #include "tests/rtl/block_rig.hpp"
 #include "tlm/blocks/receive/ack_parser_rules.hpp"
 #include "tlm/blocks/wrapping_time.hpp"

@@ -8,10 +8,10 @@
 #include <deque>
 #include <vector>
 
-#include "testbench/cosim/compare.hpp"
+#include "testbench/cosim/lockstep/compare.hpp"
 #include "testbench/cosim/nic_driver.hpp"
 #include "testbench/rtl/record_bits.hpp"
-#include "testbench/stress/random_traffic.hpp"
+#include "testbench/stress/random/random_traffic.hpp"
 #include "tlm/nic/model_nic.hpp"
 
 namespace uenic::test {

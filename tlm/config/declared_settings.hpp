@@ -35,6 +35,7 @@ struct Settings {
   static constexpr std::uint32_t kMaxNsccTimeNs = 1000000;
   static constexpr std::uint32_t kMaxWaitNs = 16000000;
   static constexpr std::uint32_t kMaxLingerNs = 500000000;
+  static constexpr std::uint32_t kMaxRateMbpsInRtl = 2000000;
 
   Transport transport = Transport::kUet;
 

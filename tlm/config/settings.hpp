@@ -12,7 +12,7 @@
 namespace uenic::config {
 
 /// What the RTL's rates hold. Only the model goes beyond it.
-inline constexpr std::uint32_t kMaxRtlRateMbps = 2'000'000;
+inline constexpr std::uint32_t kMaxRtlRateMbps = Settings::kMaxRateMbpsInRtl;
 
 constexpr const Controller& controller_of(const Settings& settings) {
   return kControllers.at(static_cast<std::size_t>(settings.cc.algorithm));

@@ -2,6 +2,8 @@
 
 namespace uenic::config {
 
+static_assert(Settings::kMaxWindow == model::kLargestWindow);
+
 model::Hardware hardware_of(const Settings& settings) {
   return {.connections = settings.hw.connections,
           .window = settings.hw.window,

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "tlm/fabric/dice.hpp"
 #include "tlm/fabric/fabric_config.hpp"
+#include "tlm/fabric/faults/dice.hpp"
 
 namespace uenic::fabric {
 

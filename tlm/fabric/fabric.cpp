@@ -4,8 +4,8 @@
 #include <string>
 #include <utility>
 
-#include "tlm/fabric/deadlock_watch.hpp"
-#include "tlm/fabric/pfc_switch.hpp"
+#include "tlm/fabric/pfc/deadlock_watch.hpp"
+#include "tlm/fabric/pfc/pfc_switch.hpp"
 #include "tlm/sim/hash.hpp"
 
 namespace uenic::fabric {

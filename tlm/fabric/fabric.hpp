@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "tlm/fabric/context.hpp"
-#include "tlm/fabric/drop_script.hpp"
 #include "tlm/fabric/fabric_config.hpp"
+#include "tlm/fabric/faults/drop_script.hpp"
 #include "tlm/fabric/routes.hpp"
 #include "tlm/sim/sockets.hpp"
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "tlm/fabric/pfc_config.hpp"
+#include "tlm/fabric/pfc/pfc_config.hpp"
 #include "tlm/fabric/topology.hpp"
 #include "tlm/wire/descriptor.hpp"
 

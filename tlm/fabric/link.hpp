@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "tlm/fabric/context.hpp"
-#include "tlm/fabric/impairments.hpp"
+#include "tlm/fabric/faults/impairments.hpp"
 
 namespace uenic::fabric {
 

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "tlm/fabric/addresses.hpp"
-#include "tlm/fabric/dice.hpp"
+#include "tlm/fabric/faults/dice.hpp"
 
 namespace uenic::fabric {
 namespace {

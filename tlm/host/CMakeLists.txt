@@ -1,5 +1,6 @@
 uenic_library(uenic_host
-  SOURCES dma.cpp host_engine.cpp inbound.cpp outbound.cpp outbound_packets.cpp outbound_reads.cpp
-          outbound_slots.cpp pending_work.cpp receive_queues.cpp response_log.cpp ses_rules.cpp
-          spare_connections.cpp
+  SOURCES dma.cpp host_engine.cpp ses_rules.cpp inbound/inbound.cpp inbound/receive_queues.cpp
+          inbound/response_log.cpp outbound/outbound.cpp outbound/outbound_packets.cpp
+          outbound/outbound_reads.cpp outbound/outbound_slots.cpp outbound/pending_work.cpp
+          outbound/spare_connections.cpp
   LINK uenic_nic)

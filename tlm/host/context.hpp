@@ -1,8 +1,8 @@
 #pragma once
 
 #include "tlm/host/dma.hpp"
+#include "tlm/host/inbound/regions.hpp"
 #include "tlm/host/ports.hpp"
-#include "tlm/host/regions.hpp"
 
 namespace uenic::host {
 

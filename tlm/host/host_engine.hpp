@@ -3,8 +3,8 @@
 #include <optional>
 #include <systemc>
 
-#include "tlm/host/inbound.hpp"
-#include "tlm/host/outbound.hpp"
+#include "tlm/host/inbound/inbound.hpp"
+#include "tlm/host/outbound/outbound.hpp"
 #include "tlm/host/work_queues.hpp"
 
 namespace uenic::host {

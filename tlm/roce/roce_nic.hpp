@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "tlm/fabric/frame_queue.hpp"
-#include "tlm/fabric/pause_state.hpp"
+#include "tlm/fabric/pfc/pause_state.hpp"
 #include "tlm/host/dma.hpp"
 #include "tlm/host/work_queues.hpp"
 #include "tlm/roce/dcqcn.hpp"

@@ -48,6 +48,8 @@ def cpp_header(declared: Declarations) -> list[str]:
               "/// What `--set KEY=VALUE` can change in a NIC.", "struct Settings {"]
     lines += [f"  static constexpr std::uint32_t {s.limit} = {s.number(s.range[1])};"
               for s in declared.settings if s.limit]
+    lines += [f"  static constexpr std::uint32_t {s.limit}InRtl = {s.number(s.most_in_rtl)};"
+              for s in declared.settings if s.most_in_rtl]
     for group in dict.fromkeys(setting.group for setting in declared.settings):
         members = [line for s in declared.settings if s.group == group for line in _members(s)]
         if group:
@@ -121,7 +123,8 @@ def _values(setting: Setting) -> str:
         return ", ".join(f"`{choice}`" for choice in setting.choices)
     span = " to ".join(setting.range)
     if setting.type == "power_of_two":
-        return f"a power of two from {span}"
+        least, most = map(int, setting.range)
+        return f"{least} or {most}" if most == 2 * least else f"a power of two from {span}"
     return span + (", or `auto`" if setting.auto or setting.auto_flag else "")
 
 

@@ -51,6 +51,7 @@ class Setting:
     section: str = ""
     boot: str = ""
     register: str = ""
+    most_in_rtl: str = ""
 
     @property
     def group(self) -> str:
@@ -80,6 +81,18 @@ class Declarations:
     controllers: list[Controller]
 
 
+def _check_register(setting: Setting, registers: RegisterMap) -> None:
+    masks = {reg.name: reg.mask for reg in registers.with_access("rw")
+             if len(reg.fields) == 1 and reg.fields[0].lsb == 0}
+    if setting.register not in masks:
+        raise ValueError("register must name one with access rw and a single field at bit 0")
+    if setting.type in ("clock", "factor"):
+        raise ValueError(f"a {setting.type} cannot fill a register as it is")
+    most = setting.number(setting.most_in_rtl or setting.range[1]) if setting.range else 1
+    if max(most, len(setting.choices) - 1) > masks[setting.register]:
+        raise ValueError(f"its range does not fit the register {setting.register}")
+
+
 def _check(setting: Setting, registers: RegisterMap) -> None:
     if setting.type not in (*UNITS, *OTHER_TYPES):
         raise ValueError(f"type must be one of {', '.join((*UNITS, *OTHER_TYPES))}")
@@ -94,10 +107,8 @@ def _check(setting: Setting, registers: RegisterMap) -> None:
             raise ValueError("`auto` goes with the default \"auto\", and only with that")
         if not setting.auto and not least <= setting.number(setting.default) <= most:
             raise ValueError("the default must lie in the range")
-    whole = [reg.name for reg in registers.with_access("rw")
-             if len(reg.fields) == 1 and reg.fields[0].lsb == 0]
-    if setting.register and setting.register not in whole:
-        raise ValueError("register must name one with access rw and a single field at bit 0")
+    if setting.register:
+        _check_register(setting, registers)
 
 
 def load(path: Path, registers: RegisterMap) -> Declarations:

@@ -7,13 +7,13 @@
 
 #include "app/cli/messages.hpp"
 #include "app/cli/print_table.hpp"
-#include "app/run/comparison_files.hpp"
+#include "app/run/compare/comparison_files.hpp"
 #include "testbench/support/result_folder.hpp"
 
 namespace uenic::app {
 namespace {
 
-const testbench::ResultName kCompareCsvName{"compare.csv"};
+constexpr const char* kCompareCsvName = "compare.csv";
 
 ExitStatus run_comparison(const Arguments& arguments) {
   ScenarioOptions common{arguments.engine_options(testbench::Engine::kTlm), arguments.operand()};
@@ -25,7 +25,7 @@ ExitStatus run_comparison(const Arguments& arguments) {
   const std::vector<Contender> contenders =
       read_contenders(common, arguments.values("set"),
                       arguments.has("seed") ? std::optional(common.seed) : std::nullopt);
-  testbench::start_results(common.out, common.report, {&kCompareCsvName});
+  testbench::start_results(common.out, common.report, {kCompareCsvName});
 
   std::vector<std::string> warnings;
   const auto warn_once = [&](const std::vector<std::string>& more) {

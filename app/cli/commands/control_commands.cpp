@@ -44,7 +44,8 @@ ExitStatus run_control(const Arguments& arguments) {
 Command ethtool_command() {
   return {{"ethtool",
            "--set-cc|--show-cc|-S DEV ...",
-           "Tunes or reads a NIC of a running simulation. ethN is host N; see docs/guides/tuning.md.\n\n"
+           "Tunes or reads a NIC of a running simulation. ethN is host N; see "
+           "docs/guides/tuning.md.\n\n"
            "  --set-cc DEV NAME VALUE...   algorithm, rtt_target, decrease_factor, weight_cflag,\n"
            "                               weight_rtt, weight_npm, increase, min_rate\n"
            "  --set-cc DEV table FILE.csv  load a rate table\n"

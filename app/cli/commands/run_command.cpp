@@ -8,8 +8,8 @@
 
 #include "app/cli/firmware_options.hpp"
 #include "app/cli/messages.hpp"
-#include "app/run/result_files.hpp"
-#include "app/run/run_text.hpp"
+#include "app/run/results/result_files.hpp"
+#include "app/run/results/run_text.hpp"
 #include "testbench/scenario/entry.hpp"
 #include "testbench/support/result_folder.hpp"
 #include "tlm/config/input_error.hpp"

@@ -84,7 +84,8 @@ Command stress_command() {
                  "mixed (default), busy, frames, rates, nscc, firmware, receiver or peers"},
                 {"out", "DIR", "for summary.json; a waveform goes to uenic-out without it"},
                 {"reset-after", "N", "begin with a reset in the midst of N other events"},
-                {"stimulus", "FILE", "play this in place of random traffic (docs/reference/regress.md)"},
+                {"stimulus", "FILE",
+                 "play this in place of random traffic (docs/reference/regress.md)"},
                 {"shrink", nullptr, "on a mismatch, cut the traffic down to DIR/shrunk.stim"}})},
           &run_stress};
 }

@@ -40,7 +40,7 @@ ExitStatus run_sweep(const Arguments& arguments) {
   for (const std::string& warning : sweep.grid.warnings) warn(warning);
   std::cout << fmt::format("{}: {}\n", sweep.plan.name, extent_text(sweep));
   if (!is_dry) {
-    testbench::start_results(out, !arguments.has("no-report"), {&kSweepCsvName});
+    testbench::start_results(out, !arguments.has("no-report"), {kSweepCsvName});
     measure_sweep(sweep, out / "jobs", executor);
   }
   print_table(sweep_table(sweep, is_dry ? std::vector<std::string>() : sweep.plan.shown()));

@@ -63,7 +63,8 @@ ExitStatus run_synth(const Arguments& arguments) {
 
 Command synth_command() {
   return {{"synth", nullptr,
-           "Gives the RTL's size, depth and clock, from Yosys and OpenSTA. See docs/reference/sweep.md.",
+           "Gives the RTL's size, depth and clock, from Yosys and OpenSTA. See "
+           "docs/reference/sweep.md.",
            "uenic synth --block conn_lookup --flow fpga",
            with_executor_options(
                {{"block", "NAME,...", "only these blocks; default all"},

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "testbench/scenario/datapath.hpp"
+#include "testbench/scenario/fit/datapath.hpp"
 #include "tlm/fabric/routes.hpp"
 
 namespace uenic::app {

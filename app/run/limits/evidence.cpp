@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "app/run/run_text.hpp"
-#include "testbench/scenario/datapath.hpp"
+#include "app/run/results/run_text.hpp"
+#include "testbench/scenario/fit/datapath.hpp"
 #include "testbench/support/counted.hpp"
 #include "tlm/wire/nack_code.hpp"
 

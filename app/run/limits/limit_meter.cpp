@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "app/run/limits/limits.hpp"
-#include "tlm/fabric/dice.hpp"
+#include "tlm/fabric/faults/dice.hpp"
 #include "tlm/wire/nack_code.hpp"
 
 namespace uenic::app {

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "app/run/limits/links.hpp"
-#include "app/run/run_text.hpp"
+#include "app/run/results/run_text.hpp"
 
 namespace uenic::app {
 namespace {

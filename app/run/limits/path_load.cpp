@@ -4,7 +4,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "app/run/delivery_check.hpp"
-#include "testbench/scenario/datapath.hpp"
+#include "testbench/scenario/fit/datapath.hpp"
 
 namespace uenic::app {
 namespace {

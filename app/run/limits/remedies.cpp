@@ -6,7 +6,7 @@
 #include <bit>
 #include <cmath>
 
-#include "testbench/scenario/datapath.hpp"
+#include "testbench/scenario/fit/datapath.hpp"
 #include "tlm/fabric/routes.hpp"
 #include "uenic/model/hardware.hpp"
 

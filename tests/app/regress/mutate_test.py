@@ -10,7 +10,7 @@ from mutator.mutants import draw, mutants_of
 from mutator.schemata import read_rtl, write_schemata
 from mutator.syntax import Source
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[3]
 
 # It lists one job, which finds the odd mutants, and crashes on number CRASH.
 STAND_IN = """#!/bin/sh

@@ -3,7 +3,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <catch2/catch.hpp>
 
-#include "testbench/scenario/triggers.hpp"
+#include "testbench/scenario/htsim/triggers.hpp"
 #include "tests/support/scenario_text.hpp"
 #include "tlm/fabric/routes.hpp"
 

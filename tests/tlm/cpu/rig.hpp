@@ -11,7 +11,7 @@
 
 #include "testbench/firmware/elf_file.hpp"
 #include "tests/support/files.hpp"
-#include "tlm/cpu/rv32_core.hpp"
+#include "tlm/cpu/rv32/rv32_core.hpp"
 
 namespace uenic::test {
 

@@ -2,7 +2,7 @@
 
 #include "tests/tlm/fabric/fabric_rig.hpp"
 #include "tlm/fabric/addresses.hpp"
-#include "tlm/fabric/shared_buffer.hpp"
+#include "tlm/fabric/pfc/shared_buffer.hpp"
 
 // The testbench's hosts obey no pause. Their data has priority 0, and their ACKs priority 5.
 namespace uenic::test {

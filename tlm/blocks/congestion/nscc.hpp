@@ -15,8 +15,8 @@ constexpr std::uint32_t counted_bytes(const Config& config, std::uint32_t payloa
 }
 
 /// Ultra Ethernet's sender window, in fixed point. Each of its four steps owns a part of the state
-/// and reads only what the steps before it found, as the RTL's four stages do. docs/design/congestion.md has the
-/// equations.
+/// and reads only what the steps before it found, as the RTL's four stages do.
+/// docs/design/congestion.md has the equations.
 class Nscc {
  public:
   static constexpr BlockId kId = kNscc;

@@ -9,7 +9,7 @@
 namespace uenic::nic {
 
 /// What the parts of ModelNic share: the blocks, time, and the way to the NIC's outside.
-class ModelCore : public Nic, private model::EventInterface {
+class ModelCore : public Nic, public model::EventInterface {
  public:
   using Nic::admit;
   using Nic::clock;

@@ -1,0 +1,128 @@
+#include "app/run/results/run_report.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "app/diagnose/counters_csv.hpp"
+#include "app/diagnose/diagnosis.hpp"
+#include "app/report/settings_table.hpp"
+#include "app/run/results/result_files.hpp"
+#include "app/run/results/run_text.hpp"
+#include "testbench/support/result_folder.hpp"
+
+namespace uenic::app {
+namespace {
+
+constexpr std::size_t kMaxListedRows = 1000;
+constexpr std::size_t kMaxAlertedFlows = 10;
+
+/// Of `count` rows, those that `rank` puts first, in their own order.
+template <typename Rank, typename Row>
+Table table_of(Table table, std::size_t count, Rank rank, Row row) {
+  std::vector<std::uint32_t> indices(count);
+  std::iota(indices.begin(), indices.end(), 0);
+  if (count > kMaxListedRows) {
+    std::ranges::stable_sort(indices, std::greater(), rank);
+    indices.resize(kMaxListedRows);
+    std::ranges::sort(indices);
+    table.note = fmt::format("The {} {}", kMaxListedRows, table.note);
+  } else {
+    table.note.clear();
+  }
+  for (const std::uint32_t index : indices) table.rows.push_back(row(index));
+  return table;
+}
+
+Table port_table(const testbench::Scenario& scenario, const RunResult& result) {
+  return table_of(
+      {"Switch ports", "with the deepest queues; counters.csv has all.", port_columns(scenario)},
+      result.ports.size(), [&](std::uint32_t port) { return result.ports[port].max_queue_bytes; },
+      [&](std::uint32_t port) { return port_row(scenario, result, result.ports[port]); });
+}
+
+Table flow_table(const testbench::Scenario& scenario, const RunResult& result) {
+  return table_of(
+      {"Flows", "that failed or took longest; flows.csv has all.", flow_columns(scenario)},
+      result.flows.size(),
+      [&](std::uint32_t flow) {
+        const FlowResult& outcome = result.flows[flow];
+        return outcome.status == FlowStatus::kOk ? outcome.end_ps - outcome.start_ps : sim::kNever;
+      },
+      [&](std::uint32_t flow) { return flow_row(scenario, result, flow); });
+}
+
+Table diagnosis_table(const Diagnosis& diagnosis) {
+  Table table{"Diagnosis", std::string(remedy_for(diagnosis.verdict)), {"finding", "evidence"}};
+  for (const auto& [finding, text] : diagnosis.evidence) {
+    table.rows.push_back({std::string(name_of(finding)), text});
+  }
+  return table;
+}
+
+bool agrees_with_run(FabricVerdict verdict, const RunResult& result) {
+  if (verdict == FabricVerdict::kHealthy && !result.passed()) return false;
+  return !misleads(verdict, result.limits.front().cause);
+}
+
+std::vector<Conclusion> conclusions_of(const RunResult& result) {
+  std::vector<Conclusion> conclusions;
+  for (const auto& [cause, evidence, remedy] : result.limits) {
+    conclusions.push_back(
+        {fmt::format("{} {}", conclusions.empty() ? "Limited by" : "Then by", cause), evidence,
+         remedy});
+  }
+  conclusions.push_back(
+      {"Spurious retransmits",
+       spurious_text(result) + " were of packets that had arrived or were still on their way."});
+  return conclusions;
+}
+
+}  // namespace
+
+std::optional<Diagnosis> diagnosis_of(const testbench::Scenario& scenario,
+                                      const RunResult& result) {
+  std::vector<testbench::CsvRow> rows{{.cells = port_columns(scenario)}};
+  for (const fabric::PortCounters& port : result.ports) {
+    rows.push_back({.cells = port_row(scenario, result, port)});
+  }
+  Diagnosis diagnosis = diagnose(parse_counters(rows, "counters.csv").ports);
+  if (!agrees_with_run(diagnosis.verdict, result)) return std::nullopt;
+  return diagnosis;
+}
+
+void write_run_report(const ScenarioOptions& options, const RunResult& result) {
+  const testbench::Scenario& scenario = options.scenario;
+  Report report{.title = "uenic run " + options.scenario_name,
+                .conclusions = conclusions_of(result),
+                .alerts = failures_of(options, result, kMaxAlertedFlows),
+                .headline = headline_of(options, result),
+                .duration_us = microseconds(result.end_ps),
+                .panels = result.panels,
+                .tables = {port_table(scenario, result), flow_table(scenario, result),
+                           settings_table(scenario.resolved)}};
+  if (const std::optional<Diagnosis> diagnosis = diagnosis_of(scenario, result)) {
+    report.headline.emplace_back("diagnosis", name_of(diagnosis->verdict));
+    report.tables.insert(report.tables.begin(), diagnosis_table(*diagnosis));
+  }
+  if (result.mismatch) {
+    report.alerts.insert(
+        report.alerts.begin(),
+        fmt::format("mismatch on {} in {}", scenario.names.host_label(result.mismatch_host),
+                    result.mismatch->what()));
+  }
+  for (const auto* warnings : {&scenario.warnings, &result.warnings}) {
+    report.alerts.insert(report.alerts.end(), warnings->begin(), warnings->end());
+  }
+  for (const MilestoneName& name : kMilestoneNames) {
+    if (const Milestones::Time& time = result.milestones.*name.member) {
+      report.markers.push_back({microseconds(*time), std::string(name.label)});
+    }
+  }
+  for (const sim::Picos time : result.completion_times())
+    report.completion_us.push_back(microseconds(time));
+  write_report(report, options.out / testbench::kReportName);
+}
+
+}  // namespace uenic::app
