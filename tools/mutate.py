@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Draws small faults in the RTL at random, and counts how many a suite of `uenic regress` finds.
 
-docs/design/verification.md describes the method. The exit status is 0 if the goal is met, 1 if not or if a
-mutant could not be judged, and 2 for bad usage or if the unchanged design fails.
+docs/design/verification.md describes the method. The exit status is 0 if the goal is met, 1 if not
+or if a mutant could not be judged, and 2 for bad usage or if the unchanged design fails.
 """
 
 import argparse

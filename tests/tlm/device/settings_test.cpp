@@ -1,6 +1,7 @@
 // What DeviceConfig's settings and blocks change.
 #include "tlm/config/settings.hpp"
 #include "tests/tlm/device/driver_steps.hpp"
+#include "tlm/config/text.hpp"
 
 namespace uenic::test {
 namespace {
@@ -16,7 +17,7 @@ void write_pattern(DevicePair& pair, std::uint32_t bytes) {
 TEST_CASE("A device takes every key that --set has", "[device]") {
   DeviceConfig config;
   for (const auto& [key, value] : config::list_settings({}))
-    config.settings.push_back(key + '=' + value);
+    config.settings.push_back(concat(key, '=', value));
   DevicePair pair(false, config);
   write_pattern(pair, 100);
 }
