@@ -74,7 +74,7 @@ RandomWork::Piece RandomWork::draw_piece(std::uint64_t id) {
   const std::uint32_t mtu_bytes = pair_.near.settings.nic.mtu_bytes;
   const std::array sizes{random_.below(2), 14 + random_.below(5), random_.below(mtu_bytes),
                          (1 + random_.below(3)) * mtu_bytes - 1 + random_.below(3),
-                         random_.below(16 * mtu_bytes)};
+                         random_.below(std::uint64_t{16} * mtu_bytes)};
   Piece piece{.from = random_.below(2), .connection = random_.below(3)};
   host::WorkRequest& work = piece.work;
   work = {.id = id,
