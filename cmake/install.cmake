@@ -15,6 +15,7 @@ install(DIRECTORY examples firmware rtl vectors DESTINATION "${data}" USE_SOURCE
         REGEX "/examples/[^/]+/build$" EXCLUDE
         REGEX "/firmware/(rv32/)?CMakeLists.txt$" EXCLUDE)
 install(PROGRAMS tools/prove.py DESTINATION "${data}/tools")
+install(FILES tools/rtl_listing.py DESTINATION "${data}/tools")
 install(DIRECTORY tools/prover DESTINATION "${data}/tools" PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY tools/wireshark DESTINATION "${data}/tools")
 install(DIRECTORY docs TYPE DOC)

@@ -35,12 +35,12 @@ def generated_files(root: Path) -> dict[str, str]:
     layout = records.load(root / RECORDS)
     declared = settings.load(root / SETTINGS, registers)
     outputs = [
-        ("rtl/csr_pkg.sv", REGISTERS, register_outputs.sv_package(registers)),
-        ("rtl/csr.sv", REGISTERS, register_outputs.sv_module(registers)),
+        ("rtl/transport/csr_pkg.sv", REGISTERS, register_outputs.sv_package(registers)),
+        ("rtl/transport/registers/csr.sv", REGISTERS, register_outputs.sv_module(registers)),
         ("include/uenic/model/csr.hpp", REGISTERS, register_outputs.cpp_header(registers)),
         ("firmware/uenic_regs.h", REGISTERS, register_outputs.c_header(registers)),
         ("docs/reference/registers.md", REGISTERS, register_outputs.manual(registers)),
-        ("rtl/record_pkg.sv", RECORDS, records.sv_package(layout)),
+        ("rtl/transport/record_pkg.sv", RECORDS, records.sv_package(layout)),
         ("include/uenic/model/records.hpp", RECORDS, records.cpp_header(layout)),
         ("tlm/config/declared_settings.hpp", SETTINGS, setting_outputs.cpp_header(declared)),
         ("tlm/config/declared_settings.cpp", SETTINGS, setting_outputs.cpp_source(declared)),

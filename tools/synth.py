@@ -15,6 +15,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from rtl_listing import listed_files
+
 ROOT = Path(__file__).resolve().parent.parent
 
 Cell = dict[str, Any]
@@ -101,13 +103,13 @@ class Design:
 
 def yosys(design: Design, script: str) -> list[Cell]:
     """Runs `script` on the elaborated design; returns the top's cells afterwards."""
-    names = [Path(name).name for name in (design.rtl / "uenic.f").read_text().split()]
+    files = listed_files(design.rtl / "uenic.f")
     parameters = " ".join(f"-chparam {key} {value}" for key, value in design.parameters().items())
     with tempfile.TemporaryDirectory() as folder:
-        for name in names:
-            Path(folder, name).symlink_to(design.rtl / name)
+        for name, path in files.items():
+            Path(folder, name).symlink_to(path)
         done = subprocess.run(
-            ["yosys", "-p", f"read_verilog -sv -defer {' '.join(names)}; "
+            ["yosys", "-p", f"read_verilog -sv -defer {' '.join(files)}; "
              f"hierarchy -check -top uenic_top {parameters}; {script}; write_json cells.json"],
             cwd=folder, capture_output=True, text=True, check=False)
         if done.returncode:

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from rtl_listing import listed_files
+
 from .mutants import Mutant
 from .syntax import Site, Source
 
@@ -13,9 +15,9 @@ endpackage
 
 
 def read_rtl(folder: Path) -> list[Source]:
-    """A folder like rtl/: flat, and with nothing but its files in uenic.f."""
-    names = [Path(word).name for word in (folder / "uenic.f").read_text().split()]
-    return [Source(name, (folder / name).read_text()) for name in names]
+    """A folder like rtl/, with nothing but its files in uenic.f."""
+    return [Source(name, path.read_text())
+            for name, path in listed_files(folder / "uenic.f").items()]
 
 
 def with_mutants(source: Source, mutants: list[Mutant]) -> str:

@@ -6,15 +6,11 @@ from pathlib import Path
 from prover.circuit import Circuit
 from prover.plan import Fault, Proof
 from prover.programs import Undecided, run
+from rtl_listing import listed_files
 
 HARNESSES = Path(__file__).resolve().parents[2] / "rtl" / "formal"
 # Yosys 0.23 reads no hierarchical name, so such a line is taken out and made a connection.
 PROBE = re.compile(r"^ *assign (\w+) += \{?(u_\w+\.[\w.\[\],\s]+)\}?;", re.MULTILINE)
-
-
-def listed_files(listing: Path) -> dict[str, str]:
-    names = [Path(name).name for name in listing.read_text().split()]
-    return {name: (listing.parent / name).read_text() for name in names}
 
 
 def plant(files: dict[str, str], fault: Fault) -> None:
@@ -38,7 +34,8 @@ def yosys(script: list[str], folder: Path) -> None:
 
 
 def elaborate(proof: Proof, rtl: Path, fault: Fault | None, folder: Path) -> Circuit:
-    files = listed_files(rtl / "uenic.f") | listed_files(HARNESSES / "formal.f")
+    paths = listed_files(rtl / "uenic.f") | listed_files(HARNESSES / "formal.f")
+    files = {name: path.read_text() for name, path in paths.items()}
     if fault:
         plant(files, fault)
     harness = files[f"{proof.harness}.sv"]
