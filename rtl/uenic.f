@@ -3,8 +3,13 @@ rtl/transport/csr_pkg.sv
 rtl/prim/wrap_pkg.sv
 rtl/transport/events/nack_pkg.sv
 rtl/transport/nscc/nscc_pkg.sv
+rtl/prim/handshake_check.sv
+rtl/prim/membership_check.sv
+rtl/prim/ram_array.sv
+rtl/prim/ram.sv
 rtl/prim/state_ram.sv
 rtl/prim/fifo.sv
+rtl/prim/rom.sv
 rtl/prim/ring_search.sv
 rtl/prim/bit_count.sv
 rtl/prim/reciprocal.sv

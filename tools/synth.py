@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Checks how Yosys reads the RTL. `uenic synth` gives its size.
 
-check    fails on a latch, on connection state outside RAM, or on RAM other than the design implies
+check    fails on a latch, on connection state outside RAM, on RAM other than the design implies,
+         or on a memory that does not go through the wrapper
 netlist  writes Yosys's reading of the RTL to FOLDER, for `uenic stress --rtl FOLDER`
 """
 
@@ -20,6 +21,10 @@ from rtl_listing import listed_files
 ROOT = Path(__file__).resolve().parent.parent
 
 Cell = dict[str, Any]
+
+# Small tables that are read within the cycle, which no RAM macro can do.
+REGISTER_FILES = {f"retransmit_timers.{name}" for name in (
+    "detector.timeouts", "detector.shifts", "wheel.heads", "wheel.tails")}
 
 
 @dataclass(frozen=True)
@@ -109,7 +114,8 @@ def yosys(design: Design, script: str) -> list[Cell]:
         for name, path in files.items():
             Path(folder, name).symlink_to(path)
         done = subprocess.run(
-            ["yosys", "-p", f"read_verilog -sv -defer {' '.join(files)}; "
+            ["yosys", "-e", "implicitly declared|Resizing|out of bounds", "-p",
+             f"read_verilog -sv -defer {' '.join(files)}; "
              f"hierarchy -check -top uenic_top {parameters}; {script}; write_json cells.json"],
             cwd=folder, capture_output=True, text=True, check=False)
         if done.returncode:
@@ -122,23 +128,30 @@ def number(cell: Cell, parameter: str) -> int:
     return int(cell["parameters"][parameter], 2)
 
 
+def memories_of(cells: list[Cell]) -> dict[str, Cell]:
+    return {cell["parameters"]["MEMID"].lstrip("\\"): cell
+            for cell in cells if cell["type"] == "$mem_v2"}
+
+
+def plain_name(memory: str) -> str:
+    return re.sub(r"(\.u_ram)?\.u_array\.mem$|\bu_", "", memory)
+
+
 def rams_of(cells: list[Cell]) -> dict[str, tuple[int, int]]:
-    """Tables of constants have no write port, and are logic."""
-    return {
-        re.sub(r"\\|\bu_|\.mem$", "", cell["parameters"]["MEMID"]):
-        (number(cell, "SIZE"), number(cell, "WIDTH"))
-        for cell in cells if cell["type"] == "$mem_v2" and number(cell, "WR_PORTS")
-    }
+    return {plain_name(name): (number(cell, "SIZE"), number(cell, "WIDTH"))
+            for name, cell in memories_of(cells).items()}
 
 
 def check_storage(design: Design) -> tuple[list[str], int]:
     """The faults, and the number of flip-flops."""
-    cells = yosys(design, "proc -noopt; flatten; opt_clean; check -assert; memory_collect")
+    cells = yosys(design, "proc -noopt -norom; flatten; opt_clean; check -assert; memory_collect")
     faults = [f"latch at {cell['attributes'].get('src')}"
               for cell in cells if "latch" in cell["type"]]
     rams, implied = rams_of(cells), design.implied_rams()
     faults += [f"{name}: RAM is {rams.get(name)}, the design implies {implied.get(name)}"
                for name in sorted({*rams, *implied}) if rams.get(name) != implied.get(name)]
+    faults += [f"{name}: a memory outside ram_array" for name in memories_of(cells)
+               if not name.endswith(".u_array.mem") and plain_name(name) not in REGISTER_FILES]
     flip_flops = sum(number(cell, "WIDTH") for cell in cells if "dff" in cell["type"])
     print(f"{design.connections} connections, window {design.window}, pool {design.pool}: "
           f"{sum(words * width for words, width in rams.values())} RAM bits in {len(rams)} RAMs, "
@@ -161,11 +174,13 @@ def netlist(design: Design, folder: Path) -> int:
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
         written = Path(scratch, "netlist.v")
-        # Verilator 5.006 takes a bus that feeds itself for a loop, and can get that wrong. So buses
-        # are split, and no logic reads an output port.
-        yosys(design, "synth -top uenic_top -flatten -noalumacc -run :fine; simplemap t:$mux; "
-              "opt_expr; iopadmap -bits -outpad pad A:Y; opt_clean -purge; splitnets; "
-              f"opt_clean -purge; write_verilog -noattr {written}")
+        # What is checked is the front end, so cells stay a word wide and are barely optimised: bit
+        # by bit, the netlist is too large to compile. Verilator 5.006 takes a bus that feeds itself
+        # for a loop, and can get that wrong. So each piece of a bus gets one driver, and no logic
+        # reads an output port.
+        yosys(design, "proc -norom; opt_clean; flatten; opt_expr; opt_clean -purge; wreduce; "
+              "opt_merge; memory_collect; iopadmap -bits -outpad pad A:Y; opt_clean -purge; "
+              f"splitnets -driver; write_verilog -noattr {written}")
         text = written.read_text() + "module pad (input A, output Y);\n  assign Y = A;\nendmodule\n"
     # Tracing all the wires would take most of the build.
     text = re.sub(r"^  (?:wire|reg) ", r"  /* verilator tracing_off */\g<0>", text, flags=re.M)

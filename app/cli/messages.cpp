@@ -42,6 +42,10 @@ ExitStatus report_check(const testbench::CheckResult& result, std::string_view w
     std::cerr << fmt::format(
         "uenic: a rule is broken at the ports{}\n  rule       {}\n  finding    {}\n", whose,
         mismatch.field, mismatch.rtl);
+  } else if (mismatch.block == testbench::Mismatch::kAssertion) {
+    std::cerr << fmt::format(
+        "uenic: an assertion fails in the RTL{}\n  assertion  {}\n  source     {}\n", whose,
+        mismatch.field, mismatch.rtl);
   } else {
     std::cerr << fmt::format(
         "uenic: mismatch in {}{}\n  field      {}\n  RTL        {}\n  model      {}\n",

@@ -2,7 +2,7 @@
 // says what each must come to. uenic_predictor_pkg.sv imports these functions through DPI-C.
 //
 // Each returns "" or else what is wrong; the text lasts until the next call. A record is a packed
-// struct of rtl/record_pkg.sv as DPI passes it: 32-bit words, the lowest first. One thread only.
+// struct of record_pkg as DPI passes it: 32-bit words, the lowest first. One thread only.
 #ifndef UENIC_PREDICTOR_H
 #define UENIC_PREDICTOR_H
 

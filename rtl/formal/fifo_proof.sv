@@ -16,7 +16,8 @@ module fifo_proof #(
   logic                  valid, pops, was_last_q;
 
   fifo #(.Depth(Depth), .Width(2)) u_dut (
-    .clk_i, .rst_ni, .push_i, .data_i, .valid_o(valid), .ready_i, .data_o(data), .count_o(count)
+    .clk_i, .rst_ni, .ram_error_o(), .push_i, .data_i,
+    .valid_o(valid), .ready_i, .data_o(data), .count_o(count)
   );
 
   assign pops    = valid && ready_i;

@@ -20,7 +20,7 @@ module rate_banks_proof #(
   logic             unused_valid, ready;
 
   rate_table #(.NumConnections(2), .RateStages(RateStages)) u_dut (
-    .clk_i, .rst_ni, .enable_i, .limit_step_i, .windowed_i(1'b0),
+    .clk_i, .rst_ni, .ram_error_o(), .enable_i, .limit_step_i, .windowed_i(1'b0),
     .line_rate_mbps_i(line_mbps_i), .min_rate_mbps_i(min_mbps_i),
     .valid_i, .ready_o(ready), .txn_i, .valid_o(unused_valid), .ready_i, .txn_o(unused_txn)
   );
@@ -42,7 +42,7 @@ module rate_banks_proof #(
   logic [8:0]   cell_q, followed;
   logic         bank;
 
-  assign cells        = u_dut.cells;
+  assign cells        = u_dut.u_cells.u_array.mem;
   assign bank         = u_dut.bank_q;
   assign active_cut   = u_dut.timeout_cut_q;
   assign shadow_cut   = u_dut.shadow_timeout_cut_q;

@@ -20,7 +20,7 @@ module rate_limits_proof #(
   logic        slot_q, opened_q, valid, unused_ready, mine, opens;
 
   rate_table #(.NumConnections(2), .RateStages(RateStages)) u_dut (
-    .clk_i, .rst_ni, .enable_i, .limit_step_i, .windowed_i,
+    .clk_i, .rst_ni, .ram_error_o(), .enable_i, .limit_step_i, .windowed_i,
     .line_rate_mbps_i(line_mbps_q), .min_rate_mbps_i(min_mbps_q),
     .valid_i, .ready_o(unused_ready), .txn_i, .valid_o(valid), .ready_i, .txn_o(txn)
   );
@@ -64,7 +64,7 @@ module rate_limits_proof #(
   logic [20:0] rates[2], stored_mbps;
   logic        apply_valid, stores, same_slot;
 
-  assign rates       = u_dut.u_rates.mem;
+  assign rates       = u_dut.u_rates.u_ram.u_array.mem;
   assign stored_mbps = u_dut.stored_mbps;
   assign applying    = u_dut.apply_q;
   assign apply_valid = u_dut.apply_valid_q;

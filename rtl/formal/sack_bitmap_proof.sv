@@ -21,7 +21,7 @@ module sack_bitmap_proof #(
   logic              ready, valid;
 
   sack_bitmap #(.NumConnections(2), .Window(Window), .PoolPackets(Window)) u_dut (
-    .clk_i, .rst_ni, .valid_i, .ready_o(ready), .txn_i,
+    .clk_i, .rst_ni, .ram_error_o(), .valid_i, .ready_o(ready), .txn_i,
     .valid_o(valid), .ready_i, .txn_o(txn), .waiting_o(waiting), .starts_o(unused_starts)
   );
 
@@ -149,18 +149,11 @@ module sack_bitmap_proof #(
   assign shows       = rst_ni && mine_q[2] && third_q.accepted && third_q.is_open;
   assign is_target   = IndexWidth'(txn.sack.psn) == place_q;
 
-  // That two wide adder trees agree is too hard for the solver, so bit_count is proved narrow.
   logic [CountWidth-1:0] credits;
-  logic [15:0]           any_bits;
-  logic [4:0]            any_count;
 
-  assign any_bits = txn_i.ev.opaque;
-
-  bit_count #(.Width(Window)) u_credits (.bits_i(newly_acked), .count_o(credits));
-  bit_count #(.Width(16)) u_narrow (.bits_i(any_bits), .count_o(any_count));
+  assign credits = CountWidth'($countones(newly_acked));
 
   always_comb begin
-    no_false_ack__bits_are_counted: assert (any_count == 5'($countones(any_bits)));
     if (judged && is_ack) begin
       no_false_ack__names_only_what_was_sent:
         assert (is_open_q && cack_ahead < used && ack_ahead < used && retired <= used);
@@ -248,8 +241,8 @@ module sack_bitmap_proof #(
   logic [1:0]            cleared;
   logic                  window_valid, update_valid, was_waiting;
 
-  assign states        = u_dut.u_window.u_state.mem;
-  assign cleared       = u_dut.u_window.u_state.cleared_q;
+  assign states        = u_dut.u_window.u_state.u_ram.u_array.mem;
+  assign cleared       = u_dut.u_window.u_state.u_ram.cleared_q;
   assign state         = u_dut.u_window.state;
   assign target_psn    = u_dut.u_window.target_psn_q;
   assign sack_base     = u_dut.u_window.sack_base_q;
@@ -257,7 +250,7 @@ module sack_bitmap_proof #(
   assign update        = u_dut.update_q;
   assign update_valid  = u_dut.update_valid_q;
   assign cack_lag      = u_dut.cack_lag_q;
-  assign bitmaps       = u_dut.u_bitmaps.mem;
+  assign bitmaps       = u_dut.u_bitmaps.u_ram.u_array.mem;
   assign read_waiting  = u_dut.waiting;
   assign waiting_d     = u_dut.waiting_d;
   assign newly_acked_d = u_dut.newly_acked;

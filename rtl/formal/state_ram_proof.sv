@@ -1,7 +1,9 @@
 // A read returns what was last written to its word, in the same cycle too, and holds it. A word
 // that was never written has its top bits clear. One word, chosen at reset, stands for all.
+// Parity raises no false alarm, whatever the RAM held at power-up.
 module state_ram_proof #(
-  parameter int Depth = 4
+  parameter int Depth     = 4,
+  parameter int RamParity = 0
 ) (
   input logic                     clk_i,
   input logic                     rst_ni,
@@ -16,10 +18,11 @@ module state_ram_proof #(
 
   logic [$clog2(Depth)-1:0] addr_q;
   logic [3:0] read_data, word_q, word_d, known_q, known_d, expected_q, checked_q;
-  logic       ready, writes, forwarded_q;
+  logic       ram_error, ready, writes, forwarded_q;
 
-  state_ram #(.Depth(Depth), .Width(4), .ClearBits(2)) u_dut (
-    .clk_i, .rst_ni, .ready_o(ready), .read_i, .read_addr_i, .read_data_o(read_data),
+  state_ram #(.Depth(Depth), .Width(4), .ClearBits(2), .RamParity(RamParity)) u_dut (
+    .clk_i, .rst_ni, .ram_error_o(ram_error), .ready_o(ready),
+    .read_i, .read_addr_i, .read_data_o(read_data),
     .write_i, .write_addr_i, .write_data_i
   );
 
@@ -44,6 +47,7 @@ module state_ram_proof #(
     waits_until_ready: assume (ready || !(read_i || write_i));
     if (rst_ni) begin
       reads_the_last_write: assert (((read_data ^ expected_q) & checked_q) == '0);
+      no_false_parity_error: assert (!ram_error);
       forwarded: cover (checked_q != '0 && forwarded_q);
       never_written: cover (checked_q == Cleared);
       held_past_a_write: cover (checked_q == '1 && expected_q != word_q);

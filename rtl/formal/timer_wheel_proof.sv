@@ -23,7 +23,7 @@ module timer_wheel_proof #(
   logic        due_valid, due_slot, idle;
 
   timer_wheel #(.NumConnections(2)) u_dut (
-    .clk_i, .rst_ni, .now_ns_i(now_ns_q), .period_ns_i(27'(PeriodNs)),
+    .clk_i, .rst_ni, .ram_error_o(), .now_ns_i(now_ns_q), .period_ns_i(27'(PeriodNs)),
     .arm_i, .arm_slot_i, .arm_wake_ns_i,
     .due_valid_o(due_valid), .due_ready_i(ready_i), .due_slot_o(due_slot), .tick_ns_o(tick_ns),
     .idle_o(idle), .wake_ns_o(sleep_until_ns)
@@ -107,7 +107,7 @@ module timer_wheel_proof #(
 
   assign heads         = u_dut.heads;
   assign tails         = u_dut.tails;
-  assign links         = u_dut.u_links.mem;
+  assign links         = u_dut.u_links.u_ram.u_array.mem;
   assign link          = u_dut.link;
   assign last_due      = u_dut.last_due_q;
   assign occupied      = u_dut.occupied_q;

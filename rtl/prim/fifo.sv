@@ -1,11 +1,13 @@
 // A queue in RAM. A pushed word shows at the output in the next cycle. The producer must keep
 // count_o within Depth, which is a power of two.
 module fifo #(
-  parameter int Depth = 32,
-  parameter int Width = 32
+  parameter int Depth     = 32,
+  parameter int Width     = 32,
+  parameter int RamParity = 0
 ) (
   input  logic                   clk_i,
   input  logic                   rst_ni,
+  output logic                   ram_error_o,
 
   input  logic                   push_i,
   input  logic [Width-1:0]       data_i,
@@ -34,9 +36,18 @@ module fifo #(
     end
   end
 
-  state_ram #(.Depth(Depth), .Width(Width)) u_words (
-    .clk_i, .rst_ni, .ready_o(unused_ready),
+  state_ram #(.Depth(Depth), .Width(Width), .RamParity(RamParity)) u_words (
+    .clk_i, .rst_ni, .ram_error_o, .ready_o(unused_ready),
     .read_i(1'b1), .read_addr_i(head_d[AddrWidth-1:0]), .read_data_o(data_o),
     .write_i(push_i), .write_addr_i(tail_q[AddrWidth-1:0]), .write_data_i(data_i)
   );
+
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (rst_ni) begin
+      no_overflow: assert (!push_i || ready_i || count_o != (AddrWidth + 1)'(Depth));
+      no_underflow: assert (count_o <= (AddrWidth + 1)'(Depth));
+    end
+  end
+`endif
 endmodule

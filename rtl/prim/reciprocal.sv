@@ -6,8 +6,11 @@ module reciprocal (
   output logic [15:0] reciprocal_o
 );
   // 2^24 over the middle of each of the 256 steps from 256 to 512.
-  logic [15:0] reciprocals[256];
-  initial for (int i = 0; i < 256; i++) reciprocals[i] = 16'((1 << 25) / (513 + 2 * i));
+  function automatic logic [256*16-1:0] reciprocals(input int dividend);
+    for (int i = 0; i < 256; i++) reciprocals[16*i+:16] = 16'(2 * dividend / (513 + 2 * i));
+  endfunction
+
+  localparam logic [256*16-1:0] Reciprocals = reciprocals(1 << 24);
 
   logic [31:0] padded;
   logic [7:0]  step;
@@ -25,5 +28,7 @@ module reciprocal (
     end
   end
 
-  assign reciprocal_o = reciprocals[step];
+  rom #(.Depth(256), .Width(16), .Contents(Reciprocals)) u_reciprocals (
+    .addr_i(step), .data_o(reciprocal_o)
+  );
 endmodule

@@ -1,9 +1,8 @@
 // Comparisons of PSNs and times, which count modulo 2^32 and so compare only by distance.
 package wrap_pkg;
 
-  // The sign of a - b.
   function automatic logic is_before(input logic [31:0] a, input logic [31:0] b);
-    is_before = a[31] ^ b[31] ^ (a[30:0] < b[30:0]);
+    is_before = $signed(32'(a - b)) < 0;
   endfunction
 
   function automatic logic [31:0] sooner(input logic [31:0] a, input logic [31:0] b);
@@ -14,7 +13,7 @@ package wrap_pkg;
   // right when x is more than half the ring old.
   function automatic logic is_within(input logic [31:0] x, input logic [31:0] from,
                                      input logic [31:0] to);
-    is_within = !((x < from) ^ (to < x) ^ (to < from));
+    is_within = 32'(x - from) <= 32'(to - from);
   endfunction
 
 endpackage

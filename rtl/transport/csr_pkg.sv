@@ -85,6 +85,7 @@ package csr_pkg;
     logic capabilities_firmware_resends;
     logic irq_status_expiry;
     logic irq_status_error;
+    logic irq_status_parity;
     logic [13:0] expiry_slot;
     logic [7:0] expiry_retries;
     logic [31:0] expiry_psn;

@@ -7,7 +7,8 @@ module uenic_top #(
   parameter int Window         = 256,   // packets; a power of two, 64 to 2048
   parameter int PoolPackets    = 8192,  // a power of two, 32 to 131072
   parameter int DataWidth      = 512,   // 256, 512 or 1024
-  parameter int RateStages     = 1      // 1 never stalls; 2 has shorter paths
+  parameter int RateStages     = 1,     // 1 never stalls; 2 has shorter paths
+  parameter int RamParity      = 0      // 1 gives each word of RAM a parity bit; see ram
 ) (
   input  logic                          clk_i,
   input  logic                          rst_ni,
@@ -133,6 +134,35 @@ module uenic_top #(
     $error("uenic_top: a parameter is not a power of two in its range");
   end
 
+  if (RamParity != 0 && RamParity != 1) begin : gen_illegal_parity
+    $error("uenic_top: RamParity is neither 0 nor 1");
+  end
+
+  // With parity every RAM clears itself after reset, so frames and events wait for the deepest.
+  // That is the packet pool, ack_generator's state or the rate table.
+  logic [12:0] ram_errors;
+  logic        ram_error, rams_ready;
+
+  if (RamParity != 0) begin : gen_parity
+    localparam int StateWords = PoolPackets > 2 * NumConnections ? PoolPackets : 2 * NumConnections;
+    localparam int AddrWidth  = $clog2(StateWords > 1024 ? StateWords : 1024);
+
+    logic [AddrWidth:0] cleared_q;
+
+    always_ff @(posedge clk_i or negedge rst_ni) begin
+      if (!rst_ni)          cleared_q <= '0;
+      else if (!rams_ready) cleared_q <= cleared_q + 1'b1;
+    end
+
+    assign rams_ready = cleared_q[AddrWidth];
+    assign ram_error  = |ram_errors;
+  end else begin : gen_plain
+    logic unused_errors;
+    assign unused_errors = ^ram_errors;
+    assign rams_ready    = 1'b1;
+    assign ram_error     = 1'b0;
+  end
+
   // Registers.
   csr_pkg::config_t cfg;
   csr_pkg::status_t status, port_status;
@@ -142,10 +172,11 @@ module uenic_top #(
   logic        write_valid, write_ready, write_legal, write_quiesce, read_legal, port_idle;
 
   always_comb begin
-    status             = port_status;
-    status.connections = 15'(NumConnections);
-    status.window_pkts = 12'(Window);
-    status.lookup_rows = 14'(LookupRows);
+    status                   = port_status;
+    status.irq_status_parity = ram_error;
+    status.connections       = 15'(NumConnections);
+    status.window_pkts       = 12'(Window);
+    status.lookup_rows       = 14'(LookupRows);
     {status.version_id, status.version_major, status.version_minor} = csr_pkg::VersionReset;
     status.capabilities_pool_packets     = 18'(PoolPackets);
     status.capabilities_beat_bytes       = 8'(DataWidth / 8);
@@ -184,7 +215,7 @@ module uenic_top #(
   logic timers_valid, timers_ready, npm_valid, npm_ready, turn_valid, turn_ready, packet_left;
   logic commits, parser_idle, pipeline_empty, timers_idle, scheduler_idle, builder_idle;
   logic window_valid, window_ready, path_valid, path_ready;
-  logic scheduler_has_wake, irq_overflows;
+  logic scheduler_has_wake, irq_overflows, port_irq;
   logic [Window-1:0] starts;
   logic [31:0] timers_wake_ns, scheduler_wake_ns;
 
@@ -198,7 +229,7 @@ module uenic_top #(
 
   assign is_request  = commit_request_o.kind != record_pkg::RequestNone;
   assign frame_valid = commit_parsed_o && !npm_busy && (!is_request || generator_ready);
-  assign rx_held     = npm_busy || (commit_parsed_o && is_npm);
+  assign rx_held     = npm_busy || (commit_parsed_o && is_npm) || !rams_ready;
   assign rx_tready_o = parser_tready && !rx_held;
 
   ack_parser #(.DataWidth(DataWidth)) u_ack_parser (
@@ -212,16 +243,19 @@ module uenic_top #(
     .npm_bytes_o(npm_bytes), .npm_end_o(npm_end), .idle_o(parser_idle)
   );
 
-  npm_receiver #(.DataWidth(DataWidth)) u_npm_receiver (
-    .clk_i, .rst_ni, .low_bytes_i(cfg.npm_low_bytes), .high_bytes_i(cfg.npm_high_bytes),
+  npm_receiver #(.DataWidth(DataWidth), .RamParity(RamParity)) u_npm_receiver (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[0]),
+    .low_bytes_i(cfg.npm_low_bytes), .high_bytes_i(cfg.npm_high_bytes),
     .beat_i(rx_tvalid_i && rx_tready_o), .tdata_i(rx_tdata_i), .tlast_i(rx_tlast_i),
     .parsed_i(parser_ready), .is_npm_i(is_npm), .header_i(npm_header), .bytes_i(npm_bytes),
     .end_i(npm_end), .busy_o(npm_busy), .takes_o(npm_taken), .drops_o(npm_dropped),
     .valid_o(npm_valid), .ready_i(npm_ready), .event_o(npm)
   );
 
-  ack_generator #(.NumConnections(NumConnections), .Window(Window)) u_ack_generator (
-    .clk_i, .rst_ni, .now_ns_i, .every_pkts_i(cfg.ack_every_pkts), .on_mark_i(cfg.ack_on_mark),
+  ack_generator #(.NumConnections(NumConnections), .Window(Window), .RamParity(RamParity))
+  u_ack_generator (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[1]),
+    .now_ns_i, .every_pkts_i(cfg.ack_every_pkts), .on_mark_i(cfg.ack_on_mark),
     .mid_stream_i(cfg.ack_mid_stream), .flush_ns_i(cfg.ack_flush_ns),
     .linger_ns_i(cfg.ack_linger_ns), .syn_waits_i(cfg.ack_syn_waits),
     .beyond_udp_i(cfg.counted_beyond_udp), .extension_i(cfg.extension_enable),
@@ -256,45 +290,52 @@ module uenic_top #(
     arbiter.ev = issued;
   end
 
-  conn_lookup #(.NumConnections(NumConnections), .NumRows(LookupRows)) u_conn_lookup (
-    .clk_i, .rst_ni,
-    .valid_i(arbiter_valid), .ready_o(arbiter_ready), .txn_i(arbiter),
+  logic lookup_takes;
+  assign arbiter_ready = lookup_takes && rams_ready;
+
+  conn_lookup #(.NumConnections(NumConnections), .NumRows(LookupRows), .RamParity(RamParity))
+  u_conn_lookup (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[2]),
+    .valid_i(arbiter_valid && rams_ready), .ready_o(lookup_takes), .txn_i(arbiter),
     .valid_o(lookup_valid), .ready_i(lookup_ready), .txn_o(lookup)
   );
 
-  sack_bitmap #(.NumConnections(NumConnections), .Window(Window), .PoolPackets(PoolPackets))
-  u_sack_bitmap (
-    .clk_i, .rst_ni,
+  sack_bitmap #(.NumConnections(NumConnections), .Window(Window), .PoolPackets(PoolPackets),
+                .RamParity(RamParity)) u_sack_bitmap (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[3]),
     .valid_i(lookup_valid), .ready_o(lookup_ready), .txn_i(lookup),
     .valid_o(sack_valid), .ready_i(sack_ready), .txn_o(sack), .waiting_o(commit_waiting_o),
     .starts_o(starts)
   );
 
-  packet_pool #(.NumConnections(NumConnections), .Window(Window), .PoolPackets(PoolPackets))
-  u_packet_pool (
-    .clk_i, .rst_ni,
+  packet_pool #(.NumConnections(NumConnections), .Window(Window), .PoolPackets(PoolPackets),
+                .RamParity(RamParity)) u_packet_pool (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[4]),
     .valid_i(sack_valid), .ready_o(sack_ready), .txn_i(sack),
     .valid_o(pool_valid), .ready_i(pool_ready), .txn_o(pool)
   );
 
-  cflag_extractor #(.NumConnections(NumConnections)) u_cflag_extractor (
-    .clk_i, .rst_ni, .clock_offset_ns_i(cfg.clock_offset_ns), .rtt_target_ns_i(cfg.rtt_target_ns),
+  cflag_extractor #(.NumConnections(NumConnections), .RamParity(RamParity)) u_cflag_extractor (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[5]),
+    .clock_offset_ns_i(cfg.clock_offset_ns), .rtt_target_ns_i(cfg.rtt_target_ns),
     .own_targets_i(cfg.cc_own_targets), .npm_max_age_ns_i(cfg.npm_max_age_ns),
     .valid_i(pool_valid), .ready_o(pool_ready), .txn_i(pool),
     .valid_o(cflag_valid), .ready_i(cflag_ready), .txn_o(cflag)
   );
 
-  rate_table #(.NumConnections(NumConnections), .RateStages(RateStages)) u_rate_table (
-    .clk_i, .rst_ni, .enable_i(cfg.cc_enable), .windowed_i(cfg.cc_nscc),
+  rate_table #(.NumConnections(NumConnections), .RateStages(RateStages), .RamParity(RamParity))
+  u_rate_table (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[6]),
+    .enable_i(cfg.cc_enable), .windowed_i(cfg.cc_nscc),
     .line_rate_mbps_i(cfg.line_rate_mbps), .min_rate_mbps_i(cfg.min_rate_mbps),
     .limit_step_i(cfg.cc_limit_step),
     .valid_i(cflag_valid), .ready_o(cflag_ready), .txn_i(cflag),
     .valid_o(rate_valid), .ready_i(rate_ready), .txn_o(rate)
   );
 
-  retransmit_timers #(.NumConnections(NumConnections), .PoolPackets(PoolPackets))
-  u_retransmit_timers (
-    .clk_i, .rst_ni, .now_ns_i, .tick_period_ns_i(cfg.tick_ns),
+  retransmit_timers #(.NumConnections(NumConnections), .PoolPackets(PoolPackets),
+                      .RamParity(RamParity)) u_retransmit_timers (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[7]), .now_ns_i, .tick_period_ns_i(cfg.tick_ns),
     .max_retries_i(cfg.retransmit_max_retries), .fast_i(cfg.retransmit_fast),
     .by_firmware_i(cfg.retransmit_by_firmware), .reorder_shift_i(cfg.retransmit_reorder_shift),
     .reorder_min_ns_i(cfg.reorder_min_ns), .reorder_max_ns_i(cfg.reorder_max_ns),
@@ -309,14 +350,15 @@ module uenic_top #(
     .idle_o(timers_idle), .wake_ns_o(timers_wake_ns)
   );
 
-  nscc #(.NumConnections(NumConnections)) u_nscc (
-    .clk_i, .rst_ni, .cfg_i(cfg),
+  nscc #(.NumConnections(NumConnections), .RamParity(RamParity)) u_nscc (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[8]), .cfg_i(cfg),
     .valid_i(timers_valid), .ready_o(timers_ready), .txn_i(timers),
     .valid_o(window_valid), .ready_i(window_ready), .txn_o(window)
   );
 
-  path_selector #(.NumConnections(NumConnections)) u_path_selector (
-    .clk_i, .rst_ni, .mask_i(cfg.spray_mask), .recycle_i(cfg.spray_recycle),
+  path_selector #(.NumConnections(NumConnections), .RamParity(RamParity)) u_path_selector (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[9]),
+    .mask_i(cfg.spray_mask), .recycle_i(cfg.spray_recycle),
     .freeze_ns_i(cfg.spray_freeze_ns),
     .valid_i(window_valid), .ready_o(window_ready), .txn_i(window),
     .valid_o(path_valid), .ready_i(path_ready), .txn_o(path)
@@ -325,8 +367,10 @@ module uenic_top #(
   logic [14:0] slow_mbps;
   assign slow_mbps = cfg.cc_limit_step ? 15'(cfg.line_rate_mbps >> 6) : 15'd0;
 
-  tx_scheduler #(.NumConnections(NumConnections), .Window(Window)) u_tx_scheduler (
-    .clk_i, .rst_ni, .now_ns_i, .limit_i(cfg.cc_enable), .mtu_bytes_i(cfg.mtu_bytes),
+  tx_scheduler #(.NumConnections(NumConnections), .Window(Window), .RamParity(RamParity))
+  u_tx_scheduler (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[10]),
+    .now_ns_i, .limit_i(cfg.cc_enable), .mtu_bytes_i(cfg.mtu_bytes),
     .slow_mbps_i(slow_mbps),
     .overhead_bytes_i(cfg.mtu_overhead_bytes), .windowed_i(cfg.cc_nscc),
     .counted_bytes_i(cfg.counted_beyond_payload),
@@ -337,9 +381,10 @@ module uenic_top #(
     .idle_o(scheduler_idle), .has_wake_o(scheduler_has_wake), .wake_ns_o(scheduler_wake_ns)
   );
 
-  packet_builder #(.NumConnections(NumConnections), .Window(Window), .DataWidth(DataWidth))
-  u_packet_builder (
-    .clk_i, .rst_ni, .cfg_i(cfg), .commit_i(commits), .txn_i(commit_o), .packet_left_o(packet_left),
+  packet_builder #(.NumConnections(NumConnections), .Window(Window), .DataWidth(DataWidth),
+                   .RamParity(RamParity)) u_packet_builder (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[11]),
+    .cfg_i(cfg), .commit_i(commits), .txn_i(commit_o), .packet_left_o(packet_left),
     .reply_valid_i(receipt_valid && commit_receipt_o.replies), .reply_ready_o(reply_ready),
     .reply_i(commit_receipt_o.reply), .reply_route_i(commit_receipt_o.route),
     .fetch_valid_o, .fetch_ready_i, .fetch_slot_o, .fetch_psn_o, .fetch_offset_o,
@@ -350,14 +395,19 @@ module uenic_top #(
     .tlast_o(tx_tlast_o), .idle_o(builder_idle)
   );
 
-  firmware_port #(.NumConnections(NumConnections), .Window(Window)) u_firmware_port (
-    .clk_i, .rst_ni, .enable_i(cfg.irq_enable_mask), .force_i(cfg.irq_force_mask),
+  firmware_port #(.NumConnections(NumConnections), .Window(Window), .RamParity(RamParity))
+  u_firmware_port (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[12]),
+    .enable_i(cfg.irq_enable_mask), .force_i(cfg.irq_force_mask),
     .word_i(cfg.inspect_word_index),
     .write_i(write_ready), .write_addr_i(write_addr), .write_data_i(write_data[1:0]),
     .commit_i(commits), .txn_i(commit_o),
     .window_valid_i(sack_valid && sack_ready), .window_i(sack), .waiting_i(commit_waiting_o),
-    .starts_i(starts), .status_o(port_status), .overflows_o(irq_overflows), .irq_o
+    .starts_i(starts), .status_o(port_status), .overflows_o(irq_overflows), .irq_o(port_irq)
   );
+
+  // State that has been damaged cannot be trusted again, so no mask hides a parity error.
+  assign irq_o = port_irq || ram_error;
 
   logic [31:0] sending_wake_ns;
 
@@ -400,4 +450,46 @@ module uenic_top #(
     .receipt_i(commit_receipt_o), .npm_taken_i(npm_taken), .npm_dropped_i(npm_dropped),
     .overflows_i(irq_overflows), .count_o(count)
   );
+
+`ifndef SYNTHESIS
+  handshake_check #(.Width($bits(lookup))) u_lookup_check (
+    .clk_i, .rst_ni, .valid_i(lookup_valid), .ready_i(lookup_ready), .data_i(lookup)
+  );
+  handshake_check #(.Width($bits(sack))) u_sack_check (
+    .clk_i, .rst_ni, .valid_i(sack_valid), .ready_i(sack_ready), .data_i(sack)
+  );
+  handshake_check #(.Width($bits(pool))) u_pool_check (
+    .clk_i, .rst_ni, .valid_i(pool_valid), .ready_i(pool_ready), .data_i(pool)
+  );
+  handshake_check #(.Width($bits(cflag))) u_cflag_check (
+    .clk_i, .rst_ni, .valid_i(cflag_valid), .ready_i(cflag_ready), .data_i(cflag)
+  );
+  handshake_check #(.Width($bits(rate))) u_rate_check (
+    .clk_i, .rst_ni, .valid_i(rate_valid), .ready_i(rate_ready), .data_i(rate)
+  );
+  handshake_check #(.Width($bits(timers))) u_timers_check (
+    .clk_i, .rst_ni, .valid_i(timers_valid), .ready_i(timers_ready), .data_i(timers)
+  );
+  handshake_check #(.Width($bits(window))) u_window_check (
+    .clk_i, .rst_ni, .valid_i(window_valid), .ready_i(window_ready), .data_i(window)
+  );
+  handshake_check #(.Width($bits(path))) u_path_check (
+    .clk_i, .rst_ni, .valid_i(path_valid), .ready_i(path_ready), .data_i(path)
+  );
+  handshake_check #(.Width($bits(commit_o))) u_result_check (
+    .clk_i, .rst_ni, .valid_i(result_valid_o), .ready_i(result_ready_i), .data_i(commit_o)
+  );
+  handshake_check #(.Width($bits(rx_tdata_i))) u_rx_check (
+    .clk_i, .rst_ni, .valid_i(rx_tvalid_i), .ready_i(rx_tready_o), .data_i(rx_tdata_i)
+  );
+  handshake_check #(.Width($bits(send_psn_i))) u_send_check (
+    .clk_i, .rst_ni, .valid_i(send_valid_i), .ready_i(send_ready_o), .data_i(send_psn_i)
+  );
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (rst_ni) begin
+      idle_means_no_result: assert (!idle_o || !result_valid_o);
+    end
+  end
+`endif
 endmodule

@@ -1,5 +1,7 @@
+uenic_library(uenic_rtl_errors SOURCES rtl_errors.cpp)
+
 add_library(uenic_verilated STATIC verilated_core.cpp)
-uenic_verilate(uenic_verilated TOP uenic_top PREFIX Vuenic_top TRACE_FST ARGS --savable)
+uenic_verilate(uenic_verilated TOP uenic_top PREFIX Vuenic_top TRACE_FST ARGS --savable --assert)
 target_include_directories(uenic_verilated PUBLIC "${PROJECT_SOURCE_DIR}")
 set_source_files_properties(verilated_core.cpp PROPERTIES COMPILE_OPTIONS "${UENIC_WARNINGS}")
 

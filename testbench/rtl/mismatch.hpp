@@ -28,6 +28,12 @@ class Mismatch : public std::runtime_error {
   }
   static constexpr std::string_view kPorts = "ports";
 
+  /// An assertion in the RTL has failed. `field` is its name, and `rtl` where it stands.
+  static Mismatch of_assertion(std::string name, std::string detail) {
+    return {kAssertion, std::move(name), std::move(detail), "holds"};
+  }
+  static constexpr std::string_view kAssertion = "assertion";
+
   /// What the mismatches that one fault causes have in common: block and field, without numbers.
   [[nodiscard]] std::string signature() const { return block + ": " + without_numbers(field); }
 

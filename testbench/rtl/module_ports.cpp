@@ -70,6 +70,8 @@ void require_ports_of(const std::string& block, const std::string& module, std::
     std::erase_if(wanted, is_commit);
   }
 
+  if (!found.contains(kRamErrorPort)) wanted.erase(kRamErrorPort);
+
   std::string differences;
   for (const auto& [name, port] : wanted) {
     const auto own = found.find(name);

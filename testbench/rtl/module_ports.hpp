@@ -5,6 +5,10 @@
 
 namespace uenic::testbench {
 
+/// Each module with RAM in it has these two. A user's module may leave both out.
+inline constexpr const char* kRamParityParameter = "RamParity";
+inline constexpr const char* kRamErrorPort = "ram_error_o";
+
 /// Throws InputError, with every difference, unless `module` can stand in for the project's
 /// `block`. `header` is what Workshop::verilate() made of it with the -G options `parameters`. It
 /// may have more outputs, and in place of uenic_top it may lack the whole commit port.

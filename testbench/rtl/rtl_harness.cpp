@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "testbench/rtl/port_monitor.hpp"
+#include "testbench/rtl/rtl_errors.hpp"
 #include "tlm/blocks/routes.hpp"
 #include "tlm/blocks/wrapping_time.hpp"
 #include "tlm/wire/parse.hpp"
@@ -71,18 +72,23 @@ void RtlHarness::cycle(std::uint64_t cycle, std::uint64_t now_ns, const Throttle
     sends_.drive(inputs_);
     registers_.drive(inputs_, throttle.offer_address, throttle.offer_data);
   }
+  take_rtl_error();  // writing a waveform repeats an error
   recorder_.cycle(inputs_, outputs_, cycle);
+  const std::optional<RtlError> error = take_rtl_error();
   if (!inputs_.rst_n) return;
 
   std::optional<RtlCommit> commit;
   try {
     observe(cycle, commit);
+    if (error) throw Mismatch::of_assertion(error->scope, error->detail);
   } catch (Mismatch& mismatch) {
     has_failed_ = true;
     mismatch.cycle = cycle;
     mismatch.time_ns = commit ? commit->time_ns : now_ns;
     mismatch.frame = ports_ ? ports_->frames() : latest_tag_;
-    if (ports_ && mismatch.block != Mismatch::kPorts) mismatch.block = "uenic_top";
+    if (ports_ && mismatch.block != Mismatch::kPorts && mismatch.block != Mismatch::kAssertion) {
+      mismatch.block = "uenic_top";
+    }
     if (commit) {
       mismatch.event = describe(*commit);
       for (unsigned block = 0; block < model::kNumBlocks; ++block) {
@@ -249,9 +255,11 @@ void RtlHarness::check_progress(bool stalled, bool committed_record) {
   watch(kForRegister, registers_.unanswered() != 0 && blocked && !outputs_.rvalid, "csr",
         "response", 4 * kPatienceCycles);
   // The tick clock, the wheel and the line of senders are all that can be busy without events; so
-  // is a reset.
+  // is a reset, in which RTL with parity clears the packet pool too.
+  const std::uint32_t clearing = booted_ ? 0 : hardware_.pool_packets;
   watch(kForIdle, !outputs_.idle && !commits && !inputs_.rx_valid && quiet && !outputs_.rvalid,
-        "retransmit_timers", "event or rest", 8 * kPatienceCycles + 2 * hardware_.connections);
+        "retransmit_timers", "event or rest",
+        8 * kPatienceCycles + 2 * hardware_.connections + clearing);
 }
 
 void RtlHarness::count(const RtlCommit& commit) {

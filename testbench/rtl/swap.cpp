@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <regex>
 #include <set>
 
 #include "testbench/rtl/module_ports.hpp"
@@ -48,10 +49,35 @@ void require_module(const std::string& name, const RtlSources& sources, std::str
                                    : fmt::format("Did you mean {}?", nearest(name, names))));
 }
 
+/// The user's modules that report parity errors.
+ModuleNames with_parity_in(const RtlSources& own) {
+  ModuleNames names;
+  for (const SourceFile& file : own.files()) {
+    const std::vector<std::string_view> tokens = verilog_tokens(file.text);
+    std::string_view module;
+    for (std::size_t i = 1; i < tokens.size(); ++i) {
+      if (tokens[i - 1] == "module" || tokens[i - 1] == "macromodule") module = tokens[i];
+      if (tokens[i] == kRamErrorPort) names.emplace(module);
+    }
+  }
+  return names;
+}
+
+/// An instance up to its semicolon, for a module that knows nothing of parity.
+std::string without_parity(const std::string& instance) {
+  static const std::regex kParameter(fmt::format(R"(,\s*\.{0}\({0}\))", kRamParityParameter));
+  static const std::regex kPort(fmt::format(R"( \.{}(?:\(([^)]*)\))?,)", kRamErrorPort));
+  std::smatch port;
+  if (!std::regex_search(instance, port, kPort)) return instance;
+  return fmt::format("{}{};\n  assign {} = 1'b0",
+                     std::regex_replace(port.prefix().str(), kParameter, ""), port.suffix().str(),
+                     port[1].matched ? port.str(1) : kRamErrorPort);
+}
+
 /// One of the project's files, with the user's modules in the places of those that they replace.
 /// Whatever has a name that the user has `taken` gives way. Instances are all called u_*.
 std::string with_replacements(std::string_view text, const Replacements& replacements,
-                              const ModuleNames& taken) {
+                              const ModuleNames& taken, const ModuleNames& with_parity) {
   const std::vector<std::string_view> tokens = verilog_tokens(text);
   std::string changed;
   const char* copied_to = text.data();
@@ -61,7 +87,8 @@ std::string with_replacements(std::string_view text, const Replacements& replace
     const bool instantiates =
         !declares && (tokens[i + 1] == "#" || tokens[i + 1].starts_with("u_"));
     const bool is_scope = tokens[i + 1] == ":" && tokens[i + 2] == ":";
-    if (instantiates && replacements.contains(name)) {
+    const bool is_replaced = instantiates && replacements.contains(name);
+    if (is_replaced) {
       name = replacements.at(name);
     } else if ((declares || instantiates || is_scope) && taken.contains(name)) {
       name.insert(0, kOriginalPrefix);
@@ -70,6 +97,11 @@ std::string with_replacements(std::string_view text, const Replacements& replace
     }
     changed.append(copied_to, tokens[i].data()).append(name);
     copied_to = tokens[i].data() + tokens[i].size();
+    if (is_replaced && !with_parity.contains(name)) {
+      while (i + 1 < tokens.size() && tokens[i] != ";") ++i;
+      changed += without_parity({copied_to, tokens[i].data()});
+      copied_to = tokens[i].data();
+    }
   }
   return changed.append(copied_to, text.data() + text.size());
 }
@@ -81,7 +113,7 @@ std::string default_parameters(const std::string& block, const RtlSources& proje
     if (file.name.stem() != block) continue;
     const std::vector<std::string_view> tokens = verilog_tokens(file.text);
     for (std::size_t i = 0; i + 4 < tokens.size(); ++i) {  // parameter TYPE NAME = VALUE
-      if (tokens[i] == "parameter")
+      if (tokens[i] == "parameter" && tokens[i + 2] != kRamParityParameter && tokens[i + 3] == "=")
         options.push_back(fmt::format("-G{}={}", tokens[i + 2], tokens[i + 4]));
     }
   }
@@ -91,8 +123,9 @@ std::string default_parameters(const std::string& block, const RtlSources& proje
 RtlSources combined_design(RtlSources design, const Replacements& replacements,
                            const RtlSources& own) {
   const ModuleNames taken = declared_in(own, {"module", "macromodule", "package", "interface"});
+  const ModuleNames with_parity = with_parity_in(own);
   for (SourceFile& file : design.listed)
-    file.text = with_replacements(file.text, replacements, taken);
+    file.text = with_replacements(file.text, replacements, taken, with_parity);
   for (const SourceFile& file : own.listed)
     design.listed.push_back({kOwnFolder / file.name, file.origin, file.text});
   for (const SourceFile& file : own.included)

@@ -135,6 +135,7 @@ class VerilatedCore : public RtlCore {
   explicit VerilatedCore(const CoreOptions& options) : coverage_path_(options.coverage) {
     constexpr int kRandomBits = 2;
     context_.traceEverOn(true);
+    context_.fatalOnError(false);  // the harness reports a failed assertion
     if (options.state_seed > 0) {
       context_.randReset(kRandomBits);
       context_.randSeed(options.state_seed);
@@ -144,6 +145,7 @@ class VerilatedCore : public RtlCore {
   }
 
   ~VerilatedCore() override {
+    become_current();
 #if VM_COVERAGE
     // Summed over instances, two signals that each rose once would pass for one that rose and fell.
     context_.coveragep()->forcePerInstance(true);
@@ -161,6 +163,7 @@ class VerilatedCore : public RtlCore {
 
   void cycle(const RtlInputs& inputs, RtlOutputs& outputs, std::uint64_t time_ps,
              std::uint32_t period_ps) override {
+    become_current();
     drive(inputs);
     evaluate(false, time_ps);
     sample(outputs);
@@ -194,6 +197,10 @@ class VerilatedCore : public RtlCore {
 #endif
 
  private:
+  /// Verilator keeps errors and the names of assertions in the thread's current context. Unless
+  /// told otherwise that is the one which was made last, and it may be gone.
+  void become_current() { Verilated::threadContextp(&context_); }
+
   void evaluate(bool clock, std::uint64_t time_ps) {
     top_->clk_i = clock ? 1 : 0;
     top_->eval();

@@ -15,7 +15,7 @@
 // Verilator would otherwise take the first of two modules of one name, and refuse a #delay.
 #define UENIC_VARIANT_OPTIONS                                                      \
   "--cc --prefix Vuenic_top --relative-includes --no-timing -Wno-fatal -Wno-lint " \
-  "-Werror-MODDUP " UENIC_VERILATOR_OPTIONS
+  "-Werror-MODDUP --assert " UENIC_VERILATOR_OPTIONS
 
 namespace uenic::testbench {
 namespace {

@@ -27,6 +27,7 @@ set(synth "${PROJECT_SOURCE_DIR}/tools/synth.py")
 add_custom_target(synth USES_TERMINAL VERBATIM
   COMMAND ${synth} check
   COMMAND ${synth} netlist "${PROJECT_BINARY_DIR}/netlist"
-  COMMAND ${stress} --events 2e5 --rtl "${PROJECT_BINARY_DIR}/netlist"
+  COMMAND ${stress} --events 1e5 --rtl "${PROJECT_BINARY_DIR}/netlist"
+  COMMAND ${stress} --events 2e4 --focus peers --rtl "${PROJECT_BINARY_DIR}/netlist"
   COMMAND ${quiet} $<TARGET_FILE:uenic> synth --set hw.window=128
   DEPENDS uenic)

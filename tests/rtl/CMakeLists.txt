@@ -3,7 +3,7 @@ uenic_verilate(uenic_block_rig TOP block_rig PREFIX Vblock_rig
                SOURCES "${CMAKE_CURRENT_SOURCE_DIR}/block_rig.sv" ARGS -Wall -Wno-UNUSEDPARAM)
 
 uenic_test(rtl_test SOURCES lockstep_test.cpp parser_and_wheel_test.cpp pipeline_blocks_test.cpp
-                            port_timing_test.cpp
+                            port_timing_test.cpp ram_test.cpp
            LINK uenic_block_rig uenic_stress)
 add_dependencies(rtl_test uenic)
 

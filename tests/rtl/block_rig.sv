@@ -64,6 +64,7 @@ module block_rig (
   logic [10:0] offered, ready, valid;
   logic [2:0] parser_ready, parser_valid, unused_parser_idle;
   logic       unused_wheel_idle;
+  logic [9:0] unused_ram_errors;
   logic [31:0]  unused_wake_ns;
   logic [255:0] unused_waiting, unused_starts;
   record_pkg::txn_t        txns[2:10];
@@ -95,6 +96,7 @@ module block_rig (
   end
 
   timer_wheel u_wheel (
+    .ram_error_o(unused_ram_errors[0]),
     .clk_i, .rst_ni, .now_ns_i, .period_ns_i(tick_period_ns_i),
     .arm_i(offered[1]), .arm_slot_i, .arm_wake_ns_i,
     .due_valid_o(valid[1]), .due_ready_i(ready_i), .due_slot_o, .tick_ns_o,
@@ -102,33 +104,39 @@ module block_rig (
   );
 
   conn_lookup u_conn_lookup (
+    .ram_error_o(unused_ram_errors[1]),
     .clk_i, .rst_ni, .txn_i, .ready_i,
     .valid_i(offered[2]), .ready_o(ready[2]), .valid_o(valid[2]), .txn_o(txns[2])
   );
 
   sack_bitmap u_sack_bitmap (
+    .ram_error_o(unused_ram_errors[2]),
     .clk_i, .rst_ni, .txn_i, .ready_i, .waiting_o(unused_waiting), .starts_o(unused_starts),
     .valid_i(offered[3]), .ready_o(ready[3]), .valid_o(valid[3]), .txn_o(txns[3])
   );
 
   packet_pool u_packet_pool (
+    .ram_error_o(unused_ram_errors[3]),
     .clk_i, .rst_ni, .txn_i, .ready_i,
     .valid_i(offered[4]), .ready_o(ready[4]), .valid_o(valid[4]), .txn_o(txns[4])
   );
 
   cflag_extractor u_cflag_extractor (
+    .ram_error_o(unused_ram_errors[4]),
     .clk_i, .rst_ni, .txn_i, .ready_i, .clock_offset_ns_i, .rtt_target_ns_i,
     .own_targets_i, .npm_max_age_ns_i,
     .valid_i(offered[5]), .ready_o(ready[5]), .valid_o(valid[5]), .txn_o(txns[5])
   );
 
   rate_table u_rate_table (
+    .ram_error_o(unused_ram_errors[5]),
     .clk_i, .rst_ni, .txn_i, .ready_i, .enable_i(cc_enable_i), .line_rate_mbps_i, .min_rate_mbps_i,
     .windowed_i(cc_nscc_i), .limit_step_i,
     .valid_i(offered[6]), .ready_o(ready[6]), .valid_o(valid[6]), .txn_o(txns[6])
   );
 
   loss_detector u_loss_detector (
+    .ram_error_o(unused_ram_errors[6]),
     .clk_i, .rst_ni, .txn_i, .ready_i, .max_retries_i, .fast_i, .by_firmware_i,
     .reorder_shift_i, .reorder_min_ns_i, .reorder_max_ns_i, .probe_ns_i, .spread_i, .extension_i,
     .valid_i(offered[7]), .ready_o(ready[7]), .valid_o(valid[7]), .txn_o(txns[7])
@@ -152,11 +160,13 @@ module block_rig (
   end
 
   nscc u_nscc (
+    .ram_error_o(unused_ram_errors[7]),
     .clk_i, .rst_ni, .txn_i, .ready_i, .cfg_i(cfg),
     .valid_i(offered[8]), .ready_o(ready[8]), .valid_o(valid[8]), .txn_o(txns[8])
   );
 
   path_selector u_path_selector (
+    .ram_error_o(unused_ram_errors[8]),
     .clk_i, .rst_ni, .txn_i, .ready_i, .mask_i(spray_mask_i), .recycle_i, .freeze_ns_i,
     .valid_i(offered[9]), .ready_o(ready[9]), .valid_o(valid[9]), .txn_o(txns[9])
   );
@@ -165,6 +175,7 @@ module block_rig (
   logic [34:0]        unused_line;
 
   tx_scheduler u_tx_scheduler (
+    .ram_error_o(unused_ram_errors[9]),
     .clk_i, .rst_ni, .txn_i, .ready_i, .now_ns_i, .limit_i(cc_enable_i), .mtu_bytes_i,
     .slow_mbps_i(limit_step_i ? line_rate_mbps_i[20:6] : '0),
     .overhead_bytes_i, .turn_ready_i(1'b0), .packet_left_i(1'b0), .turn_o(unused_turn),

@@ -8,6 +8,7 @@
 #include "testbench/support/shell_quote.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/program.hpp"
+#include "tests/support/rtl_copy.hpp"
 
 namespace uenic::test {
 namespace {
@@ -31,7 +32,8 @@ const std::vector<Fault> kFaults = {
      "sack_bitmap"},
     {"event_arbiter.sv", "frame_i.flags[5]", "frame_i.flags[4]", "event_arbiter", "c_flag"},
     {"conn_lookup.sv", "|hit && !txn_q.ev.rudi", "1'b0", "conn_lookup", "found"},
-    {"sack_bitmap.sv", "(covered | target_bit)", "target_bit", "sack_bitmap", "newly_acked"},
+    {"sack_bitmap.sv", "(covered | target_bit)", "covered | target_bit | target_bit << 1",
+     "sack_bitmap", "newly_acked"},
     {"packet_pool.sv", "listed_q != '0 ? free_page_q : unused_from_q", "unused_from_q",
      "packet_pool", "index"},
     {"cflag_extractor.sv", "clock_offset_ns_i", "clock_offset_ns_i + 32'd1", "cflag_extractor",
@@ -56,7 +58,7 @@ const std::vector<Fault> kFaults = {
 const std::vector<Fault> kClosedLoopFaults = {
     {"ack_generator.sv", "counted_bytes", "32'(request_q.bytes)", "ack_generator", "rcvd_bytes",
      "total_bytes + "},
-    {"peer_lookup.sv", "valid && key == key_q && !closed", "1'b0", "ack_generator",
+    {"peer_lookup.sv", "tag.valid && tag.key == key_q && !tag.closed", "1'b0", "ack_generator",
      "connection of the offer"},
     {"sack_extract.sv", "unrolled[{1'b0, place, 3'd0}+:64]", "unrolled[{1'b0, place, 3'd1}+:64]",
      "ack_generator", "sack_bitmap"},
@@ -64,7 +66,7 @@ const std::vector<Fault> kClosedLoopFaults = {
      "tx_scheduler", "message_sent"},
     {"tx_pacer.sv", "16'(bytes_i) + 16'(overhead_bytes_i)", "16'(bytes_i)", "tx_scheduler",
      "due_ns"},
-    {"tx_scheduler.sv", "offer_som", "1'b0", "tx_scheduler", "som", "turn_o.som       = "},
+    {"tx_scheduler.sv", "offer.som", "1'b0", "tx_scheduler", "som", "turn_o.som       = "},
     {"packet_builder.sv", "8'(Window / 128)", "8'(Window / 64)", "packet_builder",
      "byte 55 of a reply"},
     {"frame_header.sv", "ipv4_checksum(ipv4)", "ipv4_checksum({ipv4[159:32], 32'd0})",
@@ -75,10 +77,10 @@ const std::vector<Fault> kClosedLoopFaults = {
      "npm_receiver", "records"},
     {"ack_generator.sv", "wake_ns_o", "wake_ns_o + 32'd20", "ack_generator", "flush timer",
      "is_before(now_ns_i, "},
-    {"tx_line.sv", "!wrap_pkg::is_before(now_ns_i, due_ns)", "1'b1", "tx_scheduler",
+    {"tx_line.sv", "!wrap_pkg::is_before(now_ns_i, head.due_ns)", "1'b1", "tx_scheduler",
      "turn of slot .*\n.*\n  model +from"},
-    {"tx_line.sv", "!wrap_pkg::is_before(now_ns_i, due_ns)",
-     "!wrap_pkg::is_before(now_ns_i, due_ns) && (slot_o != '0 || count == 1)", "tx_scheduler",
+    {"tx_line.sv", "!wrap_pkg::is_before(now_ns_i, head.due_ns)",
+     "!wrap_pkg::is_before(now_ns_i, head.due_ns) && (slot_o != '0 || count == 1)", "tx_scheduler",
      "turn of slot .*\n.*\n  model +after slot 0"},
 };
 
@@ -107,11 +109,10 @@ const std::vector<Fault> kPeerFaults = {
      "sack_bitmap", "verdict"},
     {"peer_check.sv", "data[csr_pkg::ConnJoinAnswersLsb]", "1'b0", "sack_bitmap", "verdict"},
     {"peer_check.sv", "data[csr_pkg::ConnOrderClosingLsb]", "1'b0", "sack_bitmap", "closing"},
-    {"psn_window.sv", "state.answered & ~target_bit", "state.answered", "sack_bitmap", "base_"},
     {"psn_window.sv", "state.distrusts || defers", "defers", "sack_bitmap", "base_",
      "trusted    = "},
     {"sack_bitmap.sv", "{14{cack_lag_q[17]}}", "14'd0", "sack_bitmap", "cack_psn"},
-    {"packet_pool.sv", "deferred && !is_send", "deferred", "packet_pool", "deferred"},
+    {"packet_pool.sv", "entry.deferred && !is_send", "entry.deferred", "packet_pool", "deferred"},
     {"query_timer.sv", "sent_i > max_retries_i", "sent_i >= max_retries_i", "retransmit_timers",
      "error"},
     {"tx_backlog.sv", "is_asked || is_held_up", "is_asked", "tx_scheduler", "(queues|owes_clear)"},
@@ -133,6 +134,20 @@ const std::vector<Fault> kPeerFaults = {
     {"packet_builder.sv", "reply.repeats", "1'b0", "packet_builder", "fetch"},
 };
 
+/// Those that an assertion finds before the model can. `block` is its file, and `field` the end
+/// of its name.
+const std::vector<Fault> kAssertedFaults = {
+    {"cflag_extractor.sv", "ready_o && sample_valid_q", "sample_valid_q", "handshake_check",
+     "u_cflag_check.data_holds"},
+    {"tx_scheduler.sv", "under_way_q != 2'd2", "1'b1", "tx_scheduler",
+     "u_tx_scheduler.at_most_two_under_way"},
+    {"packet_builder.sv", "replies != 5'(MaxReplies)", "1'b1", "fifo", "u_replies.no_overflow"},
+    {"loss_detector.sv", "!connection.armed && !connection.failed", "!connection.failed",
+     "membership_check", "u_wheel.u_slots_check.enters_only_once"},
+    {"psn_window.sv", "state.answered & ~target_bit", "state.answered", "sack_bitmap",
+     "only_packets_in_the_window_wait"},
+};
+
 // Three flows share a sender, and all four a queue, which reports. One packet is lost.
 constexpr const char* kClosedLoop = R"(format_version = 1
 topology.hosts = 3
@@ -152,7 +167,7 @@ void plant_faults(const fs::path& rtl, const std::vector<Fault>& faults, std::si
                   std::string_view selector = "cfg.min_rate_mbps") {
   for (std::size_t n = 0; n < faults.size(); ++n) {
     const Fault& fault = faults[n];
-    replace_once(rtl / fault.file, fmt::format("{}{}", fault.after, fault.right),
+    replace_once(rtl_file(rtl, fault.file), fmt::format("{}{}", fault.after, fault.right),
                  fmt::format("{}(uenic_top.{} == 21'd{} ? ({}) : ({}))", fault.after, selector,
                              first + n, fault.wrong, fault.right));
   }
@@ -160,10 +175,11 @@ void plant_faults(const fs::path& rtl, const std::vector<Fault>& faults, std::si
 
 /// Random traffic sets every register itself, so the environment picks the fault, from 1 on.
 void plant_peer_faults(const fs::path& rtl) {
-  replace_once(rtl / "uenic_top.sv", "endmodule", R"sv(logic [20:0] planted =
+  replace_once(rtl_file(rtl, "uenic_top.sv"), "endmodule", R"sv(logic [20:0] planted =
     21'($c32("(std::getenv(\"PLANTED\") ? std::atoi(std::getenv(\"PLANTED\")) : 0)"));
 endmodule)sv");
   plant_faults(rtl, kPeerFaults, 1, "planted");
+  plant_faults(rtl, kAssertedFaults, 1 + kPeerFaults.size(), "planted");
 }
 
 void check_caught(const Outcome& run, const Fault& fault) {
@@ -171,6 +187,16 @@ void check_caught(const Outcome& run, const Fault& fault) {
   CHECK(run.status == 1);
   CHECK(std::regex_search(
       run.err, std::regex(fmt::format("mismatch in {}.*\n  field +{}", fault.block, fault.field))));
+}
+
+void check_asserted(const Outcome& run, const Fault& fault) {
+  CAPTURE(fault.file, fault.wrong, run.err);
+  CHECK(run.status == 1);
+  CHECK_THAT(run.out, !Contains("%Error"));
+  CHECK(std::regex_search(
+      run.err, std::regex(fmt::format("an assertion fails in the RTL\n  assertion +\\S*{}\n"
+                                      "  source +{}.sv:\\d+\n",
+                                      fault.field, fault.block))));
 }
 
 /// A run ends at its first mismatch, so only the control takes its whole time.
@@ -189,6 +215,11 @@ void check_peer_faults(const TempDir& work) {
   REQUIRE(control.status == 0);
   for (std::size_t n = 0; n < kPeerFaults.size(); ++n)
     check_caught(first_failure(1 + n), kPeerFaults[n]);
+  for (std::size_t n = 0; n < kAssertedFaults.size(); ++n) {
+    fs::remove_all(work / "stress");
+    check_asserted(first_failure(1 + kPeerFaults.size() + n), kAssertedFaults[n]);
+    CHECK(fs::exists(work / "stress/mismatch.fst"));
+  }
 }
 
 void check_closed_loop_faults(const TempDir& work, const std::string& scenario,
@@ -271,7 +302,7 @@ TEST_CASE("Seconds with a timer running cost few cycles", "[lockstep]") {
 
 TEST_CASE("A fault planted in each block is caught and attributed to it", "[lockstep]") {
   const TempDir work;
-  fs::copy(source_path("rtl"), work / "rtl");
+  copy_rtl(work / "rtl");
   plant_faults(work / "rtl", kFaults, kFirstFaultMbps);
   plant_faults(work / "rtl", kClosedLoopFaults, kFirstClosedLoopFaultMbps);
   plant_faults(work / "rtl", kSprayingFaults, kFirstSprayingFaultMbps);
@@ -320,16 +351,22 @@ TEST_CASE("Yosys finds no latch, and exactly the RAM that the design implies", "
   CHECK(run.status == 0);
 }
 
-TEST_CASE("The synthesis check catches a latch and a RAM of the wrong size", "[synth]") {
+TEST_CASE("The synthesis check catches a latch, a RAM of the wrong size, and one with no wrapper",
+          "[synth]") {
   const TempDir work;
-  fs::copy(source_path("rtl"), work / "rtl");
-  replace_once(work / "rtl/timer_wheel.sv", "always_comb begin\n    shift = '0;",
+  copy_rtl(work / "rtl");
+  replace_once(rtl_file(work / "rtl", "timer_wheel.sv"), "always_comb begin\n    shift = '0;",
                "always @* begin");
-  replace_once(work / "rtl/rate_table.sv", "cells[1024]", "cells[1000]");
+  replace_once(rtl_file(work / "rtl", "rate_table.sv"), ".Depth(1024)", ".Depth(1000)");
+  replace_once(rtl_file(work / "rtl", "rom.sv"), "assign data_o = Contents[Width*addr_i+:Width];",
+               "logic [Width-1:0] words[Depth];\n"
+               "initial for (int i = 0; i < Depth; i++) words[i] = Contents[Width*i+:Width];\n"
+               "assign data_o = words[addr_i];");
   const Outcome run =
       run_shell(quoted(source_path("tools/synth.py")) + " check --rtl " + quoted(work / "rtl"));
   CHECK(run.status == 1);
-  CHECK_THAT(run.err, Contains("latch at") && Contains("rate_table.cells: RAM is (1000, 32)"));
+  CHECK_THAT(run.err, Contains("latch at") && Contains("rate_table.cells: RAM is (1000, 32)") &&
+                          Contains("u_byte_times.words: a memory outside ram_array"));
 }
 
 TEST_CASE("A register map that was changed makes all four of its files stale", "[generate]") {
@@ -344,7 +381,7 @@ TEST_CASE("A register map that was changed makes all four of its files stale", "
   replace_once(work / "firmware/registers.toml", "offset = 0x108", "offset = 0x10C");
   const Outcome stale = run_shell(check);
   CHECK(stale.status == 1);
-  CHECK_THAT(stale.err, Contains("rtl/csr.sv") && Contains("include/uenic/model/csr.hpp") &&
+  CHECK_THAT(stale.err, Contains("registers/csr.sv") && Contains("include/uenic/model/csr.hpp") &&
                             Contains("firmware/uenic_regs.h") &&
                             Contains("docs/reference/registers.md"));
 

@@ -1,7 +1,7 @@
 """Finds the expressions of a SystemVerilog file that are evaluated at run time.
 
-It knows the subset that rtl/ is written in. Verilator judges the result, and the control run that
-it still means the same.
+It knows the subset that rtl/ is written in, and passes over what is fenced from synthesis.
+Verilator judges the result, and the control run that it still means the same.
 """
 
 import re
@@ -9,13 +9,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 TOKEN = re.compile(
-    r"""(?P<skipped>\s+|//[^\n]*|/\*.*?\*/|\(\*\s.*?\*\))
+    r"""(?P<skipped>\s+|//[^\n]*|/\*.*?\*/|\(\*\s.*?\*\)
+                  |`ifndef\ SYNTHESIS.*?`endif)
       | "[^"]*" | \d*'s?[bdh][0-9a-fA-F_xz?]+ | '[01] | [\w$]+(?:::\w+)?
       | <<< | >>> | << | >> | <= | >= | == | != | && | \|\| | \+\+ | \+: | -: | .""",
     re.VERBOSE | re.DOTALL)
 OPENING = ("(", "[", "{")
 CLOSING = (")", "]", "}")
 CONSTANT_STATEMENTS = ("localparam", "parameter", "initial")
+# The campaign builds the design without parity, so a fault in what serves that could not show.
+PARITY_ERRORS = ("ram_error_o", "ram_error", "unused_errors")
+PARITY_BLOCK = ["begin", ":", "gen_parity"]
 
 
 @dataclass(frozen=True)
@@ -73,9 +77,12 @@ class Source:
                 resume = self._next(";", at)
             elif words[at] == "function" and self._runs_at_elaboration(at):
                 resume = self._next("endfunction", at)
+            elif words[at:at + 3] == PARITY_BLOCK:
+                resume = self._next("gen_plain", at)
             elif words[at] in ("=", "<="):
                 resume = self._next(";", at)
-                yield Site(at + 1, resume, False, self._target_before(at))
+                if words[at + 1] != "ram_error" and words[at - 1] not in PARITY_ERRORS:
+                    yield Site(at + 1, resume, False, self._target_before(at))
             elif words[at] == "if" and self._is_run_time_if(at):
                 yield Site(at + 2, self.partner[at + 1], True, at)
             elif words[at] == "(" and words[at + 1] == "." and words[at - 1] != "#":

@@ -50,7 +50,10 @@ class Attempt:
 
     @cached_property
     def _unreached(self) -> list[str]:
-        return solver.unreached(self.circuit, self.circuit.covers, self.proof.search_depth)
+        covers, depth = self.circuit.covers, self.proof.search_depth
+        if self.proof.low_at_first:
+            covers = solver.unreached(self.circuit, covers, depth, self.proof.low_at_first)
+        return solver.unreached(self.circuit, covers, depth, ()) if covers else []
 
     def _doubt(self) -> str | None:
         """Why the harness is not proved, if it is not."""

@@ -48,9 +48,9 @@ class Circuit:
         """Can one of `goals` be set, if the first cycle is a reset and all assumptions hold?"""
         return self._question(goals, all_of("@excluded", ["rst_ni"], ["@later"]))
 
-    def from_one_reset(self, goals: list[str]) -> str:
-        """Likewise with no other reset, which is easier to answer."""
-        return self._question(goals, ".names rst_ni @later @excluded\n10 1\n01 1\n")
+    def from_one_reset(self, goals: list[str], low: tuple[str, ...]) -> str:
+        """Likewise with no other reset and the inputs `low` at 0, which is easier to answer."""
+        return self._question(goals, ".names rst_ni @later @excluded\n10 1\n01 1\n", low)
 
     def after_holding(self, goals: list[str]) -> str:
         """Likewise from any state in which all assertions hold."""
@@ -58,11 +58,14 @@ class Circuit:
         return self._question(goals, all_of("@holding", [], assertions) +
                               all_of("@excluded", [], ["@holding", "@later"]))
 
-    def _question(self, goals: list[str], excluded: str) -> str:
-        inputs = self.inputs + [f"{net}@first" for net in self.unset_flip_flops]
+    def _question(self, goals: list[str], excluded: str, low: tuple[str, ...] = ()) -> str:
+        tied = {net for net in self.inputs if net.partition("[")[0] in low}
+        inputs = [net for net in self.inputs if net not in tied]
+        inputs += [f"{net}@first" for net in self.unset_flip_flops]
         assumptions = [f"@{label}" for label in self.assumptions]
         return "".join([
             f".model question\n.inputs {' '.join(inputs)}\n.outputs {' '.join(goals)}\n", excluded,
+            *(f".names {net}\n" for net in sorted(tied)),
             all_of("@allowed", [], ["@excluded", "@strayed", *assumptions]),
             all_of("@strays", [], ["@allowed"]), ".latch @strays @strayed 0\n",
             *(all_of(goal, ["@allowed", f"@{goal}"], []) for goal in goals), self._gates, ".end\n"])

@@ -44,7 +44,8 @@ def elaborate(proof: Proof, rtl: Path, fault: Fault | None, folder: Path) -> Cir
         (folder / name).write_text(text)
 
     parameters = "".join(f" -chparam {name} {value}" for name, value in proof.parameters)
-    yosys([f"read_verilog -sv -formal -defer {' '.join(files)}",
+    # SYNTHESIS leaves the RTL's own assertions out. Most hold only within the whole design.
+    yosys([f"read_verilog -sv -formal -DSYNTHESIS -defer {' '.join(files)}",
            f"hierarchy -check -top {proof.harness}{parameters}",
            "proc -noopt; flatten", *probe_commands(harness), "opt_clean; check -assert",
            "opt_expr -keepdc; opt_reduce -fine t:$mux n:*memwr*_EN* %ci2 %i; opt_merge",

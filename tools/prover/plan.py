@@ -12,6 +12,8 @@ class Proof:
     search_depth: int = 12  # for covers, and for a counterexample if the proof fails
     cut: tuple[str, ...] = ()  # Yosys selections of cells whose outputs may then be anything
     quick: bool = True
+    # Inputs that a first search for covers holds at 0, for speed. Assertions never assume this.
+    low_at_first: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         return " ".join([self.harness, *(f"{name}={value}" for name, value in self.parameters)])
@@ -42,16 +44,18 @@ def and_in_full(proof: Proof, **parameters: int) -> tuple[Proof, Proof]:
 
 WINDOW = Proof("sack_bitmap_proof", (("Window", 64),))
 WINDOWS = and_in_full(WINDOW, Window=256)
-LIMITS = Proof("rate_limits_proof", (("RateStages", 1),), cut=("c:u_dut.cells",))
+LIMITS = Proof("rate_limits_proof", (("RateStages", 1),), cut=("c:u_dut.u_cells.u_array.mem",))
 BANKS = Proof("rate_banks_proof", (("RateStages", 1), ("CellBits", 0x8000)), search_depth=5)
 WHEEL = Proof("timer_wheel_proof", (("PeriodNs", 24),), search_depth=44)
 AXI = Proof("axi_lite_proof", method="PDR")
 STREAM = Proof("frame_streamer_proof", (("DataWidth", 256),))
 RAM = Proof("state_ram_proof", (("Depth", 4),), method="PDR")
+PARITY = replace(RAM, parameters=(("Depth", 4), ("RamParity", 1)))
 FIFO = Proof("fifo_proof", (("Depth", 4),), method="PDR")
 # With the counter's adder cut, a RAM may take any time to clear, so that covers need not wait.
 TOP = Proof("uenic_top_proof", search_depth=36, quick=False,
-            cut=("t:$mem_v2", "t:$mul", "w:*.cleared_q %co1:+$add[A] t:$add %i"))
+            cut=("t:$mem_v2", "t:$mul", "w:*.cleared_q %co1:+$add[A] t:$add %i"),
+            low_at_first=("rx_tvalid_i",))
 
 PROPERTIES = {
     "no_false_ack": Property((*WINDOWS, TOP), (
@@ -62,7 +66,8 @@ PROPERTIES = {
               "psn_ahead >= earliest : psn_ahead <= used)"),
         Fault("cack_psn stands for a result that is still to come", WINDOW, "psn_window.sv",
               "state.distrusts || defers ? '0 : passed", "defers ? '0 : passed"),
-        Fault("the count of credits misses a bit", WINDOW, "bit_count.sv", "bits_i[0]", "1'b0"),
+        Fault("the count of credits misses a bit", WINDOW, "bit_count.sv",
+              "$countones(bits_i)", "$countones(bits_i[Width-1:1])"),
     )),
     "no_resend_after_ack": Property((*WINDOWS, TOP), (
         Fault("a resend is not checked against the bitmap", WINDOW, "sack_bitmap.sv",
@@ -86,7 +91,7 @@ PROPERTIES = {
     )),
     "lookup_uses_one_bank": Property(and_in_full(BANKS, RateStages=2, CellBits=0x80018001), (
         Fault("a write goes to the bank in use", BANKS, "rate_table.sv",
-              "cells[{!bank_q,", "cells[{bank_q,"),
+              "({!bank_q,", "({bank_q,"),
     )),
     "handshakes_hold": Property((AXI, *and_in_full(STREAM, DataWidth=512), TOP), (
         Fault("the answer to a read changes while it waits", AXI, "axi_lite_port.sv",
@@ -94,9 +99,11 @@ PROPERTIES = {
         Fault("the body stream shows in the unused lanes of an ACK", STREAM, "frame_streamer.sv",
               "{DataWidth{has_body_q}}", "{DataWidth{1'b1}}", quick=True),
     )),
-    "ram_forwards_writes": Property((RAM,), (
+    "ram_forwards_writes": Property((RAM, PARITY), (
         Fault("a read misses a write of the same cycle", RAM, "state_ram.sv",
-              "forward_q ? forwarded_q : stored_q", "stored_q"),
+              "forward_q ? forwarded_q : stored", "stored"),
+        Fault("parity is checked while the RAM clears", PARITY, "ram.sv",
+              "read_i && ready_o && !(", "!("),
     )),
     "fifo_keeps_order": Property((FIFO,), (
         Fault("the next word shows a cycle late", FIFO, "fifo.sv",

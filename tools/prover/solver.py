@@ -51,8 +51,8 @@ def search_step(circuit: Circuit, goals: list[str]) -> Trace | None:
                          "No output asserted in 2 frames")
 
 
-def unreached(circuit: Circuit, covers: list[str], cycles: int) -> list[str]:
+def unreached(circuit: Circuit, covers: list[str], cycles: int, low: tuple[str, ...]) -> list[str]:
     # Without -x, ABC can crash.
-    log = ask(circuit, circuit.from_one_reset(covers), f"bmc3 -g -a -x -F {cycles}")
+    log = ask(circuit, circuit.from_one_reset(covers, low), f"bmc3 -g -a -x -F {cycles}")
     reached = {int(number) for number in re.findall(r"Output +(\d+) was asserted", log)}
     return [cover for number, cover in enumerate(covers) if number not in reached]

@@ -16,7 +16,7 @@ inline constexpr Register kWindow{"window", 0x4, 1, Access::kRo, 0x0, 0xFFF};
 inline constexpr Register kLookupRows{"lookup_rows", 0x8, 1, Access::kRo, 0x0, 0x3FFF};
 inline constexpr Register kVersion{"version", 0xC, 1, Access::kRo, 0x55450103, 0xFFFFFFFF};
 inline constexpr Register kCapabilities{"capabilities", 0x10, 1, Access::kRo, 0x0, 0x7BFFFFFF};
-inline constexpr Register kIrqStatus{"irq_status", 0x20, 1, Access::kRo, 0x0, 0x3};
+inline constexpr Register kIrqStatus{"irq_status", 0x20, 1, Access::kRo, 0x0, 0x7};
 inline constexpr Register kExpiry{"expiry", 0x24, 1, Access::kRo, 0x0, 0xFF3FFF};
 inline constexpr Register kExpiryPsn{"expiry_psn", 0x28, 1, Access::kRo, 0x0, 0xFFFFFFFF};
 inline constexpr Register kError{"error", 0x2C, 1, Access::kRo, 0x0, 0x33FFF};
@@ -390,6 +390,7 @@ struct Status {
   bool capabilities_firmware_resends = false;
   bool irq_status_expiry = false;
   bool irq_status_error = false;
+  bool irq_status_parity = false;
   std::uint16_t expiry_slot = 0;
   std::uint8_t expiry_retries = 0;
   std::uint32_t expiry_psn = 0;
@@ -597,7 +598,7 @@ struct Csr {
       case 0x8: return std::uint32_t{status.lookup_rows} << 0;
       case 0xC: return std::uint32_t{status.version_minor} << 0 | std::uint32_t{status.version_major} << 8 | std::uint32_t{status.version_id} << 16;
       case 0x10: return std::uint32_t{status.capabilities_pool_packets} << 0 | std::uint32_t{status.capabilities_beat_bytes} << 18 | std::uint32_t{status.capabilities_nscc} << 27 | std::uint32_t{status.capabilities_npm} << 28 | std::uint32_t{status.capabilities_in_order} << 29 | std::uint32_t{status.capabilities_firmware_resends} << 30;
-      case 0x20: return std::uint32_t{status.irq_status_expiry} << 0 | std::uint32_t{status.irq_status_error} << 1;
+      case 0x20: return std::uint32_t{status.irq_status_expiry} << 0 | std::uint32_t{status.irq_status_error} << 1 | std::uint32_t{status.irq_status_parity} << 2;
       case 0x24: return std::uint32_t{status.expiry_slot} << 0 | std::uint32_t{status.expiry_retries} << 16;
       case 0x28: return std::uint32_t{status.expiry_psn} << 0;
       case 0x2C: return std::uint32_t{status.error_slot} << 0 | std::uint32_t{status.error_cause} << 16;

@@ -2,10 +2,12 @@
 // each connection's least, smoothed and peak RTT, its RTT target, and its strongest recent NPM
 // report. Latency is two cycles, at one event a cycle.
 module cflag_extractor #(
-  parameter int NumConnections = 1024
+  parameter int NumConnections = 1024,
+  parameter int RamParity      = 0
 ) (
   input  logic             clk_i,
   input  logic             rst_ni,
+  output logic             ram_error_o,
   input  logic [31:0]      clock_offset_ns_i,
   input  logic [29:0]      rtt_target_ns_i,
   input  logic             own_targets_i,
@@ -79,73 +81,79 @@ module cflag_extractor #(
     end
   end
 
-  logic        sampled, sampled_d, is_open, unused_ready;
-  logic [30:0] min_ns, min_ns_d, smooth_ns, smooth_ns_d, sample_ns, blend_ns;
-  logic [30:0] peak_ns, peak_ns_d, faded_ns;
+  typedef struct packed {
+    logic        sampled;
+    logic [30:0] min_ns;
+    logic [30:0] smooth_ns;
+    logic [30:0] peak_ns;
+    logic [29:0] own_target_ns;
+    logic [1:0]  npm_level;  // of the strongest recent report,
+    logic [31:0] report_ns;  // which came at this time
+  } state_t;
+
+  state_t      state, state_d;
+  logic [30:0] sample_ns, blend_ns, faded_ns;
+  logic [29:0] own_target_ns, target_ns;
+  logic        is_open, unused_ready;
 
   assign is_open   = filter_q.ev.kind == record_pkg::EventOpen;
   assign sample_ns = 31'(filter_q.signal.rtt_ns);
-  assign blend_ns  = 31'(({smooth_ns, 3'd0} - 34'(smooth_ns) + 34'(sample_ns)) >> 3);
-  assign faded_ns  = peak_ns - (peak_ns >> 10);
+  assign blend_ns  = 31'(({state.smooth_ns, 3'd0} - 34'(state.smooth_ns) + 34'(sample_ns)) >> 3);
+  assign faded_ns  = state.peak_ns - (state.peak_ns >> 10);
 
-  logic [29:0] own_target_ns, own_target_ns_d, target_ns;
-
-  assign own_target_ns_d = !is_open ? own_target_ns
-                         : filter_q.ev.stamp_ns != '0 ? 30'(filter_q.ev.stamp_ns) : rtt_target_ns_i;
-  assign target_ns       = own_targets_i ? own_target_ns_d : rtt_target_ns_i;
+  assign own_target_ns = !is_open ? state.own_target_ns
+                       : filter_q.ev.stamp_ns != '0 ? 30'(filter_q.ev.stamp_ns) : rtt_target_ns_i;
+  assign target_ns     = own_targets_i ? own_target_ns : rtt_target_ns_i;
 
   // Every event forgets a report that has aged out, long before its time can wrap.
-  logic [31:0] report_ns;
-  logic [1:0]  level, recent_level;
-  logic        is_report, replaces;
+  logic [1:0] recent_level;
+  logic       is_report, is_recent;
 
   assign is_report    = filter_q.ev.kind == record_pkg::EventNpm;
-  assign recent_level =
-      !is_open && 32'(filter_q.ev.now_ns - report_ns) < 32'(npm_max_age_ns_i) ? level
-                                                                                         : '0;
-  assign replaces     = is_report && filter_q.ev.npm_level >= recent_level;
+  assign is_recent    = 32'(filter_q.ev.now_ns - state.report_ns) < 32'(npm_max_age_ns_i);
+  assign recent_level = !is_open && is_recent ? state.npm_level : '0;
 
   always_comb begin
-    sampled_d   = sampled;
-    min_ns_d    = min_ns;
-    smooth_ns_d = smooth_ns;
-    peak_ns_d   = peak_ns;
+    state_d               = state;
+    state_d.own_target_ns = own_target_ns;
+    state_d.npm_level     = recent_level;
+    if (is_report && filter_q.ev.npm_level >= recent_level) begin
+      state_d.npm_level = filter_q.ev.npm_level;
+      state_d.report_ns = filter_q.ev.now_ns;
+    end
     if (is_open) begin
-      sampled_d   = 1'b0;
-      min_ns_d    = '0;
-      peak_ns_d   = '0;
-      smooth_ns_d = {1'b0, target_ns};
+      state_d.sampled   = 1'b0;
+      state_d.min_ns    = '0;
+      state_d.peak_ns   = '0;
+      state_d.smooth_ns = {1'b0, target_ns};
     end else if (filter_q.signal.has_rtt) begin
-      sampled_d   = 1'b1;
-      min_ns_d    = sampled && min_ns < sample_ns ? min_ns : sample_ns;
-      smooth_ns_d = sampled ? blend_ns : sample_ns;
-      peak_ns_d   = faded_ns > sample_ns ? faded_ns : sample_ns;
+      state_d.sampled   = 1'b1;
+      state_d.min_ns    = state.sampled && state.min_ns < sample_ns ? state.min_ns : sample_ns;
+      state_d.smooth_ns = state.sampled ? blend_ns : sample_ns;
+      state_d.peak_ns   = faded_ns > sample_ns ? faded_ns : sample_ns;
     end
   end
 
-  state_ram #(.Depth(NumConnections), .Width(158)) u_state (
-    .clk_i, .rst_ni, .ready_o(unused_ready),
+  state_ram #(.Depth(NumConnections), .Width($bits(state)), .RamParity(RamParity)) u_state (
+    .clk_i, .rst_ni, .ram_error_o, .ready_o(unused_ready),
     .read_i(ready_o && sample_valid_q), .read_addr_i(SlotWidth'(sample_q.lookup.slot)),
-    .read_data_o({sampled, min_ns, smooth_ns, peak_ns, own_target_ns, level, report_ns}),
+    .read_data_o(state),
     .write_i(valid_o && ready_i && filter_q.sack.verdict == record_pkg::VerdictAccepted),
-    .write_addr_i(SlotWidth'(filter_q.lookup.slot)),
-    .write_data_i({sampled_d, min_ns_d, smooth_ns_d, peak_ns_d, own_target_ns_d,
-                   replaces ? {filter_q.ev.npm_level, filter_q.ev.now_ns}
-                            : {recent_level, report_ns}})
+    .write_addr_i(SlotWidth'(filter_q.lookup.slot)), .write_data_i(state_d)
   );
 
   always_comb begin
     txn_o                      = filter_q;
     txn_o.signal.delta_ns      = {1'b0, sample_ns} - {2'd0, target_ns};
-    txn_o.signal.sampled       = sampled_d;
-    txn_o.signal.min_rtt_ns    = {1'b0, min_ns_d};
-    txn_o.signal.smooth_rtt_ns = {1'b0, smooth_ns_d};
-    txn_o.signal.peak_rtt_ns   = {1'b0, peak_ns_d};
+    txn_o.signal.sampled       = state_d.sampled;
+    txn_o.signal.min_rtt_ns    = {1'b0, state_d.min_ns};
+    txn_o.signal.smooth_rtt_ns = {1'b0, state_d.smooth_ns};
+    txn_o.signal.peak_rtt_ns   = {1'b0, state_d.peak_ns};
     txn_o.signal.target_ns     = target_ns;
     txn_o.signal.npm_bucket    = is_report ? filter_q.ev.npm_level : recent_level;
     txn_o.signal.npm_escalates = filter_q.ev.npm_level == 2'd3 && recent_level == 2'd2;
     if (!filter_q.signal.has_rtt) begin
-      txn_o.signal.sent_ns = filter_q.ev.now_ns - {1'b0, smooth_ns};
+      txn_o.signal.sent_ns = filter_q.ev.now_ns - {1'b0, state.smooth_ns};
     end
   end
 endmodule

@@ -2,10 +2,12 @@
 // values that came back with no mark. An ordered connection keeps to one until it times out.
 // Latency is one cycle, at one event a cycle.
 module path_selector #(
-  parameter int NumConnections = 1024
+  parameter int NumConnections = 1024,
+  parameter int RamParity      = 0
 ) (
   input  logic             clk_i,
   input  logic             rst_ni,
+  output logic             ram_error_o,
   input  logic [7:0]       mask_i,
   input  logic             recycle_i,
   input  logic [29:0]      freeze_ns_i,
@@ -44,8 +46,10 @@ module path_selector #(
 
   assign ready_o = !valid_o || ready_i;
 
-  connection_stage #(.NumConnections(NumConnections), .Width(137)) u_stage (
-    .clk_i, .rst_ni, .advance_i(ready_o), .valid_i, .txn_i, .valid_o, .txn_o(txn), .state_o(state),
+  connection_stage #(.NumConnections(NumConnections), .Width($bits(state)), .RamParity(RamParity))
+  u_stage (
+    .clk_i, .rst_ni, .ram_error_o,
+    .advance_i(ready_o), .valid_i, .txn_i, .valid_o, .txn_o(txn), .state_o(state),
     .state_i(state_d)
   );
 

@@ -4,10 +4,12 @@
 // forwarding loop, and an ACK right behind a change of its own connection's rate waits a cycle.
 module rate_table #(
   parameter int NumConnections = 1024,
-  parameter int RateStages     = 1
+  parameter int RateStages     = 1,
+  parameter int RamParity      = 0
 ) (
   input  logic             clk_i,
   input  logic             rst_ni,
+  output logic             ram_error_o,
   input  logic             enable_i,
   input  logic             windowed_i,  // nscc is in charge, and rates stay at the line rate
   input  logic             limit_step_i,
@@ -26,6 +28,9 @@ module rate_table #(
   localparam int NumCeEdges    = 4;
   localparam int NumDeltaEdges = 6;
   localparam logic [15:0] One  = 16'h8000;
+
+  logic [2:0] ram_errors;
+  assign ram_error_o = |ram_errors;
 
   // Input: the buckets, and writes to the shadow bank.
   logic        accept, swap, bank_q;
@@ -59,11 +64,11 @@ module rate_table #(
     assign above_delta[i] = $signed(txn_i.signal.delta_ns) > $signed(edge_q);
   end
 
-  (* no_rw_check *) logic [31:0] cells[1024];  // one bank is read, the other written
-  logic [31:0] cell_q;
+  logic [31:0] cell_word;
   logic [15:0] shadow_timeout_cut_q, timeout_cut_q;
   logic [8:0]  cell_index;
   logic [2:0]  marks_bucket, ce_bucket, delta_bucket;
+  logic        unused_cells_ready;
 
   // A report has no marks to count, and takes the two CE buckets that no ACK reaches.
   assign cell_index   = {txn_i.signal.npm_bucket, txn_i.signal.c_flag, ce_bucket, delta_bucket};
@@ -72,9 +77,15 @@ module rate_table #(
                                                               : marks_bucket;
   assign delta_bucket = txn_i.signal.has_rtt ? 3'($countones({above_delta, 1'b1})) : 3'd0;
 
+  // One bank is read and the other written, so no access meets another.
+  ram #(.Depth(1024), .Width(32), .RamParity(RamParity)) u_cells (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[0]), .ready_o(unused_cells_ready),
+    .read_i(accept), .read_addr_i({bank_q, cell_index}), .read_data_o(cell_word),
+    .write_i(accept && csr_pkg::is_rate_cell(address)), .write_addr_i({!bank_q, address[10:2]}),
+    .write_data_i(data)
+  );
+
   always_ff @(posedge clk_i) begin
-    if (accept) cell_q <= cells[{bank_q, cell_index}];
-    if (accept && csr_pkg::is_rate_cell(address)) cells[{!bank_q, address[10:2]}] <= data;
     if (accept && csr_pkg::is_rate_timeout_cut(address)) shadow_timeout_cut_q <= data[15:0];
     if (swap) timeout_cut_q <= shadow_timeout_cut_q;
   end
@@ -98,8 +109,8 @@ module rate_table #(
   logic [1:0]  unused_ready;
   logic        restarts, acts, cuts, raises, follows_change, waits, changes_q, stores_q;
 
-  assign multiplier = overflowed_q ? timeout_cut_q : cell_q[csr_pkg::RateCellMultiplierLsb+:16];
-  assign step_mbps  = overflowed_q ? '0 : cell_q[csr_pkg::RateCellStepMbpsLsb+:16];
+  assign multiplier = overflowed_q ? timeout_cut_q : cell_word[csr_pkg::RateCellMultiplierLsb+:16];
+  assign step_mbps  = overflowed_q ? '0 : cell_word[csr_pkg::RateCellStepMbpsLsb+:16];
 
   // A change counts only if its evidence is younger than the last one: one cut a round trip.
   assign now_ns  = apply_q.ev.now_ns;
@@ -135,8 +146,8 @@ module rate_table #(
     if (restarts) history_d = '0;
   end
 
-  state_ram #(.Depth(NumConnections), .Width(67)) u_history (
-    .clk_i, .rst_ni, .ready_o(unused_ready[0]),
+  state_ram #(.Depth(NumConnections), .Width($bits(history)), .RamParity(RamParity)) u_history (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[1]), .ready_o(unused_ready[0]),
     .read_i(accept), .read_addr_i(SlotWidth'(txn_i.lookup.slot)), .read_data_o(history),
     .write_i(applies && (restarts || acts)), .write_addr_i(SlotWidth'(apply_q.lookup.slot)),
     .write_data_i(history_d)
@@ -151,8 +162,8 @@ module rate_table #(
   // Stage 2: the new rate is stored.
   assign new_mbps = changes_q ? scaled_mbps : result_q.rate.rate_mbps;
 
-  state_ram #(.Depth(NumConnections), .Width(21)) u_rates (
-    .clk_i, .rst_ni, .ready_o(unused_ready[1]),
+  state_ram #(.Depth(NumConnections), .Width($bits(new_mbps)), .RamParity(RamParity)) u_rates (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[2]), .ready_o(unused_ready[1]),
     .read_i(advance), .read_addr_i(SlotWidth'(waits ? apply_q.lookup.slot : txn_i.lookup.slot)),
     .read_data_o(stored_mbps),
     .write_i(valid_o && ready_i && stores_q), .write_addr_i(SlotWidth'(result_q.lookup.slot)),

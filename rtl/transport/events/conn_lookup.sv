@@ -2,10 +2,12 @@
 // Firmware places the ids, as in cuckoo hashing. Latency is one cycle, at one event a cycle.
 module conn_lookup #(
   parameter int NumConnections = 1024,
-  parameter int NumRows        = 512
+  parameter int NumRows        = 512,
+  parameter int RamParity      = 0
 ) (
   input  logic             clk_i,
   input  logic             rst_ni,
+  output logic             ram_error_o,
 
   input  logic             valid_i,
   output logic             ready_o,
@@ -18,12 +20,21 @@ module conn_lookup #(
   localparam int SlotWidth = $clog2(NumConnections);
   localparam int RowWidth  = $clog2(NumRows);
 
+  logic [3:0] ram_errors;
+  assign ram_error_o = |ram_errors;
+
+  typedef struct packed {
+    logic                 valid;
+    logic [SlotWidth-1:0] slot;
+    logic [15:0]          pdcid;
+  } entry_t;
+
   record_pkg::txn_t txn_q;
+  entry_t      entry, new_entry;
   logic [15:0] pdcid;
   logic [31:0] hash, data;
   logic [17:0] address;
   logic [3:0]  cleared, hit;
-  logic [4*SlotWidth-1:0] slots;  // 0 for a way that does not hit
   logic        write, unused_bits;
 
   assign ready_o     = (!valid_o || ready_i) && &cleared;
@@ -33,6 +44,10 @@ module conn_lookup #(
   assign write       = valid_i && ready_o && csr_pkg::is_lookup_entry(address);
   assign unused_bits = ^{hash, data};
 
+  assign new_entry.valid = data[csr_pkg::LookupEntryValidLsb];
+  assign new_entry.slot  = data[csr_pkg::LookupEntrySlotLsb+:SlotWidth];
+  assign new_entry.pdcid = data[csr_pkg::LookupEntryPdcidLsb+:16];
+
   always_comb begin
     hash = '0;
     for (int nibble = 0; nibble < 4; nibble++) begin
@@ -40,23 +55,29 @@ module conn_lookup #(
     end
   end
 
+  localparam int EntryBits = $bits(new_entry);
+
+  logic [4*EntryBits-1:0] entries;
+  logic [SlotWidth-1:0]   found_slot;
+
   for (genvar way = 0; way < 4; way++) begin : gen_way
-    logic                 entry_valid;
-    logic [SlotWidth-1:0] entry_slot;
-    logic [15:0]          entry_pdcid;
-
-    state_ram #(.Depth(NumRows), .Width(SlotWidth + 17), .ClearBits(1)) u_entries (
-      .clk_i, .rst_ni, .ready_o(cleared[way]),
+    state_ram #(.Depth(NumRows), .Width(EntryBits), .ClearBits(1), .RamParity(RamParity))
+    u_entries (
+      .clk_i, .rst_ni, .ram_error_o(ram_errors[way]), .ready_o(cleared[way]),
       .read_i(valid_i && ready_o), .read_addr_i(hash[16*(way/2)+:RowWidth]),
-      .read_data_o({entry_valid, entry_slot, entry_pdcid}),
+      .read_data_o(entries[EntryBits*way+:EntryBits]),
       .write_i(write && address[3:2] == 2'(way)), .write_addr_i(address[4+:RowWidth]),
-      .write_data_i({data[csr_pkg::LookupEntryValidLsb],
-                     data[csr_pkg::LookupEntrySlotLsb+:SlotWidth],
-                     data[csr_pkg::LookupEntryPdcidLsb+:16]})
+      .write_data_i(new_entry)
     );
+  end
 
-    assign hit[way] = entry_valid && entry_pdcid == txn_q.ev.pdcid;
-    assign slots[SlotWidth*way+:SlotWidth] = hit[way] ? entry_slot : '0;
+  always_comb begin
+    found_slot = '0;
+    for (int way = 0; way < 4; way++) begin
+      entry      = entries[EntryBits*way+:EntryBits];
+      hit[way]   = entry.valid && entry.pdcid == txn_q.ev.pdcid;
+      found_slot = found_slot | (hit[way] ? entry.slot : '0);
+    end
   end
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
@@ -73,8 +94,7 @@ module conn_lookup #(
     if (txn_q.ev.kind == record_pkg::EventAck || txn_q.ev.kind == record_pkg::EventNack ||
         txn_q.ev.kind == record_pkg::EventRequest || txn_q.ev.kind == record_pkg::EventNpm) begin
       txn_o.lookup.found = |hit && !txn_q.ev.rudi;
-      txn_o.lookup.slot  = 14'(SlotWidth'(slots[0+:SlotWidth] | slots[SlotWidth+:SlotWidth] |
-                               slots[2*SlotWidth+:SlotWidth] | slots[3*SlotWidth+:SlotWidth]));
+      txn_o.lookup.slot  = 14'(found_slot);
     end else begin
       txn_o.lookup.found = txn_q.ev.kind != record_pkg::EventFrame &&
                            txn_q.ev.kind != record_pkg::EventWrite;

@@ -2,10 +2,12 @@
 // its connection's word; when it moves on, and if sack_bitmap accepted it, state_i takes that place.
 module connection_stage #(
   parameter int NumConnections = 1024,
-  parameter int Width          = 32
+  parameter int Width          = 32,
+  parameter int RamParity      = 0
 ) (
   input  logic             clk_i,
   input  logic             rst_ni,
+  output logic             ram_error_o,
 
   input  logic             advance_i,
   input  logic             valid_i,
@@ -29,8 +31,8 @@ module connection_stage #(
     if (advance_i && valid_i) txn_o <= txn_i;
   end
 
-  state_ram #(.Depth(NumConnections), .Width(Width)) u_state (
-    .clk_i, .rst_ni, .ready_o(unused_ready),
+  state_ram #(.Depth(NumConnections), .Width(Width), .RamParity(RamParity)) u_state (
+    .clk_i, .rst_ni, .ram_error_o, .ready_o(unused_ready),
     .read_i(advance_i && valid_i), .read_addr_i(SlotWidth'(txn_i.lookup.slot)),
     .read_data_o(state_o),
     .write_i(advance_i && valid_o && txn_o.sack.verdict == record_pkg::VerdictAccepted),

@@ -222,4 +222,14 @@ module event_arbiter (
               (grant[Walk] ? walk_i : '0);
     event_o.now_ns = now_ns_i;
   end
+
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (rst_ni) begin
+      one_source_an_event: assert (valid_o == $onehot(grant));
+      retires_only_what_was_issued: assert (!retire_i || !empty_o);
+      count_has_room: assert (in_flight_q != '1);
+    end
+  end
+`endif
 endmodule

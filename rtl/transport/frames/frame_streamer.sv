@@ -60,4 +60,16 @@ module frame_streamer #(
       frame_left_q  <= frame_left_q - 16'(BeatBytes);
     end
   end
+
+`ifndef SYNTHESIS
+  handshake_check #(.Width($bits(body_tdata_i))) u_body_check (
+    .clk_i, .rst_ni, .valid_i(body_tvalid_i), .ready_i(body_tready_o), .data_i(body_tdata_i)
+  );
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (rst_ni) begin
+      no_empty_beat: assert (!tvalid_o || tkeep_o[0]);
+    end
+  end
+`endif
 endmodule

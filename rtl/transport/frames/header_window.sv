@@ -90,7 +90,7 @@ module header_window #(
   assign header_d   = step ? {header_q[12:3] + {2'd0, extension[15:8]} + 10'd1, header_q[2:0]}
                            : header_q;
   assign payload_d  = step && !payload_q[17]
-                    ? {payload_q[17:3] + {7'h7F, ~extension[15:8]}, payload_q[2:0]} : payload_q;
+                    ? {payload_q[17:3] - 15'(extension[15:8]) - 15'd1, payload_q[2:0]} : payload_q;
   assign step_again = beat_valid_q && step && is_extension(protocol_d) &&
                       header_d[12:BeatShift] == '0;
   assign tready_o   = advance && !step_again;

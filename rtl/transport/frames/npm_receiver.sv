@@ -2,10 +2,12 @@
 // frame, since only ack_parser's result says that one is a report. A record takes four cycles, and
 // the receive port must wait while busy_o.
 module npm_receiver #(
-  parameter int DataWidth = 512
+  parameter int DataWidth = 512,
+  parameter int RamParity = 0
 ) (
   input  logic                 clk_i,
   input  logic                 rst_ni,
+  output logic                 ram_error_o,
   input  logic [31:0]          low_bytes_i,
   input  logic [31:0]          high_bytes_i,
 
@@ -29,38 +31,61 @@ module npm_receiver #(
   localparam int BeatShift = $clog2(DataWidth / 8);
   localparam int BeatWidth = 10 - BeatShift;
 
+  logic [1:0] ram_errors;
+  assign ram_error_o = |ram_errors;
+
   typedef enum logic [2:0] {Idle, Judge, ReadStart, ReadEnd, Gather, Offer} step_e;
 
-  // The next frame can start before a result is out, so frames take turns between two banks.
-  (* no_rw_check *) logic [DataWidth-1:0] beats[2 << BeatWidth];
-  logic [DataWidth-1:0] beat_q;
+  typedef struct packed {
+    logic        is_known;
+    logic [31:0] switch_id;
+    logic [15:0] seq;
+  } report_t;
+
+  logic [DataWidth-1:0] beat;
   logic [BeatWidth:0]   number_q;  // of the beat in its frame; it stops beyond the bank
   logic                 write_bank_q, parsed_bank_q;
 
   step_e       step_q;
-  logic [31:0] switch_q, known_switch;
-  logic [15:0] seq_q, known_seq, seq_ahead;
+  report_t     last, report;
+  logic [31:0] switch_q;
+  logic [15:0] seq_q, seq_ahead;
   logic [9:0]  place_q, last_byte;
   logic [7:0]  count;
   logic [5:0]  left_q, entry_q, entry;
-  logic        well_formed_q, is_known, cleared;
+  logic        well_formed_q, cleared, unused_ready;
 
   assign count     = header_i[55:48];
   assign entry     = header_i[5:0] ^ header_i[11:6];
   assign last_byte = place_q + 10'd15;
-  assign seq_ahead = seq_q - known_seq;
+  assign seq_ahead = seq_q - last.seq;
   assign takes_o   = step_q == Judge && well_formed_q &&
-                     !(is_known && known_switch == switch_q && (seq_ahead == '0 || seq_ahead[15]));
+                     !(last.is_known && last.switch_id == switch_q &&
+                       (seq_ahead == '0 || seq_ahead[15]));
   assign drops_o   = step_q == Judge && !takes_o;
   assign busy_o    = step_q != Idle || !cleared;
   assign valid_o   = step_q == Offer;
 
+  assign report.is_known  = 1'b1;
+  assign report.switch_id = switch_q;
+  assign report.seq       = seq_q;
+
   // The last report of each switch. One that shares an entry with another is taken as new.
-  state_ram #(.Depth(64), .Width(49), .ClearBits(1)) u_switches (
-    .clk_i, .rst_ni, .ready_o(cleared),
-    .read_i(parsed_i && is_npm_i), .read_addr_i(entry),
-    .read_data_o({is_known, known_switch, known_seq}),
-    .write_i(takes_o), .write_addr_i(entry_q), .write_data_i({1'b1, switch_q, seq_q})
+  state_ram #(.Depth(64), .Width($bits(last)), .ClearBits(1), .RamParity(RamParity)) u_switches (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[0]), .ready_o(cleared),
+    .read_i(parsed_i && is_npm_i), .read_addr_i(entry), .read_data_o(last),
+    .write_i(takes_o), .write_addr_i(entry_q), .write_data_i(report)
+  );
+
+  // The next frame can start before a result is out, so frames take turns between two banks.
+  ram #(.Depth(2 << BeatWidth), .Width(DataWidth), .RamParity(RamParity)) u_beats (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[1]), .ready_o(unused_ready),
+    .read_i(step_q == ReadStart || step_q == ReadEnd),
+    .read_addr_i({parsed_bank_q,
+                  step_q == ReadStart ? place_q[9:BeatShift] : last_byte[9:BeatShift]}),
+    .read_data_o(beat),
+    .write_i(beat_i && !number_q[BeatWidth]),
+    .write_addr_i({write_bank_q, number_q[BeatWidth-1:0]}), .write_data_i(tdata_i)
   );
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
@@ -91,7 +116,7 @@ module npm_receiver #(
   logic [7:0]             in_second;
   logic                   unused_bits;
 
-  assign twice       = {beat_q, beat_q};
+  assign twice       = {beat, beat};
   assign rotated     = twice[{1'b0, place_q[BeatShift-1:2], 5'd16}+:128];
   assign unused_bits = ^{last_byte, record_q[111:80]};
 
@@ -100,11 +125,6 @@ module npm_receiver #(
   end
 
   always_ff @(posedge clk_i) begin
-    if (beat_i && !number_q[BeatWidth]) beats[{write_bank_q, number_q[BeatWidth-1:0]}] <= tdata_i;
-    if (step_q == ReadStart || step_q == ReadEnd) begin
-      beat_q <= beats[{parsed_bank_q,
-                       step_q == ReadStart ? place_q[9:BeatShift] : last_byte[9:BeatShift]}];
-    end
     if (step_q == ReadEnd || step_q == Gather) begin
       for (int word = 0; word < 8; word++) begin
         if (in_second[word] == (step_q == Gather)) begin
@@ -139,4 +159,16 @@ module npm_receiver #(
     event_o.npm_level = record_q[79:64] != '0 || depth_bytes > high_bytes_i ? 2'd3
                       : depth_bytes > low_bytes_i ? 2'd2 : 2'd1;
   end
+
+`ifndef SYNTHESIS
+  handshake_check #(.Width($bits(record_q))) u_record_check (
+    .clk_i, .rst_ni, .valid_i(valid_o), .ready_i, .data_i(record_q)
+  );
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (rst_ni) begin
+      no_frame_while_busy: assert (!busy_o || !(beat_i || parsed_i));
+    end
+  end
+`endif
 endmodule

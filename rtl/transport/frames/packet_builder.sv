@@ -5,10 +5,12 @@
 module packet_builder #(
   parameter int NumConnections = 1024,
   parameter int Window         = 256,
-  parameter int DataWidth      = 512
+  parameter int DataWidth      = 512,
+  parameter int RamParity      = 0
 ) (
   input  logic                   clk_i,
   input  logic                   rst_ni,
+  output logic                   ram_error_o,
   input  csr_pkg::config_t       cfg_i,
 
   input  logic                   commit_i,  // at most two packets may be under way
@@ -45,9 +47,13 @@ module packet_builder #(
   output logic                   idle_o
 );
   localparam int SlotWidth  = $clog2(NumConnections);
-  localparam int RouteBits  = 260;
-  localparam int ReplyBits  = 329;
   localparam int MaxReplies = 16;
+  // Yosys 0.23 cannot nest a package's struct in those below, so they hold it as plain bits.
+  localparam int RouteBits  = $bits(reply_route_i);
+  localparam int ReplyBits  = $bits(reply_i);
+
+  logic [2:0] ram_errors;
+  assign ram_error_o = |ram_errors;
 
   typedef struct packed {
     logic [SlotWidth-1:0] slot;
@@ -64,12 +70,28 @@ module packet_builder #(
     logic [31:0]          sent_ns;
   } order_t;
 
+  typedef struct packed {
+    logic [RouteBits-1:0] route;
+    logic [15:0]          pdcid;
+  } connection_t;
+
+  typedef struct packed {
+    connection_t connection;
+    order_t      order;
+  } routed_order_t;
+
+  typedef struct packed {
+    logic [RouteBits-1:0] route;
+    logic [ReplyBits-1:0] reply;
+  } routed_reply_t;
+
   // Each connection's route, from the registers that were written before its open.
-  record_pkg::route_t staged_q, stored_route;
+  record_pkg::route_t staged_q;
+  connection_t connection, new_connection;
   order_t      emitted_q;
   logic [17:0] address;
   logic [31:0] data;
-  logic [15:0] staged_pdcid_q, stored_pdcid;
+  logic [15:0] staged_pdcid_q;
   logic [1:0]  vlan_count;
   logic        emitted_valid_q, has_errand, probes, unused_bits, unused_ready;
 
@@ -118,17 +140,22 @@ module packet_builder #(
     end
   end
 
-  state_ram #(.Depth(NumConnections), .Width(RouteBits + 16)) u_routes (
-    .clk_i, .rst_ni, .ready_o(unused_ready),
+  assign new_connection.route = staged_q;
+  assign new_connection.pdcid = staged_pdcid_q;
+
+  state_ram #(.Depth(NumConnections), .Width($bits(connection)), .RamParity(RamParity)) u_routes (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[0]), .ready_o(unused_ready),
     .read_i(commit_i && txn_i.schedule.emits), .read_addr_i(SlotWidth'(txn_i.lookup.slot)),
-    .read_data_o({stored_route, stored_pdcid}),
+    .read_data_o(connection),
     .write_i(commit_i && txn_i.ev.kind == record_pkg::EventOpen),
-    .write_addr_i(SlotWidth'(txn_i.lookup.slot)), .write_data_i({staged_q, staged_pdcid_q})
+    .write_addr_i(SlotWidth'(txn_i.lookup.slot)), .write_data_i(new_connection)
   );
 
   // The two queues.
   record_pkg::route_t order_route, sprayed_route, reply_route;
   record_pkg::reply_t reply;
+  routed_order_t      first_order, new_order;
+  routed_reply_t      first_reply, new_reply;
   order_t      order;
   logic [15:0] order_pdcid;
   logic [4:0]  replies;
@@ -153,15 +180,26 @@ module packet_builder #(
   assign packet_left_o = tvalid_o && tready_i && tlast_o && streams_order_q;
   assign idle_o        = !emitted_valid_q && !has_order && !has_reply && !loaded_q && streamer_idle;
 
-  fifo #(.Depth(2), .Width(RouteBits + 16 + SlotWidth + 115)) u_orders (
-    .clk_i, .rst_ni, .push_i(emitted_valid_q), .data_i({stored_route, stored_pdcid, emitted_q}),
-    .valid_o(has_order), .ready_i(takes_order), .data_o({order_route, order_pdcid, order}),
-    .count_o(unused_orders)
+  assign new_order.connection = connection;
+  assign new_order.order      = emitted_q;
+  assign order                = first_order.order;
+  assign order_route          = first_order.connection.route;
+  assign order_pdcid          = first_order.connection.pdcid;
+
+  fifo #(.Depth(2), .Width($bits(new_order)), .RamParity(RamParity)) u_orders (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[1]), .push_i(emitted_valid_q), .data_i(new_order),
+    .valid_o(has_order), .ready_i(takes_order), .data_o(first_order), .count_o(unused_orders)
   );
 
-  fifo #(.Depth(MaxReplies), .Width(RouteBits + ReplyBits)) u_replies (
-    .clk_i, .rst_ni, .push_i(reply_valid_i && reply_ready_o), .data_i({reply_route_i, reply_i}),
-    .valid_o(has_reply), .ready_i(takes_reply), .data_o({reply_route, reply}), .count_o(replies)
+  assign new_reply.route = reply_route_i;
+  assign new_reply.reply = reply_i;
+  assign reply_route     = first_reply.route;
+  assign reply           = first_reply.reply;
+
+  fifo #(.Depth(MaxReplies), .Width($bits(new_reply)), .RamParity(RamParity)) u_replies (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[2]),
+    .push_i(reply_valid_i && reply_ready_o), .data_i(new_reply),
+    .valid_o(has_reply), .ready_i(takes_reply), .data_o(first_reply), .count_o(replies)
   );
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
@@ -181,7 +219,10 @@ module packet_builder #(
 
   always_ff @(posedge clk_i) begin
     if (has_room) loaded_order_q <= takes_order;
-    if (streamer_ready) {streams_order_q, source_offset_q} <= {loaded_order_q, source_offset};
+    if (streamer_ready) begin
+      streams_order_q <= loaded_order_q;
+      source_offset_q <= source_offset;
+    end
   end
 
   // The PDS header.
@@ -283,4 +324,22 @@ module packet_builder #(
     .tvalid_i(bare_valid), .tready_o(bare_ready), .tdata_i(bare_data), .tkeep_i(bare_keep),
     .tlast_i(bare_last), .tvalid_o, .tready_i, .tdata_o, .tkeep_o, .tlast_o
   );
+
+`ifndef SYNTHESIS
+  handshake_check #(.Width(47)) u_fetch_check (
+    .clk_i, .rst_ni, .valid_i(fetch_valid_o), .ready_i(fetch_ready_i),
+    .data_i({fetch_reply_o, fetch_slot_o, fetch_psn_o})
+  );
+  handshake_check #(.Width(DataWidth + DataWidth / 8 + 1)) u_tx_check (
+    .clk_i, .rst_ni, .valid_i(tvalid_o), .ready_i(tready_i), .data_i({tlast_o, tkeep_o, tdata_o})
+  );
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (rst_ni) begin
+      takes_only_an_order_that_waits: assert (!takes_order || has_order);
+      takes_only_a_reply_that_waits: assert (!takes_reply || has_reply);
+      header_is_not_overwritten: assert (!(takes_order || takes_reply) || has_room);
+    end
+  end
+`endif
 endmodule

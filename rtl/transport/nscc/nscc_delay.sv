@@ -1,9 +1,11 @@
 // The first stage of nscc: what an ACK adds to the bytes received, and its delay.
 module nscc_delay #(
-  parameter int NumConnections = 1024
+  parameter int NumConnections = 1024,
+  parameter int RamParity      = 0
 ) (
   input  logic             clk_i,
   input  logic             rst_ni,
+  output logic             ram_error_o,
   input  logic             enable_i,
   input  logic [15:0]      full_bytes_i,
   input  logic [19:0]      base_rtt_ns_i,
@@ -27,8 +29,10 @@ module nscc_delay #(
   record_pkg::txn_t txn;
   state_t           state, state_d;
 
-  connection_stage #(.NumConnections(NumConnections), .Width(46)) u_stage (
-    .clk_i, .rst_ni, .advance_i, .valid_i, .txn_i, .valid_o, .txn_o(txn), .state_o(state),
+  connection_stage #(.NumConnections(NumConnections), .Width($bits(state)), .RamParity(RamParity))
+  u_stage (
+    .clk_i, .rst_ni, .ram_error_o,
+    .advance_i, .valid_i, .txn_i, .valid_o, .txn_o(txn), .state_o(state),
     .state_i(state_d)
   );
 

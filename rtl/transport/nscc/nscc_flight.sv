@@ -1,10 +1,12 @@
 // The second stage of nscc: the bytes that have been sent and not reported as received. The peer may
 // count otherwise, or not at all; the packets that wait for an ACK bound the error.
 module nscc_flight #(
-  parameter int NumConnections = 1024
+  parameter int NumConnections = 1024,
+  parameter int RamParity      = 0
 ) (
   input  logic             clk_i,
   input  logic             rst_ni,
+  output logic             ram_error_o,
   input  logic [15:0]      full_bytes_i,
   input  logic [7:0]       beyond_payload_i,
 
@@ -23,8 +25,10 @@ module nscc_flight #(
   record_pkg::txn_t txn;
   state_t           state, state_d;
 
-  connection_stage #(.NumConnections(NumConnections), .Width(36)) u_stage (
-    .clk_i, .rst_ni, .advance_i, .valid_i, .txn_i, .valid_o, .txn_o(txn), .state_o(state),
+  connection_stage #(.NumConnections(NumConnections), .Width($bits(state)), .RamParity(RamParity))
+  u_stage (
+    .clk_i, .rst_ni, .ram_error_o,
+    .advance_i, .valid_i, .txn_i, .valid_o, .txn_o(txn), .state_o(state),
     .state_i(state_d)
   );
 

@@ -1,10 +1,12 @@
 // The increase that builds up between two adjustments of the window, and fast increase. Its sums
 // are made in the third stage of nscc, and the fourth, which has the window, only picks among them.
 module nscc_increase #(
-  parameter int NumConnections = 1024
+  parameter int NumConnections = 1024,
+  parameter int RamParity      = 0
 ) (
   input  logic                              clk_i,
   input  logic                              rst_ni,
+  output logic                              ram_error_o,
   input  logic [19:0]                       target_ns_i,
   input  logic [23:0]                       fair_bytes_i,
 
@@ -37,8 +39,8 @@ module nscc_increase #(
   assign current       = stores && fourth_i.lookup.slot == third_i.lookup.slot ? state_d : stored;
   assign unused_fields = ^{third_i, fourth_i};
 
-  state_ram #(.Depth(NumConnections), .Width(49)) u_state (
-    .clk_i, .rst_ni, .ready_o(unused_ready),
+  state_ram #(.Depth(NumConnections), .Width($bits(stored)), .RamParity(RamParity)) u_state (
+    .clk_i, .rst_ni, .ram_error_o, .ready_o(unused_ready),
     .read_i(advance_i && valid_i[0]), .read_addr_i(second_slot_i), .read_data_o(stored),
     .write_i(advance_i && stores), .write_addr_i(SlotWidth'(fourth_i.lookup.slot)),
     .write_data_i(state_d)

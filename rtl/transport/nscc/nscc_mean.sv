@@ -1,10 +1,12 @@
 // Beside nscc_flight, in the second stage of nscc: the mean delay, which also stands in for the
 // delay of an event that has no sample.
 module nscc_mean #(
-  parameter int NumConnections = 1024
+  parameter int NumConnections = 1024,
+  parameter int RamParity      = 0
 ) (
   input  logic                              clk_i,
   input  logic                              rst_ni,
+  output logic                              ram_error_o,
 
   input  logic                              enters_i,  // an event, with the next two
   input  logic [$clog2(NumConnections)-1:0] slot_i,
@@ -17,8 +19,8 @@ module nscc_mean #(
   logic [27:0] mean, mean_d;  // in 1/256 ns
   logic        starts, is_trim, unused_ready;
 
-  state_ram #(.Depth(NumConnections), .Width(28)) u_state (
-    .clk_i, .rst_ni, .ready_o(unused_ready),
+  state_ram #(.Depth(NumConnections), .Width($bits(mean)), .RamParity(RamParity)) u_state (
+    .clk_i, .rst_ni, .ram_error_o, .ready_o(unused_ready),
     .read_i(enters_i), .read_addr_i(slot_i), .read_data_o(mean),
     .write_i(leaves_i && txn_i.sack.verdict == record_pkg::VerdictAccepted),
     .write_addr_i($clog2(NumConnections)'(txn_i.lookup.slot)), .write_data_i(mean_d)

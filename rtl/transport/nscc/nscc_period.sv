@@ -1,10 +1,12 @@
 // The third stage of nscc: quick adapt, and which of the cases an ACK is. None of it needs the
 // window itself.
 module nscc_period #(
-  parameter int NumConnections = 1024
+  parameter int NumConnections = 1024,
+  parameter int RamParity      = 0
 ) (
   input  logic             clk_i,
   input  logic             rst_ni,
+  output logic             ram_error_o,
   input  logic [15:0]      full_bytes_i,
   input  logic [19:0]      base_rtt_ns_i,
   input  logic [19:0]      target_ns_i,
@@ -38,8 +40,10 @@ module nscc_period #(
   record_pkg::txn_t txn;
   state_t           state, state_d;
 
-  connection_stage #(.NumConnections(NumConnections), .Width(154)) u_stage (
-    .clk_i, .rst_ni, .advance_i, .valid_i, .txn_i, .valid_o, .txn_o(txn), .state_o(state),
+  connection_stage #(.NumConnections(NumConnections), .Width($bits(state)), .RamParity(RamParity))
+  u_stage (
+    .clk_i, .rst_ni, .ram_error_o,
+    .advance_i, .valid_i, .txn_i, .valid_o, .txn_o(txn), .state_o(state),
     .state_i(state_d)
   );
 

@@ -11,7 +11,9 @@ package nscc_pkg;
   endfunction
 
   function automatic logic [15:0] add_units(input logic [15:0] a, input logic [15:0] b);
-    add_units = ~a < b ? '1 : a + b;
+    logic [16:0] sum;
+    sum       = 17'(a) + 17'(b);
+    add_units = sum[16] ? '1 : sum[15:0];
   endfunction
 
 endpackage

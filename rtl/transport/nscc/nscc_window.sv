@@ -1,10 +1,12 @@
 // The last stage of nscc: the window itself. Every case is one product and three terms, so the
 // cases share a multiplier.
 module nscc_window #(
-  parameter int NumConnections = 1024
+  parameter int NumConnections = 1024,
+  parameter int RamParity      = 0
 ) (
   input  logic             clk_i,
   input  logic             rst_ni,
+  output logic             ram_error_o,
   input  logic [15:0]      full_bytes_i,
   input  logic [19:0]      eta_bytes_i,
   input  logic [15:0]      fast_gain_i,
@@ -33,8 +35,9 @@ module nscc_window #(
 
   state_t state, state_d;
 
-  connection_stage #(.NumConnections(NumConnections), .Width(48)) u_stage (
-    .clk_i, .rst_ni, .advance_i, .valid_i, .txn_i, .valid_o, .txn_o, .state_o(state),
+  connection_stage #(.NumConnections(NumConnections), .Width($bits(state)), .RamParity(RamParity))
+  u_stage (
+    .clk_i, .rst_ni, .ram_error_o, .advance_i, .valid_i, .txn_i, .valid_o, .txn_o, .state_o(state),
     .state_i(state_d)
   );
 

@@ -5,10 +5,12 @@
 // host or for sack_bitmap.
 module ack_generator #(
   parameter int NumConnections = 1024,
-  parameter int Window         = 256
+  parameter int Window         = 256,
+  parameter int RamParity      = 0
 ) (
   input  logic                        clk_i,
   input  logic                        rst_ni,
+  output logic                        ram_error_o,
   input  logic [31:0]                 now_ns_i,
   input  logic [11:0]                 every_pkts_i,
   input  logic                        on_mark_i,
@@ -47,7 +49,9 @@ module ack_generator #(
   localparam int IndexWidth = $clog2(Window);
   localparam int CountWidth = IndexWidth + 1;
   localparam int MaxFlushes = 128;
-  localparam int RouteBits  = 260;
+
+  logic [5:0] ram_errors;
+  assign ram_error_o = |ram_errors;
 
   typedef enum logic [2:0] {Idle, Find, Judge, Claim, Place, Record, Answer} step_e;
 
@@ -77,19 +81,35 @@ module ack_generator #(
     logic [31:0]           last_arrival_ns;
   } state_t;
 
+  // A connection's word of RAM. In its two rings, bit PSN modulo Window stands for that packet.
+  typedef struct packed {
+    state_t            state;
+    logic [Window-1:0] arrived;
+    logic [Window-1:0] kept;
+  } connection_t;
+
+  typedef struct packed {
+    logic                 asks;  // the connection is to be asked to close
+    logic                 is_return;
+    logic [SlotWidth-1:0] slot;
+    logic [31:0]          due_ns;
+  } flush_t;
+
   step_e step_q;
   record_pkg::request_fields_t request_q;
   record_pkg::outcome_e        outcome_q;
   record_pkg::route_t          stored_route;
+  connection_t          connection, connection_d;
+  flush_t               flush, new_flush;
   state_t               state_q, stored, answered;
-  logic [Window-1:0]    arrived_q, kept_q, stored_arrived, stored_kept;
+  logic [Window-1:0]    arrived_q, kept_q, stored_arrived;
   logic [31:0]          now_ns_q, due_ns_q, syn_psn_q;
-  logic [SlotWidth-1:0] slot_q, peer_slot, flush_slot, asked_slot;
+  logic [SlotWidth-1:0] slot_q, peer_slot, asked_slot;
   logic [7:0]           flushes;
   logic [2:0]           cleared;
   logic [1:0]           unused_ready;
   logic flush_due, takes_flush, takes_request, is_flush_q, commits, found_q, opened_q;
-  logic flush_asks, flush_returns, asks_close_q, is_return_q, stores_peer;
+  logic asks_close_q, is_return_q, stores_peer;
 
   assign flush_due     = has_wake_o && !wrap_pkg::is_before(now_ns_i, wake_ns_o);
   assign takes_flush   = step_q == Idle && flush_due;
@@ -105,26 +125,42 @@ module ack_generator #(
   assign place_pdcid_o     = state_q.own_pdcid;
   assign place_start_psn_o = state_q.start_psn;
 
+  assign new_flush.asks      = receipt_o.asks;
+  assign new_flush.is_return = is_return_q;
+  assign new_flush.slot      = receipt_o.asks ? asked_slot : slot_q;
+  assign new_flush.due_ns    = now_ns_q + 32'(flush_ns_i);
+  assign wake_ns_o           = flush.due_ns;
+
   // Every timer runs equally long, so they come due in order. An ACK does not stop one: it finds
   // nothing to do.
-  fifo #(.Depth(MaxFlushes), .Width(SlotWidth + 34)) u_flushes (
-    .clk_i, .rst_ni, .push_i(commits && (receipt_o.arms || receipt_o.asks)),
-    .data_i({receipt_o.asks, is_return_q, receipt_o.asks ? asked_slot : slot_q,
-             now_ns_q + 32'(flush_ns_i)}),
-    .valid_o(has_wake_o), .ready_i(takes_flush),
-    .data_o({flush_asks, flush_returns, flush_slot, wake_ns_o}), .count_o(flushes)
+  fifo #(.Depth(MaxFlushes), .Width($bits(flush)), .RamParity(RamParity)) u_flushes (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[0]),
+    .push_i(commits && (receipt_o.arms || receipt_o.asks)),
+    .data_i(new_flush), .valid_o(has_wake_o), .ready_i(takes_flush), .data_o(flush),
+    .count_o(flushes)
   );
+
+  // peer_lookup's answer.
+  typedef struct packed {
+    logic found;
+    logic is_abandoned;
+    logic has_other_start;
+    logic was_closed;
+    logic has_room;
+  } match_t;
+
+  match_t match, match_q;
 
   // Only a request with SYN can open a connection again, so a closed one is remembered for as long
   // as one of those may be on its way.
-  logic [4:0] match, match_q;
-
-  peer_lookup #(.NumSlots(NumSlots)) u_peers (
-    .clk_i, .rst_ni, .cleared_o(cleared[0]), .now_ns_i, .linger_ns_i, .find_i(takes_request),
+  peer_lookup #(.NumSlots(NumSlots), .RamParity(RamParity)) u_peers (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[1]),
+    .cleared_o(cleared[0]), .now_ns_i, .linger_ns_i, .find_i(takes_request),
     .key_i({request_i.route.is_v6, request_i.route.ip_high, request_i.route.ip_low,
             request_i.spdcid}),
-    .syn_i(request_q.syn), .start_psn_i(syn_psn_q), .found_o(match[0]), .is_abandoned_o(match[1]),
-    .has_other_start_o(match[2]), .was_closed_o(match[3]), .has_room_o(match[4]),
+    .syn_i(request_q.syn), .start_psn_i(syn_psn_q), .found_o(match.found),
+    .is_abandoned_o(match.is_abandoned), .has_other_start_o(match.has_other_start),
+    .was_closed_o(match.was_closed), .has_room_o(match.has_room),
     .slot_o(peer_slot), .store_i(stores_peer), .closed_i(state_q.closed),
     .stored_psn_i(state_q.start_psn),
     .since_i(state_q.closed ? answered.syn_ended : now_ns_q[31:10]),
@@ -132,15 +168,20 @@ module ack_generator #(
   );
 
   // The own ids that are open, by their low bits.
-  logic [15:0] open_id;
-  logic        has_open_id;
+  typedef struct packed {
+    logic        is_open;
+    logic [15:0] pdcid;
+  } id_t;
 
-  state_ram #(.Depth(NumSlots), .Width(17), .ClearBits(1)) u_ids (
-    .clk_i, .rst_ni, .ready_o(cleared[1]),
-    .read_i(step_q == Find), .read_addr_i(SlotWidth'(request_q.dpdcid)),
-    .read_data_o({has_open_id, open_id}),
-    .write_i(stores_peer), .write_addr_i(SlotWidth'(state_q.own_pdcid)),
-    .write_data_i({!state_q.closed, state_q.own_pdcid})
+  id_t id, new_id;
+
+  assign new_id.is_open = !state_q.closed;
+  assign new_id.pdcid   = state_q.own_pdcid;
+
+  state_ram #(.Depth(NumSlots), .Width($bits(id)), .ClearBits(1), .RamParity(RamParity)) u_ids (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[2]), .ready_o(cleared[1]),
+    .read_i(step_q == Find), .read_addr_i(SlotWidth'(request_q.dpdcid)), .read_data_o(id),
+    .write_i(stores_peer), .write_addr_i(SlotWidth'(state_q.own_pdcid)), .write_data_i(new_id)
   );
 
   logic [SlotWidth-1:0] claim_slot;
@@ -148,28 +189,33 @@ module ack_generator #(
   logic claim_valid, claim_holds, claim_is_wrong, claim_is_first, takes_claim, has_claim_q;
   assign takes_claim = step_q == Claim && claim_valid;
 
-  return_claim #(.NumSlots(NumSlots)) u_claim (
-    .clk_i, .rst_ni, .cleared_o(cleared[2]), .commit_i, .txn_i,
+  return_claim #(.NumSlots(NumSlots), .RamParity(RamParity)) u_claim (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[3]), .cleared_o(cleared[2]), .commit_i, .txn_i,
     .issues_i(takes_request && !request_i.syn && request_i.kind != record_pkg::RequestRudi),
     .valid_o(claim_valid), .holds_o(claim_holds), .is_wrong_o(claim_is_wrong),
     .slot_o(claim_slot), .start_psn_o(claim_psn), .takes_i(takes_claim),
     .is_first_o(claim_is_first), .sets_up_i(commits && is_return_q), .set_up_slot_i(slot_q)
   );
 
+  assign stored               = connection.state;
+  assign stored_arrived       = connection.arrived;
+  assign connection_d.state   = answered;
+  assign connection_d.arrived = arrived_q;
+  assign connection_d.kept    = kept_q;
+
   // The upper half of these two is for return directions, by sending slot.
-  state_ram #(.Depth(2 * NumSlots), .Width(307 + 2 * IndexWidth + 2 * Window)) u_state (
-    .clk_i, .rst_ni, .ready_o(unused_ready[0]),
+  state_ram #(.Depth(2 * NumSlots), .Width($bits(connection)), .RamParity(RamParity)) u_state (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[4]), .ready_o(unused_ready[0]),
     .read_i(step_q == Find || (takes_claim && claim_holds)),
     .read_addr_i(takes_claim ? {1'b1, claim_slot}
                              : {is_return_q, is_flush_q ? slot_q : peer_slot}),
-    .read_data_o({stored, stored_arrived, stored_kept}),
-    .write_i(commits && found_q), .write_addr_i({is_return_q, slot_q}),
-    .write_data_i({answered, arrived_q, kept_q})
+    .read_data_o(connection),
+    .write_i(commits && found_q), .write_addr_i({is_return_q, slot_q}), .write_data_i(connection_d)
   );
 
-  state_ram #(.Depth(2 * NumSlots), .Width(RouteBits)) u_routes (
-    .clk_i, .rst_ni, .ready_o(unused_ready[1]),
-    .read_i(takes_flush), .read_addr_i({flush_returns, flush_slot}), .read_data_o(stored_route),
+  state_ram #(.Depth(2 * NumSlots), .Width($bits(stored_route)), .RamParity(RamParity)) u_routes (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[5]), .ready_o(unused_ready[1]),
+    .read_i(takes_flush), .read_addr_i({flush.is_return, flush.slot}), .read_data_o(stored_route),
     .write_i(commits && (opened_q || outcome_q == record_pkg::OutcomeFresh)),
     .write_addr_i({is_return_q, slot_q}), .write_data_i(request_q.route)
   );
@@ -180,11 +226,11 @@ module ack_generator #(
   assign opens = owner_opens && !is_flush_q;
 
   request_owner u_owner (
-    .mid_stream_i, .extension_i, .request_i(request_q), .peer_found_i(match_q[0]),
-    .is_abandoned_i(match_q[1]), .has_other_start_i(match_q[2]), .was_closed_i(match_q[3]),
-    .has_room_i(match_q[4]), .own_pdcid_i(stored.own_pdcid), .is_return_i(is_return_q),
-    .is_first_return_i(claim_is_first),
-    .names_open_id_i(claim_is_wrong || (has_open_id && open_id == request_q.dpdcid)),
+    .mid_stream_i, .extension_i, .request_i(request_q), .peer_found_i(match_q.found),
+    .is_abandoned_i(match_q.is_abandoned), .has_other_start_i(match_q.has_other_start),
+    .was_closed_i(match_q.was_closed), .has_room_i(match_q.has_room),
+    .own_pdcid_i(stored.own_pdcid), .is_return_i(is_return_q), .is_first_return_i(claim_is_first),
+    .names_open_id_i(claim_is_wrong || (id.is_open && id.pdcid == request_q.dpdcid)),
     .needs_claim_o(needs_claim), .found_o(found), .opens_o(owner_opens), .code_o(owner_code)
   );
 
@@ -291,12 +337,12 @@ module ack_generator #(
       request_q    <= request_i;
       syn_psn_q    <= request_i.psn - 32'(request_i.dpdcid);
       is_flush_q   <= takes_flush;
-      asks_close_q <= takes_flush && flush_asks;
-      is_return_q  <= takes_flush && flush_returns;
+      asks_close_q <= takes_flush && flush.asks;
+      is_return_q  <= takes_flush && flush.is_return;
       has_claim_q  <= 1'b0;
       now_ns_q     <= now_ns_i;
       due_ns_q     <= wake_ns_o;
-      slot_q       <= flush_slot;
+      slot_q       <= flush.slot;
       if (takes_flush) request_q.kind <= record_pkg::RequestNone;
     end
     if (step_q == Find) begin
@@ -315,7 +361,7 @@ module ack_generator #(
       opened_q      <= opens;
       state_q       <= current;
       arrived_q     <= opens ? '0 : stored_arrived;
-      kept_q        <= opens ? '0 : stored_kept;
+      kept_q        <= opens ? '0 : connection.kept;
       keeps_q       <= 1'b0;
       cleared_q     <= clears ? {1'b0, clear_ahead[IndexWidth-1:0]} + 1'b1 : '0;
       code_q        <= is_flush_q ? '0 : code;
@@ -471,4 +517,19 @@ module ack_generator #(
     receipt_o.reply      = reply;
     receipt_o.route      = is_flush_q ? stored_route : request_q.route;
   end
+
+`ifndef SYNTHESIS
+  handshake_check #(.Width(62)) u_place_check (
+    .clk_i, .rst_ni, .valid_i(place_valid_o), .ready_i(place_ready_i),
+    .data_i({place_slot_o, place_pdcid_o, place_start_psn_o})
+  );
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (rst_ni) begin
+      window_is_not_overrun:
+        assert (!(valid_o && found_q) ||
+                state_q.settled + CountWidth'(state_q.held) <= CountWidth'(Window));
+    end
+  end
+`endif
 endmodule

@@ -3,10 +3,12 @@
 // differs for all the hosts of a subnet and all the ids of a host. The other seven come from
 // unrelated hashes. The outputs follow find_i by one cycle, and hold until the next.
 module peer_lookup #(
-  parameter int NumSlots = 1024  // at least 16
+  parameter int NumSlots  = 1024,  // at least 16
+  parameter int RamParity = 0
 ) (
   input  logic                        clk_i,
   input  logic                        rst_ni,
+  output logic                        ram_error_o,
   output logic                        cleared_o,
   input  logic [31:0]                 now_ns_i,
   input  logic [28:0]                 linger_ns_i,
@@ -37,6 +39,9 @@ module peer_lookup #(
   localparam int NumWays   = 8;
   localparam int SlotWidth = $clog2(NumSlots);
   localparam int RowWidth  = $clog2(NumSlots / NumWays);
+
+  logic [NumWays-1:0] ram_errors;
+  assign ram_error_o = |ram_errors;
 
   // Two steps of a xorshift generator: a few XORs for each bit.
   function automatic logic [31:0] stir(input logic [31:0] hash);
@@ -92,27 +97,49 @@ module peer_lookup #(
     else if (asked_i) asked_way_q <= asked_way_q + 1'b1;
   end
 
-  for (genvar i = 0; i < NumWays; i++) begin : gen_way
-    logic [144:0] key;
+  typedef struct packed {
+    logic         valid;
+    logic         closed;
+    logic [21:0]  since;
     logic [31:0]  start_psn;
-    logic [21:0]  since, age;
-    logic         valid, closed;
+    logic [144:0] key;
+  } tag_t;
 
-    state_ram #(.Depth(NumSlots / NumWays), .Width(201), .ClearBits(1)) u_tags (
-      .clk_i, .rst_ni, .ready_o(cleared[i]),
+  tag_t tag, new_tag;
+
+  localparam int TagBits = $bits(new_tag);
+
+  logic [NumWays*TagBits-1:0] tags;
+  logic [21:0]                age;
+
+  assign new_tag.valid     = 1'b1;
+  assign new_tag.closed    = closed_i;
+  assign new_tag.since     = since_i;
+  assign new_tag.start_psn = stored_psn_i;
+  assign new_tag.key       = key_q;
+
+  for (genvar i = 0; i < NumWays; i++) begin : gen_way
+    state_ram #(.Depth(NumSlots / NumWays), .Width(TagBits), .ClearBits(1),
+                .RamParity(RamParity)) u_tags (
+      .clk_i, .rst_ni, .ram_error_o(ram_errors[i]), .ready_o(cleared[i]),
       .read_i(find_i), .read_addr_i(rows[RowWidth*i+:RowWidth]),
-      .read_data_o({valid, closed, since, start_psn, key}),
+      .read_data_o(tags[TagBits*i+:TagBits]),
       .write_i(store_i && way == 3'(i)), .write_addr_i(rows_q[RowWidth*i+:RowWidth]),
-      .write_data_i({1'b1, closed_i, since_i, stored_psn_i, key_q})
+      .write_data_i(new_tag)
     );
+  end
 
-    // One that was never closed is given up after half a second of silence.
-    assign age        = now_q - since;
-    assign hit[i]     = valid && key == key_q && !closed;
-    assign lingers[i] = valid && key == key_q && closed;
-    assign named[i]   = !syn_i || start_psn == start_psn_i;
-    assign empty[i]   = !valid;
-    assign expired[i] = closed ? age > 22'(linger_ns_i[28:10]) : age[21:19] != '0;
+  // One that was never closed is given up after half a second of silence.
+  always_comb begin
+    for (int i = 0; i < NumWays; i++) begin
+      tag        = tags[TagBits*i+:TagBits];
+      age        = now_q - tag.since;
+      hit[i]     = tag.valid && tag.key == key_q && !tag.closed;
+      lingers[i] = tag.valid && tag.key == key_q && tag.closed;
+      named[i]   = !syn_i || tag.start_psn == start_psn_i;
+      empty[i]   = !tag.valid;
+      expired[i] = tag.closed ? age > 22'(linger_ns_i[28:10]) : age[21:19] != '0;
+    end
   end
 
   assign choice = |hit ? hit : |empty ? empty : expired;

@@ -2,10 +2,12 @@
 // return direction of a connection that this NIC opened. The request's event is the last of its
 // kind in the pipeline, so the outputs are about it once none is under way.
 module return_claim #(
-  parameter int NumSlots = 1024
+  parameter int NumSlots  = 1024,
+  parameter int RamParity = 0
 ) (
   input  logic                        clk_i,
   input  logic                        rst_ni,
+  output logic                        ram_error_o,
   output logic                        cleared_o,
 
   input  logic                        issues_i,  // a request's event enters the pipeline
@@ -47,9 +49,17 @@ module return_claim #(
     end
   end
 
-  state_ram #(.Depth(NumSlots), .Width(1), .ClearBits(1)) u_set_up (
-    .clk_i, .rst_ni, .ready_o(cleared_o),
+  state_ram #(.Depth(NumSlots), .Width(1), .ClearBits(1), .RamParity(RamParity)) u_set_up (
+    .clk_i, .rst_ni, .ram_error_o, .ready_o(cleared_o),
     .read_i(takes_i), .read_addr_i(slot_o), .read_data_o(is_set_up),
     .write_i(sets_up_i), .write_addr_i(set_up_slot_i), .write_data_i(1'b1)
   );
+
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (rst_ni) begin
+      commits_only_what_was_issued: assert (!commits || under_way_q != '0);
+    end
+  end
+`endif
 endmodule

@@ -70,4 +70,17 @@ module axi_lite_port (
       rresp_o <= read_legal_i ? Okay : SlaveError;
     end
   end
+
+`ifndef SYNTHESIS
+  handshake_check #(.Width($bits(bresp_o))) u_b_check (
+    .clk_i, .rst_ni, .valid_i(bvalid_o), .ready_i(bready_i), .data_i(bresp_o)
+  );
+  handshake_check #(.Width(34)) u_r_check (
+    .clk_i, .rst_ni, .valid_i(rvalid_o), .ready_i(rready_i), .data_i({rresp_o, rdata_o})
+  );
+  handshake_check #(.Width(csr_pkg::AddrWidth + 32)) u_write_check (
+    .clk_i, .rst_ni, .valid_i(write_valid_o), .ready_i(write_ready_i),
+    .data_i({write_addr_o, write_data_o})
+  );
+`endif
 endmodule

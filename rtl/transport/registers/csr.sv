@@ -503,6 +503,7 @@ module csr (
       18'h20: begin
         read_data_o[0] = status_i.irq_status_expiry;
         read_data_o[1] = status_i.irq_status_error;
+        read_data_o[2] = status_i.irq_status_parity;
       end
       18'h24: begin
         read_data_o[13:0] = status_i.expiry_slot;

@@ -2,10 +2,12 @@
 // interrupt, and a copy of one connection's window.
 module firmware_port #(
   parameter int NumConnections = 1024,
-  parameter int Window         = 256
+  parameter int Window         = 256,
+  parameter int RamParity      = 0
 ) (
   input  logic                          clk_i,
   input  logic                          rst_ni,
+  output logic                          ram_error_o,
   input  logic [1:0]                    enable_i,
   input  logic [1:0]                    force_i,
   input  logic [5:0]                    word_i,
@@ -30,12 +32,26 @@ module firmware_port #(
   localparam int WordWidth   = $clog2(Window / 32);
   localparam int MaxExpiries = 64;
 
-  logic [SlotWidth-1:0] slot, expiry_slot, error_slot;
+  logic [1:0] ram_errors;
+  assign ram_error_o = |ram_errors;
+
+  typedef struct packed {
+    logic [SlotWidth-1:0] slot;
+    logic [7:0]           retries;
+    logic [31:0]          psn;
+  } expiry_t;
+
+  typedef struct packed {
+    logic [SlotWidth-1:0] slot;
+    logic [1:0]           cause;  // an error_cause_e
+  } error_t;
+
+  expiry_t              expiry, new_expiry;
+  error_t               error, new_error;
+  logic [SlotWidth-1:0] slot;
   logic [SlotWidth:0]   errors;
-  logic [31:0]          expiry_psn;
-  logic [7:0]           expiry_retries;
   logic [6:0]           expiries;
-  logic [1:0]           error_cause, pop_q, waits, arrives, fits;
+  logic [1:0]           pop_q, waits, arrives, fits;
   logic                 unused_bits;
 
   assign slot        = SlotWidth'(txn_i.lookup.slot);
@@ -47,17 +63,23 @@ module firmware_port #(
   assign irq_o       = |((waits | force_i) & enable_i);
   assign unused_bits = ^{txn_i, window_i, word_i};
 
+  assign new_expiry.slot    = slot;
+  assign new_expiry.retries = txn_i.timer.retries;
+  assign new_expiry.psn     = txn_i.sack.psn;
+  assign new_error.slot     = slot;
+  assign new_error.cause    = txn_i.timer.error;
+
   // A lost expiry is not fatal: its timer has restarted, and comes again.
-  fifo #(.Depth(MaxExpiries), .Width(SlotWidth + 40)) u_expiries (
-    .clk_i, .rst_ni, .push_i(arrives[0] && fits[0]),
-    .data_i({slot, txn_i.timer.retries, txn_i.sack.psn}),
-    .valid_o(waits[0]), .ready_i(pop_q[0]), .data_o({expiry_slot, expiry_retries, expiry_psn}),
-    .count_o(expiries)
+  fifo #(.Depth(MaxExpiries), .Width($bits(expiry)), .RamParity(RamParity)) u_expiries (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[0]),
+    .push_i(arrives[0] && fits[0]), .data_i(new_expiry),
+    .valid_o(waits[0]), .ready_i(pop_q[0]), .data_o(expiry), .count_o(expiries)
   );
 
-  fifo #(.Depth(NumConnections), .Width(SlotWidth + 2)) u_errors (
-    .clk_i, .rst_ni, .push_i(arrives[1] && fits[1]), .data_i({slot, txn_i.timer.error}),
-    .valid_o(waits[1]), .ready_i(pop_q[1]), .data_o({error_slot, error_cause}), .count_o(errors)
+  fifo #(.Depth(NumConnections), .Width($bits(error)), .RamParity(RamParity)) u_errors (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[1]),
+    .push_i(arrives[1] && fits[1]), .data_i(new_error),
+    .valid_o(waits[1]), .ready_i(pop_q[1]), .data_o(error), .count_o(errors)
   );
 
   logic [Window-1:0] waiting_q, starts_q;
@@ -97,13 +119,13 @@ module firmware_port #(
     status_o.irq_status_error  = waits[1] || force_i[1];
     status_o.inspected_ready   = inspections_q == '0;
     if (waits[0]) begin
-      status_o.expiry_slot    = 14'(expiry_slot);
-      status_o.expiry_retries = expiry_retries;
-      status_o.expiry_psn     = expiry_psn;
+      status_o.expiry_slot    = 14'(expiry.slot);
+      status_o.expiry_retries = expiry.retries;
+      status_o.expiry_psn     = expiry.psn;
     end
     if (waits[1]) begin
-      status_o.error_slot  = 14'(error_slot);
-      status_o.error_cause = error_cause;
+      status_o.error_slot  = 14'(error.slot);
+      status_o.error_cause = error.cause;
     end
     if (is_open_q) begin
       status_o.inspected_is_open      = 1'b1;
@@ -114,4 +136,12 @@ module firmware_port #(
       status_o.inspected_starts_bits  = starts_q[{word_i[WordWidth-1:0], 5'd0}+:32];
     end
   end
+
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (rst_ni) begin
+      inspects_only_when_asked: assert (!inspects || inspections_q != '0);
+    end
+  end
+`endif
 endmodule

@@ -3,10 +3,12 @@
 // Latency is three cycles, at one event a cycle.
 module loss_detector #(
   parameter int NumConnections = 1024,
-  parameter int PoolPackets    = 8192
+  parameter int PoolPackets    = 8192,
+  parameter int RamParity      = 0
 ) (
   input  logic             clk_i,
   input  logic             rst_ni,
+  output logic             ram_error_o,
   input  logic [7:0]       max_retries_i,
   input  logic             fast_i,
   input  logic             by_firmware_i,
@@ -29,6 +31,9 @@ module loss_detector #(
   localparam int IndexWidth = $clog2(PoolPackets);
   // After so many in a row, the timer alone is left. That is what ends a connection.
   localparam logic [2:0] MaxProbes = 3'd6;
+
+  logic [1:0] ram_errors;
+  assign ram_error_o = |ram_errors;
 
   // What spreads a time to between once and twice itself. First PSNs are random, so senders that
   // were in step part.
@@ -128,15 +133,16 @@ module loss_detector #(
   assign overtaken_ns = connection.newest_sent_ns - evidence_ns_q;
   assign faded_ns     = connection.late_ns - (connection.late_ns >> 10);
 
-  state_ram #(.Depth(NumConnections), .Width(205), .ClearBits(3)) u_connections (
-    .clk_i, .rst_ni, .ready_o(cleared),
+  state_ram #(.Depth(NumConnections), .Width($bits(connection)), .ClearBits(3),
+              .RamParity(RamParity)) u_connections (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[0]), .ready_o(cleared),
     .read_i(accept), .read_addr_i(SlotWidth'(txn_i.lookup.slot)), .read_data_o(connection),
     .write_i(updating && accepted), .write_addr_i(SlotWidth'(update_q.lookup.slot)),
     .write_data_i(connection_d)
   );
 
-  state_ram #(.Depth(PoolPackets), .Width(41)) u_timers (
-    .clk_i, .rst_ni, .ready_o(unused_ready),
+  state_ram #(.Depth(PoolPackets), .Width($bits(timer)), .RamParity(RamParity)) u_timers (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[1]), .ready_o(unused_ready),
     .read_i(accept), .read_addr_i(index), .read_data_o(timer),
     .write_i(updating && result.has_timer), .write_addr_i(index_q), .write_data_i(timer_d)
   );
@@ -276,7 +282,7 @@ module loss_detector #(
   // Stage 2: the timer's timeout or a send's pause, and how long before the newest sample the
   // target left.
   record_pkg::txn_t deadline_q;
-  logic [29:0] timeouts[16];
+  logic [29:0] timeouts[16];  // these two are registers, not RAM: they are read within the cycle
   logic [4:0]  shifts[16];
   logic [61:0] from_rtt_ns;
   logic [17:0] address;
@@ -435,4 +441,13 @@ module loss_detector #(
                                                    : record_pkg::CauseTimeout;
     end
   end
+
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (rst_ni) begin
+      resends_only_what_waits:
+        assert (!valid_o || txn_o.timer.resend == record_pkg::CauseNone || txn_o.sack.pending);
+    end
+  end
+`endif
 endmodule

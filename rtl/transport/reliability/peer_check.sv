@@ -1,10 +1,12 @@
 // Beside psn_window, in the first stage of sack_bitmap: who is at the other end of each sending
 // connection, and whether a frame is from there. The outputs describe the event in the stage.
 module peer_check #(
-  parameter int NumConnections = 1024
+  parameter int NumConnections = 1024,
+  parameter int RamParity      = 0
 ) (
   input  logic                     clk_i,
   input  logic                     rst_ni,
+  output logic                     ram_error_o,
   input  logic                     read_i,   // an event enters the stage
   input  logic [13:0]              slot_i,
   input  logic                     leaves_i,
@@ -27,7 +29,8 @@ module peer_check #(
     logic         closing;
   } state_t;
 
-  logic [128:0] staged_q, source;
+  record_pkg::address_t staged_q;
+  logic [128:0] source;
   state_t      state, state_d;
   logic [17:0] address;
   logic [31:0] data;
@@ -45,13 +48,13 @@ module peer_check #(
 
   always_ff @(posedge clk_i) begin
     if (leaves_i && csr_pkg::is_conn_peer(address)) begin
-      staged_q[128] <= data[csr_pkg::ConnPeerIsV6Lsb];
+      staged_q.is_v6 <= data[csr_pkg::ConnPeerIsV6Lsb];
     end
     if (leaves_i && csr_pkg::is_conn_peer_ip(address)) begin
-      if (address[3:2] == 2'd0) staged_q[31:0] <= data;
-      if (address[3:2] == 2'd1) staged_q[63:32] <= data;
-      if (address[3:2] == 2'd2) staged_q[95:64] <= data;
-      if (address[3:2] == 2'd3) staged_q[127:96] <= data;
+      if (address[3:2] == 2'd0) staged_q.low[31:0] <= data;
+      if (address[3:2] == 2'd1) staged_q.low[63:32] <= data;
+      if (address[3:2] == 2'd2) staged_q.high[31:0] <= data;
+      if (address[3:2] == 2'd3) staged_q.high[63:32] <= data;
     end
   end
 
@@ -63,8 +66,8 @@ module peer_check #(
     end
   end
 
-  state_ram #(.Depth(NumConnections), .Width(182)) u_state (
-    .clk_i, .rst_ni, .ready_o(unused_ready),
+  state_ram #(.Depth(NumConnections), .Width($bits(state)), .RamParity(RamParity)) u_state (
+    .clk_i, .rst_ni, .ram_error_o, .ready_o(unused_ready),
     .read_i, .read_addr_i(SlotWidth'(slot_i)), .read_data_o(state),
     .write_i(leaves_i && accepted), .write_addr_i(SlotWidth'(event_slot_i)),
     .write_data_i(state_d)
@@ -91,7 +94,7 @@ module peer_check #(
     state_d = state;
     if (is_open) begin
       state_d             = '0;
-      state_d.address     = staged_q[128] ? staged_q : {97'd0, staged_q[31:0]};
+      state_d.address     = staged_q.is_v6 ? staged_q : 129'(staged_q.low[31:0]);
       state_d.start_psn   = event_i.psn - 32'(data[csr_pkg::ConnOpenHistoryLsb+:16]);
       state_d.has_address = is_staged_q || data[csr_pkg::ConnOpenScheduledLsb];
     end

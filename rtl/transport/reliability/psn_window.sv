@@ -3,10 +3,12 @@
 module psn_window #(
   parameter int NumConnections = 1024,
   parameter int Window         = 256,
-  parameter int PoolPackets    = 8192
+  parameter int PoolPackets    = 8192,
+  parameter int RamParity      = 0
 ) (
   input  logic                    clk_i,
   input  logic                    rst_ni,
+  output logic                    ram_error_o,
   output logic                    cleared_o,
 
   input  logic                    advance_i,
@@ -30,6 +32,9 @@ module psn_window #(
   localparam int SlotWidth  = $clog2(NumConnections);
   localparam int CountWidth = $clog2(Window) + 1;
   localparam int FreeWidth  = $clog2(PoolPackets / 8) + 1;
+
+  logic [1:0] ram_errors;
+  assign ram_error_o = |ram_errors;
 
   typedef struct packed {
     logic                  is_open;
@@ -71,16 +76,17 @@ module psn_window #(
   record_pkg::sack_result_t result, with_peer;
   record_pkg::verdict_e     peer_verdict;
 
-  state_ram #(.Depth(NumConnections), .Width(71 + 2 * CountWidth + Window),
-              .ClearBits(2 + 2 * CountWidth)) u_state (
-    .clk_i, .rst_ni, .ready_o(cleared_o),
+  state_ram #(.Depth(NumConnections), .Width($bits(state)), .ClearBits(2 + 2 * CountWidth),
+              .RamParity(RamParity)) u_state (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[0]), .ready_o(cleared_o),
     .read_i(advance_i && valid_i), .read_addr_i(SlotWidth'(txn_i.lookup.slot)), .read_data_o(state),
     .write_i(advance_i && valid_o && result.verdict == record_pkg::VerdictAccepted),
     .write_addr_i(SlotWidth'(txn_q.lookup.slot)), .write_data_i(state_d)
   );
 
-  peer_check #(.NumConnections(NumConnections)) u_peer (
-    .clk_i, .rst_ni, .read_i(advance_i && valid_i), .slot_i(txn_i.lookup.slot),
+  peer_check #(.NumConnections(NumConnections), .RamParity(RamParity)) u_peer (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[1]),
+    .read_i(advance_i && valid_i), .slot_i(txn_i.lookup.slot),
     .leaves_i(advance_i && valid_o), .event_i(txn_q.ev), .event_slot_i(txn_q.lookup.slot),
     .result_i(result), .verdict_o(peer_verdict), .result_o(with_peer)
   );
@@ -278,4 +284,13 @@ module psn_window #(
     txn_o      = txn_q;
     txn_o.sack = with_peer;
   end
+
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (rst_ni) begin
+      window_is_not_overrun: assert (!valid_o || state_d.used <= CountWidth'(Window));
+      pages_are_counted: assert (free_pages <= FreeWidth'(PoolPackets / 8));
+    end
+  end
+`endif
 endmodule

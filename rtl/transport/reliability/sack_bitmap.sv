@@ -4,10 +4,12 @@
 module sack_bitmap #(
   parameter int NumConnections = 1024,
   parameter int Window         = 256,
-  parameter int PoolPackets    = 8192
+  parameter int PoolPackets    = 8192,
+  parameter int RamParity      = 0
 ) (
   input  logic              clk_i,
   input  logic              rst_ni,
+  output logic              ram_error_o,
 
   input  logic              valid_i,
   output logic              ready_o,
@@ -23,6 +25,9 @@ module sack_bitmap #(
   localparam int IndexWidth = $clog2(Window);
   localparam int CountWidth = IndexWidth + 1;
 
+  logic [1:0] ram_errors;
+  assign ram_error_o = |ram_errors;
+
   logic advance, cleared;
 
   assign advance = !valid_o || ready_i;
@@ -37,9 +42,9 @@ module sack_bitmap #(
   logic [63:0]           window_sack_bits;
   logic [17:0]           window_cack_lag;
 
-  psn_window #(.NumConnections(NumConnections), .Window(Window), .PoolPackets(PoolPackets))
-  u_window (
-    .clk_i, .rst_ni, .cleared_o(cleared),
+  psn_window #(.NumConnections(NumConnections), .Window(Window), .PoolPackets(PoolPackets),
+               .RamParity(RamParity)) u_window (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[0]), .cleared_o(cleared),
     .advance_i(ready_o), .valid_i, .txn_i, .valid_o(window_valid), .txn_o(window_txn),
     .target_ahead_o(window_ahead), .retired_o(window_retired), .cack_lag_o(window_cack_lag),
     .old_base_o(window_old_base), .sack_base_o(window_sack_base), .sack_word_o(window_sack_word),
@@ -70,6 +75,12 @@ module sack_bitmap #(
     end
   end
 
+  typedef struct packed {
+    logic [Window-1:0] starts;
+    logic [Window-1:0] waiting;
+  } bitmaps_t;
+
+  bitmaps_t              bitmaps, bitmaps_d;
   logic [Window-1:0]     waiting, waiting_d, starts, starts_d, covered, newly_acked, target_bit;
   logic [IndexWidth-1:0] base, target, message_start;
   logic                  accepted, is_ack, was_waiting, in_window, unused_ready, unused_found;
@@ -83,12 +94,17 @@ module sack_bitmap #(
   assign in_window   = update_q.sack.live && ahead_q >= retired_q;
   assign newly_acked = is_ack ? waiting & (covered | target_bit) : '0;
 
-  state_ram #(.Depth(NumConnections), .Width(2 * Window)) u_bitmaps (
-    .clk_i, .rst_ni, .ready_o(unused_ready),
+  assign starts            = bitmaps.starts;
+  assign waiting           = bitmaps.waiting;
+  assign bitmaps_d.starts  = starts_d;
+  assign bitmaps_d.waiting = waiting_d;
+
+  state_ram #(.Depth(NumConnections), .Width($bits(bitmaps)), .RamParity(RamParity)) u_bitmaps (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[1]), .ready_o(unused_ready),
     .read_i(advance && window_valid), .read_addr_i(SlotWidth'(window_txn.lookup.slot)),
-    .read_data_o({starts, waiting}),
+    .read_data_o(bitmaps),
     .write_i(advance && update_valid_q && accepted),
-    .write_addr_i(SlotWidth'(update_q.lookup.slot)), .write_data_i({starts_d, waiting_d})
+    .write_addr_i(SlotWidth'(update_q.lookup.slot)), .write_data_i(bitmaps_d)
   );
 
   ack_mask #(.Window(Window)) u_mask (
@@ -143,7 +159,8 @@ module sack_bitmap #(
     if (advance && update_valid_q) begin
       report_q               <= update_q;
       report_q.sack.pending  <= was_waiting;
-      report_q.sack.cack_psn <= update_q.sack.base_psn + ~{{14{cack_lag_q[17]}}, cack_lag_q};
+      report_q.sack.cack_psn <= update_q.sack.base_psn - 32'd1 -
+                                {{14{cack_lag_q[17]}}, cack_lag_q};
       report_q.sack.base_unanswered <= update_q.sack.scheduled && update_q.sack.used != '0 &&
                                        !waiting_d[base];
       if (accepted && !was_waiting && !answers_query &&
@@ -201,4 +218,14 @@ module sack_bitmap #(
     txn_o.sack.has_next         = has_next && {1'b0, next_ahead} >= after_target_q;
     txn_o.sack.next_ahead       = 12'(next_ahead);
   end
+
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (rst_ni) begin
+      only_packets_in_the_window_wait:
+        assert (!valid_o || report_q.sack.verdict != record_pkg::VerdictAccepted ||
+                outstanding <= used);
+    end
+  end
+`endif
 endmodule

@@ -2,10 +2,12 @@
 // with; it may come earlier. 64 first-in, first-out lists each cover the largest power of two
 // within a tick. A connection must not be put in again before it came out.
 module timer_wheel #(
-  parameter int NumConnections = 1024
+  parameter int NumConnections = 1024,
+  parameter int RamParity      = 0
 ) (
   input  logic                              clk_i,
   input  logic                              rst_ni,
+  output logic                              ram_error_o,
   input  logic [31:0]                       now_ns_i,
   input  logic [26:0]                       period_ns_i,
 
@@ -47,7 +49,7 @@ module timer_wheel #(
   logic [SlotWidth-1:0] arm_slot_q;
   logic [31:0]          arm_wake_ns_q, cursor_ns_q, horizon_ns_q;
   logic [63:0]          occupied_q;
-  logic [SlotWidth-1:0] heads[64], tails[64];
+  logic [SlotWidth-1:0] heads[64], tails[64];  // registers, not RAM: they are read within the cycle
   logic [5:0]           cursor, list;
 
   assign cursor = 6'(cursor_ns_q >> shift_q);
@@ -99,8 +101,8 @@ module timer_wheel #(
   assign pop        = due_valid_o && due_ready_i;
   assign due_slot_d = due_valid_o ? link : heads[cursor];
 
-  state_ram #(.Depth(NumConnections), .Width(SlotWidth)) u_links (
-    .clk_i, .rst_ni, .ready_o(unused_ready),
+  state_ram #(.Depth(NumConnections), .Width(SlotWidth), .RamParity(RamParity)) u_links (
+    .clk_i, .rst_ni, .ram_error_o, .ready_o(unused_ready),
     .read_i(take || pop), .read_addr_i(due_slot_d), .read_data_o(link),
     .write_i(arm_q && occupied_q[list]), .write_addr_i(tails[list]), .write_data_i(arm_slot_q)
   );
@@ -147,4 +149,14 @@ module timer_wheel #(
   assign wake_ns_o = !may_rest_q ? next_tick_ns
                    : has_limit_q && wrap_pkg::is_before(rest_until_ns_q, alarm_ns) ? rest_until_ns_q
                                                                                    : alarm_ns;
+
+`ifndef SYNTHESIS
+  handshake_check #(.Width($bits(due_slot_o))) u_due_check (
+    .clk_i, .rst_ni, .valid_i(due_valid_o), .ready_i(due_ready_i), .data_i(due_slot_o)
+  );
+  membership_check #(.NumSlots(NumConnections)) u_slots_check (
+    .clk_i, .rst_ni, .enters_i(arm_i), .entering_i(arm_slot_i),
+    .leaves_i(pop), .leaving_i(due_slot_o)
+  );
+`endif
 endmodule

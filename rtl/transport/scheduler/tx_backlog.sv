@@ -3,10 +3,12 @@
 // cycle.
 module tx_backlog #(
   parameter int NumConnections = 1024,
-  parameter int Window         = 256
+  parameter int Window         = 256,
+  parameter int RamParity      = 0
 ) (
   input  logic                      clk_i,
   input  logic                      rst_ni,
+  output logic                      ram_error_o,
   input  logic [14:0]               mtu_bytes_i,
 
   input  logic                      advance_i,
@@ -38,6 +40,7 @@ module tx_backlog #(
     logic [7:0]            mpr;
     logic                  going_back;  // if ordered: until the base moves, NACKs are old news
     logic [CountWidth-1:0] lost;        // if ordered: the newest so many; else the ring's bits
+    logic [Window-1:0]     ring;        // if not: bit PSN modulo Window is a lost packet
   } state_t;
 
   record_pkg::txn_t txn_q;
@@ -55,14 +58,15 @@ module tx_backlog #(
   logic [Window-1:0] ring;
   logic              active, unused_ready;
 
+  assign ring   = state.ring;
   assign active = txn_q.sack.verdict == record_pkg::VerdictAccepted && txn_q.sack.scheduled;
 
-  state_ram #(.Depth(NumConnections), .Width(49 + CountWidth + Window)) u_state (
-    .clk_i, .rst_ni, .ready_o(unused_ready),
+  state_ram #(.Depth(NumConnections), .Width($bits(state)), .RamParity(RamParity)) u_state (
+    .clk_i, .rst_ni, .ram_error_o, .ready_o(unused_ready),
     .read_i(advance_i && valid_i), .read_addr_i(SlotWidth'(txn_i.lookup.slot)),
-    .read_data_o({state, ring}),
+    .read_data_o(state),
     .write_i(advance_i && valid_o && active), .write_addr_i(SlotWidth'(txn_q.lookup.slot)),
-    .write_data_i({state_d, lost_o})
+    .write_data_i(state_d)
   );
 
   logic [IndexWidth-1:0] target;
@@ -185,6 +189,7 @@ module tx_backlog #(
       state_d.mpr = DefaultMpr;
       lost_o      = '0;
     end
+    state_d.ring = lost_o;
   end
 
   // A probe asks after packets in flight, or whether a peer that had no room has some now.

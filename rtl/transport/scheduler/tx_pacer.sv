@@ -3,10 +3,12 @@
 // cycle.
 module tx_pacer #(
   parameter int NumConnections = 1024,
-  parameter int Window         = 256
+  parameter int Window         = 256,
+  parameter int RamParity      = 0
 ) (
   input  logic              clk_i,
   input  logic              rst_ni,
+  output logic              ram_error_o,
   output logic              cleared_o,
   input  logic              limit_i,     // the rate limits the packets in flight,
   input  logic              windowed_i,  // or rather nscc's window does
@@ -53,8 +55,17 @@ module tx_pacer #(
   logic [4:0]            shift;
 
   // A byte's time at the mantissa's upper end, so that pacing is never slower than the rate.
-  logic [12:0] byte_times[256];
-  initial for (int i = 0; i < 256; i++) byte_times[i] = 13'(2048000 / (257 + i));
+  function automatic logic [256*13-1:0] byte_times(input int dividend);
+    for (int i = 0; i < 256; i++) byte_times[13*i+:13] = 13'(dividend / (257 + i));
+  endfunction
+
+  localparam logic [256*13-1:0] ByteTimes = byte_times(2048000);
+
+  logic [12:0] byte_time;
+
+  rom #(.Depth(256), .Width(13), .Contents(ByteTimes)) u_byte_times (
+    .addr_i(normalised[19:12]), .data_o(byte_time)
+  );
 
   assign base        = IndexWidth'(search_q.sack.base_psn);
   assign rate_mbps   = search_q.rate.rate_mbps;
@@ -123,7 +134,7 @@ module tx_pacer #(
       in_flight_q   <= search_q.sack.outstanding > search_q.schedule.lost
                      ? search_q.sack.outstanding - search_q.schedule.lost : '0;
       scale_bytes_q <= 16'((22'(line_bytes_q) * 22'(sixty_fourths)) >> 6);
-      byte_time_q   <= byte_times[normalised[19:12]];
+      byte_time_q   <= byte_time;
       shift_q       <= shift;
     end
     if (advance_i && scale_valid_q) begin
@@ -144,16 +155,24 @@ module tx_pacer #(
   end
 
   // Times here count 1/256 ns, and are 255 late, so that their whole ns are rounded up.
-  logic [39:0] now, ends, ends_d, pause, lateness;
-  logic [31:0] since_ns, since_ns_d, now_ns;
-  logic        queued, parked, stays_queued, stays_parked, active, fits, may_send, found_no_page;
+  typedef struct packed {
+    logic        queued;  // these two outlive a connection, as the lines that they mirror do
+    logic        parked;
+    logic [31:0] since_ns;  // when the pause began,
+    logic [39:0] ends;      // and when it ends
+  } state_t;
+
+  state_t      state, state_d;
+  logic [39:0] now, ends_d, pause, lateness;
+  logic [31:0] now_ns;
+  logic        stays_queued, stays_parked, active, fits, may_send, found_no_page;
   logic        is_paced, backs_off, awaits_answer, restarts, queues, parks, waits;
 
   assign now_ns        = pace_q.ev.now_ns;
   assign active        = pace_q.sack.verdict == record_pkg::VerdictAccepted &&
                          pace_q.sack.scheduled;
-  assign stays_queued  = queued && !(pace_q.ev.scheduled && !pace_q.ev.paged);
-  assign stays_parked  = parked && !pace_q.ev.paged;
+  assign stays_queued  = state.queued && !(pace_q.ev.scheduled && !pace_q.ev.paged);
+  assign stays_parked  = state.parked && !pace_q.ev.paged;
   assign found_no_page = active && pace_q.ev.scheduled && !pace_q.ev.retx && !pace_q.sack.live &&
                          pace_q.sack.pool_is_empty;
   assign fits          = !pace_q.schedule.refused && !pace_q.schedule.timed_out &&
@@ -173,29 +192,32 @@ module tx_pacer #(
   assign is_paced      = pace_q.schedule.emits && pace_q.schedule.errand == record_pkg::ErrandNone;
   assign restarts      = active &&
                          (is_paced || backs_off || pace_q.ev.kind == record_pkg::EventOpen);
-  assign since_ns_d    = restarts ? now_ns : since_ns;
   assign now           = {now_ns, 8'hFF};
-  assign waits         = !wrap_pkg::is_within(ends[39:8], since_ns, now_ns);
-  assign lateness      = {32'(now_ns - ends[39:8]), ~ends[7:0]};
+  assign waits         = !wrap_pkg::is_within(state.ends[39:8], state.since_ns, now_ns);
+  assign lateness      = {32'(now_ns - state.ends[39:8]), ~state.ends[7:0]};
   assign pause         = backs_off ? 40'({pace_q.timer.pause_ns, 8'd0})
                        : is_paced ? 40'(interval_q) : '0;
 
   // A packet that went late shortens the next pause, so that the mean is the rate's.
   always_comb begin
-    if (!restarts) ends_d = ends;
+    if (!restarts) ends_d = state.ends;
     else if (waits || !is_paced || backs_off) ends_d = now + pause;
-    else if (lateness < pause) ends_d = ends + pause;
+    else if (lateness < pause) ends_d = state.ends + pause;
     else ends_d = now;
   end
 
-  // `queued` and `parked` outlive a connection, as the lines that they mirror do.
-  state_ram #(.Depth(NumConnections), .Width(74), .ClearBits(2)) u_state (
-    .clk_i, .rst_ni, .ready_o(cleared_o),
+  assign state_d.queued   = queues || stays_queued;
+  assign state_d.parked   = parks || stays_parked;
+  assign state_d.since_ns = restarts ? now_ns : state.since_ns;
+  assign state_d.ends     = ends_d;
+
+  state_ram #(.Depth(NumConnections), .Width($bits(state)), .ClearBits(2), .RamParity(RamParity))
+  u_state (
+    .clk_i, .rst_ni, .ram_error_o, .ready_o(cleared_o),
     .read_i(advance_i && scale_valid_q), .read_addr_i(SlotWidth'(scale_q.lookup.slot)),
-    .read_data_o({queued, parked, since_ns, ends}),
+    .read_data_o(state),
     .write_i(advance_i && valid_o && (active || pace_q.ev.scheduled)),
-    .write_addr_i(SlotWidth'(pace_q.lookup.slot)),
-    .write_data_i({queues || stays_queued, parks || stays_parked, since_ns_d, ends_d})
+    .write_addr_i(SlotWidth'(pace_q.lookup.slot)), .write_data_i(state_d)
   );
 
   always_comb begin
@@ -203,7 +225,7 @@ module tx_pacer #(
     txn_o.schedule.queues      = queues;
     txn_o.schedule.parks       = parks;
     txn_o.schedule.due_ns      = restarts || waits ? ends_d[39:8] : now_ns;
-    txn_o.schedule.gap         = 36'(ends_d) - 36'({since_ns_d, 8'hFF});
+    txn_o.schedule.gap         = 36'(ends_d) - 36'({state_d.since_ns, 8'hFF});
     txn_o.schedule.ack_request = pace_q.ev.retx || pace_q.schedule.message_sent || !may_send;
   end
 endmodule

@@ -4,10 +4,12 @@
 // Latency is four cycles, at one event a cycle.
 module tx_scheduler #(
   parameter int NumConnections = 1024,
-  parameter int Window         = 256
+  parameter int Window         = 256,
+  parameter int RamParity      = 0
 ) (
   input  logic               clk_i,
   input  logic               rst_ni,
+  output logic               ram_error_o,
   input  logic [31:0]        now_ns_i,
   input  logic               limit_i,     // the rate limits the packets in flight,
   input  logic               windowed_i,  // or rather nscc's window does
@@ -35,6 +37,9 @@ module tx_scheduler #(
 );
   localparam int SlotWidth = $clog2(NumConnections);
 
+  logic [4:0] ram_errors;
+  assign ram_error_o = |ram_errors;
+
   record_pkg::txn_t  backlog;
   logic [Window-1:0] lost;
   logic [14:0]       bytes;
@@ -43,14 +48,16 @@ module tx_scheduler #(
   assign ready_o = (!valid_o || ready_i) && cleared;
   assign commits = valid_o && ready_i;
 
-  tx_backlog #(.NumConnections(NumConnections), .Window(Window)) u_backlog (
-    .clk_i, .rst_ni, .mtu_bytes_i, .advance_i(ready_o), .valid_i, .txn_i,
+  tx_backlog #(.NumConnections(NumConnections), .Window(Window), .RamParity(RamParity)) u_backlog (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[0]),
+    .mtu_bytes_i, .advance_i(ready_o), .valid_i, .txn_i,
     .valid_o(backlog_valid), .txn_o(backlog), .bytes_o(bytes), .has_room_o(has_room),
     .has_errand_o(has_errand), .lost_o(lost)
   );
 
-  tx_pacer #(.NumConnections(NumConnections), .Window(Window)) u_pacer (
-    .clk_i, .rst_ni, .cleared_o(cleared), .limit_i, .windowed_i, .counted_bytes_i, .mtu_bytes_i,
+  tx_pacer #(.NumConnections(NumConnections), .Window(Window), .RamParity(RamParity)) u_pacer (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[1]),
+    .cleared_o(cleared), .limit_i, .windowed_i, .counted_bytes_i, .mtu_bytes_i,
     .slow_mbps_i,
     .overhead_bytes_i, .has_errand_i(has_errand),
     .advance_i(ready_o), .valid_i(backlog_valid), .txn_i(backlog), .bytes_i(bytes),
@@ -59,16 +66,14 @@ module tx_scheduler #(
 
   logic [SlotWidth-1:0] slot, head_slot, parked_slot, next_slot, turn_slot_q;
   logic [SlotWidth:0]   unused_parked;
-  logic [31:0]          offer_psn;
-  logic [14:0]          offer_bytes;
   logic [1:0]           under_way_q;
-  logic                 head_valid, has_turn_q, line_idle, offer_som, offer_retx, unused_ready;
+  logic                 head_valid, has_turn_q, line_idle, unused_ready;
   logic                 has_parked, pool_is_empty_q, page_is_claimed_q, unparks, is_paged_q;
 
   assign slot = SlotWidth'(txn_o.lookup.slot);
 
-  tx_line #(.NumConnections(NumConnections)) u_line (
-    .clk_i, .rst_ni, .now_ns_i,
+  tx_line #(.NumConnections(NumConnections), .RamParity(RamParity)) u_line (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[2]), .now_ns_i,
     .push_i(commits && txn_o.schedule.queues), .push_slot_i(slot),
     .push_due_ns_i(txn_o.schedule.due_ns),
     .valid_o(head_valid), .ready_i(!has_turn_q && !unparks), .slot_o(head_slot),
@@ -80,8 +85,9 @@ module tx_scheduler #(
   assign unparks   = has_parked && !pool_is_empty_q && !page_is_claimed_q;
   assign next_slot = unparks ? parked_slot : head_slot;
 
-  fifo #(.Depth(NumConnections), .Width(SlotWidth)) u_parked (
-    .clk_i, .rst_ni, .push_i(commits && txn_o.schedule.parks), .data_i(slot),
+  fifo #(.Depth(NumConnections), .Width(SlotWidth), .RamParity(RamParity)) u_parked (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[3]),
+    .push_i(commits && txn_o.schedule.parks), .data_i(slot),
     .valid_o(has_parked), .ready_i(!has_turn_q && unparks), .data_o(parked_slot),
     .count_o(unused_parked)
   );
@@ -99,15 +105,26 @@ module tx_scheduler #(
     end
   end
 
+  typedef struct packed {
+    logic [31:0] psn;
+    logic [14:0] bytes;
+    logic        som;
+    logic        retx;
+  } offer_t;
+
+  offer_t offer, new_offer;
+
+  assign new_offer.psn   = txn_o.schedule.offer_psn;
+  assign new_offer.bytes = txn_o.schedule.offer_bytes;
+  assign new_offer.som   = txn_o.schedule.offer_som;
+  assign new_offer.retx  = txn_o.schedule.offer_retx;
+
   // Read in every cycle, so that a turn takes the offer of the last commit before it.
-  state_ram #(.Depth(NumConnections), .Width(49)) u_offers (
-    .clk_i, .rst_ni, .ready_o(unused_ready),
-    .read_i(1'b1), .read_addr_i(has_turn_q ? turn_slot_q : next_slot),
-    .read_data_o({offer_psn, offer_bytes, offer_som, offer_retx}),
+  state_ram #(.Depth(NumConnections), .Width($bits(offer)), .RamParity(RamParity)) u_offers (
+    .clk_i, .rst_ni, .ram_error_o(ram_errors[4]), .ready_o(unused_ready),
+    .read_i(1'b1), .read_addr_i(has_turn_q ? turn_slot_q : next_slot), .read_data_o(offer),
     .write_i(commits && txn_o.sack.verdict == record_pkg::VerdictAccepted && txn_o.sack.scheduled),
-    .write_addr_i(slot),
-    .write_data_i({txn_o.schedule.offer_psn, txn_o.schedule.offer_bytes, txn_o.schedule.offer_som,
-                   txn_o.schedule.offer_retx})
+    .write_addr_i(slot), .write_data_i(new_offer)
   );
 
   // Two packets under way keep the line busy; more would only make their timestamps older.
@@ -126,7 +143,10 @@ module tx_scheduler #(
   end
 
   always_ff @(posedge clk_i) begin
-    if (!has_turn_q) {is_paged_q, turn_slot_q} <= {unparks, next_slot};
+    if (!has_turn_q) begin
+      is_paged_q  <= unparks;
+      turn_slot_q <= next_slot;
+    end
   end
 
   always_comb begin
@@ -135,9 +155,25 @@ module tx_scheduler #(
     turn_o.scheduled = 1'b1;
     turn_o.paged     = is_paged_q;
     turn_o.slot      = 14'(turn_slot_q);
-    turn_o.psn       = offer_psn;
-    turn_o.data      = 32'(offer_bytes);
-    turn_o.som       = offer_som;
-    turn_o.retx      = offer_retx && !is_paged_q;  // a resend has its own place in the other line
+    turn_o.psn       = offer.psn;
+    turn_o.data      = 32'(offer.bytes);
+    turn_o.som       = offer.som;
+    turn_o.retx      = offer.retx && !is_paged_q;  // a resend has its own place in the other line
   end
+
+`ifndef SYNTHESIS
+  handshake_check #(.Width($bits(turn_slot_q))) u_turn_check (
+    .clk_i, .rst_ni, .valid_i(turn_valid_o), .ready_i(turn_ready_i), .data_i(turn_slot_q)
+  );
+  membership_check #(.NumSlots(NumConnections)) u_parked_check (
+    .clk_i, .rst_ni, .enters_i(commits && txn_o.schedule.parks), .entering_i(slot),
+    .leaves_i(!has_turn_q && unparks), .leaving_i(parked_slot)
+  );
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (rst_ni) begin
+      at_most_two_under_way: assert (under_way_q <= 2'd2);
+    end
+  end
+`endif
 endmodule

@@ -42,6 +42,12 @@ class Mutants(unittest.TestCase):
         self.assertEqual(changed("function automatic int f(input int a); f = a + 1; endfunction "
                                  "localparam int K = f(2); assign x = gen_a[K-1].y;"), {"'0"})
 
+    def test_assertions_and_parity_are_left_alone(self):
+        self.assertEqual(changed("`ifndef SYNTHESIS\n b u (.d_i(!d));\n`endif\n"
+                                 "assign ram_error_o = |e; if (P) begin : gen_parity "
+                                 "assign w = ^d; end else begin : gen_plain assign w = ~d; end"),
+                         {"d"})
+
     def test_inputs_of_an_instance(self):
         self.assertEqual(changed("b #(.N(1)) u (.clk_i(c), .d_i(~d), .q_o(q));"), {"d"})
 

@@ -27,16 +27,16 @@ expect 0 '^fifo_keeps_order: proved by PDR, 1 cover reached$' fifo_keeps_order
 expect 2 "no property 'nonsense'" nonsense
 expect 2 'needs a folder like rtl/' --rtl nowhere fifo_keeps_order
 
-change fifo.sv 's/read_addr_i(head_d/read_addr_i(head_q/'
+change prim/fifo.sv 's/read_addr_i(head_d/read_addr_i(head_q/'
 expect 1 'FAILS: leaves_in_its_turn' --rtl changed fifo_keeps_order
 grep -q 'u_dut.head_q' fifo_keeps_order.vcd
 expect 1 'UNDECIDED: fifo.sv does not hold' --rtl changed --planted fifo_keeps_order
 
 # A RAM that is never ready breaks no assertion.
-change state_ram.sv "s/assign ready_o = .*/assign ready_o = 1'b0;/"
+change prim/ram.sv "s/assign ready_o  *= .*/assign ready_o = 1'b0;/"
 expect 1 'UNDECIDED: forwarded, .* not reached' --rtl changed ram_forwards_writes
 
-change fifo.sv 's/endmodule//'
+change prim/fifo.sv 's/endmodule//'
 expect 1 'UNDECIDED: yosys ended' --rtl changed fifo_keeps_order
 
 mkdir programs

@@ -5,6 +5,7 @@
 #include <catch2/catch.hpp>
 #include <sstream>
 
+#include "tests/support/rtl_copy.hpp"
 #include "tests/support/scenario_run.hpp"
 
 namespace uenic::test {
@@ -74,8 +75,8 @@ constexpr std::size_t kFirstPortFaultMbps = 2000;
 
 /// One build holds all the faults; fault N is switched on by a minimum rate of 2000 + N Mb/s.
 void make_nic_without_commit_port(const std::filesystem::path& rtl) {
-  std::filesystem::copy(source_path("rtl"), rtl);
-  std::string top = read_file(rtl / "uenic_top.sv");
+  copy_rtl(rtl);
+  std::string top = read_file(rtl_file(rtl, "uenic_top.sv"));
   const std::size_t from = top.find(",\n\n  // The commit port");
   const std::size_t to = top.find("\n);", from);
   std::string wires;
@@ -83,12 +84,12 @@ void make_nic_without_commit_port(const std::filesystem::path& rtl) {
   for (std::string line; std::getline(ports, line);) {
     if (line.starts_with("  output ")) wires += line.substr(9, line.find("_o") - 7) + ";\n";
   }
-  write_file(rtl / "uenic_top.sv", top.replace(from, to + 3 - from, "\n);\n" + wires));
-  replace_once(rtl / "uenic_top.sv", "module uenic_top", "module my_nic");
+  write_file(rtl_file(rtl, "uenic_top.sv"), top.replace(from, to + 3 - from, "\n);\n" + wires));
+  replace_once(rtl_file(rtl, "uenic_top.sv"), "module uenic_top", "module my_nic");
 
   for (std::size_t n = 0; n < kPortFaults.size(); ++n) {
     for (const PortEdit& edit : kPortFaults[n].edits) {
-      replace_once(rtl / edit.file, fmt::format("{}{}", edit.before, edit.right),
+      replace_once(rtl_file(rtl, edit.file), fmt::format("{}{}", edit.before, edit.right),
                    fmt::format("{}(my_nic.cfg.min_rate_mbps == 21'd{} ? ({}) : ({}))", edit.before,
                                kFirstPortFaultMbps + n, edit.wrong, edit.right));
     }

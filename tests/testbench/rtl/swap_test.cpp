@@ -80,10 +80,12 @@ TEST_CASE("A swap follows lists, includes and defines, and notices a change in a
       "-Wno-fatal -Werror-MODDUP -f uenic.f");
   INFO(lint.err);
   CHECK(lint.status == 0);
-  const std::string generator = read_file(user.root / "out/ack_generator.sv");
+  const std::string generator = read_file(user.root / "out/transport/receiver/ack_generator.sv");
   CHECK_THAT(generator, Contains("  original_fifo #("));
-  CHECK_THAT(read_file(user.root / "out/receive_window.sv"), Contains("  my_search #("));
-  CHECK(read_file(user.root / "out/nscc.sv") == read_file(source_path("rtl/nscc.sv")));
+  CHECK_THAT(read_file(user.root / "out/transport/receiver/receive_window.sv"),
+             Contains("  my_search #("));
+  CHECK(read_file(user.root / "out/transport/nscc/nscc.sv") ==
+        read_file(source_path("rtl/transport/nscc/nscc.sv")));
 
   CHECK(user.assemble("-f all.f").err == "out is up to date\n");
   user.put("inc/deep/width.svh", "`define WIDTH 8\n");
@@ -124,15 +126,34 @@ TEST_CASE("Every port that does not fit is named, with what it should be", "[swa
         "  scan_i is an input that nothing drives; tie it off in a wrapper\n");
 }
 
+TEST_CASE("A block that holds RAM may leave parity out", "[swap]") {
+  const UserProject user;
+  const std::string block = read_file(source_path("rtl/transport/congestion/rate_table.sv"));
+  user.put("table.sv", block.substr(0, block.find("\n);")) + "\n);\nendmodule\n");
+  const auto swapped_top = [&] {
+    const Outcome run = user.run(
+        "uenic swap --replace rate_table table.sv --out out && cd out && "
+        "verilator --lint-only -Wno-fatal -Werror-PINMISSING -f uenic.f");
+    INFO(run.err);
+    REQUIRE(run.status == 0);
+    return read_file(user.root / "out/transport/uenic_top.sv");
+  };
+  CHECK_THAT(swapped_top(), !Contains("assign ram_errors["));
+
+  replace_once(user.root / "table.sv", ",\n  parameter int RamParity      = 0", "");
+  replace_once(user.root / "table.sv", "output logic             ram_error_o,", "");
+  CHECK_THAT(swapped_top(), Contains("assign ram_errors["));
+}
+
 TEST_CASE("A whole NIC needs every port, and all of the commit port or none", "[swap]") {
   const UserProject user;
-  const std::string top = read_file(source_path("rtl/uenic_top.sv"));
+  const std::string top = read_file(source_path("rtl/transport/uenic_top.sv"));
   user.put("top/nic.sv", top.substr(0, top.find("\n);")) + "\n);\nendmodule\n");
   replace_once(user.root / "top/nic.sv", "commit_leaves_o", "leaves_o");
   replace_once(user.root / "top/nic.sv", "[DataWidth/8-1:0]        tx_tkeep_o",
                "[63:0] tx_tkeep_o");
-  user.put("top/uenic.f", source_path("rtl/record_pkg.sv").string() + '\n' +
-                              source_path("rtl/csr_pkg.sv").string() + "\nnic.sv\n");
+  user.put("top/uenic.f", source_path("rtl/transport/record_pkg.sv").string() + '\n' +
+                              source_path("rtl/transport/csr_pkg.sv").string() + "\nnic.sv\n");
   const Outcome run = user.run("uenic stress --rtl top --set hw.data_width=256");
   CHECK(run.status == 2);
   CHECK_THAT(run.err,
