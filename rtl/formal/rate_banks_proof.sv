@@ -62,7 +62,7 @@ module rate_banks_proof #(
   assign shadow   = {cells[{!bank, followed}] & CellBits, shadow_cut, shadow_edges};
 
   // The reference's. They start with whatever the block holds at reset, and from then on follow
-  // the writes to the addresses of docs/registers.md.
+  // the writes to the addresses of docs/reference/registers.md.
   table_t       used_q, written_q, seen_q;
   logic [191:0] delta_edges, delta_edges_d;
   logic [31:0]  data;

@@ -1,5 +1,5 @@
 // Follows one place of one connection's ring, both chosen freely at reset, and so every packet that
-// ever takes that place. A reference, written from docs/behaviour.md with plain 32-bit distances,
+// ever takes that place. A reference, written from docs/design/transport.md with plain 32-bit distances,
 // runs beside the block and says what each event means for that packet.
 module sack_bitmap_proof #(
   parameter int Window = 64

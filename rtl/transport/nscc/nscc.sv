@@ -1,4 +1,4 @@
-// Ultra Ethernet's sender window, in fixed point; docs/nscc.md has the equations. Each stage owns a
+// Ultra Ethernet's sender window, in fixed point; docs/design/congestion.md has the equations. Each stage owns a
 // part of the state and needs only what the stages before it found, so ACKs of one connection can
 // follow each other with no stall. Latency is four cycles, at one event a cycle.
 module nscc #(
