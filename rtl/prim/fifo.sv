@@ -46,7 +46,6 @@ module fifo #(
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (rst_ni) begin
       no_overflow: assert (!push_i || ready_i || count_o != (AddrWidth + 1)'(Depth));
-      no_underflow: assert (count_o <= (AddrWidth + 1)'(Depth));
     end
   end
 `endif

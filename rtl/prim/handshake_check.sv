@@ -18,7 +18,7 @@ module handshake_check #(
     end else begin
       if (stalled_q) begin
         valid_holds: assert (valid_i);
-        data_holds: assert (data_i == data_q);
+        data_holds: assert (data_i === data_q);
       end
       stalled_q <= valid_i && !ready_i;
     end

@@ -479,11 +479,13 @@ module uenic_top #(
   handshake_check #(.Width($bits(commit_o))) u_result_check (
     .clk_i, .rst_ni, .valid_i(result_valid_o), .ready_i(result_ready_i), .data_i(commit_o)
   );
-  handshake_check #(.Width($bits(rx_tdata_i))) u_rx_check (
-    .clk_i, .rst_ni, .valid_i(rx_tvalid_i), .ready_i(rx_tready_o), .data_i(rx_tdata_i)
+  handshake_check #(.Width(DataWidth + DataWidth / 8 + 2)) u_rx_check (
+    .clk_i, .rst_ni, .valid_i(rx_tvalid_i), .ready_i(rx_tready_o),
+    .data_i({rx_tuser_i, rx_tlast_i, rx_tkeep_i, rx_tdata_i})
   );
-  handshake_check #(.Width($bits(send_psn_i))) u_send_check (
-    .clk_i, .rst_ni, .valid_i(send_valid_i), .ready_i(send_ready_o), .data_i(send_psn_i)
+  handshake_check #(.Width(48)) u_send_check (
+    .clk_i, .rst_ni, .valid_i(send_valid_i), .ready_i(send_ready_o),
+    .data_i({send_slot_i, send_psn_i, send_som_i, send_retx_i})
   );
 
   always_ff @(posedge clk_i or negedge rst_ni) begin

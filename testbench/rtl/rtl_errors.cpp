@@ -26,8 +26,9 @@ std::optional<RtlError> error_in(std::string_view line) {
   if (line.find(kAssertion) != std::string_view::npos) {
     std::string detail(take_until(line, kAssertion));
     const std::string_view scope = take_until(line, ": ");
-    if (!line.empty() && line != "'assert' failed.") detail.append(": ").append(line);
-    return RtlError{std::string(scope), detail};
+    const bool is_bare = line == "'assert' failed.";
+    if (!line.empty() && !is_bare) detail.append(": ").append(line);
+    return RtlError{std::string(scope), detail, !is_bare && !line.starts_with("synthesis ")};
   }
   if (line.ends_with(kStop)) return RtlError{"$stop", std::string(take_until(line, kStop))};
   return std::nullopt;

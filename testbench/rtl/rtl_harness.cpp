@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "testbench/rtl/port_monitor.hpp"
-#include "testbench/rtl/rtl_errors.hpp"
 #include "tlm/blocks/routes.hpp"
 #include "tlm/blocks/wrapping_time.hpp"
 #include "tlm/wire/parse.hpp"
@@ -74,8 +73,13 @@ void RtlHarness::cycle(std::uint64_t cycle, std::uint64_t now_ns, const Throttle
   }
   take_rtl_error();  // writing a waveform repeats an error
   recorder_.cycle(inputs_, outputs_, cycle);
-  const std::optional<RtlError> error = take_rtl_error();
-  if (!inputs_.rst_n) return;
+  // In a reset the state may be anything, but a design that calls itself wrong must be heard.
+  std::optional<RtlError> error = take_rtl_error();
+  if (!inputs_.rst_n) {
+    if (error && error->is_explicit && !error_in_reset_) error_in_reset_ = error;
+    return;
+  }
+  if (error_in_reset_) error = std::exchange(error_in_reset_, std::nullopt);
 
   std::optional<RtlCommit> commit;
   try {

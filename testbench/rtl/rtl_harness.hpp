@@ -13,6 +13,7 @@
 #include "testbench/rtl/input_ports.hpp"
 #include "testbench/rtl/receipt_monitor.hpp"
 #include "uenic/model/hardware.hpp"
+#include "testbench/rtl/rtl_errors.hpp"
 
 namespace uenic::testbench {
 
@@ -141,6 +142,7 @@ class RtlHarness {
   std::uint64_t now_ns_ = 0;
   std::uint64_t latest_tag_ = 0;
   bool drives_from_reset_ = false;
+  std::optional<RtlError> error_in_reset_;
   bool booted_ = false;  // the RAMs have cleared themselves
   bool idle_ = false;
   bool has_failed_ = false;

@@ -49,35 +49,45 @@ void require_module(const std::string& name, const RtlSources& sources, std::str
                                    : fmt::format("Did you mean {}?", nearest(name, names))));
 }
 
-/// The user's modules that report parity errors.
-ModuleNames with_parity_in(const RtlSources& own) {
-  ModuleNames names;
+/// Which of the user's modules declare each of the two things that parity needs.
+struct ParitySupport {
+  ModuleNames parameter;
+  ModuleNames port;
+};
+
+ParitySupport with_parity_in(const RtlSources& own) {
+  ParitySupport support;
   for (const SourceFile& file : own.files()) {
     const std::vector<std::string_view> tokens = verilog_tokens(file.text);
     std::string_view module;
+    std::string_view declaring;  // the keyword that began this list of names
     for (std::size_t i = 1; i < tokens.size(); ++i) {
-      if (tokens[i - 1] == "module" || tokens[i - 1] == "macromodule") module = tokens[i];
-      if (tokens[i] == kRamErrorPort) names.emplace(module);
+      const std::string_view token = tokens[i];
+      if (tokens[i - 1] == "module" || tokens[i - 1] == "macromodule") module = token;
+      if (token == "parameter" || token == "input" || token == "output" || token == ";")
+        declaring = token;
+      if (token == kRamParityParameter && declaring == "parameter") support.parameter.emplace(module);
+      if (token == kRamErrorPort && declaring == "output") support.port.emplace(module);
     }
   }
-  return names;
+  return support;
 }
 
-/// An instance up to its semicolon, for a module that knows nothing of parity.
-std::string without_parity(const std::string& instance) {
+/// An instance up to its semicolon, less what its module lacks.
+std::string fitted_to_parity(std::string instance, bool has_parameter, bool has_port) {
   static const std::regex kParameter(fmt::format(R"(,\s*\.{0}\({0}\))", kRamParityParameter));
   static const std::regex kPort(fmt::format(R"( \.{}(?:\(([^)]*)\))?,)", kRamErrorPort));
+  if (!has_parameter) instance = std::regex_replace(instance, kParameter, "");
   std::smatch port;
-  if (!std::regex_search(instance, port, kPort)) return instance;
-  return fmt::format("{}{};\n  assign {} = 1'b0",
-                     std::regex_replace(port.prefix().str(), kParameter, ""), port.suffix().str(),
+  if (has_port || !std::regex_search(instance, port, kPort)) return instance;
+  return fmt::format("{}{};\n  assign {} = 1'b0", port.prefix().str(), port.suffix().str(),
                      port[1].matched ? port.str(1) : kRamErrorPort);
 }
 
 /// One of the project's files, with the user's modules in the places of those that they replace.
 /// Whatever has a name that the user has `taken` gives way. Instances are all called u_*.
 std::string with_replacements(std::string_view text, const Replacements& replacements,
-                              const ModuleNames& taken, const ModuleNames& with_parity) {
+                              const ModuleNames& taken, const ParitySupport& with_parity) {
   const std::vector<std::string_view> tokens = verilog_tokens(text);
   std::string changed;
   const char* copied_to = text.data();
@@ -97,9 +107,9 @@ std::string with_replacements(std::string_view text, const Replacements& replace
     }
     changed.append(copied_to, tokens[i].data()).append(name);
     copied_to = tokens[i].data() + tokens[i].size();
-    if (is_replaced && !with_parity.contains(name)) {
+    if (is_replaced) {
       while (i + 1 < tokens.size() && tokens[i] != ";") ++i;
-      changed += without_parity({copied_to, tokens[i].data()});
+      changed += fitted_to_parity({copied_to, tokens[i].data()}, with_parity.parameter.contains(name), with_parity.port.contains(name));
       copied_to = tokens[i].data();
     }
   }
@@ -123,7 +133,7 @@ std::string default_parameters(const std::string& block, const RtlSources& proje
 RtlSources combined_design(RtlSources design, const Replacements& replacements,
                            const RtlSources& own) {
   const ModuleNames taken = declared_in(own, {"module", "macromodule", "package", "interface"});
-  const ModuleNames with_parity = with_parity_in(own);
+  const ParitySupport with_parity = with_parity_in(own);
   for (SourceFile& file : design.listed)
     file.text = with_replacements(file.text, replacements, taken, with_parity);
   for (const SourceFile& file : own.listed)

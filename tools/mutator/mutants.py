@@ -90,11 +90,17 @@ def term_edits(source: Source, first: int, end: int) -> Iterator[Edit]:
             yield from forced(start, stop)
         alternatives = split(source, start, stop, ("||",))
         for alternative in alternatives:
-            if len(alternatives) > 1:
+            if len(alternatives) > 1 and not serves_parity(source, *alternative):
                 yield Edit("dropped term", *alternative, "1'b0")
             terms = split(source, *alternative, ("&&",))
             if len(terms) > 1:
-                yield from (Edit("dropped term", *term, "1'b1") for term in terms)
+                yield from (Edit("dropped term", *term, "1'b1") for term in terms
+                            if not serves_parity(source, *term))
+
+
+def serves_parity(source: Source, start: int, stop: int) -> bool:
+    """Such a term is a constant in the design that the campaign builds."""
+    return source.words[start:stop] in (["rams_ready"], ["!", "rams_ready"], ["ram_error"])
 
 
 def variable_part(source: Source, opening: int) -> tuple[int, int] | None:

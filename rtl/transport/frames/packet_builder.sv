@@ -326,9 +326,10 @@ module packet_builder #(
   );
 
 `ifndef SYNTHESIS
-  handshake_check #(.Width(47)) u_fetch_check (
+  handshake_check #(.Width(80)) u_fetch_check (
     .clk_i, .rst_ni, .valid_i(fetch_valid_o), .ready_i(fetch_ready_i),
-    .data_i({fetch_reply_o, fetch_slot_o, fetch_psn_o})
+    .data_i({fetch_reply_o, fetch_slot_o, fetch_psn_o,
+             fetch_reply_o ? {fetch_repeat_o, fetch_pdcid_o, fetch_message_o} : 33'd0})
   );
   handshake_check #(.Width(DataWidth + DataWidth / 8 + 1)) u_tx_check (
     .clk_i, .rst_ni, .valid_i(tvalid_o), .ready_i(tready_i), .data_i({tlast_o, tkeep_o, tdata_o})

@@ -141,7 +141,12 @@ TEST_CASE("A block that holds RAM may leave parity out", "[swap]") {
   CHECK_THAT(swapped_top(), !Contains("assign ram_errors["));
 
   replace_once(user.root / "table.sv", ",\n  parameter int RamParity      = 0", "");
+  CHECK_THAT(swapped_top(), !Contains("assign ram_errors["));
   replace_once(user.root / "table.sv", "output logic             ram_error_o,", "");
+  CHECK_THAT(swapped_top(), Contains("assign ram_errors["));
+
+  // A wrapper around the original needs the name, but not as a port.
+  replace_once(user.root / "table.sv", "endmodule", "  logic ram_error_o;\nendmodule");
   CHECK_THAT(swapped_top(), Contains("assign ram_errors["));
 }
 
