@@ -8,8 +8,8 @@
 namespace uenic::testbench {
 
 struct RtlError {
-  std::string scope;   ///< the assertion's hierarchical name
-  std::string detail;  ///< its file and line, and its message if it has one
+  std::string scope;        ///< the assertion's hierarchical name
+  std::string detail;       ///< its file and line, and its message if it has one
   bool is_explicit = true;  ///< `$error`, `$fatal` or `$stop`, and no bare assertion or `unique`
 };
 

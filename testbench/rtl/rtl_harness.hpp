@@ -12,8 +12,8 @@
 #include "testbench/rtl/host_ports.hpp"
 #include "testbench/rtl/input_ports.hpp"
 #include "testbench/rtl/receipt_monitor.hpp"
-#include "uenic/model/hardware.hpp"
 #include "testbench/rtl/rtl_errors.hpp"
+#include "uenic/model/hardware.hpp"
 
 namespace uenic::testbench {
 

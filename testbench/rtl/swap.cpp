@@ -66,7 +66,8 @@ ParitySupport with_parity_in(const RtlSources& own) {
       if (tokens[i - 1] == "module" || tokens[i - 1] == "macromodule") module = token;
       if (token == "parameter" || token == "input" || token == "output" || token == ";")
         declaring = token;
-      if (token == kRamParityParameter && declaring == "parameter") support.parameter.emplace(module);
+      if (token == kRamParityParameter && declaring == "parameter")
+        support.parameter.emplace(module);
       if (token == kRamErrorPort && declaring == "output") support.port.emplace(module);
     }
   }
@@ -109,7 +110,9 @@ std::string with_replacements(std::string_view text, const Replacements& replace
     copied_to = tokens[i].data() + tokens[i].size();
     if (is_replaced) {
       while (i + 1 < tokens.size() && tokens[i] != ";") ++i;
-      changed += fitted_to_parity({copied_to, tokens[i].data()}, with_parity.parameter.contains(name), with_parity.port.contains(name));
+      changed +=
+          fitted_to_parity({copied_to, tokens[i].data()}, with_parity.parameter.contains(name),
+                           with_parity.port.contains(name));
       copied_to = tokens[i].data();
     }
   }

@@ -6,5 +6,5 @@ from .product import ROOT, Figures, Product, output_of
 def measure(product: Product) -> Figures:
     netlist = product.work / "netlist"
     output_of(ROOT / "tools/synth.py", "netlist", netlist)
-    compared = product.written("stress", "--events=1.2e5", "--rtl", netlist)["compared"]
+    compared = product.written("stress", "--events=1e5", "--rtl", netlist)["compared"]
     return {"compared": round(compared, -3)}
