@@ -40,7 +40,7 @@ class Design:
                 "PoolPackets": self.pool, "RateStages": self.rate_stages}
 
     def implied_rams(self) -> dict[str, tuple[int, int]]:
-        """Words and width of each RAM, added up from the fields that docs/design/architecture.md lists."""
+        """Words and width of each RAM, from the fields that docs/design/architecture.md lists."""
         slot, page = self.connections.bit_length() - 1, (self.pool // 8).bit_length() - 1
         count = self.window.bit_length()
         peers = max(self.connections, 16)
